@@ -1,0 +1,1 @@
+teetotum_part(host SOURCES stub.c USES tt_support)

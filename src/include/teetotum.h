@@ -1,0 +1,156 @@
+/* Teetotum: ensembles of mechanical systems, by batched variational integrators.
+ *
+ * Describe a study, choose options, and call tt_run. The library never prints or exits. Separate
+ * handles may be used from separate threads, and callbacks arrive on the calling thread. Results do
+ * not depend on the caller's locale or floating-point mode. Text is UTF-8. */
+#ifndef TEETOTUM_H
+#define TEETOTUM_H
+
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#if defined(__GNUC__)
+#define TT_API __attribute__((visibility("default")))
+#else
+#define TT_API
+#endif
+
+TT_API const char *tt_version(void);
+
+/* ---- Errors ---- */
+
+typedef enum tt_status {
+    TT_OK = 0,
+    TT_SYSTEM_ERROR = 1, /* the machine failed: memory, disk or device */
+    TT_INPUT_ERROR = 2,  /* the study, a file or an option is at fault */
+    TT_CANCELLED = 3,    /* the progress callback asked to stop */
+} tt_status;
+
+/* A call that fails writes one line here. Every `error` argument may be NULL. */
+typedef struct tt_error {
+    char message[1024];
+} tt_error;
+
+/* ---- Studies: what to compute ---- */
+
+typedef struct tt_study tt_study;
+
+/* Reads a study file. Paths in it are relative to the file. */
+TT_API tt_status tt_study_load(const char *path, tt_study **study, tt_error *error);
+
+/* Reads a study from YAML text. Paths in it are relative to the working directory. */
+TT_API tt_status tt_study_parse(const char *yaml, tt_study **study, tt_error *error);
+
+/* Replaces a study key ("step", "save.every") or a model value ("I1", "values.I1") with a piece of
+ * YAML. Keys and values are checked together when the study is run. */
+TT_API tt_status tt_study_set(tt_study *study, const char *key, const char *yaml, tt_error *error);
+
+/* Gives a model value for each member, like a column of a table. The numbers are copied. All the
+ * arrays of a study have one length, and take the place of `table`. */
+TT_API tt_status tt_study_set_array(tt_study *study, const char *name, const double *values,
+                                    size_t count, tt_error *error);
+
+/* Checks the study, and counts its members. */
+TT_API tt_status tt_study_members(const tt_study *study, uint64_t *members, tt_error *error);
+
+TT_API void tt_study_free(tt_study *study);
+
+/* ---- Options: where to compute it, and where results go ---- */
+
+/* Every `options` argument of const type may be NULL: the CPU, double precision, no output. */
+typedef struct tt_options tt_options;
+
+TT_API tt_status tt_options_create(tt_options **options, tt_error *error);
+
+/* backend    "cpu" or "opencl"
+ * device     an OpenCL device's number, as tt_describe_devices lists them
+ * threads    how many CPU threads to use
+ * precision  "double" or "single"
+ * output     the path of a result file, ending in .nc or .csv
+ * force      "true" to replace an existing result file, or "false" */
+TT_API tt_status tt_options_set(tt_options *options, const char *name, const char *value,
+                                tt_error *error);
+
+/* Also writes the results as CSV to a stream, which stays open. */
+TT_API void tt_options_stream(tt_options *options, FILE *csv);
+
+/* Also copies one column of the results, such as "theta" or "status" (as a tt_member_status), into
+ * the caller's array. The run is refused if it has more members than `capacity`. */
+TT_API tt_status tt_options_collect(tt_options *options, const char *column, double *values,
+                                    size_t capacity, tt_error *error);
+
+/* Called about ten times a second with the members finished, counting parts of members.
+ * Return non-zero to cancel. */
+typedef int tt_progress_fn(void *context, double done, double total);
+TT_API void tt_options_on_progress(tt_options *options, tt_progress_fn *progress, void *context);
+
+typedef void tt_warning_fn(void *context, const char *message);
+TT_API void tt_options_on_warning(tt_options *options, tt_warning_fn *warn, void *context);
+
+TT_API void tt_options_free(tt_options *options);
+
+/* ---- Running ---- */
+
+typedef enum tt_member_status {
+    TT_MEMBER_OK = 0,         /* reached the duration */
+    TT_MEMBER_STOPPED = 1,    /* met the stop condition */
+    TT_MEMBER_INVALID = 2,    /* its inputs are impossible */
+    TT_MEMBER_DIVERGED = 3,   /* Newton's method failed, or a value is no longer finite */
+    TT_MEMBER_UNRESOLVED = 4, /* the step is too coarse for it */
+} tt_member_status;
+
+typedef struct tt_summary tt_summary;
+
+/* Runs every member. Members that fail do not fail the call: see tt_summary_failures. A call that
+ * fails leaves result files as they were. `summary` may be NULL. */
+TT_API tt_status tt_run(const tt_study *study, const tt_options *options, tt_summary **summary,
+                        tt_error *error);
+
+/* Writes one member's trajectory as CSV, with a row each `every` seconds; if that is 0, at the
+ * study's save times, or else at each step. The last row is the member's row in the ensemble's
+ * results. `status`, if not NULL, receives how the member ended. */
+TT_API tt_status tt_replay(const tt_study *study, uint64_t member, double every,
+                           const tt_options *options, FILE *csv, tt_member_status *status,
+                           tt_error *error);
+
+/* The same from a netCDF result alone, in its own precision unless the options set one. */
+TT_API tt_status tt_replay_result(const char *path, uint64_t member, double every,
+                                  const tt_options *options, FILE *csv, tt_member_status *status,
+                                  tt_error *error);
+
+/* The value of a constant expression as studies write them: "pi/4", "1200 rpm". */
+TT_API tt_status tt_evaluate(const char *expression, double *value, tt_error *error);
+
+/* ---- Summaries ---- */
+
+/* Reads the summary of a netCDF result. */
+TT_API tt_status tt_summary_load(const char *path, tt_summary **summary, tt_error *error);
+
+/* For people to read; the layout may change. It lives as long as the summary. */
+TT_API const char *tt_summary_text(const tt_summary *summary);
+
+TT_API uint64_t tt_summary_count(const tt_summary *summary, tt_member_status status);
+TT_API uint64_t tt_summary_failures(const tt_summary *summary);
+TT_API void tt_summary_free(tt_summary *summary);
+
+/* ---- What is here. Each gives text for people to read, to be released with free(). ---- */
+
+TT_API tt_status tt_describe_devices(char **text, tt_error *error);
+
+/* One built-in model in full, or a list of all if `name` is NULL. */
+TT_API tt_status tt_describe_models(const char *name, char **text, tt_error *error);
+
+/* Checks a back end's results against the CPU's, and measures its throughput and share of peak.
+ * Results that disagree are a TT_SYSTEM_ERROR. */
+TT_API tt_status tt_bench(const tt_options *options, char **text, tt_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,38 @@
+#include "model/model.h"
+
+#include "support/suggest.h"
+
+#include <string.h>
+
+extern const tt_model tt_model_top;
+
+const tt_model *const tt_models[] = {&tt_model_top, NULL};
+
+tt_status tt_model_find(const char *name, tt_place place, const tt_model **model, tt_error *error)
+{
+    tt_suggestion suggestion = {.typed = name};
+    for (size_t i = 0; tt_models[i]; i++) {
+        if (strcmp(tt_models[i]->name, name) == 0) {
+            *model = tt_models[i];
+            return TT_OK;
+        }
+        tt_suggestion_offer(&suggestion, tt_models[i]->name);
+    }
+    return tt_fail_at(error, place, "unknown model '%s'; %s", name,
+                      tt_suggestion_hint(&suggestion));
+}
+
+tt_status tt_model_find_method(const tt_model *model, const char *name, tt_place place,
+                               const tt_method **method, tt_error *error)
+{
+    tt_suggestion suggestion = {.typed = name};
+    for (size_t i = 0; i < model->method_count; i++) {
+        if (strcmp(model->methods[i].name, name) == 0) {
+            *method = &model->methods[i];
+            return TT_OK;
+        }
+        tt_suggestion_offer(&suggestion, model->methods[i].name);
+    }
+    return tt_fail_at(error, place, "%s has no method '%s'; %s", model->name, name,
+                      tt_suggestion_hint(&suggestion));
+}

@@ -1,0 +1,58 @@
+/* A model's description: the one table that drives parsing, help and columns. */
+#ifndef TT_MODEL_MODEL_H
+#define TT_MODEL_MODEL_H
+
+#include "support/error.h"
+
+#include <stdbool.h>
+
+/* The values that an input can have, besides being finite. */
+typedef enum tt_range {
+    TT_ANY_VALUE,
+    TT_POSITIVE,
+    TT_NOT_NEGATIVE
+} tt_range;
+
+typedef struct tt_label {
+    const char *name;
+    const char *unit; /* "1" for a pure number, "" if unknown */
+    const char *meaning;
+} tt_label;
+
+typedef struct tt_input {
+    tt_label label;
+    double fallback; /* the default */
+    tt_range range;
+    double workload[2]; /* the interval that benchmarks fill */
+} tt_input;
+
+typedef struct tt_method {
+    const char *name;
+    const char *meaning;
+    const char *remedy; /* for members that are unresolved */
+    const struct tt_kernel *kernel;
+    double flops; /* in a step on the workload, with an FMA as two */
+} tt_method;
+
+typedef struct tt_model {
+    const char *name;
+    const char *meaning;
+    const char *conventions;
+    const tt_input *inputs; /* parameters and start values, in the kernel's order */
+    size_t input_count;
+    const tt_label *quantities; /* the state, then energy, then the observables */
+    size_t quantity_count;
+    size_t state_count;
+    const tt_method *methods; /* the first is the default */
+    size_t method_count;
+} tt_model;
+
+/* The built-in models, ending in NULL. */
+extern const tt_model *const tt_models[];
+
+/* Each fails with the nearest name if there is none such. */
+tt_status tt_model_find(const char *name, tt_place place, const tt_model **model, tt_error *error);
+tt_status tt_model_find_method(const tt_model *model, const char *name, tt_place place,
+                               const tt_method **method, tt_error *error);
+
+#endif

@@ -1,0 +1,69 @@
+#include "model/model.h"
+
+#include "kernels/top/layout.h"
+#include "support/units.h"
+
+extern const struct tt_kernel tt_kernel_top_midpoint;
+
+static const tt_input inputs[TOP_INPUTS] = {
+    [TOP_I1] = {{"I1", "kg m^2", "moment of inertia across the axis, about the pivot"},
+                2,
+                TT_POSITIVE,
+                {0.8, 0.8}},
+    [TOP_I3] = {{"I3", "kg m^2", "moment of inertia about the axis"}, 1, TT_POSITIVE, {1, 1}},
+    [TOP_M] = {{"m", "kg", "mass"}, 1, TT_NOT_NEGATIVE, {1, 1}},
+    [TOP_G] = {{"g", "m/s^2", "acceleration of gravity"}, 1, TT_ANY_VALUE, {9.81, 9.81}},
+    [TOP_L] = {{"l", "m", "distance from pivot to centre of mass"}, 2, TT_ANY_VALUE, {0.2, 0.2}},
+    [TOP_PHI_0] = {{"phi_0", "rad", "precession angle at the start"}, 0, TT_ANY_VALUE, {0, 0}},
+    [TOP_THETA_0] = {{"theta_0", "rad", "tilt at the start"},
+                     42 * TT_DEGREE,
+                     TT_ANY_VALUE,
+                     {0.6, 1.2}},
+    [TOP_PSI_0] = {{"psi_0", "rad", "spin angle at the start"}, 0, TT_ANY_VALUE, {0, 0}},
+    [TOP_PHI_DOT_0] = {{"phi_dot_0", "rad/s", "precession rate at the start"},
+                       0,
+                       TT_ANY_VALUE,
+                       {0, 0.5}},
+    [TOP_THETA_DOT_0] = {{"theta_dot_0", "rad/s", "nutation rate at the start"},
+                         0,
+                         TT_ANY_VALUE,
+                         {-0.2, 0.2}},
+    [TOP_PSI_DOT_0] = {{"psi_dot_0", "rad/s", "spin rate at the start"}, 5, TT_ANY_VALUE, {4, 8}},
+};
+
+static const tt_label quantities[TOP_QUANTITIES] = {
+    [TOP_PHI] = {"phi", "rad", "precession angle"},
+    [TOP_THETA] = {"theta", "rad", "tilt from the upward vertical"},
+    [TOP_PSI] = {"psi", "rad", "spin angle"},
+    [TOP_PHI_DOT] = {"phi_dot", "rad/s", "precession rate"},
+    [TOP_THETA_DOT] = {"theta_dot", "rad/s", "nutation rate"},
+    [TOP_PSI_DOT] = {"psi_dot", "rad/s", "spin rate"},
+    [TOP_ENERGY] = {"energy", "J", "total energy"},
+    [TOP_P_PHI] = {"p_phi", "kg m^2/s", "angular momentum about the vertical"},
+    [TOP_P_PSI] = {"p_psi", "kg m^2/s", "angular momentum about the top's axis"},
+};
+
+static const tt_method methods[] = {
+    {
+        .name = "midpoint",
+        .meaning = "order 2; the midpoint discrete Lagrangian, solved by Newton's method",
+        .remedy = "shorten the step; no step is short enough for a top that crosses a pole",
+        .kernel = &tt_kernel_top_midpoint,
+        .flops = 100,
+    },
+};
+
+const tt_model tt_model_top = {
+    .name = "top",
+    .meaning = "a heavy symmetric top on a fixed pivot",
+    .conventions = "phi, theta and psi are z-x-z Euler angles in radians, with z up; phi and psi "
+                   "are continuous, not wrapped; exactly at a pole, phi holds and psi takes the "
+                   "spin",
+    .inputs = inputs,
+    .input_count = TOP_INPUTS,
+    .quantities = quantities,
+    .quantity_count = TOP_QUANTITIES,
+    .state_count = TOP_ENERGY,
+    .methods = methods,
+    .method_count = TT_COUNT(methods),
+};

@@ -1,0 +1,21 @@
+/* Reading a netCDF result. tt_summary_load is the other way in. */
+#ifndef TT_OUTPUT_STORED_H
+#define TT_OUTPUT_STORED_H
+
+#include "study/design.h"
+
+/* All that it takes to run one member again. */
+typedef struct tt_stored_member {
+    /* Its table, if it had one, has the member's text cells in every row, and no numbers. */
+    tt_design *design;
+    double *inputs; /* one for each of the model's inputs */
+    tt_precision precision;
+    int arithmetic_version;
+} tt_stored_member;
+
+/* Fails, giving the range, if the result has no such member. */
+tt_status tt_stored_member_read(const char *path, uint64_t member, tt_stored_member *stored,
+                                tt_error *error);
+void tt_stored_member_free(tt_stored_member *stored);
+
+#endif

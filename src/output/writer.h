@@ -1,0 +1,39 @@
+/* Where results go. A writer gets every chunk in order, then every window, and is then finished. */
+#ifndef TT_OUTPUT_WRITER_H
+#define TT_OUTPUT_WRITER_H
+
+#include "output/summary.h"
+
+typedef struct tt_writer tt_writer;
+
+struct tt_writer {
+    tt_status (*members)(tt_writer *writer, const tt_chunk *chunk, tt_error *error);
+    /* NULL if it has no place for trajectories. */
+    tt_status (*trajectories)(tt_writer *writer, const tt_window *window, tt_error *error);
+    /* Puts the result in place. Until this succeeds, existing files are as they were. */
+    tt_status (*finish)(tt_writer *writer, const tt_summary *summary, tt_error *error);
+    /* Frees the writer, and removes whatever an unfinished one has written. */
+    void (*close)(tt_writer *writer);
+};
+
+/* A .nc or .csv file. Refuses at once what can be known at once: an unknown ending, an existing
+ * file without `force`, a folder that cannot be written, a result that will not fit the disk. */
+tt_status tt_writer_open_file(const char *path, bool force, const tt_design *design,
+                              tt_writer **writer, tt_error *error);
+
+/* CSV on a stream that stays open: the header, then a row for each member of each chunk. A replay
+ * hands it the same member again and again. */
+tt_status tt_writer_open_stream(FILE *stream, const tt_design *design, tt_writer **writer,
+                                tt_error *error);
+
+/* A column that the caller wants in its own array. */
+typedef struct tt_collection {
+    const char *column; /* "member", "status", an input or an output */
+    double *values;
+    size_t capacity;
+} tt_collection;
+
+tt_status tt_writer_open_arrays(const tt_collection *collections, size_t count,
+                                const tt_design *design, tt_writer **writer, tt_error *error);
+
+#endif

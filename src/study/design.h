@@ -1,0 +1,159 @@
+/* A study once it has been checked and every default filled in. It never changes after that. */
+#ifndef TT_STUDY_DESIGN_H
+#define TT_STUDY_DESIGN_H
+
+#include "host/plan.h"
+#include "model/model.h"
+#include "study/table.h"
+#include "support/arena.h"
+#include "support/text.h"
+
+#define TT_MOST_MEMBERS ((uint64_t)1 << 40)
+#define TT_MOST_STEPS ((uint64_t)1 << 40)
+
+typedef struct tt_axis {
+    uint64_t count;
+    const double *listed; /* or NULL, for evenly spaced points with both ends included */
+    double from, to;
+    bool logarithmic;
+} tt_axis;
+
+typedef struct tt_draw {
+    const struct tt_distribution *distribution;
+    double parameters[3];
+    bool bounded;
+    double bounds[2];
+    uint64_t stream; /* a hash of the value's name */
+} tt_draw;
+
+typedef enum tt_source {
+    TT_FROM_DEFAULT,
+    TT_FROM_CONSTANT,
+    TT_FROM_AXIS,
+    TT_FROM_TABLE,
+    TT_FROM_DRAW
+} tt_source;
+
+/* Where one of the model's inputs comes from. */
+typedef struct tt_value {
+    tt_source source;
+    double constant; /* also the default */
+    tt_axis axis;
+    size_t column; /* among the table's columns of numbers */
+    tt_draw draw;
+} tt_value;
+
+typedef enum tt_output_kind {
+    TT_OUTPUT_TIME,
+    TT_OUTPUT_QUANTITY,
+    TT_OUTPUT_ENERGY_ERROR,
+    TT_OUTPUT_RECORD
+} tt_output_kind;
+
+/* A column of the results after `status`. */
+typedef struct tt_output {
+    tt_label label;
+    tt_output_kind kind;
+    size_t quantity;       /* of a quantity or a record: its index in the model */
+    tt_record_kind record; /* of a record */
+} tt_output;
+
+/* Times 0, every, 2 every and so on, and always the duration, once. */
+typedef struct tt_schedule {
+    double every;
+    uint64_t count;
+} tt_schedule;
+
+/* A time, and how the steps reach it. */
+typedef struct tt_moment {
+    double time;
+    uint64_t step;
+    double fraction; /* of the next step: 0 if the time is a step's, to rounding; below 1 */
+} tt_moment;
+
+typedef struct tt_save {
+    tt_schedule times;
+    uint64_t count;         /* of members; 0 if the study saves nothing */
+    const uint64_t *listed; /* ascending; or NULL, for the first `count` */
+} tt_save;
+
+typedef struct tt_design {
+    const tt_model *model;
+    const tt_method *method;
+    tt_plan plan;
+    double asked_step; /* differs from the plan's only if it had to be shortened */
+
+    const tt_value *values; /* one for each of the model's inputs */
+    /* The inputs that vary: the grid axes, slowest first, then the table's columns, then the draws
+     */
+    const size_t *varying;
+    size_t varying_count;
+    size_t axis_count;
+
+    tt_table *table;        /* or NULL */
+    const char *table_path; /* as the study gave it; NULL for none, and for arrays */
+    uint64_t rows;          /* 1 without a table */
+    uint64_t samples;
+    uint64_t seed;
+    uint64_t members; /* grid points x rows x samples, the samples varying fastest */
+
+    const tt_output *outputs; /* t, the state, energy, energy_error, observables, records */
+    size_t output_count;
+    tt_save save;
+
+    tt_arena arena;
+} tt_design;
+
+/* The design may point into the study's arrays, but into nothing else of it: once the study is
+ * freed, only tt_design_inputs and the table's cells are out of bounds. */
+tt_status tt_design_resolve(const tt_study *study, tt_design **design, tt_error *error);
+void tt_design_free(tt_design *design);
+
+/* ---- Members ---- */
+
+double tt_axis_point(const tt_axis *axis, uint64_t index);
+double tt_draw_value(const tt_draw *draw, uint64_t seed, uint64_t sample);
+
+/* Fills inputs[i][0 .. count) for each of the model's inputs i, for the members from `first`. May
+ * be called from several threads at once. NaNs are canonical. */
+tt_status tt_design_inputs(const tt_design *design, uint64_t first, size_t count,
+                           double *const *inputs, tt_error *error);
+
+static inline uint64_t tt_design_row(const tt_design *design, uint64_t member)
+{
+    return member / design->samples % design->rows;
+}
+
+static inline uint64_t tt_saved_member(const tt_save *save, uint64_t index)
+{
+    return save->listed ? save->listed[index] : index;
+}
+
+/* ---- Times ---- */
+
+/* Fails if `every` is not positive and finite, or gives more than TT_MOST_STEPS times. */
+tt_status tt_schedule_make(const tt_plan *plan, double every, tt_place place, tt_schedule *schedule,
+                           tt_error *error);
+tt_moment tt_schedule_moment(const tt_plan *plan, const tt_schedule *schedule, uint64_t index);
+
+/* ---- As text ---- */
+
+/* For people: "0.8", "256 points from 0.174533 to 1.39626", "normal, mean 5, sd 0.1". No unit. */
+void tt_value_describe(const tt_value *value, tt_text *text);
+
+/* A study file that resolves to the same design, bit for bit, with every default spelled out. */
+void tt_design_write(const tt_design *design, tt_text *yaml);
+
+/* What a stored result knows of its design. */
+typedef struct tt_stored_design {
+    const char *file;     /* for messages */
+    const char *yaml;     /* from tt_design_write */
+    const char *defaults; /* names of the values that took their defaults, between spaces */
+    const char *columns;  /* names of the table's columns of numbers, between spaces */
+    uint64_t rows;        /* 0 if there was no table */
+} tt_stored_design;
+
+/* Opens no other file, so the design's table is only a shape. */
+tt_status tt_design_restore(const tt_stored_design *stored, tt_design **design, tt_error *error);
+
+#endif

@@ -1,0 +1,77 @@
+#include "support/text.h"
+
+#include <locale.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool reserve(tt_text *text, size_t more)
+{
+    const size_t needed = text->length + more + 1;
+    if (text->failed || needed <= text->capacity)
+        return !text->failed;
+    char *grown = realloc(text->data, 2 * needed);
+    if (!grown) {
+        text->failed = true;
+        return false;
+    }
+    text->data = grown;
+    text->capacity = 2 * needed;
+    return true;
+}
+
+void tt_text_add_bytes(tt_text *text, const char *bytes, size_t count)
+{
+    if (!reserve(text, count))
+        return;
+    if (count > 0)
+        memcpy(text->data + text->length, bytes, count);
+    text->length += count;
+    text->data[text->length] = '\0';
+}
+
+void tt_text_add_list(tt_text *text, const char *format, va_list arguments)
+{
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!plain) {
+        text->failed = true;
+        return;
+    }
+    locale_t callers = uselocale(plain);
+    va_list again;
+    va_copy(again, arguments);
+    const int length = vsnprintf(NULL, 0, format, arguments);
+    if (length >= 0 && reserve(text, (size_t)length))
+        text->length +=
+            (size_t)vsnprintf(text->data + text->length, (size_t)length + 1, format, again);
+    else
+        text->failed = true;
+    va_end(again);
+    uselocale(callers);
+    freelocale(plain);
+}
+
+void tt_text_add(tt_text *text, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    tt_text_add_list(text, format, arguments);
+    va_end(arguments);
+}
+
+tt_status tt_text_take(tt_text *text, char **string, tt_error *error)
+{
+    tt_text_add_bytes(text, "", 0);
+    if (text->failed) {
+        tt_text_free(text);
+        return tt_fail_memory(error);
+    }
+    *string = text->data;
+    *text = (tt_text){0};
+    return TT_OK;
+}
+
+void tt_text_free(tt_text *text)
+{
+    free(text->data);
+    *text = (tt_text){0};
+}

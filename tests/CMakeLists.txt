@@ -1,0 +1,20 @@
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+add_library(tt_testing STATIC testing.c)
+target_include_directories(tt_testing PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(tt_testing PUBLIC tt_support PkgConfig::CMOCKA)
+
+# teetotum_test(NAME USES ... [SOURCES ...]) builds test_NAME.c as the test FOLDER_NAME.
+function(teetotum_test name)
+  cmake_parse_arguments(TEST "" "" "SOURCES;USES" ${ARGN})
+  get_filename_component(folder ${CMAKE_CURRENT_SOURCE_DIR} NAME)
+  add_executable(test_${folder}_${name} test_${name}.c ${TEST_SOURCES})
+  target_link_libraries(test_${folder}_${name} PRIVATE tt_testing ${TEST_USES})
+  add_test(NAME ${folder}_${name} COMMAND test_${folder}_${name})
+endfunction()
+
+file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(list ${lists})
+  get_filename_component(folder ${list} DIRECTORY)
+  add_subdirectory(${folder})
+endforeach()
