@@ -1,4 +1,4 @@
-/* The chord of the unit circle, 2 sin(x/2), for |x| <= pi. Within 2 ulp.
+/* The chord of the unit circle, 2 sin(x/2), for |x| <= pi. Within 2.5 ulp.
  *
  * It is x + x^3 p(x^2), with p from tools/fit_polynomials.py. The fit's own relative error is
  * 3e-19 in double precision and 6e-9 in single. */

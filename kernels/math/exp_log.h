@@ -1,0 +1,138 @@
+/* The exponential, the logarithm and powers.
+ *
+ *     exp(x) = 2^n exp(r),              r = x - n ln 2,         |r| <= ln(2)/2
+ *     log(2^n m) = n ln 2 + 2 atanh(s), s = (m - 1) / (m + 1),  |s| <= 0.172 */
+#ifndef TT_KERNELS_MATH_EXP_LOG_H
+#define TT_KERNELS_MATH_EXP_LOG_H
+
+#include "kernels/math/format.h"
+#include "kernels/math/pair.h"
+
+#define TT_LN2_HIGH BY_PRECISION(K(0.6931471805599453), K(0.693147182))
+#define TT_LN2_LOW BY_PRECISION(K(2.3190468138462996e-17), K(-1.90465421e-09))
+#define TT_TWO_THIRDS_HIGH BY_PRECISION(K(0.6666666666666666), K(0.666666687))
+#define TT_TWO_THIRDS_LOW BY_PRECISION(K(3.700743415417188e-17), K(-1.98682155e-08))
+
+/* Beyond this, either way, an exponential is zero or infinite. */
+#define TT_EXP_LIMIT BY_PRECISION(K(750.0), K(105.0))
+
+/* (exp(r) - 1 - r) / r^2 */
+INLINE real tt_exp_series(real r)
+{
+#if TT_SINGLE
+    real p = K(0.000197302928);
+    p = mul_add(p, r, K(0.00139225298));
+    p = mul_add(p, r, K(0.00833359454));
+    p = mul_add(p, r, K(0.0416665934));
+    p = mul_add(p, r, K(0.166666657));
+    p = mul_add(p, r, K(0.500000000));
+#else
+    real p = K(2.088372355877498e-09);
+    p = mul_add(p, r, K(2.5107912810446134e-08));
+    p = mul_add(p, r, K(2.7557325108397475e-07));
+    p = mul_add(p, r, K(2.7557246715742756e-06));
+    p = mul_add(p, r, K(2.4801587314328934e-05));
+    p = mul_add(p, r, K(0.0001984126988461192));
+    p = mul_add(p, r, K(0.0013888888888871393));
+    p = mul_add(p, r, K(0.008333333333321775));
+    p = mul_add(p, r, K(0.0416666666666667));
+    p = mul_add(p, r, K(0.16666666666666677));
+    p = mul_add(p, r, K(0.5));
+#endif
+    return p;
+}
+
+/* exp(x) / 2^n. The high part is 1 + r, rounded, and the low part is all the rest. */
+INLINE tt_pair tt_unscaled_exp(tt_pair x, real *n)
+{
+    real clamped = greater(-TT_EXP_LIMIT, lesser(TT_EXP_LIMIT, x.high));
+    *n = mul_add(clamped, K(1.4426950408889634), TT_ROUNDER) - TT_ROUNDER;
+    real r = mul_add(*n, -TT_LN2_HIGH, clamped); /* exact */
+    real r_low = mul_add(*n, -TT_LN2_LOW, x.low);
+    tt_pair linear = tt_exact_sum(K(1.0), r);
+    real square = r * r, series = tt_exp_series(r);
+    real correction = mul_add(mul_add(square, series, linear.high), r_low, linear.low);
+    return tt_pair_of(linear.high, mul_add(square, series, correction));
+}
+
+INLINE real tt_exp_of_pair(tt_pair x)
+{
+    real n;
+    tt_pair unscaled = tt_unscaled_exp(x, &n);
+    return tt_scale(unscaled.high + unscaled.low, n);
+}
+
+/* Within 1 ulp. */
+INLINE real tt_exp(real x)
+{
+    return tt_exp_of_pair(tt_pair_of(x, K(0.0)));
+}
+
+/* (2 atanh(s) - 2 s - 2/3 s^3) / s^5, with t = s^2. */
+INLINE real tt_log_series(real t)
+{
+#if TT_SINGLE
+    real p = K(0.234196335);
+    p = mul_add(p, t, K(0.285470903));
+    p = mul_add(p, t, K(0.400001526));
+#else
+    real p = K(0.13196283221253374);
+    p = mul_add(p, t, K(0.13256821958652276));
+    p = mul_add(p, t, K(0.15386757176451143));
+    p = mul_add(p, t, K(0.18181784369902063));
+    p = mul_add(p, t, K(0.22222222519898763));
+    p = mul_add(p, t, K(0.2857142857009966));
+    p = mul_add(p, t, K(0.40000000000002256));
+#endif
+    return p;
+}
+
+/* `usual` where x is positive and finite, and log(x) elsewhere. */
+INLINE real tt_log_edges(real x, real usual)
+{
+    real unless_positive = pick(x == K(0.0), -TT_INFINITY, NOT_A_NUMBER);
+    return pick(x > K(0.0), pick(x < TT_INFINITY, usual, x), unless_positive);
+}
+
+/* Within 1.5 ulp. With f = m - 1, which is exact, 2 s = f - s f: so s enters only a correction. */
+INLINE real tt_log(real x)
+{
+    real n;
+    real f = tt_significand(x, &n) - K(1.0);
+    real s = f / (f + K(2.0));
+    real t = s * s;
+    real series = mul_add(t, tt_log_series(t), TT_TWO_THIRDS_HIGH);
+    real correction = mul_add(s, mul_add(t, series, -f), n * TT_LN2_LOW);
+    return tt_log_edges(x, mul_add(n, TT_LN2_HIGH, f + correction));
+}
+
+/* log(x) with about 12 more bits, since a power magnifies its error by up to TT_EXP_LIMIT. */
+INLINE tt_pair tt_log_as_pair(real x)
+{
+    real n;
+    real f = tt_significand(x, &n) - K(1.0);
+    tt_pair s = tt_pair_quotient(f, tt_exact_sum(K(2.0), f));
+    tt_pair t = tt_pair_product(s, s);
+    tt_pair series = tt_pair_sum(tt_pair_of(TT_TWO_THIRDS_HIGH, TT_TWO_THIRDS_LOW),
+                                 tt_pair_times(t, tt_log_series(t.high)));
+    series = tt_pair_sum(tt_pair_of(K(2.0), K(0.0)), tt_pair_product(t, series));
+    tt_pair sum = tt_pair_sum(tt_pair_times(tt_pair_of(TT_LN2_HIGH, TT_LN2_LOW), n),
+                              tt_pair_product(s, series));
+    return tt_pair_of(tt_log_edges(x, sum.high), sum.low);
+}
+
+/* Within 1.5 ulp, and exact where the true power is a number of this precision. */
+INLINE real tt_pow(real x, real y)
+{
+    real base = absolute(x);
+    tt_pair exponent = tt_pair_times(tt_log_as_pair(base), y);
+    exponent.low = pick(absolute(exponent.high) < TT_EXP_LIMIT, exponent.low, K(0.0));
+    real power = pick((base == K(1.0)) | (y == K(0.0)), K(1.0), tt_exp_of_pair(exponent));
+
+    mask whole = tt_round(y) == y;
+    mask odd = whole & (tt_round(y * K(0.5)) != y * K(0.5));
+    mask complex_result = (x < K(0.0)) & is_finite(x) & is_false(whole);
+    return pick(complex_result, NOT_A_NUMBER, pick(odd, tt_times_sign(power, x), power));
+}
+
+#endif

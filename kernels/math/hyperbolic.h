@@ -1,0 +1,50 @@
+/* The hyperbolic functions. Those that vanish at 0 go by exp(x) - 1, so that nothing cancels. */
+#ifndef TT_KERNELS_MATH_HYPERBOLIC_H
+#define TT_KERNELS_MATH_HYPERBOLIC_H
+
+#include "kernels/math/exp_log.h"
+
+/* From here up, exp(-x) is lost beside exp(x). */
+#define TT_ONE_SIDED K(20.0)
+
+/* exp(x) / 2, which is still finite just after exp(x) overflows. */
+INLINE real tt_half_exp(real x)
+{
+    real n;
+    tt_pair unscaled = tt_unscaled_exp(tt_pair_of(x, K(0.0)), &n);
+    return tt_scale(unscaled.high + unscaled.low, n - K(1.0));
+}
+
+/* For 0 <= x <= 2 TT_ONE_SIDED. */
+INLINE real tt_exp_minus_1(real x)
+{
+    real n;
+    tt_pair unscaled = tt_unscaled_exp(tt_pair_of(x, K(0.0)), &n);
+    real scale = tt_power_of_two(n);
+    return mul_add(unscaled.low, scale, mul_add(unscaled.high, scale, K(-1.0)));
+}
+
+/* Within 2 ulp. */
+INLINE real tt_sinh(real x)
+{
+    real size = absolute(x);
+    real e = tt_exp_minus_1(size);
+    real two_sided = K(0.5) * (e + e / (e + K(1.0)));
+    return tt_times_sign(pick(size < TT_ONE_SIDED, two_sided, tt_half_exp(size)), x);
+}
+
+/* Within 1.5 ulp. */
+INLINE real tt_cosh(real x)
+{
+    real rising = tt_half_exp(absolute(x));
+    return rising + K(0.25) / rising;
+}
+
+/* Within 3 ulp. */
+INLINE real tt_tanh(real x)
+{
+    real e = tt_exp_minus_1(K(2.0) * lesser(TT_ONE_SIDED, absolute(x)));
+    return tt_times_sign(e / (e + K(2.0)), x);
+}
+
+#endif
