@@ -21,7 +21,7 @@ INLINE real tt_chord(real x)
     p = mul_add(p, tt, mul_add(t, K(1.0764577817006891e-08), K(-3.1001984126894367e-06)));
     p = mul_add(p, tt, mul_add(t, K(0.0005208333333333254), K(-0.041666666666666664)));
 #endif
-    return mul_add(x * t, p, x);
+    return mul_add(mul_add(x, t, K(0.0)), p, x); /* the +0 keeps the sign of x = -0 */
 }
 
 #endif

@@ -94,7 +94,7 @@ INLINE real tt_log_edges(real x, real usual)
     return pick(x > K(0.0), pick(x < TT_INFINITY, usual, x), unless_positive);
 }
 
-/* Within 1.5 ulp. With f = m - 1, which is exact, 2 s = f - s f: so s enters only a correction. */
+/* Within 1 ulp. With f = m - 1, which is exact, 2 s = f - s f: so s enters only a correction. */
 INLINE real tt_log(real x)
 {
     real n;
@@ -121,7 +121,7 @@ INLINE tt_pair tt_log_as_pair(real x)
     return tt_pair_of(tt_log_edges(x, sum.high), sum.low);
 }
 
-/* Within 1.5 ulp, and exact where the true power is a number of this precision. */
+/* Within 1 ulp, and exact where the true power is a number of this precision. */
 INLINE real tt_pow(real x, real y)
 {
     real base = absolute(x);

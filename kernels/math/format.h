@@ -52,7 +52,7 @@ INLINE real tt_scale(real x, real n)
 /* Returns m in [sqrt(1/2), sqrt(2)) such that x = m 2^exponent, for a positive, finite x. */
 INLINE real tt_significand(real x, real *exponent)
 {
-    mask subnormal = x < BY_PRECISION(K(0x1p-1022), K(0x1p-126));
+    mask subnormal = x < SMALLEST_NORMAL;
     bits pattern = to_bits(pick(subnormal, x * K(0x1p64), x));
     bits one = to_bits(K(1.0));
     bits biased = (pattern + (one - to_bits(K(0.7071067811865476)))) >> TT_FRACTION_BITS;

@@ -4,9 +4,6 @@
 
 #include "kernels/math/exp_log.h"
 
-/* From here up, exp(-x) is lost beside exp(x). */
-#define TT_ONE_SIDED K(20.0)
-
 /* exp(x) / 2, which is still finite just after exp(x) overflows. */
 INLINE real tt_half_exp(real x)
 {
@@ -15,7 +12,7 @@ INLINE real tt_half_exp(real x)
     return tt_scale(unscaled.high + unscaled.low, n - K(1.0));
 }
 
-/* For 0 <= x <= 2 TT_ONE_SIDED. */
+/* For 0 <= x <= 40. */
 INLINE real tt_exp_minus_1(real x)
 {
     real n;
@@ -29,8 +26,9 @@ INLINE real tt_sinh(real x)
 {
     real size = absolute(x);
     real e = tt_exp_minus_1(size);
-    real two_sided = K(0.5) * (e + e / (e + K(1.0)));
-    return tt_times_sign(pick(size < TT_ONE_SIDED, two_sided, tt_half_exp(size)), x);
+    real near_zero = mul_add(K(-0.5) * e, e / (e + K(1.0)), e);
+    real rising = tt_half_exp(size);
+    return tt_times_sign(pick(size < K(1.0), near_zero, rising - K(0.25) / rising), x);
 }
 
 /* Within 1.5 ulp. */
@@ -40,10 +38,10 @@ INLINE real tt_cosh(real x)
     return rising + K(0.25) / rising;
 }
 
-/* Within 3 ulp. */
+/* Within 3 ulp. It has rounded to 1 before x reaches 20. */
 INLINE real tt_tanh(real x)
 {
-    real e = tt_exp_minus_1(K(2.0) * lesser(TT_ONE_SIDED, absolute(x)));
+    real e = tt_exp_minus_1(K(2.0) * lesser(K(20.0), absolute(x)));
     return tt_times_sign(e / (e + K(2.0)), x);
 }
 

@@ -50,9 +50,9 @@ INLINE void tt_sincos(real x, real *sine, real *cosine)
     real c = tt_reduced_cosine(turns.rest);
     bits odd = to_bits(turns.count) << TT_SIGN_PLACE;
     bits below_axis = tt_sign_bit(from_bits(to_bits(turns.count) << (TT_SIGN_PLACE - 1)));
-    mask swapped = odd != 0;
-    *sine = from_bits(to_bits(pick(swapped, c, s)) ^ below_axis);
-    *cosine = from_bits(to_bits(pick(swapped, s, c)) ^ (below_axis ^ odd));
+    mask even = odd == 0;
+    *sine = from_bits(to_bits(pick(even, s, c)) ^ below_axis);
+    *cosine = from_bits(to_bits(pick(even, c, s)) ^ (below_axis ^ odd));
 }
 
 INLINE real tt_sin(real x)
