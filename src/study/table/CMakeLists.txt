@@ -1,0 +1,9 @@
+# libcsv ships neither a CMake package nor a pkg-config file.
+find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
+find_library(CSV_LIBRARY csv REQUIRED)
+find_package(Iconv REQUIRED)
+
+teetotum_part(table
+  SOURCES columns.c layout.c lines.c numeral.c read.c rows.c spelling.c spool.c store.c unit.c
+  USES tt_model tt_support ${CSV_LIBRARY} Iconv::Iconv)
+target_include_directories(tt_table SYSTEM PRIVATE ${CSV_INCLUDE_DIR})

@@ -1,0 +1,39 @@
+/* What each header means. */
+#ifndef TT_STUDY_TABLE_COLUMNS_H
+#define TT_STUDY_TABLE_COLUMNS_H
+
+#include "study/table.h"
+#include "study/table/rows.h"
+#include "study/table/unit.h"
+#include "support/arena.h"
+
+typedef enum tt_role {
+    TT_COLUMN_UNKNOWN,
+    TT_COLUMN_AMBIGUOUS, /* several inputs differ from it only in letter case */
+    TT_COLUMN_UNNAMED,
+    TT_COLUMN_IGNORED,
+    TT_COLUMN_TEXT,
+    TT_COLUMN_NUMBERS
+} tt_role;
+
+typedef struct tt_column {
+    tt_role role;
+    const char *header; /* as written */
+    const char *name;   /* of the input or the text that it gives; or NULL */
+    tt_scale scale;
+} tt_column;
+
+typedef struct tt_columns {
+    tt_column *each; /* up to the last that has a header */
+    size_t count;
+    size_t width; /* of the header row, with the empty cells at its end */
+    tt_table_shape shape;
+} tt_columns;
+
+tt_role tt_column_role(const tt_table_request *request, tt_span header);
+
+/* Takes the latest row as the header. */
+tt_status tt_columns_read(const tt_table_request *request, const tt_rows *rows, tt_arena *arena,
+                          tt_columns *columns, tt_error *error);
+
+#endif

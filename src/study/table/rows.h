@@ -1,0 +1,61 @@
+/* Lines as rows of cells, split by libcsv. */
+#ifndef TT_STUDY_TABLE_ROWS_H
+#define TT_STUDY_TABLE_ROWS_H
+
+#include "study/table/lines.h"
+#include "support/text.h"
+
+#include <csv.h>
+
+/* Start from {.lines = ...}, and seek. */
+typedef struct tt_rows {
+    tt_lines *lines;
+    char separator;
+
+    /* The latest row */
+    uint64_t line;     /* where it starts */
+    tt_text cells;     /* one after another, trimmed, each ending in NUL */
+    size_t count;      /* of cells */
+    size_t filled;     /* cells up to the last that is not empty */
+    const char *fault; /* what is wrong with the quotes of the cell after those; or NULL */
+
+    struct csv_parser parser;
+    bool complete;
+} tt_rows;
+
+/* Makes the next row start at this line. */
+tt_status tt_rows_seek(tt_rows *rows, uint64_t line, char separator, tt_error *error);
+
+/* Passes over blank rows. A fault of quoting is left in the row, not reported, since the separator
+ * may be a guess and the row a title. */
+tt_status tt_rows_next(tt_rows *rows, tt_error *error);
+
+/* Reports the latest row's fault, if it has one. */
+tt_status tt_rows_check(const tt_rows *rows, tt_error *error);
+
+void tt_rows_free(tt_rows *rows);
+
+static inline bool tt_rows_ended(const tt_rows *rows)
+{
+    return rows->filled == 0 && !rows->fault;
+}
+
+/* Of a cell of the latest row, counted from 0. */
+static inline tt_place tt_rows_place(const tt_rows *rows, size_t cell)
+{
+    return (tt_place){rows->lines->place.file, rows->line, cell + 1};
+}
+
+/* The latest row's first cell, and then each from the one before. */
+static inline tt_span tt_first_cell(const tt_rows *rows)
+{
+    return tt_span_of(rows->count > 0 ? rows->cells.data : "");
+}
+
+/* The cell after the last is empty. */
+static inline tt_span tt_next_cell(tt_span cell)
+{
+    return tt_span_of(cell.start + cell.length + 1);
+}
+
+#endif

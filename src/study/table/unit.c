@@ -1,0 +1,159 @@
+#include "study/table/unit.h"
+
+#include "support/units.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Angle counts as a dimension, so that 1/s is refused for rad/s: it may well mean turns. */
+enum {
+    MASS,
+    LENGTH,
+    TIME,
+    ANGLE,
+    DIMENSIONS
+};
+
+typedef struct measure {
+    tt_scale scale; /* to SI */
+    int powers[DIMENSIONS];
+} measure;
+
+/* Matched in any letter case, so there are none such as mg and mN, which capitals would change. */
+static const struct {
+    const char *names[6];
+    measure measure;
+} known[] = {
+    {{"%"}, {{1, 100}, {0}}},
+    {{"rad", "radian", "radians"}, {{1, 1}, {[ANGLE] = 1}}},
+    {{"mrad"}, {{1, 1000}, {[ANGLE] = 1}}},
+    {{"deg", "degree", "degrees", "\u00b0", "\u00ba"}, {{TT_DEGREE, 1}, {[ANGLE] = 1}}},
+    {{"rev", "turn", "turns"}, {{2 * TT_PI, 1}, {[ANGLE] = 1}}},
+    {{"rpm"}, {{TT_RPM, 1}, {[ANGLE] = 1, [TIME] = -1}}},
+    {{"s", "sec"}, {{1, 1}, {[TIME] = 1}}},
+    {{"ms"}, {{1, 1000}, {[TIME] = 1}}},
+    {{"min"}, {{60, 1}, {[TIME] = 1}}},
+    {{"h"}, {{3600, 1}, {[TIME] = 1}}},
+    {{"m"}, {{1, 1}, {[LENGTH] = 1}}},
+    {{"mm"}, {{1, 1000}, {[LENGTH] = 1}}},
+    {{"cm"}, {{1, 100}, {[LENGTH] = 1}}},
+    {{"km"}, {{1000, 1}, {[LENGTH] = 1}}},
+    {{"in"}, {{254, 10000}, {[LENGTH] = 1}}},
+    {{"ft"}, {{3048, 10000}, {[LENGTH] = 1}}},
+    {{"kg"}, {{1, 1}, {[MASS] = 1}}},
+    {{"g"}, {{1, 1000}, {[MASS] = 1}}},
+    {{"lb"}, {{45359237, 1e8}, {[MASS] = 1}}},
+    {{"N"}, {{1, 1}, {[MASS] = 1, [LENGTH] = 1, [TIME] = -2}}},
+    {{"kN"}, {{1000, 1}, {[MASS] = 1, [LENGTH] = 1, [TIME] = -2}}},
+    {{"J"}, {{1, 1}, {[MASS] = 1, [LENGTH] = 2, [TIME] = -2}}},
+};
+
+static bool is_letter(char c)
+{
+    return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
+}
+
+/* Moves past a known name, and answers what it measures; NULL if there is none. */
+static const measure *take_name(const char **text)
+{
+    size_t letters = 0;
+    while (is_letter((*text)[letters]))
+        letters++;
+    for (size_t i = 0; i < TT_COUNT(known); i++) {
+        for (const char *const *name = known[i].names; *name; name++) {
+            if (letters > 0 ? tt_span_is_in_any_case((tt_span){*text, letters}, *name)
+                            : tt_skip(text, *name)) {
+                *text += letters;
+                return &known[i].measure;
+            }
+        }
+    }
+    return NULL;
+}
+
+/* As in s^2, s**2, s2, s-1 and their superscript forms; 1 if there is none. */
+static int take_power(const char **text)
+{
+    static const char *const superscripts[] = {"\u00b9", "\u00b2", "\u00b3"};
+    const char *after = *text;
+    if (!tt_skip(&after, "^"))
+        tt_skip(&after, "**");
+    const int sign = tt_skip_minus(&after) || tt_skip(&after, "\u207b") ? -1 : 1;
+    int power = 0;
+    if (tt_is_digit(*after))
+        power = *after++ - '0';
+    for (int i = 0; power == 0 && i < (int)TT_COUNT(superscripts); i++)
+        if (tt_skip(&after, superscripts[i]))
+            power = i + 1;
+    if (power == 0 || tt_is_digit(*after))
+        return 1;
+    *text = after;
+    return sign * power;
+}
+
+static void multiply(measure *product, const measure *factor, int power)
+{
+    for (int i = 0; i < abs(power); i++) {
+        product->scale.times *= power > 0 ? factor->scale.times : factor->scale.over;
+        product->scale.over *= power > 0 ? factor->scale.over : factor->scale.times;
+    }
+    for (int i = 0; i < DIMENSIONS; i++)
+        product->powers[i] += power * factor->powers[i];
+}
+
+static bool skip_joint(const char **text)
+{
+    return tt_skip_space(text) || tt_skip(text, "*") || tt_skip(text, ".") || tt_skip(text, "-") ||
+           tt_skip(text, "\u00b7") || tt_skip(text, "\u22c5");
+}
+
+/* A product of powers, in which all that follows a slash divides. A dash alone is a pure number. */
+static bool parse(tt_span unit, measure *product)
+{
+    *product = (measure){.scale = {1, 1}};
+    const char *end = unit.start + unit.length;
+    int side = 1;
+    const char *text = unit.start;
+    if (tt_span_is(unit, "1"))
+        return true;
+    if (tt_skip(&text, "1/"))
+        side = -1;
+    while (text < end) {
+        if (tt_skip(&text, "/")) {
+            side = -1;
+        } else if (!skip_joint(&text)) {
+            const measure *factor = take_name(&text);
+            if (!factor)
+                return false;
+            multiply(product, factor, side * take_power(&text));
+        }
+    }
+    return isfinite(product->scale.times * product->scale.over) && product->scale.times > 0 &&
+           product->scale.over > 0;
+}
+
+tt_status tt_scale_find(tt_span unit, const tt_label *input, tt_place place, tt_scale *scale,
+                        tt_error *error)
+{
+    *scale = (tt_scale){1, 1};
+    if (unit.length == 0 || tt_span_is(unit, input->unit))
+        return TT_OK;
+    const int length = (int)unit.length;
+    if (!*input->unit)
+        return tt_fail_at(error, place,
+                          "the model gives no unit for %s, so '%.*s' cannot be converted",
+                          input->name, length, unit.start);
+    measure given, wanted;
+    if (!parse(unit, &given))
+        return tt_fail_at(error, place, "unknown unit '%.*s'; %s is in %s", length, unit.start,
+                          input->name, input->unit);
+    if (!parse(tt_span_of(input->unit), &wanted) ||
+        memcmp(given.powers, wanted.powers, sizeof given.powers) != 0)
+        return tt_fail_at(error, place, "the unit '%.*s' does not fit %s, which is in %s", length,
+                          unit.start, input->name, input->unit);
+    multiply(&given, &wanted, -1);
+    if (given.scale.times != given.scale.over)
+        *scale = given.scale;
+    return TT_OK;
+}
