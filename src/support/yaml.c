@@ -1,0 +1,355 @@
+#include "support/yaml.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <yaml.h>
+
+/* libyaml's own loader has no nesting limit and keeps repeated keys, so we build from events. */
+typedef struct reader {
+    const tt_yaml_source *source;
+    yaml_parser_t parser;
+    yaml_event_t event;
+    tt_arena *arena;
+    tt_error *error;
+} reader;
+
+static tt_place place_at(const reader *r, yaml_mark_t mark)
+{
+    if (r->source->fragment)
+        return (tt_place){.file = r->source->name};
+    return (tt_place){r->source->name, mark.line + 1, mark.column + 1};
+}
+
+/* ---- Syntax errors ---- */
+
+static tt_status fail_encoding(const reader *r)
+{
+    yaml_mark_t mark = {0};
+    for (size_t i = 0; i < r->parser.problem_offset && i < r->source->length; i++)
+        mark.line += r->source->bytes[i] == '\n';
+    tt_place place = place_at(r, mark);
+    place.column = 0;
+    if (!strstr(r->parser.problem, "control"))
+        return tt_fail_at(r->error, place, "this is not UTF-8 text; save it as UTF-8");
+    if (r->parser.problem_value == 0)
+        return tt_fail_at(r->error, place, "a NUL byte is not allowed; save this as UTF-8 text");
+    return tt_fail_at(r->error, place, "the control character U+%04X is not allowed",
+                      (unsigned)r->parser.problem_value);
+}
+
+/* What libyaml's commonest complaints mean to someone who is typing a file. */
+static const struct {
+    const char *problem, *cause;
+    bool at_opening; /* the fault is where the construct began, not where it was noticed */
+} causes[] = {
+    {"tab character", "a tab cannot indent YAML; use spaces", false},
+    {"mapping values are not allowed",
+     "unexpected ':'; check the indentation and the line above, or quote text that holds ': '",
+     false},
+    {"could not find expected ':'", "expected 'key: value', with a space after the colon", true},
+    {"expected key", "expected a key; check the indentation, and the brackets and quotes", false},
+    {"expected '-' indicator", "expected '- ' and a list item; check the indentation", false},
+    {"expected ',' or ']'", "this '[' is not closed, or its list lacks a comma", true},
+    {"expected ',' or '}'", "this '{' is not closed, or its mapping lacks a comma", true},
+    {"unexpected end of stream", "this quote is not closed", true},
+    {"escape character", "'\\' starts an escape in double quotes; use single quotes", false},
+    {"hexdecimal", "'\\' starts an escape in double quotes; use single quotes", false},
+};
+
+static tt_status fail_syntax(const reader *r)
+{
+    const yaml_parser_t *parser = &r->parser;
+    if (parser->error == YAML_MEMORY_ERROR || !parser->problem)
+        return tt_fail_memory(r->error);
+    if (parser->error == YAML_READER_ERROR)
+        return fail_encoding(r);
+
+    const char *problem = parser->problem;
+    if (strstr(problem, "cannot start any token") && *parser->buffer.pointer == '\t')
+        problem = causes[0].problem;
+    for (size_t i = 0; i < TT_COUNT(causes); i++) {
+        const yaml_mark_t mark = causes[i].at_opening ? parser->context_mark : parser->problem_mark;
+        if (strstr(problem, causes[i].problem))
+            return tt_fail_at(r->error, place_at(r, mark), "%s", causes[i].cause);
+    }
+    return tt_fail_at(r->error, place_at(r, parser->problem_mark), "not valid YAML: %s", problem);
+}
+
+static tt_status advance(reader *r)
+{
+    yaml_event_delete(&r->event);
+    return yaml_parser_parse(&r->parser, &r->event) ? TT_OK : fail_syntax(r);
+}
+
+/* ---- Checks on a finished list or mapping ---- */
+
+static long open_brackets(const char *text)
+{
+    long open = 0;
+    for (; text && *text; text++)
+        open += (*text == '(') - (*text == ')');
+    return open;
+}
+
+/* YAML reads [atan2(1, 2)] as the two items "atan2(1" and "2)". */
+static tt_status check_commas(const tt_node *parent, tt_error *error)
+{
+    const tt_node *opened = NULL;
+    for (const tt_node *node = parent->first; node; node = node->next) {
+        if (opened && open_brackets(node->key ? node->key : node->text) < 0)
+            return tt_fail_at(
+                error, opened->place,
+                "inside [] or {} an expression with a comma needs quotes: \"%s, ...\"",
+                opened->text);
+        if (!opened && open_brackets(node->text) > 0)
+            opened = node;
+    }
+    return TT_OK;
+}
+
+typedef struct written_key {
+    const char *text;
+    size_t order;
+    tt_place place;
+} written_key;
+
+static int compare_keys(const void *left, const void *right)
+{
+    const written_key *a = left;
+    const written_key *b = right;
+    const int by_text = strcmp(a->text, b->text);
+    return by_text ? by_text : (a->order > b->order) - (a->order < b->order);
+}
+
+/* By sorting, since a file can hold a hundred thousand keys. */
+static tt_status check_keys(const tt_node *mapping, tt_error *error)
+{
+    written_key *keys = malloc((tt_node_count(mapping) + 1) * sizeof *keys);
+    if (!keys)
+        return tt_fail_memory(error);
+    size_t count = 0;
+    for (const tt_node *node = mapping->first; node; node = node->next, count++)
+        keys[count] = (written_key){node->key, count, node->key_place};
+    qsort(keys, count, sizeof *keys, compare_keys);
+    tt_status status = TT_OK;
+    for (size_t i = 1; i < count && status == TT_OK; i++)
+        if (strcmp(keys[i - 1].text, keys[i].text) == 0)
+            status = tt_fail_at(error, keys[i].place, "the key '%s' is repeated", keys[i].text);
+    free(keys);
+    return status;
+}
+
+/* ---- The tree. Each function starts on a node's first event and ends on its last. ---- */
+
+static tt_status read_node(reader *r, int depth, tt_node **made);
+
+static bool is_null(const char *text)
+{
+    static const char *const spellings[] = {"", "~", "null", "Null", "NULL"};
+    for (size_t i = 0; i < TT_COUNT(spellings); i++)
+        if (strcmp(text, spellings[i]) == 0)
+            return true;
+    return false;
+}
+
+static tt_status read_scalar(reader *r, tt_node *node)
+{
+    const char *text = (const char *)r->event.data.scalar.value;
+    const bool plain = r->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
+    if (strlen(text) != r->event.data.scalar.length)
+        return tt_fail_at(r->error, node->place, "a NUL character is not allowed");
+    node->kind = plain && is_null(text) ? TT_NODE_EMPTY : TT_NODE_TEXT;
+    node->text = tt_arena_print(r->arena, "%s", text);
+    if (r->event.end_mark.line != r->event.start_mark.line)
+        node->place.column = 0; /* offsets into folded text are not columns */
+    else if (!plain && node->place.column > 0)
+        node->place.column++;
+    return node->text ? TT_OK : tt_fail_memory(r->error);
+}
+
+static tt_status read_entry(reader *r, int depth, tt_node **entry)
+{
+    tt_node *key = NULL;
+    TT_TRY(read_node(r, depth, &key));
+    if (!*key->text)
+        return tt_fail_at(r->error, key->place, "a key must be a name");
+    TT_TRY(advance(r));
+    TT_TRY(read_node(r, depth, entry));
+    (*entry)->key = key->text;
+    (*entry)->key_place = key->place;
+    return TT_OK;
+}
+
+static tt_status read_children(reader *r, int depth, bool bracketed, tt_node *parent)
+{
+    const bool keyed = parent->kind == TT_NODE_MAPPING;
+    if (depth > TT_YAML_MOST_NESTING)
+        return tt_fail_at(r->error, parent->place, "nesting is deeper than the limit of %d",
+                          TT_YAML_MOST_NESTING);
+    for (tt_node **link = &parent->first;; link = &(*link)->next) {
+        TT_TRY(advance(r));
+        if (r->event.type == (keyed ? YAML_MAPPING_END_EVENT : YAML_SEQUENCE_END_EVENT))
+            break;
+        TT_TRY(keyed ? read_entry(r, depth, link) : read_node(r, depth, link));
+    }
+    if (bracketed)
+        TT_TRY(check_commas(parent, r->error));
+    return keyed ? check_keys(parent, r->error) : TT_OK;
+}
+
+static bool has_tag(const yaml_event_t *event)
+{
+    return (event->type == YAML_SCALAR_EVENT && event->data.scalar.tag) ||
+           (event->type == YAML_SEQUENCE_START_EVENT && event->data.sequence_start.tag) ||
+           (event->type == YAML_MAPPING_START_EVENT && event->data.mapping_start.tag);
+}
+
+static tt_status read_node(reader *r, int depth, tt_node **made)
+{
+    const yaml_event_t *event = &r->event;
+    tt_node *node = tt_arena_alloc(r->arena, 1, sizeof *node);
+    if (!node)
+        return tt_fail_memory(r->error);
+    *node = (tt_node){.place = place_at(r, event->start_mark), .text = ""};
+    *made = node;
+    if (has_tag(event))
+        return tt_fail_at(r->error, node->place, "YAML tags (!name) are not allowed");
+    switch (event->type) {
+    case YAML_ALIAS_EVENT:
+        return tt_fail_at(r->error, node->place, "YAML aliases (*name) are not allowed");
+    case YAML_SCALAR_EVENT:
+        return read_scalar(r, node);
+    case YAML_SEQUENCE_START_EVENT:
+        node->kind = TT_NODE_LIST;
+        return read_children(r, depth + 1,
+                             event->data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE, node);
+    case YAML_MAPPING_START_EVENT:
+        node->kind = TT_NODE_MAPPING;
+        return read_children(r, depth + 1,
+                             event->data.mapping_start.style == YAML_FLOW_MAPPING_STYLE, node);
+    default: /* the end of a stream with no document */
+        return TT_OK;
+    }
+}
+
+static tt_status read_stream(reader *r, tt_node **root)
+{
+    TT_TRY(advance(r)); /* to the start of the stream */
+    TT_TRY(advance(r));
+    if (r->event.type == YAML_STREAM_END_EVENT)
+        return read_node(r, 0, root);
+    TT_TRY(advance(r));
+    TT_TRY(read_node(r, 0, root));
+    TT_TRY(advance(r)); /* to the end of the document */
+    TT_TRY(advance(r));
+    if (r->event.type != YAML_STREAM_END_EVENT)
+        return tt_fail_at(r->error, place_at(r, r->event.start_mark),
+                          "a second YAML document starts here; only one is allowed");
+    return TT_OK;
+}
+
+tt_status tt_yaml_parse(const tt_yaml_source *source, tt_arena *arena, tt_node **root,
+                        tt_error *error)
+{
+    if (source->length > TT_YAML_MOST_BYTES && !source->unlimited)
+        return tt_fail_at(error, (tt_place){.file = source->name},
+                          "larger than the limit of 1 MiB");
+    reader r = {.source = source, .arena = arena, .error = error};
+    if (!yaml_parser_initialize(&r.parser))
+        return tt_fail_memory(error);
+    yaml_parser_set_input_string(&r.parser, (const unsigned char *)source->bytes, source->length);
+    const tt_status status = read_stream(&r, root);
+    yaml_event_delete(&r.event);
+    yaml_parser_delete(&r.parser);
+    return status;
+}
+
+static tt_status fail_reading(const char *path, int code, tt_error *error)
+{
+    const tt_place place = {.file = path};
+    char reason[128];
+    if (code == EISDIR)
+        return tt_fail_at(error, place, "is a folder, not a file");
+    tt_error_write(error, place, "cannot be read: %s", strerror_r(code, reason, sizeof reason));
+    return code == EIO || code == ENOMEM || code == EMFILE ? TT_SYSTEM_ERROR : TT_INPUT_ERROR;
+}
+
+/* Reads one byte past the limit and no further, since the file may be a pipe with no end. */
+static tt_status read_bytes(const char *path, char *bytes, size_t *length, tt_error *error)
+{
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        return fail_reading(path, errno, error);
+    *length = fread(bytes, 1, TT_YAML_MOST_BYTES + 1, file);
+    const tt_status status = ferror(file) ? fail_reading(path, errno, error) : TT_OK;
+    fclose(file);
+    return status;
+}
+
+tt_status tt_yaml_load(const char *path, tt_arena *arena, tt_node **root, tt_error *error)
+{
+    char *bytes = malloc(TT_YAML_MOST_BYTES + 1);
+    if (!bytes)
+        return tt_fail_memory(error);
+    tt_yaml_source source = {.name = path, .bytes = bytes};
+    tt_status status = read_bytes(path, bytes, &source.length, error);
+    if (status == TT_OK)
+        status = tt_yaml_parse(&source, arena, root, error);
+    free(bytes);
+    return status;
+}
+
+size_t tt_node_count(const tt_node *parent)
+{
+    size_t count = 0;
+    for (const tt_node *node = parent->first; node; node = node->next)
+        count++;
+    return count;
+}
+
+tt_node *tt_node_find(const tt_node *mapping, const char *key)
+{
+    if (!mapping || mapping->kind != TT_NODE_MAPPING)
+        return NULL;
+    tt_node *node = mapping->first;
+    while (node && strcmp(node->key, key) != 0)
+        node = node->next;
+    return node;
+}
+
+/* ---- Writing ---- */
+
+static unsigned decode(const char *bytes, size_t count)
+{
+    unsigned code = (unsigned char)bytes[0] & (count == 1 ? 0xffU : 0x7fU >> count);
+    for (size_t i = 1; i < count; i++)
+        code = code << 6 | ((unsigned char)bytes[i] & 0x3fU);
+    return code;
+}
+
+/* Controls, line breaks, the byte-order mark and non-characters. */
+static bool needs_escape(unsigned code)
+{
+    return code < ' ' || (code >= 0x7f && code < 0xa0) || code == 0x2028 || code == 0x2029 ||
+           code == 0xfeff || code == 0xfffe || code == 0xffff;
+}
+
+void tt_yaml_quote(tt_text *yaml, const char *text)
+{
+    tt_text_add_bytes(yaml, "\"", 1);
+    while (*text) {
+        size_t count = 1;
+        while (count < 4 && tt_continues_character(text[count]))
+            count++;
+        const unsigned code = decode(text, count);
+        if (needs_escape(code))
+            tt_text_add(yaml, "\\u%04X", code);
+        else if (code == '"' || code == '\\')
+            tt_text_add(yaml, "\\%c", *text);
+        else
+            tt_text_add_bytes(yaml, text, count);
+        text += count;
+    }
+    tt_text_add_bytes(yaml, "\"", 1);
+}
