@@ -23,7 +23,9 @@ typedef struct tt_draw {
     double parameters[3];
     bool bounded;
     double bounds[2];
-    uint64_t stream; /* a hash of the value's name */
+    uint64_t stream;  /* a hash of the value's name */
+    double shares[2]; /* of the whole distribution, at the bounds */
+    bool mirrored;    /* whether the shares are counted from the top */
 } tt_draw;
 
 typedef enum tt_source {
@@ -90,9 +92,11 @@ typedef struct tt_design {
     size_t varying_count;
     size_t axis_count;
 
-    tt_table *table;        /* or NULL */
-    const char *table_path; /* as the study gave it; NULL for none, and for arrays */
-    uint64_t rows;          /* 1 without a table */
+    tt_table *table;            /* or NULL */
+    const char *table_path;     /* as the study gave it; NULL for none, and for arrays */
+    uint64_t rows;              /* 1 without a table */
+    const char *const *ignored; /* headers of the table to pass over */
+    size_t ignored_count;
     uint64_t samples;
     uint64_t seed;
     uint64_t members; /* grid points x rows x samples, the samples varying fastest */
@@ -130,6 +134,9 @@ static inline uint64_t tt_saved_member(const tt_save *save, uint64_t index)
 }
 
 /* ---- Times ---- */
+
+/* The time after some steps: 0.3 rather than 3 * 0.1, and after the last step the duration. */
+double tt_step_time(const tt_plan *plan, uint64_t step);
 
 /* Fails if `every` is not positive and finite, or gives more than TT_MOST_STEPS times. */
 tt_status tt_schedule_make(const tt_plan *plan, double every, tt_place place, tt_schedule *schedule,

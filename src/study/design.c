@@ -1,0 +1,155 @@
+/* From a study to its design: the outline, and the keys that need no file of their own. */
+#include "study/draft.h"
+
+#include <fenv.h>
+#include <stdlib.h>
+#include <string.h>
+
+static tt_status draft_model(tt_draft *draft, tt_error *error)
+{
+    const tt_node *model = tt_draft_key(draft, "model");
+    if (!model)
+        return TT_OK; /* it may be misspelt, which draft_keys can say */
+    if (model->kind == TT_NODE_MAPPING)
+        return tt_fail_unsupported(error, model->place, "%s", "a model written in place");
+    TT_TRY(tt_require_text(model, "model", "a name", error));
+    if (strpbrk(model->text, "./"))
+        return tt_fail_unsupported(error, model->place, "a model file ('%s')", model->text);
+    return tt_model_find(model->text, model->place, &draft->design->model, error);
+}
+
+static tt_status draft_keys(tt_draft *draft, tt_error *error)
+{
+    static const char *const required[] = {"model", "step", "duration"};
+    const tt_model *model = draft->design->model;
+    for (const tt_node *entry = draft->study->root->first; entry; entry = entry->next) {
+        if (tt_is_among(entry->key, tt_study_keys))
+            continue;
+        if (tt_is_among(entry->key, tt_unsupported_keys))
+            return tt_fail_unsupported(error, entry->key_place, "'%s'", entry->key);
+        if (model && tt_input_index(model, entry->key) < model->input_count)
+            return tt_fail_at(error, entry->key_place,
+                              "'%s' is a value of %s; indent it under 'values:'", entry->key,
+                              model->name);
+        TT_TRY(tt_check_key(entry, "the study", tt_study_keys, error));
+    }
+    for (size_t i = 0; i < TT_COUNT(required); i++)
+        if (!tt_draft_key(draft, required[i]))
+            return tt_fail_at(error, (tt_place){.file = draft->study->file}, "the study needs '%s'",
+                              required[i]);
+    return TT_OK;
+}
+
+static tt_status draft_method(tt_draft *draft, tt_error *error)
+{
+    tt_design *design = draft->design;
+    const tt_node *method = tt_draft_key(draft, "method");
+    design->method = &design->model->methods[0];
+    if (!method)
+        return TT_OK;
+    TT_TRY(tt_require_text(method, "method", "a name", error));
+    return tt_model_find_method(design->model, method->text, method->place, &design->method, error);
+}
+
+static tt_status check_sampler(const tt_node *sampler, tt_error *error)
+{
+    static const char *const unsupported[] = {"lhs", "sobol", NULL};
+    TT_TRY(tt_require_text(sampler, "sampler", "a name", error));
+    if (tt_is_among(sampler->text, unsupported))
+        return tt_fail_unsupported(error, sampler->place, "the sampler '%s'", sampler->text);
+    if (strcmp(sampler->text, "random") != 0)
+        return tt_fail_at(error, sampler->place, "unknown sampler '%s'; expected 'random'",
+                          sampler->text);
+    return TT_OK;
+}
+
+static tt_status draft_samples(tt_draft *draft, tt_error *error)
+{
+    tt_design *design = draft->design;
+    const tt_node *samples = tt_draft_key(draft, "samples");
+    const tt_node *seed = tt_draft_key(draft, "seed");
+    const tt_node *sampler = tt_draft_key(draft, "sampler");
+    if (samples) {
+        TT_TRY(tt_read_count(samples, "samples", &design->samples, error));
+        TT_TRY(tt_draft_multiply(draft, design->samples, samples->place, error));
+    }
+    if (seed)
+        TT_TRY(tt_read_whole(seed, "seed", &design->seed, error));
+    if (sampler)
+        TT_TRY(check_sampler(sampler, error));
+    for (size_t i = 0; i < design->model->input_count; i++)
+        if (design->values[i].source == TT_FROM_DRAW)
+            draft->varying[design->varying_count++] = i;
+    return TT_OK;
+}
+
+static tt_status draft_all(tt_draft *draft, tt_error *error)
+{
+    TT_TRY(draft_model(draft, error));
+    TT_TRY(draft_keys(draft, error));
+    TT_TRY(draft_method(draft, error));
+    TT_TRY(tt_draft_steps(draft, error));
+    TT_TRY(tt_draft_values(draft, error));
+    TT_TRY(tt_draft_rows(draft, error));
+    TT_TRY(draft_samples(draft, error));
+    TT_TRY(tt_draft_outputs(draft, error));
+    return tt_draft_save(draft, error);
+}
+
+static tt_status resolve(const tt_study *study, const tt_stored_design *stored, tt_design **design,
+                         tt_error *error)
+{
+    *design = malloc(sizeof **design);
+    if (!*design)
+        return tt_fail_memory(error);
+    **design = (tt_design){.rows = 1, .samples = 1, .seed = 1, .members = 1};
+    tt_draft draft = {.study = study, .stored = stored, .design = *design};
+
+    fenv_t callers;
+    fegetenv(&callers);
+    fesetenv(FE_DFL_ENV);
+    const tt_status status = draft_all(&draft, error);
+    fesetenv(&callers);
+
+    if (status != TT_OK) {
+        tt_design_free(*design);
+        *design = NULL;
+    }
+    return status;
+}
+
+tt_status tt_design_resolve(const tt_study *study, tt_design **design, tt_error *error)
+{
+    return resolve(study, NULL, design, error);
+}
+
+tt_status tt_design_restore(const tt_stored_design *stored, tt_design **design, tt_error *error)
+{
+    const tt_yaml_source source = {stored->file, stored->yaml, strlen(stored->yaml),
+                                   .fragment = true, .unlimited = true};
+    tt_study *study = NULL;
+    *design = NULL;
+    TT_TRY(tt_study_read(&source, &study, error));
+    const tt_status status = resolve(study, stored, design, error);
+    tt_study_free(study);
+    return status;
+}
+
+void tt_design_free(tt_design *design)
+{
+    if (!design)
+        return;
+    if (design->table)
+        tt_table_free(design->table);
+    tt_arena_free(&design->arena);
+    free(design);
+}
+
+tt_status tt_study_members(const tt_study *study, uint64_t *members, tt_error *error)
+{
+    tt_design *design = NULL;
+    TT_TRY(tt_design_resolve(study, &design, error));
+    *members = design->members;
+    tt_design_free(design);
+    return TT_OK;
+}

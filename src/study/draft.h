@@ -1,0 +1,46 @@
+/* A design on its way from a study. Each stage fills its own fields, in the order listed here. */
+#ifndef TT_STUDY_DRAFT_H
+#define TT_STUDY_DRAFT_H
+
+#include "study/design.h"
+#include "study/fields.h"
+#include "study/study.h"
+
+typedef struct tt_draft {
+    const tt_study *study;
+    const tt_stored_design *stored; /* NULL unless the design is being restored */
+    tt_design *design;
+    tt_value *values; /* the design's, while they may change */
+    size_t *varying;
+} tt_draft;
+
+tt_status tt_draft_steps(tt_draft *draft, tt_error *error);
+tt_status tt_draft_values(tt_draft *draft, tt_error *error);
+tt_status tt_draft_rows(tt_draft *draft, tt_error *error);
+tt_status tt_draft_outputs(tt_draft *draft, tt_error *error);
+tt_status tt_draft_save(tt_draft *draft, tt_error *error);
+
+/* NULL if the study has no such key. */
+static inline const tt_node *tt_draft_key(const tt_draft *draft, const char *key)
+{
+    return tt_node_find(draft->study->root, key);
+}
+
+/* Gives the design `factor` times as many members, within the limit. */
+tt_status tt_draft_multiply(tt_draft *draft, uint64_t factor, tt_place place, tt_error *error);
+
+/* The index of an input, or the model's input_count if it has none of that name. */
+size_t tt_input_index(const tt_model *model, const char *name);
+
+/* The same, but failing with the nearest name. */
+tt_status tt_input_find(const tt_model *model, const char *name, tt_place place, size_t *input,
+                        tt_error *error);
+
+/* The inputs that a stored design names, between spaces. The list lives as long as the design. */
+tt_status tt_draft_stored_inputs(tt_draft *draft, const char *names, size_t **inputs, size_t *count,
+                                 tt_error *error);
+
+/* "min", "max", "mean" and "std" by tt_record_kind, ending in NULL. */
+extern const char *const tt_record_names[];
+
+#endif

@@ -1,0 +1,84 @@
+#include "study/draw.h"
+
+#include "study/fields.h"
+
+#include <Random123/philox.h>
+#include <math.h>
+
+/* 64-bit FNV-1a. */
+uint64_t tt_draw_stream(const char *name)
+{
+    uint64_t hash = 0xcbf29ce484222325;
+    for (; *name; name++)
+        hash = (hash ^ (unsigned char)*name) * 0x100000001b3;
+    return hash;
+}
+
+/* The centre of one of 2^52 equal cells, so never 0 or 1, and 1 - share is exact. */
+double tt_draw_share(uint64_t seed, uint64_t sample, uint64_t stream)
+{
+    const philox4x32_key_t key = {{(uint32_t)seed, (uint32_t)(seed >> 32)}};
+    const philox4x32_ctr_t counter = {
+        {(uint32_t)sample, (uint32_t)(sample >> 32), (uint32_t)stream, (uint32_t)(stream >> 32)}};
+    const philox4x32_ctr_t words = philox4x32_R(10, counter, key);
+    const uint64_t cell = ((uint64_t)words.v[0] << 32 | words.v[1]) >> 12;
+    return ((double)cell + 0.5) * 0x1p-52;
+}
+
+double tt_draw_value(const tt_draw *draw, uint64_t seed, uint64_t sample)
+{
+    return draw->distribution->inverse(draw, tt_draw_share(seed, sample, draw->stream));
+}
+
+static tt_status read_parameters(const tt_node *list, tt_draw *draw, tt_error *error)
+{
+    const tt_distribution *distribution = draw->distribution;
+    if (list->kind != TT_NODE_LIST || tt_node_count(list) != distribution->parameter_count)
+        return tt_fail_at(error, list->place, "expected %s: %s", distribution->name,
+                          distribution->form);
+    size_t i = 0;
+    for (const tt_node *item = list->first; item; item = item->next)
+        TT_TRY(tt_read_number(item, "a parameter", &draw->parameters[i++], error));
+    return TT_OK;
+}
+
+static tt_status read_bound(const tt_node *node, double *bound, tt_error *error)
+{
+    static const char *const endless[] = {"inf", ".inf", "Infinity", NULL};
+    const char sign = *node->text;
+    if (!tt_is_among(node->text + (sign == '-' || sign == '+'), endless))
+        return tt_read_number(node, "a bound", bound, error);
+    *bound = sign == '-' ? -HUGE_VAL : HUGE_VAL;
+    return TT_OK;
+}
+
+static tt_status read_bounds(const tt_node *list, tt_draw *draw, tt_error *error)
+{
+    if (list->kind != TT_NODE_LIST || tt_node_count(list) != 2)
+        return tt_fail_at(error, list->place, "expected bounds: [low, high]");
+    draw->bounded = true;
+    TT_TRY(read_bound(list->first, &draw->bounds[0], error));
+    TT_TRY(read_bound(list->first->next, &draw->bounds[1], error));
+    if (draw->bounds[0] >= draw->bounds[1])
+        return tt_fail_at(error, list->place, "the low bound must be below the high one");
+    return TT_OK;
+}
+
+tt_status tt_draw_read(const tt_node *value, const tt_distribution *distribution, tt_draw *draw,
+                       tt_error *error)
+{
+    const char *const keys[] = {distribution->name, distribution->takes_bounds ? "bounds" : NULL,
+                                NULL};
+    const tt_node *parameters = tt_node_find(value, distribution->name);
+    const tt_node *bounds = tt_node_find(value, "bounds");
+    *draw = (tt_draw){.distribution = distribution, .stream = tt_draw_stream(value->key)};
+    TT_TRY(tt_check_keys(value, value->key, keys, error));
+    TT_TRY(read_parameters(parameters, draw, error));
+    if (bounds)
+        TT_TRY(read_bounds(bounds, draw, error));
+    const char *fault = distribution->prepare(draw);
+    if (fault)
+        return tt_fail_at(error, parameters->place, "%s is %s: %s, but %s", value->key,
+                          distribution->name, distribution->form, fault);
+    return TT_OK;
+}

@@ -1,0 +1,128 @@
+/* From members' numbers to their inputs.
+ *
+ * A member's number is written in mixed radix: a digit for each grid axis, one for the row and one
+ * for the sample. Each input depends on one digit, so it comes in runs of equal values and repeats
+ * when the digit has gone round. Each value is therefore computed once a call, and then copied. */
+#include "study/design.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    ROWS_AT_ONCE = 1024
+};
+
+/* One digit, stepping through a stretch of members. */
+typedef struct digit {
+    uint64_t stride; /* members from one of its values to the next */
+    uint64_t radix;
+    uint64_t value;
+    size_t start, end; /* the members of the stretch that have this value */
+    size_t period;     /* where the stretch ends or starts to repeat */
+} digit;
+
+static size_t least(uint64_t a, size_t b)
+{
+    return a < b ? (size_t)a : b;
+}
+
+static digit first_run(uint64_t first, size_t count, uint64_t stride, uint64_t radix)
+{
+    const size_t period = least(stride * radix, count);
+    return (digit){.stride = stride,
+                   .radix = radix,
+                   .value = first / stride % radix,
+                   .end = least(stride - first % stride, period),
+                   .period = period};
+}
+
+static void next_run(digit *d)
+{
+    d->value = d->value + 1 == d->radix ? 0 : d->value + 1;
+    d->start = d->end;
+    d->end = least(d->end + d->stride, d->period);
+}
+
+static void fill(double *column, size_t start, size_t end, double value)
+{
+    for (size_t i = start; i < end; i++)
+        column[i] = value;
+}
+
+static void repeat(double *column, size_t period, size_t count)
+{
+    for (size_t filled = period; filled < count; filled *= 2)
+        memcpy(column + filled, column, least(filled, count - filled) * sizeof *column);
+}
+
+static void fill_axis(const tt_axis *axis, digit d, size_t count, double *column)
+{
+    for (; d.start < d.period; next_run(&d))
+        fill(column, d.start, d.end, tt_axis_point(axis, d.value));
+    repeat(column, d.period, count);
+}
+
+static void fill_draw(const tt_draw *draw, uint64_t seed, digit d, size_t count, double *column)
+{
+    for (; d.start < d.period; next_run(&d))
+        column[d.start] = tt_draw_value(draw, seed, d.value);
+    repeat(column, d.period, count);
+}
+
+/* `numbers` has room for ROWS_AT_ONCE rows. */
+static tt_status fill_rows(const tt_table *table, digit d, size_t count, double *numbers,
+                           double *const *inputs, tt_error *error)
+{
+    const tt_table_shape *shape = tt_table_shape_of(table);
+    while (d.start < d.period) {
+        const uint64_t needed = 1 + (d.period - d.end + d.stride - 1) / d.stride;
+        const size_t rows = least(needed, least(d.radix - d.value, ROWS_AT_ONCE));
+        TT_TRY(tt_table_numbers(table, d.value, rows, numbers, error));
+        const double *cell = numbers;
+        for (size_t row = 0; row < rows; row++, next_run(&d))
+            for (size_t c = 0; c < shape->column_count; c++, cell++)
+                fill(inputs[shape->inputs[c]], d.start, d.end, isnan(*cell) ? (double)NAN : *cell);
+    }
+    for (size_t c = 0; c < shape->column_count; c++)
+        repeat(inputs[shape->inputs[c]], d.period, count);
+    return TT_OK;
+}
+
+static tt_status fill_table(const tt_table *table, digit d, size_t count, double *const *inputs,
+                            tt_error *error)
+{
+    const size_t columns = tt_table_shape_of(table)->column_count;
+    if (columns == 0)
+        return TT_OK;
+    double *numbers = malloc(ROWS_AT_ONCE * columns * sizeof *numbers);
+    if (!numbers)
+        return tt_fail_memory(error);
+    const tt_status status = fill_rows(table, d, count, numbers, inputs, error);
+    free(numbers);
+    return status;
+}
+
+tt_status tt_design_inputs(const tt_design *design, uint64_t first, size_t count,
+                           double *const *inputs, tt_error *error)
+{
+    uint64_t stride = design->members;
+    for (size_t i = 0; i < design->axis_count; i++) {
+        const size_t input = design->varying[i];
+        const tt_axis *axis = &design->values[input].axis;
+        stride /= axis->count;
+        fill_axis(axis, first_run(first, count, stride, axis->count), count, inputs[input]);
+    }
+    const digit sample = first_run(first, count, 1, design->samples);
+    for (size_t i = 0; i < design->model->input_count; i++) {
+        const tt_value *value = &design->values[i];
+        if (value->source == TT_FROM_DEFAULT || value->source == TT_FROM_CONSTANT)
+            fill(inputs[i], 0, count, value->constant);
+        else if (value->source == TT_FROM_DRAW)
+            fill_draw(&value->draw, design->seed, sample, count, inputs[i]);
+    }
+    if (!design->table)
+        return TT_OK;
+    const digit row = first_run(first, count, design->samples, design->rows);
+    return fill_table(design->table, row, count, inputs, error);
+}

@@ -1,0 +1,125 @@
+/* The rows of a study: from the key `table`, from the caller's arrays, or as a result stored them.
+ */
+#include "study/draft.h"
+
+static tt_status read_ignored(tt_design *design, const tt_node *ignore, tt_error *error)
+{
+    if (ignore->kind == TT_NODE_MAPPING)
+        return tt_fail_at(error, ignore->place, "ignore must be a list of column headers");
+    const char **headers =
+        tt_arena_alloc(&design->arena, tt_node_count(ignore) + 1, sizeof *headers);
+    if (!headers)
+        return tt_fail_memory(error);
+    design->ignored = headers;
+    for (const tt_node *item = tt_first_item(ignore); item; item = tt_next_item(ignore, item)) {
+        TT_TRY(tt_require_text(item, "an item of ignore", "a column header", error));
+        headers[design->ignored_count] = tt_arena_print(&design->arena, "%s", item->text);
+        if (!headers[design->ignored_count++])
+            return tt_fail_memory(error);
+    }
+    return TT_OK;
+}
+
+static tt_status read_table(tt_draft *draft, const tt_node *table, tt_error *error)
+{
+    tt_design *design = draft->design;
+    const bool beside_study = table->place.file == draft->study->file && *table->text != '/';
+    const char *folder = beside_study ? draft->study->folder : "";
+    const tt_table_request request = {
+        .path = tt_arena_print(&design->arena, "%s%s", folder, table->text),
+        .named_at = table->place,
+        .model = design->model,
+        .ignored = design->ignored,
+        .ignored_count = design->ignored_count,
+    };
+    if (!request.path)
+        return tt_fail_memory(error);
+    return tt_table_read(&request, &design->table, error);
+}
+
+static tt_status wrap_arrays(tt_draft *draft, tt_error *error)
+{
+    tt_design *design = draft->design;
+    const size_t most = design->model->input_count;
+    size_t *inputs = tt_arena_alloc(&design->arena, most, sizeof *inputs);
+    const double **columns = tt_arena_alloc(&design->arena, most, sizeof *columns);
+    if (!inputs || !columns)
+        return tt_fail_memory(error);
+    const tt_array *first = draft->study->arrays;
+    tt_table_shape shape = {.rows = first->count, .inputs = inputs};
+    for (const tt_array *array = first; array; array = array->next) {
+        size_t input = 0;
+        TT_TRY(tt_input_find(design->model, array->name, array->place, &input, error));
+        if (array->count != first->count)
+            return tt_fail_at(error, array->place,
+                              "has %zu numbers but '%s' has %zu; all arrays must have one length",
+                              array->count, first->name, first->count);
+        inputs[shape.column_count] = input;
+        columns[shape.column_count++] = array->values;
+    }
+    return tt_table_wrap(&shape, columns, &design->table, error);
+}
+
+static tt_status restore_shape(tt_draft *draft, tt_error *error)
+{
+    size_t *inputs = NULL;
+    size_t count = 0;
+    TT_TRY(tt_draft_stored_inputs(draft, draft->stored->columns, &inputs, &count, error));
+    if (draft->stored->rows == 0 && (count > 0 || draft->design->table_path))
+        return tt_fail_at(error, (tt_place){.file = draft->stored->file},
+                          "its study has a table, but it records no rows");
+    if (draft->stored->rows == 0)
+        return TT_OK;
+    const tt_table_shape shape = {
+        .rows = draft->stored->rows, .column_count = count, .inputs = inputs};
+    return tt_table_wrap(&shape, NULL, &draft->design->table, error);
+}
+
+static tt_status take_columns(tt_draft *draft, tt_place named_at, tt_error *error)
+{
+    tt_design *design = draft->design;
+    const tt_table_shape *shape = tt_table_shape_of(design->table);
+    for (size_t column = 0; column < shape->column_count; column++) {
+        const size_t input = shape->inputs[column];
+        const char *name = design->model->inputs[input].label.name;
+        const tt_node *also = tt_node_find(tt_draft_key(draft, "values"), name);
+        if (draft->values[input].source != TT_FROM_DEFAULT)
+            return tt_fail_at(error, also ? also->key_place : named_at,
+                              "%s is given twice: here, and as a column of %s", name,
+                              design->table_path ? design->table_path : "the arrays");
+        draft->values[input].source = TT_FROM_TABLE;
+        draft->values[input].column = column;
+        draft->varying[design->varying_count++] = input;
+    }
+    if (shape->rows == 0)
+        return tt_fail_at(error, named_at, "the table has no rows");
+    design->rows = shape->rows;
+    return tt_draft_multiply(draft, shape->rows, named_at, error);
+}
+
+tt_status tt_draft_rows(tt_draft *draft, tt_error *error)
+{
+    tt_design *design = draft->design;
+    const tt_node *table = tt_draft_key(draft, "table");
+    const tt_node *ignore = tt_draft_key(draft, "ignore");
+    tt_place named_at = {.file = draft->study->file};
+    if (tt_is_given(ignore))
+        TT_TRY(read_ignored(design, ignore, error));
+    if (tt_is_given(table)) {
+        named_at = table->place;
+        TT_TRY(tt_require_text(table, "table", "the path of a file", error));
+        if (draft->study->arrays)
+            return tt_fail_at(error, named_at, "a study cannot have both a table and arrays");
+        design->table_path = tt_arena_print(&design->arena, "%s", table->text);
+        if (!design->table_path)
+            return tt_fail_memory(error);
+    }
+
+    if (draft->stored)
+        TT_TRY(restore_shape(draft, error));
+    else if (draft->study->arrays)
+        TT_TRY(wrap_arrays(draft, error));
+    else if (tt_is_given(table))
+        TT_TRY(read_table(draft, table, error));
+    return design->table ? take_columns(draft, named_at, error) : TT_OK;
+}

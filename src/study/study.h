@@ -1,0 +1,31 @@
+/* A study as it was given: a YAML tree with the settings applied, and any arrays. */
+#ifndef TT_STUDY_STUDY_H
+#define TT_STUDY_STUDY_H
+
+#include "support/yaml.h"
+
+typedef struct tt_array {
+    const char *name;
+    tt_place place;
+    double *values;
+    size_t count;
+    struct tt_array *next;
+} tt_array;
+
+struct tt_study {
+    const char *file;   /* the same pointer as in the places of the nodes read from it */
+    const char *folder; /* of the file: "", or ending in a slash */
+    tt_node *root;      /* a mapping */
+    tt_array *arrays;   /* in the order given */
+    tt_arena arena;
+};
+
+/* The keys at the top of a study, ending in NULL. */
+extern const char *const tt_study_keys[];
+
+/* Keys that are part of the study format, but that this version cannot honour. */
+extern const char *const tt_unsupported_keys[];
+
+tt_status tt_study_read(const tt_yaml_source *source, tt_study **study, tt_error *error);
+
+#endif

@@ -1,0 +1,103 @@
+/* Steps and save times. Both are counted in integers, so that no time is reached by adding. */
+#include "study/draft.h"
+#include "support/number.h"
+
+#include <float.h>
+#include <math.h>
+
+/* Whether a quotient of typed numbers is whole but for their rounding, as 0.3 / 0.1 is. */
+static bool is_nearly_whole(double quotient)
+{
+    return fabs(quotient - nearbyint(quotient)) <= 8 * DBL_EPSILON * quotient;
+}
+
+/* How many intervals of at most `length` it takes to cover the duration. May be infinite. */
+static double intervals_in(double duration, double length)
+{
+    const double quotient = duration / length;
+    return fmax(1, is_nearly_whole(quotient) ? nearbyint(quotient) : ceil(quotient));
+}
+
+/* x * times / parts. Where x is a short decimal, working on its digits rounds only once, so that a
+ * third of 0.3 is 0.1 and not 0.09999999999999999. */
+static double share_of(double x, uint64_t times, uint64_t parts)
+{
+    double scale = 1;
+    for (int decimals = 0; decimals <= 22 && x * scale < 1e15; decimals++) {
+        const double digits = nearbyint(x * scale);
+        if (digits / scale == x)
+            return digits * (double)times / (scale * (double)parts);
+        scale *= 10;
+    }
+    return x * ((double)times / (double)parts);
+}
+
+double tt_step_time(const tt_plan *plan, uint64_t step)
+{
+    return step == plan->steps ? plan->duration : share_of(plan->duration, step, plan->steps);
+}
+
+static tt_status read_time(const tt_node *node, double *time, tt_error *error)
+{
+    TT_TRY(tt_read_number(node, node->key, time, error));
+    if (*time <= 0)
+        return tt_fail_at(error, node->place, "%s must be positive, but is %s", node->key,
+                          tt_number_text(*time).text);
+    return TT_OK;
+}
+
+tt_status tt_draft_steps(tt_draft *draft, tt_error *error)
+{
+    tt_plan *plan = &draft->design->plan;
+    const tt_node *step = tt_draft_key(draft, "step");
+    double asked = 0;
+    TT_TRY(read_time(step, &asked, error));
+    TT_TRY(read_time(tt_draft_key(draft, "duration"), &plan->duration, error));
+    const double steps = intervals_in(plan->duration, asked);
+    if (steps > (double)TT_MOST_STEPS)
+        return tt_fail_at(error, step->place,
+                          "a step of %g over a duration of %g is beyond the limit of 2^40 steps",
+                          asked, plan->duration);
+    plan->steps = (uint64_t)steps;
+    plan->step = plan->duration / steps;
+    const bool divides = asked <= 2 * plan->step && is_nearly_whole(plan->duration / asked);
+    draft->design->asked_step = divides ? plan->step : asked;
+    return TT_OK;
+}
+
+/* Where index * every falls among the steps. */
+static tt_moment locate(const tt_plan *plan, double every, uint64_t index)
+{
+    const double time = share_of(every, index, 1);
+    const double position = time / plan->step;
+    if (is_nearly_whole(position)) {
+        const uint64_t step = (uint64_t)nearbyint(position);
+        return (tt_moment){tt_step_time(plan, step), step, 0};
+    }
+    return (tt_moment){time, (uint64_t)position, position - floor(position)};
+}
+
+tt_status tt_schedule_make(const tt_plan *plan, double every, tt_place place, tt_schedule *schedule,
+                           tt_error *error)
+{
+    if (!(every > 0 && isfinite(every)))
+        return tt_fail_at(error, place, "every must be positive and finite, but is %s",
+                          tt_number_text(every).text);
+    const double intervals = intervals_in(plan->duration, every);
+    if (intervals >= (double)TT_MOST_STEPS)
+        return tt_fail_at(error, place,
+                          "every %g over a duration of %g is beyond the limit of 2^40 times", every,
+                          plan->duration);
+    *schedule = (tt_schedule){every, (uint64_t)intervals + 1};
+    /* Rounding can put the last multiple just short of the duration, and yet on the last step. */
+    if (locate(plan, every, schedule->count - 2).step >= plan->steps)
+        schedule->count--;
+    return TT_OK;
+}
+
+tt_moment tt_schedule_moment(const tt_plan *plan, const tt_schedule *schedule, uint64_t index)
+{
+    if (index + 1 >= schedule->count)
+        return (tt_moment){plan->duration, plan->steps, 0};
+    return locate(plan, schedule->every, index);
+}

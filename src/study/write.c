@@ -1,0 +1,162 @@
+/* A design as text: for people, and as a study file. */
+#include "study/distribution.h"
+#include "study/draft.h"
+#include "support/number.h"
+
+#include <fenv.h>
+#include <inttypes.h>
+
+enum {
+    MOST_POINTS_SHOWN = 6
+};
+
+/* ---- For people ---- */
+
+static void describe_axis(const tt_axis *axis, tt_text *text)
+{
+    if (axis->count == 1) {
+        tt_text_add(text, "1 point at %g", axis->from);
+    } else if (axis->listed && axis->count <= MOST_POINTS_SHOWN) {
+        tt_text_add(text, "%" PRIu64 " points", axis->count);
+        for (uint64_t i = 0; i < axis->count; i++)
+            tt_text_add(text, "%s %g", i ? "," : ":", axis->listed[i]);
+    } else {
+        const char *kind = axis->listed ? "listed " : axis->logarithmic ? "log-spaced " : "";
+        tt_text_add(text, "%" PRIu64 " %spoints from %g to %g", axis->count, kind, axis->from,
+                    axis->to);
+    }
+}
+
+static void describe_draw(const tt_draw *draw, tt_text *text)
+{
+    tt_text_add(text, "%s", draw->distribution->name);
+    for (size_t i = 0; i < draw->distribution->parameter_count; i++)
+        tt_text_add(text, "%s %g", draw->distribution->captions[i], draw->parameters[i]);
+    if (draw->bounded)
+        tt_text_add(text, ", between %g and %g", draw->bounds[0], draw->bounds[1]);
+}
+
+void tt_value_describe(const tt_value *value, tt_text *text)
+{
+    if (value->source == TT_FROM_AXIS)
+        describe_axis(&value->axis, text);
+    else if (value->source == TT_FROM_DRAW)
+        describe_draw(&value->draw, text);
+    else if (value->source == TT_FROM_TABLE)
+        tt_text_add(text, "from the table");
+    else
+        tt_text_add(text, "%g", value->constant);
+}
+
+/* ---- As a study file ---- */
+
+static void write_numbers(const double *numbers, uint64_t count, tt_text *yaml)
+{
+    for (uint64_t i = 0; i < count; i++)
+        tt_text_add(yaml, "%s%s", i ? ", " : "[", tt_number_text(numbers[i]).text);
+    tt_text_add(yaml, "]");
+}
+
+static void write_axis(const tt_axis *axis, tt_text *yaml)
+{
+    if (axis->listed)
+        write_numbers(axis->listed, axis->count, yaml);
+    else
+        tt_text_add(yaml, "{from: %s, to: %s, count: %" PRIu64 ", spacing: %s}",
+                    tt_number_text(axis->from).text, tt_number_text(axis->to).text, axis->count,
+                    axis->logarithmic ? "log" : "linear");
+}
+
+static void write_draw(const tt_draw *draw, tt_text *yaml)
+{
+    tt_text_add(yaml, "{%s: ", draw->distribution->name);
+    write_numbers(draw->parameters, draw->distribution->parameter_count, yaml);
+    if (draw->bounded) {
+        tt_text_add(yaml, ", bounds: ");
+        write_numbers(draw->bounds, 2, yaml);
+    }
+    tt_text_add(yaml, "}");
+}
+
+static void write_value(const tt_design *design, size_t input, tt_text *yaml)
+{
+    const tt_value *value = &design->values[input];
+    tt_text_add(yaml, "  %s: ", design->model->inputs[input].label.name);
+    if (value->source == TT_FROM_AXIS)
+        write_axis(&value->axis, yaml);
+    else if (value->source == TT_FROM_DRAW)
+        write_draw(&value->draw, yaml);
+    else
+        tt_text_add(yaml, "%s", tt_number_text(value->constant).text);
+    tt_text_add(yaml, "\n");
+}
+
+static void write_values(const tt_design *design, tt_text *yaml)
+{
+    tt_text_add(yaml, "values:\n");
+    for (size_t i = 0; i < design->axis_count; i++)
+        write_value(design, design->varying[i], yaml);
+    for (size_t i = 0; i < design->model->input_count; i++)
+        if (design->values[i].source != TT_FROM_AXIS && design->values[i].source != TT_FROM_TABLE)
+            write_value(design, i, yaml);
+}
+
+static void write_table(const tt_design *design, tt_text *yaml)
+{
+    if (design->table_path) {
+        tt_text_add(yaml, "table: ");
+        tt_yaml_quote(yaml, design->table_path);
+        tt_text_add(yaml, "\n");
+    }
+    for (size_t i = 0; i < design->ignored_count; i++) {
+        tt_text_add(yaml, "%s  - ", i ? "" : "ignore:\n");
+        tt_yaml_quote(yaml, design->ignored[i]);
+        tt_text_add(yaml, "\n");
+    }
+}
+
+/* Names of records are plain identifiers, and need no quotes. */
+static void write_records(const tt_design *design, tt_text *yaml)
+{
+    const char *heading = "record:\n";
+    for (size_t i = 0; i < design->output_count; i++) {
+        const tt_output *output = &design->outputs[i];
+        if (output->kind != TT_OUTPUT_RECORD)
+            continue;
+        tt_text_add(yaml, "%s  %s: %s(%s)\n", heading, output->label.name,
+                    tt_record_names[output->record],
+                    design->model->quantities[output->quantity].name);
+        heading = "";
+    }
+}
+
+static void write_save(const tt_save *save, tt_text *yaml)
+{
+    if (save->count == 0)
+        return;
+    tt_text_add(yaml, "save: {every: %s, members: ", tt_number_text(save->times.every).text);
+    if (!save->listed) {
+        tt_text_add(yaml, "%" PRIu64 "}\n", save->count);
+        return;
+    }
+    for (uint64_t i = 0; i < save->count; i++)
+        tt_text_add(yaml, "%s%" PRIu64, i ? ", " : "[", save->listed[i]);
+    tt_text_add(yaml, "]}\n");
+}
+
+void tt_design_write(const tt_design *design, tt_text *yaml)
+{
+    fenv_t callers; /* the digits of a number follow the rounding mode */
+    fegetenv(&callers);
+    fesetenv(FE_DFL_ENV);
+    tt_text_add(yaml, "model: %s\nmethod: %s\nstep: %s\nduration: %s\n", design->model->name,
+                design->method->name, tt_number_text(design->asked_step).text,
+                tt_number_text(design->plan.duration).text);
+    write_values(design, yaml);
+    write_table(design, yaml);
+    tt_text_add(yaml, "samples: %" PRIu64 "\nseed: %" PRIu64 "\nsampler: random\n", design->samples,
+                design->seed);
+    write_records(design, yaml);
+    write_save(&design->save, yaml);
+    fesetenv(&callers);
+}
