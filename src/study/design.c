@@ -13,14 +13,14 @@ static tt_status draft_model(tt_draft *draft, tt_error *error)
     if (model->kind == TT_NODE_MAPPING)
         return tt_fail_unsupported(error, model->place, "%s", "a model written in place");
     TT_TRY(tt_require_text(model, "model", "a name", error));
-    if (strpbrk(model->text, "./"))
+    if (strchr(model->text, '/') || strstr(model->text, ".yaml") || strstr(model->text, ".yml"))
         return tt_fail_unsupported(error, model->place, "a model file ('%s')", model->text);
     return tt_model_find(model->text, model->place, &draft->design->model, error);
 }
 
 static tt_status draft_keys(tt_draft *draft, tt_error *error)
 {
-    static const char *const required[] = {"model", "step", "duration"};
+    static const char *const required[] = {"step", "duration"};
     const tt_model *model = draft->design->model;
     for (const tt_node *entry = draft->study->root->first; entry; entry = entry->next) {
         if (tt_is_among(entry->key, tt_study_keys))
@@ -33,10 +33,12 @@ static tt_status draft_keys(tt_draft *draft, tt_error *error)
                               model->name);
         TT_TRY(tt_check_key(entry, "the study", tt_study_keys, error));
     }
+    const tt_place file = {.file = draft->study->file};
+    if (!model)
+        return tt_fail_at(error, file, "the study needs 'model'");
     for (size_t i = 0; i < TT_COUNT(required); i++)
         if (!tt_draft_key(draft, required[i]))
-            return tt_fail_at(error, (tt_place){.file = draft->study->file}, "the study needs '%s'",
-                              required[i]);
+            return tt_fail_at(error, file, "the study needs '%s'", required[i]);
     return TT_OK;
 }
 

@@ -26,6 +26,8 @@ void tt_offer_all(tt_suggestion *suggestion, const char *const *names)
 
 const char *tt_key_hint(tt_suggestion *suggestion)
 {
+    if (strstr(suggestion->typed, TT_NO_BREAK_SPACE))
+        return "it holds a no-break space; use a plain one";
     if (strchr(suggestion->typed, ':'))
         return "put a space after the colon";
     if (tt_is_digits(suggestion->typed))

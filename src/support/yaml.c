@@ -44,6 +44,8 @@ static const struct {
     bool at_opening; /* the fault is where the construct began, not where it was noticed */
 } causes[] = {
     {"tab character", "a tab cannot indent YAML; use spaces", false},
+    {"cannot start any token",
+     "a key or a value cannot start with this character; remove or quote it", false},
     {"mapping values are not allowed",
      "unexpected ':'; check the indentation and the line above, or quote text that holds ': '",
      false},
@@ -57,6 +59,22 @@ static const struct {
     {"hexdecimal", "'\\' starts an escape in double quotes; use single quotes", false},
 };
 
+/* Text pasted from a web page has these, and they look like the spaces that YAML needs. The fault
+ * shows on their own line or on the next. */
+static bool find_no_break_space(const reader *r, yaml_mark_t *mark)
+{
+    const size_t fault = r->parser.problem_mark.line;
+    const char *bytes = r->source->bytes;
+    *mark = (yaml_mark_t){0};
+    for (size_t i = 0; i + 1 < r->source->length && mark->line <= fault; i++) {
+        if (mark->line + 1 >= fault && memcmp(bytes + i, TT_NO_BREAK_SPACE, 2) == 0)
+            return true;
+        mark->line += bytes[i] == '\n';
+        mark->column = bytes[i] == '\n' ? 0 : mark->column + !tt_continues_character(bytes[i]);
+    }
+    return false;
+}
+
 static tt_status fail_syntax(const reader *r)
 {
     const yaml_parser_t *parser = &r->parser;
@@ -64,6 +82,9 @@ static tt_status fail_syntax(const reader *r)
         return tt_fail_memory(r->error);
     if (parser->error == YAML_READER_ERROR)
         return fail_encoding(r);
+    yaml_mark_t space;
+    if (find_no_break_space(r, &space))
+        return tt_fail_at(r->error, place_at(r, space), "a no-break space; use a plain one");
 
     const char *problem = parser->problem;
     if (strstr(problem, "cannot start any token") && *parser->buffer.pointer == '\t')
