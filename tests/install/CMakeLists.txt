@@ -1,0 +1,18 @@
+# A program that loads a sanitized library must carry the sanitizers' run-time itself.
+set(flags "-std=c99 -Wall -Wextra -Wpedantic -Werror")
+if(TEETOTUM_SANITIZE)
+  string(APPEND flags " -fsanitize=address,undefined")
+endif()
+
+add_test(NAME install
+         COMMAND ${CMAKE_COMMAND} -E env CMAKE=${CMAKE_COMMAND} CMAKE_GENERATOR=${CMAKE_GENERATOR}
+                 CC=${CMAKE_C_COMPILER} CFLAGS=${flags} PKG_CONFIG=${PKG_CONFIG_EXECUTABLE}
+                 bash ${CMAKE_CURRENT_SOURCE_DIR}/check_install.sh ${PROJECT_BINARY_DIR}
+                 ${CMAKE_INSTALL_BINDIR} ${CMAKE_INSTALL_LIBDIR})
+
+# The exit status is 0 only if no member fails.
+file(GLOB studies CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*.yaml)
+foreach(study ${studies})
+  get_filename_component(name ${study} NAME_WE)
+  add_test(NAME example_${name} COMMAND teetotum_cli run ${study} -o ${name}.nc --force)
+endforeach()
