@@ -1,0 +1,17 @@
+# The peers are programs of their own, tuned for this machine. None may link Teetotum, because GSL
+# is under the GPL.
+
+find_package(GSL REQUIRED)
+
+# midpoint_peer(NAME SOURCE HISTORY [LIBRARY ...]) guesses each step from the last HISTORY steps.
+function(midpoint_peer name source history)
+  add_executable(${name} peers/main.c peers/${source})
+  target_compile_definitions(${name} PRIVATE _GNU_SOURCE HISTORY=${history})
+  target_compile_options(${name} PRIVATE -O3 -march=native -ffast-math -ffp-contract=fast)
+  target_link_libraries(${name} PRIVATE ${ARGN} m)
+endfunction()
+
+# On W, seven steps of history leave one Newton iteration a step, and two leave two.
+midpoint_peer(midpoint_plain midpoint_plain.c 7)
+midpoint_peer(midpoint_plain_linear midpoint_plain.c 2)
+midpoint_peer(midpoint_gsl midpoint_gsl.c 7 GSL::gsl)

@@ -1,0 +1,39 @@
+"""Measures Teetotum beside its peers, and prints the figures as Markdown."""
+
+import argparse
+import sys
+import tempfile
+from pathlib import Path
+
+from . import midpoint, report
+from .session import BenchmarkError, Session
+
+BENCHMARKS = {"midpoint": midpoint.run}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
+    names = ", ".join(BENCHMARKS)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"of {names}; by default, all")
+    parser.add_argument("--quick", action="store_true", help="tiny sizes, as a smoke test")
+    parser.add_argument("--build", type=Path, required=True, help=argparse.SUPPRESS)
+    arguments = parser.parse_args()
+    for name in arguments.names:
+        if name not in BENCHMARKS:
+            parser.error(f"there is no benchmark '{name}'; choose from {names}")
+
+    # Results run to gigabytes, and /tmp may be held in memory.
+    with tempfile.TemporaryDirectory(dir=arguments.build) as scratch:
+        session = Session(arguments.build, Path(scratch), arguments.quick)
+        report.machine(session)
+        for name in arguments.names or BENCHMARKS:
+            BENCHMARKS[name](session)
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except BenchmarkError as error:
+        sys.exit(f"bench/run: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -1,0 +1,88 @@
+"""Running whole processes, and measuring them from outside."""
+
+import os
+import re
+import shlex
+import subprocess
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+
+class BenchmarkError(Exception):
+    """A program failed, or gave results that are not worth timing."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    output: str
+    seconds: float
+    # Linux carries the driver's own peak, under 20 MB, into this.
+    peak_megabytes: float
+
+
+@dataclass(frozen=True)
+class Setting:
+    """Where Teetotum computes."""
+
+    backend: str = "cpu"
+    precision: str = "double"
+    threads: int = 1
+
+
+@dataclass(frozen=True)
+class Session:
+    build: Path
+    scratch: Path
+    quick: bool
+
+    def measure(self, command: list[str], stdin: str = "", **environment: str) -> Outcome:
+        with (
+            tempfile.TemporaryFile("w+") as given,
+            tempfile.TemporaryFile("w+") as output,
+            tempfile.TemporaryFile("w+") as errors,
+        ):
+            given.write(stdin)
+            given.seek(0)
+            began = time.perf_counter()
+            with subprocess.Popen(
+                command, stdin=given, stdout=output, stderr=errors, env=os.environ | environment
+            ) as process:
+                _, status, usage = os.wait4(process.pid, 0)
+                process.returncode = os.waitstatus_to_exitcode(status)
+            seconds = time.perf_counter() - began
+            output.seek(0)
+            errors.seek(0)
+            if process.returncode != 0:
+                raise BenchmarkError(
+                    f"{shlex.join(command)} ended with status {process.returncode}\n{errors.read()}"
+                )
+            return Outcome(output.read(), seconds, usage.ru_maxrss * 1024 / 1e6)
+
+    def peer(self, name: str, *words: str, stdin: str) -> Outcome:
+        return self.measure([str(self.build / "bench" / name), *words], stdin)
+
+    def teetotum(self, *words: str, setting: Setting | None = None) -> Outcome:
+        command = [str(self.build / "teetotum"), *words]
+        if setting is None:
+            return self.measure(command)
+        threads = str(setting.threads)
+        command += ["--backend", setting.backend, "--precision", setting.precision]
+        return self.measure(
+            [*command, "--threads", threads],
+            POCL_CACHE_DIR=str(self.build / "pocl"),
+            # PoCL keeps threads of its own, and renamed their limit in version 4.
+            POCL_MAX_PTHREAD_COUNT=threads,
+            POCL_CPU_MAX_CU_COUNT=threads,
+        )
+
+    def nanoseconds_at_peak(self, setting: Setting, model: str, method: str) -> float:
+        """What a member's step would take if its arithmetic ran at the measured FMA peak."""
+        text = self.teetotum("bench", setting=setting).output
+        peak = re.search(r"^FMA peak +([\d.]+) GFLOP/s", text, re.MULTILINE)
+        row = re.search(rf"^{model} +{method} +([\d.]+) +([\d.]+) ", text, re.MULTILINE)
+        if not peak or not row:
+            raise BenchmarkError(f"teetotum bench gave no figures for {model}, {method}:\n{text}")
+        flops = float(row[1]) * float(row[2])
+        return flops / float(peak[1])
