@@ -1,1 +1,24 @@
-teetotum_part(host SOURCES stub.c USES tt_support)
+file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+     ${PROJECT_SOURCE_DIR}/kernels/*.h ${PROJECT_SOURCE_DIR}/kernels/*.cl)
+list(TRANSFORM kernel_files PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE kernel_paths)
+add_custom_command(
+  OUTPUT embedded.c
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} "-DFILES=${kernel_files}"
+          -DOUTPUT=embedded.c -P ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
+  DEPENDS ${kernel_paths} ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
+  COMMENT "Embedding the kernels' source"
+  VERBATIM)
+
+teetotum_part(host SOURCES backend.c batch.c cpu.c isa.c source.c target.c embedded.c
+              USES tt_support)
+
+if(TEETOTUM_OPENCL)
+  find_package(OpenCL 1.2)
+endif()
+if(TEETOTUM_OPENCL AND OpenCL_FOUND)
+  target_sources(tt_host PRIVATE opencl/device.c opencl/opencl.c opencl/program.c)
+  target_link_libraries(tt_host PUBLIC OpenCL::OpenCL)
+  target_compile_definitions(tt_host INTERFACE TT_HAS_OPENCL)
+else()
+  target_sources(tt_host PRIVATE opencl/absent.c)
+endif()

@@ -6,7 +6,7 @@
 #ifndef TT_KERNELS_LAUNCH_H
 #define TT_KERNELS_LAUNCH_H
 
-#ifdef __OPENCL_VERSION__
+#if defined(__OPENCL_VERSION__) || defined(__OPENCL_C_VERSION__)
 typedef ulong tt_u64;
 #else
 #include <stdint.h>
@@ -45,8 +45,8 @@ enum {
     TT_IN_MODEL
 };
 
-/* Outputs: these, the model's quantities, a min and a max for each bit of `extremes`, then a mean
- * and a deviation for each bit of `moments`. */
+/* Outputs: these, the model's quantities, and then for each quantity in turn a min and a max if it
+ * is in `extremes`, and a mean and a deviation if it is in `moments`. */
 enum {
     TT_OUT_STATUS,
     TT_OUT_STEPS,
@@ -58,6 +58,11 @@ enum {
 enum {
     TT_EXTREMES_ROWS = 4,
     TT_MOMENTS_ROWS = 6
+};
+
+/* In one member's step of peak.h. */
+enum {
+    TT_PEAK_FLOPS = 384
 };
 
 #endif

@@ -36,7 +36,7 @@
 #define BY_PRECISION(in_double, in_single) in_double
 #endif
 
-#ifdef __OPENCL_VERSION__
+#if defined(__OPENCL_VERSION__) || defined(__OPENCL_C_VERSION__)
 
 #pragma OPENCL FP_CONTRACT OFF
 #if !TT_SINGLE
@@ -68,6 +68,7 @@ typedef PACK_OF(INTEGER) mask;
 typedef PACK_OF(JOIN(u, INTEGER)) bits;
 
 #define splat(x) ((real)(x))
+#define splat_bits(x) ((bits)(x))
 #define pick(m, yes, no) ((m) ? (yes) : (no))
 #define to_bits(x) JOIN(as_, PACK_OF(JOIN(u, INTEGER)))(x)
 #define from_bits(x) JOIN(as_, PACK_OF(SCALAR))(x)
@@ -83,6 +84,7 @@ typedef PACK_OF(JOIN(u, INTEGER)) bits;
 #define CONSTANT static const
 #define INLINE static inline __attribute__((always_inline, unused))
 #define UNROLL _Pragma("GCC unroll 64")
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares i
 #define EACH(i) _Pragma("omp simd") for (int i = 0; i < TT_PACKS; i++)
 #define BUILTIN(name) BY_PRECISION(__builtin_##name, __builtin_##name##f)
 
@@ -95,6 +97,7 @@ typedef BY_PRECISION(uint64_t, uint32_t) bits;
 #define load(from) (*(from))
 #define store(to, x) (*(to) = (x))
 #define splat(x) ((real)(x))
+#define splat_bits(x) ((bits)(x))
 
 /* A function, so that both sides are evaluated and the vectorizer meets no branch. */
 INLINE real pick(mask m, real yes, real no)
@@ -116,7 +119,9 @@ typedef union {
 typedef real lanes[TT_PACKS];
 typedef mask masks[TT_PACKS];
 
-#define NOT_A_NUMBER splat(NAN)
+/* Spelled out, because OpenCL leaves the bits of NAN to the device. */
+#define NOT_A_NUMBER from_bits(splat_bits(BY_PRECISION(0x7ff8000000000000, 0x7fc00000)))
+#define SMALLEST_NORMAL BY_PRECISION(K(0x1p-1022), K(0x1p-126))
 
 INLINE real mul_add(real a, real b, real c)
 {
@@ -136,6 +141,11 @@ INLINE real absolute(real x)
 INLINE mask is_false(mask m)
 {
     return m == 0;
+}
+
+INLINE mask is_nan(real x)
+{
+    return x != x;
 }
 
 INLINE mask is_finite(real x)

@@ -18,8 +18,10 @@ typedef struct tt_place {
 void tt_error_write(tt_error *error, tt_place place, const char *format, ...) TT_PRINTF(3, 4);
 
 /* Macros, so that a static analyser can see that the status is not TT_OK. */
-#define tt_fail(error, status, ...) (tt_error_write(error, (tt_place){0}, __VA_ARGS__), (status))
-#define tt_fail_at(error, place, ...) (tt_error_write(error, place, __VA_ARGS__), TT_INPUT_ERROR)
+#define tt_fail(error, status, ...) \
+    (tt_error_write(error, (tt_place){0}, __VA_ARGS__), (tt_status)(status))
+#define tt_fail_at(error, place, ...) \
+    (tt_error_write(error, place, __VA_ARGS__), (tt_status)TT_INPUT_ERROR)
 #define tt_fail_memory(error) tt_fail(error, TT_SYSTEM_ERROR, "out of memory")
 
 /* Returns from the caller if the call fails. */

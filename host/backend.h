@@ -1,0 +1,53 @@
+/* Something that runs one kernel, in one precision, over buffers of members. */
+#ifndef TT_HOST_BACKEND_H
+#define TT_HOST_BACKEND_H
+
+#include "host/kernel.h"
+#include "host/target.h"
+#include "support/text.h"
+
+/* Every block and work-group divides this, and launches cover a multiple of it. */
+enum {
+    TT_GRANULE = 64
+};
+
+/* The inputs and outputs are the caller's, and the state is the back end's. */
+typedef struct tt_buffers {
+    void *inputs, *outputs;
+    size_t input_bytes, output_bytes, state_bytes;
+} tt_buffers;
+
+typedef struct tt_backend tt_backend;
+
+struct tt_backend {
+    const char *name;
+    char device[160];
+    tt_precision precision;
+    int threads;
+    tt_kernel_shape shape;
+    size_t busy_members; /* enough to keep it busy */
+    size_t buffer_limit; /* in bytes */
+
+    /* Replaces any earlier buffers. */
+    tt_status (*attach)(tt_backend *backend, const tt_buffers *buffers, tt_error *error);
+    /* Returns when the work is done. TT_START reads the inputs, and TT_REPORT fills the outputs. */
+    tt_status (*launch)(tt_backend *backend, tt_entry entry, const tt_launch *launch,
+                        size_t members, tt_error *error);
+    void (*close)(tt_backend *backend);
+};
+
+tt_status tt_backend_open(const tt_target *target, const tt_kernel *kernel, tt_backend **backend,
+                          tt_error *error);
+void tt_backend_close(tt_backend *backend);
+
+/* ---- What each back end provides ---- */
+
+tt_status tt_cpu_open(const tt_target *target, const tt_kernel *kernel, tt_backend **backend,
+                      tt_error *error);
+tt_status tt_cpu_describe(tt_text *text, tt_error *error);
+
+tt_status tt_opencl_open(const tt_target *target, const tt_kernel *kernel, tt_backend **backend,
+                         tt_error *error);
+tt_status tt_opencl_describe(tt_text *text, tt_error *error);
+
+#endif

@@ -1,0 +1,41 @@
+/* Some members on a back end, taken through a plan. The host sees only columns of doubles. */
+#ifndef TT_HOST_BATCH_H
+#define TT_HOST_BATCH_H
+
+#include "host/backend.h"
+
+typedef struct tt_batch tt_batch;
+
+/* Asked between launches, with the steps taken so far. */
+typedef struct tt_watcher {
+    bool (*go_on)(void *context, uint64_t step);
+    void *context;
+} tt_watcher;
+
+/* The most members that a batch should have on this back end: a multiple of `unit`, or if the
+ * device's buffers are too small for that, one unit. */
+size_t tt_batch_best_size(const tt_backend *backend, const tt_plan *plan, size_t unit);
+
+/* A back end serves one batch at a time: the newest. */
+tt_status tt_batch_create(tt_backend *backend, const tt_plan *plan, size_t capacity,
+                          tt_batch **batch, tt_error *error);
+void tt_batch_free(tt_batch *batch);
+
+/* A column for each of the model's inputs, to fill before the start. */
+double *const *tt_batch_inputs(const tt_batch *batch);
+
+tt_status tt_batch_start(tt_batch *batch, size_t count, tt_error *error);
+
+/* Goes on to a later step, in launches short enough for a display's watchdog and for Ctrl-C. */
+tt_status tt_batch_advance(tt_batch *batch, uint64_t step, tt_watcher watcher, tt_error *error);
+
+/* Fills the outputs, for a fraction of a step past the last. Changes no later result. If the
+ * fraction is not 0, only the members whose status is TT_FATE_OK have values. */
+tt_status tt_batch_report(tt_batch *batch, double fraction, tt_error *error);
+
+/* The column of an output, numbered as in launch.h. The caller may overwrite it. */
+double *tt_batch_output(const tt_batch *batch, size_t output);
+size_t tt_batch_output_count(const tt_batch *batch);
+size_t tt_batch_record_output(const tt_batch *batch, size_t quantity, tt_record_kind kind);
+
+#endif

@@ -1,0 +1,94 @@
+/* The CPU back end: OpenMP threads over blocks. The kernels' own loops are the SIMD. */
+#include "host/backend.h"
+#include "host/isa.h"
+
+#include <stdlib.h>
+
+/* Enough blocks that threads finish a launch together, and few enough to stay in cache. */
+enum {
+    MEMBERS_FOR_A_THREAD = 8192,
+    CACHE_LINE = 64
+};
+
+typedef struct cpu {
+    tt_backend base;
+    const tt_cpu_code *code;
+    tt_buffers buffers;
+    void *state;
+} cpu;
+
+static tt_status attach(tt_backend *backend, const tt_buffers *buffers, tt_error *error)
+{
+    cpu *self = (cpu *)backend;
+    free(self->state);
+    self->buffers = *buffers;
+    self->state = aligned_alloc(CACHE_LINE, buffers->state_bytes);
+    return self->state ? TT_OK : tt_fail_memory(error);
+}
+
+static tt_status run_blocks(tt_backend *backend, tt_entry entry, const tt_launch *launch,
+                            size_t members, tt_error *error)
+{
+    (void)error;
+    const cpu *self = (cpu *)backend;
+    const size_t block = self->code->block;
+    void *io = entry == TT_START ? self->buffers.inputs : self->buffers.outputs;
+
+#pragma omp parallel for schedule(guided) num_threads(backend->threads) if (members > block)
+    for (size_t first = 0; first < members; first += block)
+        self->code->run(entry, launch, self->state, io, first);
+    return TT_OK;
+}
+
+static void close_cpu(tt_backend *backend)
+{
+    free(((cpu *)backend)->state);
+    free(backend);
+}
+
+static void describe(char *text, size_t size, tt_isa isa, int threads)
+{
+    snprintf(text, size, "%s, %d thread%s", tt_isa_name(isa), threads, threads == 1 ? "" : "s");
+}
+
+tt_status tt_cpu_open(const tt_target *target, const tt_kernel *kernel, tt_backend **backend,
+                      tt_error *error)
+{
+    tt_isa isa;
+    TT_TRY(tt_isa_choose(&isa, error));
+    cpu *self = calloc(1, sizeof *self);
+    if (!self)
+        return tt_fail_memory(error);
+
+    const int threads = tt_target_threads(target);
+    self->code = kernel->code[isa][target->precision];
+    self->base = (tt_backend){
+        .name = "cpu",
+        .precision = target->precision,
+        .threads = threads,
+        .shape = self->code->shape,
+        .busy_members = (size_t)threads * MEMBERS_FOR_A_THREAD,
+        .buffer_limit = SIZE_MAX,
+        .attach = attach,
+        .launch = run_blocks,
+        .close = close_cpu,
+    };
+    describe(self->base.device, sizeof self->base.device, isa, threads);
+    *backend = &self->base;
+    return TT_OK;
+}
+
+tt_status tt_cpu_describe(tt_text *text, tt_error *error)
+{
+    tt_isa chosen;
+    TT_TRY(tt_isa_choose(&chosen, error));
+    char line[64];
+    describe(line, sizeof line, chosen, tt_target_threads(&(tt_target){0}));
+    tt_text_add(text,
+                "--backend cpu\n    %s; double and single precision\n    instruction sets:", line);
+    for (tt_isa isa = TT_BASELINE; isa < TT_ISAS; isa++)
+        if (tt_isa_available(isa))
+            tt_text_add(text, " %s", tt_isa_name(isa));
+    tt_text_add(text, "\n");
+    return TT_OK;
+}

@@ -1,0 +1,23 @@
+/* One build of one kernel. The build compiles this file for each kernel, instruction set and
+ * precision, with TT_KERNEL naming the source and TT_CODE the result. */
+#include TT_KERNEL
+
+#include "host/kernel.h"
+
+static rows rows_at(void *buffer, size_t first, const tt_launch *launch)
+{
+    return (rows){(scalar *)buffer + first, launch->stride};
+}
+
+static void run(tt_entry entry, const tt_launch *shared, void *state, void *io, size_t first)
+{
+    const tt_launch launch = *shared; /* a copy, which no store to a buffer can alias */
+    if (entry == TT_START)
+        march_start(&launch, rows_at(io, first, &launch), rows_at(state, first, &launch));
+    else if (entry == TT_ADVANCE)
+        march_advance(&launch, rows_at(state, first, &launch));
+    else
+        march_report(&launch, rows_at(state, first, &launch), rows_at(io, first, &launch));
+}
+
+const tt_cpu_code TT_CODE = {{INPUTS, QUANTITIES, STATE_ROWS}, BLOCK_MEMBERS, run};

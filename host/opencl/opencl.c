@@ -1,0 +1,172 @@
+/* The OpenCL back end. Members' state stays on the device from their start to their report. */
+#include "host/opencl/program.h"
+
+#include <stdlib.h>
+
+/* A GPU's compute unit holds about 2048 work-items at once. */
+enum {
+    MEMBERS_FOR_A_GPU_UNIT = 2048,
+    MEMBERS_FOR_A_CPU_UNIT = 16384
+};
+
+enum buffer {
+    STATE,
+    INPUTS,
+    OUTPUTS,
+    BUFFERS
+};
+
+typedef struct opencl {
+    tt_backend base;
+    cl_context context;
+    cl_command_queue queue;
+    cl_program program;
+    cl_kernel entries[TT_ENTRIES];
+    cl_mem memory[BUFFERS];
+    tt_buffers host;
+    size_t block; /* members for a work-item */
+    size_t group; /* work-items in a group */
+} opencl;
+
+static void release_buffers(opencl *self)
+{
+    for (int i = 0; i < BUFFERS; i++) {
+        if (self->memory[i])
+            clReleaseMemObject(self->memory[i]);
+        self->memory[i] = NULL;
+    }
+}
+
+static tt_status set_argument(cl_kernel kernel, cl_uint index, size_t size, const void *value,
+                              tt_error *error)
+{
+    return tt_opencl_check(clSetKernelArg(kernel, index, size, value), "set an argument", error);
+}
+
+static tt_status attach(tt_backend *backend, const tt_buffers *buffers, tt_error *error)
+{
+    opencl *self = (opencl *)backend;
+    release_buffers(self);
+    self->host = *buffers;
+    const size_t sizes[BUFFERS] = {buffers->state_bytes, buffers->input_bytes,
+                                   buffers->output_bytes};
+    for (int i = 0; i < BUFFERS; i++) {
+        cl_int code = CL_SUCCESS;
+        self->memory[i] = clCreateBuffer(self->context, CL_MEM_READ_WRITE, sizes[i], NULL, &code);
+        TT_TRY(tt_opencl_check(code, "allocate a buffer", error));
+    }
+    for (int entry = 0; entry < TT_ENTRIES; entry++)
+        TT_TRY(set_argument(self->entries[entry], 1, sizeof(cl_mem), &self->memory[STATE], error));
+    TT_TRY(set_argument(self->entries[TT_START], 2, sizeof(cl_mem), &self->memory[INPUTS], error));
+    return set_argument(self->entries[TT_REPORT], 2, sizeof(cl_mem), &self->memory[OUTPUTS], error);
+}
+
+static tt_status enqueue(tt_backend *backend, tt_entry entry, const tt_launch *launch,
+                         size_t members, tt_error *error)
+{
+    opencl *self = (opencl *)backend;
+    const size_t groups = (members - 1) / (self->block * self->group) + 1;
+    const size_t items = groups * self->group;
+    TT_TRY(set_argument(self->entries[entry], 0, sizeof *launch, launch, error));
+
+    cl_int code = CL_SUCCESS;
+    if (entry == TT_START)
+        code = clEnqueueWriteBuffer(self->queue, self->memory[INPUTS], CL_TRUE, 0,
+                                    self->host.input_bytes, self->host.inputs, 0, NULL, NULL);
+    cl_event done = NULL;
+    if (code == CL_SUCCESS)
+        code = clEnqueueNDRangeKernel(self->queue, self->entries[entry], 1, NULL, &items,
+                                      &self->group, 0, NULL, &done);
+    if (code == CL_SUCCESS) {
+        code = clWaitForEvents(1, &done); /* unlike clFinish, this tells of a kernel that died */
+        clReleaseEvent(done);
+    }
+    if (code == CL_SUCCESS && entry == TT_REPORT)
+        code = clEnqueueReadBuffer(self->queue, self->memory[OUTPUTS], CL_TRUE, 0,
+                                   self->host.output_bytes, self->host.outputs, 0, NULL, NULL);
+    return tt_opencl_check(code, "run a kernel", error);
+}
+
+static void close_opencl(tt_backend *backend)
+{
+    opencl *self = (opencl *)backend;
+    release_buffers(self);
+    for (int entry = 0; entry < TT_ENTRIES; entry++)
+        if (self->entries[entry])
+            clReleaseKernel(self->entries[entry]);
+    if (self->program)
+        clReleaseProgram(self->program);
+    if (self->queue)
+        clReleaseCommandQueue(self->queue);
+    if (self->context)
+        clReleaseContext(self->context);
+    free(self);
+}
+
+/* The group's size is fixed here, because PoCL compiles a kernel again for each size it meets. */
+static tt_status find_entries(opencl *self, const tt_device *device, tt_error *error)
+{
+    static const char *const names[TT_ENTRIES] = {"start", "advance", "report"};
+    self->group = device->is_cpu ? 1 : TT_GRANULE / self->block;
+    for (int entry = 0; entry < TT_ENTRIES; entry++) {
+        cl_int code = CL_SUCCESS;
+        self->entries[entry] = clCreateKernel(self->program, names[entry], &code);
+        size_t largest = 1;
+        if (code == CL_SUCCESS)
+            code =
+                clGetKernelWorkGroupInfo(self->entries[entry], device->id,
+                                         CL_KERNEL_WORK_GROUP_SIZE, sizeof largest, &largest, NULL);
+        TT_TRY(tt_opencl_check(code, "load a kernel", error));
+        while (self->group > 1 && self->group > largest)
+            self->group /= 2;
+    }
+    return TT_OK;
+}
+
+static tt_status connect_to(opencl *self, const tt_device *device, const tt_target *target,
+                            const tt_kernel *kernel, tt_error *error)
+{
+    const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
+                                                (cl_context_properties)device->platform, 0};
+    cl_int code = CL_SUCCESS;
+    self->context = clCreateContext(properties, 1, &device->id, NULL, NULL, &code);
+    if (code == CL_SUCCESS)
+        self->queue = clCreateCommandQueue(self->context, device->id, 0, &code);
+    TT_TRY(tt_opencl_check(code, "open the device", error));
+    TT_TRY(tt_program_build(self->context, device, target, kernel, &self->program, error));
+    return find_entries(self, device, error);
+}
+
+tt_status tt_opencl_open(const tt_target *target, const tt_kernel *kernel, tt_backend **backend,
+                         tt_error *error)
+{
+    tt_device device;
+    TT_TRY(tt_device_choose(target, &device, error));
+    opencl *self = calloc(1, sizeof *self);
+    if (!self)
+        return tt_fail_memory(error);
+
+    const tt_packing packing = tt_packing_for(&device, target);
+    const size_t for_a_unit = device.is_cpu ? MEMBERS_FOR_A_CPU_UNIT : MEMBERS_FOR_A_GPU_UNIT;
+    self->block = (size_t)packing.width * (size_t)packing.packs;
+    self->base = (tt_backend){
+        .name = "opencl",
+        .precision = target->precision,
+        .threads = tt_target_threads(target),
+        .shape = kernel->code[TT_BASELINE][target->precision]->shape,
+        .busy_members = device.units * for_a_unit,
+        .buffer_limit = device.buffer_limit,
+        .attach = attach,
+        .launch = enqueue,
+        .close = close_opencl,
+    };
+    snprintf(self->base.device, sizeof self->base.device, "%s, vectors of %d", device.name,
+             packing.width);
+
+    const tt_status status = connect_to(self, &device, target, kernel, error);
+    if (status == TT_OK)
+        *backend = &self->base;
+    else
+        close_opencl(&self->base);
+    return status;
+}

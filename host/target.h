@@ -1,0 +1,30 @@
+/* Where to compute, as the user chose it. */
+#ifndef TT_HOST_TARGET_H
+#define TT_HOST_TARGET_H
+
+#include "host/plan.h"
+#include "support/error.h"
+
+#include <stdbool.h>
+
+typedef enum tt_backend_kind {
+    TT_CPU,
+    TT_OPENCL
+} tt_backend_kind;
+
+/* All zeros is the CPU at its best, in double precision. */
+typedef struct tt_target {
+    tt_backend_kind kind;
+    tt_precision precision;
+    int threads;       /* on the host, with either back end; 0 for as many as OpenMP offers */
+    bool device_given; /* otherwise the first that is not a CPU, or failing that the first */
+    size_t device;
+    int width; /* of OpenCL vectors; 0 to fit the device */
+} tt_target;
+
+/* Sets "backend", "device", "threads" or "precision" from text. */
+tt_status tt_target_set(tt_target *target, const char *name, const char *value, tt_error *error);
+
+int tt_target_threads(const tt_target *target);
+
+#endif

@@ -1,0 +1,41 @@
+/* The operations of the expression language. */
+#ifndef TT_KERNELS_OPCODE_H
+#define TT_KERNELS_OPCODE_H
+
+typedef enum tt_operation {
+    TT_ADD,
+    TT_SUBTRACT,
+    TT_MULTIPLY,
+    TT_DIVIDE,
+    TT_NEGATE,
+    TT_POWER,
+    TT_LESS,
+    TT_AT_MOST,
+    TT_GREATER,
+    TT_AT_LEAST,
+    TT_EQUAL,
+    TT_UNEQUAL,
+    TT_AND,
+    TT_OR,
+    TT_NOT,
+    TT_IF, /* the first that is written as a call */
+    TT_SIN,
+    TT_COS,
+    TT_TAN,
+    TT_ASIN,
+    TT_ACOS,
+    TT_ATAN,
+    TT_ATAN2,
+    TT_SINH,
+    TT_COSH,
+    TT_TANH,
+    TT_EXP,
+    TT_LOG,
+    TT_SQRT,
+    TT_ABS,
+    TT_MIN,
+    TT_MAX,
+    TT_OPERATIONS
+} tt_operation;
+
+#endif

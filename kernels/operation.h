@@ -1,0 +1,99 @@
+/* What each operation of the expression language computes.
+ *
+ * A truth value is 1 or 0, and any number but 0 counts as true. A NaN passes through comparisons,
+ * min and max, so that it is noticed; only the branch of an `if` that is not taken can drop one. */
+#ifndef TT_KERNELS_OPERATION_H
+#define TT_KERNELS_OPERATION_H
+
+#include "kernels/math/elementary.h"
+#include "kernels/opcode.h"
+
+INLINE real unless_nan(real result, real a, real b)
+{
+    return pick(is_nan(a) | is_nan(b), NOT_A_NUMBER, result);
+}
+
+INLINE real truth(mask holds, real a, real b)
+{
+    return unless_nan(pick(holds, K(1.0), K(0.0)), a, b);
+}
+
+INLINE real operate_logic(tt_operation operation, real a, real b)
+{
+    switch (operation) {
+    case TT_LESS:
+        return truth(a < b, a, b);
+    case TT_AT_MOST:
+        return truth(a <= b, a, b);
+    case TT_GREATER:
+        return truth(a > b, a, b);
+    case TT_AT_LEAST:
+        return truth(a >= b, a, b);
+    case TT_EQUAL:
+        return truth(a == b, a, b);
+    case TT_UNEQUAL:
+        return truth(a != b, a, b);
+    case TT_AND:
+        return pick(a == K(0.0), K(0.0), truth(b != K(0.0), a, b));
+    case TT_OR:
+        return pick(absolute(a) > K(0.0), K(1.0), truth(b != K(0.0), a, b));
+    default:
+        return truth(a == K(0.0), a, a);
+    }
+}
+
+INLINE real operate(tt_operation operation, real a, real b, real c)
+{
+    switch (operation) {
+    case TT_ADD:
+        return a + b;
+    case TT_SUBTRACT:
+        return a - b;
+    case TT_MULTIPLY:
+        return a * b;
+    case TT_DIVIDE:
+        return a / b;
+    case TT_NEGATE:
+        return -a;
+    case TT_POWER:
+        return tt_pow(a, b);
+    case TT_IF:
+        return unless_nan(pick(a != K(0.0), b, c), a, a);
+    case TT_SIN:
+        return tt_sin(a);
+    case TT_COS:
+        return tt_cos(a);
+    case TT_TAN:
+        return tt_tan(a);
+    case TT_ASIN:
+        return tt_asin(a);
+    case TT_ACOS:
+        return tt_acos(a);
+    case TT_ATAN:
+        return tt_atan(a);
+    case TT_ATAN2:
+        return tt_atan2(a, b);
+    case TT_SINH:
+        return tt_sinh(a);
+    case TT_COSH:
+        return tt_cosh(a);
+    case TT_TANH:
+        return tt_tanh(a);
+    case TT_EXP:
+        return tt_exp(a);
+    case TT_LOG:
+        return tt_log(a);
+    case TT_SQRT:
+        return square_root(a);
+    case TT_ABS:
+        return absolute(a);
+    case TT_MIN:
+        return unless_nan(lesser(a, b), a, b);
+    case TT_MAX:
+        return unless_nan(greater(a, b), a, b);
+    default:
+        return operate_logic(operation, a, b);
+    }
+}
+
+#endif

@@ -1,0 +1,65 @@
+/* One block's part of a buffer, as launch.h lays buffers out. */
+#ifndef TT_KERNELS_ROWS_H
+#define TT_KERNELS_ROWS_H
+
+#include "kernels/launch.h"
+#include "kernels/wide.h"
+
+enum {
+    BLOCK_MEMBERS = TT_WIDTH * TT_PACKS
+};
+
+/* A member's status travels as a real, like all else in a buffer. */
+#define FATE(name) splat((scalar)TT_FATE_##name)
+
+typedef struct {
+    GLOBAL scalar *first;
+    tt_u64 stride;
+} rows;
+
+INLINE rows rows_after(rows r, int count)
+{
+    return (rows){r.first + (tt_u64)count * r.stride, r.stride};
+}
+
+INLINE real row_get(rows r, int row, int i)
+{
+    return load(rows_after(r, row).first + i * TT_WIDTH);
+}
+
+INLINE void row_set(rows r, int row, int i, real x)
+{
+    store(rows_after(r, row).first + i * TT_WIDTH, x);
+}
+
+INLINE void row_set_where(mask chosen, rows r, int row, int i, real x)
+{
+    row_set(r, row, i, pick(chosen, x, row_get(r, row, i)));
+}
+
+INLINE wide input_get(rows inputs, int input, int i)
+{
+#if TT_SINGLE
+    return (wide){row_get(inputs, 2 * input, i), row_get(inputs, 2 * input + 1, i)};
+#else
+    return widen(row_get(inputs, input, i));
+#endif
+}
+
+/* Processors disagree on the sign and payload of a NaN. */
+INLINE real canonical(real x)
+{
+    return pick(is_nan(x), NOT_A_NUMBER, x);
+}
+
+INLINE void output_set(rows outputs, int output, int i, wide x)
+{
+#if TT_SINGLE
+    row_set(outputs, 2 * output, i, canonical(x.high));
+    row_set(outputs, 2 * output + 1, i, canonical(x.low));
+#else
+    row_set(outputs, output, i, canonical(narrow(x)));
+#endif
+}
+
+#endif

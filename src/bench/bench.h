@@ -1,0 +1,10 @@
+/* Checking and timing each built-in kernel on a back end. Needs only the core. */
+#ifndef TT_BENCH_BENCH_H
+#define TT_BENCH_BENCH_H
+
+#include "host/batch.h"
+
+tt_status tt_bench_target(const tt_target *target, tt_watcher watcher, tt_text *report,
+                          tt_error *error);
+
+#endif
