@@ -11,22 +11,40 @@ option(TEETOTUM_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanit
 
 include(GNUInstallDirs)
 include(cmake/Compiler.cmake)
+include(cmake/Kernels.cmake)
 
 # Each folder is a static library, and links only the folders that it may include.
 add_subdirectory(src/support)
 add_subdirectory(host)
 add_subdirectory(src/model)
+add_subdirectory(src/bench)
 if(TEETOTUM_CORE_ONLY)
   return()
 endif()
 
 find_package(PkgConfig REQUIRED)
-foreach(folder src/study src/output src/ensemble src/cli)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
-endforeach()
+add_subdirectory(src/study)
+add_subdirectory(src/output)
+add_subdirectory(src/ensemble)
 
+# The library is every part, whole. Only the names that teetotum.h marks are visible.
+get_property(parts GLOBAL PROPERTY TEETOTUM_PARTS)
+list(TRANSFORM parts REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
+add_library(teetotum SHARED ${objects})
+add_library(Teetotum::teetotum ALIAS teetotum)
+target_link_libraries(teetotum PRIVATE ${parts})
+target_include_directories(teetotum PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src/include>
+                                           $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+set_target_properties(teetotum PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+
+add_subdirectory(src/cli)
+include(cmake/Install.cmake OPTIONAL)
+if(EXISTS ${PROJECT_SOURCE_DIR}/examples/CMakeLists.txt)
+add_subdirectory(examples)
+endif()
+if(TEETOTUM_BENCH)
+  add_subdirectory(bench)
+endif()
 if(TEETOTUM_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -1,0 +1,188 @@
+/* What each command does. */
+#include "commands.h"
+
+#include "progress.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+#define TARGET_FLAGS (FLAG(BACKEND) | FLAG(DEVICE) | FLAG(THREADS) | FLAG(PRECISION))
+
+static void warn(void *context, const char *message)
+{
+    (void)context;
+    fprintf(stderr, "teetotum: warning: %s\n", message);
+}
+
+static bool streams(const request *r)
+{
+    return r->values[OUTPUT] && strcmp(r->values[OUTPUT], "-") == 0;
+}
+
+static tt_status make_options(const request *r, tt_options **options, tt_error *error)
+{
+    tt_status status = tt_options_create(options, error);
+    for (flag f = 0; status == TT_OK && f < FLAGS; f++)
+        if (r->values[f] && ((TARGET_FLAGS & FLAG(f)) || (f == OUTPUT && !streams(r))))
+            status = tt_options_set(*options, flag_name(f), r->values[f], error);
+    if (status != TT_OK)
+        return status;
+    if (streams(r))
+        tt_options_stream(*options, stdout);
+    tt_options_on_warning(*options, warn, NULL);
+    return tt_options_set(*options, "force", r->values[FORCE] ? "true" : "false", error);
+}
+
+static tt_status load_study(const request *r, tt_study **study, tt_error *error)
+{
+    tt_status status = tt_study_load(r->operand, study, error);
+    for (size_t i = 0; status == TT_OK && i < r->setting_count; i++) {
+        char *equals = strchr(r->settings[i], '=');
+        if (!equals)
+            return bad_usage(error, "--set needs KEY=VALUE, not '%s'", r->settings[i]);
+        *equals = '\0';
+        status = tt_study_set(*study, r->settings[i], equals + 1, error);
+        *equals = '=';
+    }
+    return status;
+}
+
+static tt_status run(const request *r, bool *members_failed, tt_error *error)
+{
+    tt_options *options = NULL;
+    tt_study *study = NULL;
+    tt_summary *summary = NULL;
+    tt_status status = make_options(r, &options, error);
+    if (status == TT_OK)
+        status = load_study(r, &study, error);
+    if (status == TT_OK) {
+        progress p;
+        watch_progress(&p, !r->values[QUIET] && !(streams(r) && isatty(STDOUT_FILENO)), options);
+        status = tt_run(study, options, &summary, error);
+        clear_progress(&p);
+    }
+    if (status == TT_OK) {
+        *members_failed = tt_summary_failures(summary) > 0;
+        if (!r->values[QUIET])
+            fputs(tt_summary_text(summary), streams(r) ? stderr : stdout);
+    }
+    tt_summary_free(summary);
+    tt_study_free(study);
+    tt_options_free(options);
+    return status;
+}
+
+static tt_status read_replay_flags(const request *r, uint64_t *member, double *every,
+                                   tt_error *error)
+{
+    if (!r->values[MEMBER])
+        return bad_usage(error, "replay needs --member K; members are numbered from 0");
+    double number = 0;
+    if (tt_evaluate(r->values[MEMBER], &number, NULL) != TT_OK || number < 0 || number > 0x1p53 ||
+        number != floor(number))
+        return bad_usage(error, "--member must be a whole number from 0, not '%s'",
+                         r->values[MEMBER]);
+    *member = (uint64_t)number;
+    if (r->values[EVERY] && (tt_evaluate(r->values[EVERY], every, NULL) != TT_OK || *every <= 0))
+        return bad_usage(error, "--every must be a positive number, not '%s'", r->values[EVERY]);
+    return TT_OK;
+}
+
+static bool names_a_result(const char *path)
+{
+    const char *ending = strrchr(path, '.');
+    return ending && strcasecmp(ending, ".nc") == 0;
+}
+
+static tt_status replay(const request *r, bool *members_failed, tt_error *error)
+{
+    uint64_t member = 0;
+    double every = 0;
+    tt_options *options = NULL;
+    tt_study *study = NULL;
+    tt_member_status ending = TT_MEMBER_OK;
+    const bool stored = names_a_result(r->operand);
+    if (stored && r->setting_count > 0)
+        return bad_usage(error, "--set changes a study, and %s is a result", r->operand);
+
+    tt_status status = read_replay_flags(r, &member, &every, error);
+    if (status == TT_OK)
+        status = make_options(r, &options, error);
+    if (status == TT_OK && !stored)
+        status = load_study(r, &study, error);
+    if (status == TT_OK) {
+        progress p;
+        watch_progress(&p, false, options);
+        status = stored
+                     ? tt_replay_result(r->operand, member, every, options, stdout, &ending, error)
+                     : tt_replay(study, member, every, options, stdout, &ending, error);
+    }
+    *members_failed = ending != TT_MEMBER_OK && ending != TT_MEMBER_STOPPED;
+    tt_study_free(study);
+    tt_options_free(options);
+    return status;
+}
+
+static tt_status show(const request *r, bool *members_failed, tt_error *error)
+{
+    *members_failed = false;
+    tt_summary *summary = NULL;
+    const tt_status status = tt_summary_load(r->operand, &summary, error);
+    if (status == TT_OK)
+        fputs(tt_summary_text(summary), stdout);
+    tt_summary_free(summary);
+    return status;
+}
+
+static tt_status print_page(tt_status status, char **text)
+{
+    if (status == TT_OK)
+        fputs(*text, stdout);
+    free(*text);
+    return status;
+}
+
+static tt_status bench(const request *r, bool *members_failed, tt_error *error)
+{
+    *members_failed = false;
+    tt_options *options = NULL;
+    char *text = NULL;
+    tt_status status = make_options(r, &options, error);
+    if (status == TT_OK) {
+        progress p;
+        watch_progress(&p, false, options);
+        status = print_page(tt_bench(options, &text, error), &text);
+    }
+    tt_options_free(options);
+    return status;
+}
+
+static tt_status devices(const request *r, bool *members_failed, tt_error *error)
+{
+    (void)r;
+    *members_failed = false;
+    char *text = NULL;
+    return print_page(tt_describe_devices(&text, error), &text);
+}
+
+static tt_status models(const request *r, bool *members_failed, tt_error *error)
+{
+    *members_failed = false;
+    char *text = NULL;
+    return print_page(tt_describe_models(r->operand, &text, error), &text);
+}
+
+const command commands[] = {
+    {"run", "STUDY", "Run a study's ensemble, and print a summary",
+     FLAG(OUTPUT) | FLAG(FORCE) | FLAG(SET) | FLAG(QUIET) | TARGET_FLAGS, run},
+    {"replay", "STUDY|RESULT.nc", "Print one member's trajectory as CSV",
+     FLAG(MEMBER) | FLAG(EVERY) | FLAG(SET) | TARGET_FLAGS, replay},
+    {"show", "RESULT.nc", "Print the summary of a stored run", 0, show},
+    {"bench", "", "Check a back end against the CPU, and measure its speed", TARGET_FLAGS, bench},
+    {"devices", "", "List the back ends and devices that can run here", 0, devices},
+    {"models", "[NAME]", "List the built-in models, or describe one", 0, models},
+    {0},
+};

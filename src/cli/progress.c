@@ -1,0 +1,79 @@
+#include "progress.h"
+
+#include <signal.h>
+#include <time.h>
+#include <unistd.h>
+
+/* A terminal's line is redrawn. A log gets a new line now and then. */
+#define TERMINAL_SECONDS 0.2
+#define LOG_SECONDS 10.0
+
+static volatile sig_atomic_t interrupted;
+
+static void note_signal(int number)
+{
+    (void)number;
+    interrupted = 1;
+}
+
+/* A signal that was ignored, as under nohup, stays so. A second one ends the program at once. */
+static void catch_signal(int number)
+{
+    struct sigaction action;
+    if (sigaction(number, NULL, &action) != 0 || action.sa_handler == SIG_IGN)
+        return;
+    action =
+        (struct sigaction){.sa_handler = note_signal, .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
+    sigaction(number, &action, NULL);
+}
+
+static double now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+static void print_span(double seconds)
+{
+    if (seconds < 120)
+        fprintf(stderr, "%.0f s", seconds);
+    else if (seconds < 7200)
+        fprintf(stderr, "%.0f min", seconds / 60);
+    else
+        fprintf(stderr, "%.1f h", seconds / 3600);
+}
+
+static int report(void *context, double done, double total)
+{
+    progress *p = context;
+    const double time = now();
+    const double pause = p->terminal ? TERMINAL_SECONDS : LOG_SECONDS;
+    if (p->shown && done > 0 && done < total && time - p->last_shown >= pause) {
+        const double rate = done / (time - p->began);
+        clear_progress(p);
+        fprintf(stderr, "%5.1f%% done, %.3g members/s, ", 100 * done / total, rate);
+        print_span((total - done) / rate);
+        fputs(p->terminal ? " left" : " left\n", stderr);
+        p->on_screen = p->terminal;
+        p->last_shown = time;
+    }
+    return interrupted;
+}
+
+void watch_progress(progress *p, bool shown, tt_options *options)
+{
+    *p = (progress){.shown = shown, .terminal = isatty(STDERR_FILENO), .began = now()};
+    p->last_shown = p->began;
+    catch_signal(SIGINT);
+    catch_signal(SIGTERM);
+    catch_signal(SIGHUP);
+    tt_options_on_progress(options, report, p);
+}
+
+void clear_progress(progress *p)
+{
+    if (p->on_screen)
+        fputs("\r\033[K", stderr);
+    p->on_screen = false;
+}

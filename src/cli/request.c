@@ -1,0 +1,118 @@
+#include "request.h"
+
+#include <getopt.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const struct {
+    const char *name;
+    const char *value; /* NULL if it takes none */
+    const char *help;
+} flags[FLAGS] = {
+    [OUTPUT] = {"output", "FILE", "write results to FILE.nc or FILE.csv, or as CSV to - (also -o)"},
+    [FORCE] = {"force", NULL, "replace the result file if there is one"},
+    [SET] = {"set", "KEY=VALUE", "replace a study key or a model value; may be repeated"},
+    [MEMBER] = {"member", "K", "the member's number, from 0"},
+    [EVERY] = {"every", "DT", "time between rows (default: the study's save.every, or each step)"},
+    [BACKEND] = {"backend", "NAME", "cpu (the default) or opencl"},
+    [DEVICE] = {"device", "N", "the OpenCL device, as `teetotum devices` numbers them"},
+    [THREADS] = {"threads", "N", "CPU threads (default: all)"},
+    [PRECISION] = {"precision", "NAME", "double (the default) or single"},
+    [QUIET] = {"quiet", NULL, "print no progress and no summary"},
+    [HELP] = {"help", NULL, "print this help"},
+};
+
+enum {
+    FIRST_CODE = 256,
+    OPERAND_CODE = 1
+};
+
+tt_status bad_usage(tt_error *error, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+    return TT_INPUT_ERROR;
+}
+
+const char *flag_name(flag f)
+{
+    return flags[f].name;
+}
+
+static bool takes(const command *c, flag f)
+{
+    return f == HELP || (c->flags & FLAG(f));
+}
+
+void print_command_help(const command *c)
+{
+    printf("usage: teetotum %s%s%s [OPTION...]\n\n%s.\n\n", c->name, *c->operand ? " " : "",
+           c->operand, c->purpose);
+    for (flag f = 0; f < FLAGS; f++) {
+        char form[32];
+        snprintf(form, sizeof form, "%s %s", flags[f].name, flags[f].value ? flags[f].value : "");
+        if (takes(c, f))
+            printf("  --%-16s %s\n", form, flags[f].help);
+    }
+}
+
+static tt_status take_operand(const command *c, const char *word, request *r, tt_error *error)
+{
+    if (r->operand || !*c->operand)
+        return bad_usage(error, "unexpected '%s'; see `teetotum %s --help`", word, c->name);
+    r->operand = word;
+    return TT_OK;
+}
+
+static tt_status take_flag(const command *c, int code, const char *word, request *r,
+                           tt_error *error)
+{
+    if (code == ':')
+        return bad_usage(error, "%s needs a value", word);
+    const flag f = code == 'o' ? OUTPUT : code == 'h' ? HELP : (flag)(code - FIRST_CODE);
+    if (code == '?' || !takes(c, f))
+        return bad_usage(error, "%s has no option %s; see `teetotum %s --help`", c->name, word,
+                         c->name);
+    /* getopt takes any unique prefix, which a later option could make ambiguous. */
+    if (code >= FIRST_CODE && strncmp(word + 2, flags[f].name, strlen(flags[f].name)) != 0)
+        return bad_usage(error, "%s has no option %s; did you mean --%s?", c->name, word,
+                         flags[f].name);
+    if (f == SET)
+        r->settings[r->setting_count++] = optarg;
+    r->values[f] = optarg ? optarg : "";
+    return TT_OK;
+}
+
+tt_status read_request(const command *c, int count, char **words, request *r, tt_error *error)
+{
+    struct option options[FLAGS + 1] = {{0}};
+    for (int f = 0; f < FLAGS; f++)
+        options[f] = (struct option){
+            flags[f].name, flags[f].value ? required_argument : no_argument, NULL, FIRST_CODE + f};
+    *r = (request){.settings = calloc((size_t)count, sizeof *r->settings)};
+    if (!r->settings) {
+        bad_usage(error, "out of memory");
+        return TT_SYSTEM_ERROR;
+    }
+
+    tt_status status = TT_OK;
+    while (status == TT_OK) {
+        const char *word = words[optind];
+        const int code = getopt_long(count, words, "-:o:h", options, NULL);
+        if (code == -1)
+            break;
+        status = code == OPERAND_CODE ? take_operand(c, optarg, r, error)
+                                      : take_flag(c, code, word, r, error);
+    }
+    for (; status == TT_OK && optind < count; optind++)
+        status = take_operand(c, words[optind], r, error);
+
+    const bool needs_operand = *c->operand && *c->operand != '[';
+    if (status == TT_OK && needs_operand && !r->operand && !r->values[HELP])
+        return bad_usage(error, "%s needs %s; see `teetotum %s --help`", c->name, c->operand,
+                         c->name);
+    return status;
+}

@@ -1,0 +1,51 @@
+/* The command line, read. */
+#ifndef TT_CLI_REQUEST_H
+#define TT_CLI_REQUEST_H
+
+#include "teetotum.h"
+
+#include <stdbool.h>
+
+typedef enum flag {
+    OUTPUT,
+    FORCE,
+    SET,
+    MEMBER,
+    EVERY,
+    BACKEND,
+    DEVICE,
+    THREADS,
+    PRECISION,
+    QUIET,
+    HELP,
+    FLAGS
+} flag;
+
+#define FLAG(name) (1U << (name))
+
+typedef struct request {
+    const char *operand;       /* or NULL */
+    const char *values[FLAGS]; /* NULL if a flag was not given, and "" if it takes no value */
+    char **settings;           /* each --set, in order; to free() */
+    size_t setting_count;
+} request;
+
+typedef struct command {
+    const char *name;
+    const char *operand; /* as the usage shows it: "[NAME]" if optional, and "" if there is none */
+    const char *purpose;
+    unsigned flags;
+    /* Sets `members_failed` if the work was done, but not every member came through. */
+    tt_status (*carry_out)(const request *r, bool *members_failed, tt_error *error);
+} command;
+
+/* `words` begins with the command's name. */
+tt_status read_request(const command *c, int count, char **words, request *r, tt_error *error);
+
+const char *flag_name(flag f);
+void print_command_help(const command *c);
+
+/* Writes the message, and answers TT_INPUT_ERROR. */
+tt_status bad_usage(tt_error *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+#endif

@@ -1,0 +1,96 @@
+#include "ensemble/group.h"
+
+#include <stdlib.h>
+
+enum {
+    MEMBERS_SAMPLED_AT_ONCE = 1024
+};
+
+static size_t kernel_output(const tt_batch *batch, const tt_output *output)
+{
+    switch (output->kind) {
+    case TT_OUTPUT_TIME:
+        return TT_OUT_STEPS;
+    case TT_OUTPUT_ENERGY_ERROR:
+        return TT_OUT_ENERGY_ERROR;
+    case TT_OUTPUT_RECORD:
+        return tt_batch_record_output(batch, output->quantity, output->record);
+    default:
+        return TT_OUT_MODEL + output->quantity;
+    }
+}
+
+tt_status tt_group_open(tt_group *group, const tt_design *design, tt_backend *backend,
+                        size_t capacity, tt_error *error)
+{
+    *group = (tt_group){.design = design, .threads = backend->threads};
+    TT_TRY(tt_batch_create(backend, &design->plan, capacity, &group->batch, error));
+    group->outputs = calloc(design->output_count, sizeof *group->outputs);
+    if (!group->outputs)
+        return tt_fail_memory(error);
+    for (size_t i = 0; i < design->output_count; i++)
+        group->outputs[i] =
+            tt_batch_output(group->batch, kernel_output(group->batch, &design->outputs[i]));
+    group->chunk = (tt_chunk){.inputs = tt_batch_inputs(group->batch),
+                              .status = tt_batch_output(group->batch, TT_OUT_STATUS),
+                              .outputs = group->outputs};
+    return TT_OK;
+}
+
+void tt_group_close(tt_group *group)
+{
+    tt_batch_free(group->batch);
+    free(group->outputs);
+    *group = (tt_group){0};
+}
+
+static tt_status sample_piece(const tt_group *group, size_t lane, uint64_t first, size_t count,
+                              tt_error *error)
+{
+    const size_t input_count = group->design->model->input_count;
+    double **columns = calloc(input_count + 1, sizeof *columns);
+    if (!columns)
+        return tt_fail_memory(error);
+    for (size_t i = 0; i < input_count; i++)
+        columns[i] = group->chunk.inputs[i] + lane;
+    const tt_status status = tt_design_inputs(group->design, first, count, columns, error);
+    free(columns);
+    return status;
+}
+
+tt_status tt_group_sample(tt_group *group, size_t lane, uint64_t first, size_t count,
+                          tt_error *error)
+{
+    tt_status status = TT_OK;
+#pragma omp parallel for num_threads(group->threads) if (count > MEMBERS_SAMPLED_AT_ONCE)
+    for (size_t done = 0; done < count; done += MEMBERS_SAMPLED_AT_ONCE) {
+        const size_t piece =
+            count - done < MEMBERS_SAMPLED_AT_ONCE ? count - done : MEMBERS_SAMPLED_AT_ONCE;
+        tt_error own;
+        const tt_status sampled = sample_piece(group, lane + done, first + done, piece, &own);
+        if (sampled != TT_OK) {
+#pragma omp critical
+            status = tt_fail(error, sampled, "%s", own.message);
+        }
+    }
+    return status;
+}
+
+tt_status tt_group_start(tt_group *group, uint64_t first, size_t count, tt_error *error)
+{
+    group->chunk.first = first;
+    group->chunk.count = count;
+    return tt_batch_start(group->batch, count, error);
+}
+
+tt_status tt_group_look(tt_group *group, tt_moment moment, tt_watcher watcher, tt_error *error)
+{
+    TT_TRY(tt_batch_advance(group->batch, moment.step, watcher, error));
+    TT_TRY(tt_batch_report(group->batch, moment.fraction, error));
+    double *steps = tt_batch_output(group->batch, TT_OUT_STEPS);
+    for (size_t i = 0; i < group->chunk.count; i++) {
+        const bool running = group->chunk.status[i] == TT_MEMBER_OK;
+        steps[i] = running ? moment.time : tt_step_time(&group->design->plan, (uint64_t)steps[i]);
+    }
+    return TT_OK;
+}

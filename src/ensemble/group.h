@@ -1,0 +1,36 @@
+/* A batch that holds a design's members, and reads out as the design's columns. */
+#ifndef TT_ENSEMBLE_GROUP_H
+#define TT_ENSEMBLE_GROUP_H
+
+#include "host/batch.h"
+#include "output/chunk.h"
+
+typedef struct tt_group {
+    const tt_design *design;
+    tt_batch *batch;
+    int threads;
+    double **outputs;
+    tt_chunk chunk; /* the members in hand, as of the last look */
+} tt_group;
+
+/* Close it even if this fails. */
+tt_status tt_group_open(tt_group *group, const tt_design *design, tt_backend *backend,
+                        size_t capacity, tt_error *error);
+void tt_group_close(tt_group *group);
+
+/* Samples the inputs of `count` members from `first`, into the group's lanes from `lane`. */
+tt_status tt_group_sample(tt_group *group, size_t lane, uint64_t first, size_t count,
+                          tt_error *error);
+
+/* Starts the first `count` lanes. `first` is only the number that the chunk bears. */
+tt_status tt_group_start(tt_group *group, uint64_t first, size_t count, tt_error *error);
+
+/* Goes on to a moment, and fills the chunk. A member that has ended gives its own last time. */
+tt_status tt_group_look(tt_group *group, tt_moment moment, tt_watcher watcher, tt_error *error);
+
+static inline tt_moment tt_last_moment(const tt_plan *plan)
+{
+    return (tt_moment){.time = plan->duration, .step = plan->steps};
+}
+
+#endif

@@ -1,0 +1,23 @@
+/* Long work, on a thread of its own, while the caller's thread reports progress.
+ *
+ * The thread has the default floating-point mode, whatever the caller has set. Its OpenMP team ends
+ * with it, so a program may fork between runs: libgomp hangs in the child of a team that lives on.
+ */
+#ifndef TT_ENSEMBLE_JOB_H
+#define TT_ENSEMBLE_JOB_H
+
+#include "ensemble/options.h"
+#include "host/batch.h"
+
+typedef struct tt_job tt_job;
+typedef tt_status tt_work_fn(tt_job *job, void *context, tt_error *error);
+
+/* `total` is the work to do, in members. */
+tt_status tt_job_run(const tt_options *options, double total, tt_work_fn *work, void *context,
+                     tt_error *error);
+
+/* Counts the work so far as done, and begins that of `members` more, each `steps` long. The watcher
+ * reports their progress, and answers false once the caller has cancelled. */
+tt_watcher tt_job_next(tt_job *job, size_t members, uint64_t steps);
+
+#endif

@@ -1,0 +1,74 @@
+#include "command.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+char *out, *err;
+
+pid_t start_command(const char *arguments)
+{
+    char line[512];
+    char *words[32] = {TEETOTUM};
+    char *rest = NULL;
+    snprintf(line, sizeof line, "%s", arguments);
+    for (size_t i = 1; (words[i] = strtok_r(i == 1 ? line : NULL, " ", &rest)) != NULL;)
+        i++;
+
+    posix_spawn_file_actions_t files;
+    posix_spawn_file_actions_init(&files);
+    posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, "stdout", O_WRONLY | O_CREAT, 0600);
+    posix_spawn_file_actions_addopen(&files, STDERR_FILENO, "stderr", O_WRONLY | O_CREAT, 0600);
+    pid_t child = 0;
+    assert_int_equal(posix_spawn(&child, TEETOTUM, &files, NULL, words, environ), 0);
+    posix_spawn_file_actions_destroy(&files);
+    return child;
+}
+
+static void collect(const char *path, char **text)
+{
+    free(*text);
+    *text = read_file(path);
+    assert_int_equal(unlink(path), 0);
+}
+
+int finish_command(pid_t child)
+{
+    int ending = 0;
+    assert_int_equal(waitpid(child, &ending, 0), child);
+    collect("stdout", &out);
+    collect("stderr", &err);
+    if (!WIFEXITED(ending))
+        FAIL("killed by signal %d: %s", WTERMSIG(ending), err);
+    return WEXITSTATUS(ending);
+}
+
+int command(const char *arguments)
+{
+    return finish_command(start_command(arguments));
+}
+
+void assert_refused(const char *arguments, int status, const char *words)
+{
+    const int got = command(arguments);
+    assert_contains(err, words);
+    assert_int_equal(got, status);
+    assert_string_equal(out, "");
+    assert_ptr_equal(strchr(err, '\n'), err + strlen(err) - 1);
+}
+
+size_t files_here(void)
+{
+    DIR *folder = opendir(".");
+    if (!folder)
+        FAIL("cannot list the working directory");
+    size_t count = 0;
+    while (readdir(folder))
+        count++;
+    closedir(folder);
+    return count - 2;
+}

@@ -1,0 +1,2 @@
+teetotum_test(over_time USES tt_running)
+teetotum_test(run USES tt_running)

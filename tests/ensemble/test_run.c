@@ -1,0 +1,107 @@
+/* Whole runs through the C interface. */
+#include "output/summary.h"
+#include "running.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+    MEMBERS = 21000
+}; /* several chunks, and a last leaf that is not full */
+
+static tt_summary *run_many(const char *choices, double *phi, double *status)
+{
+    tt_study *study = NULL;
+    tt_summary *summary = NULL;
+    tt_options *options = options_from(choices);
+    assert_ok(tt_study_parse("{model: top, step: 0.01, duration: 0.1, samples: 21000, values:"
+                             " {phi_0: {normal: [1e9, 1e-3]}, I1: {uniform: [-0.1, 3]}}}",
+                             &study, &test_error));
+    assert_ok(tt_options_collect(options, "phi", phi, MEMBERS, &test_error));
+    assert_ok(tt_options_collect(options, "status", status, MEMBERS, &test_error));
+    assert_ok(tt_run(study, options, &summary, &test_error));
+    tt_options_free(options);
+    tt_study_free(study);
+    return summary;
+}
+
+TEST(statistics_leave_out_failures_and_do_not_depend_on_chunks)
+{
+    static double phi[MEMBERS];
+    static double status[MEMBERS];
+    tt_summary *one = run_many("threads=1", phi, status);
+    tt_summary *two = run_many("threads=2", phi, status);
+    assert_memory_equal(one->statistics, two->statistics,
+                        one->design->output_count * sizeof(tt_statistic));
+
+    const tt_statistic *of_phi = &one->statistics[1];
+    long double sum = 0;
+    long double squares = 0;
+    uint64_t ok = 0;
+    for (size_t i = 0; i < MEMBERS; i++) {
+        if (status[i] != TT_MEMBER_OK)
+            continue;
+        ok++;
+        sum += phi[i] - 1e9;
+        squares += powl(phi[i] - 1e9, 2);
+        assert_true(of_phi->min <= phi[i] && phi[i] <= of_phi->max);
+    }
+    assert_true(ok < MEMBERS - 500);
+    assert_int_equal(tt_summary_failures(one), MEMBERS - ok);
+    assert_near(of_phi->mean, (double)(1e9 + sum / ok), 2e-7);
+    assert_near(of_phi->deviation, (double)sqrtl((squares - sum * sum / ok) / (ok - 1)), 1e-8);
+    assert_same_bits(phi[of_phi->max_member], of_phi->max);
+    assert_same_bits(phi[of_phi->min_member], of_phi->min);
+    tt_summary_free(one);
+    tt_summary_free(two);
+}
+
+static int cancel(void *context, double done, double total)
+{
+    *(bool *)context = done >= 0 && done < total;
+    return 1;
+}
+
+TEST(a_cancelled_run_leaves_the_old_result)
+{
+    write_file("r.nc", "precious");
+    tt_study *study = NULL;
+    tt_options *options = options_from("output=r.nc force=true");
+    bool told = false;
+    tt_options_on_progress(options, cancel, &told);
+    assert_ok(tt_study_parse("{model: top, step: 0.01, duration: 1e9}", &study, &test_error));
+    assert_fails(tt_run(study, options, NULL, &test_error), TT_CANCELLED, "interrupted");
+    assert_true(told);
+    char *kept = read_file("r.nc");
+    assert_string_equal(kept, "precious");
+    free(kept);
+    tt_options_free(options);
+    tt_study_free(study);
+}
+
+TEST(a_forked_child_can_run)
+{
+    const char *study = "{model: top, step: 0.01, duration: 1, samples: 3000}";
+    sheet before = run_study("threads=2", "%s", study);
+    const pid_t child = fork();
+    if (child == 0) {
+        alarm(60);
+        _exit(run_study("threads=2", "%s", study).rows == before.rows ? 0 : 1);
+    }
+    int ending = -1;
+    assert_int_equal(waitpid(child, &ending, 0), child);
+    assert_int_equal(ending, 0);
+    sheet_free(&before);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(statistics_leave_out_failures_and_do_not_depend_on_chunks),
+        scratch_test(a_cancelled_run_leaves_the_old_result),
+        cmocka_unit_test(a_forked_child_can_run),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,1 @@
+teetotum_test(same_bits USES tt_running)

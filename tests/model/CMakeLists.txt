@@ -1,0 +1,1 @@
+teetotum_test(constants USES tt_model)

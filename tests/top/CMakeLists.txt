@@ -1,0 +1,3 @@
+teetotum_test(reference USES tt_running)
+teetotum_test(long_runs USES tt_running)
+teetotum_test(hard_cases USES tt_running SOURCES oracle.c)

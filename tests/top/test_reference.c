@@ -1,0 +1,96 @@
+/* The top against values computed at 40 digits. */
+#include "running.h"
+
+#include <math.h>
+#include <string.h>
+
+static const char *const states[] = {"phi", "theta", "psi", "phi_dot", "theta_dot", "psi_dot"};
+
+static sheet run_reference(const char *options, const char *file, double step, double duration)
+{
+    return run_study(options,
+                     "{model: top, method: midpoint, step: %.17g, duration: %g, table: '%s',"
+                     " ignore: [step, t, phi, theta, psi, phi_dot, theta_dot, psi_dot, theta_min,"
+                     " theta_max], record: [min(theta), max(theta)]}",
+                     step, duration, file);
+}
+
+static double state_error(const sheet *got, const sheet *wanted, size_t row)
+{
+    assert_string_equal(cell(got, row, "status"), "ok");
+    double worst = 0;
+    for (size_t i = 0; i < TT_COUNT(states); i++)
+        worst = fmax(worst, fabs(number(got, row, states[i]) - number(wanted, row, states[i])));
+    return worst;
+}
+
+static void check_scheme(const char *options, double tolerance)
+{
+    sheet wanted = sheet_from_file(DATA "top_midpoint.csv");
+    sheet got = run_reference(options, DATA "top_midpoint.csv", 0.01, 14);
+    assert_int_equal(got.rows, 8);
+    double worst = 0;
+    for (size_t row = 0; row < got.rows; row++)
+        worst = fmax(worst, state_error(&got, &wanted, row));
+    print_message("%s: within %.1e\n", options, worst);
+    assert_near(worst, 0, tolerance);
+    sheet_free(&got);
+    sheet_free(&wanted);
+}
+
+TEST(solves_the_discrete_equations_to_rounding)
+{
+    for (const char *const *backend = backends; *backend; backend++)
+        check_scheme(*backend, 1e-12);
+}
+
+TEST(solves_them_in_single_precision)
+{
+    for (const char *const *backend = backends; *backend; backend++) {
+        char options[64];
+        snprintf(options, sizeof options, "%s precision=single", *backend);
+        check_scheme(options, 1e-4);
+    }
+}
+
+TEST(converges_at_order_two)
+{
+    sheet exact = sheet_from_file(DATA "top_exact.csv");
+    sheet coarse = run_reference("", DATA "top_exact.csv", 2e-4, 14);
+    sheet fine = run_reference("", DATA "top_exact.csv", 1e-4, 14);
+    size_t checked = 0;
+    for (size_t row = 0; row < exact.rows; row++) {
+        if (number(&exact, row, "t") != 14)
+            continue;
+        const double order =
+            log2(state_error(&coarse, &exact, row) / state_error(&fine, &exact, row));
+        print_message("%s: order %.4f\n", cell(&exact, row, "case"), order);
+        assert_near(order, 2, 0.01);
+        assert_near(number(&fine, row, "theta_min"), number(&exact, row, "theta_min"), 1e-6);
+        assert_near(number(&fine, row, "theta_max"), number(&exact, row, "theta_max"), 1e-6);
+        checked++;
+    }
+    assert_int_equal(checked, 12);
+    sheet_free(&exact);
+    sheet_free(&coarse);
+    sheet_free(&fine);
+}
+
+TEST(starts_with_the_energy_and_momentum_of_beckmans_notebook)
+{
+    sheet path = replay_study("", 0, 1, "{model: top, step: 0.01, duration: 1}");
+    assert_near(number(&path, 0, "energy"), 13.98628965, 1e-8);
+    assert_near(number(&path, 0, "p_phi"), 3.715724127, 1e-9);
+    sheet_free(&path);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(solves_the_discrete_equations_to_rounding),
+        cmocka_unit_test(solves_them_in_single_precision),
+        cmocka_unit_test(converges_at_order_two),
+        cmocka_unit_test(starts_with_the_energy_and_momentum_of_beckmans_notebook),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
