@@ -1,0 +1,124 @@
+#include "output/csv_rows.h"
+
+#include "output/grid.h"
+#include "support/number.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Each cell is added with a comma after it, and the end of a row takes the last comma's place. */
+static void end_row(tt_text *csv)
+{
+    if (!csv->failed)
+        csv->data[csv->length - 1] = '\n';
+}
+
+static void add_number(tt_text *csv, double value)
+{
+    tt_digits digits = tt_number_text(value);
+    const size_t length = strlen(digits.text);
+    digits.text[length] = ',';
+    tt_text_add_bytes(csv, digits.text, length + 1);
+}
+
+static bool looks_like_formula(const char *text)
+{
+    text += strspn(text, " \t\r\n");
+    double number = 0;
+    return *text && strchr("=+-@", *text) && text[tt_number_read(text, &number)] != '\0';
+}
+
+static void add_words(tt_text *csv, const char *words)
+{
+    /* Spreadsheets in some countries split at semicolons or tabs. */
+    const bool quoted = strpbrk(words, ",;\"\t\r\n") != NULL;
+    if (quoted)
+        tt_text_add_bytes(csv, "\"", 1);
+    if (looks_like_formula(words))
+        tt_text_add_bytes(csv, "'", 1);
+    for (const char *quote; (quote = strchr(words, '"')); words = quote + 1) {
+        tt_text_add_bytes(csv, words, (size_t)(quote + 1 - words));
+        tt_text_add_bytes(csv, "\"", 1);
+    }
+    tt_text_add_bytes(csv, words, strlen(words));
+    if (quoted)
+        tt_text_add_bytes(csv, "\"", 1);
+    tt_text_add_bytes(csv, ",", 1);
+}
+
+void tt_csv_member_header(const tt_design *design, tt_text *csv)
+{
+    add_words(csv, "member");
+    for (size_t i = 0; i < tt_text_column_count(design); i++)
+        add_words(csv, tt_table_shape_of(design->table)->text_names[i]);
+    for (size_t i = 0; i < design->varying_count; i++)
+        add_words(csv, tt_varying_label(design, i)->name);
+    add_words(csv, "status");
+    for (size_t i = 0; i < design->output_count; i++)
+        add_words(csv, design->outputs[i].label.name);
+    end_row(csv);
+}
+
+void tt_csv_trajectory_header(const tt_design *design, tt_text *csv)
+{
+    add_words(csv, "member");
+    add_words(csv, "t");
+    for (size_t i = 0; i < design->model->quantity_count; i++)
+        add_words(csv, design->model->quantities[i].name);
+    end_row(csv);
+}
+
+static tt_status add_text_cells(const tt_design *design, uint64_t member, tt_text *csv,
+                                tt_error *error)
+{
+    tt_status status = TT_OK;
+    for (size_t i = 0; i < tt_text_column_count(design) && status == TT_OK; i++) {
+        tt_text cell = {0};
+        status = tt_table_text(design->table, tt_design_row(design, member), i, &cell, error);
+        csv->failed |= cell.failed;
+        add_words(csv, cell.data ? cell.data : "");
+        tt_text_free(&cell);
+    }
+    return status;
+}
+
+tt_status tt_csv_member_rows(const tt_design *design, const void *source, size_t begin, size_t end,
+                             tt_text *csv, tt_error *error)
+{
+    const tt_chunk *chunk = source;
+    for (size_t k = begin; k < end; k++) {
+        add_number(csv, (double)(chunk->first + k));
+        TT_TRY(add_text_cells(design, chunk->first + k, csv, error));
+        for (size_t i = 0; i < design->varying_count; i++)
+            add_number(csv, chunk->inputs[design->varying[i]][k]);
+        add_words(csv, tt_member_status_name((tt_member_status)chunk->status[k]));
+        for (size_t i = 0; i < design->output_count; i++)
+            add_number(csv, chunk->outputs[i][k]);
+        end_row(csv);
+    }
+    return TT_OK;
+}
+
+tt_status tt_csv_trajectory_rows(const tt_design *design, const void *source, size_t begin,
+                                 size_t end, tt_text *csv, tt_error *error)
+{
+    (void)error;
+    const tt_window *window = source;
+    const size_t rows = window->member_count * window->time_count;
+    const size_t quantities = design->model->quantity_count;
+    for (size_t row = begin; row < end; row++) {
+        bool ended = true;
+        for (size_t i = 0; i < quantities && ended; i++)
+            ended = isnan(window->values[i * rows + row]);
+        if (ended)
+            continue;
+        const uint64_t saved = window->first_saved + row / window->time_count;
+        const uint64_t time = window->first_time + row % window->time_count;
+        add_number(csv, (double)tt_saved_member(&design->save, saved));
+        add_number(csv, tt_schedule_moment(&design->plan, &design->save.times, time).time);
+        for (size_t i = 0; i < quantities; i++)
+            add_number(csv, window->values[i * rows + row]);
+        end_row(csv);
+    }
+    return TT_OK;
+}

@@ -1,0 +1,70 @@
+/* An open netCDF file: the one lock, the first failure, and shelter from HDF5's habits. */
+#ifndef TT_OUTPUT_DATASET_H
+#define TT_OUTPUT_DATASET_H
+
+#include "output/staged.h"
+
+#include <errno.h>
+#include <netcdf.h>
+
+/* Start from {0}. */
+typedef struct tt_dataset {
+    const char *name; /* for messages */
+    bool open;
+    int root;
+    int code;       /* of the first call to fail, so that callers check once, at the end */
+    int cause;      /* errno after that call */
+    int descriptor; /* HDF5's own on a file being written, or -1 */
+} tt_dataset;
+
+/* netCDF is not thread-safe. All that follows, and every nc_ call, is made between these two. */
+void tt_netcdf_lock(void);
+void tt_netcdf_unlock(void);
+
+/* Makes a netCDF call, unless one has failed. */
+#define TT_NC(dataset, call) \
+    ((dataset)->code == NC_NOERR ? (errno = 0, tt_dataset_note(dataset, call)) : (void)0)
+
+void tt_dataset_note(tt_dataset *dataset, int code);
+
+/* ---- Writing ---- */
+
+/* Makes the staged file an empty netCDF-4 file, with space for `bytes` reserved. */
+tt_status tt_dataset_create(tt_dataset *dataset, const tt_staged *staged, double bytes,
+                            tt_error *error);
+
+/* Answers the new variable. `label->unit` is left out if it is empty. */
+int tt_dataset_define(tt_dataset *dataset, int group, const tt_label *label, nc_type type,
+                      size_t rank, const int *dimensions);
+
+/* A byte variable `status`, with the meaning of each value. */
+int tt_dataset_define_status(tt_dataset *dataset, int group, size_t rank, const int *dimensions);
+
+void tt_dataset_put_text(tt_dataset *dataset, int group, int variable, const char *attribute,
+                         const char *text);
+
+/* Fails if any call has. */
+tt_status tt_dataset_check_written(const tt_dataset *dataset, tt_error *error);
+
+/* Writes what is pending, and closes the file. */
+tt_status tt_dataset_complete(tt_dataset *dataset, tt_error *error);
+
+/* ---- Reading ---- */
+
+tt_status tt_dataset_open(tt_dataset *dataset, const char *path, tt_error *error);
+
+/* Attributes of the file. After a failure they answer "" and 0. */
+const char *tt_dataset_text(tt_dataset *dataset, const char *attribute, tt_arena *arena);
+double tt_dataset_number(tt_dataset *dataset, const char *attribute);
+
+/* Reads `count` values from `first` on. The variable must be a vector of this length and type. */
+void tt_dataset_read(tt_dataset *dataset, int group, const char *variable, nc_type type,
+                     size_t length, size_t first, size_t count, void *values);
+
+/* Fails if any call has. */
+tt_status tt_dataset_check_read(const tt_dataset *dataset, tt_error *error);
+
+/* Closes the file if it is open. One that was being written is left unreadable. */
+void tt_dataset_close(tt_dataset *dataset);
+
+#endif

@@ -1,0 +1,19 @@
+/* The part of a netCDF result that describes its run: the attributes and the group `statistics`. */
+#ifndef TT_OUTPUT_METADATA_H
+#define TT_OUTPUT_METADATA_H
+
+#include "output/dataset.h"
+#include "output/summary.h"
+
+/* Raised when a reader of the previous version would misread a file. */
+#define TT_FORMAT_VERSION 1
+
+/* `study` is the text from tt_design_write. */
+void tt_metadata_put_design(tt_dataset *dataset, const tt_design *design, const char *study);
+void tt_metadata_put_summary(tt_dataset *dataset, const tt_summary *summary);
+
+/* Refuses a file that is not a result, or has a newer format. The summary has no text yet. */
+tt_status tt_metadata_read(tt_dataset *dataset, tt_summary **summary, int *arithmetic_version,
+                           tt_error *error);
+
+#endif

@@ -1,0 +1,331 @@
+/* The members and trajectories of a netCDF result. docs/results.md has the layout. */
+#include "output/formats.h"
+#include "output/grid.h"
+#include "output/metadata.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MOST_DIMENSIONS = 32, /* HDF5's limit */
+    PIECE = 16384         /* values gathered for one write */
+};
+
+typedef struct netcdf_writer {
+    tt_writer base;
+    const tt_design *design;
+    tt_staged staged;
+    tt_dataset dataset;
+
+    /* netCDF numbers a group's variables in the order of definition, so each run needs its first.
+     */
+    int member, first_text, first_input, status, first_output;
+    int trajectory, saved_member, time, first_quantity;
+
+    union {
+        double numbers[PIECE];
+        char *cells[PIECE];
+    } piece;
+} netcdf_writer;
+
+static const tt_label member_label = {"member", "", "number of the member"};
+
+static size_t piece_length(uint64_t left)
+{
+    return left < PIECE ? (size_t)left : PIECE;
+}
+
+/* ---- Members ---- */
+
+/* Writes consecutive members of a variable that spans every dimension. */
+static void put_column(netcdf_writer *self, int variable, uint64_t first, size_t count,
+                       const double *values)
+{
+    for (size_t done = 0, held = 0; done < count; done += held) {
+        size_t corner[MOST_DIMENSIONS] = {0};
+        size_t extent[MOST_DIMENSIONS] = {0};
+        held = tt_grid_box(self->design, first + done, count - done, corner, extent);
+        TT_NC(&self->dataset,
+              nc_put_vara_double(self->dataset.root, variable, corner, extent, values + done));
+    }
+}
+
+static void put_member_numbers(netcdf_writer *self, const tt_chunk *chunk)
+{
+    for (size_t done = 0; done < chunk->count; done += PIECE) {
+        const size_t count = piece_length(chunk->count - done);
+        for (size_t k = 0; k < count; k++)
+            self->piece.numbers[k] = (double)(chunk->first + done + k);
+        put_column(self, self->member, chunk->first + done, count, self->piece.numbers);
+    }
+}
+
+/* How many indices of a dimension the members before this one have met. Index i is first met by
+ * member i * stride, and its inputs and text are written with that member's chunk. */
+static size_t met_before(tt_dimension dimension, uint64_t member)
+{
+    const uint64_t met = (member + dimension.stride - 1) / dimension.stride;
+    return met < dimension.length ? met : dimension.length;
+}
+
+static void put_input(netcdf_writer *self, const tt_chunk *chunk, size_t varying)
+{
+    const tt_design *design = self->design;
+    const tt_dimension dimension = tt_grid_dimension(design, tt_grid_dimension_of(design, varying));
+    const double *column = chunk->inputs[design->varying[varying]];
+    const size_t end = met_before(dimension, chunk->first + chunk->count);
+    for (size_t first = met_before(dimension, chunk->first); first < end; first += PIECE) {
+        const size_t count = piece_length(end - first);
+        for (size_t k = 0; k < count; k++)
+            self->piece.numbers[k] = column[(first + k) * dimension.stride - chunk->first];
+        TT_NC(&self->dataset, nc_put_vara(self->dataset.root, self->first_input + (int)varying,
+                                          &first, &count, self->piece.numbers));
+    }
+}
+
+static tt_status read_cell(const tt_design *design, uint64_t row, size_t column, char **cell,
+                           tt_error *error)
+{
+    tt_text text = {0};
+    const tt_status status = tt_table_text(design->table, row, column, &text, error);
+    if (status == TT_OK)
+        return tt_text_take(&text, cell, error);
+    tt_text_free(&text);
+    return status;
+}
+
+static tt_status put_text_column(netcdf_writer *self, const tt_chunk *chunk, size_t column,
+                                 tt_error *error)
+{
+    const tt_dimension rows = tt_grid_dimension(self->design, tt_grid_row_dimension(self->design));
+    const size_t end = met_before(rows, chunk->first + chunk->count);
+    char **cells = self->piece.cells;
+    tt_status status = TT_OK;
+    for (size_t first = met_before(rows, chunk->first); first < end && status == TT_OK;
+         first += PIECE) {
+        const size_t count = piece_length(end - first);
+        memset(cells, 0, count * sizeof *cells);
+        for (size_t k = 0; k < count && status == TT_OK; k++)
+            status = read_cell(self->design, first + k, column, &cells[k], error);
+        if (status == TT_OK)
+            TT_NC(&self->dataset, nc_put_vara(self->dataset.root, self->first_text + (int)column,
+                                              &first, &count, cells));
+        for (size_t k = 0; k < count; k++)
+            free(cells[k]);
+    }
+    return status;
+}
+
+static tt_status put_chunk(netcdf_writer *self, const tt_chunk *chunk, tt_error *error)
+{
+    const tt_design *design = self->design;
+    put_member_numbers(self, chunk);
+    for (size_t i = 0; i < tt_text_column_count(design); i++)
+        TT_TRY(put_text_column(self, chunk, i, error));
+    for (size_t i = 0; i < design->varying_count; i++)
+        put_input(self, chunk, i);
+    put_column(self, self->status, chunk->first, chunk->count, chunk->status);
+    for (size_t i = 0; i < design->output_count; i++)
+        put_column(self, self->first_output + (int)i, chunk->first, chunk->count,
+                   chunk->outputs[i]);
+    return tt_dataset_check_written(&self->dataset, error);
+}
+
+static tt_status write_members(tt_writer *writer, const tt_chunk *chunk, tt_error *error)
+{
+    tt_netcdf_lock();
+    const tt_status status = put_chunk((netcdf_writer *)writer, chunk, error);
+    tt_netcdf_unlock();
+    return status;
+}
+
+/* ---- Trajectories ---- */
+
+static double saved_member_at(const tt_design *design, uint64_t index)
+{
+    return (double)tt_saved_member(&design->save, index);
+}
+
+static double time_at(const tt_design *design, uint64_t index)
+{
+    return tt_schedule_moment(&design->plan, &design->save.times, index).time;
+}
+
+static void put_coordinate(netcdf_writer *self, int variable, size_t begin, size_t length,
+                           double (*value_at)(const tt_design *, uint64_t))
+{
+    for (size_t first = begin; first < begin + length; first += PIECE) {
+        const size_t count = piece_length(begin + length - first);
+        for (size_t k = 0; k < count; k++)
+            self->piece.numbers[k] = value_at(self->design, first + k);
+        TT_NC(&self->dataset,
+              nc_put_vara_double(self->trajectory, variable, &first, &count, self->piece.numbers));
+    }
+}
+
+static tt_status write_trajectories(tt_writer *writer, const tt_window *window, tt_error *error)
+{
+    netcdf_writer *self = (netcdf_writer *)writer;
+    const size_t corner[] = {window->first_saved, window->first_time};
+    const size_t extent[] = {window->member_count, window->time_count};
+    tt_netcdf_lock();
+    if (window->first_time == 0)
+        put_coordinate(self, self->saved_member, corner[0], extent[0], saved_member_at);
+    if (window->first_saved == 0)
+        put_coordinate(self, self->time, corner[1], extent[1], time_at);
+    for (size_t i = 0; i < self->design->model->quantity_count; i++)
+        TT_NC(&self->dataset, nc_put_vara(self->trajectory, self->first_quantity + (int)i, corner,
+                                          extent, window->values + i * extent[0] * extent[1]));
+    const tt_status status = tt_dataset_check_written(&self->dataset, error);
+    tt_netcdf_unlock();
+    return status;
+}
+
+/* ---- Opening and closing ---- */
+
+static void define_members(netcdf_writer *self)
+{
+    const tt_design *design = self->design;
+    tt_dataset *dataset = &self->dataset;
+    const int root = dataset->root;
+    const size_t rank = tt_grid_rank(design);
+    int dimensions[MOST_DIMENSIONS] = {0};
+    for (size_t d = 0; d < rank; d++) {
+        const tt_dimension dimension = tt_grid_dimension(design, d);
+        TT_NC(dataset, nc_def_dim(root, dimension.name, dimension.length, &dimensions[d]));
+    }
+
+    self->member = tt_dataset_define(dataset, root, &member_label, NC_INT64, rank, dimensions);
+    self->first_text = self->member + 1;
+    for (size_t i = 0; i < tt_text_column_count(design); i++) {
+        const char *name = tt_table_shape_of(design->table)->text_names[i];
+        const int text = tt_dataset_define(dataset, root, &(tt_label){name, "", name}, NC_STRING, 1,
+                                           &dimensions[tt_grid_row_dimension(design)]);
+        /* Strings are always filled, and each empty one is slow to replace. A null one is not. */
+        TT_NC(dataset, nc_def_var_fill(root, text, NC_FILL, &(char *){NULL}));
+    }
+    self->first_input = self->first_text + (int)tt_text_column_count(design);
+    for (size_t i = 0; i < design->varying_count; i++)
+        tt_dataset_define(dataset, root, tt_varying_label(design, i), NC_DOUBLE, 1,
+                          &dimensions[tt_grid_dimension_of(design, i)]);
+    self->status = tt_dataset_define_status(dataset, root, rank, dimensions);
+    self->first_output = self->status + 1;
+    for (size_t i = 0; i < design->output_count; i++)
+        tt_dataset_define(dataset, root, &design->outputs[i].label, NC_DOUBLE, rank, dimensions);
+}
+
+static void define_trajectories(netcdf_writer *self)
+{
+    /* xarray would turn "seconds" into time spans, rounded to nanoseconds. It leaves "s" alone. */
+    static const tt_label time = {"time", "s", "time since the start"};
+    const tt_design *design = self->design;
+    tt_dataset *dataset = &self->dataset;
+    int dimensions[2] = {0};
+    TT_NC(dataset, nc_def_grp(dataset->root, "trajectory", &self->trajectory));
+    const int group = self->trajectory;
+    TT_NC(dataset, nc_def_dim(group, member_label.name, design->save.count, &dimensions[0]));
+    TT_NC(dataset, nc_def_dim(group, time.name, design->save.times.count, &dimensions[1]));
+    self->saved_member =
+        tt_dataset_define(dataset, group, &member_label, NC_INT64, 1, &dimensions[0]);
+    self->time = tt_dataset_define(dataset, group, &time, NC_DOUBLE, 1, &dimensions[1]);
+    self->first_quantity = self->time + 1;
+    for (size_t i = 0; i < design->model->quantity_count; i++)
+        tt_dataset_define(dataset, group, &design->model->quantities[i], NC_DOUBLE, 2, dimensions);
+}
+
+/* A little more than the file will take, apart from its strings. */
+static double number_bytes(const tt_design *design)
+{
+    const double saved = (double)design->save.count;
+    const double times = saved > 0 ? (double)design->save.times.count : 0;
+    const size_t quantities = design->model->quantity_count;
+    double numbers = (double)design->members * (double)(1 + design->output_count) +
+                     saved * times * (double)quantities + saved + times;
+    for (size_t i = 0; i < design->varying_count; i++)
+        numbers += (double)tt_grid_dimension(design, tt_grid_dimension_of(design, i)).length;
+    const size_t variables = design->varying_count + design->output_count + quantities;
+    const double headers = 65536 + 2048 * (double)variables;
+    return 8 * numbers + (double)design->members + headers;
+}
+
+/* HDF5 spends up to 40 bytes on a string besides its text, in heaps that may be half empty. */
+static tt_status add_string_bytes(const tt_design *design, double *bytes, tt_error *error)
+{
+    for (size_t column = 0; column < tt_text_column_count(design); column++) {
+        for (uint64_t row = 0; row < design->rows; row++) {
+            char *cell = NULL;
+            TT_TRY(read_cell(design, row, column, &cell, error));
+            *bytes += 2 * (double)(strlen(cell) + 40);
+            free(cell);
+        }
+    }
+    return TT_OK;
+}
+
+static tt_status lay_out(netcdf_writer *self, const char *study, double bytes, tt_error *error)
+{
+    TT_TRY(tt_dataset_create(&self->dataset, &self->staged, bytes, error));
+    tt_metadata_put_design(&self->dataset, self->design, study);
+    define_members(self);
+    if (self->design->save.count > 0)
+        define_trajectories(self);
+    TT_NC(&self->dataset, nc_enddef(self->dataset.root));
+    /* The null fill has served, and would make readers take empty text for missing. */
+    for (int text = self->first_text; text < self->first_input; text++)
+        TT_NC(&self->dataset, nc_del_att(self->dataset.root, text, "_FillValue"));
+    return tt_dataset_check_written(&self->dataset, error);
+}
+
+static tt_status begin(netcdf_writer *self, const char *path, bool force, tt_error *error)
+{
+    const tt_design *design = self->design;
+    if (tt_grid_rank(design) > MOST_DIMENSIONS)
+        return tt_fail(error, TT_INPUT_ERROR,
+                       "cannot write %s: netCDF allows %d dimensions, and the study has %zu", path,
+                       MOST_DIMENSIONS, tt_grid_rank(design));
+    TT_TRY(tt_staged_open(&self->staged, path, force, design, error));
+    double bytes = number_bytes(design);
+    TT_TRY(add_string_bytes(design, &bytes, error));
+
+    tt_text yaml = {0};
+    char *study = NULL;
+    tt_design_write(design, &yaml);
+    TT_TRY(tt_text_take(&yaml, &study, error));
+    tt_netcdf_lock();
+    const tt_status status = lay_out(self, study, bytes + 2 * (double)strlen(study), error);
+    tt_netcdf_unlock();
+    free(study);
+    return status;
+}
+
+static tt_status finish_netcdf(tt_writer *writer, const tt_summary *summary, tt_error *error)
+{
+    netcdf_writer *self = (netcdf_writer *)writer;
+    tt_netcdf_lock();
+    tt_metadata_put_summary(&self->dataset, summary);
+    const tt_status status = tt_dataset_complete(&self->dataset, error);
+    tt_netcdf_unlock();
+    return status == TT_OK ? tt_staged_publish(&self->staged, 1, error) : status;
+}
+
+static void close_netcdf(tt_writer *writer)
+{
+    netcdf_writer *self = (netcdf_writer *)writer;
+    tt_netcdf_lock();
+    tt_dataset_close(&self->dataset);
+    tt_netcdf_unlock();
+    tt_staged_discard(&self->staged);
+    free(self);
+}
+
+tt_status tt_writer_open_netcdf(const char *path, bool force, const tt_design *design,
+                                tt_writer **writer, tt_error *error)
+{
+    netcdf_writer *self = calloc(1, sizeof *self);
+    if (!self)
+        return tt_fail_memory(error);
+    self->base = (tt_writer){write_members, design->save.count > 0 ? write_trajectories : NULL,
+                             finish_netcdf, close_netcdf};
+    self->design = design;
+    return tt_writer_hand_over(&self->base, begin(self, path, force, error), writer);
+}

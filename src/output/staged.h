@@ -1,0 +1,39 @@
+/* A file that is written under another name in its folder, and gets its own only when complete. */
+#ifndef TT_OUTPUT_STAGED_H
+#define TT_OUTPUT_STAGED_H
+
+#include "study/design.h"
+
+/* Start from {0}, and discard it whatever has failed. */
+typedef struct tt_staged {
+    FILE *stream;
+    const char *name;   /* as the user gave it */
+    const char *folder; /* this and the next two are absolute */
+    const char *target; /* with links followed */
+    const char *aside;  /* NULL unless it is ours to remove */
+    bool force;
+    tt_arena arena;
+} tt_staged;
+
+/* Refuses a path that must not or cannot be written, such as that of the design's table. */
+tt_status tt_staged_open(tt_staged *staged, const char *path, bool force, const tt_design *design,
+                         tt_error *error);
+
+/* Refuses a size that the disk, or the limit on a file's size, does not allow. `beside` counts the
+ * bytes that the result has in other files. */
+tt_status tt_staged_check_room(const tt_staged *staged, double bytes, double beside,
+                               tt_error *error);
+
+/* Claims the space now, where the file system can. The file's length stays as it is. */
+tt_status tt_staged_reserve(const tt_staged *staged, double bytes, tt_error *error);
+
+/* Puts the files of one result in place, the first last, once all are safe on the disk. If a name
+ * has been taken meanwhile, they are kept and the error says where. */
+tt_status tt_staged_publish(tt_staged *files, size_t count, tt_error *error);
+
+void tt_staged_discard(tt_staged *staged);
+
+/* The failure of a write, by its errno. */
+tt_status tt_fail_writing(tt_error *error, const char *name, int cause);
+
+#endif
