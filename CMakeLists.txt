@@ -38,10 +38,8 @@ target_include_directories(teetotum PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DI
 set_target_properties(teetotum PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 
 add_subdirectory(src/cli)
-include(cmake/Install.cmake OPTIONAL)
-if(EXISTS ${PROJECT_SOURCE_DIR}/examples/CMakeLists.txt)
+include(cmake/Install.cmake)
 add_subdirectory(examples)
-endif()
 if(TEETOTUM_BENCH)
   add_subdirectory(bench)
 endif()

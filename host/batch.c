@@ -1,6 +1,7 @@
 #include "host/batch.h"
 
 #include "support/clock.h"
+#include "support/sizes.h"
 
 #include <float.h>
 #include <math.h>
@@ -16,7 +17,6 @@ enum {
     LEAST_ENERGY_CHECKS = 32,
     MOST_STEPS_BETWEEN_CHECKS = 61,
     MOST_BATCH_BYTES = 96 << 20,
-    CACHE_LINE = 64,
 };
 
 struct tt_batch {
@@ -59,10 +59,9 @@ static tt_buffers member_bytes(const tt_backend *backend, const tt_plan *plan)
 size_t tt_batch_best_size(const tt_backend *backend, const tt_plan *plan, size_t unit)
 {
     const tt_buffers one = member_bytes(backend, plan);
-    const size_t room =
-        backend->buffer_limit < MOST_BATCH_BYTES ? backend->buffer_limit : MOST_BATCH_BYTES;
+    const size_t room = tt_least(backend->buffer_limit, MOST_BATCH_BYTES);
     const size_t fitting = room / (one.input_bytes + one.output_bytes + one.state_bytes);
-    const size_t members = fitting < backend->busy_members ? fitting : backend->busy_members;
+    const size_t members = tt_least(fitting, backend->busy_members);
     return members < unit ? unit : members / unit * unit;
 }
 
@@ -74,12 +73,12 @@ static size_t whole_granules(size_t members)
 static uint64_t steps_between_checks(uint64_t steps)
 {
     const uint64_t spread = steps / LEAST_ENERGY_CHECKS;
-    return spread < 1 ? 1 : spread < MOST_STEPS_BETWEEN_CHECKS ? spread : MOST_STEPS_BETWEEN_CHECKS;
+    return spread < 1 ? 1 : tt_least(spread, MOST_STEPS_BETWEEN_CHECKS);
 }
 
 static void *zeroed(size_t bytes)
 {
-    void *memory = aligned_alloc(CACHE_LINE, bytes);
+    void *memory = aligned_alloc(TT_CACHE_LINE, bytes);
     return memory ? memset(memory, 0, bytes) : NULL;
 }
 

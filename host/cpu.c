@@ -1,13 +1,13 @@
 /* The CPU back end: OpenMP threads over blocks. The kernels' own loops are the SIMD. */
 #include "host/backend.h"
 #include "host/isa.h"
+#include "support/sizes.h"
 
 #include <stdlib.h>
 
 /* Enough blocks that threads finish a launch together, and few enough to stay in cache. */
 enum {
-    MEMBERS_FOR_A_THREAD = 8192,
-    CACHE_LINE = 64
+    MEMBERS_FOR_A_THREAD = 8192
 };
 
 typedef struct cpu {
@@ -22,7 +22,7 @@ static tt_status attach(tt_backend *backend, const tt_buffers *buffers, tt_error
     cpu *self = (cpu *)backend;
     free(self->state);
     self->buffers = *buffers;
-    self->state = aligned_alloc(CACHE_LINE, buffers->state_bytes);
+    self->state = aligned_alloc(TT_CACHE_LINE, buffers->state_bytes);
     return self->state ? TT_OK : tt_fail_memory(error);
 }
 

@@ -6,9 +6,9 @@
 #include <omp.h>
 #include <string.h>
 
-/* libgomp ends the process if it cannot make a thread, so an absurd count must not reach it. */
 enum {
-    MOST_THREADS = 1024,
+    MOST_THREADS = 65536,
+    MOST_THREADS_FOR_A_PROCESSOR = 4,
     MOST_DEVICES = 1024
 };
 
@@ -56,7 +56,10 @@ tt_status tt_target_set(tt_target *target, const char *name, const char *value, 
     return TT_OK;
 }
 
+/* libgomp ends the process if it cannot make a thread, so an absurd count must not reach it. */
 int tt_target_threads(const tt_target *target)
 {
-    return target->threads > 0 ? target->threads : omp_get_max_threads();
+    const int asked = target->threads > 0 ? target->threads : omp_get_max_threads();
+    const int most = MOST_THREADS_FOR_A_PROCESSOR * omp_get_num_procs();
+    return asked < most ? asked : most;
 }

@@ -57,7 +57,7 @@ enum {
 /* Carried state: the method's rows, then this many for each bit of `extremes` and of `moments`. */
 enum {
     TT_EXTREMES_ROWS = 4,
-    TT_MOMENTS_ROWS = 6
+    TT_MOMENTS_ROWS = 7
 };
 
 /* In one member's step of peak.h. */

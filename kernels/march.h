@@ -197,14 +197,16 @@ INLINE void take_side_step(carried *c, const masks live, real fraction)
     method_commit(&c->method, &trial);
 }
 
-/* An invalid member has no values, whatever its lane computed. */
-INLINE void report_value(rows outputs, int output, int i, real fate, wide x)
+/* A member with a value that is not finite has diverged. An invalid one has no values at all. */
+INLINE void report_value(rows outputs, int output, int i, lanes fate, wide x)
 {
-    x.high = pick(fate == FATE(INVALID), NOT_A_NUMBER, x.high);
+    const mask lost = (fate[i] == FATE(OK)) & is_false(is_finite(narrow(x)));
+    fate[i] = pick(lost, FATE(DIVERGED), fate[i]);
+    x.high = pick(fate[i] == FATE(INVALID), NOT_A_NUMBER, x.high);
     output_set(outputs, output, i, x);
 }
 
-INLINE void report_records(const tt_launch *launch, rows records, const carried *c,
+INLINE void report_records(const tt_launch *launch, rows records, carried *c,
                            const wide_lanes *values, rows outputs)
 {
     int output = TT_OUT_MODEL + QUANTITIES;
@@ -214,8 +216,8 @@ INLINE void report_records(const tt_launch *launch, rows records, const carried 
                 const real now = wide_value(&values[q], i);
                 const real least = lesser(now, row_get(records, LEAST, i));
                 const real greatest = greater(now, row_get(records, GREATEST, i));
-                report_value(outputs, output, i, c->fate[i], widen(least));
-                report_value(outputs, output + 1, i, c->fate[i], widen(greatest));
+                report_value(outputs, output, i, c->fate, widen(least));
+                report_value(outputs, output + 1, i, c->fate, widen(greatest));
             }
             records = rows_after(records, TT_EXTREMES_ROWS);
             output += 2;
@@ -223,8 +225,8 @@ INLINE void report_records(const tt_launch *launch, rows records, const carried 
         if (has_bit(launch->moments, q)) {
             EACH (i) {
                 const moments m = moments_of(records, i, wide_value(&c->steps, i));
-                report_value(outputs, output, i, c->fate[i], widen(m.mean));
-                report_value(outputs, output + 1, i, c->fate[i], widen(m.deviation));
+                report_value(outputs, output, i, c->fate, widen(m.mean));
+                report_value(outputs, output + 1, i, c->fate, widen(m.deviation));
             }
             records = rows_after(records, TT_MOMENTS_ROWS);
             output += 2;
@@ -246,18 +248,16 @@ INLINE void march_report(const tt_launch *launch, rows state, rows outputs)
     method_observe(&c->method, ALL_QUANTITIES, values);
     for (int q = 0; q < QUANTITIES; q++) {
         EACH (i) {
-            const mask lost =
-                (c->fate[i] == FATE(OK)) & is_false(is_finite(wide_value(&values[q], i)));
-            c->fate[i] = pick(lost, FATE(DIVERGED), c->fate[i]);
-            report_value(outputs, TT_OUT_MODEL + q, i, c->fate[i], wide_get(&values[q], i));
+
+            report_value(outputs, TT_OUT_MODEL + q, i, c->fate, wide_get(&values[q], i));
         }
     }
-    EACH (i) {
-        output_set(outputs, TT_OUT_STATUS, i, widen(c->fate[i]));
-        output_set(outputs, TT_OUT_STEPS, i, wide_get(&c->steps, i));
-        report_value(outputs, TT_OUT_ENERGY_ERROR, i, c->fate[i], widen(c->energy_error[i]));
-    }
     report_records(launch, rows_after(state, STATE_ROWS), c, values, outputs);
+    EACH (i) {
+        output_set(outputs, TT_OUT_STEPS, i, wide_get(&c->steps, i));
+        report_value(outputs, TT_OUT_ENERGY_ERROR, i, c->fate, widen(c->energy_error[i]));
+        output_set(outputs, TT_OUT_STATUS, i, widen(c->fate[i]));
+    }
 }
 
 #endif

@@ -39,10 +39,11 @@ INLINE void extremes_add(rows r, int i, mask live, real y)
 }
 
 /* Sums are of the departure from the first value, so that a large mean does not swamp the spread.
- */
+ * Their unit is the first departure that is not 0, so that squares neither overflow nor vanish. */
 enum {
     ORIGIN,
     DEPARTURE,
+    UNIT,
     SUM,
     SUM_LOW,
     SQUARES,
@@ -66,7 +67,10 @@ INLINE void accumulate(rows r, int row, int i, mask live, real term)
 
 INLINE void moments_add(rows r, int i, mask live, real y)
 {
-    const real departure = y - row_get(r, ORIGIN, i);
+    const real gap = y - row_get(r, ORIGIN, i);
+    const real unit = pick(row_get(r, UNIT, i) == K(0.0), absolute(gap), row_get(r, UNIT, i));
+    const real departure = pick(unit == K(0.0), K(0.0), gap / unit);
+    row_set_where(live, r, UNIT, i, unit);
     row_set_where(live, r, DEPARTURE, i, departure);
     accumulate(r, SUM, i, live, departure);
     accumulate(r, SQUARES, i, live, departure * departure);
@@ -80,11 +84,12 @@ typedef struct {
 INLINE moments moments_of(rows r, int i, real steps)
 {
     const real last = row_get(r, DEPARTURE, i);
+    const real unit = row_get(r, UNIT, i);
     const real span = greater(steps, K(1.0));
     const real mean = mul_add(K(-0.5), last, row_get(r, SUM, i)) / span;
     const real square = mul_add(K(-0.5) * last, last, row_get(r, SQUARES, i)) / span;
-    return (moments){row_get(r, ORIGIN, i) + mean,
-                     square_root(greater(K(0.0), mul_add(-mean, mean, square)))};
+    return (moments){mul_add(unit, mean, row_get(r, ORIGIN, i)),
+                     unit * square_root(greater(K(0.0), mul_add(-mean, mean, square)))};
 }
 
 #endif

@@ -103,7 +103,7 @@ def print_numbers(name: str, numbers: list[Real], precision: int) -> None:
 
 def print_fit(fit: Fit) -> None:
     samples = sample(fit)
-    for precision, count in zip((DOUBLE, SINGLE), fit.counts):
+    for precision, count in zip((DOUBLE, SINGLE), fit.counts, strict=True):
         fixed: list[Real] = []
         for n in range(count):
             fixed.append(rounded(remez(samples, fixed, count)[n], precision))

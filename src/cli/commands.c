@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
+
 #include <unistd.h>
 
 #define TARGET_FLAGS (FLAG(BACKEND) | FLAG(DEVICE) | FLAG(THREADS) | FLAG(PRECISION))
@@ -94,7 +94,7 @@ static tt_status read_replay_flags(const request *r, uint64_t *member, double *e
 static bool names_a_result(const char *path)
 {
     const char *ending = strrchr(path, '.');
-    return ending && strcasecmp(ending, ".nc") == 0;
+    return ending && (strcmp(ending, ".nc") == 0 || strcmp(ending, ".NC") == 0);
 }
 
 static tt_status replay(const request *r, bool *members_failed, tt_error *error)

@@ -41,8 +41,12 @@ static tt_status dispatch(int count, char **words, bool *members_failed, tt_erro
     const command *c = commands;
     while (c->name && strcmp(c->name, words[0]) != 0)
         c++;
-    if (!c->name)
-        return bad_usage(error, "unknown command '%s'; see `teetotum --help`", words[0]);
+    if (!c->name) {
+        bad_usage(error, "unknown command '%s'; the commands are", words[0]);
+        for (c = commands; c->name; c++)
+            add_to_message(error, " ", c->name);
+        return TT_INPUT_ERROR;
+    }
 
     request r;
     tt_status status = read_request(c, count, words, &r, error);

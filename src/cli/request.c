@@ -67,6 +67,21 @@ static tt_status take_operand(const command *c, const char *word, request *r, tt
     return TT_OK;
 }
 
+void add_to_message(tt_error *error, const char *before, const char *word)
+{
+    const size_t used = strlen(error->message);
+    snprintf(error->message + used, sizeof error->message - used, "%s%s", before, word);
+}
+
+static tt_status unknown_flag(const command *c, const char *word, tt_error *error)
+{
+    bad_usage(error, "%s has no option %s; it has", c->name, word);
+    for (flag f = 0; f < FLAGS; f++)
+        if (takes(c, f))
+            add_to_message(error, " --", flags[f].name);
+    return TT_INPUT_ERROR;
+}
+
 static tt_status take_flag(const command *c, int code, const char *word, request *r,
                            tt_error *error)
 {
@@ -74,12 +89,13 @@ static tt_status take_flag(const command *c, int code, const char *word, request
         return bad_usage(error, "%s needs a value", word);
     const flag f = code == 'o' ? OUTPUT : code == 'h' ? HELP : (flag)(code - FIRST_CODE);
     if (code == '?' || !takes(c, f))
-        return bad_usage(error, "%s has no option %s; see `teetotum %s --help`", c->name, word,
-                         c->name);
+        return unknown_flag(c, word, error);
     /* getopt takes any unique prefix, which a later option could make ambiguous. */
     if (code >= FIRST_CODE && strncmp(word + 2, flags[f].name, strlen(flags[f].name)) != 0)
         return bad_usage(error, "%s has no option %s; did you mean --%s?", c->name, word,
                          flags[f].name);
+    if (f != SET && r->values[f])
+        return bad_usage(error, "--%s is given twice", flags[f].name);
     if (f == SET)
         r->settings[r->setting_count++] = optarg;
     r->values[f] = optarg ? optarg : "";

@@ -1,5 +1,7 @@
 #include "ensemble/group.h"
 
+#include "support/sizes.h"
+
 #include <stdlib.h>
 
 enum {
@@ -23,7 +25,7 @@ static size_t kernel_output(const tt_batch *batch, const tt_output *output)
 tt_status tt_group_open(tt_group *group, const tt_design *design, tt_backend *backend,
                         size_t capacity, tt_error *error)
 {
-    *group = (tt_group){.design = design, .threads = backend->threads};
+    *group = (tt_group){.design = design};
     TT_TRY(tt_batch_create(backend, &design->plan, capacity, &group->batch, error));
     group->outputs = calloc(design->output_count, sizeof *group->outputs);
     if (!group->outputs)
@@ -62,14 +64,13 @@ tt_status tt_group_sample(tt_group *group, size_t lane, uint64_t first, size_t c
                           tt_error *error)
 {
     tt_status status = TT_OK;
-#pragma omp parallel for num_threads(group->threads) if (count > MEMBERS_SAMPLED_AT_ONCE)
+#pragma omp parallel for if (count > MEMBERS_SAMPLED_AT_ONCE)
     for (size_t done = 0; done < count; done += MEMBERS_SAMPLED_AT_ONCE) {
-        const size_t piece =
-            count - done < MEMBERS_SAMPLED_AT_ONCE ? count - done : MEMBERS_SAMPLED_AT_ONCE;
+        const size_t piece = tt_least(count - done, MEMBERS_SAMPLED_AT_ONCE);
         tt_error own;
         const tt_status sampled = sample_piece(group, lane + done, first + done, piece, &own);
         if (sampled != TT_OK) {
-#pragma omp critical
+#pragma omp critical(tt_sampling_error)
             status = tt_fail(error, sampled, "%s", own.message);
         }
     }

@@ -8,7 +8,7 @@
 typedef struct tt_group {
     const tt_design *design;
     tt_batch *batch;
-    int threads;
+
     double **outputs;
     tt_chunk chunk; /* the members in hand, as of the last look */
 } tt_group;

@@ -1,6 +1,7 @@
 #include "ensemble/job.h"
 
 #include <fenv.h>
+#include <omp.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <string.h>
@@ -15,6 +16,7 @@ struct tt_job {
     tt_work_fn *work;
     void *context;
     tt_error *error;
+    int threads;
     tt_status status;
 
     double members_before, members_now, steps; /* the worker's own */
@@ -45,6 +47,7 @@ static void *work_through(void *context)
 {
     tt_job *job = context;
     fesetenv(FE_DFL_ENV);
+    omp_set_num_threads(job->threads); /* for this thread alone */
     job->status = job->work(job, job->context, job->error);
     pthread_mutex_lock(&job->lock);
     job->over = true;
@@ -92,7 +95,10 @@ static tt_status supervise(tt_job *job, const tt_options *options, double total)
 tt_status tt_job_run(const tt_options *options, double total, tt_work_fn *work, void *context,
                      tt_error *error)
 {
-    tt_job job = {.work = work, .context = context, .error = error};
+    tt_job job = {.work = work,
+                  .context = context,
+                  .error = error,
+                  .threads = tt_target_threads(&options->target)};
     pthread_condattr_t attributes;
     pthread_condattr_init(&attributes);
     pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);

@@ -3,6 +3,7 @@
 #include "ensemble/statistics.h"
 #include "ensemble/trajectories.h"
 #include "support/clock.h"
+#include "support/sizes.h"
 
 enum {
     MOST_WRITERS = 3
@@ -54,7 +55,7 @@ static tt_status run_chunk(run *r, uint64_t first, size_t count, tt_job *job, tt
     TT_TRY(tt_group_start(&r->group, first, count, error));
     TT_TRY(tt_group_look(&r->group, tt_last_moment(plan), tt_job_next(job, count, plan->steps),
                          error));
-    tt_tally_add(r->tally, &r->group.chunk, r->backend->threads);
+    tt_tally_add(r->tally, &r->group.chunk);
     for (size_t i = 0; i < r->writer_count; i++)
         TT_TRY(r->writers[i]->members(r->writers[i], &r->group.chunk, error));
     return TT_OK;
@@ -64,12 +65,11 @@ static tt_status run_members(run *r, tt_job *job, tt_error *error)
 {
     const uint64_t members = r->design->members;
     const size_t best = tt_batch_best_size(r->backend, &r->design->plan, TT_LEAF);
-    const size_t size = members < best ? (size_t)members : best;
+    const size_t size = tt_least(members, best);
     TT_TRY(tt_group_open(&r->group, r->design, r->backend, size, error));
     TT_TRY(tt_tally_create(r->design->output_count, size, &r->tally, error));
     for (uint64_t first = 0; first < members; first += size)
-        TT_TRY(run_chunk(r, first, members - first < size ? (size_t)(members - first) : size, job,
-                         error));
+        TT_TRY(run_chunk(r, first, tt_least(members - first, size), job, error));
     tt_group_close(&r->group);
     return TT_OK;
 }

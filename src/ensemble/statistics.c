@@ -1,5 +1,7 @@
 #include "ensemble/statistics.h"
 
+#include "support/sizes.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -111,7 +113,7 @@ static void add_leaf(tt_tally *tally, const spread *leaf)
     tally->leaf_count++;
 }
 
-void tt_tally_add(tt_tally *tally, const tt_chunk *chunk, int threads)
+void tt_tally_add(tt_tally *tally, const tt_chunk *chunk)
 {
     for (size_t i = 0; i < chunk->count; i++) {
         const size_t status = (size_t)chunk->status[i];
@@ -120,10 +122,10 @@ void tt_tally_add(tt_tally *tally, const tt_chunk *chunk, int threads)
     }
 
     const size_t leaves = (chunk->count + TT_LEAF - 1) / TT_LEAF;
-#pragma omp parallel for num_threads(threads) if (leaves > 1)
+#pragma omp parallel for if (leaves > 1)
     for (size_t leaf = 0; leaf < leaves; leaf++) {
         const size_t first = leaf * TT_LEAF;
-        const size_t count = chunk->count - first < TT_LEAF ? chunk->count - first : TT_LEAF;
+        const size_t count = tt_least(chunk->count - first, TT_LEAF);
         for (size_t output = 0; output < tally->output_count; output++)
             tally->leaves[leaf * tally->output_count + output] = spread_of(
                 chunk->outputs[output] + first, chunk->status + first, count, chunk->first + first);

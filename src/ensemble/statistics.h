@@ -18,7 +18,7 @@ tt_status tt_tally_create(size_t output_count, size_t capacity, tt_tally **tally
 void tt_tally_free(tt_tally *tally);
 
 /* Chunks come in order, and all but the last hold whole leaves. */
-void tt_tally_add(tt_tally *tally, const tt_chunk *chunk, int threads);
+void tt_tally_add(tt_tally *tally, const tt_chunk *chunk);
 
 /* Fills the summary's counts and statistics. */
 void tt_tally_finish(const tt_tally *tally, tt_summary *summary);

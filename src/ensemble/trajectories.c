@@ -1,6 +1,7 @@
 #include "ensemble/trajectories.h"
 
 #include "ensemble/group.h"
+#include "support/sizes.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -15,11 +16,6 @@ typedef struct tracer {
     size_t most_members, most_times; /* in a window */
     double *values;
 } tracer;
-
-static size_t least(uint64_t a, size_t b)
-{
-    return a < b ? (size_t)a : b;
-}
 
 static void copy_moment(const tracer *t, const tt_window *window, size_t time)
 {
@@ -45,7 +41,7 @@ static tt_status trace_members(tracer *t, uint64_t first_saved, size_t count, tt
 
     for (uint64_t first = 0; first < times->count; first += t->most_times) {
         const tt_window window = {first_saved, count, first,
-                                  least(times->count - first, t->most_times), t->values};
+                                  tt_least(times->count - first, t->most_times), t->values};
         for (size_t time = 0; time < window.time_count; time++) {
             const tt_moment moment = tt_schedule_moment(&design->plan, times, first + time);
             TT_TRY(tt_group_look(&t->group, moment, watcher, error));
@@ -62,15 +58,15 @@ tt_status tt_save_trajectories(const tt_design *design, tt_backend *backend, tt_
     const tt_save *save = &design->save;
     const size_t quantities = design->model->quantity_count;
     const size_t points = WINDOW_NUMBERS / quantities;
-    tracer t = {.writer = writer, .most_times = least(save->times.count, points)};
-    t.most_members = least(least(save->count, points / t.most_times),
-                           tt_batch_best_size(backend, &design->plan, TT_GRANULE));
+    tracer t = {.writer = writer, .most_times = tt_least(save->times.count, points)};
+    t.most_members = tt_least(tt_least(save->count, points / t.most_times),
+                              tt_batch_best_size(backend, &design->plan, TT_GRANULE));
     t.values = calloc(quantities * t.most_members * t.most_times, sizeof *t.values);
 
     tt_status status = t.values ? tt_group_open(&t.group, design, backend, t.most_members, error)
                                 : tt_fail_memory(error);
     for (uint64_t first = 0; status == TT_OK && first < save->count; first += t.most_members) {
-        const size_t count = least(save->count - first, t.most_members);
+        const size_t count = tt_least(save->count - first, t.most_members);
         status =
             trace_members(&t, first, count, tt_job_next(job, count, design->plan.steps), error);
     }

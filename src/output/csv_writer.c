@@ -2,10 +2,12 @@
 #include "output/csv_rows.h"
 #include "output/formats.h"
 #include "output/staged.h"
+#include "support/sizes.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* Threads format a round of pieces at once, which are then written in order. */
 enum {
@@ -38,6 +40,7 @@ typedef struct csv_writer {
     part parts[PARTS];
     tt_staged files[PARTS];
     size_t file_count;
+    const char *outdated; /* the trajectories of the result that this one replaces, or NULL */
     piece pieces[ROUND_PIECES];
 } csv_writer;
 
@@ -53,18 +56,13 @@ static tt_status drain(tt_text *text, const part *to, tt_error *error)
     return TT_OK;
 }
 
-static size_t least(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
 static void format_piece(csv_writer *self, size_t index, tt_csv_rows_fn *format, const void *source,
                          size_t first, size_t rows)
 {
     piece *made = &self->pieces[index];
     const size_t begin = first + index * PIECE_ROWS;
-    made->status = format(self->design, source, begin, least(begin + PIECE_ROWS, rows), &made->text,
-                          &made->error);
+    made->status = format(self->design, source, begin, tt_least(begin + PIECE_ROWS, rows),
+                          &made->text, &made->error);
 }
 
 static tt_status write_rows(csv_writer *self, part *to, tt_csv_rows_fn *format, const void *source,
@@ -72,7 +70,7 @@ static tt_status write_rows(csv_writer *self, part *to, tt_csv_rows_fn *format, 
 {
     TT_TRY(drain(&to->header, to, error));
     for (size_t first = 0; first < rows; first += ROUND_PIECES * PIECE_ROWS) {
-        const size_t count = least(ROUND_PIECES, (rows - first + PIECE_ROWS - 1) / PIECE_ROWS);
+        const size_t count = tt_least(ROUND_PIECES, (rows - first + PIECE_ROWS - 1) / PIECE_ROWS);
 #pragma omp parallel for schedule(dynamic) if (count > 1)
         for (size_t i = 0; i < count; i++)
             format_piece(self, i, format, source, first, rows);
@@ -110,7 +108,12 @@ static tt_status finish_csv(tt_writer *writer, const tt_summary *summary, tt_err
         if (fflush(each->stream) != 0 || ferror(each->stream))
             return tt_fail_writing(error, each->name, errno);
     }
-    return tt_staged_publish(self->files, self->file_count, error);
+    TT_TRY(tt_staged_publish(self->files, self->file_count, error));
+    if (self->outdated && unlink(self->outdated) != 0 && errno != ENOENT)
+        return tt_fail(error, TT_SYSTEM_ERROR,
+                       "cannot remove %s, which belongs to the replaced result: %s", self->outdated,
+                       strerror(errno));
+    return TT_OK;
 }
 
 static void close_csv(tt_writer *writer)
@@ -175,16 +178,19 @@ static tt_status open_files(csv_writer *self, const char *path, bool force, tt_e
     const double trajectory_bytes = likely_bytes((double)save->count * (double)save->times.count,
                                                  design->model->quantity_count, 2);
     TT_TRY(open_part(self, path, force, member_bytes, trajectory_bytes, error));
-    if (save->count == 0)
-        return TT_OK;
 
-    self->base.trajectories = write_trajectories;
-    tt_csv_trajectory_header(design, &self->parts[TRAJECTORIES].header);
     const char *ending = strrchr(path, '.');
     const char *sibling = tt_arena_print(&self->files[TRAJECTORIES].arena, "%.*s.trajectory%s",
                                          (int)(ending - path), path, ending);
     if (!sibling)
         return tt_fail_memory(error);
+    if (save->count == 0) {
+        self->outdated = access(path, F_OK) == 0 ? sibling : NULL;
+        return TT_OK;
+    }
+
+    self->base.trajectories = write_trajectories;
+    tt_csv_trajectory_header(design, &self->parts[TRAJECTORIES].header);
     TT_TRY(open_part(self, sibling, force, trajectory_bytes, 0, error));
     if (strcmp(self->files[MEMBERS].target, self->files[TRAJECTORIES].target) == 0)
         return tt_fail(error, TT_INPUT_ERROR, "%s and %s are the same file", path, sibling);

@@ -36,18 +36,10 @@ static tt_status fail_opening(const tt_staged *staged, int cause, tt_error *erro
 
 /* ---- Opening ---- */
 
-/* A relative table lies beside a study whose folder is unknown here, so any file of the same
- * name is taken for it. */
-static bool may_be_table(const char *path, const struct stat *file, const char *table)
+static bool is_same_file(const struct stat *file, const char *path)
 {
     struct stat named;
-    if (stat(table, &named) == 0 && named.st_dev == file->st_dev && named.st_ino == file->st_ino)
-        return true;
-    char real[PATH_MAX];
-    if (*table == '/' || !realpath(path, real))
-        return false;
-    const char *slash = strrchr(table, '/');
-    return strcmp(strrchr(real, '/') + 1, slash ? slash + 1 : table) == 0;
+    return stat(path, &named) == 0 && named.st_dev == file->st_dev && named.st_ino == file->st_ino;
 }
 
 static tt_status check_replaceable(const tt_staged *staged, const struct stat *old,
@@ -56,8 +48,8 @@ static tt_status check_replaceable(const tt_staged *staged, const struct stat *o
     if (!S_ISREG(old->st_mode))
         return refuse(staged, S_ISDIR(old->st_mode) ? "it is a folder" : "it is not a regular file",
                       error);
-    if (design->table_path && may_be_table(staged->name, old, design->table_path))
-        return refuse(staged, "that is the name of the study's own table", error);
+    if (design->table_file && is_same_file(old, design->table_file))
+        return refuse(staged, "that is the study's own table", error);
     if (!staged->force)
         return tt_fail(error, TT_INPUT_ERROR, "%s already exists; use --force to replace it",
                        staged->name);

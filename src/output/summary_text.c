@@ -231,6 +231,9 @@ static void add_statuses(sheet *page, const tt_summary *summary)
         tt_text_add(&page->entry, "%smember %" PRIu64 ": ",
                     summary->counts[s] > 1 ? "first is " : "", summary->first_with[s]);
         add_remedy(&page->entry, summary->design, status);
+        if (status == TT_MEMBER_INVALID && summary->precision == TT_FLOAT)
+            tt_text_add(&page->entry,
+                        "; in single precision, also 0 or of a size from 1e-38 to 3e38");
         place_under(page, tt_member_status_name(status));
     }
 }

@@ -94,6 +94,7 @@ typedef struct tt_design {
 
     tt_table *table;            /* or NULL */
     const char *table_path;     /* as the study gave it; NULL for none, and for arrays */
+    const char *table_file;     /* where it was read from; NULL if it was not */
     uint64_t rows;              /* 1 without a table */
     const char *const *ignored; /* headers of the table to pass over */
     size_t ignored_count;

@@ -34,6 +34,7 @@ static tt_status read_table(tt_draft *draft, const tt_node *table, tt_error *err
     };
     if (!request.path)
         return tt_fail_memory(error);
+    design->table_file = request.path;
     return tt_table_read(&request, &design->table, error);
 }
 

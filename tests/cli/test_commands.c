@@ -85,6 +85,7 @@ TEST(bad_input_gets_one_line_and_harms_nothing)
         {"run s.yaml --forc", "--force?"},
         {"run s.yaml --threads", "needs a value"},
         {"run s.yaml other.yaml", "unexpected"},
+        {"run s.yaml -o a.csv -o b.nc", "given twice"},
         {"run", "needs STUDY"},
         {"replay s.yaml", "--member"},
         {"replay s.yaml --member 12", "the last is 11"},

@@ -2,6 +2,7 @@
 #include "running.h"
 
 #include <math.h>
+#include <unistd.h>
 
 TEST(the_last_save_point_is_there)
 {
@@ -54,6 +55,9 @@ TEST(saving_changes_no_result_and_agrees_with_replay)
         assert_string_equal(cell(&saved, replayed.rows + row, "psi"), cell(&replayed, row, "psi"));
     }
     sheet_free(&plain);
+    plain = run_study("output=r.csv force=true", "%s", study);
+    assert_int_equal(access("r.trajectory.csv", F_OK), -1);
+    sheet_free(&plain);
     sheet_free(&saving);
     sheet_free(&saved);
     sheet_free(&replayed);
@@ -79,6 +83,22 @@ TEST(averages_are_the_trapezoid_rule_over_the_steps)
     }
     assert_near(number(&path, last, "phi_dot_mean"), (double)mean, 1e-14);
     sheet_free(&path);
+}
+
+/* The squares of these energies are beyond a float at both ends. */
+TEST(deviations_hold_at_any_scale)
+{
+    static const double scales[] = {1, 0x1p90, 0x1p-90};
+    double wanted = 0;
+    for (size_t i = 0; i < TT_COUNT(scales); i++) {
+        sheet s = run_study("precision=single",
+                            "{model: top, step: 0.2, duration: 14, record: [std(energy)],"
+                            " values: {I1: 2*%.17g, I3: %.17g, m: %.17g}}",
+                            scales[i], scales[i], scales[i]);
+        wanted = i == 0 ? number(&s, 0, "energy_std") : wanted;
+        assert_near(number(&s, 0, "energy_std") / scales[i] / wanted, 1, 1e-5);
+        sheet_free(&s);
+    }
 }
 
 /* The turning angle of the closed form is 1.04183736. The steps of 0.1 straddle it. */
@@ -107,6 +127,7 @@ int main(void)
         cmocka_unit_test(a_side_step_is_a_shorter_step),
         scratch_test(saving_changes_no_result_and_agrees_with_replay),
         cmocka_unit_test(averages_are_the_trapezoid_rule_over_the_steps),
+        cmocka_unit_test(deviations_hold_at_any_scale),
         cmocka_unit_test(extremes_are_refined_between_steps),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
