@@ -34,7 +34,7 @@ static tt_status run_blocks(tt_backend *backend, tt_entry entry, const tt_launch
     const size_t block = self->code->block;
     void *io = entry == TT_START ? self->buffers.inputs : self->buffers.outputs;
 
-#pragma omp parallel for schedule(guided) num_threads(backend->threads) if (members > block)
+#pragma omp parallel for schedule(dynamic, 2) num_threads(backend->threads) if (members > block)
     for (size_t first = 0; first < members; first += block)
         self->code->run(entry, launch, self->state, io, first);
     return TT_OK;
