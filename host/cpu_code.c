@@ -1,6 +1,12 @@
 /* One build of one kernel. The build compiles this file for each kernel, instruction set and
- * precision, with TT_KERNEL naming the source and TT_CODE the result. */
+ * precision, with TT_MODEL and TT_KERNEL naming the source and TT_CODE the result. At run time
+ * their text is put before this file's instead. */
+#ifdef TT_MODEL
+#include TT_MODEL
+#endif
+#ifdef TT_KERNEL
 #include TT_KERNEL
+#endif
 
 #include "host/kernel.h"
 

@@ -1,8 +1,9 @@
 /* All that differs between C and OpenCL C, double and single precision, scalars and vectors.
  *
  * A kernel computes on a block of TT_PACKS packs, and a pack (the type `real`) holds TT_WIDTH
- * members. In C a pack is one number and EACH is an `omp simd` loop. On a GPU both counts are 1.
- * On an OpenCL CPU device a pack is a vector type. The build sets TT_SINGLE, TT_WIDTH and TT_PACKS.
+ * members. In C a pack is one number and EACH is an `omp simd` loop; but compilers will not
+ * vectorize a large generated body, so with TT_VECTORS a pack is one of their vector types. So it
+ * is on an OpenCL CPU device. On a GPU both counts are 1. The build sets these and TT_SINGLE.
  *
  * Rules that keep one source right everywhere:
  * - Write constants as K(0.5), with a decimal point, so that single precision holds no double.
@@ -17,6 +18,9 @@
 #ifndef TT_WIDTH
 #define TT_WIDTH 1
 #endif
+#ifndef TT_VECTORS
+#define TT_VECTORS 0
+#endif
 #ifndef TT_PACKS
 #define TT_PACKS 1
 #endif
@@ -27,14 +31,17 @@
 #if TT_SINGLE
 #define SCALAR float
 #define INTEGER int
-#define K(literal) splat(literal##f)
+#define LITERAL(x) x##f
 #define BY_PRECISION(in_double, in_single) in_single
 #else
 #define SCALAR double
 #define INTEGER long
-#define K(literal) splat(literal)
+#define LITERAL(x) x
 #define BY_PRECISION(in_double, in_single) in_double
 #endif
+
+#define K(literal) splat(LITERAL(literal))
+#define OUT_OF_LINE static __attribute__((noinline, unused))
 
 #if defined(__OPENCL_VERSION__) || defined(__OPENCL_C_VERSION__)
 
@@ -84,26 +91,26 @@ typedef PACK_OF(JOIN(u, INTEGER)) bits;
 #define CONSTANT static const
 #define INLINE static inline __attribute__((always_inline, unused))
 #define UNROLL _Pragma("GCC unroll 64")
-// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares i
-#define EACH(i) _Pragma("omp simd") for (int i = 0; i < TT_PACKS; i++)
 #define BUILTIN(name) BY_PRECISION(__builtin_##name, __builtin_##name##f)
 
+// NOLINTBEGIN(bugprone-macro-parentheses): these declare i
+#if TT_VECTORS
+#define EACH(i) for (int i = 0; i < TT_PACKS; i++)
+#else
+#define EACH(i) _Pragma("omp simd") for (int i = 0; i < TT_PACKS; i++)
+#endif
+// NOLINTEND(bugprone-macro-parentheses)
+
+#if TT_WIDTH == 1
+#define PACK_OF(type) type
+#else
+#define PACK_OF(type) type __attribute__((vector_size(TT_WIDTH * sizeof(SCALAR))))
+#endif
+
 typedef SCALAR scalar;
-typedef scalar real;
-typedef BY_PRECISION(int64_t, int32_t) mask;
-typedef BY_PRECISION(uint64_t, uint32_t) bits;
-
-#define any_lane(m) ((m) != 0)
-#define load(from) (*(from))
-#define store(to, x) (*(to) = (x))
-#define splat(x) ((real)(x))
-#define splat_bits(x) ((bits)(x))
-
-/* A function, so that both sides are evaluated and the vectorizer meets no branch. */
-INLINE real pick(mask m, real yes, real no)
-{
-    return m ? yes : no;
-}
+typedef PACK_OF(scalar) real;
+typedef PACK_OF(BY_PRECISION(int64_t, int32_t)) mask;
+typedef PACK_OF(BY_PRECISION(uint64_t, uint32_t)) bits;
 
 typedef union {
     real number;
@@ -112,6 +119,42 @@ typedef union {
 
 #define to_bits(x) ((real_or_bits){.number = (x)}.pattern)
 #define from_bits(x) ((real_or_bits){.pattern = (x)}.number)
+
+/* Taking away 0 spreads a number over a vector, and keeps the sign of -0. */
+#define splat(x) ((scalar)(x) - (real){0})
+#define splat_bits(x) ((x) + (bits){0})
+#define load(from) (*(const real *)(from))
+#define store(to, x) (*(real *)(to) = (x))
+
+#if TT_WIDTH == 1
+#define any_lane(m) ((m) != 0)
+
+/* A function, so that both sides are evaluated and the vectorizer meets no branch. */
+INLINE real pick(mask m, real yes, real no)
+{
+    return m ? yes : no;
+}
+#else
+/* Vector types are for AVX2 and AVX-512. immintrin.h takes longer to read than many a model. */
+#if TT_WIDTH * BY_PRECISION(8, 4) == 32
+#define X86(name) BY_PRECISION(__builtin_ia32_##name##pd256, __builtin_ia32_##name##ps256)
+#define any_lane(m) (X86(movmsk)((real)(mask)(m)) != 0)
+#define FUSED(a, b, c) X86(vfmadd)(a, b, c)
+#define ROOT(x) X86(sqrt)(x)
+#else
+#include <immintrin.h>
+#define X86(name) BY_PRECISION(_mm512_##name##_pd, _mm512_##name##_ps)
+#define any_lane(m) (_mm512_movepi32_mask((__m512i)(m)) != 0)
+#define FUSED(a, b, c) X86(fmadd)(a, b, c)
+#define ROOT(x) X86(sqrt)(x)
+#endif
+#define MAGNITUDE(x) from_bits(to_bits(x) & ~to_bits(K(-0.0)))
+
+INLINE real pick(mask m, real yes, real no)
+{
+    return (real)((m & (mask)yes) | (~m & (mask)no));
+}
+#endif
 
 #endif
 
@@ -123,19 +166,25 @@ typedef mask masks[TT_PACKS];
 #define NOT_A_NUMBER from_bits(splat_bits(BY_PRECISION(0x7ff8000000000000, 0x7fc00000)))
 #define SMALLEST_NORMAL BY_PRECISION(K(0x1p-1022), K(0x1p-126))
 
+#ifndef FUSED
+#define FUSED(a, b, c) BUILTIN(fma)(a, b, c)
+#define ROOT(x) BUILTIN(sqrt)(x)
+#define MAGNITUDE(x) BUILTIN(fabs)(x)
+#endif
+
 INLINE real mul_add(real a, real b, real c)
 {
-    return BUILTIN(fma)(a, b, c);
+    return FUSED(a, b, c);
 }
 
 INLINE real square_root(real x)
 {
-    return BUILTIN(sqrt)(x);
+    return ROOT(x);
 }
 
 INLINE real absolute(real x)
 {
-    return BUILTIN(fabs)(x);
+    return MAGNITUDE(x);
 }
 
 INLINE mask is_false(mask m)

@@ -50,7 +50,7 @@ INLINE tt_long_sum tt_add_modulo_4(tt_long_sum sum, real term)
 
 /* x 2/pi modulo 4, by long multiplication in which every product is exact. All lanes go through all
  * the digits, so none needs an index of its own. It is seldom called and is kept out of line. */
-static __attribute__((noinline, cold, const, unused)) tt_turns tt_huge_quarter_turns(real x)
+OUT_OF_LINE __attribute__((cold, const)) tt_turns tt_huge_quarter_turns(real x)
 {
     tt_long_sum sum = {K(0.0), K(0.0), K(0.0)};
     for (size_t i = 0; i < sizeof tt_two_over_pi / sizeof tt_two_over_pi[0]; i++) {

@@ -2,7 +2,7 @@
 #ifndef TT_MODEL_MODEL_H
 #define TT_MODEL_MODEL_H
 
-#include "support/error.h"
+#include "model/phrase.h"
 
 #include <stdbool.h>
 
@@ -28,8 +28,11 @@ typedef struct tt_input {
 
 typedef struct tt_method {
     const char *name;
+    const char *alias; /* or NULL */
     const char *meaning;
-    const char *remedy; /* for members that are unresolved */
+    int order;
+    bool for_comparison; /* not variational: only `converge` offers it */
+    const char *remedy;  /* for members that are unresolved */
     const struct tt_kernel *kernel;
     double flops; /* in a step on the workload, with an FMA as two */
 } tt_method;
@@ -45,6 +48,8 @@ typedef struct tt_model {
     size_t state_count;
     const tt_method *methods; /* the first is the default */
     size_t method_count;
+    const struct tt_lagrangian *lagrangian; /* as it was written */
+    tt_phrases definitions;                 /* which a study's expressions may use too */
 } tt_model;
 
 /* The built-in models, ending in NULL. */

@@ -47,6 +47,7 @@ static const tt_method methods[] = {
     {
         .name = "midpoint",
         .meaning = "order 2; the midpoint discrete Lagrangian, solved by Newton's method",
+        .order = 2,
         .remedy = "shorten the step; no step is short enough for a top that crosses a pole",
         .kernel = &tt_kernel_top_midpoint,
         .flops = 100,
