@@ -1,5 +1,6 @@
 file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      ${PROJECT_SOURCE_DIR}/kernels/*.h ${PROJECT_SOURCE_DIR}/kernels/*.cl)
+list(APPEND kernel_files host/cpu_code.c host/kernel.h host/plan.h)
 list(TRANSFORM kernel_files PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE kernel_paths)
 add_custom_command(
   OUTPUT embedded.c
@@ -10,7 +11,10 @@ add_custom_command(
   VERBATIM)
 
 teetotum_part(host SOURCES backend.c batch.c cpu.c isa.c source.c target.c embedded.c
-              USES tt_support)
+              USES tt_support ${CMAKE_DL_LIBS})
+teetotum_write_flags(${CMAKE_CURRENT_BINARY_DIR}/flags.c)
+target_sources(tt_host PRIVATE compile/cache.c compile/compiler.c compile/entry.c compile/file.c
+                               compile/module.c ${CMAKE_CURRENT_BINARY_DIR}/flags.c)
 
 if(TEETOTUM_OPENCL)
   find_package(OpenCL 1.2)

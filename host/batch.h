@@ -6,12 +6,6 @@
 
 typedef struct tt_batch tt_batch;
 
-/* Asked between launches, with the steps taken so far. */
-typedef struct tt_watcher {
-    bool (*go_on)(void *context, uint64_t step);
-    void *context;
-} tt_watcher;
-
 /* The most members that a batch should have on this back end: a multiple of `unit`, or if the
  * device's buffers are too small for that, one unit. */
 size_t tt_batch_best_size(const tt_backend *backend, const tt_plan *plan, size_t unit);

@@ -1,5 +1,6 @@
 /* The CPU back end: OpenMP threads over blocks. The kernels' own loops are the SIMD. */
 #include "host/backend.h"
+#include "host/compile/module.h"
 #include "host/isa.h"
 #include "support/sizes.h"
 
@@ -13,6 +14,7 @@ enum {
 typedef struct cpu {
     tt_backend base;
     const tt_cpu_code *code;
+    tt_module module; /* that holds the code, unless it is built in */
     tt_buffers buffers;
     void *state;
 } cpu;
@@ -42,6 +44,7 @@ static tt_status run_blocks(tt_backend *backend, tt_entry entry, const tt_launch
 
 static void close_cpu(tt_backend *backend)
 {
+    tt_module_close(&((cpu *)backend)->module);
     free(((cpu *)backend)->state);
     free(backend);
 }
@@ -56,12 +59,19 @@ tt_status tt_cpu_open(const tt_target *target, const tt_kernel *kernel, tt_backe
 {
     tt_isa isa;
     TT_TRY(tt_isa_choose(&isa, error));
+    const tt_cpu_code *built_in = kernel->code[isa][target->precision];
+    tt_module module = {0};
+    if (!built_in)
+        TT_TRY(tt_module_load(kernel, isa, target, &module, error));
     cpu *self = calloc(1, sizeof *self);
-    if (!self)
+    if (!self) {
+        tt_module_close(&module);
         return tt_fail_memory(error);
+    }
 
     const int threads = tt_target_threads(target);
-    self->code = kernel->code[isa][target->precision];
+    self->module = module;
+    self->code = built_in ? built_in : module.code;
     self->base = (tt_backend){
         .name = "cpu",
         .precision = target->precision,

@@ -35,8 +35,9 @@ typedef struct tt_cpu_code {
 } tt_cpu_code;
 
 typedef struct tt_kernel {
-    const char *model;  /* generated text that comes before the source, or NULL */
-    const char *source; /* a path for tt_source_expand */
+    const char *defines; /* lines that come first, or NULL; built-in code is built without them */
+    const char *model;   /* generated text that comes before the source, or NULL */
+    const char *source;  /* a path for tt_source_expand */
     const tt_cpu_code *code[TT_ISAS][TT_PRECISIONS]; /* all NULL unless it is built in */
 } tt_kernel;
 

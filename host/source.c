@@ -1,14 +1,12 @@
 #include "host/source.h"
 
-#include "support/text.h"
-
 #include <stdlib.h>
 #include <string.h>
 
 #define INCLUDE "#include \""
 
 typedef struct expansion {
-    tt_text text;
+    tt_text *text;
     bool *included; /* for each file */
     tt_error *error;
 } expansion;
@@ -23,8 +21,8 @@ static tt_status add_lines(expansion *e, const char *line)
             const char *path = line + strlen(INCLUDE);
             TT_TRY(add_file(e, path, strcspn(path, "\"")));
         } else {
-            tt_text_add_bytes(&e->text, line, length);
-            tt_text_add_bytes(&e->text, "\n", 1);
+            tt_text_add_bytes(e->text, line, length);
+            tt_text_add_bytes(e->text, "\n", 1);
         }
         line += length + (line[length] == '\n');
     }
@@ -45,15 +43,22 @@ static tt_status add_file(expansion *e, const char *path, size_t length)
     return tt_fail(e->error, TT_SYSTEM_ERROR, "this build lacks %.*s", (int)length, path);
 }
 
-tt_status tt_source_expand(const char *const *paths, char **source, tt_error *error)
+static tt_status add_kernel(expansion *e, const tt_kernel *kernel, const char *entry_points)
 {
-    expansion e = {.included = calloc(tt_source_file_count, sizeof(bool)), .error = error};
-    tt_status status = e.included ? TT_OK : tt_fail_memory(error);
-    for (; status == TT_OK && *paths; paths++)
-        status = add_file(&e, *paths, strlen(*paths));
+    TT_TRY(add_lines(e, kernel->defines ? kernel->defines : ""));
+    TT_TRY(add_lines(e, kernel->model ? kernel->model : ""));
+    TT_TRY(add_file(e, kernel->source, strlen(kernel->source)));
+    return add_file(e, entry_points, strlen(entry_points));
+}
+
+tt_status tt_source_join(tt_text *head, const tt_kernel *kernel, const char *entry_points,
+                         char **source, tt_error *error)
+{
+    expansion e = {head, calloc(tt_source_file_count, sizeof(bool)), error};
+    tt_status status = e.included ? add_kernel(&e, kernel, entry_points) : tt_fail_memory(error);
     if (status == TT_OK)
-        status = tt_text_take(&e.text, source, error);
-    tt_text_free(&e.text);
+        status = tt_text_take(head, source, error);
+    tt_text_free(head);
     free(e.included);
     return status;
 }

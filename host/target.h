@@ -12,6 +12,12 @@ typedef enum tt_backend_kind {
     TT_OPENCL
 } tt_backend_kind;
 
+/* Asked during long work, with the steps taken so far. */
+typedef struct tt_watcher {
+    bool (*go_on)(void *context, uint64_t step);
+    void *context;
+} tt_watcher;
+
 /* All zeros is the CPU at its best, in double precision. */
 typedef struct tt_target {
     tt_backend_kind kind;
@@ -19,7 +25,8 @@ typedef struct tt_target {
     int threads;       /* on the host, with either back end; 0 for as many as OpenMP offers */
     bool device_given; /* otherwise the first that is not a CPU, or failing that the first */
     size_t device;
-    int width; /* of OpenCL vectors; 0 to fit the device */
+    int width;          /* of OpenCL vectors; 0 to fit the device */
+    tt_watcher watcher; /* of the wait for a kernel to be compiled */
 } tt_target;
 
 /* Sets "backend", "device", "threads" or "precision" from text. */

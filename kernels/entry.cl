@@ -19,3 +19,11 @@ __kernel void report(tt_launch launch, GLOBAL scalar *state, GLOBAL scalar *outp
 {
     march_report(&launch, my_rows(state, &launch), my_rows(outputs, &launch));
 }
+
+/* A tt_kernel_shape. */
+__kernel void count_rows(GLOBAL ulong *counts)
+{
+    counts[0] = INPUTS;
+    counts[1] = QUANTITIES;
+    counts[2] = STATE_ROWS;
+}

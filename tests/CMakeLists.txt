@@ -1,5 +1,7 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
+add_compile_options(-Wno-double-promotion) # independent checks work in long double
+
 add_library(tt_testing STATIC testing.c)
 target_include_directories(tt_testing PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(tt_testing PUBLIC tt_support PkgConfig::CMOCKA)
@@ -15,6 +17,8 @@ function(teetotum_test name)
   add_executable(test_${folder}_${name} test_${name}.c ${TEST_SOURCES})
   target_link_libraries(test_${folder}_${name} PRIVATE tt_testing ${TEST_USES})
   add_test(NAME ${folder}_${name} COMMAND test_${folder}_${name})
+  set_tests_properties(${folder}_${name} PROPERTIES
+                       ENVIRONMENT TEETOTUM_CACHE=${PROJECT_BINARY_DIR}/cache)
 endfunction()
 
 file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)

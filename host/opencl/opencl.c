@@ -18,10 +18,12 @@ enum buffer {
 
 typedef struct opencl {
     tt_backend base;
+    tt_device device;
     cl_context context;
     cl_command_queue queue;
     cl_program program;
     cl_kernel entries[TT_ENTRIES];
+    bool launched[TT_ENTRIES];
     cl_mem memory[BUFFERS];
     tt_buffers host;
     size_t block; /* members for a work-item */
@@ -87,6 +89,19 @@ static tt_status enqueue(tt_backend *backend, tt_entry entry, const tt_launch *l
     return tt_opencl_check(code, "run a kernel", error);
 }
 
+static tt_status launch_entry(tt_backend *backend, tt_entry entry, const tt_launch *launch,
+                              size_t members, tt_error *error)
+{
+    opencl *self = (opencl *)backend;
+    tt_lock lock = {.file = -1};
+    if (!self->launched[entry])
+        TT_TRY(tt_program_lock(&self->device, (tt_watcher){0}, &lock, error));
+    self->launched[entry] = true;
+    const tt_status status = enqueue(backend, entry, launch, members, error);
+    tt_cache_unlock(&lock);
+    return status;
+}
+
 static void close_opencl(tt_backend *backend)
 {
     opencl *self = (opencl *)backend;
@@ -133,8 +148,16 @@ static tt_status connect_to(opencl *self, const tt_device *device, const tt_targ
     if (code == CL_SUCCESS)
         self->queue = clCreateCommandQueue(self->context, device->id, 0, &code);
     TT_TRY(tt_opencl_check(code, "open the device", error));
-    TT_TRY(tt_program_build(self->context, device, target, kernel, &self->program, error));
-    return find_entries(self, device, error);
+
+    tt_lock lock;
+    TT_TRY(tt_program_lock(device, target->watcher, &lock, error));
+    tt_status status =
+        tt_program_build(self->context, device, target, kernel, &self->program, error);
+    if (status == TT_OK)
+        status =
+            tt_program_shape(self->context, self->queue, self->program, &self->base.shape, error);
+    tt_cache_unlock(&lock);
+    return status == TT_OK ? find_entries(self, device, error) : status;
 }
 
 tt_status tt_opencl_open(const tt_target *target, const tt_kernel *kernel, tt_backend **backend,
@@ -146,18 +169,18 @@ tt_status tt_opencl_open(const tt_target *target, const tt_kernel *kernel, tt_ba
     if (!self)
         return tt_fail_memory(error);
 
-    const tt_packing packing = tt_packing_for(&device, target);
+    const tt_packing packing = tt_packing_for(&device, target, kernel);
     const size_t for_a_unit = device.is_cpu ? MEMBERS_FOR_A_CPU_UNIT : MEMBERS_FOR_A_GPU_UNIT;
+    self->device = device;
     self->block = (size_t)packing.width * (size_t)packing.packs;
     self->base = (tt_backend){
         .name = "opencl",
         .precision = target->precision,
         .threads = tt_target_threads(target),
-        .shape = kernel->code[TT_BASELINE][target->precision]->shape,
         .busy_members = device.units * for_a_unit,
         .buffer_limit = device.buffer_limit,
         .attach = attach,
-        .launch = enqueue,
+        .launch = launch_entry,
         .close = close_opencl,
     };
     snprintf(self->base.device, sizeof self->base.device, "%s, vectors of %d", device.name,

@@ -5,9 +5,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A generated step has enough in it that a few vectors fill the processor. */
+enum {
+    GENERATED_PACKS = 4
+};
+
 /* A GPU hides latency by switching between work-items. A CPU device runs one work-item at a time,
  * and does not vectorize across them, so each needs a whole block of independent vectors. */
-tt_packing tt_packing_for(const tt_device *device, const tt_target *target)
+tt_packing tt_packing_for(const tt_device *device, const tt_target *target, const tt_kernel *kernel)
 {
     int width = 1;
     if (target->width > 0)
@@ -15,7 +20,9 @@ tt_packing tt_packing_for(const tt_device *device, const tt_target *target)
     else if (device->is_cpu)
         while (width < 16 && (cl_uint)width < device->widths[target->precision])
             width *= 2;
-    return (tt_packing){width, device->is_cpu && width > 1 ? TT_GRANULE / width : 1};
+    if (!device->is_cpu || width == 1)
+        return (tt_packing){width, 1};
+    return (tt_packing){width, kernel->model ? GENERATED_PACKS : TT_GRANULE / width};
 }
 
 static tt_status explain_failure(cl_program program, const tt_device *device, tt_error *error)
@@ -37,15 +44,14 @@ tt_status tt_program_build(cl_context context, const tt_device *device, const tt
                            const tt_kernel *kernel, cl_program *program, tt_error *error)
 {
     char *source = NULL;
-    TT_TRY(tt_source_expand((const char *[]){kernel->source, "kernels/entry.cl", NULL}, &source,
-                            error));
+    TT_TRY(tt_source_join(&(tt_text){0}, kernel, "kernels/entry.cl", &source, error));
     cl_int code = CL_SUCCESS;
     *program = clCreateProgramWithSource(context, 1, (const char *[]){source}, NULL, &code);
     free(source);
     TT_TRY(tt_opencl_check(code, "take the kernel's source", error));
 
     const bool single = target->precision == TT_FLOAT;
-    const tt_packing packing = tt_packing_for(device, target);
+    const tt_packing packing = tt_packing_for(device, target, kernel);
     char options[160];
     snprintf(options, sizeof options,
              "-cl-std=CL1.2 -w -DTT_SINGLE=%d -DTT_WIDTH=%d -DTT_PACKS=%d%s", single, packing.width,
@@ -55,4 +61,37 @@ tt_status tt_program_build(cl_context context, const tt_device *device, const tt
     if (code == CL_BUILD_PROGRAM_FAILURE)
         return explain_failure(*program, device, error);
     return tt_opencl_check(code, "build the kernel", error);
+}
+
+tt_status tt_program_shape(cl_context context, cl_command_queue queue, cl_program program,
+                           tt_kernel_shape *shape, tt_error *error)
+{
+    cl_ulong counts[3] = {0};
+    const size_t one = 1;
+    cl_int code = CL_SUCCESS;
+    cl_kernel kernel = clCreateKernel(program, "count_rows", &code);
+    TT_TRY(tt_opencl_check(code, "load a kernel", error));
+    cl_mem buffer = clCreateBuffer(context, CL_MEM_WRITE_ONLY, sizeof counts, NULL, &code);
+    if (code == CL_SUCCESS)
+        code = clSetKernelArg(kernel, 0, sizeof(cl_mem), (const void *)&buffer);
+    if (code == CL_SUCCESS)
+        code = clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &one, &one, 0, NULL, NULL);
+    if (code == CL_SUCCESS)
+        code = clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, sizeof counts, counts, 0, NULL, NULL);
+    if (buffer)
+        clReleaseMemObject(buffer);
+    clReleaseKernel(kernel);
+    *shape = (tt_kernel_shape){counts[0], counts[1], counts[2]};
+    return tt_opencl_check(code, "run a kernel", error);
+}
+
+tt_status tt_program_lock(const tt_device *device, tt_watcher watcher, tt_lock *lock,
+                          tt_error *error)
+{
+    tt_path cache;
+    lock->file = -1;
+    if (!strstr(device->platform_name, "Portable Computing Language") ||
+        tt_cache_find(&cache, NULL) != TT_OK)
+        return TT_OK;
+    return tt_cache_lock(&cache, "pocl", watcher, lock, error);
 }

@@ -27,11 +27,16 @@ tt_status tt_model_find_method(const tt_model *model, const char *name, tt_place
 {
     tt_suggestion suggestion = {.typed = name};
     for (size_t i = 0; i < model->method_count; i++) {
-        if (strcmp(model->methods[i].name, name) == 0) {
-            *method = &model->methods[i];
+        const tt_method *m = &model->methods[i];
+        if (m->for_comparison)
+            continue;
+        if (strcmp(m->name, name) == 0 || (m->alias && strcmp(m->alias, name) == 0)) {
+            *method = m;
             return TT_OK;
         }
-        tt_suggestion_offer(&suggestion, model->methods[i].name);
+        tt_suggestion_offer(&suggestion, m->name);
+        if (m->alias)
+            tt_suggestion_offer(&suggestion, m->alias);
     }
     return tt_fail_at(error, place, "%s has no method '%s'; %s", model->name, name,
                       tt_suggestion_hint(&suggestion));
