@@ -18,27 +18,87 @@ INLINE real truth(mask holds, real a, real b)
     return unless_nan(pick(holds, K(1.0), K(0.0)), a, b);
 }
 
+INLINE real op_less(real a, real b)
+{
+    return truth(a < b, a, b);
+}
+
+INLINE real op_at_most(real a, real b)
+{
+    return truth(a <= b, a, b);
+}
+
+INLINE real op_greater(real a, real b)
+{
+    return truth(a > b, a, b);
+}
+
+INLINE real op_at_least(real a, real b)
+{
+    return truth(a >= b, a, b);
+}
+
+INLINE real op_equal(real a, real b)
+{
+    return truth(a == b, a, b);
+}
+
+INLINE real op_unequal(real a, real b)
+{
+    return truth(a != b, a, b);
+}
+
+INLINE real op_and(real a, real b)
+{
+    return pick(a == K(0.0), K(0.0), truth(b != K(0.0), a, b));
+}
+
+INLINE real op_or(real a, real b)
+{
+    return pick(absolute(a) > K(0.0), K(1.0), truth(b != K(0.0), a, b));
+}
+
+INLINE real op_min(real a, real b)
+{
+    return unless_nan(lesser(a, b), a, b);
+}
+
+INLINE real op_max(real a, real b)
+{
+    return unless_nan(greater(a, b), a, b);
+}
+
+INLINE real op_not(real a)
+{
+    return truth(a == K(0.0), a, a);
+}
+
+INLINE real op_if(real a, real b, real c)
+{
+    return unless_nan(pick(a != K(0.0), b, c), a, a);
+}
+
 INLINE real operate_logic(tt_operation operation, real a, real b)
 {
     switch (operation) {
     case TT_LESS:
-        return truth(a < b, a, b);
+        return op_less(a, b);
     case TT_AT_MOST:
-        return truth(a <= b, a, b);
+        return op_at_most(a, b);
     case TT_GREATER:
-        return truth(a > b, a, b);
+        return op_greater(a, b);
     case TT_AT_LEAST:
-        return truth(a >= b, a, b);
+        return op_at_least(a, b);
     case TT_EQUAL:
-        return truth(a == b, a, b);
+        return op_equal(a, b);
     case TT_UNEQUAL:
-        return truth(a != b, a, b);
+        return op_unequal(a, b);
     case TT_AND:
-        return pick(a == K(0.0), K(0.0), truth(b != K(0.0), a, b));
+        return op_and(a, b);
     case TT_OR:
-        return pick(absolute(a) > K(0.0), K(1.0), truth(b != K(0.0), a, b));
+        return op_or(a, b);
     default:
-        return truth(a == K(0.0), a, a);
+        return op_not(a);
     }
 }
 
@@ -58,7 +118,7 @@ INLINE real operate(tt_operation operation, real a, real b, real c)
     case TT_POWER:
         return tt_pow(a, b);
     case TT_IF:
-        return unless_nan(pick(a != K(0.0), b, c), a, a);
+        return op_if(a, b, c);
     case TT_SIN:
         return tt_sin(a);
     case TT_COS:
@@ -88,9 +148,9 @@ INLINE real operate(tt_operation operation, real a, real b, real c)
     case TT_ABS:
         return absolute(a);
     case TT_MIN:
-        return unless_nan(lesser(a, b), a, b);
+        return op_min(a, b);
     case TT_MAX:
-        return unless_nan(greater(a, b), a, b);
+        return op_max(a, b);
     default:
         return operate_logic(operation, a, b);
     }

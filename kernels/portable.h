@@ -52,6 +52,7 @@
 
 #define GLOBAL __global
 #define CONSTANT __constant
+#define CONSTANT_POINTER __constant
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("unroll")
 #define EACH(i) for (int i = 0; i < TT_PACKS; i++)
@@ -89,6 +90,7 @@ typedef PACK_OF(JOIN(u, INTEGER)) bits;
 
 #define GLOBAL
 #define CONSTANT static const
+#define CONSTANT_POINTER const
 #define INLINE static inline __attribute__((always_inline, unused))
 #define UNROLL _Pragma("GCC unroll 64")
 #define BUILTIN(name) BY_PRECISION(__builtin_##name, __builtin_##name##f)
@@ -164,6 +166,7 @@ typedef mask masks[TT_PACKS];
 
 /* Spelled out, because OpenCL leaves the bits of NAN to the device. */
 #define NOT_A_NUMBER from_bits(splat_bits(BY_PRECISION(0x7ff8000000000000, 0x7fc00000)))
+#define EVERY_LANE (K(0.0) < K(1.0))
 #define SMALLEST_NORMAL BY_PRECISION(K(0x1p-1022), K(0x1p-126))
 
 #ifndef FUSED

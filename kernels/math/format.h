@@ -28,6 +28,13 @@ INLINE real tt_times_sign(real x, real from)
     return from_bits(to_bits(x) ^ tt_sign_bit(from));
 }
 
+/* NaN if the product underflows, as it can in single precision for a very small system. */
+INLINE real checked_product(real a, real b)
+{
+    const mask lost = (absolute(a * b) < SMALLEST_NORMAL) & (a != K(0.0)) & (b != K(0.0));
+    return pick(lost, NOT_A_NUMBER, a * b);
+}
+
 /* The nearest whole number, and the even one at a tie. */
 INLINE real tt_round(real x)
 {

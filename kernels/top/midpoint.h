@@ -230,13 +230,6 @@ INLINE void method_shorten(method_state *s, int i, real fraction)
 
 /* ---- From the user's values, and back ---- */
 
-/* NaN if the product underflows, as it can in single precision for a very small top. */
-INLINE real checked_product(real a, real b)
-{
-    const mask lost = (absolute(a * b) < SMALLEST_NORMAL) & (a != K(0.0)) & (b != K(0.0));
-    return pick(lost, NOT_A_NUMBER, a * b);
-}
-
 /* Finds the nearest pole, and answers the tilt from it. */
 INLINE wide measure_from_pole(method_state *s, int i, wide theta)
 {

@@ -1,7 +1,10 @@
 # From expressions to kernel source. It holds no kernel, so that it can be run to make them.
 teetotum_part(compiler
-  SOURCES expression/constant.c expression/operation.c expression/parse.c
-          lagrangian/methods.c
+  SOURCES expression/algebra.c expression/constant.c expression/derive.c expression/emit.c
+          expression/graph.c expression/lower.c expression/operation.c expression/parse.c
+          expression/scope.c
+          lagrangian/check.c lagrangian/equations.c lagrangian/lagrangian.c lagrangian/methods.c
+          lagrangian/source.c lagrangian/system.c
   USES tt_support)
 
 teetotum_part(model SOURCES describe.c model.c top.c USES tt_compiler tt_host)

@@ -13,6 +13,7 @@ enum {
 typedef struct tt_operation_form {
     const char *name;
     size_t operands;
+    const char *function; /* in kernels/operation.h; NULL if C writes it as we do */
 } tt_operation_form;
 
 extern const tt_operation_form tt_operation_forms[TT_OPERATIONS];

@@ -89,6 +89,12 @@ static size_t name_length(const char *at)
     return length;
 }
 
+bool tt_is_name(const char *text)
+{
+    return *text && name_length(text) == strlen(text) && strcmp(text, "and") != 0 &&
+           strcmp(text, "or") != 0 && strcmp(text, "not") != 0;
+}
+
 /* Moves on by some bytes, and then past any space. */
 static void skip(parser *p, size_t bytes)
 {

@@ -5,6 +5,8 @@
 #include "model/expression/operation.h"
 #include "support/arena.h"
 
+#include <stdbool.h>
+
 typedef enum tt_term_kind {
     TT_TERM_NUMBER,
     TT_TERM_NAME,
@@ -27,6 +29,8 @@ typedef struct tt_syntax {
     const tt_term *first;
     size_t count;
 } tt_syntax;
+
+bool tt_is_name(const char *text);
 
 /* `place` is that of the text's first character. */
 tt_status tt_parse(const char *text, tt_place place, tt_arena *arena, tt_syntax *syntax,

@@ -12,7 +12,8 @@ typedef struct tt_scope {
     tt_graph *graph;
     void *tree; /* of bindings, by name */
     struct tt_binding *newest;
-    int depth; /* of the definitions being read */
+    struct tt_binding *reading; /* the innermost definition being read */
+    int depth;                  /* of the definitions being read */
     tt_arena arena;
 } tt_scope;
 

@@ -1,0 +1,300 @@
+/* Galerkin variational steps of order 2s: a polynomial path of degree s, and a discrete Lagrangian
+ * that is the quadrature of L on s Gauss points.
+ *
+ * With the velocities v at the nodes as unknowns, its equations are those of Gauss collocation:
+ *
+ *   Q = q0 + h A v,   P(Q, v) = p0 + h A F(Q, v)      at each node
+ *   q1 = q0 + h b.v,  p1 = p0 + h b.F
+ *
+ * They are solved by sweeping from forces to momenta to velocities, which needs only the n x n mass
+ * matrix. Members on which the sweeps stall get Newton's method on all s n unknowns.
+ *
+ * The including file gives NODES, NODE, WEIGHT (b) and COUPLING (A). */
+#ifndef TT_KERNELS_LAGRANGIAN_GAUSS_H
+#define TT_KERNELS_LAGRANGIAN_GAUSS_H
+
+enum {
+    ORDER = 2 * NODES
+};
+
+#include "kernels/lagrangian/inspect.h"
+
+enum {
+    UNKNOWNS = NODES * N,
+    /* A step that takes more sweeps than this is long enough to inspect. */
+    USUAL_SWEEPS = BY_PRECISION(12, 6),
+    MOST_SWEEPS = BY_PRECISION(24, 12)
+};
+
+/* Sweeps converge linearly, gaining a factor of 5 to 100 each, so the last change must be tiny. */
+#define SWEEP_SETTLED BY_PRECISION(K(0x1p-46), K(0x1p-19))
+#define ROUGH K(0.5)
+
+typedef struct {
+    motion m;
+    lanes predicted[NODES][N];
+} method_state;
+
+typedef struct {
+    real guess[UNKNOWNS]; /* node after node */
+    point nodes[NODES];
+    real forces[UNKNOWNS];
+    real v[UNKNOWNS]; /* better than the guess */
+    step_rates by;
+} attempt;
+
+typedef struct {
+    attempt pack[TT_PACKS];
+} method_trial;
+
+INLINE void begin_steps(method_state *s, int i, const linearization *l)
+{
+    for (int k = 0; k < NODES; k++)
+        for (int j = 0; j < N; j++)
+            s->predicted[k][j][i] = s->m.recent[j][i];
+}
+
+/* The sum over the nodes of weights times values, for each coordinate. */
+INLINE void combine(CONSTANT_POINTER scalar *weights, const real *values, real *sums)
+{
+    FOR (j, N) {
+        sums[j] = splat(weights[0]) * values[j];
+        FOR (k, NODES - 1)
+            sums[j] = mul_add(splat(weights[k + 1]), values[(k + 1) * N + j], sums[j]);
+    }
+}
+
+INLINE void place_node(const motion *m, int i, attempt *a, int k)
+{
+    real lead[N];
+    combine(COUPLING[k], a->guess, lead);
+    place(m, i, lead, m->step[i], splat(NODE[k]) * m->step[i], &a->nodes[k]);
+}
+
+INLINE void node_momenta(const motion *m, int i, const attempt *a, int k, real *p)
+{
+    combine(COUPLING[k], a->forces, p);
+    FOR (j, N)
+        p[j] = m->p[j].high[i] + mul_add(m->step[i], p[j], m->p[j].low[i]);
+}
+
+INLINE void sweep(const motion *m, int i, attempt *a)
+{
+    FOR (k, NODES)
+        place_node(m, i, a, k);
+    FOR (k, NODES)
+        model_forces(m->constants, i, a->nodes[k].at, a->guess + k * N, a->forces + k * N);
+    FOR (k, NODES) {
+        real p[N];
+        node_momenta(m, i, a, k, p);
+        model_velocities(m->constants, i, a->nodes[k].at, a->guess + k * N, p, a->v + k * N);
+    }
+}
+
+/* Positions follow from the guess, so velocities that a sweep leaves alone solve both equations. */
+INLINE mask sweep_settled(const attempt *a, const real *unfelt)
+{
+    mask settled = EVERY_LANE;
+    FOR (j, N) {
+        real change = absolute(a->v[j] - a->guess[j]);
+        FOR (k, NODES - 1)
+            change += absolute(a->v[(k + 1) * N + j] - a->guess[(k + 1) * N + j]);
+        const real size = absolute(a->v[j]) + absolute(a->v[(NODES - 1) * N + j]);
+        settled &= change <= mul_add(SWEEP_SETTLED, size, unfelt[j]);
+    }
+    return settled;
+}
+
+/* A lane that has settled keeps its guess, so further sweeps give it the same bits again. Answers
+ * the lanes that have not, and adds those that were slow to `suspect`. */
+INLINE mask sweep_to_rest(const motion *m, int i, attempt *a, mask pending, mask *suspect)
+{
+    real unfelt[N];
+    FOR (j, N)
+        unfelt[j] = K(16.0) * unfelt_speed(m, i, j);
+    for (int sweeps = 1;; sweeps++) {
+        sweep(m, i, a);
+        pending &= is_false(sweep_settled(a, unfelt));
+        if (sweeps == USUAL_SWEEPS)
+            *suspect |= pending;
+        if (!any_lane(pending) || sweeps == MOST_SWEEPS)
+            return pending;
+        FOR (k, NODES)
+            FOR (j, N)
+                a->guess[k * N + j] = pick(pending, a->v[k * N + j], a->guess[k * N + j]);
+    }
+}
+
+/* Adds to the Jacobian what depends on the state at node k. That node's positions move with the
+ * velocities at node u by A[k][u] h; linearizing with and without a reach tells by how much. */
+INLINE void add_node_to_jacobian(const linearization *still, const linearization *moved, real h,
+                                 int k, real *jacobian)
+{
+    for (int u = 0; u < NODES; u++) {
+        for (int entry = 0; entry < N * N; entry++) {
+            const real coupling = splat(COUPLING[k][u]);
+            const real own = u == k ? K(1.0) : K(0.0);
+            const real d_momentum =
+                mul_add(coupling, moved->d_momenta[entry] - still->d_momenta[entry],
+                        own * still->d_momenta[entry]);
+            const real d_force = mul_add(coupling, moved->d_forces[entry] - still->d_forces[entry],
+                                         own * still->d_forces[entry]);
+            real *column = jacobian + (entry / N) * UNKNOWNS + u * N + entry % N;
+            column[k * N * UNKNOWNS] += d_momentum;
+            for (int row = 0; row < NODES; row++)
+                column[row * N * UNKNOWNS] -= h * splat(COUPLING[row][k]) * d_force;
+        }
+    }
+}
+
+OUT_OF_LINE void newton_update(const motion *m, int i, attempt *a, real *update)
+{
+    real jacobian[UNKNOWNS * UNKNOWNS];
+    for (int entry = 0; entry < UNKNOWNS * UNKNOWNS; entry++)
+        jacobian[entry] = K(0.0);
+    for (int k = 0; k < NODES; k++) {
+        linearization still;
+        linearization moved;
+        place_node(m, i, a, k);
+        linearize_aside(m, i, &a->nodes[k], a->guess + k * N, K(0.0), &still);
+        linearize_aside(m, i, &a->nodes[k], a->guess + k * N, m->step[i], &moved);
+        add_node_to_jacobian(&still, &moved, m->step[i], k, jacobian);
+        for (int j = 0; j < N; j++) {
+            a->forces[k * N + j] = still.forces[j];
+            update[k * N + j] = -still.momenta[j];
+        }
+    }
+    for (int k = 0; k < NODES; k++) {
+        real p[N];
+        node_momenta(m, i, a, k, p);
+        for (int j = 0; j < N; j++)
+            update[k * N + j] += p[j];
+    }
+    solve(jacobian, update, UNKNOWNS);
+}
+
+/* Answers the lanes that failed. Each lane gets one evaluation after it settles, so that its forces
+ * are those of its solution. Lanes that are not `stalled` keep the bits that the sweeps gave. */
+OUT_OF_LINE mask solve_by_newton(const motion *m, int i, attempt *solved, mask stalled)
+{
+    attempt a = *solved;
+    for (int k = 0; k < UNKNOWNS; k++)
+        a.guess[k] = m->recent[k % N][i];
+    mask pending = stalled;
+    for (int iteration = 1;; iteration++) {
+        real update[UNKNOWNS];
+        newton_update(m, i, &a, update);
+        if (!any_lane(pending) || iteration > MOST_NEWTON_ITERATIONS)
+            break;
+        mask settled = EVERY_LANE;
+        for (int k = 0; k < NODES; k++) {
+            for (int j = 0; j < N; j++)
+                a.guess[k * N + j] =
+                    pick(pending, a.guess[k * N + j] + update[k * N + j], a.guess[k * N + j]);
+            settled &= newton_settled(m, i, a.guess + k * N, update + k * N, iteration);
+        }
+        pending &= is_false(settled);
+    }
+    for (int k = 0; k < NODES; k++) {
+        for (int j = 0; j < N; j++) {
+            solved->v[k * N + j] = pick(stalled, a.guess[k * N + j], solved->v[k * N + j]);
+            solved->forces[k * N + j] =
+                pick(stalled, a.forces[k * N + j], solved->forces[k * N + j]);
+        }
+        for (int j = 0; j < N + 1 + PLACED; j++)
+            solved->nodes[k].at[j] = pick(stalled, a.nodes[k].at[j], solved->nodes[k].at[j]);
+    }
+    return pending;
+}
+
+INLINE void sum_up(const motion *m, int i, attempt *a)
+{
+    combine(WEIGHT, a->v, a->by.velocity);
+    combine(WEIGHT, a->forces, a->by.force);
+    a->by.power = K(0.0);
+    FOR (k, NODES)
+        a->by.power += splat(WEIGHT[k]) * power_at(m, i, &a->nodes[k], a->v + k * N);
+    FOR (j, N)
+        a->by.last_velocity[j] = a->v[(NODES - 1) * N + j];
+}
+
+OUT_OF_LINE mask is_path_too_coarse(const motion *m, int i, const attempt *a)
+{
+    real leads[UNKNOWNS];
+    for (int k = 0; k < NODES; k++)
+        combine(COUPLING[k], a->v, leads + k * N);
+    return is_too_coarse(m, i, &a->by, leads, a->v, NODES);
+}
+
+OUT_OF_LINE bool solve_pack(const method_state *s, int i, mask live, attempt *a, real *fate)
+{
+    const motion *m = &s->m;
+    FOR (k, NODES)
+        FOR (j, N)
+            a->guess[k * N + j] = s->predicted[k][j][i];
+    mask suspect = is_false(EVERY_LANE);
+    mask unsolved = sweep_to_rest(m, i, a, live, &suspect);
+    if (any_lane(unsolved))
+        unsolved = solve_by_newton(m, i, a, unsolved);
+    sum_up(m, i, a);
+
+    real miss[N];
+    FOR (j, N)
+        miss[j] = a->v[(NODES - 1) * N + j] - s->predicted[NODES - 1][j][i];
+    suspect |= live & is_rough(m, i, miss, ROUGH);
+    if (any_lane(suspect))
+        suspect &= is_path_too_coarse(m, i, a);
+    return judge(&a->by, live, unsolved, suspect, fate);
+}
+
+INLINE bool method_solve(const method_state *s, const masks live, method_trial *t, lanes fate)
+{
+    bool failed = false;
+    EACH (i)
+        failed |= solve_pack(s, i, live[i], &t->pack[i], &fate[i]);
+    return failed;
+}
+
+/* The polynomial through values at the nodes, at x steps from the start of their step. */
+INLINE void interpolate(const real *values, real x, real *at_x)
+{
+    FOR (k, NODES) {
+        real basis = K(1.0);
+        FOR (other, NODES)
+            if (other != k)
+                basis *= (x - splat(NODE[other])) * splat(1 / (NODE[k] - NODE[other]));
+        FOR (j, N)
+            at_x[j] = k == 0 ? basis * values[j] : mul_add(basis, values[k * N + j], at_x[j]);
+    }
+}
+
+INLINE void predict(method_state *s, int i, const real *values, real start, real length)
+{
+    FOR (k, NODES) {
+        real v[N];
+        interpolate(values, start + length * splat(NODE[k]), v);
+        FOR (j, N)
+            s->predicted[k][j][i] = v[j];
+    }
+}
+
+INLINE void method_commit(method_state *s, const method_trial *t)
+{
+    EACH (i) {
+        move_on(&s->m, i, &t->pack[i].by);
+        predict(s, i, t->pack[i].v, K(1.0), K(1.0));
+    }
+}
+
+INLINE void method_shorten(method_state *s, int i, real fraction)
+{
+    real whole[UNKNOWNS];
+    for (int k = 0; k < UNKNOWNS; k++)
+        whole[k] = s->predicted[k / N][k % N][i];
+    predict(s, i, whole, K(0.0), fraction);
+    s->m.step[i] *= fraction;
+}
+
+#include "kernels/lagrangian/method.h"
+
+#endif

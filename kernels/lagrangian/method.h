@@ -1,0 +1,88 @@
+/* The part of march.h's contract that is the same for every stepper. A stepper defines
+ * method_state, with its motion as `m`, and begin_steps, to fill the rest; and then includes this
+ * file. */
+#ifndef TT_KERNELS_LAGRANGIAN_METHOD_H
+#define TT_KERNELS_LAGRANGIAN_METHOD_H
+
+#include "kernels/lagrangian/inspect.h"
+
+INLINE void set_out(motion *m, int i, real step, const wide_lanes *given)
+{
+    real inputs[INPUTS];
+    real constants[CONSTANTS];
+    for (int j = 0; j < INPUTS; j++)
+        inputs[j] = wide_value(&given[j], i);
+    model_prepare(inputs, constants);
+    for (int j = 0; j < CONSTANTS; j++)
+        m->constants[j][i] = constants[j];
+    for (int j = 0; j < N; j++) {
+        wide_set(&m->q[j], i, wide_get(&given[PARAMETERS + j], i));
+        m->recent[j][i] = inputs[PARAMETERS + N + j];
+        m->fastest[j][i] = absolute(m->recent[j][i]);
+    }
+    wide_set(&m->time, i, widen(K(0.0)));
+    wide_set(&m->work, i, widen(K(0.0)));
+    m->step[i] = step;
+}
+
+INLINE real method_start(method_state *s, int i, real step, const wide_lanes *given)
+{
+    motion *m = &s->m;
+    set_out(m, i, step, given);
+    real v[N];
+    for (int j = 0; j < N; j++)
+        v[j] = m->recent[j][i];
+    point here;
+    place_aside(m, i, v, K(0.0), K(0.0), &here);
+    linearization l;
+    linearize_aside(m, i, &here, v, K(0.0), &l);
+    for (int j = 0; j < N; j++)
+        wide_set(&m->p[j], i, widen(l.momenta[j]));
+    begin_steps(s, i, &l);
+
+    real allowed;
+    model_allows(m->constants, i, here.at, v, &allowed);
+    const mask valid = (allowed == K(1.0)) & all_finite(l.momenta, N) & all_finite(l.forces, N);
+    pivots mass;
+    find_pivots(l.d_momenta, &mass);
+    solve(l.d_momenta, l.momenta, N);
+    const mask singular = mass.singular | is_false(all_finite(l.momenta, N));
+    return pick(valid, pick(singular, FATE(UNRESOLVED), FATE(OK)), FATE(INVALID));
+}
+
+INLINE void method_tidy(method_state *s)
+{
+    EACH (i) {
+        FOR (j, N) {
+            wide_fold(&s->m.q[j], i);
+            wide_fold(&s->m.p[j], i);
+        }
+        wide_fold(&s->m.time, i);
+        wide_fold(&s->m.work, i);
+    }
+}
+
+INLINE void method_observe(const method_state *s, tt_u64 wanted, wide_lanes *values)
+{
+    EACH (i) {
+        FOR (j, N)
+            wide_set(&values[j], i, wide_get(&s->m.q[j], i));
+        if (wanted >> N == 0)
+            continue;
+        real derived[QUANTITIES - N];
+        observe_motion(&s->m, i, derived);
+        for (int j = N; j < QUANTITIES; j++)
+            wide_set(&values[j], i, widen(derived[j - N]));
+    }
+}
+
+INLINE real method_energy(const method_state *s, int i)
+{
+    real derived[QUANTITIES - N];
+    observe_motion(&s->m, i, derived);
+    return (derived[N] - s->m.work.high[i]) - s->m.work.low[i];
+}
+
+#include "kernels/march.h"
+
+#endif

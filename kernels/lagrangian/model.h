@@ -1,0 +1,39 @@
+/* The head of every generated model, and what the steppers can expect to follow it.
+ *
+ * A model defines COORDINATES and these facts:
+ *
+ *   PARAMETERS, OBSERVABLES   how many it has
+ *   CONSTANTS   values that are fixed for a member, and so computed once
+ *   PLACED      costly functions of position and time, computed once for each point
+ *   QUADRATIC   whether the momenta are linear in the velocities
+ *   HAS_POWER   whether anything changes the energy
+ *   CYCLIC      a bit for each coordinate on which nothing depends
+ *
+ * Its functions write to `out`. `c` is a block's constants and `i` the pack. `at` is a point: the
+ * coordinates, the time, and then what model_place gives for those. With P = dL/dv, and F = dL/dq
+ * plus the applied forces:
+ *
+ *   model_prepare(given)           the constants, from the inputs
+ *   model_place(c, i, at)          the rest of a point
+ *   model_forces(c, i, at, v)      F
+ *   model_velocities(.., v, p)     a Newton iteration from v toward P = p, exact if QUADRATIC;
+ *                                  NaN unless the mass matrix dP/dv is positive definite
+ *   model_linearize(.., v, reach)  P, F, and the derivatives of each by v when q moves by reach v
+ *   model_power(.., v)             the rate at which the energy should change
+ *   model_observe(.., v)           the energy, then the observables
+ *   model_allows(.., v)            1 if a start meets the model's requirements */
+#ifndef TT_KERNELS_LAGRANGIAN_MODEL_H
+#define TT_KERNELS_LAGRANGIAN_MODEL_H
+
+#include "kernels/operation.h"
+#include "kernels/rows.h"
+
+/* Every model's functions take the same arguments, whichever of them it needs. */
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares j
+#define FOR(j, count) \
+    UNROLL            \
+    for (int j = 0; j < (count); j++)
+
+#endif

@@ -1,0 +1,156 @@
+#include "model/lagrangian/equations.h"
+
+#include "model/expression/algebra.h"
+#include "model/expression/derive.h"
+#include "model/expression/lower.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MOST = TT_MOST_COORDINATES
+};
+
+/* Everything that a step computes, in one array so that it is lowered together. */
+typedef union motion {
+    struct {
+        tt_id momenta[MOST], forces[MOST];
+        tt_id momenta_at_rest[MOST];
+        tt_id mass[MOST][MOST];
+        tt_id by_position[MOST][2 * MOST]; /* of the momenta and the forces */
+        tt_id by_velocity[MOST][MOST];     /* of the forces */
+        tt_id power;
+    };
+    tt_id all[3 * MOST + 4 * MOST * MOST + 1];
+} motion;
+
+static uint64_t uses_of(const tt_graph *g, const tt_id *ids, size_t count)
+{
+    uint64_t uses = 0;
+    for (size_t i = 0; i < count; i++)
+        uses |= tt_graph_at(g, ids[i]).uses;
+    return uses;
+}
+
+static void derive_motion(tt_system *s, motion *m)
+{
+    tt_graph *g = &s->graph;
+    memcpy(m->momenta, s->momenta, sizeof m->momenta);
+    memcpy(m->mass, s->mass, sizeof m->mass);
+    memcpy(m->momenta_at_rest, s->momenta, sizeof m->momenta);
+    tt_set_to_zero(g, m->momenta_at_rest, s->n, TT_VELOCITY);
+
+    tt_derive(g, &s->lagrangian, 1, tt_symbol(g, TT_TIME, 0), &m->power);
+    m->power = tt_negate(g, m->power);
+    for (size_t i = 0; i < s->n; i++) {
+        tt_derive(g, &s->lagrangian, 1, s->positions[i], &m->forces[i]);
+        m->forces[i] = tt_add(g, m->forces[i], s->applied[i]);
+        m->power = tt_add(g, m->power, tt_multiply(g, s->applied[i], s->velocities[i]));
+    }
+    for (size_t j = 0; j < s->n; j++) {
+        tt_derive(g, m->all, 2 * MOST, s->positions[j], m->by_position[j]);
+        tt_derive(g, m->forces, s->n, s->velocities[j], m->by_velocity[j]);
+    }
+}
+
+static void linearize(tt_graph *g, const motion *m, size_t n, tt_id *out)
+{
+    const tt_id reach = tt_symbol(g, TT_ARGUMENT, TT_REACH);
+    for (size_t i = 0; i < n; i++) {
+        out[i] = m->momenta[i];
+        out[n + i] = m->forces[i];
+        for (size_t j = 0; j < n; j++) {
+            tt_id *entry = &out[2 * n + i * n + j];
+            entry[0] = tt_add(g, m->mass[i][j], tt_multiply(g, reach, m->by_position[j][i]));
+            entry[n * n] =
+                tt_add(g, m->by_velocity[j][i], tt_multiply(g, reach, m->by_position[j][MOST + i]));
+        }
+    }
+}
+
+static tt_id less_product(tt_graph *g, tt_id from, tt_id a, tt_id b)
+{
+    return tt_subtract(g, from, tt_multiply(g, a, b));
+}
+
+/* Solves mass x = b, in place, by L D L^T. Doing so in the graph skips every zero, and lifts a
+ * constant matrix's factors out of the step. With no pivoting it is stable only for a positive
+ * definite matrix, so any other gives NaN. */
+static void solve_symmetric(tt_graph *g, tt_id (*mass)[MOST], size_t n, tt_id *b)
+{
+    tt_id inverse[MOST];
+    for (size_t k = 0; k < n; k++) {
+        const tt_id positive = tt_apply(g, TT_GREATER, mass[k][k], TT_ZERO, TT_ZERO);
+        inverse[k] =
+            tt_apply(g, TT_IF, positive, tt_divide(g, TT_ONE, mass[k][k]), tt_number(g, NAN));
+        for (size_t i = k + 1; i < n; i++) {
+            mass[i][k] = tt_multiply(g, mass[k][i], inverse[k]);
+            for (size_t j = i; j < n; j++)
+                mass[i][j] = less_product(g, mass[i][j], mass[i][k], mass[k][j]);
+            b[i] = less_product(g, b[i], mass[i][k], b[k]);
+        }
+    }
+    for (size_t k = n; k-- > 0;) {
+        b[k] = tt_multiply(g, b[k], inverse[k]);
+        for (size_t i = k + 1; i < n; i++)
+            b[k] = less_product(g, b[k], mass[i][k], b[i]);
+    }
+}
+
+/* One Newton iteration toward the velocities that have the given momenta. If the mass matrix does
+ * not depend on them, an iteration from rest is exact and cheaper. */
+static void invert_momenta(tt_system *s, motion *m, tt_equations *e)
+{
+    tt_graph *g = &s->graph;
+    for (size_t i = 0; i < s->n; i++)
+        e->velocities[i] = tt_subtract(g, tt_symbol(g, TT_ARGUMENT, i),
+                                       e->quadratic ? m->momenta_at_rest[i] : m->momenta[i]);
+    solve_symmetric(g, m->mass, s->n, e->velocities);
+    for (size_t i = 0; i < s->n && !e->quadratic; i++)
+        e->velocities[i] = tt_add(g, s->velocities[i], e->velocities[i]);
+}
+
+/* As the momentum of abs(v) does: it jumps, though its derivative is 0 everywhere. */
+static bool switches_on_velocity(tt_graph *g, const tt_id *roots, size_t count)
+{
+    uint32_t *needed = tt_graph_count_uses(g, roots, count, NULL);
+    bool found = false;
+    for (tt_id id = 0; needed && id < g->count; id++) {
+        const tt_vertex v = tt_graph_at(g, id);
+        found |= needed[id] && v.kind == TT_OPERATION && v.operation >= TT_LESS &&
+                 v.operation <= TT_NOT && (v.uses & TT_USES_VELOCITIES);
+    }
+    free(needed);
+    return found;
+}
+
+static void classify(tt_graph *g, const motion *m, size_t n, tt_equations *e)
+{
+    uint64_t of_mass = 0;
+    for (size_t i = 0; i < n; i++)
+        of_mass |= uses_of(g, m->mass[i], n);
+    const uint64_t of_momenta = uses_of(g, m->momenta, n);
+    const uint64_t of_forces = uses_of(g, m->forces, n);
+    e->quadratic = !(of_mass & TT_USES_VELOCITIES) && !switches_on_velocity(g, m->momenta, n);
+    e->explicit_leapfrog = e->quadratic && !(of_momenta & (TT_USES_POSITIONS | TT_USES_TIME)) &&
+                           !(of_forces & TT_USES_VELOCITIES);
+    e->cyclic = (unsigned)(~(of_momenta | of_forces) & ((1U << n) - 1));
+}
+
+void tt_equations_derive(tt_system *s, tt_equations *e)
+{
+    tt_graph *g = &s->graph;
+    motion m = {.all = {TT_ZERO}};
+    derive_motion(s, &m);
+    tt_lower(g, m.all, TT_COUNT(m.all));
+    tt_lower(g, s->outputs, 1 + s->text->observables.count);
+
+    *e = (tt_equations){.power = m.power, .allowed = TT_ONE};
+    classify(g, &m, s->n, e);
+    memcpy(e->forces, m.forces, sizeof e->forces);
+    linearize(g, &m, s->n, e->linearized);
+    invert_momenta(s, &m, e);
+    for (size_t i = 0; i < s->text->requirements.count; i++)
+        e->allowed = tt_apply(g, TT_AND, e->allowed, s->requirements[i], TT_ZERO);
+}

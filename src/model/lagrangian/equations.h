@@ -1,0 +1,32 @@
+/* All that the steppers need of a system, derived: the results of each function in
+ * kernels/lagrangian/model.h. */
+#ifndef TT_MODEL_LAGRANGIAN_EQUATIONS_H
+#define TT_MODEL_LAGRANGIAN_EQUATIONS_H
+
+#include "model/lagrangian/system.h"
+
+enum {
+    TT_MOST_ENTRIES = TT_MOST_COORDINATES * TT_MOST_COORDINATES
+};
+
+/* The TT_ARGUMENT symbols: a momentum for each coordinate, and then this one. */
+enum {
+    TT_REACH = TT_MOST_COORDINATES
+};
+
+typedef struct tt_equations {
+    tt_id forces[TT_MOST_COORDINATES];
+    tt_id velocities[TT_MOST_COORDINATES];
+    tt_id linearized[2 * TT_MOST_COORDINATES + 2 * TT_MOST_ENTRIES];
+    tt_id power;
+    tt_id allowed;
+
+    bool quadratic; /* in the velocities, so that the mass matrix does not depend on them */
+    bool explicit_leapfrog;
+    unsigned cyclic; /* a bit for each coordinate on which nothing depends */
+} tt_equations;
+
+/* Also lowers the system's outputs. */
+void tt_equations_derive(tt_system *s, tt_equations *e);
+
+#endif

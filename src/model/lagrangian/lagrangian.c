@@ -1,0 +1,196 @@
+/* From a Lagrangian's text to a model's description. */
+#include "model/expression.h"
+#include "model/lagrangian/methods.h"
+#include "model/lagrangian/system.h"
+#include "support/suggest.h"
+
+#include <string.h>
+
+typedef struct draft {
+    const tt_lagrangian *text;
+    tt_arena *arena;
+    tt_model *model;
+    tt_input *inputs;
+    tt_label *quantities;
+    bool out_of_memory;
+} draft;
+
+static const char *kept(draft *d, const char *text)
+{
+    d->out_of_memory |= !text;
+    return text ? text : "";
+}
+
+static const char *unit_of(const draft *d, const char *name, const char *otherwise)
+{
+    const tt_phrase *unit = tt_phrase_find(&d->text->units, name);
+    return unit ? unit->text : otherwise;
+}
+
+static void label_state(draft *d, const char **names)
+{
+    const size_t n = d->text->coordinates.count;
+    for (size_t i = 0; i < n; i++) {
+        const char *unit = unit_of(d, names[i], "");
+        const char *rate = *unit ? kept(d, tt_arena_print(d->arena, "%s/s", unit)) : "";
+        d->quantities[i] = (tt_label){names[i], unit, "coordinate"};
+        d->quantities[n + i] =
+            (tt_label){names[n + i], unit_of(d, names[n + i], rate),
+                       kept(d, tt_arena_print(d->arena, "rate of %s", names[i]))};
+    }
+    for (size_t i = 0; i < 2 * n; i++)
+        d->inputs[d->text->parameters.count + i].label =
+            (tt_label){names[2 * n + i], d->quantities[i].unit,
+                       kept(d, tt_arena_print(d->arena, "%s at the start", names[i]))};
+}
+
+static void label_outputs(draft *d)
+{
+    tt_label *next = &d->quantities[d->model->state_count];
+    *next++ = (tt_label){"energy", unit_of(d, "energy", ""), "total energy"};
+    for (size_t i = 0; i < d->text->observables.count; i++) {
+        const char *name = d->text->observables.items[i].name;
+        *next++ = (tt_label){name, unit_of(d, name, ""), "observable"};
+    }
+}
+
+static tt_status read_parameters(draft *d, tt_error *error)
+{
+    for (size_t i = 0; i < d->text->parameters.count; i++) {
+        const tt_phrase *parameter = &d->text->parameters.items[i];
+        d->inputs[i].label =
+            (tt_label){parameter->name, unit_of(d, parameter->name, ""), "parameter"};
+        TT_TRY(tt_expression_constant(parameter->text, parameter->place, &d->inputs[i].fallback,
+                                      error));
+    }
+    return TT_OK;
+}
+
+static bool spells(const char *typed, const char *name, const char *ending)
+{
+    return strncmp(typed, name, strlen(name)) == 0 && strcmp(typed + strlen(name), ending) == 0;
+}
+
+/* A start may be named as its state is, as its input is, or for a velocity with a prime. */
+static tt_status read_start(draft *d, const tt_phrase *start, bool *given, tt_error *error)
+{
+    const size_t n = d->text->coordinates.count;
+    tt_suggestion suggestion = {.typed = start->name};
+    for (size_t i = 0; i < 2 * n; i++) {
+        const char *name = d->quantities[i].name;
+        tt_suggestion_offer(&suggestion, name);
+        if (!spells(start->name, name, "") && !spells(start->name, name, "_0") &&
+            !(i >= n && spells(start->name, d->quantities[i - n].name, "'")))
+            continue;
+        if (given[i])
+            return tt_fail_at(error, start->name_place, "the start of %s is given twice", name);
+        given[i] = true;
+        return tt_expression_constant(start->text, start->place,
+                                      &d->inputs[d->text->parameters.count + i].fallback, error);
+    }
+    return tt_fail_at(error, start->name_place,
+                      "'%s' is no coordinate or velocity, so it has no start; %s", start->name,
+                      tt_suggestion_hint(&suggestion));
+}
+
+static tt_status check_unit(const draft *d, const tt_phrase *unit, tt_error *error)
+{
+    if (tt_phrase_find(&d->text->parameters, unit->name) ||
+        tt_phrase_find(&d->text->definitions, unit->name))
+        return TT_OK;
+    tt_suggestion suggestion = {.typed = unit->name};
+    for (size_t i = 0; i < d->model->quantity_count; i++) {
+        if (strcmp(d->quantities[i].name, unit->name) == 0)
+            return TT_OK;
+        tt_suggestion_offer(&suggestion, d->quantities[i].name);
+    }
+    for (size_t i = 0; i < d->text->parameters.count; i++)
+        tt_suggestion_offer(&suggestion, d->text->parameters.items[i].name);
+    return tt_fail_at(error, unit->name_place, "there is no '%s' to have a unit; %s", unit->name,
+                      tt_suggestion_hint(&suggestion));
+}
+
+static tt_status describe(draft *d, tt_error *error)
+{
+    const tt_lagrangian *text = d->text;
+    const size_t states = 2 * text->coordinates.count;
+    const char **names = tt_state_names(text, d->arena);
+    d->model = tt_arena_alloc(d->arena, 1, sizeof *d->model);
+    d->inputs = tt_arena_alloc(d->arena, text->parameters.count + states, sizeof *d->inputs);
+    d->quantities =
+        tt_arena_alloc(d->arena, states + 1 + text->observables.count, sizeof *d->quantities);
+    if (!names || !d->model || !d->inputs || !d->quantities)
+        return tt_fail_memory(error);
+    *d->model = (tt_model){
+        .name = text->name,
+        .meaning = "a system given by its Lagrangian",
+        .conventions = "coordinates are continuous, not wrapped; energy is q'.dL/dq' - L",
+        .inputs = d->inputs,
+        .input_count = text->parameters.count + states,
+        .quantities = d->quantities,
+        .quantity_count = states + 1 + text->observables.count,
+        .state_count = states,
+        .lagrangian = text,
+        .definitions = text->definitions,
+    };
+    label_state(d, names);
+    label_outputs(d);
+    TT_TRY(read_parameters(d, error));
+    bool given[2 * TT_MOST_COORDINATES] = {false};
+    for (size_t i = 0; i < text->starts.count; i++)
+        TT_TRY(read_start(d, &text->starts.items[i], given, error));
+    for (size_t i = 0; i < text->units.count; i++)
+        TT_TRY(check_unit(d, &text->units.items[i], error));
+    return d->out_of_memory ? tt_fail_memory(error) : TT_OK;
+}
+
+static tt_status generate(const tt_lagrangian *text, tt_text *source, bool *explicit_leapfrog,
+                          tt_error *error)
+{
+    tt_system system;
+    tt_status status = tt_system_read(&system, text, error);
+    if (status == TT_OK)
+        status = tt_system_check(&system, NULL, error);
+    if (status == TT_OK)
+        status = tt_system_write(&system, source, explicit_leapfrog, error);
+    tt_system_free(&system);
+    return status;
+}
+
+tt_status tt_lagrangian_model(const tt_lagrangian *text, tt_arena *arena, const tt_model **model,
+                              tt_error *error)
+{
+    tt_text source = {0};
+    bool explicit_leapfrog = false;
+    const tt_status status = generate(text, &source, &explicit_leapfrog, error);
+    const char *lasting = status == TT_OK ? tt_arena_print(arena, "%s", source.data) : NULL;
+    tt_text_free(&source);
+    if (!lasting)
+        return status == TT_OK ? tt_fail_memory(error) : status;
+
+    draft d = {.text = text, .arena = arena};
+    TT_TRY(describe(&d, error));
+    *model = d.model;
+    return tt_lagrangian_methods(lasting, explicit_leapfrog, arena, d.model, error);
+}
+
+tt_status tt_lagrangian_check(const tt_lagrangian *text, const double *inputs, tt_error *error)
+{
+    tt_system system;
+    tt_status status = tt_system_read(&system, text, error);
+    if (status == TT_OK)
+        status = tt_system_check(&system, inputs, error);
+    tt_system_free(&system);
+    return status;
+}
+
+tt_status tt_lagrangian_source(const tt_lagrangian *text, char **source, tt_error *error)
+{
+    tt_text made = {0};
+    bool explicit_leapfrog = false;
+    tt_status status = generate(text, &made, &explicit_leapfrog, error);
+    if (status == TT_OK)
+        status = tt_text_take(&made, source, error);
+    tt_text_free(&made);
+    return status;
+}

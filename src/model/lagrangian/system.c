@@ -1,0 +1,181 @@
+#include "model/lagrangian/system.h"
+
+#include "model/expression/algebra.h"
+#include "model/expression/derive.h"
+#include "model/expression/parse.h"
+#include "support/suggest.h"
+
+#include <string.h>
+
+const char **tt_state_names(const tt_lagrangian *text, tt_arena *arena)
+{
+    static const char *const endings[] = {"", "_dot", "_0", "_dot_0"};
+    const size_t n = text->coordinates.count;
+    const char **names = tt_arena_alloc(arena, TT_COUNT(endings) * n, sizeof *names);
+    for (size_t i = 0; names && i < TT_COUNT(endings) * n; i++) {
+        names[i] =
+            tt_arena_print(arena, "%s%s", text->coordinates.items[i % n].name, endings[i / n]);
+        if (!names[i])
+            return NULL;
+    }
+    return names;
+}
+
+static tt_status check_spelling(const char *name, tt_place place, tt_error *error)
+{
+    if (!tt_is_name(name))
+        return tt_fail_at(
+            error, place,
+            "'%s' cannot be a name; use letters, digits and _, beginning with a letter, "
+            "and none of and, or, not",
+            name);
+    return strcmp(name, "t") == 0 ? tt_fail_at(error, place, "'t' is the time; choose another name")
+                                  : TT_OK;
+}
+
+static tt_status check_new(const tt_system *s, const char *name, tt_place place, tt_error *error)
+{
+    TT_TRY(check_spelling(name, place, error));
+    if (tt_scope_has(&s->scope, name))
+        return tt_fail_at(error, place, "'%s' already has a meaning in this model", name);
+    return TT_OK;
+}
+
+/* Inputs and quantities are columns of the results, which have their own energy. */
+static tt_status check_column(const tt_system *s, const char *name, tt_place place, tt_error *error)
+{
+    if (strcmp(name, "energy") == 0)
+        return tt_fail_at(error, place, "every model has 'energy' already; choose another name");
+    return check_new(s, name, place, error);
+}
+
+static tt_status bind(tt_system *s, const char *name, tt_place place, tt_id id, tt_error *error)
+{
+    TT_TRY(check_column(s, name, place, error));
+    return tt_scope_bind(&s->scope, name, id, error);
+}
+
+static tt_status bind_symbols(tt_system *s, tt_error *error)
+{
+    const tt_phrases *parameters = &s->text->parameters;
+    const char **names = tt_state_names(s->text, &s->scope.arena);
+    if (!names)
+        return tt_fail_memory(error);
+    for (size_t i = 0; i < s->n; i++) {
+        const tt_place place = s->text->coordinates.items[i].name_place;
+        s->positions[i] = tt_symbol(&s->graph, TT_POSITION, i);
+        s->velocities[i] = tt_symbol(&s->graph, TT_VELOCITY, i);
+        TT_TRY(bind(s, names[i], place, s->positions[i], error));
+        TT_TRY(bind(s, names[s->n + i], place, s->velocities[i], error));
+        for (size_t start = i; start < 2 * s->n; start += s->n)
+            TT_TRY(bind(s, names[2 * s->n + start], place,
+                        tt_symbol(&s->graph, TT_INPUT, parameters->count + start), error));
+    }
+    for (size_t i = 0; i < parameters->count; i++)
+        TT_TRY(bind(s, parameters->items[i].name, parameters->items[i].name_place,
+                    tt_symbol(&s->graph, TT_INPUT, i), error));
+    return tt_scope_bind(&s->scope, "t", tt_symbol(&s->graph, TT_TIME, 0), error);
+}
+
+static tt_status read_phrase(tt_system *s, const tt_phrase *phrase, tt_id *id, tt_error *error)
+{
+    return tt_scope_read(&s->scope, phrase->text, phrase->place, id, error);
+}
+
+/* Each is read, used or not, so that a fault in it is found. */
+static tt_status read_definitions(tt_system *s, tt_error *error)
+{
+    const tt_phrases *definitions = &s->text->definitions;
+    for (size_t i = 0; i < definitions->count; i++) {
+        TT_TRY(check_new(s, definitions->items[i].name, definitions->items[i].name_place, error));
+        TT_TRY(tt_scope_define(&s->scope, &definitions->items[i], error));
+    }
+    tt_id id = TT_ZERO;
+    for (size_t i = 0; i < definitions->count; i++)
+        TT_TRY(tt_scope_find(&s->scope, definitions->items[i].name,
+                             definitions->items[i].name_place, &id, error));
+    return TT_OK;
+}
+
+static tt_status read_force(tt_system *s, const tt_phrase *force, tt_error *error)
+{
+    tt_suggestion suggestion = {.typed = force->name};
+    for (size_t i = 0; i < s->n; i++) {
+        if (strcmp(force->name, s->text->coordinates.items[i].name) == 0)
+            return read_phrase(s, force, &s->applied[i], error);
+        tt_suggestion_offer(&suggestion, s->text->coordinates.items[i].name);
+    }
+    return tt_fail_at(error, force->name_place,
+                      "there is no coordinate '%s' for a force to act on; %s", force->name,
+                      tt_suggestion_hint(&suggestion));
+}
+
+static void derive_momenta(tt_system *s)
+{
+    tt_graph *g = &s->graph;
+    tt_id twice_kinetic = TT_ZERO;
+    for (size_t i = 0; i < s->n; i++) {
+        tt_derive(g, &s->lagrangian, 1, s->velocities[i], &s->momenta[i]);
+        twice_kinetic = tt_add(g, twice_kinetic, tt_multiply(g, s->velocities[i], s->momenta[i]));
+    }
+    s->outputs[0] = tt_subtract(g, twice_kinetic, s->lagrangian);
+    for (size_t i = 0; i < s->n; i++) {
+        tt_derive(g, s->momenta, i + 1, s->velocities[i], s->mass[i]);
+        for (size_t j = 0; j < i; j++)
+            s->mass[j][i] = s->mass[i][j];
+    }
+}
+
+/* An observable may bear the name of a definition, as in `observe: {T: T}`. */
+static tt_status read_observables(tt_system *s, tt_error *error)
+{
+    const tt_phrases *observables = &s->text->observables;
+    TT_TRY(tt_scope_bind(&s->scope, "energy", s->outputs[0], error));
+    for (size_t i = 0; i < observables->count; i++) {
+        const tt_phrase *observable = &observables->items[i];
+        if (!tt_phrase_find(&s->text->definitions, observable->name) ||
+            strcmp(observable->name, "energy") == 0)
+            TT_TRY(check_column(s, observable->name, observable->name_place, error));
+        TT_TRY(read_phrase(s, observable, &s->outputs[1 + i], error));
+        TT_TRY(tt_scope_bind(&s->scope, observable->name, s->outputs[1 + i], error));
+    }
+    return TT_OK;
+}
+
+static tt_status check_count(const tt_lagrangian *text, tt_error *error)
+{
+    if (text->coordinates.count == 0)
+        return tt_fail_at(error, text->place, "a model needs at least one coordinate");
+    if (text->coordinates.count > TT_MOST_COORDINATES)
+        return tt_fail_at(error, text->coordinates.items[TT_MOST_COORDINATES].name_place,
+                          "this is beyond the limit of %d coordinates", TT_MOST_COORDINATES);
+    return TT_OK;
+}
+
+tt_status tt_system_read(tt_system *s, const tt_lagrangian *text, tt_error *error)
+{
+    *s = (tt_system){.text = text, .scope = {.graph = &s->graph}, .n = text->coordinates.count};
+    TT_TRY(check_count(text, error));
+    s->input_count = text->parameters.count + 2 * s->n;
+    s->outputs = tt_arena_alloc(&s->scope.arena, 1 + text->observables.count, sizeof(tt_id));
+    s->requirements = tt_arena_alloc(&s->scope.arena, text->requirements.count, sizeof(tt_id));
+    if (!s->outputs || !s->requirements)
+        return tt_fail_memory(error);
+
+    TT_TRY(bind_symbols(s, error));
+    TT_TRY(read_definitions(s, error));
+    TT_TRY(read_phrase(s, &text->lagrangian, &s->lagrangian, error));
+    for (size_t i = 0; i < text->forces.count; i++)
+        TT_TRY(read_force(s, &text->forces.items[i], error));
+    derive_momenta(s);
+    TT_TRY(read_observables(s, error));
+    for (size_t i = 0; i < text->requirements.count; i++)
+        TT_TRY(read_phrase(s, &text->requirements.items[i], &s->requirements[i], error));
+    return tt_graph_check(&s->graph, text->place, error);
+}
+
+void tt_system_free(tt_system *s)
+{
+    tt_scope_free(&s->scope);
+    tt_graph_free(&s->graph);
+}

@@ -1,0 +1,40 @@
+/* A Lagrangian model, understood: its expressions in a graph, and its names in a scope. */
+#ifndef TT_MODEL_LAGRANGIAN_SYSTEM_H
+#define TT_MODEL_LAGRANGIAN_SYSTEM_H
+
+#include "model/expression/scope.h"
+#include "model/lagrangian/lagrangian.h"
+#include "support/text.h"
+
+typedef struct tt_system {
+    const tt_lagrangian *text;
+    tt_graph graph;
+    tt_scope scope;
+    size_t n; /* coordinates */
+    size_t input_count;
+
+    tt_id positions[TT_MOST_COORDINATES], velocities[TT_MOST_COORDINATES];
+    tt_id lagrangian;
+    tt_id applied[TT_MOST_COORDINATES]; /* the forces that the Lagrangian leaves out */
+    tt_id momenta[TT_MOST_COORDINATES]; /* dL/dv */
+    tt_id mass[TT_MOST_COORDINATES][TT_MOST_COORDINATES]; /* d momenta/dv */
+    tt_id *outputs;                                       /* energy, then the observables */
+    tt_id *requirements;
+} tt_system;
+
+/* Free it even if this fails. */
+tt_status tt_system_read(tt_system *system, const tt_lagrangian *text, tt_error *error);
+void tt_system_free(tt_system *system);
+
+/* Refuses what tt_lagrangian_check does. With `inputs` NULL, all of them vary. */
+tt_status tt_system_check(tt_system *system, const double *inputs, tt_error *error);
+
+/* Adds the text that kernels/lagrangian/model.h describes, and tells whether the trapezoid rule is
+ * explicit for this model. */
+tt_status tt_system_write(tt_system *system, tt_text *source, bool *explicit_leapfrog,
+                          tt_error *error);
+
+/* The coordinates, their velocities, and then the start values of both. NULL if out of memory. */
+const char **tt_state_names(const tt_lagrangian *text, tt_arena *arena);
+
+#endif
