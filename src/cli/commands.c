@@ -75,20 +75,30 @@ static tt_status run(const request *r, bool *members_failed, tt_error *error)
     return status;
 }
 
+static tt_status read_member(const request *r, uint64_t *member, tt_error *error)
+{
+    double number = 0;
+    if (r->values[MEMBER] && (tt_evaluate(r->values[MEMBER], &number, NULL) != TT_OK ||
+                              number < 0 || number > 0x1p53 || number != floor(number)))
+        return bad_usage(error, "--member must be a whole number from 0, not '%s'",
+                         r->values[MEMBER]);
+    *member = (uint64_t)number;
+    return TT_OK;
+}
+
+static bool has_failed(tt_member_status ending)
+{
+    return ending != TT_MEMBER_OK && ending != TT_MEMBER_STOPPED;
+}
+
 static tt_status read_replay_flags(const request *r, uint64_t *member, double *every,
                                    tt_error *error)
 {
     if (!r->values[MEMBER])
         return bad_usage(error, "replay needs --member K; members are numbered from 0");
-    double number = 0;
-    if (tt_evaluate(r->values[MEMBER], &number, NULL) != TT_OK || number < 0 || number > 0x1p53 ||
-        number != floor(number))
-        return bad_usage(error, "--member must be a whole number from 0, not '%s'",
-                         r->values[MEMBER]);
-    *member = (uint64_t)number;
     if (r->values[EVERY] && (tt_evaluate(r->values[EVERY], every, NULL) != TT_OK || *every <= 0))
         return bad_usage(error, "--every must be a positive number, not '%s'", r->values[EVERY]);
-    return TT_OK;
+    return read_member(r, member, error);
 }
 
 static bool names_a_result(const char *path)
@@ -120,7 +130,34 @@ static tt_status replay(const request *r, bool *members_failed, tt_error *error)
                      ? tt_replay_result(r->operand, member, every, options, stdout, &ending, error)
                      : tt_replay(study, member, every, options, stdout, &ending, error);
     }
-    *members_failed = ending != TT_MEMBER_OK && ending != TT_MEMBER_STOPPED;
+    *members_failed = has_failed(ending);
+    tt_study_free(study);
+    tt_options_free(options);
+    return status;
+}
+
+static tt_status converge(const request *r, bool *members_failed, tt_error *error)
+{
+    uint64_t member = 0;
+    tt_options *options = NULL;
+    tt_study *study = NULL;
+    char *text = NULL;
+    tt_member_status ending = TT_MEMBER_OK;
+    tt_status status = read_member(r, &member, error);
+    if (status == TT_OK)
+        status = make_options(r, &options, error);
+    if (status == TT_OK)
+        status = load_study(r, &study, error);
+    if (status == TT_OK) {
+        progress p;
+        watch_progress(&p, false, options);
+        status = tt_converge(study, member, r->values[RK4] ? "rk4" : NULL, options, &text, &ending,
+                             error);
+    }
+    if (status == TT_OK && !r->values[QUIET])
+        fputs(text, streams(r) ? stderr : stdout);
+    *members_failed = has_failed(ending);
+    free(text);
     tt_study_free(study);
     tt_options_free(options);
     return status;
@@ -180,6 +217,9 @@ const command commands[] = {
      FLAG(OUTPUT) | FLAG(FORCE) | FLAG(SET) | FLAG(QUIET) | TARGET_FLAGS, run},
     {"replay", "STUDY|RESULT.nc", "Print one member's trajectory as CSV",
      FLAG(MEMBER) | FLAG(EVERY) | FLAG(SET) | TARGET_FLAGS, replay},
+    {"converge", "STUDY", "Show one member's error against step size and against time",
+     FLAG(MEMBER) | FLAG(RK4) | FLAG(OUTPUT) | FLAG(FORCE) | FLAG(SET) | FLAG(QUIET) | TARGET_FLAGS,
+     converge},
     {"show", "RESULT.nc", "Print the summary of a stored run", 0, show},
     {"bench", "", "Check a back end against the CPU, and measure its speed", TARGET_FLAGS, bench},
     {"devices", "", "List the back ends and devices that can run here", 0, devices},

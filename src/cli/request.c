@@ -10,11 +10,13 @@ static const struct {
     const char *value; /* NULL if it takes none */
     const char *help;
 } flags[FLAGS] = {
-    [OUTPUT] = {"output", "FILE", "write results to FILE.nc or FILE.csv, or as CSV to - (also -o)"},
+    [OUTPUT] = {"output", "FILE",
+                "write to FILE.csv, FILE.nc (run only), or as CSV to - (also -o)"},
     [FORCE] = {"force", NULL, "replace the result file if there is one"},
     [SET] = {"set", "KEY=VALUE", "replace a study key or a model value; may be repeated"},
     [MEMBER] = {"member", "K", "the member's number, from 0"},
     [EVERY] = {"every", "DT", "time between rows (default: the study's save.every, or each step)"},
+    [RK4] = {"rk4", NULL, "set classical Runge-Kutta beside the study's method"},
     [BACKEND] = {"backend", "NAME", "cpu (the default) or opencl"},
     [DEVICE] = {"device", "N", "the OpenCL device, as `teetotum devices` numbers them"},
     [THREADS] = {"threads", "N", "CPU threads (default: all)"},

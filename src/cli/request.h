@@ -12,6 +12,7 @@ typedef enum flag {
     SET,
     MEMBER,
     EVERY,
+    RK4,
     BACKEND,
     DEVICE,
     THREADS,

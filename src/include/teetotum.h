@@ -123,6 +123,15 @@ TT_API tt_status tt_replay_result(const char *path, uint64_t member, double ever
                                   const tt_options *options, FILE *csv, tt_member_status *status,
                                   tt_error *error);
 
+/* Runs one member at several steps, against a reference, for its error and observed order and for
+ * the growth of its errors with time. `beside`, if not NULL, names a second method to treat alike,
+ * such as "rk4". The options' stream and output (a .csv file) receive the numbers. `text`, if not
+ * NULL, receives tables for people to read, to be released with free(); `status`, if not NULL, how
+ * the member ended at the study's own step. Progress counts each run of it as a member. */
+TT_API tt_status tt_converge(const tt_study *study, uint64_t member, const char *beside,
+                             const tt_options *options, char **text, tt_member_status *status,
+                             tt_error *error);
+
 /* The value of a constant expression as studies write them: "pi/4", "1200 rpm". */
 TT_API tt_status tt_evaluate(const char *expression, double *value, tt_error *error);
 

@@ -4,3 +4,4 @@ target_compile_definitions(tt_commanding PRIVATE TEETOTUM="$<TARGET_FILE:teetotu
 add_dependencies(tt_commanding teetotum_cli)
 
 teetotum_test(commands USES tt_commanding)
+teetotum_test(converge USES tt_commanding)

@@ -1,0 +1,202 @@
+/* One member at a ladder of steps, set against a reference: the runs, and where the findings go. */
+#include "ensemble/converge/findings.h"
+#include "output/staged.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+
+enum {
+    /* The ladder goes no finer than this, but for the one halving that it always has. */
+    MOST_RUNG_STEPS = 1 << 24,
+    /* The reference may go this much finer than the ladder, or to a count of steps that is cheap.
+     */
+    REFERENCE_HALVINGS = 2,
+    CHEAP_STEPS = 1 << 18
+};
+
+typedef struct inquiry {
+    const tt_options *options;
+    tt_convergence found;
+    const tt_method *methods[TT_MOST_COMPARED];
+    int halvings, reference_halvings;
+    tt_staged file;
+    tt_text text, csv;
+} inquiry;
+
+/* How often the count can be doubled before it passes `most`. */
+static int doublings_within(uint64_t steps, uint64_t most)
+{
+    int count = 0;
+    while (steps << (count + 1) <= most)
+        count++;
+    return count;
+}
+
+static tt_status choose_halvings(inquiry *q, tt_error *error)
+{
+    const uint64_t steps = q->found.subject.design->plan.steps;
+    const int affordable = doublings_within(steps, MOST_RUNG_STEPS);
+    q->halvings = affordable < 1                  ? 1
+                  : affordable > TT_MOST_HALVINGS ? TT_MOST_HALVINGS
+                                                  : affordable;
+    const int needed = q->halvings + REFERENCE_HALVINGS;
+    const int cheap = doublings_within(steps, CHEAP_STEPS);
+    q->reference_halvings = cheap > needed ? cheap : needed;
+    if (q->reference_halvings > doublings_within(steps, TT_MOST_STEPS))
+        return tt_fail(error, TT_INPUT_ERROR,
+                       "a reference for %" PRIu64 " steps would pass the limit of 2^40 steps; "
+                       "shorten the duration",
+                       steps);
+    return TT_OK;
+}
+
+static tt_status choose_methods(inquiry *q, const char *beside, tt_error *error)
+{
+    const tt_design *design = q->found.subject.design;
+    q->methods[q->found.method_count++] = design->method;
+    if (!beside)
+        return TT_OK;
+    const tt_method **other = &q->methods[q->found.method_count++];
+    for (size_t i = 0; i < design->model->method_count; i++) {
+        *other = &design->model->methods[i];
+        if (strcmp((*other)->name, beside) == 0)
+            return TT_OK;
+    }
+    return tt_model_find_method(design->model, beside, (tt_place){0}, other, error);
+}
+
+static tt_status run_rungs(const tt_runner *runner, int halvings, tt_ladder *ladder,
+                           tt_error *error)
+{
+    const uint64_t steps = runner->subject->design->plan.steps;
+    *ladder = (tt_ladder){0};
+    for (int i = TT_DOUBLINGS; i > 0; i--)
+        if (steps >> i > 0)
+            TT_TRY(tt_course_run(runner, steps >> i, &ladder->rungs[ladder->count++], error));
+    ladder->own = ladder->count;
+    TT_TRY(tt_course_follow(runner, 1, &ladder->rungs[ladder->count++], error));
+    for (int i = 1; i <= halvings; i++)
+        TT_TRY(tt_course_run(runner, steps << i, &ladder->rungs[ladder->count++], error));
+    return TT_OK;
+}
+
+static tt_status run_ladder(inquiry *q, tt_job *job, const tt_target *target,
+                            const tt_method *method, tt_ladder *ladder, tt_error *error)
+{
+    tt_runner runner = {&q->found.subject, method, job, NULL};
+    TT_TRY(tt_backend_open(target, method->kernel, &runner.backend, error));
+    const tt_status status = run_rungs(&runner, q->halvings, ladder, error);
+    tt_backend_close(runner.backend);
+    return status;
+}
+
+/* Double precision gives the same bits everywhere, and the CPU always has it. */
+static const tt_target *exact_target(void)
+{
+    return &tt_options_or_defaults(NULL)->target;
+}
+
+static tt_status run_reference(inquiry *q, tt_job *job, tt_error *error)
+{
+    tt_subject *subject = &q->found.subject;
+    tt_runner runner = {subject, tt_reference_method(subject->design->model), job, NULL};
+    TT_TRY(tt_backend_open(exact_target(), runner.method->kernel, &runner.backend, error));
+    const tt_status status =
+        tt_reference_find(&runner, q->reference_halvings, &q->found.reference, error);
+    tt_backend_close(runner.backend);
+    return status;
+}
+
+/* The user's back end goes first, so that if it is not there they hear at once. In single precision
+ * each run is repeated in double, and the difference is its rounding. */
+static tt_status work(tt_job *job, void *context, tt_error *error)
+{
+    inquiry *q = context;
+    tt_convergence *found = &q->found;
+    tt_ladder ladders[TT_MOST_COMPARED];
+    tt_ladder unrounded[TT_MOST_COMPARED];
+    TT_TRY(tt_subject_choose_looks(&found->subject, error));
+    for (size_t m = 0; m < found->method_count; m++) {
+        TT_TRY(run_ladder(q, job, &q->options->target, q->methods[m], &ladders[m], error));
+        unrounded[m] = ladders[m];
+        if (found->precision != TT_DOUBLE)
+            TT_TRY(run_ladder(q, job, exact_target(), q->methods[m], &unrounded[m], error));
+    }
+    TT_TRY(run_reference(q, job, error));
+    for (size_t m = 0; m < found->method_count; m++)
+        TT_TRY(tt_findings_draw(&found->subject, &found->reference, &ladders[m], &unrounded[m],
+                                &found->findings[m], error));
+    tt_convergence_text(found, &q->text);
+    tt_convergence_csv(found, &q->csv);
+    return q->text.failed || q->csv.failed ? tt_fail_memory(error) : TT_OK;
+}
+
+static double most_runs(const inquiry *q)
+{
+    const size_t ladders = q->found.method_count * (q->found.precision == TT_DOUBLE ? 1 : 2);
+    return (double)ladders * (TT_DOUBLINGS + 1 + q->halvings) + 1 + q->reference_halvings;
+}
+
+static tt_status open_file(inquiry *q, tt_error *error)
+{
+    const char *path = q->options->output;
+    const char *ending = strrchr(path, '.');
+    if (!ending || (strcmp(ending, ".csv") != 0 && strcmp(ending, ".CSV") != 0))
+        return tt_fail(error, TT_INPUT_ERROR,
+                       "cannot write '%s': converge writes CSV, so the name must end in .csv",
+                       path);
+    return tt_staged_open(&q->file, path, q->options->force, q->found.subject.design, error);
+}
+
+static tt_status write_csv(const tt_text *csv, FILE *stream, const char *name, tt_error *error)
+{
+    errno = EIO;
+    if (fwrite(csv->data, 1, csv->length, stream) != csv->length || fflush(stream) != 0)
+        return tt_fail_writing(error, name, errno);
+    return TT_OK;
+}
+
+static tt_status carry_out(inquiry *q, const char *beside, tt_error *error)
+{
+    const tt_options *options = q->options;
+    const tt_subject *subject = &q->found.subject;
+    if (subject->member >= subject->design->members)
+        return tt_fail(error, TT_INPUT_ERROR,
+                       "there is no member %" PRIu64 "; the last is %" PRIu64, subject->member,
+                       subject->design->members - 1);
+    TT_TRY(choose_methods(q, beside, error));
+    TT_TRY(choose_halvings(q, error));
+    if (options->output)
+        TT_TRY(open_file(q, error));
+    TT_TRY(tt_job_run(options, most_runs(q), work, q, error));
+    if (options->stream)
+        TT_TRY(write_csv(&q->csv, options->stream, "the CSV output", error));
+    if (!options->output)
+        return TT_OK;
+    TT_TRY(write_csv(&q->csv, q->file.stream, q->file.name, error));
+    return tt_staged_publish(&q->file, 1, error);
+}
+
+tt_status tt_converge(const tt_study *study, uint64_t member, const char *beside,
+                      const tt_options *options, char **text, tt_member_status *status,
+                      tt_error *error)
+{
+    options = tt_options_or_defaults(options);
+    tt_design *design = NULL;
+    TT_TRY(tt_design_resolve(study, &design, error));
+    inquiry q = {.options = options,
+                 .found = {.subject = {design, member}, .precision = options->target.precision}};
+    tt_status outcome = carry_out(&q, beside, error);
+    if (outcome == TT_OK && text)
+        outcome = tt_text_take(&q.text, text, error);
+    if (outcome == TT_OK && status)
+        *status = q.found.findings[0].by_step[q.found.findings[0].own].status;
+
+    tt_text_free(&q.text);
+    tt_text_free(&q.csv);
+    tt_staged_discard(&q.file);
+    tt_arena_free(&q.found.subject.arena);
+    tt_design_free(design);
+    return outcome;
+}

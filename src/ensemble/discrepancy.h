@@ -1,0 +1,32 @@
+/* The measure of error: how far a run of some members is from a better run of the same members.
+ *
+ * A member's error is the largest among its state and its time, each relative to the largest
+ * magnitude that the quantity reaches in the better run. */
+#ifndef TT_ENSEMBLE_DISCREPANCY_H
+#define TT_ENSEMBLE_DISCREPANCY_H
+
+#include "output/chunk.h"
+
+/* The largest magnitude so far of each of a design's outputs, for each member. */
+typedef struct tt_scales {
+    const tt_design *design;
+    size_t members;
+    double *largest; /* [output][member] */
+} tt_scales;
+
+tt_status tt_scales_create(const tt_design *design, size_t members, tt_arena *arena,
+                           tt_scales *scales, tt_error *error);
+
+/* Takes in one look at the better run. Too few looks can only overstate an error. */
+void tt_scales_widen(tt_scales *scales, const tt_chunk *look);
+
+typedef struct tt_discrepancy {
+    double error;  /* NaN if the member failed in either run, or stopped in only one */
+    size_t output; /* the design's output that has it */
+} tt_discrepancy;
+
+/* Compares looks at the same time, or at the two ends. Fills `each[0 .. scales->members)`. */
+void tt_compare_runs(const tt_scales *scales, const tt_chunk *run, const tt_chunk *better,
+                     tt_discrepancy *each);
+
+#endif
