@@ -1,12 +1,45 @@
-/* The help that `teetotum models` prints. */
-#include "model/model.h"
+#include "model/describe.h"
+
+#include "model/lagrangian/lagrangian.h"
 #include "support/text.h"
 
 #include <string.h>
 
 enum {
-    PAGE_WIDTH = 100
+    PAGE_WIDTH = 100,
+    INDENT = 2,
+    GAP = 2,
+    DEFAULT_WIDTH = 12
 };
+
+typedef struct page {
+    tt_text text;
+    size_t name_width, unit_width;
+} page;
+
+static void widen(size_t *width, const char *words)
+{
+    if (*width < tt_characters(words) + GAP)
+        *width = tt_characters(words) + GAP;
+}
+
+static void fit_label(page *p, const tt_label *label)
+{
+    widen(&p->name_width, label->name);
+    widen(&p->unit_width, label->unit);
+}
+
+static void begin_table(page *p, const char *heading)
+{
+    tt_text_add(&p->text, "\n");
+    tt_text_add_padded(&p->text, heading, INDENT + p->name_width);
+}
+
+static void begin_row(page *p, const char *name)
+{
+    tt_text_add(&p->text, "%*s", INDENT, "");
+    tt_text_add_padded(&p->text, name, p->name_width);
+}
 
 static void add_wrapped(tt_text *text, const char *words)
 {
@@ -20,43 +53,86 @@ static void add_wrapped(tt_text *text, const char *words)
     tt_text_add(text, "%s\n", words);
 }
 
-static void add_inputs(tt_text *text, const tt_model *model)
+static void add_inputs(page *p, const tt_model *model)
 {
     static const char *const ranges[] = {
         [TT_ANY_VALUE] = "", [TT_POSITIVE] = "; positive", [TT_NOT_NEGATIVE] = "; not negative"};
-    tt_text_add(text, "\n%-14s %-10s %-10s\n", "values", "unit", "default");
+    begin_table(p, "values");
+    tt_text_add_padded(&p->text, "unit", p->unit_width);
+    tt_text_add(&p->text, "default\n");
     for (size_t i = 0; i < model->input_count; i++) {
         const tt_input *input = &model->inputs[i];
-        tt_text_add(text, "  %-12s %-10s %-10g %s%s\n", input->label.name, input->label.unit,
-                    input->fallback, input->label.meaning, ranges[input->range]);
+        begin_row(p, input->label.name);
+        tt_text_add_padded(&p->text, input->label.unit, p->unit_width);
+        tt_text_add(&p->text, "%-*g %s%s\n", DEFAULT_WIDTH, input->fallback, input->label.meaning,
+                    ranges[input->range]);
     }
 }
 
-static void describe(tt_text *text, const tt_model *model)
+static void add_requirements(page *p, const tt_phrases *requirements)
 {
-    tt_text_add(text, "%s: %s\n", model->name, model->meaning);
-    add_wrapped(text, model->conventions);
-    add_inputs(text, model);
-    tt_text_add(text, "\n%-14s %s\n", "outputs", "unit");
+    for (size_t i = 0; i < requirements->count; i++) {
+        tt_text_add(&p->text, "%s%*s", i == 0 ? "\nrequires\n" : "", INDENT, "");
+        tt_text_add_line(&p->text, requirements->items[i].text);
+        tt_text_add(&p->text, "\n");
+    }
+}
+
+static void add_outputs(page *p, const tt_model *model)
+{
+    begin_table(p, "outputs");
+    tt_text_add(&p->text, "unit\n");
     for (size_t i = 0; i < model->quantity_count; i++) {
         const tt_label *label = &model->quantities[i];
-        tt_text_add(text, "  %-12s %-10s %s\n", label->name, label->unit, label->meaning);
+        begin_row(p, label->name);
+        tt_text_add_padded(&p->text, label->unit, p->unit_width);
+        tt_text_add(&p->text, "%s\n", label->meaning);
     }
-    tt_text_add(text, "  and status, t and energy_error, as for every model\n\nmethods\n");
-    for (size_t i = 0; i < model->method_count; i++)
-        tt_text_add(text, "  %-12s %s\n", model->methods[i].name, model->methods[i].meaning);
+    tt_text_add(&p->text, "%*sand status, t and energy_error, as for every model\n", INDENT, "");
 }
 
-tt_status tt_describe_models(const char *name, char **text, tt_error *error)
+static void add_methods(page *p, const tt_model *model)
 {
-    tt_text page = {0};
-    if (name) {
-        const tt_model *model = NULL;
-        TT_TRY(tt_model_find(name, (tt_place){0}, &model, error));
-        describe(&page, model);
-    } else {
-        for (size_t i = 0; tt_models[i]; i++)
-            tt_text_add(&page, "%-12s %s\n", tt_models[i]->name, tt_models[i]->meaning);
+    tt_text_add(&p->text, "\nmethods\n");
+    for (size_t i = 0; i < model->method_count; i++) {
+        const tt_method *method = &model->methods[i];
+        if (method->for_comparison)
+            continue;
+        begin_row(p, method->name);
+        tt_text_add(&p->text, "%s\n", method->meaning);
+        if (method->alias) {
+            begin_row(p, method->alias);
+            tt_text_add(&p->text, "another name for %s\n", method->name);
+        }
     }
-    return tt_text_take(&page, text, error);
+}
+
+tt_status tt_model_describe(const tt_model *model, char **text, tt_error *error)
+{
+    page p = {0};
+    widen(&p.unit_width, "unit");
+    for (size_t i = 0; i < model->input_count; i++)
+        fit_label(&p, &model->inputs[i].label);
+    for (size_t i = 0; i < model->quantity_count; i++)
+        fit_label(&p, &model->quantities[i]);
+    for (size_t i = 0; i < model->method_count; i++)
+        widen(&p.name_width, model->methods[i].name);
+
+    tt_text_add_line(&p.text, model->name);
+    tt_text_add(&p.text, ": %s\n", model->meaning);
+    add_wrapped(&p.text, model->conventions);
+    add_inputs(&p, model);
+    if (model->lagrangian)
+        add_requirements(&p, &model->lagrangian->requirements);
+    add_outputs(&p, model);
+    add_methods(&p, model);
+    return tt_text_take(&p.text, text, error);
+}
+
+tt_status tt_models_list(char **text, tt_error *error)
+{
+    tt_text list = {0};
+    for (size_t i = 0; tt_models[i]; i++)
+        tt_text_add(&list, "%-12s %s\n", tt_models[i]->name, tt_models[i]->meaning);
+    return tt_text_take(&list, text, error);
 }

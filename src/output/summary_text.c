@@ -1,6 +1,7 @@
 /* A summary as people read it. */
 #include "output/summary.h"
 
+#include "model/lagrangian/lagrangian.h"
 #include "output/grid.h"
 #include "support/number.h"
 
@@ -23,7 +24,7 @@ typedef struct sheet {
 
 static void widen(int *width, const char *text)
 {
-    const int needed = (int)strlen(text) + GAP;
+    const int needed = (int)tt_characters(text) + GAP;
     if (needed > *width)
         *width = needed;
 }
@@ -83,7 +84,8 @@ static void place_under(sheet *page, const char *heading)
 
 static void begin_row(sheet *page, const char *name, const char *unit)
 {
-    tt_text_add(&page->text, "%-*s%-*s", page->name_width, name, page->unit_width, unit);
+    tt_text_add_padded(&page->text, name, (size_t)page->name_width);
+    tt_text_add_padded(&page->text, unit, (size_t)page->unit_width);
 }
 
 static void place_row(sheet *page, const char *name, const char *unit)
@@ -208,6 +210,13 @@ static void add_remedy(tt_text *text, const tt_design *design, tt_member_status 
         tt_text_add(text, "%s %s %s 0", separator, input->label.name,
                     input->range == TT_POSITIVE ? ">" : ">=");
         separator = ",";
+    }
+    /* A built-in's ranges say what it requires. */
+    const tt_phrases *requirements =
+        design->built_in ? &(tt_phrases){0} : &design->model->lagrangian->requirements;
+    for (size_t i = 0; i < requirements->count; i++, separator = ",") {
+        tt_text_add(text, "%s ", separator);
+        tt_text_add_line(text, requirements->items[i].text);
     }
 }
 

@@ -1,22 +1,10 @@
 /* From a study to its design: the outline, and the keys that need no file of their own. */
 #include "study/draft.h"
+#include "study/model_file.h"
 
 #include <fenv.h>
 #include <stdlib.h>
 #include <string.h>
-
-static tt_status draft_model(tt_draft *draft, tt_error *error)
-{
-    const tt_node *model = tt_draft_key(draft, "model");
-    if (!model)
-        return TT_OK; /* it may be misspelt, which draft_keys can say */
-    if (model->kind == TT_NODE_MAPPING)
-        return tt_fail_unsupported(error, model->place, "%s", "a model written in place");
-    TT_TRY(tt_require_text(model, "model", "a name", error));
-    if (strchr(model->text, '/') || strstr(model->text, ".yaml") || strstr(model->text, ".yml"))
-        return tt_fail_unsupported(error, model->place, "a model file ('%s')", model->text);
-    return tt_model_find(model->text, model->place, &draft->design->model, error);
-}
 
 static tt_status draft_keys(tt_draft *draft, tt_error *error)
 {
@@ -31,6 +19,11 @@ static tt_status draft_keys(tt_draft *draft, tt_error *error)
             return tt_fail_at(error, entry->key_place,
                               "'%s' is a value of %s; indent it under 'values:'", entry->key,
                               model->name);
+        if (tt_is_model_key(entry->key))
+            return tt_fail_at(error, entry->key_place,
+                              "'%s' is a key of a model, not of a study; a study holds its model, "
+                              "or the path of a model file, under 'model:'",
+                              entry->key);
         TT_TRY(tt_check_key(entry, "the study", tt_study_keys, error));
     }
     const tt_place file = {.file = draft->study->file};
@@ -87,13 +80,14 @@ static tt_status draft_samples(tt_draft *draft, tt_error *error)
 
 static tt_status draft_all(tt_draft *draft, tt_error *error)
 {
-    TT_TRY(draft_model(draft, error));
+    TT_TRY(tt_draft_model(draft, error));
     TT_TRY(draft_keys(draft, error));
     TT_TRY(draft_method(draft, error));
     TT_TRY(tt_draft_steps(draft, error));
     TT_TRY(tt_draft_values(draft, error));
     TT_TRY(tt_draft_rows(draft, error));
     TT_TRY(draft_samples(draft, error));
+    TT_TRY(tt_draft_check_model(draft, error));
     TT_TRY(tt_draft_outputs(draft, error));
     return tt_draft_save(draft, error);
 }

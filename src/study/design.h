@@ -81,6 +81,7 @@ typedef struct tt_save {
 
 typedef struct tt_design {
     const tt_model *model;
+    bool built_in; /* or else the model lives in the arena */
     const tt_method *method;
     tt_plan plan;
     double asked_step; /* differs from the plan's only if it had to be shortened */

@@ -2,6 +2,17 @@
 
 #include <string.h>
 
+const char *const tt_result_names[] = {
+    "member",      "status", "energy_error", "row",  "sample", "time",  "trajectory", "statistics",
+    "sensitivity", "label",  "name",         "case", "id",     "notes", NULL};
+
+const char *tt_draft_path(tt_draft *draft, const tt_node *path)
+{
+    const bool beside_study = path->place.file == draft->study->file && *path->text != '/';
+    return tt_arena_print(&draft->design->arena, "%s%s", beside_study ? draft->study->folder : "",
+                          path->text);
+}
+
 tt_status tt_draft_multiply(tt_draft *draft, uint64_t factor, tt_place place, tt_error *error)
 {
     if (factor > TT_MOST_MEMBERS / draft->design->members)

@@ -14,9 +14,11 @@ typedef struct tt_draft {
     size_t *varying;
 } tt_draft;
 
+tt_status tt_draft_model(tt_draft *draft, tt_error *error);
 tt_status tt_draft_steps(tt_draft *draft, tt_error *error);
 tt_status tt_draft_values(tt_draft *draft, tt_error *error);
 tt_status tt_draft_rows(tt_draft *draft, tt_error *error);
+tt_status tt_draft_check_model(tt_draft *draft, tt_error *error); /* against the fixed values */
 tt_status tt_draft_outputs(tt_draft *draft, tt_error *error);
 tt_status tt_draft_save(tt_draft *draft, tt_error *error);
 
@@ -25,6 +27,10 @@ static inline const tt_node *tt_draft_key(const tt_draft *draft, const char *key
 {
     return tt_node_find(draft->study->root, key);
 }
+
+/* A path in a study file starts from that file, and one in a setting from the working directory.
+ * It lives as long as the design; NULL if memory runs out. */
+const char *tt_draft_path(tt_draft *draft, const tt_node *path);
 
 /* Gives the design `factor` times as many members, within the limit. */
 tt_status tt_draft_multiply(tt_draft *draft, uint64_t factor, tt_place place, tt_error *error);
@@ -42,5 +48,8 @@ tt_status tt_draft_stored_inputs(tt_draft *draft, const char *names, size_t **in
 
 /* "min", "max", "mean" and "std" by tt_record_kind, ending in NULL. */
 extern const char *const tt_record_names[];
+
+/* Columns, dimensions and groups that a result may have whatever its model, ending in NULL. */
+extern const char *const tt_result_names[];
 
 #endif

@@ -79,7 +79,7 @@ tt_status tt_require_text(const tt_node *node, const char *what, const char *exp
 tt_status tt_read_number(const tt_node *node, const char *what, double *number, tt_error *error)
 {
     TT_TRY(tt_require_text(node, what, "a number", error));
-    return tt_expression_constant(node->text, node->place, number, error);
+    return tt_expression_constant(node->expression, node->expression_place, number, error);
 }
 
 /* Plain digits never pass through a double. Anything else does, and past 2^53 may have been rounded

@@ -23,10 +23,8 @@ static tt_status read_ignored(tt_design *design, const tt_node *ignore, tt_error
 static tt_status read_table(tt_draft *draft, const tt_node *table, tt_error *error)
 {
     tt_design *design = draft->design;
-    const bool beside_study = table->place.file == draft->study->file && *table->text != '/';
-    const char *folder = beside_study ? draft->study->folder : "";
     const tt_table_request request = {
-        .path = tt_arena_print(&design->arena, "%s%s", folder, table->text),
+        .path = tt_draft_path(draft, table),
         .named_at = table->place,
         .model = design->model,
         .ignored = design->ignored,

@@ -1,6 +1,7 @@
 /* A design as text: for people, and as a study file. */
 #include "study/distribution.h"
 #include "study/draft.h"
+#include "study/model_file.h"
 #include "support/number.h"
 
 #include <fenv.h>
@@ -50,6 +51,16 @@ void tt_value_describe(const tt_value *value, tt_text *text)
 
 /* ---- As a study file ---- */
 
+static void write_model(const tt_design *design, tt_text *yaml)
+{
+    if (design->built_in) {
+        tt_text_add(yaml, "model: %s\n", design->model->name);
+        return;
+    }
+    tt_text_add(yaml, "model:\n");
+    tt_model_write(design->model, yaml);
+}
+
 static void write_numbers(const double *numbers, uint64_t count, tt_text *yaml)
 {
     for (uint64_t i = 0; i < count; i++)
@@ -81,7 +92,9 @@ static void write_draw(const tt_draw *draw, tt_text *yaml)
 static void write_value(const tt_design *design, size_t input, tt_text *yaml)
 {
     const tt_value *value = &design->values[input];
-    tt_text_add(yaml, "  %s: ", design->model->inputs[input].label.name);
+    tt_text_add(yaml, "  ");
+    tt_yaml_add_key(yaml, design->model->inputs[input].label.name);
+    tt_text_add(yaml, ": ");
     if (value->source == TT_FROM_AXIS)
         write_axis(&value->axis, yaml);
     else if (value->source == TT_FROM_DRAW)
@@ -149,8 +162,9 @@ void tt_design_write(const tt_design *design, tt_text *yaml)
     fenv_t callers; /* the digits of a number follow the rounding mode */
     fegetenv(&callers);
     fesetenv(FE_DFL_ENV);
-    tt_text_add(yaml, "model: %s\nmethod: %s\nstep: %s\nduration: %s\n", design->model->name,
-                design->method->name, tt_number_text(design->asked_step).text,
+    write_model(design, yaml);
+    tt_text_add(yaml, "method: %s\nstep: %s\nduration: %s\n", design->method->name,
+                tt_number_text(design->asked_step).text,
                 tt_number_text(design->plan.duration).text);
     write_values(design, yaml);
     write_table(design, yaml);

@@ -58,6 +58,32 @@ void tt_text_add(tt_text *text, const char *format, ...)
     va_end(arguments);
 }
 
+size_t tt_characters(const char *words)
+{
+    size_t count = 0;
+    for (; *words; words++)
+        count += !tt_continues_character(*words);
+    return count;
+}
+
+void tt_text_add_padded(tt_text *text, const char *words, size_t width)
+{
+    const size_t used = tt_characters(words);
+    tt_text_add(text, "%s%*s", words, used < width ? (int)(width - used) : 0, "");
+}
+
+void tt_text_add_line(tt_text *text, const char *words)
+{
+    const size_t start = text->length;
+    for (const char *c = words; *c; c++) {
+        if ((unsigned char)*c <= ' ')
+            continue;
+        if (text->length > start && (unsigned char)c[-1] <= ' ')
+            tt_text_add_bytes(text, " ", 1);
+        tt_text_add_bytes(text, c, 1);
+    }
+}
+
 tt_status tt_text_take(tt_text *text, char **string, tt_error *error)
 {
     tt_text_add_bytes(text, "", 0);

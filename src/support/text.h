@@ -19,10 +19,19 @@ void tt_text_add(tt_text *text, const char *format, ...) TT_PRINTF(2, 3);
 void tt_text_add_list(tt_text *text, const char *format, va_list arguments) TT_PRINTF(2, 0);
 void tt_text_add_bytes(tt_text *text, const char *bytes, size_t count);
 
+/* Adds the words, and then spaces up to `width` characters. */
+void tt_text_add_padded(tt_text *text, const char *words, size_t width);
+
+/* Adds the words with one space for each run of spaces and control characters between them. */
+void tt_text_add_line(tt_text *text, const char *words);
+
 /* Hands the string to the caller, to free(), and empties the text. */
 tt_status tt_text_take(tt_text *text, char **string, tt_error *error);
 
 void tt_text_free(tt_text *text);
+
+/* How many there are in some UTF-8. */
+size_t tt_characters(const char *words);
 
 /* Whether a byte of UTF-8 is not the first of its character. */
 static inline bool tt_continues_character(char byte)

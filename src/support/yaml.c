@@ -1,5 +1,7 @@
 #include "support/yaml.h"
 
+#include "support/yaml_spacing.h"
+
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,6 +12,7 @@ typedef struct reader {
     const tt_yaml_source *source;
     yaml_parser_t parser;
     yaml_event_t event;
+    tt_cursor cursor;
     tt_arena *arena;
     tt_error *error;
 } reader;
@@ -174,6 +177,21 @@ static bool is_null(const char *text)
     return false;
 }
 
+static tt_status respace(reader *r, tt_node *node)
+{
+    tt_text spaced = {0};
+    tt_place start = {0};
+    tt_cursor_seek(&r->cursor, place_at(r, r->event.start_mark));
+    if (tt_cursor_respace(r->cursor, node->text, &spaced, &start) && spaced.data) {
+        node->expression = spaced.failed ? NULL : tt_arena_print(r->arena, "%s", spaced.data);
+        node->expression_place = start;
+    } else {
+        node->expression_place.column = 0;
+    }
+    tt_text_free(&spaced);
+    return node->expression ? TT_OK : tt_fail_memory(r->error);
+}
+
 static tt_status read_scalar(reader *r, tt_node *node)
 {
     const char *text = (const char *)r->event.data.scalar.value;
@@ -182,11 +200,16 @@ static tt_status read_scalar(reader *r, tt_node *node)
         return tt_fail_at(r->error, node->place, "a NUL character is not allowed");
     node->kind = plain && is_null(text) ? TT_NODE_EMPTY : TT_NODE_TEXT;
     node->text = tt_arena_print(r->arena, "%s", text);
-    if (r->event.end_mark.line != r->event.start_mark.line)
+    if (!node->text)
+        return tt_fail_memory(r->error);
+    const bool folded = r->event.end_mark.line != r->event.start_mark.line;
+    if (folded)
         node->place.column = 0; /* offsets into folded text are not columns */
     else if (!plain && node->place.column > 0)
         node->place.column++;
-    return node->text ? TT_OK : tt_fail_memory(r->error);
+    node->expression = node->text;
+    node->expression_place = node->place;
+    return r->source->fragment || (plain && !folded) ? TT_OK : respace(r, node);
 }
 
 static tt_status read_entry(reader *r, int depth, tt_node **entry)
@@ -277,6 +300,7 @@ tt_status tt_yaml_parse(const tt_yaml_source *source, tt_arena *arena, tt_node *
         return tt_fail_at(error, (tt_place){.file = source->name},
                           "larger than the limit of 1 MiB");
     reader r = {.source = source, .arena = arena, .error = error};
+    r.cursor = tt_cursor_start(source->name, source->bytes, source->length);
     if (!yaml_parser_initialize(&r.parser))
         return tt_fail_memory(error);
     yaml_parser_set_input_string(&r.parser, (const unsigned char *)source->bytes, source->length);
@@ -373,4 +397,13 @@ void tt_yaml_quote(tt_text *yaml, const char *text)
         text += count;
     }
     tt_text_add_bytes(yaml, "\"", 1);
+}
+
+void tt_yaml_add_key(tt_text *yaml, const char *key)
+{
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
+    if (key[strspn(key, plain)] == '\0')
+        tt_text_add(yaml, "%s", key);
+    else
+        tt_yaml_quote(yaml, key);
 }

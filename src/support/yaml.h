@@ -24,7 +24,11 @@ typedef struct tt_node {
     tt_node_kind kind;
     tt_place place;   /* of the first character, inside any quotes */
     const char *text; /* "" for a list or a mapping */
-    const char *key;  /* NULL unless the node is in a mapping */
+    /* The text for reading as an expression: spaced as in the file, so that counting its lines and
+     * columns from its place gives the file's. Where they would not, the place has no column. */
+    const char *expression;
+    tt_place expression_place;
+    const char *key; /* NULL unless the node is in a mapping */
     tt_place key_place;
     struct tt_node *first; /* child, in the order written */
     struct tt_node *next;  /* sibling */
@@ -52,5 +56,8 @@ tt_node *tt_node_find(const tt_node *mapping, const char *key);
 
 /* Adds UTF-8 text, quoted so that it reads back as that same text. */
 void tt_yaml_quote(tt_text *yaml, const char *text);
+
+/* The same, but with no quotes round a plain word. */
+void tt_yaml_add_key(tt_text *yaml, const char *key);
 
 #endif

@@ -59,8 +59,7 @@ TEST(what_this_version_lacks_is_not_called_unknown)
         {TOP "values: {m: {bounds: [1, 2], lognormal: [0, 1]}}\n", words},
         {TOP "record: {reach: max(phi^2 + psi^2)}\n", words},
         {TOP "record: [max(phi) + 1]\n", words},
-        {"model: pendulum.yaml\n", words},
-        {"model: {coordinates: [a]}\n", words},
+        {"model: {body: {motion: free}}\n", words},
     };
     check_refusals(refusals, TT_COUNT(refusals));
 }

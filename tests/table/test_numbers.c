@@ -108,6 +108,9 @@ TEST(units_are_converted)
         {"g [N/kg]\n9.81", 9.81},
         {"ratio [%]\n35", 0.35},
         {"ratio [-]\n0.7", 0.7},
+        {"ab [deg]\n42", 42 * TT_DEGREE},
+        {"ab [RPM]\n1200", 1200 * TT_RPM},
+        {"ab [mm]\n9", 0.009},
     };
     assert_readings(readings, TT_COUNT(readings));
 }
@@ -123,7 +126,9 @@ TEST(units_must_fit)
         {"l [10 m]\n1", "unknown unit '10 m'"},
         {"l [1.1 m]\n1", "unknown unit '1.1 m'"},
         {"l [1-1 m]\n1", "unknown unit '1-1 m'"},
-        {"ab [deg]\n1", "the model gives no unit for ab, so 'deg' cannot be converted"},
+        {"ab [furlong]\n1", "cannot convert 'furlong' to SI; give the unit of ab under 'units:'"},
+        {"ab [H]\n1", "cannot convert 'H' to SI"},
+        {"ab [g]\n1", "cannot convert 'g' to SI"},
     };
     assert_each_refused(refusals, TT_COUNT(refusals));
 }

@@ -101,8 +101,11 @@ static void skip(parser *p, size_t bytes)
     const char *end = p->at + bytes;
     while ((*end && strchr(" \t\r\n", *end)) || starts_with(end, NO_BREAK_SPACE))
         end += starts_with(end, NO_BREAK_SPACE) ? 2 : 1;
-    for (; p->at < end; p->at++)
-        p->place.column += p->place.column > 0 && !tt_continues_character(*p->at);
+    for (; p->at < end && p->place.column > 0; p->at++) {
+        p->place.line += *p->at == '\n';
+        p->place.column = *p->at == '\n' ? 1 : p->place.column + !tt_continues_character(*p->at);
+    }
+    p->at = end;
 }
 
 static bool sees(const parser *p, const char *spelling)

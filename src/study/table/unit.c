@@ -20,7 +20,7 @@ typedef struct measure {
     int powers[DIMENSIONS];
 } measure;
 
-/* Matched in any letter case, so there are none such as mg and mN, which capitals would change. */
+/* Headers may use any letter case, so there are none such as mg and mN, which that would change. */
 static const struct {
     const char *names[6];
     measure measure;
@@ -54,15 +54,27 @@ static bool is_letter(char c)
     return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
 }
 
+/* H is no hour, nor Mm a millimetre. Only a known dimension can rule such readings out. */
+typedef enum letter_case {
+    ANY_CASE,
+    EXACT_SYMBOLS
+} letter_case;
+
+static bool is_spelt(tt_span word, const char *name, letter_case rule)
+{
+    const bool exact = rule == EXACT_SYMBOLS && word.length <= 2;
+    return exact ? tt_span_is(word, name) : tt_span_is_in_any_case(word, name);
+}
+
 /* Moves past a known name, and answers what it measures; NULL if there is none. */
-static const measure *take_name(const char **text)
+static const measure *take_name(const char **text, letter_case rule)
 {
     size_t letters = 0;
     while (is_letter((*text)[letters]))
         letters++;
     for (size_t i = 0; i < TT_COUNT(known); i++) {
         for (const char *const *name = known[i].names; *name; name++) {
-            if (letters > 0 ? tt_span_is_in_any_case((tt_span){*text, letters}, *name)
+            if (letters > 0 ? is_spelt((tt_span){*text, letters}, *name, rule)
                             : tt_skip(text, *name)) {
                 *text += letters;
                 return &known[i].measure;
@@ -109,7 +121,7 @@ static bool skip_joint(const char **text)
 }
 
 /* A product of powers, in which all that follows a slash divides. A dash alone is a pure number. */
-static bool parse(tt_span unit, measure *product)
+static bool parse(tt_span unit, letter_case rule, measure *product)
 {
     *product = (measure){.scale = {1, 1}};
     const char *end = unit.start + unit.length;
@@ -123,7 +135,7 @@ static bool parse(tt_span unit, measure *product)
         if (tt_skip(&text, "/")) {
             side = -1;
         } else if (!skip_joint(&text)) {
-            const measure *factor = take_name(&text);
+            const measure *factor = take_name(&text, rule);
             if (!factor)
                 return false;
             multiply(product, factor, side * take_power(&text));
@@ -133,22 +145,34 @@ static bool parse(tt_span unit, measure *product)
            product->scale.over > 0;
 }
 
+static tt_status find_scale_to_si(tt_span unit, const char *name, tt_place place, tt_scale *scale,
+                                  tt_error *error)
+{
+    measure given;
+    /* A lone g may as well be the acceleration of gravity as the gram. */
+    if (tt_span_is(unit, "g") || !parse(unit, EXACT_SYMBOLS, &given))
+        return tt_fail_at(
+            error, place,
+            "cannot convert '%.*s' to SI; give the unit of %s under 'units:' in the model",
+            (int)unit.length, unit.start, name);
+    *scale = given.scale;
+    return TT_OK;
+}
+
 tt_status tt_scale_find(tt_span unit, const tt_label *input, tt_place place, tt_scale *scale,
                         tt_error *error)
 {
     *scale = (tt_scale){1, 1};
     if (unit.length == 0 || tt_span_is(unit, input->unit))
         return TT_OK;
-    const int length = (int)unit.length;
     if (!*input->unit)
-        return tt_fail_at(error, place,
-                          "the model gives no unit for %s, so '%.*s' cannot be converted",
-                          input->name, length, unit.start);
+        return find_scale_to_si(unit, input->name, place, scale, error);
+    const int length = (int)unit.length;
     measure given, wanted;
-    if (!parse(unit, &given))
+    if (!parse(unit, ANY_CASE, &given))
         return tt_fail_at(error, place, "unknown unit '%.*s'; %s is in %s", length, unit.start,
                           input->name, input->unit);
-    if (!parse(tt_span_of(input->unit), &wanted) ||
+    if (!parse(tt_span_of(input->unit), EXACT_SYMBOLS, &wanted) ||
         memcmp(given.powers, wanted.powers, sizeof given.powers) != 0)
         return tt_fail_at(error, place, "the unit '%.*s' does not fit %s, which is in %s", length,
                           unit.start, input->name, input->unit);

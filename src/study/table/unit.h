@@ -10,7 +10,7 @@ typedef struct tt_scale {
     double times, over;
 } tt_scale;
 
-/* An empty unit is the input's own. */
+/* An empty unit is the input's own. An input that has none is taken to be in SI. */
 tt_status tt_scale_find(tt_span unit, const tt_label *input, tt_place place, tt_scale *scale,
                         tt_error *error);
 

@@ -1,0 +1,91 @@
+/* Finding a model: a built-in, a file, or one written in place. */
+#include "model/describe.h"
+#include "model/lagrangian/lagrangian.h"
+#include "study/draft.h"
+#include "study/model_file.h"
+
+#include <errno.h>
+#include <math.h>
+#include <string.h>
+#include <unistd.h>
+
+/* No built-in has either mark in its name. */
+static bool is_path(const char *name)
+{
+    return strpbrk(name, "./") != NULL;
+}
+
+static tt_status load(const char *path, tt_place named_at, tt_arena *arena, const tt_model **model,
+                      tt_error *error)
+{
+    char reason[128];
+    if (access(path, F_OK) != 0)
+        return tt_fail_at(error, named_at, "cannot open the model file %s: %s", path,
+                          strerror_r(errno, reason, sizeof reason));
+    tt_node *root = NULL;
+    TT_TRY(tt_yaml_load(path, arena, &root, error));
+    const char *slash = strrchr(path, '/');
+    return tt_model_read(root, slash ? slash + 1 : path, arena, model, error);
+}
+
+/* `path` is where the name leads if it is a file's. */
+static tt_status find(const char *name, const char *path, tt_place place, tt_arena *arena,
+                      const tt_model **model, tt_error *error)
+{
+    if (is_path(name))
+        return load(path, place, arena, model, error);
+    const tt_status status = tt_model_find(name, place, model, error);
+    const char *file = status == TT_OK ? NULL : tt_arena_print(arena, "%s.yaml", path);
+    if (file && access(file, F_OK) == 0)
+        return tt_fail_at(error, place, "unknown model '%s'; did you mean the file '%s.yaml'?",
+                          name, name);
+    return status;
+}
+
+tt_status tt_draft_model(tt_draft *draft, tt_error *error)
+{
+    tt_design *design = draft->design;
+    const tt_node *model = tt_draft_key(draft, "model");
+    if (!model)
+        return TT_OK; /* it may be misspelt, which the check of the keys can say */
+    if (model->kind == TT_NODE_MAPPING)
+        return tt_model_read(model, "the study's model", &design->arena, &design->model, error);
+    TT_TRY(tt_require_text(model, "model", "a name, a path or a model written in place", error));
+    design->built_in = !is_path(model->text);
+    /* A result holds its whole model, and must not make us open another file. */
+    if (draft->stored)
+        return tt_model_find(model->text, model->place, &design->model, error);
+    const char *path = tt_draft_path(draft, model);
+    if (!path)
+        return tt_fail_memory(error);
+    return find(model->text, path, model->place, &design->arena, &design->model, error);
+}
+
+tt_status tt_draft_check_model(tt_draft *draft, tt_error *error)
+{
+    tt_design *design = draft->design;
+    const tt_model *model = design->model;
+    if (!model->lagrangian || draft->stored)
+        return TT_OK;
+    double *inputs = tt_arena_alloc(&design->arena, model->input_count, sizeof *inputs);
+    if (!inputs)
+        return tt_fail_memory(error);
+    for (size_t i = 0; i < model->input_count; i++)
+        inputs[i] = design->values[i].constant;
+    for (size_t i = 0; i < design->varying_count; i++)
+        inputs[design->varying[i]] = NAN;
+    return tt_lagrangian_check(model->lagrangian, inputs, error);
+}
+
+tt_status tt_describe_models(const char *name, char **text, tt_error *error)
+{
+    if (!name)
+        return tt_models_list(text, error);
+    tt_arena arena = {0};
+    const tt_model *model = NULL;
+    tt_status status = find(name, name, (tt_place){0}, &arena, &model, error);
+    if (status == TT_OK)
+        status = tt_model_describe(model, text, error);
+    tt_arena_free(&arena);
+    return status;
+}
