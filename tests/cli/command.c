@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
@@ -71,4 +72,13 @@ size_t files_here(void)
         count++;
     closedir(folder);
     return count - 2;
+}
+
+int interrupt_command(const char *arguments)
+{
+    const pid_t child = start_command(arguments);
+    for (int tries = 0; tries < 3000 && files_here() < 5; tries++)
+        usleep(10000);
+    kill(child, SIGINT);
+    return finish_command(child);
 }

@@ -14,6 +14,10 @@ pid_t start_command(const char *arguments);
 int finish_command(pid_t child);
 int command(const char *arguments);
 
+/* Sends SIGINT once it has begun to write a file aside. Only the study and one result may be here.
+ */
+int interrupt_command(const char *arguments);
+
 /* Exits with this status, printing nothing but one line that has these words. */
 void assert_refused(const char *arguments, int status, const char *words);
 

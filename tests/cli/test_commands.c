@@ -1,6 +1,5 @@
 #include "command.h"
 
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -123,11 +122,8 @@ TEST(an_interrupt_gives_status_130_and_harms_nothing)
 {
     write_file("r.nc", "precious");
     write_file("s.yaml", STUDY);
-    const pid_t child = start_command("run s.yaml --set duration=1e9 -o r.nc --force --quiet");
-    for (int tries = 0; tries < 3000 && files_here() < 5; tries++)
-        usleep(10000); /* until it has begun to write aside */
-    kill(child, SIGINT);
-    assert_int_equal(finish_command(child), 130);
+    assert_int_equal(interrupt_command("run s.yaml --set duration=1e9 -o r.nc --force --quiet"),
+                     130);
     assert_untouched();
 }
 

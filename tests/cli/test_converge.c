@@ -1,9 +1,7 @@
 #include "command.h"
 
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define STUDY "model: top\nstep: 0.01\nduration: 14\nvalues: {I1: [2, 0.8, -1]}\n"
 
@@ -51,7 +49,7 @@ static void assert_untouched(void)
     char *kept = read_file("c.csv");
     assert_string_equal(kept, "precious");
     free(kept);
-    assert_int_equal(files_here(), 4); /* with the study and the command's two streams */
+    assert_int_equal(files_here(), 2);
 }
 
 TEST(bad_input_gets_one_line_and_harms_nothing)
@@ -72,11 +70,7 @@ TEST(an_interrupt_gives_status_130_and_harms_nothing)
 {
     write_file("c.csv", "precious");
     write_file("s.yaml", STUDY);
-    const pid_t child = start_command("converge s.yaml --set duration=1e8 -o c.csv --force");
-    for (int tries = 0; tries < 3000 && files_here() < 5; tries++)
-        usleep(10000); /* until it has begun to write aside */
-    kill(child, SIGINT);
-    assert_int_equal(finish_command(child), 130);
+    assert_int_equal(interrupt_command("converge s.yaml --set duration=1e8 -o c.csv --force"), 130);
     assert_untouched();
 }
 

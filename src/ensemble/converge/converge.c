@@ -85,7 +85,7 @@ static tt_status run_ladder(inquiry *q, tt_job *job, const tt_target *target,
                             const tt_method *method, tt_ladder *ladder, tt_error *error)
 {
     tt_runner runner = {&q->found.subject, method, job, NULL};
-    TT_TRY(tt_backend_open(target, method->kernel, &runner.backend, error));
+    TT_TRY(tt_runner_open(&runner, *target, error));
     const tt_status status = run_rungs(&runner, q->halvings, ladder, error);
     tt_backend_close(runner.backend);
     return status;
@@ -101,7 +101,7 @@ static tt_status run_reference(inquiry *q, tt_job *job, tt_error *error)
 {
     tt_subject *subject = &q->found.subject;
     tt_runner runner = {subject, tt_reference_method(subject->design->model), job, NULL};
-    TT_TRY(tt_backend_open(exact_target(), runner.method->kernel, &runner.backend, error));
+    TT_TRY(tt_runner_open(&runner, *exact_target(), error));
     const tt_status status =
         tt_reference_find(&runner, q->reference_halvings, &q->found.reference, error);
     tt_backend_close(runner.backend);
@@ -186,7 +186,8 @@ tt_status tt_converge(const tt_study *study, uint64_t member, const char *beside
     tt_design *design = NULL;
     TT_TRY(tt_design_resolve(study, &design, error));
     inquiry q = {.options = options,
-                 .found = {.subject = {design, member}, .precision = options->target.precision}};
+                 .found = {.subject = {.design = design, .member = member},
+                           .precision = options->target.precision}};
     tt_status outcome = carry_out(&q, beside, error);
     if (outcome == TT_OK && text)
         outcome = tt_text_take(&q.text, text, error);

@@ -39,6 +39,9 @@ static inline double tt_look_time(const tt_subject *subject, size_t look)
     return tt_step_time(&subject->design->plan, subject->looks[look]);
 }
 
+/* Gives it a back end, for the caller to close. */
+tt_status tt_runner_open(tt_runner *runner, tt_target target, tt_error *error);
+
 /* Covers the study's duration in `steps`, and keeps only the end. */
 tt_status tt_course_run(const tt_runner *runner, uint64_t steps, tt_course *course,
                         tt_error *error);

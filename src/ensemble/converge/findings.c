@@ -11,7 +11,7 @@
 #define WIDEST_FIT 8
 #define NARROWEST_FIT 2
 /* No regular motion's error grows faster than this power of time. */
-#define STEEPEST_POWER 3
+#define STEEPEST_POWER 2
 
 /* A look at a run, and at the others that judge it. Those are NULL if they did not get so far. */
 typedef struct evidence {

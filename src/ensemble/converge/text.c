@@ -125,7 +125,8 @@ static void add_steps(page *p, const tt_findings *f)
 static void add_growth(tt_text *text, const char *what, const tt_growth *growth)
 {
     if (isnan(growth->from)) {
-        tt_text_add(text, "  The %s is not clear for long enough to fit its growth.\n", what);
+        tt_text_add(
+            text, "  The %s has no long stretch, clear of rounding, to fit its growth to.\n", what);
         return;
     }
     if (isnan(growth->exponent))
