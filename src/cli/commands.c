@@ -223,6 +223,6 @@ const command commands[] = {
     {"show", "RESULT.nc", "Print the summary of a stored run", 0, show},
     {"bench", "", "Check a back end against the CPU, and measure its speed", TARGET_FLAGS, bench},
     {"devices", "", "List the back ends and devices that can run here", 0, devices},
-    {"models", "[NAME]", "List the built-in models, or describe one", 0, models},
+    {"models", "[NAME|FILE]", "List the built-in models, or describe one or a file", 0, models},
     {0},
 };

@@ -151,7 +151,7 @@ TT_API void tt_summary_free(tt_summary *summary);
 
 TT_API tt_status tt_describe_devices(char **text, tt_error *error);
 
-/* One built-in model in full, or a list of all if `name` is NULL. */
+/* A built-in model or a model file in full, or a list of the built-ins if `name` is NULL. */
 TT_API tt_status tt_describe_models(const char *name, char **text, tt_error *error);
 
 /* Checks a back end's results against the CPU's, and measures its throughput and share of peak.
