@@ -37,10 +37,13 @@ typedef struct {
 
 typedef struct {
     real guess[UNKNOWNS]; /* node after node */
+    point anchors[NODES]; /* where the first guess put the nodes */
     point nodes[NODES];
     real forces[UNKNOWNS];
     real v[UNKNOWNS]; /* better than the guess */
     step_rates by;
+    real unfelt[N];
+    mask pending, slow;
 } attempt;
 
 typedef struct {
@@ -64,11 +67,28 @@ INLINE void combine(CONSTANT_POINTER scalar *weights, const real *values, real *
     }
 }
 
-INLINE void place_node(const motion *m, int i, attempt *a, int k)
+INLINE void locate_node(const motion *m, int i, const attempt *a, int k, point *node)
 {
     real lead[N];
     combine(COUPLING[k], a->guess, lead);
-    place(m, i, lead, m->step[i], splat(NODE[k]) * m->step[i], &a->nodes[k]);
+    locate(m, i, lead, m->step[i], splat(NODE[k]) * m->step[i], node);
+}
+
+OUT_OF_LINE void place_nodes(const motion *m, int i, const attempt *a, point *nodes)
+{
+    FOR (k, NODES) {
+        locate_node(m, i, a, k, &nodes[k]);
+        model_place(m->constants, i, nodes[k].at, false, nodes[k].at, nodes[k].at + N + 1);
+    }
+}
+
+INLINE void move_nodes(const motion *m, int i, attempt *a)
+{
+    FOR (k, NODES) {
+        real *at = a->nodes[k].at;
+        locate_node(m, i, a, k, &a->nodes[k]);
+        model_place(m->constants, i, at, true, a->anchors[k].at, at + N + 1);
+    }
 }
 
 INLINE void node_momenta(const motion *m, int i, const attempt *a, int k, real *p)
@@ -78,50 +98,71 @@ INLINE void node_momenta(const motion *m, int i, const attempt *a, int k, real *
         p[j] = m->p[j].high[i] + mul_add(m->step[i], p[j], m->p[j].low[i]);
 }
 
-INLINE void sweep(const motion *m, int i, attempt *a)
+INLINE void find_forces(const motion *m, int i, const point *nodes, attempt *a)
 {
     FOR (k, NODES)
-        place_node(m, i, a, k);
-    FOR (k, NODES)
-        model_forces(m->constants, i, a->nodes[k].at, a->guess + k * N, a->forces + k * N);
+        model_forces(m->constants, i, nodes[k].at, a->guess + k * N, a->forces + k * N);
+}
+
+INLINE void find_node_velocities(const motion *m, int i, const point *nodes, attempt *a)
+{
     FOR (k, NODES) {
         real p[N];
         node_momenta(m, i, a, k, p);
-        model_velocities(m->constants, i, a->nodes[k].at, a->guess + k * N, p, a->v + k * N);
+        model_velocities(m->constants, i, nodes[k].at, a->guess + k * N, p, a->v + k * N);
     }
 }
 
-/* Positions follow from the guess, so velocities that a sweep leaves alone solve both equations. */
-INLINE mask sweep_settled(const attempt *a, const real *unfelt)
+/* Positions follow from the guess, so velocities that a sweep leaves alone solve both equations. A
+ * lane that has settled keeps its guess, so further sweeps give it the same bits again. */
+INLINE void improve_guess(attempt *a, bool may_settle)
 {
-    mask settled = EVERY_LANE;
+    mask settled = may_settle ? EVERY_LANE : is_false(EVERY_LANE);
     FOR (j, N) {
-        real change = absolute(a->v[j] - a->guess[j]);
-        FOR (k, NODES - 1)
-            change += absolute(a->v[(k + 1) * N + j] - a->guess[(k + 1) * N + j]);
-        const real size = absolute(a->v[j]) + absolute(a->v[(NODES - 1) * N + j]);
-        settled &= change <= mul_add(SWEEP_SETTLED, size, unfelt[j]);
+        real excess = -a->unfelt[j];
+        FOR (k, NODES)
+            excess += absolute(a->v[k * N + j] - a->guess[k * N + j]);
+        const real size = absolute(a->v[j]) + absolute(a->v[UNKNOWNS - N + j]);
+        settled &= mul_add(-SWEEP_SETTLED, size, excess) <= K(0.0);
     }
-    return settled;
+    a->pending &= is_false(settled);
+    FOR (k, UNKNOWNS)
+        a->guess[k] = pick(a->pending, a->v[k], a->guess[k]);
 }
 
-/* A lane that has settled keeps its guess, so further sweeps give it the same bits again. Answers
- * the lanes that have not, and adds those that were slow to `suspect`. */
-INLINE mask sweep_to_rest(const motion *m, int i, attempt *a, mask pending, mask *suspect)
+INLINE void begin_attempt(const method_state *s, int i, mask live, attempt *a)
 {
-    real unfelt[N];
+    FOR (k, UNKNOWNS)
+        a->guess[k] = s->predicted[k / N][k % N][i];
     FOR (j, N)
-        unfelt[j] = K(16.0) * unfelt_speed(m, i, j);
-    for (int sweeps = 1;; sweeps++) {
-        sweep(m, i, a);
-        pending &= is_false(sweep_settled(a, unfelt));
-        if (sweeps == USUAL_SWEEPS)
-            *suspect |= pending;
-        if (!any_lane(pending) || sweeps == MOST_SWEEPS)
-            return pending;
-        FOR (k, NODES)
-            FOR (j, N)
-                a->guess[k * N + j] = pick(pending, a->v[k * N + j], a->guess[k * N + j]);
+        a->unfelt[j] = K(16.0) * unfelt_speed(&s->m, i, j);
+    a->pending = live;
+    a->slow = is_false(EVERY_LANE);
+    place_nodes(&s->m, i, a, a->anchors);
+}
+
+/* The loops are short so that the processor can overlap the packs' long chains of operations. The
+ * first sweep is at the anchors themselves, and none settles there, so that every later one is
+ * alike. */
+INLINE void sweep_to_rest(const motion *m, attempt *pack)
+{
+    for (int sweeps = 1; sweeps <= MOST_SWEEPS; sweeps++) {
+        EACH (i)
+            if (sweeps > 1)
+                move_nodes(m, i, &pack[i]);
+        EACH (i)
+            find_forces(m, i, sweeps > 1 ? pack[i].nodes : pack[i].anchors, &pack[i]);
+        EACH (i)
+            find_node_velocities(m, i, sweeps > 1 ? pack[i].nodes : pack[i].anchors, &pack[i]);
+        mask pending = is_false(EVERY_LANE);
+        EACH (i) {
+            improve_guess(&pack[i], sweeps > 1);
+            pending |= pack[i].pending;
+            if (sweeps == USUAL_SWEEPS)
+                pack[i].slow = pack[i].pending;
+        }
+        if (!any_lane(pending))
+            return;
     }
 }
 
@@ -152,10 +193,10 @@ OUT_OF_LINE void newton_update(const motion *m, int i, attempt *a, real *update)
     real jacobian[UNKNOWNS * UNKNOWNS];
     for (int entry = 0; entry < UNKNOWNS * UNKNOWNS; entry++)
         jacobian[entry] = K(0.0);
+    place_nodes(m, i, a, a->nodes);
     for (int k = 0; k < NODES; k++) {
         linearization still;
         linearization moved;
-        place_node(m, i, a, k);
         linearize_aside(m, i, &a->nodes[k], a->guess + k * N, K(0.0), &still);
         linearize_aside(m, i, &a->nodes[k], a->guess + k * N, m->step[i], &moved);
         add_node_to_jacobian(&still, &moved, m->step[i], k, jacobian);
@@ -226,32 +267,30 @@ OUT_OF_LINE mask is_path_too_coarse(const motion *m, int i, const attempt *a)
     return is_too_coarse(m, i, &a->by, leads, a->v, NODES);
 }
 
-OUT_OF_LINE bool solve_pack(const method_state *s, int i, mask live, attempt *a, real *fate)
+INLINE bool end_attempt(const method_state *s, int i, mask live, attempt *a, real *fate)
 {
     const motion *m = &s->m;
-    FOR (k, NODES)
-        FOR (j, N)
-            a->guess[k * N + j] = s->predicted[k][j][i];
-    mask suspect = is_false(EVERY_LANE);
-    mask unsolved = sweep_to_rest(m, i, a, live, &suspect);
-    if (any_lane(unsolved))
-        unsolved = solve_by_newton(m, i, a, unsolved);
+    if (any_lane(a->pending))
+        a->pending = solve_by_newton(m, i, a, a->pending);
     sum_up(m, i, a);
 
     real miss[N];
     FOR (j, N)
-        miss[j] = a->v[(NODES - 1) * N + j] - s->predicted[NODES - 1][j][i];
-    suspect |= live & is_rough(m, i, miss, ROUGH);
+        miss[j] = a->v[UNKNOWNS - N + j] - s->predicted[NODES - 1][j][i];
+    mask suspect = a->slow | (live & is_rough(m, i, miss, ROUGH));
     if (any_lane(suspect))
         suspect &= is_path_too_coarse(m, i, a);
-    return judge(&a->by, live, unsolved, suspect, fate);
+    return judge(&a->by, live, a->pending, suspect, fate);
 }
 
-INLINE bool method_solve(const method_state *s, const masks live, method_trial *t, lanes fate)
+OUT_OF_LINE bool method_solve(const method_state *s, const masks live, method_trial *t, lanes fate)
 {
+    EACH (i)
+        begin_attempt(s, i, live[i], &t->pack[i]);
+    sweep_to_rest(&s->m, t->pack);
     bool failed = false;
     EACH (i)
-        failed |= solve_pack(s, i, live[i], &t->pack[i], &fate[i]);
+        failed |= end_attempt(s, i, live[i], &t->pack[i], &fate[i]);
     return failed;
 }
 

@@ -42,12 +42,17 @@ typedef struct {
 } linearization;
 
 /* Where `velocity` leads in `span` from now, at a time `delay` from now. */
-INLINE void place(const motion *m, int i, const real *velocity, real span, real delay, point *to)
+INLINE void locate(const motion *m, int i, const real *velocity, real span, real delay, point *to)
 {
     FOR (j, N)
         to->at[j] = m->q[j].high[i] + mul_add(span, velocity[j], m->q[j].low[i]);
     to->at[N] = m->time.high[i] + (m->time.low[i] + delay);
-    model_place(m->constants, i, to->at, to->at + N + 1);
+}
+
+INLINE void place(const motion *m, int i, const real *velocity, real span, real delay, point *to)
+{
+    locate(m, i, velocity, span, delay, to);
+    model_place(m->constants, i, to->at, false, to->at, to->at + N + 1);
 }
 
 OUT_OF_LINE void place_aside(const motion *m, int i, const real *velocity, real span, real delay,

@@ -106,6 +106,20 @@ static void add_operation(emitter *e, tt_id id)
     }
 }
 
+static void add_sincos(emitter *e, tt_id sine, tt_id cosine)
+{
+    const tt_id angle = tt_graph_at(e->g, sine).operands[0];
+    const uint32_t *anchors = e->function->anchors;
+    tt_text_add(&e->body, "    real x%u, x%u;\n", sine, cosine);
+    if (anchors && anchors[angle] && anchors[sine] && anchors[cosine])
+        tt_text_add(&e->body, "    sincos_from(anchored, anchor, %u, %u, %u, ", anchors[angle] - 1,
+                    anchors[sine] - 1, anchors[cosine] - 1);
+    else
+        tt_text_add(&e->body, "    tt_sincos(");
+    add_value(e, "", angle);
+    tt_text_add(&e->body, ", &x%u, &x%u)", sine, cosine);
+}
+
 static void add_statement(emitter *e, tt_id id)
 {
     const tt_id partner = e->partners[id];
@@ -114,9 +128,8 @@ static void add_statement(emitter *e, tt_id id)
         add_operation(e, id);
     } else if (partner > id) {
         const bool sine = tt_is(e->g, id, TT_SIN);
-        tt_text_add(&e->body, "    real x%u, x%u;\n", id, partner);
-        add_value(e, "    tt_sincos(", tt_graph_at(e->g, id).operands[0]);
-        tt_text_add(&e->body, ", &x%u, &x%u)", sine ? id : partner, sine ? partner : id);
+
+        add_sincos(e, sine ? id : partner, sine ? partner : id);
     } else {
         return;
     }

@@ -4,7 +4,6 @@
 #include "model/expression/derive.h"
 #include "model/expression/lower.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -76,14 +75,12 @@ static tt_id less_product(tt_graph *g, tt_id from, tt_id a, tt_id b)
 
 /* Solves mass x = b, in place, by L D L^T. Doing so in the graph skips every zero, and lifts a
  * constant matrix's factors out of the step. With no pivoting it is stable only for a positive
- * definite matrix, so any other gives NaN. */
+ * definite matrix, so any other is made to divide by 0. */
 static void solve_symmetric(tt_graph *g, tt_id (*mass)[MOST], size_t n, tt_id *b)
 {
     tt_id inverse[MOST];
     for (size_t k = 0; k < n; k++) {
-        const tt_id positive = tt_apply(g, TT_GREATER, mass[k][k], TT_ZERO, TT_ZERO);
-        inverse[k] =
-            tt_apply(g, TT_IF, positive, tt_divide(g, TT_ONE, mass[k][k]), tt_number(g, NAN));
+        inverse[k] = tt_divide(g, TT_ONE, tt_apply(g, TT_MAX, mass[k][k], TT_ZERO, TT_ZERO));
         for (size_t i = k + 1; i < n; i++) {
             mass[i][k] = tt_multiply(g, mass[k][i], inverse[k]);
             for (size_t j = i; j < n; j++)

@@ -11,8 +11,9 @@ typedef struct writer {
     tt_system *s;
     tt_graph *g;
     tt_cell *cells;
-    tt_id *constants; /* lifted out of the run */
-    tt_id *placed;    /* lifted out of the iterations over velocities */
+    tt_id *constants;  /* lifted out of the run */
+    tt_id *placed;     /* lifted out of the iterations over velocities */
+    uint32_t *anchors; /* as tt_function has them */
     size_t constant_count, placed_count;
 } writer;
 
@@ -26,15 +27,16 @@ static void list_functions(const writer *w, const tt_equations *e, tt_function *
 {
     const size_t n = w->s->n;
     const tt_function all[FUNCTIONS] = {
-        {"model_forces(" GIVEN ", const real *v, real *out)", w->cells, e->forces, n, false},
+        {"model_forces(" GIVEN ", const real *v, real *out)", w->cells, e->forces, n, NULL, false},
         {"model_velocities(" GIVEN ", const real *v, const real *p, real *out)", w->cells,
-         e->velocities, n, false},
+         e->velocities, n, NULL, false},
         {"model_linearize(" GIVEN ", const real *v, const real *reach, real *out)", w->cells,
-         e->linearized, 2 * n * (1 + n), false},
-        {"model_power(" GIVEN ", const real *v, real *out)", w->cells, &e->power, 1, false},
+         e->linearized, 2 * n * (1 + n), NULL, false},
+        {"model_power(" GIVEN ", const real *v, real *out)", w->cells, &e->power, 1, NULL, false},
         {"model_observe(" GIVEN ", const real *v, real *out)", w->cells, w->s->outputs,
-         1 + w->s->text->observables.count, false},
-        {"model_allows(" GIVEN ", const real *v, real *out)", w->cells, &e->allowed, 1, false},
+         1 + w->s->text->observables.count, NULL, false},
+        {"model_allows(" GIVEN ", const real *v, real *out)", w->cells, &e->allowed, 1, NULL,
+         false},
     };
     for (size_t i = 0; i < FUNCTIONS; i++)
         functions[i] = all[i];
@@ -54,7 +56,8 @@ static void mark_constants(tt_graph *g, const tt_function *f, bool *marks)
     free(needed);
 }
 
-/* Marks the costly functions of position and time. Arithmetic is cheaper to redo than to keep. */
+/* Marks the costly functions of position and time, and their angles. Other arithmetic is cheaper to
+ * redo than to keep. */
 static void mark_placed(tt_graph *g, const tt_function *f, bool *marks)
 {
     uint32_t *needed = tt_graph_count_uses(g, f->results, f->result_count, NULL);
@@ -64,6 +67,8 @@ static void mark_placed(tt_graph *g, const tt_function *f, bool *marks)
             v.operation == TT_POWER || (v.operation >= TT_SIN && v.operation <= TT_SQRT);
         marks[id] |= needed[id] && v.kind == TT_OPERATION && costly && tt_varies(g, id) &&
                      !(v.uses & (TT_USES_VELOCITIES | TT_USES_ARGUMENTS));
+        if (marks[id] && tt_varies(g, id) && tt_is(g, id, TT_SIN))
+            marks[v.operands[0]] |= tt_graph_at(g, v.operands[0]).kind == TT_OPERATION;
     }
     free(needed);
 }
@@ -108,16 +113,20 @@ static void write_functions(writer *w, const tt_function *functions, tt_text *so
     const size_t n = w->s->n;
     for (tt_id id = 0; id < w->g->count; id++)
         w->cells[id] = cell_of_symbol(tt_graph_at(w->g, id), n);
+    for (size_t i = 0; i < n; i++)
+        w->anchors[w->s->positions[i]] = (uint32_t)(i + 1);
+    for (size_t i = 0; i < w->placed_count; i++)
+        w->anchors[w->placed[i]] = (uint32_t)(n + 1 + i + 1);
     tt_emit(w->g,
             &(tt_function){"model_prepare(const real *given, real *out)", w->cells, w->constants,
-                           w->constant_count, true},
+                           w->constant_count, NULL, true},
             source);
 
     for (size_t i = 0; i < w->constant_count && w->constants[i] != TT_ZERO; i++)
         w->cells[w->constants[i]] = (tt_cell){"c[", "][i]", i};
     tt_emit(w->g,
-            &(tt_function){"model_place(" GIVEN ", real *out)", w->cells, w->placed,
-                           w->placed_count, false},
+            &(tt_function){"model_place(" GIVEN ", bool anchored, const real *anchor, real *out)",
+                           w->cells, w->placed, w->placed_count, w->anchors, false},
             source);
 
     for (size_t i = 0; i < w->placed_count; i++)
@@ -146,11 +155,14 @@ tt_status tt_system_write(tt_system *s, tt_text *source, bool *explicit_leapfrog
     tt_equations_derive(s, &e);
     *explicit_leapfrog = e.explicit_leapfrog;
 
-    writer w = {s, g, .cells = tt_graph_table(g, sizeof(tt_cell)),
+    writer w = {s,
+                g,
+                .cells = tt_graph_table(g, sizeof(tt_cell)),
                 .constants = tt_graph_table(g, sizeof(tt_id)),
-                .placed = tt_graph_table(g, sizeof(tt_id))};
+                .placed = tt_graph_table(g, sizeof(tt_id)),
+                .anchors = tt_graph_table(g, sizeof(uint32_t))};
     bool *marks = tt_graph_table(g, sizeof *marks);
-    if (w.cells && w.constants && w.placed && marks && !g->too_large) {
+    if (w.cells && w.constants && w.placed && w.anchors && marks && !g->too_large) {
         tt_function functions[FUNCTIONS];
         list_functions(&w, &e, functions);
         lift(&w, functions, marks);
@@ -158,6 +170,7 @@ tt_status tt_system_write(tt_system *s, tt_text *source, bool *explicit_leapfrog
         write_functions(&w, functions, source);
     }
     free(marks);
+    free(w.anchors);
     free(w.placed);
     free(w.constants);
     free(w.cells);
