@@ -12,6 +12,7 @@
 
 enum {
     PAGE_WIDTH = 100,
+    WIDEST_LABEL = 36, /* a longer one has a line to itself */
     NUMBER_WIDTH = 15,
     GAP = 2
 };
@@ -25,7 +26,7 @@ typedef struct sheet {
 static void widen(int *width, const char *text)
 {
     const int needed = (int)tt_characters(text) + GAP;
-    if (needed > *width)
+    if (needed > *width && needed <= WIDEST_LABEL)
         *width = needed;
 }
 
@@ -84,6 +85,10 @@ static void place_under(sheet *page, const char *heading)
 
 static void begin_row(sheet *page, const char *name, const char *unit)
 {
+    if (tt_characters(name) + GAP > WIDEST_LABEL || tt_characters(unit) + GAP > WIDEST_LABEL) {
+        tt_text_add(&page->text, "%s%*s%s\n", name, *unit ? GAP : 0, "", unit);
+        name = unit = "";
+    }
     tt_text_add_padded(&page->text, name, (size_t)page->name_width);
     tt_text_add_padded(&page->text, unit, (size_t)page->unit_width);
 }
