@@ -66,8 +66,8 @@ OUT_OF_LINE mask is_too_coarse(const motion *m, int i, const step_rates *by, con
                                const real *velocities, int count)
 {
     const real h = m->step[i];
-    real least[N];
-    real most[N];
+    real least[N] = {0};
+    real most[N] = {0};
     mask definite = EVERY_LANE;
     mask coarse = is_false(EVERY_LANE);
     for (int k = -1; k <= count; k++) {

@@ -41,7 +41,7 @@ INLINE real method_start(method_state *s, int i, real step, const wide_lanes *gi
     begin_steps(s, i, &l);
 
     real allowed;
-    model_allows(m->constants, i, here.at, v, &allowed);
+    model_allows((const lanes *)m->constants, i, here.at, v, &allowed);
     const mask valid = (allowed == K(1.0)) & all_finite(l.momenta, N) & all_finite(l.forces, N);
     pivots mass;
     find_pivots(l.d_momenta, &mass);
