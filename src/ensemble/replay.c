@@ -54,6 +54,7 @@ static tt_status work(tt_job *job, void *context, tt_error *error)
 {
     replay *r = context;
     const tt_plan *plan = &r->design->plan;
+    r->target.watcher = tt_job_next(job, 0, 1);
     TT_TRY(start(r, error));
     TT_TRY(tt_group_look(&r->group, tt_last_moment(plan), tt_job_next(job, 0, plan->steps), error));
     const double end = time_reached(r);
