@@ -1,13 +1,16 @@
 # The peers are programs of their own, tuned for this machine. None may link Teetotum, because GSL
 # is under the GPL.
 
+option(TEETOTUM_ODEINT "Among the peers, build those that need C++ and Boost" OFF)
+
 find_package(GSL REQUIRED)
+set(tuning -O3 -march=native -ffast-math -ffp-contract=fast)
 
 # midpoint_peer(NAME SOURCE HISTORY [LIBRARY ...]) guesses each step from the last HISTORY steps.
 function(midpoint_peer name source history)
   add_executable(${name} peers/main.c peers/${source})
   target_compile_definitions(${name} PRIVATE _GNU_SOURCE HISTORY=${history})
-  target_compile_options(${name} PRIVATE -O3 -march=native -ffast-math -ffp-contract=fast)
+  target_compile_options(${name} PRIVATE ${tuning})
   target_link_libraries(${name} PRIVATE ${ARGN} m)
 endfunction()
 
@@ -15,3 +18,13 @@ endfunction()
 midpoint_peer(midpoint_plain midpoint_plain.c 7)
 midpoint_peer(midpoint_plain_linear midpoint_plain.c 2)
 midpoint_peer(midpoint_gsl midpoint_gsl.c 7 GSL::gsl)
+
+if(TEETOTUM_ODEINT)
+  enable_language(CXX)
+  find_package(Boost REQUIRED CONFIG)
+  add_executable(odeint_pendulum peers/odeint/pendulum.cpp)
+  target_compile_features(odeint_pendulum PRIVATE cxx_std_20)
+  # In place of the project's warnings, which are for C.
+  set_property(TARGET odeint_pendulum PROPERTY COMPILE_OPTIONS ${tuning} -Wall -Wextra -Wno-psabi)
+  target_link_libraries(odeint_pendulum PRIVATE Boost::headers)
+endif()

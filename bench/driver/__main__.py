@@ -5,10 +5,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-from . import midpoint, report
+from . import midpoint, pendulum, report, typed
 from .session import BenchmarkError, Session
 
-BENCHMARKS = {"midpoint": midpoint.run}
+# They run in this order. `midpoint` measures peak memory, so it goes before the driver has grown.
+BENCHMARKS = {"midpoint": midpoint.run, "typed": typed.run, "pendulum": pendulum.run}
 
 
 def main() -> None:
@@ -26,14 +27,15 @@ def main() -> None:
     with tempfile.TemporaryDirectory(dir=arguments.build) as scratch:
         session = Session(arguments.build, Path(scratch), arguments.quick)
         report.machine(session)
-        for name in arguments.names or BENCHMARKS:
-            BENCHMARKS[name](session)
+        for name, run in BENCHMARKS.items():
+            if name in arguments.names or not arguments.names:
+                run(session)
 
 
 if __name__ == "__main__":
     try:
         main()
-    except BenchmarkError as error:
+    except (BenchmarkError, OSError) as error:
         sys.exit(f"bench/run: {error}")
     except KeyboardInterrupt:
         sys.exit(130)

@@ -20,7 +20,7 @@ class Goal:
     def cells(self) -> list[str]:
         met = self.measured <= self.bound if self.at_most else self.measured >= self.bound
         goal = f"{'at most' if self.at_most else 'at least'} {self.bound:g}"
-        return [self.what, goal, f"{self.measured:.2f}", "yes" if met else "**no**"]
+        return [self.what, goal, f"{self.measured:#.3g}".rstrip("."), "yes" if met else "**no**"]
 
 
 def paragraph(text: str) -> None:
@@ -39,7 +39,16 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     print()
 
 
+def speed(nanoseconds: float, baseline: float) -> list[str]:
+    return [f"{nanoseconds:.2f}", f"{baseline / nanoseconds:.2f}"]
+
+
+def best_of(rounds: int) -> str:
+    return f"What is compared takes turns, and each time is the best of {rounds}."
+
+
 def goals(listed: Iterable[Goal]) -> None:
+    paragraph("### Goals")
     table(["", "goal", "measured", "met"], (goal.cells() for goal in listed))
 
 

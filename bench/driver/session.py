@@ -1,17 +1,27 @@
 """Running whole processes, and measuring them from outside."""
 
+import csv
 import os
 import re
 import shlex
 import subprocess
 import tempfile
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+
+BENCH = Path(__file__).parent.parent
+SOME_MEMBERS_FAILED = 3  # Teetotum's exit status
+
+Member = dict[str, str]  # a row of a result
 
 
 class BenchmarkError(Exception):
     """A program failed, or gave results that are not worth timing."""
+
+
+class MembersFailed(BenchmarkError):
+    """Teetotum finished its run, but not every member."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +39,20 @@ class Setting:
     backend: str = "cpu"
     precision: str = "double"
     threads: int = 1
+
+
+ONE_THREAD = Setting()
+
+
+@dataclass(frozen=True)
+class Study:
+    """A study file, and what `--set` changes in it."""
+
+    path: Path
+    changes: dict[str, str] = field(default_factory=dict)
+
+    def but(self, **changes: object) -> "Study":
+        return Study(self.path, self.changes | {key: str(value) for key, value in changes.items()})
 
 
 @dataclass(frozen=True)
@@ -55,15 +79,18 @@ class Session:
             output.seek(0)
             errors.seek(0)
             if process.returncode != 0:
-                raise BenchmarkError(
+                failed = process.returncode == SOME_MEMBERS_FAILED
+                raise (MembersFailed if failed else BenchmarkError)(
                     f"{shlex.join(command)} ended with status {process.returncode}\n{errors.read()}"
                 )
             return Outcome(output.read(), seconds, usage.ru_maxrss * 1024 / 1e6)
 
-    def peer(self, name: str, *words: str, stdin: str) -> Outcome:
-        return self.measure([str(self.build / "bench" / name), *words], stdin)
+    def peer(self, name: str) -> str:
+        return str(self.build / "bench" / name)
 
-    def teetotum(self, *words: str, setting: Setting | None = None) -> Outcome:
+    def teetotum(
+        self, *words: str, setting: Setting | None = None, cache: Path | None = None
+    ) -> Outcome:
         command = [str(self.build / "teetotum"), *words]
         if setting is None:
             return self.measure(command)
@@ -71,11 +98,25 @@ class Session:
         command += ["--backend", setting.backend, "--precision", setting.precision]
         return self.measure(
             [*command, "--threads", threads],
+            TEETOTUM_CACHE=str(cache or self.scratch / "cache"),
             POCL_CACHE_DIR=str(self.build / "pocl"),
             # PoCL keeps threads of its own, and renamed their limit in version 4.
             POCL_MAX_PTHREAD_COUNT=threads,
             POCL_CPU_MAX_CU_COUNT=threads,
         )
+
+    def run(
+        self, study: Study, *words: str, setting: Setting = ONE_THREAD, cache: Path | None = None
+    ) -> Outcome:
+        changes = (word for item in study.changes.items() for word in ("--set", "=".join(item)))
+        return self.teetotum("run", str(study.path), *changes, *words, setting=setting, cache=cache)
+
+    def seconds(self, study: Study, setting: Setting = ONE_THREAD) -> float:
+        """Of the whole process, with no result file."""
+        return self.run(study, setting=setting).seconds
+
+    def solve(self, study: Study, setting: Setting = ONE_THREAD) -> list[Member]:
+        return list(csv.DictReader(self.run(study, "-o", "-", setting=setting).output.splitlines()))
 
     def nanoseconds_at_peak(self, setting: Setting, model: str, method: str) -> float:
         """What a member's step would take if its arithmetic ran at the measured FMA peak."""

@@ -1,0 +1,61 @@
+"""A typed-in double pendulum at equal error, beside heyoka and Boost.odeint."""
+
+from dataclasses import dataclass
+
+from . import report
+from .accuracy import largest_difference
+from .contenders import Heyoka, Odeint, Problem, Teetotum
+from .precision import Race, Result, report_results
+from .report import Goal
+from .session import BENCH, Session, Study
+
+STUDY = Study(BENCH / "pendulum.yaml")
+STATE = ["a", "b", "a_dot", "b_dot"]
+PEER_FORMS = ("velocities", "momenta")
+TARGET = 1e-6
+
+
+@dataclass(frozen=True)
+class Sizes:
+    timed: dict[int, int]  # members, for each duration
+    checked: int
+    heats: int
+    rounds: int
+
+
+FULL = Sizes(timed={100: 10_240, 1000: 1024}, checked=64, heats=2, rounds=5)
+QUICK = Sizes(timed={10: 128}, checked=8, heats=1, rounds=1)
+
+
+def race(session: Session, sizes: Sizes, duration: int) -> list[Result]:
+    members = session.solve(STUDY.but(samples=sizes.timed[duration], duration=1))
+    starts = [[float(member["a_0"]), float(member["b_0"]), 0, 0] for member in members]
+    problem = Problem(STUDY, STATE, starts, duration)
+    heyoka = Heyoka(session, "pendulum", PEER_FORMS)
+    truths = heyoka.reference(problem.first(sizes.checked))
+    return Race(problem, truths, largest_difference, TARGET, sizes.heats, sizes.rounds).run(
+        [Teetotum(session, ("gauss6", "gauss8")), heyoka, Odeint(session, "pendulum", PEER_FORMS)]
+    )
+
+
+def run(session: Session) -> None:
+    sizes = QUICK if session.quick else FULL
+    report.paragraph(
+        f"## A double pendulum at error {TARGET:g}\n\nbench/{STUDY.path.name}, on one thread. The "
+        f"error is the largest in a final angle or rate of the first {sizes.checked} members, "
+        "against heyoka in long double. For Teetotum the whole process is timed, with a warm "
+        "cache; for heyoka's batch mode and odeint's Fehlberg 7(8) on SIMD vectors, only the "
+        f"integration. {report.best_of(sizes.rounds)}"
+    )
+    for duration, members in sizes.timed.items():
+        report.paragraph(f"### Over {duration} s, on {members:,} members")
+        results = race(session, sizes, duration)
+        report_results(results)
+
+    ours, heyoka, odeint = (result.microseconds for result in results)
+    report.goals(
+        [
+            Goal(f"Speed over heyoka, {duration} s", heyoka / ours, 1.5),
+            Goal(f"Speed over odeint, {duration} s", odeint / ours, 1),
+        ]
+    )

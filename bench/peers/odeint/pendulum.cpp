@@ -1,0 +1,67 @@
+/* The double pendulum of bench/pendulum.yaml. With s and c the sine and cosine of a - b,
+ * its mass matrix is [[2, c], [c, 1]]. Starts and results are a, b and their rates. */
+#include "batch.hpp"
+#include "sine.hpp"
+
+template <class Real> using State = std::array<Real, 4>;
+
+template <class Real> std::array<Real, 2> divide_by_mass(Real c, Real first, Real second)
+{
+    const Real x = (first - c * second) / (2 - c * c);
+    return {x, second - c * x};
+}
+
+struct Velocities {
+    static constexpr const char *name = "velocities";
+    static constexpr std::size_t given = 4;
+
+    template <class Real> static State<Real> enter(const State<Real> &start)
+    {
+        return start;
+    }
+
+    template <class Real> static State<Real> rates(const State<Real> &x)
+    {
+        const auto &[a, b, a_dot, b_dot] = x;
+        const Real s = sine(a - b);
+        const auto [a_ddot, b_ddot] = divide_by_mass(
+            cosine(a - b), -b_dot * b_dot * s - 2 * sine(a), a_dot * a_dot * s - sine(b));
+        return {a_dot, b_dot, a_ddot, b_ddot};
+    }
+
+    template <class Real> static State<Real> leave(const State<Real> &x)
+    {
+        return x;
+    }
+};
+
+struct Momenta {
+    static constexpr const char *name = "momenta";
+    static constexpr std::size_t given = 4;
+
+    template <class Real> static State<Real> enter(const State<Real> &start)
+    {
+        const auto &[a, b, a_dot, b_dot] = start;
+        const Real c = cosine(a - b);
+        return {a, b, 2 * a_dot + c * b_dot, c * a_dot + b_dot};
+    }
+
+    template <class Real> static State<Real> rates(const State<Real> &x)
+    {
+        const auto [a, b, a_dot, b_dot] = leave(x);
+        const Real coupling = a_dot * b_dot * sine(a - b);
+        return {a_dot, b_dot, -coupling - 2 * sine(a), coupling - sine(b)};
+    }
+
+    template <class Real> static State<Real> leave(const State<Real> &x)
+    {
+        const auto &[a, b, p_a, p_b] = x;
+        const auto [a_dot, b_dot] = divide_by_mass(cosine(a - b), p_a, p_b);
+        return {a, b, a_dot, b_dot};
+    }
+};
+
+int main(int count, char **words)
+{
+    return run_peer<Velocities, Momenta>(count, words);
+}
