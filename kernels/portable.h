@@ -122,13 +122,12 @@ typedef union {
 #define to_bits(x) ((real_or_bits){.number = (x)}.pattern)
 #define from_bits(x) ((real_or_bits){.pattern = (x)}.number)
 
-/* Taking away 0 spreads a number over a vector, and keeps the sign of -0. */
-#define splat(x) ((scalar)(x) - (real){0})
 #define splat_bits(x) ((x) + (bits){0})
 #define load(from) (*(const real *)(from))
 #define store(to, x) (*(real *)(to) = (x))
 
 #if TT_WIDTH == 1
+#define splat(x) ((real)(x))
 #define any_lane(m) ((m) != 0)
 
 /* A function, so that both sides are evaluated and the vectorizer meets no branch. */
@@ -137,6 +136,9 @@ INLINE real pick(mask m, real yes, real no)
     return m ? yes : no;
 }
 #else
+/* Taking away 0 spreads a number over a vector, and keeps the sign of -0. */
+#define splat(x) ((scalar)(x) - (real){0})
+
 /* Vector types are for AVX2 and AVX-512. immintrin.h takes longer to read than many a model. */
 #if TT_WIDTH * BY_PRECISION(8, 4) == 32
 #define X86(name) BY_PRECISION(__builtin_ia32_##name##pd256, __builtin_ia32_##name##ps256)

@@ -14,9 +14,9 @@
 
 #include "kernels/lagrangian/motion.h"
 
-/* The factor by which a pivot may change in a step. For Euler angles at order 2 this is the axis
- * going 0.3 of the way to a pole. */
-#define MOST_SWELL (ORDER == 2 ? K(1.8) : K(3.0))
+/* The factor by which a pivot may change in a step. For Euler angles at order 2 this is passing a
+ * pole so near that phi turns 0.3 rad in a step. */
+#define MOST_SWELL (ORDER == 2 ? K(1.35) : K(3.0))
 
 /* A pivot that is this small a part of its entry has lost too many digits by cancelling. */
 #define LEAST_PIVOT BY_PRECISION(K(0x1p-30), K(0x1p-12))

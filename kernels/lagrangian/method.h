@@ -42,9 +42,13 @@ INLINE real method_start(method_state *s, int i, real step, const wide_lanes *gi
 
     real allowed;
     model_allows((const lanes *)m->constants, i, here.at, v, &allowed);
-    const mask valid = (allowed == K(1.0)) & all_finite(l.momenta, N) & all_finite(l.forces, N);
+    const mask valid =
+        (beginning[0] == K(1.0)) & all_finite(l.momenta, N) & all_finite(l.forces, N);
     pivots mass;
     find_pivots(l.d_momenta, &mass);
+    for (int j = 0; j < N; j++)
+        m->noise[j][i] =
+            pick(mass.definite, ROUNDING * step * beginning[1 + j] * mass.inverse[j], K(0.0));
     solve(l.d_momenta, l.momenta, N);
     const mask singular = mass.singular | is_false(all_finite(l.momenta, N));
     return pick(valid, pick(singular, FATE(UNRESOLVED), FATE(OK)), FATE(INVALID));

@@ -21,7 +21,8 @@
  *   model_linearize(.., v, reach)  P, F, and the derivatives of each by v when q moves by reach v
  *   model_power(.., v)             the rate at which the energy should change
  *   model_observe(.., v)           the energy, then the observables
- *   model_allows(.., v)            1 if a start meets the model's requirements */
+ *   model_begin(.., v)             1 if a start meets the model's requirements; then what F would
+ * be if none of its terms cancelled */
 #ifndef TT_KERNELS_LAGRANGIAN_MODEL_H
 #define TT_KERNELS_LAGRANGIAN_MODEL_H
 

@@ -22,6 +22,7 @@ typedef struct {
     wide_lanes work;  /* what the energy should have gained */
     lanes recent[N];  /* velocities near the present ones, to start a search from */
     lanes fastest[N]; /* each coordinate's greatest speed so far: the scale for its errors */
+    lanes noise[N];   /* what rounding in the forces does to a velocity in a step */
     lanes step;
     lanes constants[CONSTANTS];
 } motion;
@@ -109,8 +110,9 @@ INLINE mask newton_settled(const motion *m, int i, const real *v, const real *up
         borrowed = greater(borrowed, ROUNDING * speed_scale(m, i, j, v[j]));
     mask settled = EVERY_LANE;
     for (int j = 0; j < N; j++)
-        settled &= absolute(update[j]) <= mul_add(NEWTON_SETTLED, speed_scale(m, i, j, v[j]),
-                                                  unfelt_speed(m, i, j) + borrowed);
+        settled &=
+            absolute(update[j]) <= mul_add(NEWTON_SETTLED, speed_scale(m, i, j, v[j]),
+                                           unfelt_speed(m, i, j) + m->noise[j][i] + borrowed);
     return settled;
 }
 

@@ -135,6 +135,30 @@ static void classify(tt_graph *g, const motion *m, size_t n, tt_equations *e)
     e->cyclic = (unsigned)(~(of_momenta | of_forces) & ((1U << n) - 1));
 }
 
+/* What each root would be if none of its terms cancelled, and so the scale of its rounding. */
+static void measure_terms(tt_graph *g, const tt_id *roots, size_t count, tt_id *sizes)
+{
+    uint32_t *needed = tt_graph_count_uses(g, roots, count, NULL);
+    tt_id *size_of = tt_graph_table(g, sizeof *size_of);
+    const size_t end = needed && size_of ? g->count : 0;
+    for (tt_id id = 0; id < end; id++) {
+        const tt_vertex v = tt_graph_at(g, id);
+        if (!needed[id])
+            continue;
+        if (tt_is(g, id, TT_NEGATE))
+            size_of[id] = size_of[v.operands[0]];
+        else if (tt_varies(g, id) && (tt_is(g, id, TT_ADD) || tt_is(g, id, TT_MULTIPLY)))
+            size_of[id] =
+                tt_apply(g, v.operation, size_of[v.operands[0]], size_of[v.operands[1]], TT_ZERO);
+        else
+            size_of[id] = tt_apply(g, TT_ABS, id, TT_ZERO, TT_ZERO);
+    }
+    for (size_t i = 0; i < count && end > 0; i++)
+        sizes[i] = size_of[roots[i]];
+    free(needed);
+    free(size_of);
+}
+
 void tt_equations_derive(tt_system *s, tt_equations *e)
 {
     tt_graph *g = &s->graph;
@@ -143,11 +167,12 @@ void tt_equations_derive(tt_system *s, tt_equations *e)
     tt_lower(g, m.all, TT_COUNT(m.all));
     tt_lower(g, s->outputs, 1 + s->text->observables.count);
 
-    *e = (tt_equations){.power = m.power, .allowed = TT_ONE};
+    *e = (tt_equations){.power = m.power, .beginning = {TT_ONE}};
     classify(g, &m, s->n, e);
     memcpy(e->forces, m.forces, sizeof e->forces);
     linearize(g, &m, s->n, e->linearized);
     invert_momenta(s, &m, e);
     for (size_t i = 0; i < s->text->requirements.count; i++)
-        e->allowed = tt_apply(g, TT_AND, e->allowed, s->requirements[i], TT_ZERO);
+        e->beginning[0] = tt_apply(g, TT_AND, e->beginning[0], s->requirements[i], TT_ZERO);
+    measure_terms(g, e->forces, s->n, e->beginning + 1);
 }

@@ -35,7 +35,7 @@ static void list_functions(const writer *w, const tt_equations *e, tt_function *
         {"model_power(" GIVEN ", const real *v, real *out)", w->cells, &e->power, 1, NULL, false},
         {"model_observe(" GIVEN ", const real *v, real *out)", w->cells, w->s->outputs,
          1 + w->s->text->observables.count, NULL, false},
-        {"model_allows(" GIVEN ", const real *v, real *out)", w->cells, &e->allowed, 1, NULL,
+        {"model_begin(" GIVEN ", const real *v, real *out)", w->cells, e->beginning, 1 + n, NULL,
          false},
     };
     for (size_t i = 0; i < FUNCTIONS; i++)
