@@ -9,6 +9,15 @@ option(TEETOTUM_BENCH "Build the peers that the benchmarks run against" OFF)
 option(TEETOTUM_WERROR "Treat warnings as errors" OFF)
 option(TEETOTUM_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
+# A build that is being worked on is remade often, so it leaves some kernels until they are run.
+if(TEETOTUM_TESTS OR TEETOTUM_SANITIZE)
+  set(all_kernels OFF)
+else()
+  set(all_kernels ON)
+endif()
+option(TEETOTUM_ALL_KERNELS "Build every built-in kernel now, so that none needs a compiler later"
+       ${all_kernels})
+
 include(GNUInstallDirs)
 include(cmake/Compiler.cmake)
 include(cmake/Kernels.cmake)

@@ -6,7 +6,6 @@
 #include <math.h>
 #include <string.h>
 
-#define TIMED_SECONDS 0.5
 /* Relative to 1 + |value|. Rounding of 6e-8 a step shifts the phase of 100 rad of motion by this
  * much, with a wide margin; a wrong kernel is out by far more. */
 #define SINGLE_TOLERANCE 1e-3
@@ -15,16 +14,26 @@ enum {
     CHECKED_MEMBERS = 1000
 };
 
-static const tt_plan plan = {.duration = 14, .step = 0.01, .steps = 1400};
+typedef struct trial {
+    tt_plan plan;
+    double seconds; /* to spend on timing it */
+} trial;
+
+/* A kernel whose flops are counted runs the whole workload. The others are many, and some are slow.
+ */
+static const trial whole = {{.duration = 14, .step = 0.01, .steps = 1400}, 0.5};
+static const trial brief = {{.duration = 1, .step = 0.01, .steps = 100}, 0.1};
 
 extern const tt_kernel tt_kernel_peak;
 
 /* A kernel on a back end, with members that fill a model's workload. */
 typedef struct rig {
+    const trial *trial;
     tt_backend *backend;
     tt_batch *batch;
     size_t members;
     tt_watcher watcher;
+    double seconds; /* that the steps of the last run took */
 } rig;
 
 /* Steps of an irrational size round a circle fill an interval evenly. */
@@ -44,8 +53,8 @@ static tt_status open_rig(rig *r, const tt_target *target, const tt_kernel *kern
 {
     TT_TRY(tt_backend_open(target, kernel, &r->backend, error));
     if (r->members == 0)
-        r->members = tt_batch_best_size(r->backend, &plan, 1024);
-    TT_TRY(tt_batch_create(r->backend, &plan, r->members, &r->batch, error));
+        r->members = tt_batch_best_size(r->backend, &r->trial->plan, 1024);
+    TT_TRY(tt_batch_create(r->backend, &r->trial->plan, r->members, &r->batch, error));
     if (model)
         fill_workload(model, r);
     return TT_OK;
@@ -60,21 +69,23 @@ static void close_rig(rig *r)
 static tt_status run_once(rig *r, tt_error *error)
 {
     TT_TRY(tt_batch_start(r->batch, r->members, error));
-    TT_TRY(tt_batch_advance(r->batch, plan.steps, r->watcher, error));
+    const double began = tt_now();
+    TT_TRY(tt_batch_advance(r->batch, r->trial->plan.steps, r->watcher, error));
+    r->seconds = tt_now() - began;
     return tt_batch_report(r->batch, 0, error);
 }
 
 /* The best of several runs. The first also pays for a device's lazy compilation. */
 static tt_status time_step(rig *r, double *nanoseconds, tt_error *error)
 {
+    const double member_steps = (double)r->members * (double)r->trial->plan.steps;
     TT_TRY(run_once(r, error));
     *nanoseconds = INFINITY;
-    const double until = tt_now() + TIMED_SECONDS;
-    for (double began = tt_now(); began < until; began = tt_now()) {
+    const double until = tt_now() + r->trial->seconds;
+    do {
         TT_TRY(run_once(r, error));
-        const double member_steps = (double)r->members * (double)plan.steps;
-        *nanoseconds = fmin(*nanoseconds, 1e9 * (tt_now() - began) / member_steps);
-    }
+        *nanoseconds = fmin(*nanoseconds, 1e9 * r->seconds / member_steps);
+    } while (tt_now() < until);
     return TT_OK;
 }
 
@@ -106,8 +117,9 @@ static tt_status bench_method(const tt_target *target, const tt_model *model,
                               const tt_method *method, double peak, tt_watcher watcher,
                               tt_text *report, tt_error *error)
 {
-    rig tested = {.watcher = watcher};
-    rig reference = {.watcher = watcher, .members = CHECKED_MEMBERS};
+    const trial *t = method->flops > 0 ? &whole : &brief;
+    rig tested = {.trial = t, .watcher = watcher};
+    rig reference = {.trial = t, .watcher = watcher, .members = CHECKED_MEMBERS};
     double nanoseconds = 0;
     tt_status status = open_rig(&tested, target, method->kernel, model, error);
     if (status == TT_OK)
@@ -118,8 +130,11 @@ static tt_status bench_method(const tt_target *target, const tt_model *model,
         status = run_once(&reference, error);
     if (status == TT_OK) {
         const double gflops = method->flops / nanoseconds;
-        tt_text_add(report, "%-12s %-10s %14.3f %9.1f %7.0f%%   ", model->name, method->name,
-                    nanoseconds, gflops, 100 * gflops / peak);
+        tt_text_add(report, "%-12s %-10s %14.3f ", model->name, method->name, nanoseconds);
+        if (method->flops > 0)
+            tt_text_add(report, "%9.1f %7.0f%%   ", gflops, 100 * gflops / peak);
+        else
+            tt_text_add(report, "%9s %8s   ", "-", "-");
         status = compare(&tested, &reference, report, error);
     }
     close_rig(&tested);
@@ -130,7 +145,7 @@ static tt_status bench_method(const tt_target *target, const tt_model *model,
 static tt_status measure_peak(const tt_target *target, tt_watcher watcher, double *gflops,
                               tt_text *report, tt_error *error)
 {
-    rig r = {.watcher = watcher};
+    rig r = {.trial = &whole, .watcher = watcher};
     double nanoseconds = 0;
     tt_status status = open_rig(&r, target, &tt_kernel_peak, NULL, error);
     if (status == TT_OK)

@@ -7,5 +7,7 @@ teetotum_part(compiler
           lagrangian/source.c lagrangian/system.c
   USES tt_support)
 
-teetotum_part(model SOURCES describe.c model.c top.c USES tt_compiler tt_host)
+teetotum_part(model SOURCES describe.c model.c oscillator.c top.c USES tt_compiler tt_host)
 teetotum_kernel(tt_model top_midpoint kernels/top/midpoint.h)
+teetotum_lagrangian(tt_model top trapezoid gauss4 gauss6 gauss8 rk4)
+teetotum_lagrangian(tt_model oscillator midpoint trapezoid gauss4 gauss6 gauss8 rk4)

@@ -4,9 +4,9 @@
 
 #include <string.h>
 
-extern const tt_model tt_model_top;
+extern const tt_model tt_model_top, tt_model_oscillator;
 
-const tt_model *const tt_models[] = {&tt_model_top, NULL};
+const tt_model *const tt_models[] = {&tt_model_top, &tt_model_oscillator, NULL};
 
 tt_status tt_model_find(const char *name, tt_place place, const tt_model **model, tt_error *error)
 {

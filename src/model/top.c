@@ -1,9 +1,10 @@
-#include "model/model.h"
-
 #include "kernels/top/layout.h"
+#include "model/lagrangian/methods.h"
 #include "support/units.h"
 
-extern const struct tt_kernel tt_kernel_top_midpoint;
+extern const struct tt_lagrangian tt_lagrangian_top;
+extern const struct tt_kernel tt_kernel_top_midpoint, tt_kernel_top_trapezoid, tt_kernel_top_gauss4,
+    tt_kernel_top_gauss6, tt_kernel_top_gauss8, tt_kernel_top_rk4;
 
 static const tt_input inputs[TOP_INPUTS] = {
     [TOP_I1] = {{"I1", "kg m^2", "moment of inertia across the axis, about the pivot"},
@@ -43,15 +44,15 @@ static const tt_label quantities[TOP_QUANTITIES] = {
     [TOP_P_PSI] = {"p_psi", "kg m^2/s", "angular momentum about the top's axis"},
 };
 
+#define POLE "shorten the step; no step is short enough for a top that crosses a pole"
+
 static const tt_method methods[] = {
-    {
-        .name = "midpoint",
-        .meaning = "order 2; the midpoint discrete Lagrangian, solved by Newton's method",
-        .order = 2,
-        .remedy = "shorten the step; no step is short enough for a top that crosses a pole",
-        .kernel = &tt_kernel_top_midpoint,
-        .flops = 100,
-    },
+    {TT_MIDPOINT, .remedy = POLE, .kernel = &tt_kernel_top_midpoint, .flops = 100},
+    {TT_TRAPEZOID, .remedy = POLE, .kernel = &tt_kernel_top_trapezoid},
+    {TT_GAUSS4, .remedy = POLE, .kernel = &tt_kernel_top_gauss4},
+    {TT_GAUSS6, .remedy = POLE, .kernel = &tt_kernel_top_gauss6},
+    {TT_GAUSS8, .remedy = POLE, .kernel = &tt_kernel_top_gauss8},
+    {TT_RK4, .remedy = POLE, .kernel = &tt_kernel_top_rk4},
 };
 
 const tt_model tt_model_top = {
@@ -67,4 +68,5 @@ const tt_model tt_model_top = {
     .state_count = TOP_ENERGY,
     .methods = methods,
     .method_count = TT_COUNT(methods),
+    .lagrangian = &tt_lagrangian_top,
 };

@@ -1,1 +1,2 @@
 teetotum_test(same_bits USES tt_running)
+teetotum_test(cache USES tt_host)

@@ -6,23 +6,8 @@
 
 #define SHORTEN "shorten the step; no step is short enough where the coordinates are singular"
 
-/* Each has a stepper of its name in kernels/lagrangian. */
-static const tt_method generic[] = {
-    {.name = "midpoint",
-     .meaning = "order 2; the midpoint discrete Lagrangian, solved by Newton's method",
-     .order = 2},
-    {.name = "trapezoid",
-     .alias = "leapfrog",
-     .meaning = "order 2; the trapezoid discrete Lagrangian, explicit where the model allows it",
-     .order = 2},
-    {.name = "gauss4", .meaning = "order 4; Gauss-Legendre collocation, 2 stages", .order = 4},
-    {.name = "gauss6", .meaning = "order 6; Gauss-Legendre collocation, 3 stages", .order = 6},
-    {.name = "gauss8", .meaning = "order 8; Gauss-Legendre collocation, 4 stages", .order = 8},
-    {.name = "rk4",
-     .meaning = "order 4; classical Runge-Kutta, which is not variational",
-     .order = 4,
-     .for_comparison = true},
-};
+static const tt_method generic[] = {{TT_MIDPOINT}, {TT_TRAPEZOID}, {TT_GAUSS4},
+                                    {TT_GAUSS6},   {TT_GAUSS8},    {TT_RK4}};
 
 tt_status tt_lagrangian_methods(const char *model_text, bool explicit_leapfrog, tt_arena *arena,
                                 tt_model *model, tt_error *error)
