@@ -41,7 +41,11 @@ class Race:
         return math.inf if finals is None else largest_error(self.distance, finals, self.truths)
 
     def candidates(self, contender: Contender) -> Iterator[Tuning]:
-        """Each form that can meet the target, at its cheapest knob and in every width."""
+        """Each form that can meet the target, in every width.
+
+        Bisection finds a knob that meets it next to one that does not. Where the error is ragged,
+        as at a step's resonances, a lucky dip further down is passed over.
+        """
         knobs = contender.knobs(self.problem)
         for form in contender.forms:
             tunings = [Tuning(form, knob, contender.widths[0]) for knob in knobs]
