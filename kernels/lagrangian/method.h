@@ -40,8 +40,8 @@ INLINE real method_start(method_state *s, int i, real step, const wide_lanes *gi
         wide_set(&m->p[j], i, widen(l.momenta[j]));
     begin_steps(s, i, &l);
 
-    real allowed;
-    model_allows((const lanes *)m->constants, i, here.at, v, &allowed);
+    real beginning[1 + N];
+    model_begin((const lanes *)m->constants, i, here.at, v, beginning);
     const mask valid =
         (beginning[0] == K(1.0)) & all_finite(l.momenta, N) & all_finite(l.forces, N);
     pivots mass;
