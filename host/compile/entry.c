@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <string.h>
+#include <sys/stat.h>
 
 /* FNV-1a. */
 static uint64_t hash(const char *bytes, size_t count)
@@ -30,7 +31,7 @@ tt_status tt_entry_make(const char *library, const char *source, const char *pat
         tt_text_add_bytes(&bytes, source, strlen(source));
         tt_text_add_bytes(&bytes, (const char *)&checksum, sizeof checksum);
         made = !bytes.failed && tt_file_write(library, bytes.data, bytes.length) &&
-               rename(library, path) == 0;
+               chmod(library, S_IRWXU) == 0 && rename(library, path) == 0;
     }
     const int failure = errno;
     tt_text_free(&bytes);

@@ -74,14 +74,25 @@ TEST(a_cached_start_needs_no_compiler)
     assert_ok(load(1));
     assert_ok(load(2));
     assert_int_equal(find("cache/*", NULL), 2);
-    struct stat facts;
-    assert_int_equal(stat("cache", &facts), 0);
-    assert_int_equal(facts.st_mode & ALLPERMS, S_IRWXU);
 
     setenv("TEETOTUM_CC", "./absent", 1);
     assert_ok(load(1));
     assert_ok(load(2));
     assert_fails(load(3), TT_SYSTEM_ERROR, "cannot run './absent'");
+}
+
+TEST(the_cache_is_private_whatever_the_umask)
+{
+    const mode_t before = umask(0);
+    assert_ok(load(1));
+    umask(before);
+    tt_path entry;
+    struct stat facts;
+    assert_int_equal(find("cache/*", &entry), 1);
+    assert_int_equal(stat("cache", &facts), 0);
+    assert_int_equal(facts.st_mode & ALLPERMS, S_IRWXU);
+    assert_int_equal(stat(entry.text, &facts), 0);
+    assert_int_equal(facts.st_mode & ALLPERMS, S_IRWXU);
 }
 
 TEST(a_damaged_entry_is_built_again)
@@ -263,6 +274,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cache_test(a_cached_start_needs_no_compiler),
+        cache_test(the_cache_is_private_whatever_the_umask),
         cache_test(a_damaged_entry_is_built_again),
         cache_test(an_entry_of_another_source_is_not_trusted),
         cache_test(first_runs_at_once_compile_once),
