@@ -98,7 +98,8 @@ static tt_status compare(const rig *tested, const rig *reference, tt_text *repor
     for (size_t output = 0; output < tt_batch_output_count(tested->batch); output++) {
         const double *got = tt_batch_output(tested->batch, output);
         const double *wanted = tt_batch_output(reference->batch, output);
-        same_bits &= memcmp((const void *)got, wanted, CHECKED_MEMBERS * sizeof *got) == 0;
+        same_bits &=
+            memcmp((const void *)got, (const void *)wanted, CHECKED_MEMBERS * sizeof *got) == 0;
         for (size_t i = 0; i < CHECKED_MEMBERS; i++) {
             const double gap = fabs(got[i] - wanted[i]) / (1 + fabs(wanted[i]));
             worst = isnan(gap) ? (double)INFINITY : fmax(worst, gap);
