@@ -145,18 +145,20 @@ INLINE real pick(mask m, real yes, real no)
 #define any_lane(m) (X86(movmsk)((real)(mask)(m)) != 0)
 #define FUSED(a, b, c) X86(vfmadd)(a, b, c)
 #define ROOT(x) X86(sqrt)(x)
+#define BLEND(m, yes, no) X86(blendv)(no, yes, (real)(m))
 #else
 #include <immintrin.h>
 #define X86(name) BY_PRECISION(_mm512_##name##_pd, _mm512_##name##_ps)
 #define any_lane(m) (_mm512_movepi32_mask((__m512i)(m)) != 0)
 #define FUSED(a, b, c) X86(fmadd)(a, b, c)
 #define ROOT(x) X86(sqrt)(x)
+#define BLEND(m, yes, no) ((real)(((m) & (mask)(yes)) | (~(m) & (mask)(no))))
 #endif
 #define MAGNITUDE(x) from_bits(to_bits(x) & ~to_bits(K(-0.0)))
 
 INLINE real pick(mask m, real yes, real no)
 {
-    return (real)((m & (mask)yes) | (~m & (mask)no));
+    return BLEND(m, yes, no);
 }
 #endif
 
