@@ -32,10 +32,11 @@
 /* Every model's functions take the same arguments, whichever of them it needs. */
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares j
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares j
 #define FOR(j, count) \
     UNROLL            \
     for (int j = 0; j < (count); j++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 typedef struct {
     real sine, cosine;

@@ -91,7 +91,7 @@ TEST(hyperbolic_motion)
                             2.4,
                             {"x", "x_dot"},
                             {1.6, 2.4 / 2.6}},
-                 8);
+                 12);
 }
 
 /* a'' = -a and b'' = -b, from a mass matrix with a tiny diagonal entry and a negative eigenvalue.
