@@ -1,13 +1,18 @@
 #include "model/expression.h"
 
 #include "model/expression/scope.h"
+#include "support/number.h"
 
 #include <fenv.h>
 #include <math.h>
+#include <string.h>
 
-/* With no names to refer to, an expression folds to a number as it is read. */
+/* With no names to refer to, an expression folds to a number as it is read. Most are plain numbers,
+ * which need no graph, and so keep the sign of -0. */
 tt_status tt_expression_constant(const char *text, tt_place place, double *value, tt_error *error)
 {
+    if (*text && tt_number_read(text, value) == strlen(text) && isfinite(*value))
+        return TT_OK;
     tt_graph graph = {0};
     tt_scope scope = {.graph = &graph};
     tt_id id = TT_ZERO;
