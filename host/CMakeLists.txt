@@ -10,11 +10,28 @@ add_custom_command(
   COMMENT "Embedding the kernels' source"
   VERBATIM)
 
-teetotum_part(host SOURCES backend.c batch.c cpu.c isa.c source.c target.c embedded.c
+teetotum_part(host SOURCES backend.c batch.c cpu.c isa.c repack.c source.c target.c embedded.c
               USES tt_support ${CMAKE_DL_LIBS})
 teetotum_write_flags(${CMAKE_CURRENT_BINARY_DIR}/flags.c)
 target_sources(tt_host PRIVATE compile/cache.c compile/compiler.c compile/entry.c compile/file.c
                                compile/module.c ${CMAKE_CURRENT_BINARY_DIR}/flags.c)
+
+# One interpreter for each build, which all kernels share.
+set(declarations "")
+set(table "")
+foreach(build ${TEETOTUM_BUILDS})
+  teetotum_describe_build(${build} TRUE)
+  string(TOLOWER tt_interpret_${build} code)
+  add_library(${code} OBJECT interpreter.c)
+  target_link_libraries(${code} PRIVATE tt_settings)
+  target_compile_options(${code} PRIVATE ${flags} -DTT_CODE=${code})
+  target_sources(tt_host PRIVATE $<TARGET_OBJECTS:${code}>)
+  string(APPEND declarations "tt_interpreter ${code};\n")
+  string(APPEND table "    ${slot} = ${code},\n")
+endforeach()
+file(GENERATE OUTPUT interpreters.c CONTENT "#include \"host/kernel.h\"\n${declarations}
+tt_interpreter *const tt_interpreters[TT_ISAS][TT_PRECISIONS] = {\n${table}};\n")
+target_sources(tt_host PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/interpreters.c)
 
 if(TEETOTUM_OPENCL)
   find_package(OpenCL 1.2)

@@ -11,11 +11,18 @@ enum {
     TT_GRANULE = 64
 };
 
-/* The inputs and outputs are the caller's, and the state is the back end's. */
+/* The program, inputs and outputs are the caller's, and the state is the back end's. */
 typedef struct tt_buffers {
+    const tt_program *program; /* or NULL */
     void *inputs, *outputs;
+    size_t stride;
     size_t input_bytes, output_bytes, state_bytes;
 } tt_buffers;
+
+/* Two columns of the state that change places. */
+typedef struct tt_swap {
+    uint32_t front, back;
+} tt_swap;
 
 typedef struct tt_backend tt_backend;
 
@@ -33,11 +40,16 @@ struct tt_backend {
     /* Returns when the work is done. TT_START reads the inputs, and TT_REPORT fills the outputs. */
     tt_status (*launch)(tt_backend *backend, tt_entry entry, const tt_launch *launch,
                         size_t members, tt_error *error);
+    /* The start of the state's first row, in the back end's precision. */
+    tt_status (*read_fates)(tt_backend *backend, void *fates, size_t members, tt_error *error);
+    /* No column is in two of the swaps. */
+    tt_status (*swap)(tt_backend *backend, const tt_swap *swaps, size_t count, tt_error *error);
     void (*close)(tt_backend *backend);
 };
 
-tt_status tt_backend_open(const tt_target *target, const tt_kernel *kernel, tt_backend **backend,
-                          tt_error *error);
+/* It serves only plans with this program or with none, so that it need compile no more. */
+tt_status tt_backend_open(const tt_target *target, const tt_kernel *kernel,
+                          const tt_program *program, tt_backend **backend, tt_error *error);
 void tt_backend_close(tt_backend *backend);
 
 /* ---- What each back end provides ---- */

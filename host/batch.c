@@ -1,5 +1,6 @@
 #include "host/batch.h"
 
+#include "host/repack.h"
 #include "support/clock.h"
 #include "support/sizes.h"
 
@@ -13,6 +14,7 @@
 enum {
     FIRST_LAUNCH_STEPS = 64,
     LAUNCH_GROWTH = 8,
+    LEAST_STEPS_BETWEEN_REPACKS = 32,
     /* A check costs about one step. */
     LEAST_ENERGY_CHECKS = 32,
     MOST_STEPS_BETWEEN_CHECKS = 61,
@@ -25,34 +27,32 @@ struct tt_batch {
     tt_launch launch;
     size_t count;
     uint64_t launch_steps;
+    tt_repacker repacker;
+    uint64_t repacked_at; /* the step */
     size_t input_count, output_count;
     double *inputs, *outputs;
     float *split; /* in single precision: whichever of those is crossing to or from the back end */
     double **input_columns;
 };
 
-static size_t count_bits(uint64_t set)
+static size_t count_state_rows(size_t own, const tt_program *program)
 {
-    return (size_t)__builtin_popcountll(set);
-}
-
-static size_t outputs_before(const tt_backend *backend, const tt_plan *plan, uint64_t quantities)
-{
-    return TT_OUT_MODEL + backend->shape.quantities + 2 * count_bits(plan->extremes & quantities) +
-           2 * count_bits(plan->moments & quantities);
+    if (!program)
+        return own;
+    return own * (1 + (size_t)program->berth_count) + TT_WATCH_ROWS + (size_t)program->end +
+           TT_SIGNAL_ROWS * (size_t)program->signal_count;
 }
 
 /* The sizes of the buffers for one member. */
 static tt_buffers member_bytes(const tt_backend *backend, const tt_plan *plan)
 {
-    const size_t state_rows = backend->shape.state_rows +
-                              TT_EXTREMES_ROWS * count_bits(plan->extremes) +
-                              TT_MOMENTS_ROWS * count_bits(plan->moments);
+    const size_t records = plan->program ? (size_t)plan->program->record_count : 0;
     return (tt_buffers){
+        .program = plan->program,
         .input_bytes = (TT_IN_MODEL + backend->shape.inputs) * sizeof(double),
-        .output_bytes = outputs_before(backend, plan, UINT64_MAX) * sizeof(double),
-        .state_bytes =
-            state_rows * (backend->precision == TT_DOUBLE ? sizeof(double) : sizeof(float)),
+        .output_bytes = (TT_OUT_MODEL + backend->shape.quantities + records) * sizeof(double),
+        .state_bytes = count_state_rows(backend->shape.state_rows, plan->program) *
+                       tt_number_bytes(backend->precision),
     };
 }
 
@@ -89,6 +89,7 @@ static tt_status allocate(tt_batch *batch, tt_error *error)
     tt_buffers buffers = member_bytes(backend, &batch->plan);
     batch->input_count = buffers.input_bytes / sizeof(double);
     batch->output_count = buffers.output_bytes / sizeof(double);
+    buffers.stride = stride;
     buffers.input_bytes *= stride;
     buffers.output_bytes *= stride;
     buffers.state_bytes *= stride;
@@ -105,6 +106,7 @@ static tt_status allocate(tt_batch *batch, tt_error *error)
         return tt_fail_memory(error);
     for (size_t i = 0; i < batch->input_count; i++)
         batch->input_columns[i] = batch->inputs + i * stride;
+    TT_TRY(tt_repacker_create(&batch->repacker, backend, stride, error));
     return backend->attach(backend, &buffers, error);
 }
 
@@ -120,8 +122,7 @@ tt_status tt_batch_create(tt_backend *backend, const tt_plan *plan, size_t capac
         /* An odd number of granules, or every row would fall in the same sets of the cache. */
         .stride = whole_granules(capacity) | TT_GRANULE,
         .check_every = steps_between_checks(plan->steps),
-        .extremes = plan->extremes,
-        .moments = plan->moments,
+        .watched = plan->program != NULL,
     };
     const tt_status status = allocate(made, error);
     if (status == TT_OK)
@@ -135,6 +136,7 @@ void tt_batch_free(tt_batch *batch)
 {
     if (!batch)
         return;
+    tt_repacker_free(&batch->repacker);
     free(batch->inputs);
     free(batch->outputs);
     free(batch->split);
@@ -173,7 +175,8 @@ static void join_outputs(const tt_batch *batch)
 
 static tt_status launch(tt_batch *batch, tt_entry entry, tt_error *error)
 {
-    return batch->backend->launch(batch->backend, entry, &batch->launch, batch->count, error);
+    const size_t members = entry == TT_ADVANCE ? batch->repacker.active : batch->count;
+    return batch->backend->launch(batch->backend, entry, &batch->launch, members, error);
 }
 
 tt_status tt_batch_start(tt_batch *batch, size_t count, tt_error *error)
@@ -181,6 +184,8 @@ tt_status tt_batch_start(tt_batch *batch, size_t count, tt_error *error)
     batch->count = count;
     batch->launch.step = 0;
     batch->launch_steps = FIRST_LAUNCH_STEPS;
+    batch->repacked_at = 0;
+    tt_repacker_start(&batch->repacker, count);
     /* Spare lanes get a NaN, which makes them invalid, so no block iterates for their sake. */
     for (size_t i = 0; i < whole_granules(count); i++)
         batch->input_columns[TT_IN_STEP][i] = i < count ? batch->plan.step : (double)NAN;
@@ -197,18 +202,38 @@ static uint64_t next_launch_steps(uint64_t steps, double seconds)
     return (uint64_t)((double)steps * LAUNCH_SECONDS / seconds) + 1;
 }
 
+/* Where members may stop, no launch is long beside the run so far, which bounds the share of the
+ * work that is spent on members that have stopped since the last repacking. */
+static tt_status launch_towards(tt_batch *batch, uint64_t step, tt_error *error)
+{
+    tt_launch *next = &batch->launch;
+    if (tt_plan_stops(&batch->plan))
+        batch->launch_steps =
+            tt_least(batch->launch_steps, LEAST_STEPS_BETWEEN_REPACKS + next->step / 2);
+    const bool whole = step - next->step >= batch->launch_steps;
+    next->last_step = whole ? next->step + batch->launch_steps : step;
+    const double began = tt_now();
+    TT_TRY(launch(batch, TT_ADVANCE, error));
+    if (whole)
+        batch->launch_steps = next_launch_steps(batch->launch_steps, tt_now() - began);
+    next->step = next->last_step;
+    return TT_OK;
+}
+
 tt_status tt_batch_advance(tt_batch *batch, uint64_t step, tt_watcher watcher, tt_error *error)
 {
     while (!watcher.go_on || watcher.go_on(watcher.context, batch->launch.step)) {
         if (batch->launch.step >= step)
             return TT_OK;
-        const bool whole = step - batch->launch.step >= batch->launch_steps;
-        batch->launch.last_step = whole ? batch->launch.step + batch->launch_steps : step;
-        const double began = tt_now();
-        TT_TRY(launch(batch, TT_ADVANCE, error));
-        if (whole)
-            batch->launch_steps = next_launch_steps(batch->launch_steps, tt_now() - began);
-        batch->launch.step = batch->launch.last_step;
+        if (batch->repacker.active > 0 &&
+            batch->launch.step >= batch->repacked_at + LEAST_STEPS_BETWEEN_REPACKS) {
+            TT_TRY(tt_repack(&batch->repacker, error));
+            batch->repacked_at = batch->launch.step;
+        }
+        if (batch->repacker.active > 0)
+            TT_TRY(launch_towards(batch, step, error));
+        else
+            batch->launch.step = step;
     }
     return tt_fail(error, TT_CANCELLED, "interrupted");
 }
@@ -219,7 +244,17 @@ tt_status tt_batch_report(tt_batch *batch, double fraction, tt_error *error)
     TT_TRY(launch(batch, TT_REPORT, error));
     if (batch->split)
         join_outputs(batch);
+    for (size_t output = 0; output < batch->output_count; output++)
+        tt_repacker_restore(&batch->repacker, tt_batch_output(batch, output));
     return TT_OK;
+}
+
+tt_status tt_batch_glance(tt_batch *batch, double fraction, tt_error *error)
+{
+    batch->launch.watched = false;
+    const tt_status status = tt_batch_report(batch, fraction, error);
+    batch->launch.watched = batch->plan.program != NULL;
+    return status;
 }
 
 double *const *tt_batch_inputs(const tt_batch *batch)
@@ -235,13 +270,4 @@ double *tt_batch_output(const tt_batch *batch, size_t output)
 size_t tt_batch_output_count(const tt_batch *batch)
 {
     return batch->output_count;
-}
-
-size_t tt_batch_record_output(const tt_batch *batch, size_t quantity, tt_record_kind kind)
-{
-    const uint64_t bit = (uint64_t)1 << quantity;
-    const size_t first = outputs_before(batch->backend, &batch->plan, bit - 1);
-    const bool moment = kind == TT_RECORD_MEAN || kind == TT_RECORD_STD;
-    const bool second = kind == TT_RECORD_MAX || kind == TT_RECORD_STD;
-    return first + (moment && (batch->plan.extremes & bit) ? 2U : 0U) + second;
 }

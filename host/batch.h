@@ -23,13 +23,16 @@ tt_status tt_batch_start(tt_batch *batch, size_t count, tt_error *error);
 /* Goes on to a later step, in launches short enough for a display's watchdog and for Ctrl-C. */
 tt_status tt_batch_advance(tt_batch *batch, uint64_t step, tt_watcher watcher, tt_error *error);
 
-/* Fills the outputs, for a fraction of a step past the last. Changes no later result. If the
- * fraction is not 0, only the members whose status is TT_FATE_OK have values. */
+/* Fills the outputs, for a fraction of a step past the last. Changes no later result, and does
+ * not look for a crossing within that fraction. A member that has ended gives its last values. */
 tt_status tt_batch_report(tt_batch *batch, double fraction, tt_error *error);
+
+/* The same but cheaper, with no records, and with each member that has stopped at the last step
+ * before its crossing. */
+tt_status tt_batch_glance(tt_batch *batch, double fraction, tt_error *error);
 
 /* The column of an output, numbered as in launch.h. The caller may overwrite it. */
 double *tt_batch_output(const tt_batch *batch, size_t output);
 size_t tt_batch_output_count(const tt_batch *batch);
-size_t tt_batch_record_output(const tt_batch *batch, size_t quantity, tt_record_kind kind);
 
 #endif

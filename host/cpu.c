@@ -5,16 +5,21 @@
 #include "support/sizes.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Enough blocks that threads finish a launch together, and few enough to stay in cache. */
 enum {
     MEMBERS_FOR_A_THREAD = 8192
 };
 
+/* The build writes this table, of the builds of interpreter.c. */
+extern tt_interpreter *const tt_interpreters[TT_ISAS][TT_PRECISIONS];
+
 typedef struct cpu {
     tt_backend base;
     const tt_cpu_code *code;
     tt_module module; /* that holds the code, unless it is built in */
+    tt_script script;
     tt_buffers buffers;
     void *state;
 } cpu;
@@ -24,6 +29,7 @@ static tt_status attach(tt_backend *backend, const tt_buffers *buffers, tt_error
     cpu *self = (cpu *)backend;
     free(self->state);
     self->buffers = *buffers;
+    self->script.program = buffers->program;
     self->state = aligned_alloc(TT_CACHE_LINE, buffers->state_bytes);
     return self->state ? TT_OK : tt_fail_memory(error);
 }
@@ -38,7 +44,41 @@ static tt_status run_blocks(tt_backend *backend, tt_entry entry, const tt_launch
 
 #pragma omp parallel for schedule(dynamic, 2) num_threads(backend->threads) if (members > block)
     for (size_t first = 0; first < members; first += block)
-        self->code->run(entry, launch, self->state, io, first);
+        self->code->run(entry, launch, self->script, self->state, io, first);
+    return TT_OK;
+}
+
+static tt_status read_fates(tt_backend *backend, void *fates, size_t members, tt_error *error)
+{
+    (void)error;
+    memcpy(fates, ((cpu *)backend)->state, members * tt_number_bytes(backend->precision));
+    return TT_OK;
+}
+
+static inline void swap_in_row(char *row, size_t size, const tt_swap *swaps, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        char front[sizeof(double)];
+        memcpy(front, row + swaps[i].front * size, size);
+        memcpy(row + swaps[i].front * size, row + swaps[i].back * size, size);
+        memcpy(row + swaps[i].back * size, front, size);
+    }
+}
+
+static tt_status swap_members(tt_backend *backend, const tt_swap *swaps, size_t count,
+                              tt_error *error)
+{
+    (void)error;
+    const cpu *self = (cpu *)backend;
+    const size_t row_bytes = self->buffers.stride * tt_number_bytes(backend->precision);
+#pragma omp parallel for num_threads(backend->threads) if (count > TT_GRANULE)
+    for (size_t at = 0; at < self->buffers.state_bytes; at += row_bytes) {
+        /* With the size a constant, each copy is one move. */
+        if (backend->precision == TT_DOUBLE)
+            swap_in_row((char *)self->state + at, sizeof(double), swaps, count);
+        else
+            swap_in_row((char *)self->state + at, sizeof(float), swaps, count);
+    }
     return TT_OK;
 }
 
@@ -71,6 +111,7 @@ tt_status tt_cpu_open(const tt_target *target, const tt_kernel *kernel, tt_backe
 
     const int threads = tt_target_threads(target);
     self->module = module;
+    self->script.interpret = tt_interpreters[isa][target->precision];
     self->code = built_in ? built_in : module.code;
     self->base = (tt_backend){
         .name = "cpu",
@@ -81,6 +122,8 @@ tt_status tt_cpu_open(const tt_target *target, const tt_kernel *kernel, tt_backe
         .buffer_limit = SIZE_MAX,
         .attach = attach,
         .launch = run_blocks,
+        .read_fates = read_fates,
+        .swap = swap_members,
         .close = close_cpu,
     };
     describe(self->base.device, sizeof self->base.device, isa, threads);

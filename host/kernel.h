@@ -23,7 +23,7 @@ typedef enum tt_entry {
 typedef struct tt_kernel_shape {
     size_t inputs;     /* the model's */
     size_t quantities; /* the model's */
-    size_t state_rows; /* apart from records */
+    size_t state_rows; /* apart from those of a program */
 } tt_kernel_shape;
 
 /* One build of a kernel. */
@@ -31,7 +31,8 @@ typedef struct tt_cpu_code {
     tt_kernel_shape shape;
     size_t block; /* members in a call */
     /* Runs the block that begins at member `first`. `io` is the inputs or the outputs. */
-    void (*run)(tt_entry entry, const tt_launch *launch, void *state, void *io, size_t first);
+    void (*run)(tt_entry entry, const tt_launch *launch, tt_script script, void *state, void *io,
+                size_t first);
 } tt_cpu_code;
 
 typedef struct tt_kernel {

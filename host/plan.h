@@ -2,6 +2,9 @@
 #ifndef TT_HOST_PLAN_H
 #define TT_HOST_PLAN_H
 
+#include "kernels/program.h"
+
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -16,19 +19,21 @@ static inline const char *tt_precision_name(tt_precision precision)
     return precision == TT_DOUBLE ? "double" : "single";
 }
 
+static inline size_t tt_number_bytes(tt_precision precision)
+{
+    return precision == TT_DOUBLE ? sizeof(double) : sizeof(float);
+}
+
 typedef struct tt_plan {
     double duration;
     double step; /* duration / steps */
     uint64_t steps;
-    uint64_t extremes; /* a bit for each of the model's quantities whose min or max is recorded */
-    uint64_t moments;  /* the same for mean and std */
+    const tt_program *program; /* what to record and when to stop; or NULL */
 } tt_plan;
 
-typedef enum tt_record_kind {
-    TT_RECORD_MIN,
-    TT_RECORD_MAX,
-    TT_RECORD_MEAN,
-    TT_RECORD_STD
-} tt_record_kind;
+static inline bool tt_plan_stops(const tt_plan *plan)
+{
+    return plan->program && plan->program->signal_count > plan->program->record_count;
+}
 
 #endif

@@ -9,13 +9,14 @@
 enum {
     INPUTS = 0,
     QUANTITIES = 0,
-    STATE_ROWS = 12,
-    ROUNDS = TT_PEAK_FLOPS / (2 * STATE_ROWS)
+    CHAINS = 12,
+    STATE_ROWS = 1 + CHAINS, /* after the fate */
+    ROUNDS = TT_PEAK_FLOPS / (2 * CHAINS)
 };
 
-INLINE void march_start(const tt_launch *launch, rows inputs, rows state)
+INLINE void march_start(const tt_launch *launch, tt_script script, rows inputs, rows state)
 {
-    (void)launch, (void)inputs;
+    (void)launch, (void)script, (void)inputs;
     for (int row = 0; row < STATE_ROWS; row++)
         EACH (i)
             row_set(state, row, i, K(0.0));
@@ -26,28 +27,29 @@ INLINE void multiply_and_add(lanes *chains, int i)
     UNROLL
     for (int round = 0; round < ROUNDS; round++) {
         UNROLL
-        for (int row = 0; row < STATE_ROWS; row++)
+        for (int row = 0; row < CHAINS; row++)
             chains[row][i] = mul_add(chains[row][i], K(0.75), K(0.75));
     }
 }
 
-INLINE void march_advance(const tt_launch *launch, rows state)
+INLINE void march_advance(const tt_launch *launch, tt_script script, rows state)
 {
-    lanes chains[STATE_ROWS];
-    for (int row = 0; row < STATE_ROWS; row++)
+    (void)script;
+    lanes chains[CHAINS];
+    for (int row = 0; row < CHAINS; row++)
         EACH (i)
-            chains[row][i] = row_get(state, row, i);
+            chains[row][i] = row_get(state, 1 + row, i);
     for (tt_u64 step = launch->step; step < launch->last_step; step++)
         EACH (i)
             multiply_and_add(chains, i);
-    for (int row = 0; row < STATE_ROWS; row++)
+    for (int row = 0; row < CHAINS; row++)
         EACH (i)
-            row_set(state, row, i, chains[row][i]);
+            row_set(state, 1 + row, i, chains[row][i]);
 }
 
-INLINE void march_report(const tt_launch *launch, rows state, rows outputs)
+INLINE void march_report(const tt_launch *launch, tt_script script, rows state, rows outputs)
 {
-    (void)launch, (void)state, (void)outputs;
+    (void)launch, (void)script, (void)state, (void)outputs;
 }
 
 #endif

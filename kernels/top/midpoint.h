@@ -28,6 +28,7 @@
 enum {
     INPUTS = TOP_INPUTS,
     QUANTITIES = TOP_QUANTITIES,
+    ORDER = 2,
     /* Kicks kept for extrapolating the next: enough that one Newton iteration usually does. */
     HISTORY = BY_PRECISION(4, 2),
     MOST_ITERATIONS = 12

@@ -53,7 +53,7 @@ static tt_status open_rig(rig *r, const tt_target *target, const tt_kernel *kern
 {
     tt_target watched = *target;
     watched.watcher = r->watcher;
-    TT_TRY(tt_backend_open(&watched, kernel, &r->backend, error));
+    TT_TRY(tt_backend_open(&watched, kernel, NULL, &r->backend, error));
     if (r->members == 0)
         r->members = tt_batch_best_size(r->backend, &r->trial->plan, 1024);
     TT_TRY(tt_batch_create(r->backend, &r->trial->plan, r->members, &r->batch, error));

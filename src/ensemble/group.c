@@ -2,13 +2,14 @@
 
 #include "support/sizes.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum {
     MEMBERS_SAMPLED_AT_ONCE = 1024
 };
 
-static size_t kernel_output(const tt_batch *batch, const tt_output *output)
+static size_t kernel_output(const tt_model *model, const tt_output *output)
 {
     switch (output->kind) {
     case TT_OUTPUT_TIME:
@@ -16,7 +17,7 @@ static size_t kernel_output(const tt_batch *batch, const tt_output *output)
     case TT_OUTPUT_ENERGY_ERROR:
         return TT_OUT_ENERGY_ERROR;
     case TT_OUTPUT_RECORD:
-        return tt_batch_record_output(batch, output->quantity, output->record);
+        return TT_OUT_MODEL + model->quantity_count + output->signal;
     default:
         return TT_OUT_MODEL + output->quantity;
     }
@@ -32,7 +33,7 @@ tt_status tt_group_open(tt_group *group, const tt_design *design, tt_backend *ba
         return tt_fail_memory(error);
     for (size_t i = 0; i < design->output_count; i++)
         group->outputs[i] =
-            tt_batch_output(group->batch, kernel_output(group->batch, &design->outputs[i]));
+            tt_batch_output(group->batch, kernel_output(design->model, &design->outputs[i]));
     group->chunk = (tt_chunk){.inputs = tt_batch_inputs(group->batch),
                               .status = tt_batch_output(group->batch, TT_OUT_STATUS),
                               .outputs = group->outputs};
@@ -84,6 +85,17 @@ tt_status tt_group_start(tt_group *group, uint64_t first, size_t count, tt_error
     return tt_batch_start(group->batch, count, error);
 }
 
+static double time_of_end(const tt_group *group, size_t lane)
+{
+    const tt_plan *plan = &group->design->plan;
+    const uint64_t steps = (uint64_t)tt_batch_output(group->batch, TT_OUT_STEPS)[lane];
+    const double fraction = tt_batch_output(group->batch, TT_OUT_FRACTION)[lane];
+    const double time = tt_step_time(plan, steps);
+    if (group->chunk.status[lane] != TT_MEMBER_STOPPED || fraction == 0)
+        return time;
+    return fmin(fma(fraction, plan->step, time), tt_step_time(plan, steps + 1));
+}
+
 tt_status tt_group_look(tt_group *group, tt_moment moment, tt_watcher watcher, tt_error *error)
 {
     TT_TRY(tt_batch_advance(group->batch, moment.step, watcher, error));
@@ -91,7 +103,7 @@ tt_status tt_group_look(tt_group *group, tt_moment moment, tt_watcher watcher, t
     double *steps = tt_batch_output(group->batch, TT_OUT_STEPS);
     for (size_t i = 0; i < group->chunk.count; i++) {
         const bool running = group->chunk.status[i] == TT_MEMBER_OK;
-        steps[i] = running ? moment.time : tt_step_time(&group->design->plan, (uint64_t)steps[i]);
+        steps[i] = running ? moment.time : time_of_end(group, i);
     }
     return TT_OK;
 }

@@ -20,7 +20,8 @@ typedef struct replay {
 
 static tt_status start(replay *r, tt_error *error)
 {
-    TT_TRY(tt_backend_open(&r->target, r->design->method->kernel, &r->backend, error));
+    TT_TRY(tt_backend_open(&r->target, r->design->method->kernel, r->design->plan.program,
+                           &r->backend, error));
     TT_TRY(tt_group_open(&r->group, r->design, r->backend, 1, error));
     if (r->inputs)
         for (size_t i = 0; i < r->design->model->input_count; i++)

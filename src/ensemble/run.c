@@ -80,7 +80,8 @@ static tt_status work(tt_job *job, void *context, tt_error *error)
     tt_summary *summary = r->summary;
     tt_target target = r->options->target;
     target.watcher = tt_job_next(job, 0, 1);
-    TT_TRY(tt_backend_open(&target, r->design->method->kernel, &r->backend, error));
+    TT_TRY(tt_backend_open(&target, r->design->method->kernel, r->design->plan.program, &r->backend,
+                           error));
     snprintf(summary->backend, sizeof summary->backend, "%s", r->backend->name);
     snprintf(summary->device, sizeof summary->device, "%s", r->backend->device);
     summary->precision = r->backend->precision;

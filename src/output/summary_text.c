@@ -109,6 +109,10 @@ static void add_method(sheet *page, const tt_design *design)
     if (design->asked_step != plan->step)
         tt_text_add(&page->entry, " (step shortened from %.9g s)", design->asked_step);
     place_under(page, "Method");
+    if (design->stop) {
+        tt_text_add(&page->entry, "when %s", design->stop);
+        place_under(page, "Stop");
+    }
 }
 
 static void add_members(sheet *page, const tt_design *design)

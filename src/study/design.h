@@ -56,8 +56,11 @@ typedef enum tt_output_kind {
 typedef struct tt_output {
     tt_label label;
     tt_output_kind kind;
-    size_t quantity;       /* of a quantity or a record: its index in the model */
-    tt_record_kind record; /* of a record */
+    size_t quantity; /* of a quantity: its index in the model */
+    /* Of a record. */
+    tt_record_kind record;
+    const char *formula;
+    size_t signal; /* in the plan's program */
 } tt_output;
 
 /* Times 0, every, 2 every and so on, and always the duration, once. */
@@ -105,6 +108,7 @@ typedef struct tt_design {
 
     const tt_output *outputs; /* t, the state, energy, energy_error, observables, records */
     size_t output_count;
+    const char *stop; /* the condition, on one line; or NULL */
     tt_save save;
 
     tt_arena arena;

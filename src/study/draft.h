@@ -2,6 +2,7 @@
 #ifndef TT_STUDY_DRAFT_H
 #define TT_STUDY_DRAFT_H
 
+#include "model/formula/formula.h"
 #include "study/design.h"
 #include "study/fields.h"
 #include "study/study.h"
@@ -21,6 +22,12 @@ tt_status tt_draft_rows(tt_draft *draft, tt_error *error);
 tt_status tt_draft_check_model(tt_draft *draft, tt_error *error); /* against the fixed values */
 tt_status tt_draft_outputs(tt_draft *draft, tt_error *error);
 tt_status tt_draft_save(tt_draft *draft, tt_error *error);
+
+/* A part of tt_draft_outputs, since records and the stop make one program. */
+tt_status tt_draft_stop(tt_draft *draft, tt_formulas *formulas, tt_error *error);
+
+/* An expression with single spaces, which lives as long as the design; NULL if memory runs out. */
+const char *tt_draft_one_line(tt_draft *draft, const char *text, size_t length);
 
 /* NULL if the study has no such key. */
 static inline const tt_node *tt_draft_key(const tt_draft *draft, const char *key)

@@ -1,15 +1,16 @@
 /* The columns of the results: the model's own, and those that the key `record` adds. */
+#include "model/expression/parse.h"
 #include "study/draft.h"
 
 #include <string.h>
 
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 #define NAME_CHARACTERS LETTERS "0123456789_"
+#define SPACES " \t\r\n"
 
 enum {
     RECORD_KINDS = TT_RECORD_STD + 1,
-    LONGEST_NAME = 63,
-    MOST_RECORDED = 64 /* the bits in a plan's masks */
+    LONGEST_NAME = 63
 };
 
 const char *const tt_record_names[] = {"min", "max", "mean", "std", NULL};
@@ -21,18 +22,45 @@ static const char *const reserved_names[] = {
     "member",      "status", "row",  "sample", "time", "trajectory", "statistics",
     "sensitivity", "label",  "name", "case",   "id",   "notes",      NULL};
 
-/* Takes a name and then `mark` from the text, with any spaces round them; NULL if they are not
- * there. The name is ended in place. */
-static const char *take_name(char **text, char mark)
+/* A record as it was written: KIND(INSIDE). */
+typedef struct record_text {
+    const char *kind;
+    const char *inside;
+    tt_place place;    /* of the inside */
+    const char *plain; /* the inside, on one line */
+} record_text;
+
+/* The bracket that closes the first, or the end of the text. */
+static const char *closing_bracket(const char *text)
 {
-    char *name = *text + strspn(*text, " \t");
-    char *end = name + strspn(name, NAME_CHARACTERS);
-    char *after = end + strspn(end, " \t");
-    if (end == name || *after != mark)
-        return NULL;
-    *end = '\0';
-    *text = after + 1;
-    return name;
+    for (size_t depth = 0; *text; text++) {
+        depth += *text == '(';
+        if (*text == ')' && --depth == 0)
+            break;
+    }
+    return text;
+}
+
+static tt_status split_record(tt_draft *draft, const tt_node *node, record_text *parts,
+                              tt_error *error)
+{
+    TT_TRY(tt_require_text(node, "a record", "like max(theta)", error));
+    const char *kind = node->text + strspn(node->text, SPACES);
+    const size_t kind_length = strspn(kind, NAME_CHARACTERS);
+    const char *open = kind + kind_length + strspn(kind + kind_length, SPACES);
+    const char *close = *open == '(' ? closing_bracket(open) : "";
+    if (kind_length == 0 || *close != ')' || close[1 + strspn(close + 1, SPACES)] != '\0')
+        return tt_fail_at(error, node->place,
+                          "expected min, max, mean or std of something, as in max(%s), not '%s'",
+                          draft->design->model->quantities[0].name, node->text);
+
+    const size_t length = (size_t)(close - open - 1);
+    *parts = (record_text){tt_draft_one_line(draft, kind, kind_length),
+                           tt_arena_print(&draft->design->arena, "%.*s", (int)length, open + 1),
+                           node->place, tt_draft_one_line(draft, open + 1, length)};
+    if (parts->place.column > 0)
+        parts->place.column += (size_t)(open + 1 - node->text);
+    return parts->kind && parts->inside && parts->plain ? TT_OK : tt_fail_memory(error);
 }
 
 static tt_status find_kind(const char *name, tt_place place, tt_record_kind *kind, tt_error *error)
@@ -48,38 +76,28 @@ static tt_status find_kind(const char *name, tt_place place, tt_record_kind *kin
                       tt_suggestion_hint(&suggestion));
 }
 
-static tt_status find_quantity(const tt_model *model, const char *name, tt_place place,
-                               size_t *quantity, tt_error *error)
+/* Only a record of a quantity has a name of its own. */
+static tt_status read_inside(tt_formulas *formulas, const record_text *parts, const tt_node *node,
+                             bool named, tt_id *id, tt_error *error)
 {
-    tt_suggestion suggestion = {.typed = name};
-    for (size_t i = 0; i < model->quantity_count && i < MOST_RECORDED; i++) {
-        *quantity = i;
-        if (strcmp(model->quantities[i].name, name) == 0)
+    const tt_model *model = formulas->model;
+    tt_suggestion suggestion = {.typed = parts->plain};
+    for (size_t i = 0; i < model->quantity_count; i++) {
+        if (strcmp(model->quantities[i].name, parts->plain) == 0) {
+            *id = tt_symbol(&formulas->graph, TT_ARGUMENT, i);
             return TT_OK;
+        }
         tt_suggestion_offer(&suggestion, model->quantities[i].name);
     }
-    return tt_fail_at(error, place, "%s has no quantity '%s' to record; %s", model->name, name,
-                      tt_suggestion_hint(&suggestion));
-}
-
-static tt_status parse_record(tt_design *design, const tt_node *node, tt_output *output,
-                              tt_error *error)
-{
-    TT_TRY(tt_require_text(node, "a record", "like max(theta)", error));
-    char *rest = tt_arena_print(&design->arena, "%s", node->text);
-    if (!rest)
-        return tt_fail_memory(error);
-    const char *kind = take_name(&rest, '(');
-    if (!kind || !strchr(rest, ')'))
-        return tt_fail_at(error, node->place,
-                          "expected min, max, mean or std of a quantity, as in max(%s), not '%s'",
-                          design->model->quantities[0].name, node->text);
-    TT_TRY(find_kind(kind, node->place, &output->record, error));
-    const char *quantity = take_name(&rest, ')');
-    if (!quantity || rest[strspn(rest, " \t\n")] != '\0')
-        return tt_fail_unsupported(error, node->place, "recording an expression ('%s')",
-                                   node->text);
-    return find_quantity(design->model, quantity, node->place, &output->quantity, error);
+    if (!named && tt_is_name(parts->plain) && !tt_scope_has(&formulas->scope, parts->plain))
+        return tt_fail_at(error, node->place, "%s has no quantity '%s' to record; %s", model->name,
+                          parts->plain, tt_suggestion_hint(&suggestion));
+    TT_TRY(tt_scope_read(&formulas->scope, parts->inside, parts->place, id, error));
+    if (named)
+        return TT_OK;
+    return tt_fail_at(error, node->place,
+                      "a record of an expression needs a name, as in record: {reach: %s(%s)}",
+                      parts->kind, parts->plain);
 }
 
 static bool is_taken(const tt_design *design, const char *name)
@@ -110,34 +128,56 @@ static tt_status check_name(const tt_design *design, const char *name, tt_place 
     return TT_OK;
 }
 
-/* Fills `outputs[design->output_count]`, for which refusing repeats leaves room. */
-static tt_status add_record(tt_design *design, tt_output *outputs, const tt_node *node,
-                            const char *name, tt_error *error)
+static tt_status add_record(tt_draft *draft, tt_formulas *formulas, tt_output *outputs,
+                            const tt_node *node, const char *name, tt_error *error)
 {
-    tt_output output = {.kind = TT_OUTPUT_RECORD};
-    TT_TRY(parse_record(design, node, &output, error));
-    for (const tt_output *other = outputs; other < outputs + design->output_count; other++)
-        if (other->kind == TT_OUTPUT_RECORD && other->record == output.record &&
-            other->quantity == output.quantity)
+    tt_design *design = draft->design;
+    tt_output output = {.kind = TT_OUTPUT_RECORD, .signal = formulas->record_count};
+    record_text parts;
+    tt_id id = TT_ZERO;
+    TT_TRY(split_record(draft, node, &parts, error));
+    TT_TRY(find_kind(parts.kind, node->place, &output.record, error));
+    TT_TRY(read_inside(formulas, &parts, node, name != NULL, &id, error));
+    for (size_t k = 0; !name && k < formulas->record_count; k++)
+        if (formulas->kinds[k] == output.record && formulas->signals[k] == id)
             return tt_fail_at(error, node->place, "%s is recorded twice", node->text);
+    TT_TRY(tt_formulas_record(formulas, output.record, id, node->place, error));
 
-    const tt_label *of = &design->model->quantities[output.quantity];
     tt_arena *arena = &design->arena;
+    output.formula = tt_arena_print(arena, "%s(%s)", parts.kind, parts.plain);
     output.label = (tt_label){
         .name = name ? tt_arena_print(arena, "%s", name)
-                     : tt_arena_print(arena, "%s_%s", of->name, tt_record_names[output.record]),
-        .unit = of->unit,
-        .meaning =
-            tt_arena_print(arena, "%s of %s over time", record_meanings[output.record], of->name),
+                     : tt_arena_print(arena, "%s_%s", parts.plain, parts.kind),
+        .unit = tt_formulas_unit(formulas, id),
+        .meaning = tt_arena_print(arena, "%s of %s over time", record_meanings[output.record],
+                                  parts.plain),
     };
-    if (!output.label.name || !output.label.meaning)
+    if (!output.formula || !output.label.name || !output.label.meaning)
         return tt_fail_memory(error);
     TT_TRY(check_name(design, output.label.name, name ? node->key_place : node->place, error));
-
-    const bool extreme = output.record == TT_RECORD_MIN || output.record == TT_RECORD_MAX;
-    *(extreme ? &design->plan.extremes : &design->plan.moments) |= (uint64_t)1 << output.quantity;
     outputs[design->output_count++] = output;
     return TT_OK;
+}
+
+static tt_status draft_program(tt_draft *draft, tt_formulas *formulas, tt_output *outputs,
+                               tt_error *error)
+{
+    const tt_node *record = tt_draft_key(draft, "record");
+    if (tt_is_given(record)) {
+        const bool named = record->kind == TT_NODE_MAPPING;
+        for (const tt_node *item = tt_first_item(record); item; item = tt_next_item(record, item))
+            TT_TRY(add_record(draft, formulas, outputs, item, named ? item->key : NULL, error));
+    }
+    TT_TRY(tt_draft_stop(draft, formulas, error));
+    if (formulas->signal_count == 0)
+        return TT_OK;
+
+    tt_program *program = tt_arena_alloc(&draft->design->arena, 1, sizeof *program);
+    if (!program)
+        return tt_fail_memory(error);
+    draft->design->plan.program = program;
+    const tt_node *first = formulas->record_count > 0 ? record : tt_draft_key(draft, "stop");
+    return tt_formulas_assemble(formulas, first->place, program, error);
 }
 
 static size_t list_model_outputs(const tt_model *model, tt_output *outputs)
@@ -158,18 +198,17 @@ static size_t list_model_outputs(const tt_model *model, tt_output *outputs)
 tt_status tt_draft_outputs(tt_draft *draft, tt_error *error)
 {
     tt_design *design = draft->design;
-    const size_t most = 2 + design->model->quantity_count * (1 + RECORD_KINDS);
+    const size_t most = 2 + design->model->quantity_count + TT_MOST_SIGNALS;
     tt_output *outputs = tt_arena_alloc(&design->arena, most, sizeof *outputs);
     if (!outputs)
         return tt_fail_memory(error);
     design->outputs = outputs;
     design->output_count = list_model_outputs(design->model, outputs);
 
-    const tt_node *record = tt_draft_key(draft, "record");
-    if (!tt_is_given(record))
-        return TT_OK;
-    const bool named = record->kind == TT_NODE_MAPPING;
-    for (const tt_node *item = tt_first_item(record); item; item = tt_next_item(record, item))
-        TT_TRY(add_record(design, outputs, item, named ? item->key : NULL, error));
-    return TT_OK;
+    tt_formulas formulas;
+    tt_status status = tt_formulas_begin(&formulas, design->model, error);
+    if (status == TT_OK)
+        status = draft_program(draft, &formulas, outputs, error);
+    tt_formulas_free(&formulas);
+    return status;
 }

@@ -8,10 +8,9 @@
 
 const char *const tt_study_keys[] = {"model",  "method", "step",    "duration", "values",
                                      "table",  "ignore", "samples", "seed",     "sampler",
-                                     "record", "save",   NULL};
+                                     "record", "stop",   "save",    NULL};
 
-const char *const tt_unsupported_keys[] = {"tolerance", "stop", "correlations", "sensitivity",
-                                           NULL};
+const char *const tt_unsupported_keys[] = {"tolerance", "correlations", "sensitivity", NULL};
 
 /* ---- Reading ---- */
 

@@ -136,11 +136,20 @@ static void write_records(const tt_design *design, tt_text *yaml)
         const tt_output *output = &design->outputs[i];
         if (output->kind != TT_OUTPUT_RECORD)
             continue;
-        tt_text_add(yaml, "%s  %s: %s(%s)\n", heading, output->label.name,
-                    tt_record_names[output->record],
-                    design->model->quantities[output->quantity].name);
+        tt_text_add(yaml, "%s  %s: ", heading, output->label.name);
+        tt_yaml_quote(yaml, output->formula);
+        tt_text_add(yaml, "\n");
         heading = "";
     }
+}
+
+static void write_stop(const tt_design *design, tt_text *yaml)
+{
+    if (!design->stop)
+        return;
+    tt_text_add(yaml, "stop: ");
+    tt_yaml_quote(yaml, design->stop);
+    tt_text_add(yaml, "\n");
 }
 
 static void write_save(const tt_save *save, tt_text *yaml)
@@ -171,6 +180,7 @@ void tt_design_write(const tt_design *design, tt_text *yaml)
     tt_text_add(yaml, "samples: %" PRIu64 "\nseed: %" PRIu64 "\nsampler: random\n", design->samples,
                 design->seed);
     write_records(design, yaml);
+    write_stop(design, yaml);
     write_save(&design->save, yaml);
     fesetenv(&callers);
 }

@@ -52,13 +52,10 @@ TEST(what_this_version_lacks_is_not_called_unknown)
     const char *const words = "is not supported by this version";
     const refusal refusals[] = {
         {"model: top\ntolerance: 1e-6\nduration: 1\n", words},
-        {TOP "stop: theta > 1\n", words},
         {TOP "correlations: [[m, l, 0.5]]\n", words},
         {TOP "sensitivity: [theta]\n", words},
         {TOP "sampler: sobol\n", words},
         {TOP "values: {m: {bounds: [1, 2], lognormal: [0, 1]}}\n", words},
-        {TOP "record: {reach: max(phi^2 + psi^2)}\n", words},
-        {TOP "record: [max(phi) + 1]\n", words},
         {"model: {body: {motion: free}}\n", words},
     };
     check_refusals(refusals, TT_COUNT(refusals));
@@ -96,14 +93,13 @@ TEST(records_follow_the_models_outputs)
         assert_string_equal(design->outputs[i].label.name, names[i]);
     assert_int_equal(design->outputs[9].quantity, TOP_P_PHI);
     assert_string_equal(design->outputs[13].label.unit, "J");
-    assert_int_equal(design->plan.extremes, 1 << TOP_THETA);
-    assert_int_equal(design->plan.moments, 1 << TOP_ENERGY);
+    assert_int_equal(design->plan.program->wanted, 1 << TOP_THETA | 1 << TOP_ENERGY);
     tt_design_free(design);
 
     design = design_of(TOP "record: {drift: mean(phi_dot)}\n");
     assert_string_equal(design->outputs[11].label.name, "drift");
     assert_int_equal(design->outputs[11].record, TT_RECORD_MEAN);
-    assert_int_equal(design->outputs[11].quantity, TOP_PHI_DOT);
+    assert_string_equal(design->outputs[11].formula, "mean(phi_dot)");
     tt_design_free(design);
 }
 

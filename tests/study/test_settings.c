@@ -26,7 +26,7 @@ TEST(settings_replace_and_add)
     assert_memory_equal(design->varying, order, sizeof order);
     assert_int_equal(design->members, 30);
     assert_int_equal(design->plan.steps, 28);
-    assert_int_equal(design->plan.extremes, 0);
+    assert_null(design->plan.program);
     assert_int_equal(design->save.times.count, 8);
     assert_int_equal(tt_saved_member(&design->save, 0), 3);
     assert_same_bits(input_of(design, "m", 0), 7);

@@ -29,7 +29,8 @@ tt_status tt_subject_choose_looks(tt_subject *subject, tt_error *error)
 tt_status tt_runner_open(tt_runner *runner, tt_target target, tt_error *error)
 {
     target.watcher = tt_job_next(runner->job, 0, 1);
-    return tt_backend_open(&target, runner->method->kernel, &runner->backend, error);
+    return tt_backend_open(&target, runner->method->kernel, runner->subject->design->plan.program,
+                           &runner->backend, error);
 }
 
 static tt_status keep(tt_subject *subject, const tt_chunk *look, tt_chunk *kept, tt_error *error)

@@ -1,0 +1,79 @@
+#include "host/repack.h"
+
+#include <stdlib.h>
+
+/* Moving a member costs some tens of its steps. */
+enum {
+    MEMBERS_FOR_EACH_ENDED = 8
+};
+
+tt_status tt_repacker_create(tt_repacker *repacker, tt_backend *backend, size_t stride,
+                             tt_error *error)
+{
+    *repacker = (tt_repacker){.backend = backend,
+
+                              .fates = calloc(stride, tt_number_bytes(backend->precision)),
+                              .swaps = calloc(stride, sizeof(tt_swap))};
+    return repacker->fates && repacker->swaps ? TT_OK : tt_fail_memory(error);
+}
+
+void tt_repacker_free(tt_repacker *repacker)
+{
+    free(repacker->fates);
+    free(repacker->swaps);
+}
+
+void tt_repacker_start(tt_repacker *repacker, size_t members)
+{
+    repacker->active = members;
+    repacker->swap_count = 0;
+}
+
+static bool is_live(const tt_repacker *repacker, size_t column)
+{
+    if (repacker->backend->precision == TT_DOUBLE)
+        return ((const double *)repacker->fates)[column] == TT_FATE_OK;
+    return ((const float *)repacker->fates)[column] == TT_FATE_OK;
+}
+
+/* Pairs each gap among the first `live` columns with a live member behind them. */
+static size_t plan_swaps(const tt_repacker *repacker, size_t live, tt_swap *swaps)
+{
+    size_t count = 0;
+    size_t behind = live;
+    for (size_t gap = 0; gap < live; gap++) {
+        if (is_live(repacker, gap))
+            continue;
+        while (!is_live(repacker, behind))
+            behind++;
+        swaps[count++] = (tt_swap){(uint32_t)gap, (uint32_t)behind++};
+    }
+    return count;
+}
+
+tt_status tt_repack(tt_repacker *repacker, tt_error *error)
+{
+    tt_backend *backend = repacker->backend;
+    TT_TRY(backend->read_fates(backend, repacker->fates, repacker->active, error));
+    size_t live = 0;
+    for (size_t column = 0; column < repacker->active; column++)
+        live += is_live(repacker, column);
+    if ((repacker->active - live) * MEMBERS_FOR_EACH_ENDED < repacker->active)
+        return TT_OK;
+
+    tt_swap *swaps = repacker->swaps + repacker->swap_count;
+    const size_t count = plan_swaps(repacker, live, swaps);
+    repacker->swap_count += count;
+    repacker->active = live;
+    return count > 0 ? backend->swap(backend, swaps, count, error) : TT_OK;
+}
+
+void tt_repacker_restore(const tt_repacker *repacker, double *row)
+{
+    for (size_t i = repacker->swap_count; i-- > 0;) {
+        const tt_swap swap = repacker->swaps[i];
+        const double front = row[swap.front];
+        row[swap.front] = row[swap.back];
+        row[swap.back] = front;
+    }
+}

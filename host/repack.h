@@ -1,0 +1,31 @@
+/* Keeps a batch's live members at its front, so that launches need not cover those that have ended.
+ * A member's column of the state moves whole, so no result can tell. */
+#ifndef TT_HOST_REPACK_H
+#define TT_HOST_REPACK_H
+
+#include "host/backend.h"
+
+typedef struct tt_repacker {
+    tt_backend *backend;
+    size_t active; /* no member from this column on is live */
+    void *fates;
+    /* Since the start. Each puts an ended member behind for good, so there is one at most for each.
+     */
+    tt_swap *swaps;
+    size_t swap_count;
+} tt_repacker;
+
+/* Free it even if this fails. */
+tt_status tt_repacker_create(tt_repacker *repacker, tt_backend *backend, size_t stride,
+                             tt_error *error);
+void tt_repacker_free(tt_repacker *repacker);
+
+void tt_repacker_start(tt_repacker *repacker, size_t members);
+
+/* Does nothing until enough members have ended to repay it. */
+tt_status tt_repack(tt_repacker *repacker, tt_error *error);
+
+/* Puts a row of outputs back in the members' own order. */
+void tt_repacker_restore(const tt_repacker *repacker, double *row);
+
+#endif

@@ -1,0 +1,126 @@
+/* A block's private copy of what its members carry, and what can be seen from it. */
+#ifndef TT_KERNELS_BLOCK_H
+#define TT_KERNELS_BLOCK_H
+
+#include "kernels/rows.h"
+
+/* A GPU keeps the block in registers only if every index is known and no call sees its address. A
+ * CPU keeps it in memory anyway, and is better served by less code. */
+#if TT_PACKS == 1
+#define UNROLL_ROWS UNROLL
+#define SHARED INLINE
+#else
+#define UNROLL_ROWS
+#define SHARED OUT_OF_LINE
+#endif
+
+typedef struct {
+    lanes fate;
+    method_state method;
+    wide_lanes steps;
+    lanes first_energy, energy_error;
+} carried;
+
+enum {
+    FATE_ROW = 0,
+    STATE_ROWS = sizeof(carried) / sizeof(lanes),
+    STEPS_ROW = 1 + sizeof(method_state) / sizeof(lanes)
+};
+
+typedef union {
+    carried named;
+    lanes row[STATE_ROWS];
+} block;
+
+/* Two halves of 20 bits, so that single precision counts 2^40 steps exactly. */
+INLINE wide count_steps(tt_u64 steps)
+{
+    const tt_u64 low = steps & 0xfffff;
+    return (wide){splat((scalar)(steps - low)), splat((scalar)low)};
+}
+
+/* The steps that a stored member has taken, and a fraction of one more. */
+INLINE real steps_and(rows state, int i, real fraction)
+{
+    return row_get(state, STEPS_ROW, i) + (row_get(state, STEPS_ROW + 1, i) + fraction);
+}
+
+SHARED void load_block(rows state, block *b)
+{
+    UNROLL_ROWS
+    for (int row = 0; row < STATE_ROWS; row++)
+        EACH (i)
+            b->row[row][i] = row_get(state, row, i);
+}
+
+SHARED void store_live(rows state, block *b, const masks live, tt_u64 steps)
+{
+    const wide count = count_steps(steps);
+    EACH (i)
+        wide_set(&b->named.steps, i, count);
+    UNROLL_ROWS
+    for (int row = 0; row < STATE_ROWS; row++)
+        EACH (i)
+            row_set_where(live[i], state, row, i, b->row[row][i]);
+}
+
+SHARED void measure_energy(const method_state *s, lanes energy)
+{
+    EACH (i)
+        energy[i] = method_energy(s, i);
+}
+
+INLINE void check_energy(carried *c)
+{
+    lanes energy;
+    measure_energy(&c->method, energy);
+    EACH (i)
+        c->energy_error[i] = greater(c->energy_error[i], absolute(energy[i] - c->first_energy[i]));
+}
+
+SHARED void measure_quantities(const method_state *s, tt_u64 wanted, wide_lanes *values)
+{
+    method_observe(s, wanted, values);
+}
+
+/* Fills `b` with stored members, each taken on or back by its fraction of a step. The fates are
+ * those of this step alone, and a member that fails it stays where it was. */
+OUT_OF_LINE void take_side_step(rows from, const lanes fraction, block *b)
+{
+    carried *c = &b->named;
+    masks moving;
+    load_block(from, b);
+    EACH (i) {
+        c->fate[i] = FATE(OK);
+        moving[i] = fraction[i] != K(0.0);
+    }
+    if (!any_member(moving))
+        return;
+
+    EACH (i)
+        method_shorten(&c->method, i, pick(moving[i], fraction[i], K(1.0)));
+    method_trial trial;
+    while (method_solve(&c->method, moving, &trial, c->fate))
+        EACH (i)
+            moving[i] &= c->fate[i] == FATE(OK);
+    method_commit(&c->method, &trial);
+    for (int row = FATE_ROW + 1; row < STEPS_ROW; row++)
+        EACH (i)
+            b->row[row][i] = pick(moving[i], b->row[row][i], row_get(from, row, i));
+}
+
+INLINE mask is_sound(real fate)
+{
+    return (fate == FATE(OK)) | (fate == FATE(STOPPED));
+}
+
+/* A member with a value that is not finite has diverged. An invalid one has no values at all. */
+INLINE void report_value(rows outputs, int output, int i, lanes fate, wide x)
+{
+    const mask lost = is_sound(fate[i]) & is_false(is_finite(narrow(x)));
+    fate[i] = pick(lost, FATE(DIVERGED), fate[i]);
+    x.high = pick(fate[i] == FATE(INVALID), NOT_A_NUMBER, x.high);
+    output_set(outputs, output, i, x);
+}
+
+#endif

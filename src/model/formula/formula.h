@@ -1,0 +1,38 @@
+/* From a study's expressions to the program that a kernel interprets. */
+#ifndef TT_MODEL_FORMULA_FORMULA_H
+#define TT_MODEL_FORMULA_FORMULA_H
+
+#include "kernels/program.h"
+#include "model/expression/scope.h"
+#include "model/model.h"
+
+/* The scope has the model's inputs, quantities and definitions, and `t`. A quantity is the
+ * TT_ARGUMENT of its index. Records are added first, and then the stop. */
+typedef struct tt_formulas {
+    const tt_model *model;
+    tt_graph graph;
+    tt_scope scope;
+    tt_id signals[TT_MOST_SIGNALS];
+    tt_record_kind kinds[TT_MOST_SIGNALS];
+    size_t record_count, signal_count;
+} tt_formulas;
+
+/* Free them even if this fails. */
+tt_status tt_formulas_begin(tt_formulas *formulas, const tt_model *model, tt_error *error);
+void tt_formulas_free(tt_formulas *formulas);
+
+tt_status tt_formulas_record(tt_formulas *formulas, tt_record_kind kind, tt_id id, tt_place place,
+                             tt_error *error);
+tt_status tt_formulas_stop(tt_formulas *formulas, tt_id condition, tt_place place, tt_error *error);
+
+/* "" unless it is that of an input or a quantity, kept by sums, signs, abs, min and max. */
+const char *tt_formulas_unit(tt_formulas *formulas, tt_id id);
+
+/* `program` starts as zeros. */
+tt_status tt_formulas_assemble(tt_formulas *formulas, tt_place place, tt_program *program,
+                               tt_error *error);
+
+/* For the files of this folder. */
+tt_status tt_formulas_follow(tt_formulas *formulas, tt_id id, tt_place place, tt_error *error);
+
+#endif

@@ -1,0 +1,120 @@
+/* A condition as a margin: a continuous number that is above 0 just where the condition holds, so
+ * that a root finder can locate the crossing and a search can tell how near it has come. */
+#include "model/expression/algebra.h"
+#include "model/formula/formula.h"
+
+#include <float.h>
+#include <stdlib.h>
+
+/* Of a vertex that is a condition. */
+typedef struct margins {
+    bool known;
+    tt_id holds, fails;
+} margins;
+
+/* Above 0 where `gap` is 0 too, by as little as both precisions can hold. */
+static tt_id or_equal(tt_graph *g, tt_id gap)
+{
+    return tt_apply(g, TT_IF, gap, gap, tt_number(g, (double)FLT_MIN));
+}
+
+static margins exceeding(tt_graph *g, tt_id larger, tt_id smaller)
+{
+    const tt_id gap = tt_subtract(g, larger, smaller);
+    return (margins){true, gap, or_equal(g, tt_negate(g, gap))};
+}
+
+static margins opposite(margins m)
+{
+    return (margins){m.known, m.fails, m.holds};
+}
+
+static margins both(tt_graph *g, margins a, margins b)
+{
+    const tt_id holds = tt_apply(g, TT_MIN, a.holds, b.holds, TT_ZERO);
+    return (margins){a.known && b.known, holds, tt_apply(g, TT_MAX, a.fails, b.fails, TT_ZERO)};
+}
+
+static margins either_by(tt_graph *g, tt_id choice, margins yes, margins no)
+{
+    const tt_id holds = tt_apply(g, TT_IF, choice, yes.holds, no.holds);
+    return (margins){yes.known && no.known, holds, tt_apply(g, TT_IF, choice, yes.fails, no.fails)};
+}
+
+static margins margins_of(tt_graph *g, tt_vertex v, const margins *table)
+{
+    const tt_id a = v.operands[0];
+    const tt_id b = v.operands[1];
+    switch (v.operation) {
+    case TT_GREATER:
+        return exceeding(g, a, b);
+    case TT_LESS:
+        return exceeding(g, b, a);
+    case TT_AT_MOST:
+        return opposite(exceeding(g, a, b));
+    case TT_AT_LEAST:
+        return opposite(exceeding(g, b, a));
+    case TT_NOT:
+        return opposite(table[a]);
+    case TT_AND:
+        return both(g, table[a], table[b]);
+    case TT_OR:
+        return opposite(both(g, opposite(table[a]), opposite(table[b])));
+    case TT_IF:
+        return either_by(g, a, table[b], table[v.operands[2]]);
+    default:
+        return (margins){0};
+    }
+}
+
+static tt_status find_margin(tt_graph *g, tt_id condition, tt_place place, tt_id *margin,
+                             tt_error *error)
+{
+    uint32_t *needed = tt_graph_count_uses(g, &condition, 1, NULL);
+    margins *table = tt_graph_table(g, sizeof *table);
+    bool has_equality = false;
+    margins found = {0};
+    for (tt_id id = 0; needed && table && id <= condition; id++) {
+        const tt_vertex v = tt_graph_at(g, id);
+        if (!needed[id] || v.kind != TT_OPERATION)
+            continue;
+        found = table[id] = margins_of(g, v, table);
+        has_equality |= v.operation == TT_EQUAL || v.operation == TT_UNEQUAL;
+    }
+    free(needed);
+    free(table);
+    TT_TRY(tt_graph_check(g, place, error));
+    *margin = found.holds;
+    if (found.known)
+        return TT_OK;
+    if (has_equality)
+        return tt_fail_at(error, place,
+                          "stop cannot use == or !=, since a motion passes through a value and "
+                          "does not land on it; say from which side, with > or <");
+    return tt_fail_at(error, place,
+                      "stop must compare the model's values, as in 'x > 1'; join comparisons with "
+                      "and, or and not");
+}
+
+/* Alternatives are followed apart, or one that lingers near 0 would hide another's brief approach.
+ */
+tt_status tt_formulas_stop(tt_formulas *formulas, tt_id condition, tt_place place, tt_error *error)
+{
+    tt_graph *g = &formulas->graph;
+    tt_id margin = TT_ZERO;
+    TT_TRY(find_margin(g, condition, place, &margin, error));
+    bool *is_alternative = tt_graph_table(g, sizeof *is_alternative);
+    if (!is_alternative)
+        return tt_fail_memory(error);
+    is_alternative[margin] = true;
+    tt_status status = TT_OK;
+    for (tt_id id = margin + 1; status == TT_OK && id-- > 0;) {
+        const tt_vertex v = tt_graph_at(g, id);
+        if (is_alternative[id] && tt_is(g, id, TT_MAX))
+            is_alternative[v.operands[0]] = is_alternative[v.operands[1]] = true;
+        else if (is_alternative[id])
+            status = tt_formulas_follow(formulas, id, place, error);
+    }
+    free(is_alternative);
+    return status;
+}
