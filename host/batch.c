@@ -121,6 +121,7 @@ tt_status tt_batch_create(tt_backend *backend, const tt_plan *plan, size_t capac
     made->launch = (tt_launch){
         /* An odd number of granules, or every row would fall in the same sets of the cache. */
         .stride = whole_granules(capacity) | TT_GRANULE,
+        .steps = plan->steps,
         .check_every = steps_between_checks(plan->steps),
         .watched = plan->program != NULL,
     };

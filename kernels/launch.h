@@ -17,6 +17,7 @@
 /* Integers only, so that the layout is the same in both precisions. */
 typedef struct tt_launch {
     tt_u64 stride;      /* from one row of a buffer to the next */
+    tt_u64 steps;       /* in the whole run */
     tt_u64 step;        /* steps already taken */
     tt_u64 last_step;   /* advance: the step to end on */
     tt_u64 check_every; /* advance: steps between energy checks */

@@ -13,6 +13,7 @@
  *   method_shorten       makes a member's step a fraction of what it was: from -1 to 1, but not 0
  *   method_observe       at least the wanted quantities; the top bit stands for all from there on
  *   method_energy        what the method should conserve
+ *   method_energy_limit  the error in that beyond which a member is unresolved
  *
  * When a member ends, its last good state goes to the buffer and is never written again. Its lane
  * runs on, computing nonsense that nobody reads, so the common path needs no selects. */
@@ -129,6 +130,11 @@ INLINE void march_report(const tt_launch *launch, tt_script script, rows state, 
     EACH (i)
         fate[i] = pick(c->fate[i] == FATE(OK), fate[i], c->fate[i]);
     check_energy(c);
+    if (launch->step == launch->steps)
+        EACH (i) {
+            const mask wild = c->energy_error[i] > method_energy_limit(&c->method, i);
+            fate[i] = pick(wild & (fate[i] <= FATE(STOPPED)), FATE(UNRESOLVED), fate[i]);
+        }
 
     wide_lanes values[QUANTITIES];
     measure_quantities(&c->method, ALL_QUANTITIES, values);

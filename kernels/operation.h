@@ -68,6 +68,13 @@ INLINE real op_max(real a, real b)
     return unless_nan(greater(a, b), a, b);
 }
 
+/* In single precision the square of an astronomical distance overflows. Its inverse must not pass
+ * for 0, or a force would vanish with no sign. */
+INLINE real checked_inverse(real x)
+{
+    return BY_PRECISION(K(1.0) / x, pick(is_finite(x), K(1.0) / x, NOT_A_NUMBER));
+}
+
 INLINE real op_not(real a)
 {
     return truth(a == K(0.0), a, a);

@@ -76,7 +76,7 @@ INLINE void add_node(const linearization *l, int k, real h, real *residual, real
 }
 
 /* One Newton iteration. The forces follow the update to first order, which spares an evaluation. */
-INLINE void iterate(const motion *m, int i, attempt *a)
+INLINE void iterate(const motion *m, int i, attempt *a, bool first)
 {
     linearization l[NODES];
     real jacobian[N * N];
@@ -85,6 +85,8 @@ INLINE void iterate(const motion *m, int i, attempt *a)
         update[j] = m->p[j].high[i];
     FOR (k, NODES) {
         linearize(m, i, &a->nodes[k], a->guess, splat(NODE[k]) * m->step[i], &l[k]);
+        if (!first)
+            drop_infinite_slopes(&l[k]);
         add_node(&l[k], k, m->step[i], update, jacobian);
     }
     FOR (j, N)
@@ -120,7 +122,7 @@ OUT_OF_LINE bool persevere(const motion *m, int i, attempt *a, mask pending, rea
             a->guess[j] = pick(pending, next, a->guess[j]);
         }
         place_nodes(m, i, a);
-        iterate(m, i, a);
+        iterate(m, i, a, false);
         pending &= is_false(newton_settled(m, i, a->by.velocity, a->update, iteration));
     }
     const mask coarse = any_lane(rough) ? rough & is_chord_too_coarse(m, i, &a->by) : rough;
@@ -136,7 +138,7 @@ INLINE bool method_solve(const method_state *s, const masks live, method_trial *
         place_nodes(&s->m, i, &t->pack[i]);
     }
     EACH (i)
-        iterate(&s->m, i, &t->pack[i]);
+        iterate(&s->m, i, &t->pack[i], true);
     bool failed = false;
     EACH (i) {
         const mask pending = live[i] & is_rough(&s->m, i, t->pack[i].update, NEWTON_SETTLED);

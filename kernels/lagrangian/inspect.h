@@ -8,7 +8,7 @@
  *   between the method's nodes. If that doubles or halves a pivot, the motion is between the nodes.
  *
  * A step whose velocities were well predicted has neither fault, so few steps are inspected. A mass
- * matrix that is not positive definite has no such pivots, and passes. */
+ * matrix with eigenvalues of both signs has no such pivots, and passes. */
 #ifndef TT_KERNELS_LAGRANGIAN_INSPECT_H
 #define TT_KERNELS_LAGRANGIAN_INSPECT_H
 
@@ -38,7 +38,7 @@ OUT_OF_LINE void find_pivots(const real *matrix, pivots *found)
         const real pivot = a[k * N + k];
         found->singular |=
             found->definite & (absolute(pivot) < LEAST_PIVOT * absolute(matrix[k * N + k]));
-        found->definite &= pivot > K(0.0);
+        found->definite &= tt_times_sign(pivot, matrix[0]) > K(0.0);
         eliminate(a, unused, N, k);
         found->inverse[k] = a[k * N + k];
     }
@@ -54,9 +54,10 @@ INLINE mask is_stiff(const motion *m, int i, const point *where, const real *v, 
     pivots seen;
     find_pivots(l.d_momenta, &seen);
     mask mild = EVERY_LANE;
-    for (int k = 0; k < N; k++)
-        mild &= (seen.inverse[k] < K(2.0) * mass->inverse[k]) &
-                (K(2.0) * seen.inverse[k] > mass->inverse[k]);
+    for (int k = 0; k < N; k++) {
+        const real ratio = seen.inverse[k] / mass->inverse[k];
+        mild &= (ratio > K(0.5)) & (ratio < K(2.0));
+    }
     return is_false(mild) & mass->definite;
 }
 
@@ -80,13 +81,13 @@ OUT_OF_LINE mask is_too_coarse(const motion *m, int i, const step_rates *by, con
         linearize_aside(m, i, &where, v, K(0.0), &l);
         pivots mass;
         find_pivots(l.d_momenta, &mass);
-        coarse |= mass.singular;
-        if (inner)
-            coarse |= is_stiff(m, i, &where, v, &mass);
+        coarse |= mass.singular | is_stiff(m, i, &where, v, &mass);
         definite &= mass.definite;
         for (int j = 0; j < N; j++) {
-            least[j] = k < 0 ? mass.inverse[j] : lesser(least[j], mass.inverse[j]);
-            most[j] = k < 0 ? mass.inverse[j] : greater(most[j], mass.inverse[j]);
+            least[j] =
+                k < 0 ? absolute(mass.inverse[j]) : lesser(least[j], absolute(mass.inverse[j]));
+            most[j] =
+                k < 0 ? absolute(mass.inverse[j]) : greater(most[j], absolute(mass.inverse[j]));
         }
     }
     for (int j = 0; j < N; j++)

@@ -40,15 +40,16 @@ INLINE real method_start(method_state *s, int i, real step, const wide_lanes *gi
         wide_set(&m->p[j], i, widen(l.momenta[j]));
     begin_steps(s, i, &l);
 
-    real beginning[1 + N];
+    real beginning[2 + N];
     model_begin((const lanes *)m->constants, i, here.at, v, beginning);
     const mask valid =
         (beginning[0] == K(1.0)) & all_finite(l.momenta, N) & all_finite(l.forces, N);
     pivots mass;
     find_pivots(l.d_momenta, &mass);
+    m->energy_noise[i] = K(64.0) * ROUNDING * beginning[1 + N];
     for (int j = 0; j < N; j++)
-        m->noise[j][i] =
-            pick(mass.definite, ROUNDING * step * beginning[1 + j] * mass.inverse[j], K(0.0));
+        m->noise[j][i] = pick(
+            mass.definite, ROUNDING * step * beginning[1 + j] * absolute(mass.inverse[j]), K(0.0));
     solve(l.d_momenta, l.momenta, N);
     const mask singular = mass.singular | is_false(all_finite(l.momenta, N));
     return pick(valid, pick(singular, FATE(UNRESOLVED), FATE(OK)), FATE(INVALID));
@@ -85,6 +86,24 @@ INLINE real method_energy(const method_state *s, int i)
     real derived[QUANTITIES - N];
     observe_motion(&s->m, i, derived);
     return (derived[N] - s->m.work.high[i]) - s->m.work.low[i];
+}
+
+/* An error in energy of half the greatest kinetic energy is no longer a small one: a step has
+ * struck something far too stiff, or passed through a jump in L, which exerts no force. */
+OUT_OF_LINE real method_energy_limit(const method_state *s, int i)
+{
+    const motion *m = &s->m;
+    real v[N];
+    for (int j = 0; j < N; j++)
+        v[j] = m->recent[j][i];
+    point here;
+    place_aside(m, i, v, K(0.0), K(0.0), &here);
+    linearization l;
+    linearize_aside(m, i, &here, v, K(0.0), &l);
+    real limit = m->energy_noise[i];
+    for (int j = 0; j < N * N; j++)
+        limit += K(0.25) * absolute(l.d_momenta[j]) * m->fastest[j / N][i] * m->fastest[j % N][i];
+    return JUMPS_IN_TIME ? TT_INFINITY : limit;
 }
 
 #include "kernels/march.h"

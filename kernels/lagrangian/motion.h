@@ -23,6 +23,7 @@ typedef struct {
     lanes recent[N];  /* velocities near the present ones, to start a search from */
     lanes fastest[N]; /* each coordinate's greatest speed so far: the scale for its errors */
     lanes noise[N];   /* what rounding in the forces does to a velocity in a step */
+    lanes energy_noise;
     lanes step;
     lanes constants[CONSTANTS];
 } motion;
@@ -68,10 +69,19 @@ INLINE void linearize(const motion *m, int i, const point *where, const real *v,
     model_linearize(m->constants, i, where->at, v, &reach, (real *)l);
 }
 
+/* A force can be finite where its derivative is not, as that of |x|^1.5 is at 0. The derivative
+ * only steers Newton's method, which does as well without it. */
+INLINE void drop_infinite_slopes(linearization *l)
+{
+    for (int j = 0; j < N * N; j++)
+        l->d_forces[j] = pick(is_finite(l->d_forces[j]), l->d_forces[j], K(0.0));
+}
+
 OUT_OF_LINE void linearize_aside(const motion *m, int i, const point *where, const real *v,
                                  real reach, linearization *l)
 {
     linearize(m, i, where, v, reach, l);
+    drop_infinite_slopes(l);
 }
 
 INLINE real power_at(const motion *m, int i, const point *where, const real *v)

@@ -319,6 +319,13 @@ INLINE real method_energy(const method_state *s, int i)
     return changing_energy(s, i, tilt_now(s, i));
 }
 
+/* The limits on each step leave no way for the energy to go wild. */
+INLINE real method_energy_limit(const method_state *s, int i)
+{
+    (void)s, (void)i;
+    return TT_INFINITY;
+}
+
 INLINE void observe_angles(const method_state *s, int i, wide_lanes *values)
 {
     const wide from_pole = wide_scale(wide_get(&s->x, i), s->side[i]);

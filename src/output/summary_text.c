@@ -207,7 +207,7 @@ static void add_remedy(tt_text *text, const tt_design *design, tt_member_status 
         return;
     }
     if (status == TT_MEMBER_DIVERGED) {
-        tt_text_add(text, "shorten the step, or replay that member to see where it goes wrong");
+        tt_text_add(text, "shorten the step, or replay that member to see which value goes wrong");
         return;
     }
     tt_text_add(text, "keep every input finite");

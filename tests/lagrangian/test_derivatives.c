@@ -164,9 +164,16 @@ TEST(derivatives_agree_with_finite_differences)
 
 TEST(corners_have_finite_derivatives)
 {
-    static const char *const texts[] = {"abs(x)*x*y",          "sqrt(x^2 + y^2)*x",
-                                        "(x*x + k*y^2)^0.5*y", "max(0, x + y)^1.5",
-                                        "max(x + y, 0)^2.5",   "if(x > 0, sqrt(x*y), 0)"};
+    static const char *const texts[] = {"abs(x)*x*y",
+                                        "sqrt(x^2 + y^2)*x",
+                                        "(x*x + k*y^2)^0.5*y",
+                                        "max(0, x + y - 1)^1.5",
+                                        "max(x + y, 0)^2.5",
+                                        "max(x, 0) + min(x, 0) - x",
+                                        "max(x, 0) - max(-x, 0) - x",
+                                        "sqrt((x + y)^2 + y^2)^2 - 2*x*y",
+                                        "abs(x + y)*abs(x + y) - 2*x*y",
+                                        "if(x > 0, sqrt(x*y), 0)"};
     for (size_t n = 0; n < TT_COUNT(texts); n++) {
         double got[3];
         compile_and_evaluate(texts[n], (double[]){0, 0, 2}, got);

@@ -69,10 +69,42 @@ TEST(too_much_stiffness_or_damping_is_unresolved)
     }
     sheet s = run_study("", "{model: {coordinates: [x], parameters: {k: 1}, lagrangian: x_dot^2/2 "
                             "- k*x^2/2, start: {x: 1}},"
-                            " method: leapfrog, step: 0.1, duration: 1, values: {k: [390, 410]}}");
+                            " method: leapfrog, step: 0.1, duration: 1, values: {k: [100, 410]}}");
     assert_string_equal(cell(&s, 0, "status"), "ok");
     assert_string_equal(cell(&s, 1, "status"), "unresolved");
     sheet_free(&s);
+}
+
+static void check_status(const char *options, const char *lagrangian, const char *rest,
+                         const char *status)
+{
+    sheet s =
+        run_study(options, "{model: {coordinates: [x], lagrangian: '%s'}, %s}", lagrangian, rest);
+    assert_string_equal(cell(&s, 0, "status"), status);
+    sheet_free(&s);
+}
+
+TEST(nonsense_is_never_ok)
+{
+    check_status("", "x_dot^2/2 - x - 1e8*min(x, 0)^2",
+                 "method: leapfrog, step: 0.01, duration: 1.42, values: {x_0: 1}", "unresolved");
+    check_status("", "x_dot^2/2 - if(x > 1, 100, 0)",
+                 "step: 0.01, duration: 2, values: {x_dot_0: 1}", "unresolved");
+    check_status("", "1e6*x^2/2 - x_dot^2/2", "step: 0.01, duration: 1, values: {x_0: 1}",
+                 "unresolved");
+    check_status("precision=single", "x_dot^2/2 + 1e30/sqrt(1 + x^2)",
+                 "step: 1e10, duration: 1e12, values: {x_0: 3e19}", "invalid");
+}
+
+TEST(awkward_models_are_no_failure)
+{
+    check_status("", "x_dot^2/2 - abs(x)^1.5", "step: 0.01, duration: 1", "ok");
+    check_status("", "x_dot^2/2 - 1 + cos(x)", "step: 0.01, duration: 10, values: {x_0: 1e-8}",
+                 "ok");
+    check_status("", "x_dot^2/2 + if(t > 1, x, 0)", "step: 0.01, duration: 2, values: {x_0: 100}",
+                 "ok");
+    check_status("precision=single", "1e-25*x_dot^2 - 1e-21*((3e-10/x)^12 - (3e-10/x)^6)",
+                 "step: 1e-14, duration: 1e-11, values: {x_0: 4e-10}", "ok");
 }
 
 /* The sweeps stall at this damping. The roots of r^2 + 40 r + 39 are -1 and -39. */
@@ -142,6 +174,8 @@ int main(void)
         cmocka_unit_test(tops_that_pass_near_a_pole),
         cmocka_unit_test(tops_that_start_where_the_mass_matrix_is_singular),
         cmocka_unit_test(too_much_stiffness_or_damping_is_unresolved),
+        cmocka_unit_test(nonsense_is_never_ok),
+        cmocka_unit_test(awkward_models_are_no_failure),
         cmocka_unit_test(newtons_method_takes_over_from_the_sweeps),
         cmocka_unit_test(drag_at_rest_and_a_force_that_jumps_are_no_failure),
         cmocka_unit_test(a_system_may_come_to_rest),

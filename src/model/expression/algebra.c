@@ -82,6 +82,18 @@ tt_id tt_negate(tt_graph *g, tt_id a)
     return join(g, p);
 }
 
+/* The square of a root or of a magnitude is smooth at 0, which its factors are not. */
+static bool squares_away(const tt_graph *g, tt_id id)
+{
+    return tt_is(g, id, TT_SQRT) || tt_is(g, id, TT_ABS);
+}
+
+static tt_id square_of(tt_graph *g, tt_id id)
+{
+    const tt_id inner = operand(g, id, 0);
+    return tt_is(g, id, TT_SQRT) ? inner : tt_multiply(g, inner, inner);
+}
+
 tt_id tt_multiply(tt_graph *g, tt_id a, tt_id b)
 {
     const product p = split(g, a);
@@ -89,6 +101,10 @@ tt_id tt_multiply(tt_graph *g, tt_id a, tt_id b)
     if (p.number == 0 || q.number == 0)
         return tt_number(g, p.number * q.number);
     const tt_id constant = times_in_order(g, p.constant, q.constant);
+    if (p.rest == q.rest && squares_away(g, p.rest)) {
+        const tt_id scale = join(g, (product){p.number * q.number, constant, TT_ONE});
+        return tt_multiply(g, scale, square_of(g, p.rest));
+    }
     return join(g, (product){p.number * q.number, constant, times_in_order(g, p.rest, q.rest)});
 }
 
@@ -173,7 +189,10 @@ tt_id tt_power(tt_graph *g, tt_id base, tt_id exponent)
         return exponent == TT_ZERO ? TT_ONE : base;
     const double n = tt_graph_at(g, exponent).number;
     const product p = split(g, base);
-    if (!is_number(g, exponent) || n != floor(n) || p.rest == TT_ONE)
+    if (is_number(g, exponent) && fmod(n, 2) == 0 && squares_away(g, p.rest))
+        return tt_power(g, tt_multiply(g, base, base), tt_number(g, n / 2));
+    /* A high power of a well-scaled ratio, such as (sigma/r)^12, could overflow if taken apart. */
+    if (!is_number(g, exponent) || n != floor(n) || fabs(n) > 2 || p.rest == TT_ONE)
         return fold(g, TT_POWER, base, exponent, TT_ZERO);
     const tt_id scale = fold(g, TT_POWER, coefficient(g, p), exponent, TT_ZERO);
     return tt_multiply(g, scale, fold(g, TT_POWER, p.rest, exponent, TT_ZERO));

@@ -155,6 +155,18 @@ static tt_id second_slope(tt_graph *g, tt_operation operation, tt_id y, tt_id a,
     }
 }
 
+/* A tie takes the mean of the two, as abs does at 0. A constant's turn comes first, for chain. */
+static tt_id derive_extreme(tt_graph *g, tt_vertex v, const tt_id *changes)
+{
+    const tt_operation beats = v.operation == TT_MIN ? TT_LESS : TT_GREATER;
+    const bool swapped = changes[v.operands[1]] == TT_ZERO;
+    const tt_id a = v.operands[swapped];
+    const tt_id b = v.operands[!swapped];
+    const tt_id tie = chain(g, tt_number(g, 0.5), tt_add(g, changes[a], changes[b]));
+    const tt_id otherwise = tt_apply(g, TT_IF, call(g, beats, b, a), changes[b], tie);
+    return tt_apply(g, TT_IF, call(g, beats, a, b), changes[a], otherwise);
+}
+
 static tt_id derive_one(tt_graph *g, tt_id y, const tt_id *changes)
 {
     const tt_vertex v = tt_graph_at(g, y);
@@ -162,14 +174,8 @@ static tt_id derive_one(tt_graph *g, tt_id y, const tt_id *changes)
     const tt_id b = v.operands[1];
     if (v.operation == TT_IF)
         return tt_apply(g, TT_IF, a, changes[b], changes[v.operands[2]]);
-    if (v.operation == TT_MIN || v.operation == TT_MAX) {
-        /* At a tie, as at the first touch of max(0, x)^1.5, a constant's derivative is the safe
-         * one. */
-        const tt_operation strict = v.operation == TT_MIN ? TT_LESS : TT_GREATER;
-        const tt_id moving = tt_varies(g, a) ? a : b;
-        const tt_id other = moving == a ? b : a;
-        return tt_apply(g, TT_IF, call(g, strict, moving, other), changes[moving], changes[other]);
-    }
+    if (v.operation == TT_MIN || v.operation == TT_MAX)
+        return derive_extreme(g, v, changes);
     tt_id sum = TT_ZERO;
     if (changes[a] != TT_ZERO)
         sum = chain(g, first_slope(g, v.operation, y, a, b), changes[a]);

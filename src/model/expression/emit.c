@@ -94,6 +94,9 @@ static void add_operation(emitter *e, tt_id id)
     const char *function = checked ? "checked_product" : form->function;
     if (v.operation == TT_ADD && fused_term(e, id) >= 0) {
         add_fused_sum(e, v, fused_term(e, id));
+    } else if (v.operation == TT_DIVIDE && v.operands[0] == TT_ONE) {
+        add_value(e, "checked_inverse(", v.operands[1]);
+        tt_text_add(&e->body, ")");
     } else if (function) {
         tt_text_add(&e->body, "%s", function);
         for (size_t i = 0; i < form->operands; i++)

@@ -10,12 +10,14 @@ enum {
     MOST_FACTORS = 8
 };
 
+/* Not simplified, which would take a ratio apart. */
 static tt_id repeated_product(tt_graph *g, tt_id base, int factors)
 {
     if (factors == 1)
         return base;
     const tt_id root = repeated_product(g, base, factors / 2);
-    return tt_multiply(g, tt_multiply(g, root, root), factors % 2 ? base : TT_ONE);
+    const tt_id square = tt_graph_add(g, TT_MULTIPLY, root, root, TT_ZERO);
+    return factors % 2 ? tt_graph_add(g, TT_MULTIPLY, square, base, TT_ZERO) : square;
 }
 
 static tt_id lower_power(tt_graph *g, tt_id base, tt_id exponent)

@@ -4,6 +4,7 @@
 
 #include "kernels/opcode.h"
 
+#include <stdbool.h>
 #include <stddef.h>
 
 enum {
@@ -17,6 +18,11 @@ typedef struct tt_operation_form {
 } tt_operation_form;
 
 extern const tt_operation_form tt_operation_forms[TT_OPERATIONS];
+
+static inline bool tt_gives_truth(tt_operation operation)
+{
+    return operation >= TT_LESS && operation <= TT_NOT;
+}
 
 /* By the kernels' own arithmetic, so that a constant has the same bits on every machine. */
 double tt_operation_apply(tt_operation operation, const double *operands);

@@ -172,7 +172,8 @@ static tt_status stray(const parser *p)
     if (*p->at == ',' && is_digit(p->at[1]))
         return tt_fail_at(p->error, p->place, "stray ','; write decimals with a point");
     if (*p->at == '=')
-        return tt_fail_at(p->error, p->place, "stray '='; compare with '=='");
+        return tt_fail_at(p->error, p->place,
+                          "stray '='; leave out any 'NAME =', and compare with '=='");
     return unexpected(p, "an operator such as '*'");
 }
 

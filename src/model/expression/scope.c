@@ -78,6 +78,33 @@ tt_status tt_scope_define(tt_scope *scope, const tt_phrase *definition, tt_error
     return add(scope, (binding){.name = definition->name, .unread = definition}, error);
 }
 
+/* Names for which the nearest spelling would be valid, and wrong. NULL for any other. */
+static const char *advice_for(const tt_scope *scope, const char *name)
+{
+    static const char *const advice[][2] = {
+        {"sign", "write if(x > 0, 1, -1), or for a force the smooth tanh(x/small)"},
+        {"ln", "the natural logarithm is log(x)"},
+        {"pow", "write x^y"},
+        {"e", "write exp(x) for e^x"},
+    };
+    for (size_t i = 0; i < TT_COUNT(advice); i++)
+        if (strcmp(name, advice[i][0]) == 0)
+            return advice[i][1];
+    const size_t length = strlen(name);
+    for (const binding *b = scope->newest; b; b = b->older)
+        if (length == strlen(b->name) + strlen("_dot") &&
+            strncmp(name, b->name, strlen(b->name)) == 0 &&
+            strcmp(name + strlen(b->name), "_dot") == 0)
+            return "only a coordinate has a velocity; write this rate in terms of those";
+    return NULL;
+}
+
+static const char *hint(const tt_scope *scope, tt_suggestion *suggestion)
+{
+    const char *advice = advice_for(scope, suggestion->typed);
+    return advice ? advice : tt_suggestion_hint(suggestion);
+}
+
 static tt_status find_constant(tt_scope *scope, const char *name, tt_place place, tt_id *id,
                                tt_error *error)
 {
@@ -92,7 +119,7 @@ static tt_status find_constant(tt_scope *scope, const char *name, tt_place place
         tt_suggestion_offer(&suggestion, b->name);
     for (size_t i = 0; i < TT_COUNT(constants); i++)
         tt_suggestion_offer(&suggestion, constants[i].name);
-    return tt_fail_at(error, place, "unknown name '%s'; %s", name, tt_suggestion_hint(&suggestion));
+    return tt_fail_at(error, place, "unknown name '%s'; %s", name, hint(scope, &suggestion));
 }
 
 static tt_status refuse_circle(const binding *start, tt_place place, tt_error *error)
@@ -162,7 +189,7 @@ static tt_status find_function(const tt_scope *scope, const tt_term *term, tt_op
                           form->operands, form->operands == 1 ? "" : "s", term->operands);
     }
     return tt_fail_at(error, term->place, "unknown function '%s'; %s", term->name,
-                      tt_suggestion_hint(&suggestion));
+                      hint(scope, &suggestion));
 }
 
 /* Replaces the term's operands with its value. */

@@ -48,7 +48,8 @@ static void derive_motion(tt_system *s, motion *m)
         m->power = tt_add(g, m->power, tt_multiply(g, s->applied[i], s->velocities[i]));
     }
     for (size_t j = 0; j < s->n; j++) {
-        tt_derive(g, m->all, 2 * MOST, s->positions[j], m->by_position[j]);
+        tt_derive(g, m->momenta, s->n, s->positions[j], m->by_position[j]);
+        tt_derive(g, m->forces, s->n, s->positions[j], m->by_position[j] + MOST);
         tt_derive(g, m->forces, s->n, s->velocities[j], m->by_velocity[j]);
     }
 }
@@ -108,15 +109,15 @@ static void invert_momenta(tt_system *s, motion *m, tt_equations *e)
         e->velocities[i] = tt_add(g, s->velocities[i], e->velocities[i]);
 }
 
-/* As the momentum of abs(v) does: it jumps, though its derivative is 0 everywhere. */
-static bool switches_on_velocity(tt_graph *g, const tt_id *roots, size_t count)
+/* Whether a root can jump as these change, which its derivative would not show. */
+static bool switches(tt_graph *g, const tt_id *roots, size_t count, uint64_t on)
 {
     uint32_t *needed = tt_graph_count_uses(g, roots, count, NULL);
     bool found = false;
     for (tt_id id = 0; needed && id < g->count; id++) {
         const tt_vertex v = tt_graph_at(g, id);
-        found |= needed[id] && v.kind == TT_OPERATION && v.operation >= TT_LESS &&
-                 v.operation <= TT_NOT && (v.uses & TT_USES_VELOCITIES);
+        found |=
+            needed[id] && v.kind == TT_OPERATION && tt_gives_truth(v.operation) && (v.uses & on);
     }
     free(needed);
     return found;
@@ -129,7 +130,8 @@ static void classify(tt_graph *g, const motion *m, size_t n, tt_equations *e)
         of_mass |= uses_of(g, m->mass[i], n);
     const uint64_t of_momenta = uses_of(g, m->momenta, n);
     const uint64_t of_forces = uses_of(g, m->forces, n);
-    e->quadratic = !(of_mass & TT_USES_VELOCITIES) && !switches_on_velocity(g, m->momenta, n);
+    e->quadratic =
+        !(of_mass & TT_USES_VELOCITIES) && !switches(g, m->momenta, n, TT_USES_VELOCITIES);
     e->explicit_leapfrog = e->quadratic && !(of_momenta & (TT_USES_POSITIONS | TT_USES_TIME)) &&
                            !(of_forces & TT_USES_VELOCITIES);
     e->cyclic = (unsigned)(~(of_momenta | of_forces) & ((1U << n) - 1));
@@ -175,4 +177,6 @@ void tt_equations_derive(tt_system *s, tt_equations *e)
     for (size_t i = 0; i < s->text->requirements.count; i++)
         e->beginning[0] = tt_apply(g, TT_AND, e->beginning[0], s->requirements[i], TT_ZERO);
     measure_terms(g, e->forces, s->n, e->beginning + 1);
+    measure_terms(g, s->outputs, 1, e->beginning + 1 + s->n);
+    e->jumps_in_time = switches(g, &s->lagrangian, 1, TT_USES_TIME);
 }

@@ -19,11 +19,11 @@ typedef struct tt_equations {
     tt_id velocities[TT_MOST_COORDINATES];
     tt_id linearized[2 * TT_MOST_COORDINATES + 2 * TT_MOST_ENTRIES];
     tt_id power;
-    tt_id
-        beginning[1 + TT_MOST_COORDINATES]; /* whether a start is allowed, and the forces' sizes */
+    tt_id beginning[2 + TT_MOST_COORDINATES];
 
     bool quadratic; /* in the velocities, so that the mass matrix does not depend on them */
     bool explicit_leapfrog;
+    bool jumps_in_time;
     unsigned cyclic; /* a bit for each coordinate on which nothing depends */
 } tt_equations;
 

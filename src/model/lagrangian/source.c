@@ -35,7 +35,7 @@ static void list_functions(const writer *w, const tt_equations *e, tt_function *
         {"model_power(" GIVEN ", const real *v, real *out)", w->cells, &e->power, 1, NULL, false},
         {"model_observe(" GIVEN ", const real *v, real *out)", w->cells, w->s->outputs,
          1 + w->s->text->observables.count, NULL, false},
-        {"model_begin(" GIVEN ", const real *v, real *out)", w->cells, e->beginning, 1 + n, NULL,
+        {"model_begin(" GIVEN ", const real *v, real *out)", w->cells, e->beginning, 2 + n, NULL,
          false},
     };
     for (size_t i = 0; i < FUNCTIONS; i++)
@@ -144,6 +144,7 @@ static void write_facts(const writer *w, const tt_equations *e, tt_text *source)
                 "PLACED = %zu,\n",
                 w->s->text->parameters.count, w->s->text->observables.count, w->constant_count,
                 w->placed_count);
+    tt_text_add(source, "    JUMPS_IN_TIME = %d,\n", e->jumps_in_time);
     tt_text_add(source, "    QUADRATIC = %d,\n    HAS_POWER = %d,\n    CYCLIC = %u\n};\n",
                 e->quadratic, e->power != TT_ZERO, e->cyclic);
 }

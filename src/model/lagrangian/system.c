@@ -37,12 +37,16 @@ static tt_status check_new(const tt_system *s, const char *name, tt_place place,
 {
     TT_TRY(check_spelling(name, place, error));
     if (tt_scope_has(&s->scope, name))
-        return tt_fail_at(error, place, "'%s' already has a meaning in this model", name);
+        return tt_fail_at(error, place,
+                          "'%s' already has a meaning in this model, where each coordinate x "
+                          "brings x_dot, x_0 and x_dot_0",
+                          name);
     return TT_OK;
 }
 
 /* Inputs and quantities are columns of the results, which have their own energy. */
-static tt_status check_column(const tt_system *s, const char *name, tt_place place, tt_error *error)
+static tt_status check_not_energy(const tt_system *s, const char *name, tt_place place,
+                                  tt_error *error)
 {
     if (strcmp(name, "energy") == 0)
         return tt_fail_at(error, place, "every model has 'energy' already; choose another name");
@@ -51,7 +55,7 @@ static tt_status check_column(const tt_system *s, const char *name, tt_place pla
 
 static tt_status bind(tt_system *s, const char *name, tt_place place, tt_id id, tt_error *error)
 {
-    TT_TRY(check_column(s, name, place, error));
+    TT_TRY(check_not_energy(s, name, place, error));
     return tt_scope_bind(&s->scope, name, id, error);
 }
 
@@ -135,7 +139,7 @@ static tt_status read_observables(tt_system *s, tt_error *error)
         const tt_phrase *observable = &observables->items[i];
         if (!tt_phrase_find(&s->text->definitions, observable->name) ||
             strcmp(observable->name, "energy") == 0)
-            TT_TRY(check_column(s, observable->name, observable->name_place, error));
+            TT_TRY(check_not_energy(s, observable->name, observable->name_place, error));
         TT_TRY(read_phrase(s, observable, &s->outputs[1 + i], error));
         TT_TRY(tt_scope_bind(&s->scope, observable->name, s->outputs[1 + i], error));
     }
