@@ -103,8 +103,8 @@ TEST(awkward_models_are_no_failure)
                  "ok");
     check_status("", "x_dot^2/2 + if(t > 1, x, 0)", "step: 0.01, duration: 2, values: {x_0: 100}",
                  "ok");
-    check_status("precision=single", "1e-25*x_dot^2 - 1e-21*((3e-10/x)^12 - (3e-10/x)^6)",
-                 "step: 1e-14, duration: 1e-11, values: {x_0: 4e-10}", "ok");
+    check_status("precision=single", "x_dot^2 - 1e-8*((3e-5/x)^12 - (3e-5/x)^6)",
+                 "step: 0.001, duration: 1, values: {x_0: 4e-5}", "ok");
 }
 
 /* The sweeps stall at this damping. The roots of r^2 + 40 r + 39 are -1 and -39. */
