@@ -34,8 +34,18 @@ typedef struct tt_method {
     bool for_comparison; /* not variational: only `converge` offers it */
     const char *remedy;  /* for members that are unresolved */
     const struct tt_kernel *kernel;
+    bool ignores_velocity; /* and so serves only where no load depends on it */
+    double cost;  /* of a step, in nanoseconds on one AVX2 core; fixed, so that no plan depends on
+                     timing */
     double flops; /* in a step on the workload, with an FMA as two */
 } tt_method;
+
+/* How a model's state holds an attitude. If it does, those are its first quantities. */
+typedef enum tt_attitude {
+    TT_NO_ATTITUDE,
+    TT_EULER_ANGLES,
+    TT_QUATERNION
+} tt_attitude;
 
 typedef struct tt_model {
     const char *name;
@@ -46,6 +56,7 @@ typedef struct tt_model {
     const tt_label *quantities; /* the state, then energy, then the observables */
     size_t quantity_count;
     size_t state_count;
+    tt_attitude attitude;
     const tt_method *methods; /* the first is the default */
     size_t method_count;
     const struct tt_lagrangian *lagrangian; /* as it was written */

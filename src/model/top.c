@@ -66,6 +66,7 @@ const tt_model tt_model_top = {
     .quantities = quantities,
     .quantity_count = TOP_QUANTITIES,
     .state_count = TOP_ENERGY,
+    .attitude = TT_EULER_ANGLES,
     .methods = methods,
     .method_count = TT_COUNT(methods),
     .lagrangian = &tt_lagrangian_top,

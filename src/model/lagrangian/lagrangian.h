@@ -15,14 +15,19 @@ typedef struct tt_lagrangian {
     tt_phrase lagrangian;
     tt_phrases forces; /* by coordinate */
     tt_phrases observables;
-    tt_phrases starts;       /* defaults, by the name of a coordinate or velocity */
-    tt_phrases units;        /* by any name */
+    tt_phrases starts; /* defaults, by the name of a coordinate or velocity */
+    tt_phrases units;  /* by any name */
+    const struct tt_body
+        *body;               /* or NULL; with it there are no coordinates, Lagrangian or forces */
     tt_phrases requirements; /* texts */
 } tt_lagrangian;
 
 /* Checks the model, and makes its description and the source of its kernels. Its inputs are the
  * parameters, then the coordinates' start values, then the velocities'. Its quantities are the
  * coordinates, the velocities, energy, and the observables.
+ *
+ * A body's inputs are the parameters, the start values of its state, and then phi_0, theta_0,
+ * psi_0, yaw_0, pitch_0 and roll_0. Its attitude is the product of the three ways of giving one.
  *
  * The model lives in the arena and points to `text`, which must last as long. */
 tt_status tt_lagrangian_model(const tt_lagrangian *text, tt_arena *arena, const tt_model **model,
@@ -31,6 +36,11 @@ tt_status tt_lagrangian_model(const tt_lagrangian *text, tt_arena *arena, const 
 /* Refuses inputs under which no member could run: a requirement fails, or the mass matrix is
  * singular everywhere. An input that varies among the members is NaN. */
 tt_status tt_lagrangian_check(const tt_lagrangian *text, const double *inputs, tt_error *error);
+
+/* Whether a load depends on velocity, given inputs as above: damping that is a constant 0 does not.
+ */
+tt_status tt_lagrangian_feels_velocity(const tt_lagrangian *text, const double *inputs, bool *feels,
+                                       tt_error *error);
 
 /* The source that the kernels in kernels/lagrangian follow, to free(). */
 tt_status tt_lagrangian_source(const tt_lagrangian *text, char **source, tt_error *error);

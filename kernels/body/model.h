@@ -1,0 +1,33 @@
+/* The head of every generated rigid body, and what the steppers can expect to follow it.
+ *
+ * Steppers work in an inertial frame, and know nothing of a turning world: the model converts. The
+ * attitude takes the user's body axes to that frame. Torques, inertia and omega are in body axes,
+ * about the centre of mass or the pivot; forces, position and velocity are in the inertial frame.
+ *
+ * A model defines these facts:
+ *
+ *   INPUTS, QUANTITIES   how many it has
+ *   CONSTANTS, PLACED    as for a model in coordinates
+ *   IS_FREE              whether it has a position; if not, that and the force are 0
+ *   FEELS_VELOCITY       whether a load depends on omega or the velocity
+ *   HAS_POWER            whether anything changes the energy
+ *   JUMPS_IN_TIME        whether the potential may jump at some time, and the energy with it
+ *   SWITCHES             how many times there are, fixed for a member, at which a load jumps or
+ * kinks
+ *
+ * Its functions write to `out`. `c` is a block's constants and `i` the pack. `at` is a point, laid
+ * out as below and followed by what model_place gives for it. `v` is omega and then the velocity.
+ *
+ *   model_begin(given)         the body and its start, from the inputs, laid out as below
+ *   model_prepare(given)       the constants
+ *   model_place(c, i, at, anchored, anchor)   the rest of a point; pass false, and `at` again
+ *   model_loads(c, i, at, v)   the torque and the force, with those of the potential
+ *   model_power(c, i, at, v)   the rate at which the energy should change
+ *   model_observe(c, i, at, v) every quantity, as the user sees it; the energy is at ENERGY */
+#ifndef TT_KERNELS_BODY_MODEL_H
+#define TT_KERNELS_BODY_MODEL_H
+
+#include "kernels/body/layout.h"
+#include "kernels/generated.h"
+
+#endif
