@@ -3,6 +3,7 @@ teetotum_part(compiler
   SOURCES expression/algebra.c expression/constant.c expression/derive.c expression/emit.c
           expression/graph.c expression/lower.c expression/operation.c expression/parse.c
           expression/scope.c
+          body/methods.c
           formula/assemble.c formula/formula.c formula/margin.c
           lagrangian/check.c lagrangian/equations.c lagrangian/lagrangian.c lagrangian/methods.c
           lagrangian/source.c lagrangian/system.c
