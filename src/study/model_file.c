@@ -2,6 +2,7 @@
 #include "study/model_file.h"
 
 #include "model/lagrangian/lagrangian.h"
+#include "study/body_file.h"
 #include "study/draft.h"
 
 #include <string.h>
@@ -39,46 +40,18 @@ static const struct section {
     {"require", offsetof(tt_lagrangian, requirements), TEXTS, false, "a condition", "[m > 0]"},
 };
 
-static const char *const keys[] = {"name",       "coordinates", "parameters", "define",
-                                   "lagrangian", "forces",      "observe",    "start",
-                                   "units",      "require",     NULL};
+static const char *const shared_keys[] = {"name",  "parameters", "define",  "observe",
+                                          "start", "units",      "require", NULL};
+static const char *const coordinate_keys[] = {"coordinates", "lagrangian", "forces", NULL};
+static const char *const body_keys[] = {"body", "frame", "potential", "loads", NULL};
 
 bool tt_is_model_key(const char *key)
 {
-    return tt_is_among(key, keys);
+    return tt_is_among(key, shared_keys) || tt_is_among(key, coordinate_keys) ||
+           tt_is_among(key, body_keys);
 }
 
 /* ---- Reading ---- */
-
-typedef struct reader {
-    tt_arena *arena;
-    const char *file, *kept_file; /* of the last place that was kept, and its copy */
-    bool out_of_memory;
-} reader;
-
-/* A study may be freed before its design, so all that is taken from a node is copied. */
-static const char *keep(reader *r, const char *text)
-{
-    const char *copy = tt_arena_print(r->arena, "%s", text);
-    r->out_of_memory |= !copy;
-    return copy;
-}
-
-static tt_place keep_place(reader *r, tt_place place)
-{
-    if (place.file != r->file) {
-        r->file = place.file;
-        r->kept_file = keep(r, place.file);
-    }
-    place.file = r->kept_file;
-    return place;
-}
-
-static tt_phrase keep_text(reader *r, const tt_node *node)
-{
-    return (tt_phrase){.text = keep(r, node->expression),
-                       .place = keep_place(r, node->expression_place)};
-}
 
 static tt_status check_column(const char *name, tt_place place, tt_error *error)
 {
@@ -96,34 +69,34 @@ static tt_status check_column(const char *name, tt_place place, tt_error *error)
     return TT_OK;
 }
 
-static tt_status read_named(reader *r, const struct section *section, const tt_node *entry,
+static tt_status read_named(tt_keeper *keeper, const struct section *section, const tt_node *entry,
                             tt_phrase *phrase, tt_error *error)
 {
     /* YAML reads {g:9.81} as a key with no value, and {g: 9,81} as two keys. */
     if (entry->kind == TT_NODE_EMPTY && (strchr(entry->key, ':') || tt_is_digits(entry->key)))
         return tt_fail_at(error, entry->key_place, "stray '%s' in %s; %s", entry->key, section->key,
                           tt_key_hint(&(tt_suggestion){.typed = entry->key}));
-    const char *what = tt_arena_print(r->arena, "'%s' in %s", entry->key, section->key);
+    const char *what = tt_arena_print(keeper->arena, "'%s' in %s", entry->key, section->key);
     if (!what)
         return tt_fail_memory(error);
     TT_TRY(tt_require_text(entry, what, section->item, error));
-    *phrase = keep_text(r, entry);
-    phrase->name = keep(r, entry->key);
-    phrase->name_place = keep_place(r, entry->key_place);
+    *phrase = tt_keep_text(keeper, entry);
+    phrase->name = tt_keep(keeper, entry->key);
+    phrase->name_place = tt_keep_place(keeper, entry->key_place);
     return TT_OK;
 }
 
-static tt_status read_listed(reader *r, const struct section *section, const tt_node *item,
+static tt_status read_listed(tt_keeper *keeper, const struct section *section, const tt_node *item,
                              tt_phrase *phrase, tt_error *error)
 {
     if (item->kind != TT_NODE_TEXT || !*item->text)
         return tt_fail_at(error, item->place, "each item of %s must be %s, as in %s", section->key,
                           section->item, section->example);
     if (section->shape == TEXTS)
-        *phrase = keep_text(r, item);
+        *phrase = tt_keep_text(keeper, item);
     else
-        *phrase =
-            (tt_phrase){.name = keep(r, item->text), .name_place = keep_place(r, item->place)};
+        *phrase = (tt_phrase){.name = tt_keep(keeper, item->text),
+                              .name_place = tt_keep_place(keeper, item->place)};
     return TT_OK;
 }
 
@@ -134,20 +107,20 @@ static bool has_shape(const tt_node *node, shape wanted)
     return (node->kind == TT_NODE_MAPPING) == (wanted == NAMED_TEXTS);
 }
 
-static tt_status read_section(reader *r, const struct section *section, const tt_node *node,
+static tt_status read_section(tt_keeper *keeper, const struct section *section, const tt_node *node,
                               tt_phrases *phrases, tt_error *error)
 {
     if (!has_shape(node, section->shape))
         return tt_fail_at(error, node->place, "%s must be %s, as in '%s: %s'", section->key,
                           section->shape == NAMED_TEXTS ? "pairs of 'name: value'" : "a list",
                           section->key, section->example);
-    tt_phrase *next = tt_arena_alloc(r->arena, tt_node_count(node) + 1, sizeof *next);
+    tt_phrase *next = tt_arena_alloc(keeper->arena, tt_node_count(node) + 1, sizeof *next);
     if (!next)
         return tt_fail_memory(error);
     phrases->items = next;
     for (const tt_node *item = tt_first_item(node); item; item = tt_next_item(node, item), next++) {
-        TT_TRY(section->shape == NAMED_TEXTS ? read_named(r, section, item, next, error)
-                                             : read_listed(r, section, item, next, error));
+        TT_TRY(section->shape == NAMED_TEXTS ? read_named(keeper, section, item, next, error)
+                                             : read_listed(keeper, section, item, next, error));
         if (section->columns && next->name)
             TT_TRY(check_column(next->name, next->name_place, error));
         phrases->count++;
@@ -166,74 +139,77 @@ static tt_status check_units(const tt_phrases *units, tt_error *error)
     return TT_OK;
 }
 
-static tt_status check_keys(const tt_node *root, tt_error *error)
+static tt_status check_key(const tt_node *entry, bool is_body, tt_error *error)
 {
-    for (const tt_node *entry = root->first; entry; entry = entry->next) {
-        if (tt_is_among(entry->key, tt_study_keys))
-            return tt_fail_at(error, entry->key_place, "'%s' is a key of a study, not of a model",
-                              entry->key);
-        TT_TRY(tt_check_key(entry, "the model", keys, error));
-    }
-    return TT_OK;
+    if (tt_is_among(entry->key, tt_study_keys))
+        return tt_fail_at(error, entry->key_place, "'%s' is a key of a study, not of a model",
+                          entry->key);
+    if (is_body && tt_is_among(entry->key, coordinate_keys))
+        return tt_fail_at(error, entry->key_place,
+                          "'%s' is a key of a model in coordinates; a body has 'potential' and "
+                          "'loads'",
+                          entry->key);
+    if (!is_body && tt_is_among(entry->key, body_keys))
+        return tt_fail_at(error, entry->key_place,
+                          "'%s' is a key of a rigid body, but the model has no 'body'", entry->key);
+    if (tt_is_model_key(entry->key))
+        return TT_OK;
+    tt_suggestion suggestion = {.typed = entry->key};
+    tt_offer_all(&suggestion, is_body ? body_keys : coordinate_keys);
+    tt_offer_all(&suggestion, shared_keys);
+    return tt_fail_at(error, entry->key_place, "unknown key '%s' in the model; %s", entry->key,
+                      tt_key_hint(&suggestion));
 }
 
-static tt_status read_lagrangian(reader *r, const tt_node *root, const char *name,
-                                 tt_lagrangian *text, tt_error *error)
+static tt_status read_dynamics(tt_keeper *keeper, const tt_node *root, tt_lagrangian *text,
+                               tt_error *error)
 {
-    const tt_node *found = NULL;
-    TT_TRY(check_keys(root, error));
+    const tt_node *found = tt_node_find(root, "body");
+    for (const tt_node *entry = root->first; entry; entry = entry->next)
+        TT_TRY(check_key(entry, found != NULL, error));
+    if (found)
+        return tt_body_from_yaml(keeper, root, &text->body, error);
     TT_TRY(tt_require_key(root, "the model", "coordinates", &found, error));
     TT_TRY(tt_require_key(root, "the model", "lagrangian", &found, error));
-    TT_TRY(tt_require_text(found, "lagrangian", "an expression", error));
-    text->lagrangian = keep_text(r, found);
-    text->place = keep_place(r, root->place);
+    return tt_keep_expression(keeper, root, "lagrangian", &text->lagrangian, error);
+}
 
-    found = tt_node_find(root, "name");
+static tt_status read_text(tt_keeper *keeper, const tt_node *root, const char *name,
+                           tt_lagrangian *text, tt_error *error)
+{
+    TT_TRY(read_dynamics(keeper, root, text, error));
+    text->place = tt_keep_place(keeper, root->place);
+
+    const tt_node *found = tt_node_find(root, "name");
     if (found)
         TT_TRY(tt_require_text(found, "name", "a few words", error));
-    text->name = keep(r, found ? found->text : name);
+    text->name = tt_keep(keeper, found ? found->text : name);
 
     for (const struct section *section = sections; section < sections + TT_COUNT(sections);
          section++) {
         found = tt_node_find(root, section->key);
         if (tt_is_given(found))
-            TT_TRY(read_section(r, section, found, (tt_phrases *)((char *)text + section->offset),
-                                error));
+            TT_TRY(read_section(keeper, section, found,
+                                (tt_phrases *)((char *)text + section->offset), error));
     }
-    return r->out_of_memory ? tt_fail_memory(error) : check_units(&text->units, error);
+    return keeper->out_of_memory ? tt_fail_memory(error) : check_units(&text->units, error);
 }
 
 tt_status tt_model_read(const tt_node *root, const char *name, tt_arena *arena,
                         const tt_model **model, tt_error *error)
 {
     if (root->kind != TT_NODE_MAPPING)
-        return tt_fail_at(
-            error, root->place,
-            "a model is lines of 'key: value', with at least 'coordinates' and 'lagrangian'");
-    const tt_node *body = tt_node_find(root, "body");
-    if (body)
-        return tt_fail_unsupported(error, body->key_place, "%s",
-                                   "a model of a rigid body ('body')");
-
+        return tt_fail_at(error, root->place,
+                          "a model is lines of 'key: value', with at least 'coordinates' and "
+                          "'lagrangian', or 'body'");
     tt_lagrangian *text = tt_arena_alloc(arena, 1, sizeof *text);
     if (!text)
         return tt_fail_memory(error);
-    TT_TRY(read_lagrangian(&(reader){.arena = arena}, root, name, text, error));
+    TT_TRY(read_text(&(tt_keeper){.arena = arena}, root, name, text, error));
     return tt_lagrangian_model(text, arena, model, error);
 }
 
 /* ---- Writing ---- */
-
-static void write_line(const char *start, const char *text, tt_text *yaml)
-{
-    tt_text line = {0};
-    tt_text_add_line(&line, text);
-    yaml->failed |= line.failed;
-    tt_text_add(yaml, "%s ", start);
-    tt_yaml_quote(yaml, line.data ? line.data : " ");
-    tt_text_free(&line);
-    tt_text_add(yaml, "\n");
-}
 
 static void write_section(const struct section *section, const tt_phrases *phrases, tt_text *yaml)
 {
@@ -244,16 +220,18 @@ static void write_section(const struct section *section, const tt_phrases *phras
         tt_text_add(yaml, "    ");
         if (section->shape == NAMED_TEXTS)
             tt_yaml_add_key(yaml, phrase->name);
-        write_line(section->shape == NAMED_TEXTS ? ":" : "-",
-                   section->shape == NAMES ? phrase->name : phrase->text, yaml);
+        tt_write_phrase(section->shape == NAMED_TEXTS ? ":" : "-",
+                        section->shape == NAMES ? phrase->name : phrase->text, yaml);
     }
 }
 
 void tt_model_write(const tt_model *model, tt_text *yaml)
 {
     const tt_lagrangian *text = model->lagrangian;
-    write_line("  name:", text->name, yaml);
-    write_line("  lagrangian:", text->lagrangian.text, yaml);
+    tt_write_phrase("  name:", text->name, yaml);
+    tt_write_phrase("  lagrangian:", text->lagrangian.text, yaml);
+    if (text->body)
+        tt_body_to_yaml(text->body, yaml);
     for (const struct section *section = sections; section < sections + TT_COUNT(sections);
          section++)
         write_section(section, (const tt_phrases *)((const char *)text + section->offset), yaml);
