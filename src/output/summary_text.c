@@ -1,6 +1,7 @@
 /* A summary as people read it. */
 #include "output/summary.h"
 
+#include "model/body/body.h"
 #include "model/lagrangian/lagrangian.h"
 #include "output/grid.h"
 #include "support/number.h"
@@ -160,6 +161,8 @@ static void add_values(sheet *page, const tt_design *design)
     place_row(page, "Input", "Unit");
     for (size_t i = 0; i < design->model->input_count; i++) {
         const tt_label *label = &design->model->inputs[i].label;
+        if (design->values[i].unused)
+            continue;
         tt_value_describe(&design->values[i], &page->entry);
         if (design->values[i].source == TT_FROM_DEFAULT)
             tt_text_add(&page->entry, " (default)");
@@ -220,13 +223,19 @@ static void add_remedy(tt_text *text, const tt_design *design, tt_member_status 
                     input->range == TT_POSITIVE ? ">" : ">=");
         separator = ",";
     }
-    /* A built-in's ranges say what it requires. */
+    /* A built-in in coordinates has ranges that say what it requires. */
+    const tt_body *body = design->model->lagrangian->body;
     const tt_phrases *requirements =
-        design->built_in ? &(tt_phrases){0} : &design->model->lagrangian->requirements;
+        design->built_in && !body ? &(tt_phrases){0} : &design->model->lagrangian->requirements;
     for (size_t i = 0; i < requirements->count; i++, separator = ",") {
         tt_text_add(text, "%s ", separator);
         tt_text_add_line(text, requirements->items[i].text);
     }
+    if (body)
+        tt_text_add(text,
+                    "%s %sa quaternion of unit length, and principal moments of inertia that are "
+                    "positive and none above the sum of the other two",
+                    separator, body->free ? "a positive mass, " : "");
 }
 
 static void add_statuses(sheet *page, const tt_summary *summary)

@@ -8,7 +8,7 @@ teetotum_part(yaml SOURCES ../support/yaml.c ../support/yaml_spacing.c
 add_subdirectory(table)
 
 teetotum_part(study
-  SOURCES axis.c body_file.c design.c distribution.c draft.c draw.c fields.c members.c model_file.c
+  SOURCES attitude.c axis.c body_file.c design.c distribution.c draft.c draw.c fields.c keys.c members.c model_file.c
           models.c outputs.c phrases.c rows.c save.c
           stop.c study.c times.c values.c write.c
   USES tt_model tt_table tt_yaml)

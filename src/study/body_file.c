@@ -136,6 +136,49 @@ tt_status tt_body_from_yaml(tt_keeper *keeper, const tt_node *root, const tt_bod
     return tt_is_given(loads) ? read_loads(keeper, loads, read, error) : TT_OK;
 }
 
+/* ---- The start attitude ---- */
+
+tt_attitude_way tt_attitude_way_of(const char *name)
+{
+    static const char *const names[TT_NO_WAY][5] = {
+        [TT_BY_QUATERNION] = {"qw", "qx", "qy", "qz"},
+        [TT_BY_EULER_ANGLES] = {"phi", "theta", "psi"},
+        [TT_BY_YAW_PITCH_ROLL] = {"yaw", "pitch", "roll"},
+    };
+    for (int way = 0; way < TT_NO_WAY; way++)
+        for (const char *const *stem = names[way]; *stem; stem++) {
+            const size_t length = strlen(*stem);
+            if (strncmp(name, *stem, length) == 0 &&
+                (!name[length] || strcmp(name + length, "_0") == 0))
+                return (tt_attitude_way)way;
+        }
+    return TT_NO_WAY;
+}
+
+tt_status tt_fail_two_ways(const char *first, const char *second, tt_place place, tt_error *error)
+{
+    return tt_fail_at(error, place,
+                      "%s and %s give the start attitude in two ways; use only the quaternion, "
+                      "the Euler angles, or yaw, pitch and roll",
+                      first, second);
+}
+
+tt_status tt_default_attitude_way(const tt_phrases *starts, tt_attitude_way *way, tt_error *error)
+{
+    const char *first = NULL;
+    *way = TT_BY_QUATERNION;
+    for (size_t i = 0; i < starts->count; i++) {
+        const tt_phrase *start = &starts->items[i];
+        if (tt_attitude_way_of(start->name) == TT_NO_WAY)
+            continue;
+        if (first && tt_attitude_way_of(start->name) != *way)
+            return tt_fail_two_ways(first, start->name, start->name_place, error);
+        first = start->name;
+        *way = tt_attitude_way_of(first);
+    }
+    return TT_OK;
+}
+
 /* ---- Writing ---- */
 
 /* Three phrases make a list, and nine a list of rows. */

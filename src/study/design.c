@@ -86,6 +86,7 @@ static tt_status draft_all(tt_draft *draft, tt_error *error)
     TT_TRY(tt_draft_steps(draft, error));
     TT_TRY(tt_draft_values(draft, error));
     TT_TRY(tt_draft_rows(draft, error));
+    TT_TRY(tt_draft_attitude(draft, error));
     TT_TRY(draft_samples(draft, error));
     TT_TRY(tt_draft_check_model(draft, error));
     TT_TRY(tt_draft_outputs(draft, error));

@@ -43,6 +43,7 @@ typedef struct tt_value {
     tt_axis axis;
     size_t column; /* among the table's columns of numbers */
     tt_draw draw;
+    bool unused; /* it belongs to a way of giving an attitude that the study did not take */
 } tt_value;
 
 typedef enum tt_output_kind {

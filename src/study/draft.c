@@ -2,10 +2,6 @@
 
 #include <string.h>
 
-const char *const tt_result_names[] = {
-    "member",      "status", "energy_error", "row",  "sample", "time",  "trajectory", "statistics",
-    "sensitivity", "label",  "name",         "case", "id",     "notes", NULL};
-
 const char *tt_draft_path(tt_draft *draft, const tt_node *path)
 {
     const bool beside_study = path->place.file == draft->study->file && *path->text != '/';

@@ -19,6 +19,7 @@ tt_status tt_draft_model(tt_draft *draft, tt_error *error);
 tt_status tt_draft_steps(tt_draft *draft, tt_error *error);
 tt_status tt_draft_values(tt_draft *draft, tt_error *error);
 tt_status tt_draft_rows(tt_draft *draft, tt_error *error);
+tt_status tt_draft_attitude(tt_draft *draft, tt_error *error);
 tt_status tt_draft_check_model(tt_draft *draft, tt_error *error); /* against the fixed values */
 tt_status tt_draft_outputs(tt_draft *draft, tt_error *error);
 tt_status tt_draft_save(tt_draft *draft, tt_error *error);

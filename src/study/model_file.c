@@ -206,6 +206,8 @@ tt_status tt_model_read(const tt_node *root, const char *name, tt_arena *arena,
     if (!text)
         return tt_fail_memory(error);
     TT_TRY(read_text(&(tt_keeper){.arena = arena}, root, name, text, error));
+    if (text->body)
+        TT_TRY(tt_default_attitude_way(&text->starts, &(tt_attitude_way){0}, error));
     return tt_lagrangian_model(text, arena, model, error);
 }
 

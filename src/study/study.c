@@ -6,10 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *const tt_study_keys[] = {"model",  "method", "step",    "duration", "values",
-                                     "table",  "ignore", "samples", "seed",     "sampler",
-                                     "record", "stop",   "save",    NULL};
-
 const char *const tt_unsupported_keys[] = {"tolerance", "correlations", "sensitivity", NULL};
 
 /* ---- Reading ---- */

@@ -92,6 +92,8 @@ static void write_draw(const tt_draw *draw, tt_text *yaml)
 static void write_value(const tt_design *design, size_t input, tt_text *yaml)
 {
     const tt_value *value = &design->values[input];
+    if (value->unused)
+        return;
     tt_text_add(yaml, "  ");
     tt_yaml_add_key(yaml, design->model->inputs[input].label.name);
     tt_text_add(yaml, ": ");
