@@ -1,7 +1,6 @@
 #include "model/expression/algebra.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 /* An expression as number x constant x rest. The constant depends on inputs alone, and the rest
  * varies. A factor that is not there is TT_ONE. */
@@ -232,23 +231,4 @@ tt_id tt_apply(tt_graph *g, tt_operation operation, tt_id a, tt_id b, tt_id c)
     default:
         return fold(g, operation, a, b, c);
     }
-}
-
-void tt_set_to_zero(tt_graph *g, tt_id *roots, size_t count, tt_vertex_kind kind)
-{
-    uint32_t *needed = tt_graph_count_uses(g, roots, count, NULL);
-    tt_id *images = tt_graph_table(g, sizeof *images);
-    const size_t end = needed && images ? g->count : 0;
-    for (tt_id id = 0; id < end; id++) {
-        const tt_vertex v = tt_graph_at(g, id);
-        if (needed[id] && v.kind == TT_OPERATION)
-            images[id] = tt_apply(g, v.operation, images[v.operands[0]], images[v.operands[1]],
-                                  images[v.operands[2]]);
-        else
-            images[id] = v.kind == kind ? TT_ZERO : id;
-    }
-    for (size_t i = 0; i < count && end > 0; i++)
-        roots[i] = images[roots[i]];
-    free(needed);
-    free(images);
 }

@@ -18,9 +18,6 @@ tt_id tt_multiply(tt_graph *g, tt_id a, tt_id b);
 tt_id tt_divide(tt_graph *g, tt_id a, tt_id b);
 tt_id tt_power(tt_graph *g, tt_id base, tt_id exponent);
 
-/* Replaces each root with what it is when all the symbols of one kind are 0. */
-void tt_set_to_zero(tt_graph *g, tt_id *roots, size_t count, tt_vertex_kind kind);
-
 /* Whether a vertex is this operation. */
 bool tt_is(const tt_graph *g, tt_id id, tt_operation operation);
 

@@ -15,7 +15,7 @@ enum {
 
 typedef struct tt_binding {
     const char *name;
-    tt_id id;
+    tt_meaning meaning;
     const tt_phrase *unread; /* its definition, until that has been read */
     bool being_read;
     struct tt_binding *awaits; /* the definition that this one's reading has led to */
@@ -70,7 +70,14 @@ static tt_status add(tt_scope *scope, binding wanted, tt_error *error)
 
 tt_status tt_scope_bind(tt_scope *scope, const char *name, tt_id id, tt_error *error)
 {
-    return add(scope, (binding){.name = name, .id = id}, error);
+    return add(scope, (binding){.name = name, .meaning = {TT_SCALAR, {id}}}, error);
+}
+
+tt_status tt_scope_bind_vector(tt_scope *scope, const char *name, tt_axes axes, const tt_id *parts,
+                               tt_error *error)
+{
+    return add(scope, (binding){.name = name, .meaning = {axes, {parts[0], parts[1], parts[2]}}},
+               error);
 }
 
 tt_status tt_scope_define(tt_scope *scope, const tt_phrase *definition, tt_error *error)
@@ -133,6 +140,9 @@ static tt_status refuse_circle(const binding *start, tt_place place, tt_error *e
     return TT_INPUT_ERROR;
 }
 
+static tt_status read_text(tt_scope *scope, const char *text, tt_place place, tt_meaning *meaning,
+                           tt_error *error);
+
 static tt_status read_definition(tt_scope *scope, binding *b, tt_place used_at, tt_error *error)
 {
     if (b->being_read)
@@ -148,7 +158,8 @@ static tt_status read_definition(tt_scope *scope, binding *b, tt_place used_at, 
     scope->reading = b;
     scope->depth++;
     b->being_read = true;
-    const tt_status status = tt_scope_read(scope, b->unread->text, b->unread->place, &b->id, error);
+    const tt_status status =
+        read_text(scope, b->unread->text, b->unread->place, &b->meaning, error);
     b->being_read = false;
     b->unread = status == TT_OK ? NULL : b->unread;
     scope->depth--;
@@ -158,15 +169,16 @@ static tt_status read_definition(tt_scope *scope, binding *b, tt_place used_at, 
     return status;
 }
 
-tt_status tt_scope_find(tt_scope *scope, const char *name, tt_place place, tt_id *id,
+tt_status tt_scope_find(tt_scope *scope, const char *name, tt_place place, tt_meaning *meaning,
                         tt_error *error)
 {
     binding *b = look_up(scope, name);
+    *meaning = (tt_meaning){TT_SCALAR, {TT_ZERO}};
     if (!b)
-        return find_constant(scope, name, place, id, error);
+        return find_constant(scope, name, place, meaning->parts, error);
     if (b->unread)
         TT_TRY(read_definition(scope, b, place, error));
-    *id = b->id;
+    *meaning = b->meaning;
     return TT_OK;
 }
 
@@ -178,6 +190,8 @@ static tt_status find_function(const tt_scope *scope, const tt_term *term, tt_op
                           "'%s' is a value here, not a function; to multiply, write %s*(",
                           term->name, term->name);
     tt_suggestion suggestion = {.typed = term->name};
+    for (size_t i = 0; scope->frames && tt_vector_functions[i]; i++)
+        tt_suggestion_offer(&suggestion, tt_vector_functions[i]);
     for (*operation = TT_IF; *operation < TT_OPERATIONS; ++*operation) {
         const tt_operation_form *form = &tt_operation_forms[*operation];
         tt_suggestion_offer(&suggestion, form->name);
@@ -192,29 +206,52 @@ static tt_status find_function(const tt_scope *scope, const tt_term *term, tt_op
                       hint(scope, &suggestion));
 }
 
-/* Replaces the term's operands with its value. */
-static tt_status take_term(tt_scope *scope, const tt_term *term, tt_id *operands, tt_error *error)
+static tt_status apply(tt_scope *scope, tt_operation operation, const tt_term *term,
+                       tt_meaning *operands, tt_error *error)
 {
-    if (term->kind == TT_TERM_NAME)
-        return tt_scope_find(scope, term->name, term->place, operands, error);
-    tt_operation operation = term->operation;
-    if (term->kind == TT_TERM_CALL)
-        TT_TRY(find_function(scope, term, &operation, error));
-    if (term->kind == TT_TERM_NUMBER)
-        *operands = tt_number(scope->graph, term->number);
-    else
-        *operands = tt_apply(scope->graph, operation, operands[0],
-                             term->operands > 1 ? operands[1] : TT_ZERO,
-                             term->operands > 2 ? operands[2] : TT_ZERO);
+    tt_id ids[TT_MOST_OPERANDS] = {TT_ZERO};
+    for (size_t i = 0; i < term->operands; i++) {
+        if (operands[i].axes != TT_SCALAR)
+            return tt_vector_apply(scope->graph, scope->frames, operation, term, operands, error);
+        ids[i] = operands[i].parts[0];
+    }
+    operands[0].parts[0] = tt_apply(scope->graph, operation, ids[0], ids[1], ids[2]);
     return TT_OK;
 }
 
-tt_status tt_scope_read(tt_scope *scope, const char *text, tt_place place, tt_id *id,
-                        tt_error *error)
+static tt_status call(tt_scope *scope, const tt_term *term, tt_meaning *operands, tt_error *error)
+{
+    for (size_t i = 0; scope->frames && tt_vector_functions[i]; i++)
+        if (strcmp(term->name, tt_vector_functions[i]) == 0 && !tt_scope_has(scope, term->name))
+            return tt_vector_call(scope->graph, scope->frames, i, term, operands, error);
+    tt_operation operation = TT_IF;
+    TT_TRY(find_function(scope, term, &operation, error));
+    return apply(scope, operation, term, operands, error);
+}
+
+/* Replaces the term's operands with its value. */
+static tt_status take_term(tt_scope *scope, const tt_term *term, tt_meaning *operands,
+                           tt_error *error)
+{
+    switch (term->kind) {
+    case TT_TERM_NAME:
+        return tt_scope_find(scope, term->name, term->place, operands, error);
+    case TT_TERM_CALL:
+        return call(scope, term, operands, error);
+    case TT_TERM_OPERATOR:
+        return apply(scope, term->operation, term, operands, error);
+    default:
+        *operands = (tt_meaning){TT_SCALAR, {tt_number(scope->graph, term->number)}};
+        return TT_OK;
+    }
+}
+
+static tt_status read_text(tt_scope *scope, const char *text, tt_place place, tt_meaning *meaning,
+                           tt_error *error)
 {
     tt_syntax syntax;
     TT_TRY(tt_parse(text, place, &scope->arena, &syntax, error));
-    tt_id *stack = tt_arena_alloc(&scope->arena, syntax.count, sizeof *stack);
+    tt_meaning *stack = tt_arena_alloc(&scope->arena, syntax.count, sizeof *stack);
     if (!stack)
         return tt_fail_memory(error);
     size_t height = 0;
@@ -222,6 +259,33 @@ tt_status tt_scope_read(tt_scope *scope, const char *text, tt_place place, tt_id
         height -= term->operands;
         TT_TRY(take_term(scope, term, stack + height, error));
     }
-    *id = stack[0];
+    *meaning = stack[0];
     return tt_graph_check(scope->graph, place, error);
+}
+
+tt_status tt_scope_read(tt_scope *scope, const char *text, tt_place place, tt_id *id,
+                        tt_error *error)
+{
+    tt_meaning meaning;
+    TT_TRY(read_text(scope, text, place, &meaning, error));
+    if (meaning.axes != TT_SCALAR)
+        return tt_fail_at(error, place,
+                          "this must be a scalar, but is a vector; take its norm(), or its dot() "
+                          "with a direction");
+    *id = meaning.parts[0];
+    return TT_OK;
+}
+
+tt_status tt_scope_read_vector(tt_scope *scope, const tt_phrase *phrase, tt_axes axes, tt_id *parts,
+                               tt_error *error)
+{
+    tt_meaning meaning;
+    TT_TRY(read_text(scope, phrase->text, phrase->place, &meaning, error));
+    if (!tt_may_be_vector(meaning))
+        return tt_fail_at(
+            error, phrase->place,
+            "this must be a vector, but is a scalar; give it a direction with world() or body()");
+    memcpy(parts, tt_in_axes(scope->graph, scope->frames, meaning, axes).parts,
+           sizeof meaning.parts);
+    return TT_OK;
 }

@@ -1,5 +1,7 @@
 #include "model/formula/formula.h"
 
+#include "model/body/system.h"
+
 #include <stdlib.h>
 
 static tt_status bind_quantities(tt_formulas *f, size_t end, tt_error *error)
@@ -8,6 +10,17 @@ static tt_status bind_quantities(tt_formulas *f, size_t end, tt_error *error)
         TT_TRY(tt_scope_bind(&f->scope, f->model->quantities[i].name,
                              tt_symbol(&f->graph, TT_ARGUMENT, i), error));
     return TT_OK;
+}
+
+static tt_status furnish_body(tt_formulas *f, const tt_body *body, tt_error *error)
+{
+    tt_id state[TT_FREE_STATES];
+    tt_id rotation[9];
+    for (size_t i = 0; i < TT_FREE_STATES; i++)
+        state[i] = i < f->model->state_count ? tt_symbol(&f->graph, TT_ARGUMENT, i) : TT_ZERO;
+    tt_rotation_of(&f->graph, state, rotation);
+    TT_TRY(tt_body_bind_vectors(&f->scope, body, state, rotation, error));
+    return tt_body_read_inertia(&f->scope, body, error);
 }
 
 /* As in the model itself, a definition hides an observable of the same name. */
@@ -22,6 +35,8 @@ tt_status tt_formulas_begin(tt_formulas *formulas, const tt_model *model, tt_err
     TT_TRY(tt_scope_bind(scope, "t", tt_symbol(&formulas->graph, TT_TIME, 0), error));
     for (size_t i = 0; i < model->definitions.count; i++)
         TT_TRY(tt_scope_define(scope, &model->definitions.items[i], error));
+    if (model->lagrangian && model->lagrangian->body)
+        TT_TRY(furnish_body(formulas, model->lagrangian->body, error));
     return bind_quantities(formulas, model->quantity_count, error);
 }
 

@@ -1,5 +1,5 @@
 /* Faults that would spoil every member, found by evaluating the model at a few points. */
-#include "model/lagrangian/system.h"
+#include "model/body/system.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -106,8 +106,8 @@ static tt_status check_requirements(const tt_system *s, const double *inputs, do
         const tt_vertex v = tt_graph_at(&s->graph, id);
         const size_t input =
             v.index + (v.kind == TT_INPUT ? 0 : starts) + (v.kind == TT_VELOCITY ? s->n : 0);
-        if (v.kind != TT_NUMBER && v.kind != TT_OPERATION)
-            values[id] = v.kind == TT_TIME ? 0 : inputs[input];
+        if (v.kind == TT_INPUT || (!s->body && (v.kind == TT_POSITION || v.kind == TT_VELOCITY)))
+            values[id] = inputs[input];
     }
     tt_graph_evaluate(&s->graph, values);
     for (size_t i = 0; i < s->text->requirements.count; i++)
@@ -125,7 +125,9 @@ tt_status tt_system_check(tt_system *s, const double *inputs, tt_error *error)
         return tt_fail_memory(error);
     tt_status status = inputs ? check_requirements(s, inputs, values, error) : TT_OK;
     if (status == TT_OK)
-        status = check_mass(s, inputs, values, error);
+        status = !s->body ? check_mass(s, inputs, values, error)
+                 : inputs ? tt_body_check(s, values, error)
+                          : TT_OK;
     free(values);
     return status;
 }

@@ -3,8 +3,8 @@
 #include "model/expression/algebra.h"
 #include "model/expression/derive.h"
 #include "model/expression/lower.h"
+#include "model/expression/rewrite.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -38,7 +38,7 @@ static void derive_motion(tt_system *s, motion *m)
     memcpy(m->momenta, s->momenta, sizeof m->momenta);
     memcpy(m->mass, s->mass, sizeof m->mass);
     memcpy(m->momenta_at_rest, s->momenta, sizeof m->momenta);
-    tt_set_to_zero(g, m->momenta_at_rest, s->n, TT_VELOCITY);
+    tt_substitute(g, m->momenta_at_rest, s->n, (tt_substitution){s->velocities, NULL, s->n});
 
     tt_derive(g, &s->lagrangian, 1, tt_symbol(g, TT_TIME, 0), &m->power);
     m->power = tt_negate(g, m->power);
@@ -56,7 +56,7 @@ static void derive_motion(tt_system *s, motion *m)
 
 static void linearize(tt_graph *g, const motion *m, size_t n, tt_id *out)
 {
-    const tt_id reach = tt_symbol(g, TT_ARGUMENT, TT_REACH);
+    const tt_id reach = tt_symbol(g, TT_ARGUMENT, 0);
     for (size_t i = 0; i < n; i++) {
         out[i] = m->momenta[i];
         out[n + i] = m->forces[i];
@@ -109,20 +109,6 @@ static void invert_momenta(tt_system *s, motion *m, tt_equations *e)
         e->velocities[i] = tt_add(g, s->velocities[i], e->velocities[i]);
 }
 
-/* Whether a root can jump as these change, which its derivative would not show. */
-static bool switches(tt_graph *g, const tt_id *roots, size_t count, uint64_t on)
-{
-    uint32_t *needed = tt_graph_count_uses(g, roots, count, NULL);
-    bool found = false;
-    for (tt_id id = 0; needed && id < g->count; id++) {
-        const tt_vertex v = tt_graph_at(g, id);
-        found |=
-            needed[id] && v.kind == TT_OPERATION && tt_gives_truth(v.operation) && (v.uses & on);
-    }
-    free(needed);
-    return found;
-}
-
 static void classify(tt_graph *g, const motion *m, size_t n, tt_equations *e)
 {
     uint64_t of_mass = 0;
@@ -131,34 +117,21 @@ static void classify(tt_graph *g, const motion *m, size_t n, tt_equations *e)
     const uint64_t of_momenta = uses_of(g, m->momenta, n);
     const uint64_t of_forces = uses_of(g, m->forces, n);
     e->quadratic =
-        !(of_mass & TT_USES_VELOCITIES) && !switches(g, m->momenta, n, TT_USES_VELOCITIES);
+        !(of_mass & TT_USES_VELOCITIES) && !tt_can_jump(g, m->momenta, n, TT_USES_VELOCITIES);
     e->explicit_leapfrog = e->quadratic && !(of_momenta & (TT_USES_POSITIONS | TT_USES_TIME)) &&
                            !(of_forces & TT_USES_VELOCITIES);
     e->cyclic = (unsigned)(~(of_momenta | of_forces) & ((1U << n) - 1));
 }
 
-/* What each root would be if none of its terms cancelled, and so the scale of its rounding. */
-static void measure_terms(tt_graph *g, const tt_id *roots, size_t count, tt_id *sizes)
+/* What a vertex would be if none of its terms cancelled, and so the scale of its rounding. */
+static tt_id size_of_terms(tt_graph *g, tt_id id, const tt_id *sizes, void *context)
 {
-    uint32_t *needed = tt_graph_count_uses(g, roots, count, NULL);
-    tt_id *size_of = tt_graph_table(g, sizeof *size_of);
-    const size_t end = needed && size_of ? g->count : 0;
-    for (tt_id id = 0; id < end; id++) {
-        const tt_vertex v = tt_graph_at(g, id);
-        if (!needed[id])
-            continue;
-        if (tt_is(g, id, TT_NEGATE))
-            size_of[id] = size_of[v.operands[0]];
-        else if (tt_varies(g, id) && (tt_is(g, id, TT_ADD) || tt_is(g, id, TT_MULTIPLY)))
-            size_of[id] =
-                tt_apply(g, v.operation, size_of[v.operands[0]], size_of[v.operands[1]], TT_ZERO);
-        else
-            size_of[id] = tt_apply(g, TT_ABS, id, TT_ZERO, TT_ZERO);
-    }
-    for (size_t i = 0; i < count && end > 0; i++)
-        sizes[i] = size_of[roots[i]];
-    free(needed);
-    free(size_of);
+    (void)context;
+    if (tt_is(g, id, TT_NEGATE))
+        return sizes[0];
+    if (tt_varies(g, id) && (tt_is(g, id, TT_ADD) || tt_is(g, id, TT_MULTIPLY)))
+        return tt_rebuild(g, id, sizes);
+    return tt_apply(g, TT_ABS, id, TT_ZERO, TT_ZERO);
 }
 
 void tt_equations_derive(tt_system *s, tt_equations *e)
@@ -176,7 +149,8 @@ void tt_equations_derive(tt_system *s, tt_equations *e)
     invert_momenta(s, &m, e);
     for (size_t i = 0; i < s->text->requirements.count; i++)
         e->beginning[0] = tt_apply(g, TT_AND, e->beginning[0], s->requirements[i], TT_ZERO);
-    measure_terms(g, e->forces, s->n, e->beginning + 1);
-    measure_terms(g, s->outputs, 1, e->beginning + 1 + s->n);
-    e->jumps_in_time = switches(g, &s->lagrangian, 1, TT_USES_TIME);
+    memcpy(e->beginning + 1, e->forces, sizeof e->forces);
+    e->beginning[1 + s->n] = s->outputs[0];
+    tt_rewrite(g, e->beginning + 1, s->n + 1, size_of_terms, NULL);
+    e->jumps_in_time = tt_can_jump(g, &s->lagrangian, 1, TT_USES_TIME);
 }

@@ -9,11 +9,6 @@ enum {
     TT_MOST_ENTRIES = TT_MOST_COORDINATES * TT_MOST_COORDINATES
 };
 
-/* The TT_ARGUMENT symbols: a momentum for each coordinate, and then this one. */
-enum {
-    TT_REACH = TT_MOST_COORDINATES
-};
-
 typedef struct tt_equations {
     tt_id forces[TT_MOST_COORDINATES];
     tt_id velocities[TT_MOST_COORDINATES];

@@ -1,4 +1,6 @@
 /* From a Lagrangian's text to a model's description. */
+#include "model/body/methods.h"
+#include "model/body/system.h"
 #include "model/expression.h"
 #include "model/lagrangian/methods.h"
 #include "model/lagrangian/system.h"
@@ -44,6 +46,26 @@ static void label_state(draft *d, const char **names)
                        kept(d, tt_arena_print(d->arena, "%s at the start", names[i]))};
 }
 
+static void label_body(draft *d, const char **names)
+{
+    const size_t states = d->model->state_count;
+    tt_input *starts = &d->inputs[d->text->parameters.count];
+    for (size_t i = 0; i < tt_start_count(d->text); i++) {
+        tt_label label = tt_body_label(d->text->body, i);
+        label.unit = unit_of(d, label.name, label.unit);
+        if (i < states)
+            d->quantities[i] = label;
+        starts[i].label =
+            (tt_label){names[states + i], label.unit,
+                       kept(d, tt_arena_print(d->arena, "%s, at the start", label.meaning))};
+    }
+    starts[0].fallback = 1; /* qw */
+    d->model->attitude = TT_QUATERNION;
+    d->model->meaning = d->text->body->free ? "a free rigid body" : "a rigid body on a pivot";
+    d->model->conventions = "the quaternion is scalar first and takes body axes to world axes; z "
+                            "is up; omega is in body axes; all is relative to the world";
+}
+
 static void label_outputs(draft *d)
 {
     tt_label *next = &d->quantities[d->model->state_count];
@@ -76,11 +98,12 @@ static tt_status read_start(draft *d, const tt_phrase *start, bool *given, tt_er
 {
     const size_t n = d->text->coordinates.count;
     tt_suggestion suggestion = {.typed = start->name};
-    for (size_t i = 0; i < 2 * n; i++) {
-        const char *name = d->quantities[i].name;
+    for (size_t i = 0; i < tt_start_count(d->text); i++) {
+        const char *name =
+            d->text->body ? tt_body_label(d->text->body, i).name : d->quantities[i].name;
         tt_suggestion_offer(&suggestion, name);
         if (!spells(start->name, name, "") && !spells(start->name, name, "_0") &&
-            !(i >= n && spells(start->name, d->quantities[i - n].name, "'")))
+            !(n > 0 && i >= n && spells(start->name, d->quantities[i - n].name, "'")))
             continue;
         if (given[i])
             return tt_fail_at(error, start->name_place, "the start of %s is given twice", name);
@@ -89,7 +112,7 @@ static tt_status read_start(draft *d, const tt_phrase *start, bool *given, tt_er
                                       &d->inputs[d->text->parameters.count + i].fallback, error);
     }
     return tt_fail_at(error, start->name_place,
-                      "'%s' is no coordinate or velocity, so it has no start; %s", start->name,
+                      "'%s' is no part of the state, so it has no start; %s", start->name,
                       tt_suggestion_hint(&suggestion));
 }
 
@@ -113,10 +136,11 @@ static tt_status check_unit(const draft *d, const tt_phrase *unit, tt_error *err
 static tt_status describe(draft *d, tt_error *error)
 {
     const tt_lagrangian *text = d->text;
-    const size_t states = 2 * text->coordinates.count;
+    const size_t states = tt_state_count(text);
+    const size_t inputs = text->parameters.count + tt_start_count(text);
     const char **names = tt_state_names(text, d->arena);
     d->model = tt_arena_alloc(d->arena, 1, sizeof *d->model);
-    d->inputs = tt_arena_alloc(d->arena, text->parameters.count + states, sizeof *d->inputs);
+    d->inputs = tt_arena_alloc(d->arena, inputs, sizeof *d->inputs);
     d->quantities =
         tt_arena_alloc(d->arena, states + 1 + text->observables.count, sizeof *d->quantities);
     if (!names || !d->model || !d->inputs || !d->quantities)
@@ -126,14 +150,14 @@ static tt_status describe(draft *d, tt_error *error)
         .meaning = "a system given by its Lagrangian",
         .conventions = "coordinates are continuous, not wrapped; energy is q'.dL/dq' - L",
         .inputs = d->inputs,
-        .input_count = text->parameters.count + states,
+        .input_count = inputs,
         .quantities = d->quantities,
         .quantity_count = states + 1 + text->observables.count,
         .state_count = states,
         .lagrangian = text,
         .definitions = text->definitions,
     };
-    label_state(d, names);
+    (text->body ? label_body : label_state)(d, names);
     label_outputs(d);
     TT_TRY(read_parameters(d, error));
     bool given[2 * TT_MOST_COORDINATES] = {false};
@@ -151,8 +175,13 @@ static tt_status generate(const tt_lagrangian *text, tt_text *source, bool *expl
     tt_status status = tt_system_read(&system, text, error);
     if (status == TT_OK)
         status = tt_system_check(&system, NULL, error);
+    if (status == TT_OK && text->body)
+        status = tt_body_write(&system, source, error);
+    else if (status == TT_OK)
+        tt_coordinates_write(&system, source, explicit_leapfrog);
     if (status == TT_OK)
-        status = tt_system_write(&system, source, explicit_leapfrog, error);
+        status = source->failed ? tt_fail_memory(error)
+                                : tt_graph_check(&system.graph, text->place, error);
     tt_system_free(&system);
     return status;
 }
@@ -171,6 +200,8 @@ tt_status tt_lagrangian_model(const tt_lagrangian *text, tt_arena *arena, const 
     draft d = {.text = text, .arena = arena};
     TT_TRY(describe(&d, error));
     *model = d.model;
+    if (text->body)
+        return tt_body_methods(lasting, arena, d.model, error);
     return tt_lagrangian_methods(lasting, explicit_leapfrog, arena, d.model, error);
 }
 
@@ -180,6 +211,16 @@ tt_status tt_lagrangian_check(const tt_lagrangian *text, const double *inputs, t
     tt_status status = tt_system_read(&system, text, error);
     if (status == TT_OK)
         status = tt_system_check(&system, inputs, error);
+    tt_system_free(&system);
+    return status;
+}
+
+tt_status tt_lagrangian_feels_velocity(const tt_lagrangian *text, const double *inputs, bool *feels,
+                                       tt_error *error)
+{
+    tt_system system;
+    const tt_status status = tt_system_read(&system, text, error);
+    *feels = status == TT_OK && system.body && tt_body_feels_velocity(&system, inputs);
     tt_system_free(&system);
     return status;
 }

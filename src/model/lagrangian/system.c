@@ -1,5 +1,6 @@
 #include "model/lagrangian/system.h"
 
+#include "model/body/system.h"
 #include "model/expression/algebra.h"
 #include "model/expression/derive.h"
 #include "model/expression/parse.h"
@@ -7,16 +8,37 @@
 
 #include <string.h>
 
+size_t tt_state_count(const tt_lagrangian *text)
+{
+    if (!text->body)
+        return 2 * text->coordinates.count;
+    return text->body->free ? TT_FREE_STATES : TT_PIVOT_STATES;
+}
+
+size_t tt_start_count(const tt_lagrangian *text)
+{
+    return tt_state_count(text) + (text->body ? TT_START_ANGLES : 0);
+}
+
+static const char *state_name(const tt_lagrangian *text, size_t i, tt_arena *arena)
+{
+    const size_t n = text->coordinates.count;
+    if (text->body)
+        return tt_body_label(text->body, i).name;
+    return tt_arena_print(arena, "%s%s", text->coordinates.items[i % n].name, i < n ? "" : "_dot");
+}
+
 const char **tt_state_names(const tt_lagrangian *text, tt_arena *arena)
 {
-    static const char *const endings[] = {"", "_dot", "_0", "_dot_0"};
-    const size_t n = text->coordinates.count;
-    const char **names = tt_arena_alloc(arena, TT_COUNT(endings) * n, sizeof *names);
-    for (size_t i = 0; names && i < TT_COUNT(endings) * n; i++) {
-        names[i] =
-            tt_arena_print(arena, "%s%s", text->coordinates.items[i % n].name, endings[i / n]);
-        if (!names[i])
+    const size_t states = tt_state_count(text);
+    const char **names = tt_arena_alloc(arena, states + tt_start_count(text), sizeof *names);
+    for (size_t i = 0; names && i < tt_start_count(text); i++) {
+        const char *name = state_name(text, i, arena);
+        names[states + i] = name ? tt_arena_print(arena, "%s_0", name) : NULL;
+        if (!names[states + i])
             return NULL;
+        if (i < states)
+            names[i] = name;
     }
     return names;
 }
@@ -37,10 +59,8 @@ static tt_status check_new(const tt_system *s, const char *name, tt_place place,
 {
     TT_TRY(check_spelling(name, place, error));
     if (tt_scope_has(&s->scope, name))
-        return tt_fail_at(error, place,
-                          "'%s' already has a meaning in this model, where each coordinate x "
-                          "brings x_dot, x_0 and x_dot_0",
-                          name);
+        return tt_fail_at(error, place, "'%s' already has a meaning in this model%s", name,
+                          s->body ? "" : ", where each coordinate x brings x_dot, x_0 and x_dot_0");
     return TT_OK;
 }
 
@@ -59,25 +79,42 @@ static tt_status bind(tt_system *s, const char *name, tt_place place, tt_id id, 
     return tt_scope_bind(&s->scope, name, id, error);
 }
 
-static tt_status bind_symbols(tt_system *s, tt_error *error)
+static tt_status bind_state(tt_system *s, tt_error *error)
 {
-    const tt_phrases *parameters = &s->text->parameters;
+    const size_t states = tt_state_count(s->text);
     const char **names = tt_state_names(s->text, &s->scope.arena);
     if (!names)
         return tt_fail_memory(error);
     for (size_t i = 0; i < s->n; i++) {
-        const tt_place place = s->text->coordinates.items[i].name_place;
         s->positions[i] = tt_symbol(&s->graph, TT_POSITION, i);
         s->velocities[i] = tt_symbol(&s->graph, TT_VELOCITY, i);
-        TT_TRY(bind(s, names[i], place, s->positions[i], error));
-        TT_TRY(bind(s, names[s->n + i], place, s->velocities[i], error));
-        for (size_t start = i; start < 2 * s->n; start += s->n)
-            TT_TRY(bind(s, names[2 * s->n + start], place,
-                        tt_symbol(&s->graph, TT_INPUT, parameters->count + start), error));
     }
+    for (size_t i = 0; i < tt_start_count(s->text); i++) {
+        const tt_place place =
+            s->body ? s->text->place : s->text->coordinates.items[i % s->n].name_place;
+        if (i < states) {
+            const tt_id symbol =
+                s->body ? s->body->state[i] : (i < s->n ? s->positions : s->velocities)[i % s->n];
+            TT_TRY(bind(s, names[i], place, symbol, error));
+        }
+        TT_TRY(bind(s, names[states + i], place,
+                    tt_symbol(&s->graph, TT_INPUT, s->text->parameters.count + i), error));
+    }
+    return TT_OK;
+}
+
+static tt_status bind_names(tt_system *s, tt_error *error)
+{
+    const tt_phrases *parameters = &s->text->parameters;
+    const tt_phrases *definitions = &s->text->definitions;
+    TT_TRY(bind_state(s, error));
     for (size_t i = 0; i < parameters->count; i++)
         TT_TRY(bind(s, parameters->items[i].name, parameters->items[i].name_place,
                     tt_symbol(&s->graph, TT_INPUT, i), error));
+    for (size_t i = 0; i < definitions->count; i++) {
+        TT_TRY(check_new(s, definitions->items[i].name, definitions->items[i].name_place, error));
+        TT_TRY(tt_scope_define(&s->scope, &definitions->items[i], error));
+    }
     return tt_scope_bind(&s->scope, "t", tt_symbol(&s->graph, TT_TIME, 0), error);
 }
 
@@ -90,14 +127,10 @@ static tt_status read_phrase(tt_system *s, const tt_phrase *phrase, tt_id *id, t
 static tt_status read_definitions(tt_system *s, tt_error *error)
 {
     const tt_phrases *definitions = &s->text->definitions;
-    for (size_t i = 0; i < definitions->count; i++) {
-        TT_TRY(check_new(s, definitions->items[i].name, definitions->items[i].name_place, error));
-        TT_TRY(tt_scope_define(&s->scope, &definitions->items[i], error));
-    }
-    tt_id id = TT_ZERO;
+    tt_meaning meaning;
     for (size_t i = 0; i < definitions->count; i++)
         TT_TRY(tt_scope_find(&s->scope, definitions->items[i].name,
-                             definitions->items[i].name_place, &id, error));
+                             definitions->items[i].name_place, &meaning, error));
     return TT_OK;
 }
 
@@ -146,6 +179,15 @@ static tt_status read_observables(tt_system *s, tt_error *error)
     return TT_OK;
 }
 
+static tt_status read_dynamics(tt_system *s, tt_error *error)
+{
+    TT_TRY(read_phrase(s, &s->text->lagrangian, &s->lagrangian, error));
+    for (size_t i = 0; i < s->text->forces.count; i++)
+        TT_TRY(read_force(s, &s->text->forces.items[i], error));
+    derive_momenta(s);
+    return TT_OK;
+}
+
 static tt_status check_count(const tt_lagrangian *text, tt_error *error)
 {
     if (text->coordinates.count == 0)
@@ -159,22 +201,22 @@ static tt_status check_count(const tt_lagrangian *text, tt_error *error)
 tt_status tt_system_read(tt_system *s, const tt_lagrangian *text, tt_error *error)
 {
     *s = (tt_system){.text = text, .scope = {.graph = &s->graph}, .n = text->coordinates.count};
-    TT_TRY(check_count(text, error));
-    s->input_count = text->parameters.count + 2 * s->n;
+    TT_TRY(text->body ? tt_body_begin(s, error) : check_count(text, error));
     s->outputs = tt_arena_alloc(&s->scope.arena, 1 + text->observables.count, sizeof(tt_id));
     s->requirements = tt_arena_alloc(&s->scope.arena, text->requirements.count, sizeof(tt_id));
     if (!s->outputs || !s->requirements)
         return tt_fail_memory(error);
 
-    TT_TRY(bind_symbols(s, error));
+    TT_TRY(bind_names(s, error));
+    if (s->body)
+        TT_TRY(tt_body_read_inertia(&s->scope, text->body, error));
     TT_TRY(read_definitions(s, error));
-    TT_TRY(read_phrase(s, &text->lagrangian, &s->lagrangian, error));
-    for (size_t i = 0; i < text->forces.count; i++)
-        TT_TRY(read_force(s, &text->forces.items[i], error));
-    derive_momenta(s);
+    TT_TRY(s->body ? tt_body_read(s, error) : read_dynamics(s, error));
     TT_TRY(read_observables(s, error));
     for (size_t i = 0; i < text->requirements.count; i++)
         TT_TRY(read_phrase(s, &text->requirements.items[i], &s->requirements[i], error));
+    if (s->body)
+        tt_body_at_start(s, s->requirements, text->requirements.count);
     return tt_graph_check(&s->graph, text->place, error);
 }
 

@@ -10,8 +10,8 @@ typedef struct tt_system {
     const tt_lagrangian *text;
     tt_graph graph;
     tt_scope scope;
-    size_t n; /* coordinates */
-    size_t input_count;
+    size_t n;                    /* coordinates */
+    struct tt_body_system *body; /* or NULL; a body has no coordinates */
 
     tt_id positions[TT_MOST_COORDINATES], velocities[TT_MOST_COORDINATES];
     tt_id lagrangian;
@@ -31,10 +31,14 @@ tt_status tt_system_check(tt_system *system, const double *inputs, tt_error *err
 
 /* Adds the text that kernels/lagrangian/model.h describes, and tells whether the trapezoid rule is
  * explicit for this model. */
-tt_status tt_system_write(tt_system *system, tt_text *source, bool *explicit_leapfrog,
-                          tt_error *error);
+void tt_coordinates_write(tt_system *system, tt_text *source, bool *explicit_leapfrog);
 
-/* The coordinates, their velocities, and then the start values of both. NULL if out of memory. */
+size_t tt_state_count(const tt_lagrangian *text);
+
+/* Inputs after the parameters. The first are the state's own. */
+size_t tt_start_count(const tt_lagrangian *text);
+
+/* Those of the state, and then of the starts. NULL if out of memory. */
 const char **tt_state_names(const tt_lagrangian *text, tt_arena *arena);
 
 #endif

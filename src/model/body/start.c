@@ -1,0 +1,118 @@
+/* A body's start from its inputs, and whether those are possible. */
+#include "model/body/system.h"
+
+#include "model/expression/algebra.h"
+#include "model/expression/rewrite.h"
+
+#include <string.h>
+
+/* Of the trace. A flat plate is on the triangle inequality's edge, and its moments are rounded. */
+#define INERTIA_SLACK 1e-5
+/* Of the quaternion's length. Four typed digits are within it, and it is then normalized. */
+#define LENGTH_SLACK 1e-3
+
+static tt_id both(tt_graph *g, tt_id a, tt_id b)
+{
+    return tt_apply(g, TT_AND, a, b, TT_ZERO);
+}
+
+static tt_id is_positive(tt_graph *g, tt_id a)
+{
+    return tt_apply(g, TT_GREATER, a, TT_ZERO, TT_ZERO);
+}
+
+static tt_id is_within(tt_graph *g, tt_id a, tt_id b, double slack)
+{
+    const tt_id gap = tt_apply(g, TT_ABS, tt_subtract(g, a, b), TT_ZERO, TT_ZERO);
+    return tt_apply(g, TT_AT_MOST, gap, tt_number(g, slack), TT_ZERO);
+}
+
+/* By its leading minors. */
+static tt_id is_definite(tt_graph *g, const tt_id *matrix)
+{
+    tt_id minors[3];
+    tt_cross(g, matrix, matrix + 3, minors);
+    const tt_id first = is_positive(g, matrix[0]);
+    const tt_id second = both(g, first, is_positive(g, minors[2]));
+    return both(g, second, is_positive(g, tt_dot(g, minors, matrix + 6)));
+}
+
+/* The triangle inequality holds if tr J / 2 - J, the second moment of the mass, is not negative. */
+static tt_id is_inertia(tt_graph *g, const tt_id *inertia)
+{
+    const tt_id trace = tt_add(g, tt_add(g, inertia[0], inertia[4]), inertia[8]);
+    tt_id scaled[9];
+    tt_id spread[9];
+    for (size_t i = 0; i < 9; i++) {
+        scaled[i] = tt_divide(g, inertia[i], trace);
+        spread[i] = tt_subtract(g, tt_number(g, i % 4 == 0 ? 0.5 + INERTIA_SLACK : 0), scaled[i]);
+    }
+    tt_id holds = is_positive(g, trace);
+    for (size_t i = 0; i < 3; i++)
+        holds =
+            both(g, holds,
+                 is_within(g, scaled[3 * i + (i + 1) % 3], scaled[3 * ((i + 1) % 3) + i], 1e-12));
+    holds = both(g, holds, is_definite(g, scaled));
+    return both(g, holds, is_definite(g, spread));
+}
+
+void tt_body_derive_start(tt_system *s)
+{
+    static const size_t axes[TT_START_ANGLES] = {2, 0, 2, 2, 1, 0}; /* z-x-z, then z-y-x */
+    tt_graph *g = &s->graph;
+    tt_body_system *b = s->body;
+    const size_t first = s->text->parameters.count;
+    const size_t states = tt_state_count(s->text);
+    for (size_t i = 0; i < states; i++)
+        b->start[i] = tt_symbol(g, TT_INPUT, first + i);
+
+    const tt_id scalar_part = tt_multiply(g, b->start[0], b->start[0]);
+    const tt_id length =
+        tt_apply(g, TT_SQRT, tt_add(g, scalar_part, tt_dot(g, b->start + 1, b->start + 1)), TT_ZERO,
+                 TT_ZERO);
+    for (size_t i = 0; i < 4; i++)
+        b->start[i] = tt_divide(g, b->start[i], length);
+    for (size_t i = 0; i < TT_START_ANGLES; i++) {
+        tt_id axis[3] = {TT_ZERO};
+        tt_id turn[4];
+        axis[axes[i]] = TT_ONE;
+        tt_turn_about(g, axis, tt_symbol(g, TT_INPUT, first + states + i), turn);
+        tt_quaternion_product(g, b->start, turn, b->start);
+    }
+
+    /* Nothing but the loads uses the mass of a body on a pivot, where it may be 0. */
+    b->conditions[TT_MASS_IS_POSSIBLE] =
+        tt_apply(g, s->text->body->free ? TT_GREATER : TT_AT_LEAST, b->mass, TT_ZERO, TT_ZERO);
+    b->conditions[TT_INERTIA_IS_POSSIBLE] = is_inertia(g, s->scope.frames->inertia);
+    b->conditions[TT_ATTITUDE_IS_POSSIBLE] = is_within(g, length, TT_ONE, LENGTH_SLACK);
+}
+
+void tt_body_at_start(tt_system *s, tt_id *roots, size_t count)
+{
+    const tt_body_system *b = s->body;
+    tt_id values[TT_COUNT(b->symbols)];
+    memcpy(values, b->start, sizeof b->start);
+    tt_rotation_of(&s->graph, b->start, values + TT_FREE_STATES);
+    tt_substitute(&s->graph, roots, count, (tt_substitution){b->symbols, values, TT_COUNT(values)});
+    tt_substitute(&s->graph, roots, count,
+                  (tt_substitution){(tt_id[]){tt_symbol(&s->graph, TT_TIME, 0)}, NULL, 1});
+}
+
+tt_status tt_body_check(const tt_system *s, const double *values, tt_error *error)
+{
+    const tt_body *text = s->text->body;
+    const tt_id *conditions = s->body->conditions;
+    if (values[conditions[TT_MASS_IS_POSSIBLE]] == 0)
+        return tt_fail_at(error, text->mass.place, "the mass, %s, must be positive, but is %g",
+                          text->mass.text, values[s->body->mass]);
+    if (values[conditions[TT_INERTIA_IS_POSSIBLE]] == 0)
+        return tt_fail_at(
+            error, text->inertia.items[0].place,
+            "no body has this inertia tensor; it must be symmetric, and each principal "
+            "moment positive and no more than the sum of the other two");
+    if (values[conditions[TT_ATTITUDE_IS_POSSIBLE]] == 0)
+        return tt_fail(error, TT_INPUT_ERROR,
+                       "the quaternion qw_0, qx_0, qy_0, qz_0 must have length 1, within %g",
+                       LENGTH_SLACK);
+    return TT_OK;
+}
