@@ -48,12 +48,14 @@ typedef struct tt_signal {
 } tt_signal;
 
 /* The instructions come in four runs: loads of what is constant for a member, operations on those,
- * loads of what varies, and the other operations. The signals are the records, and then margins:
- * a member stops when any margin is above 0. */
+ * loads of what varies, and the other operations. The signals are the records, the margins
+ * and the gates. A member stops when any margin is above 0, and a margin may peak sharply where a
+ * gate rises through 0. */
 typedef struct tt_program {
     tt_u64 wanted; /* a bit for each quantity that is loaded; the top one is for all from there */
     int given_end, constant_end, load_end, end;
-    int record_count, signal_count, berth_count;
+    int record_count, margin_end, signal_count;
+    int berth_count;
     int plain; /* whether it has only plain records */
     tt_signal signals[TT_MOST_SIGNALS];
     tt_instruction instructions[TT_MOST_INSTRUCTIONS];

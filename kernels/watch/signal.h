@@ -22,13 +22,17 @@ enum {
 typedef struct {
     tt_script script;
     rows state, registers;
-    int record_count, signal_count;
+    int record_count, margin_end, signal_count;
 } watch;
 
 INLINE watch watch_of(tt_script script, rows state)
 {
-    return (watch){script, state, rows_after(state, STATE_ROWS + TT_WATCH_ROWS),
-                   script.program->record_count, script.program->signal_count};
+    return (watch){script,
+                   state,
+                   rows_after(state, STATE_ROWS + TT_WATCH_ROWS),
+                   script.program->record_count,
+                   script.program->margin_end,
+                   script.program->signal_count};
 }
 
 INLINE tt_signal signal_at(const watch *w, int k)

@@ -18,7 +18,7 @@ INLINE bool looks_back(tt_script script)
 /* A margin may be infinite, but a record may not. */
 OUT_OF_LINE void find_lost_members(const watch *w, lanes fate)
 {
-    for (int k = 0; k < w->signal_count; k++) {
+    for (int k = 0; k < w->margin_end; k++) {
         const rows r = signal_rows(w, k);
         const real scale = k < w->record_count ? K(0.0) : K(1.0); /* 0 turns infinity to NaN */
         EACH (i) {
@@ -47,12 +47,14 @@ OUT_OF_LINE void start_watch(tt_script script, rows state, const wide_lanes *giv
         EACH (i)
             row_set(r, LAST, i, row_get(r, NEXT, i));
         if (k >= w.record_count)
-            start_margin(r, c->fate);
+            start_margin(r);
         else if (is_average(signal_at(&w, k)))
             start_average(r);
         else
             start_extreme(r);
     }
+    for (int k = w.record_count; k < w.margin_end; k++)
+        stop_at_start(signal_rows(&w, k), c->fate);
     EACH (i)
         row_set(state, REACH_ROW, i, pick(c->fate[i] == FATE(OK), K(1.0), K(0.0)));
 }
@@ -62,7 +64,7 @@ OUT_OF_LINE bool needs_examining(const watch *w, const masks live)
     masks eventful;
     EACH (i)
         eventful[i] = is_nan(K(0.0));
-    for (int k = 0; k < w->signal_count; k++) {
+    for (int k = 0; k < w->margin_end; k++) {
         const rows r = signal_rows(w, k);
         const tt_signal signal = signal_at(w, k);
         if (k >= w->record_count)
@@ -86,8 +88,7 @@ OUT_OF_LINE void examine_step(const watch *w, bool first, masks live)
     EACH (i)
         fate[i] = FATE(OK);
     find_lost_members(w, fate);
-    for (int k = w->record_count; k < w->signal_count; k++)
-        look_for_crossing(w, k, live, fate);
+    look_for_crossings(w, live, fate);
     EACH (i) {
         row_set_where(live[i], state, FATE_ROW, i, fate[i]);
         live[i] &= fate[i] == FATE(OK);

@@ -146,7 +146,7 @@ static void add_machine(sheet *page, const tt_summary *summary)
     const double work = (double)summary->design->members * (double)summary->design->plan.steps;
     add_rounded(&page->entry, summary->seconds);
     tt_text_add(&page->entry, " s");
-    if (work > 0) {
+    if (work > 0 && !summary->design->stop) { /* members that stop take fewer steps */
         tt_text_add(&page->entry, ", ");
         add_rounded(&page->entry, 1e9 * summary->seconds / work);
         tt_text_add(&page->entry, " ns per member-step");

@@ -88,10 +88,30 @@ TEST(a_condition_that_holds_only_within_a_step_fires)
     assert_stops_at(FINE, "abs(x) < 1e-4", acos(1e-4));
     assert_stops_at(FINE, "abs(x) < 1e-11", M_PI / 2);
     assert_stops_at(FINE, "x > 0.3 and 1000*x < 300.001", acos(0.300001));
+    assert_stops_at(FINE "values: {x_dot_0: 0.125}\n", "abs(x - 0.97) < 1e-11",
+                    atan(0.125) + acos(0.97 / hypot(1, 0.125)));
     assert_stops_at(FINE, "x < -0.9999", acos(-0.9999));
     assert_stops_at(FINE, "abs(x - 0.3) < 1e-6 or energy > 0.5 + 1e-9", acos(0.300001));
     assert_stops_at(FINE, "abs(t - 0.01) < 1e-6", 0.01 - 1e-6);
     assert_stops_at(FINE, "abs(t - 9.99) < 1e-6", 9.99 - 1e-6);
+}
+
+/* With steps this long, x often meets the window and turns round within one. */
+TEST(the_first_pass_through_a_window_is_the_one_found)
+{
+    static const char *const windows[] = {"abs(x + 1.05) < 1e-9", "(x + 1.05)^2 < 1e-14",
+                                          "x > -1.05 and x < -1.05 + 1e-9"};
+    for (size_t i = 0; i < TT_COUNT(windows); i++) {
+        sheet s = run_study("",
+                            OSCILLATOR "method: gauss8\nstep: 1\nstop: %s\n"
+                                       "values: {x_dot_0: {from: 0.33, to: 1.5, count: 200}}",
+                            windows[i]);
+        for (size_t row = 0; row < s.rows; row++) {
+            const double v = number(&s, row, "x_dot_0");
+            assert_near(number(&s, row, "t"), atan(v) + acos(-1.05 / hypot(1, v)), 1e-5);
+        }
+        sheet_free(&s);
+    }
 }
 
 TEST(a_near_miss_is_told_from_a_graze)
@@ -194,6 +214,7 @@ int main(void)
         cmocka_unit_test(conditions_mean_what_they_say),
         cmocka_unit_test(only_a_condition_that_holds_at_the_start_stops_there),
         cmocka_unit_test(a_condition_that_holds_only_within_a_step_fires),
+        cmocka_unit_test(the_first_pass_through_a_window_is_the_one_found),
         cmocka_unit_test(a_near_miss_is_told_from_a_graze),
         cmocka_unit_test(a_condition_with_no_value_is_a_failure_unless_it_has_held),
         cmocka_unit_test(a_crossing_before_a_failure_in_the_same_step_counts),

@@ -33,7 +33,7 @@ static void check_limit(const char *head, const char *item, int count, const cha
 
 TEST(programs_have_limits)
 {
-    check_limit("stop: phi > psi", " + psi^0.0", 1000, "beyond the limit of 2000");
+    check_limit("stop: phi > psi", " + psi + 1.0", 1000, "beyond the limit of 2000");
     check_limit("stop: phi > psi", " or phi > ", 256, "beyond the limit of 256");
 }
 

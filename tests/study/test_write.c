@@ -43,7 +43,10 @@ static void check_same_inputs(const tt_design *a, const tt_design *b)
 
 static void check_same(const tt_design *a, const tt_design *b)
 {
-    assert_memory_equal(&a->plan, &b->plan, sizeof a->plan);
+    assert_memory_equal(&a->plan, &b->plan, offsetof(tt_plan, program));
+    assert_int_equal(!a->plan.program, !b->plan.program);
+    if (a->plan.program)
+        assert_memory_equal(a->plan.program, b->plan.program, sizeof(tt_program));
     assert_memory_equal(&a->save.times, &b->save.times, sizeof a->save.times);
     assert_same_bits(a->asked_step, b->asked_step);
     assert_int_equal(a->members, b->members);

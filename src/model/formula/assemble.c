@@ -67,6 +67,7 @@ static void add_signals(const assembly *a, const tt_formulas *formulas)
 {
     tt_program *program = a->program;
     program->record_count = (int)formulas->record_count;
+    program->margin_end = (int)(formulas->signal_count - formulas->gate_count);
     program->signal_count = (int)formulas->signal_count;
     program->plain = formulas->record_count == formulas->signal_count;
     for (size_t k = 0; k < formulas->signal_count; k++) {

@@ -34,8 +34,7 @@ void tt_formulas_free(tt_formulas *formulas)
 tt_status tt_formulas_follow(tt_formulas *formulas, tt_id id, tt_place place, tt_error *error)
 {
     if (formulas->signal_count == TT_MOST_SIGNALS)
-        return tt_fail_at(error, place,
-                          "this is beyond the limit of %d records and alternatives to stop at",
+        return tt_fail_at(error, place, "this is beyond the limit of %d records and parts of stop",
                           TT_MOST_SIGNALS);
     formulas->signals[formulas->signal_count++] = id;
     return TT_OK;

@@ -14,7 +14,7 @@ typedef struct tt_formulas {
     tt_scope scope;
     tt_id signals[TT_MOST_SIGNALS];
     tt_record_kind kinds[TT_MOST_SIGNALS];
-    size_t record_count, signal_count;
+    size_t record_count, gate_count, signal_count;
 } tt_formulas;
 
 /* Free them even if this fails. */

@@ -98,11 +98,10 @@ static tt_status find_margin(tt_graph *g, tt_id condition, tt_place place, tt_id
 
 /* Alternatives are followed apart, or one that lingers near 0 would hide another's brief approach.
  */
-tt_status tt_formulas_stop(tt_formulas *formulas, tt_id condition, tt_place place, tt_error *error)
+static tt_status follow_alternatives(tt_formulas *formulas, tt_id margin, tt_place place,
+                                     tt_error *error)
 {
     tt_graph *g = &formulas->graph;
-    tt_id margin = TT_ZERO;
-    TT_TRY(find_margin(g, condition, place, &margin, error));
     bool *is_alternative = tt_graph_table(g, sizeof *is_alternative);
     if (!is_alternative)
         return tt_fail_memory(error);
@@ -117,4 +116,68 @@ tt_status tt_formulas_stop(tt_formulas *formulas, tt_id condition, tt_place plac
     }
     free(is_alternative);
     return status;
+}
+
+/* The ways in which the margin may move when a vertex rises. */
+enum {
+    RISES = 1,
+    FALLS = 2
+};
+
+static unsigned passed_to_operands(tt_operation operation, unsigned ways)
+{
+    if (operation == TT_NEGATE)
+        return ways == RISES ? FALLS : ways == FALLS ? RISES : ways;
+    const bool keeps =
+        operation == TT_ADD || operation == TT_MIN || operation == TT_MAX || operation == TT_IF;
+    return keeps ? ways : RISES | FALLS;
+}
+
+/* What is 0 where this vertex may give the margin a peak; or TT_ZERO. */
+static tt_id gate_of(tt_graph *g, tt_vertex v, unsigned ways)
+{
+    const tt_id a = v.operands[0];
+    const tt_id b = v.operands[1];
+    const bool is_square = v.operation == TT_MULTIPLY && a == b;
+    if ((v.operation == TT_ABS || v.operation == TT_POWER || is_square) && (ways & FALLS))
+        return a;
+    if ((v.operation == TT_MIN && (ways & RISES)) || (v.operation == TT_MAX && (ways & FALLS)))
+        return tt_subtract(g, a, b);
+    return TT_ZERO;
+}
+
+/* A gate is watched only as it rises, so each comes with its negative. */
+static tt_status follow_gates(tt_formulas *formulas, tt_id margin, tt_place place, tt_error *error)
+{
+    tt_graph *g = &formulas->graph;
+    unsigned *ways = tt_graph_table(g, sizeof *ways);
+    if (!ways)
+        return tt_fail_memory(error);
+    ways[margin] = RISES;
+    for (tt_id id = margin + 1; id-- > 0;) {
+        const tt_vertex v = tt_graph_at(g, id);
+        if (!ways[id] || v.kind != TT_OPERATION)
+            continue;
+        for (size_t i = 0; i < tt_operand_count(v); i++)
+            ways[v.operands[i]] |= passed_to_operands(v.operation, ways[id]);
+        const tt_id gate = gate_of(g, v, ways[id]);
+        if (!tt_varies(g, gate))
+            continue;
+        if (tt_formulas_follow(formulas, gate, place, error) != TT_OK ||
+            tt_formulas_follow(formulas, tt_negate(g, gate), place, error) != TT_OK) {
+            free(ways);
+            return TT_INPUT_ERROR;
+        }
+        formulas->gate_count += 2;
+    }
+    free(ways);
+    return TT_OK;
+}
+
+tt_status tt_formulas_stop(tt_formulas *formulas, tt_id condition, tt_place place, tt_error *error)
+{
+    tt_id margin = TT_ZERO;
+    TT_TRY(find_margin(&formulas->graph, condition, place, &margin, error));
+    TT_TRY(follow_alternatives(formulas, margin, place, error));
+    return follow_gates(formulas, margin, place, error);
 }
