@@ -1,5 +1,6 @@
 #include "running.h"
 
+#include "ensemble/options.h"
 #include "support/text.h"
 
 #include <stdlib.h>
@@ -122,4 +123,22 @@ sheet replay_study(const char *options, uint64_t member, double every, const cha
     tt_text_add_list(&yaml, format, arguments);
     va_end(arguments);
     return carry_out(options, &member, every, &yaml);
+}
+
+void assert_same_in_scalar_work_items(const char *yaml, const char *column, const sheet *wanted)
+{
+    double *got = calloc(wanted->rows, sizeof *got);
+    if (!got)
+        FAIL("out of memory");
+    tt_study *study = NULL;
+    tt_options *options = options_from("backend=opencl");
+    options->target.width = 1;
+    assert_ok(tt_study_parse(yaml, &study, &test_error));
+    assert_ok(tt_options_collect(options, column, got, wanted->rows, &test_error));
+    assert_ok(tt_run(study, options, NULL, &test_error));
+    for (size_t row = 0; row < wanted->rows; row++)
+        assert_same_bits(got[row], number(wanted, row, column));
+    tt_options_free(options);
+    tt_study_free(study);
+    free(got);
 }

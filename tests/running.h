@@ -25,6 +25,9 @@ sheet run_study(const char *options, const char *format, ...) TT_PRINTF(2, 3);
 sheet replay_study(const char *options, uint64_t member, double every, const char *format, ...)
     TT_PRINTF(4, 5);
 
+/* Checks one column against OpenCL with vectors of 1, which is the form that GPUs run. */
+void assert_same_in_scalar_work_items(const char *yaml, const char *column, const sheet *wanted);
+
 /* The options that choose each back end of this build, ending in NULL. */
 extern const char *const backends[];
 

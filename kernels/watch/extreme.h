@@ -56,14 +56,16 @@ INLINE void note_height(rows r, int i, mask live, real height)
 
 INLINE void note_extreme(rows r, tt_signal signal, const masks live)
 {
-    if (takes_parabolas(signal))
-        EACH (i)
-            note_height(r, i, live[i],
-                        top_of_parabola(row_get(r, BEFORE_LAST, i), row_get(r, LAST, i),
-                                        row_get(r, NEXT, i)));
-    else
-        EACH (i)
-            note_height(r, i, live[i], row_get(r, NEXT, i));
+    if (takes_parabolas(signal)) {
+        EACH (i) {
+            const real before = row_get(r, BEFORE_LAST, i);
+            const real top = top_of_parabola(before, row_get(r, LAST, i), row_get(r, NEXT, i));
+            note_height(r, i, live[i], top);
+        }
+        return;
+    }
+    EACH (i)
+        note_height(r, i, live[i], row_get(r, NEXT, i));
 }
 
 INLINE mask is_peak_to_climb(rows r, int i)

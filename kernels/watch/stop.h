@@ -44,6 +44,15 @@ INLINE mask is_within_reach(rows r, int i)
     return is_false(mul_add(CAUTION, pace, nearest) <= K(0.0));
 }
 
+OUT_OF_LINE void add_those_near_stopping(const watch *w, masks members)
+{
+    for (int k = w->record_count; k < w->margin_end; k++) {
+        const rows r = signal_rows(w, k);
+        EACH (i)
+            members[i] |= is_within_reach(r, i);
+    }
+}
+
 INLINE void note_margin(rows r, const masks live)
 {
     EACH (i) {
@@ -108,11 +117,9 @@ INLINE void look_for_crossings(const watch *w, const masks live, lanes fate)
     masks near;
     EACH (i)
         near[i] = is_nan(K(0.0));
-    for (int k = w->record_count; k < w->margin_end; k++) {
-        const rows r = signal_rows(w, k);
-        EACH (i)
-            near[i] |= live[i] & is_within_reach(r, i);
-    }
+    add_those_near_stopping(w, near);
+    EACH (i)
+        near[i] &= live[i];
     for (int k = w->margin_end; k < w->signal_count; k++)
         look_at_gate(w, k, near, fate);
 

@@ -64,19 +64,17 @@ OUT_OF_LINE bool needs_examining(const watch *w, const masks live)
     masks eventful;
     EACH (i)
         eventful[i] = is_nan(K(0.0));
-    for (int k = 0; k < w->margin_end; k++) {
+    for (int k = 0; k < w->record_count; k++) {
         const rows r = signal_rows(w, k);
-        const tt_signal signal = signal_at(w, k);
-        if (k >= w->record_count)
+        EACH (i)
+            eventful[i] |= is_false(is_finite(row_get(r, NEXT, i)));
+        if (!is_average(signal_at(w, k)) && !takes_parabolas(signal_at(w, k)))
             EACH (i)
-                eventful[i] |= live[i] & is_within_reach(r, i);
-        else
-            EACH (i)
-                eventful[i] |= live[i] & is_false(is_finite(row_get(r, NEXT, i)));
-        if (k < w->record_count && !is_average(signal) && !takes_parabolas(signal))
-            EACH (i)
-                eventful[i] |= live[i] & is_peak_to_climb(r, i);
+                eventful[i] |= is_peak_to_climb(r, i);
     }
+    add_those_near_stopping(w, eventful);
+    EACH (i)
+        eventful[i] &= live[i];
     return any_member(eventful);
 }
 

@@ -37,7 +37,7 @@ static void find_errors(int order, double step, const char *ending, double *wors
         closed_forms(number(&s, row, "x_dot_0"), number(&s, row, "t"), forms);
         for (size_t k = 0; k < KINDS; k++) {
             const double error = fabs(number(&s, row, columns[k]) - forms[k]);
-            worst[k] = row > 0 && error <= worst[k] ? worst[k] : error;
+            worst[k] = error <= worst[k] ? worst[k] : error;
         }
     }
     sheet_free(&s);
@@ -49,8 +49,8 @@ TEST(records_have_the_methods_order)
     static const char *const endings[] = {"", "stop: t > 7.7 + x_dot_0/2"};
     for (int order = 4; order <= 8; order += 2) {
         for (size_t i = 0; i < TT_COUNT(endings); i++) {
-            double coarse[KINDS];
-            double fine[KINDS];
+            double coarse[KINDS] = {0};
+            double fine[KINDS] = {0};
             find_errors(order, order / 16.0, endings[i], coarse);
             find_errors(order, order / 32.0, endings[i], fine);
             for (size_t k = 2; k < KINDS; k++)

@@ -1,5 +1,4 @@
 /* Members that stop at all sorts of times are moved about, and no bit shows it. */
-#include "ensemble/options.h"
 #include "host/isa.h"
 #include "running.h"
 
@@ -85,22 +84,11 @@ TEST(in_a_replay)
 }
 
 #ifdef TT_HAS_OPENCL
-/* A width of 1 is the form that GPUs run. */
 TEST(for_scalar_work_items)
 {
-    tt_study *study = NULL;
-    tt_options *options = options_from("backend=opencl");
-    options->target.width = 1;
     char yaml[512];
-    double least[MEMBERS];
     snprintf(yaml, sizeof yaml, STUDY, methods[0], MEMBERS);
-    assert_ok(tt_study_parse(yaml, &study, &test_error));
-    assert_ok(tt_options_collect(options, "b", least, MEMBERS, &test_error));
-    assert_ok(tt_run(study, options, NULL, &test_error));
-    for (size_t row = 0; row < MEMBERS; row++)
-        assert_same_bits(least[row], number(wanted, row, "b"));
-    tt_options_free(options);
-    tt_study_free(study);
+    assert_same_in_scalar_work_items(yaml, "b", wanted);
 }
 #endif
 

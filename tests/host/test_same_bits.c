@@ -1,5 +1,4 @@
 /* A member's result depends on its inputs and the plan, and on nothing else. */
-#include "ensemble/options.h"
 #include "host/isa.h"
 #include "running.h"
 
@@ -74,22 +73,11 @@ TEST(for_any_count_on_each_back_end)
 }
 
 #ifdef TT_HAS_OPENCL
-/* A width of 1 is the form that GPUs run. */
 TEST(for_scalar_work_items)
 {
-    tt_study *study = NULL;
-    tt_options *options = options_from("backend=opencl");
-    options->target.width = 1;
     char yaml[512];
-    double phi[1000];
     snprintf(yaml, sizeof yaml, STUDY, 1000);
-    assert_ok(tt_study_parse(yaml, &study, &test_error));
-    assert_ok(tt_options_collect(options, "phi", phi, TT_COUNT(phi), &test_error));
-    assert_ok(tt_run(study, options, NULL, &test_error));
-    for (size_t row = 0; row < wanted.rows; row++)
-        assert_same_bits(phi[row], number(&wanted, row, "phi"));
-    tt_options_free(options);
-    tt_study_free(study);
+    assert_same_in_scalar_work_items(yaml, "phi", &wanted);
 }
 #endif
 
