@@ -201,7 +201,7 @@ INLINE mask is_false(mask m)
 
 INLINE mask is_nan(real x)
 {
-    return x != x;
+    return x != x; // NOLINT(misc-redundant-expression)
 }
 
 INLINE mask is_finite(real x)

@@ -14,9 +14,9 @@
 #define SOLVES_EACH_STEP
 #include "kernels/lagrangian/inspect.h"
 
-/* Backward differences of v, from which one Newton iteration is usually enough. */
+/* Past velocities, from whose extrapolation one Newton iteration is usually enough. */
 enum {
-    DIFFERENCES = BY_PRECISION(8, 4)
+    HISTORY = BY_PRECISION(8, 4)
 };
 
 /* A prediction that misses by more is of no use: the motion is not smooth on the scale of a step.
@@ -25,7 +25,9 @@ enum {
 
 typedef struct {
     motion m;
-    lanes differences[DIFFERENCES][N];
+    lanes history[HISTORY - 2]
+                 [N]; /* those before m.recent, newest first; the oldest is needed no more */
+    lanes predicted[N];
 } method_state;
 
 typedef struct {
@@ -40,18 +42,11 @@ typedef struct {
 
 INLINE void begin_steps(method_state *s, int i, const linearization *l)
 {
-    for (int order = 0; order < DIFFERENCES; order++)
-        for (int j = 0; j < N; j++)
-            s->differences[order][j][i] = order == 0 ? s->m.recent[j][i] : K(0.0);
-}
-
-/* The sum of the differences, the smallest first. */
-INLINE real predict(const method_state *s, int i, int j)
-{
-    real sum = s->differences[DIFFERENCES - 1][j][i];
-    FOR (order, DIFFERENCES - 1)
-        sum += s->differences[DIFFERENCES - 2 - order][j][i];
-    return sum;
+    for (int j = 0; j < N; j++) {
+        s->predicted[j][i] = s->m.recent[j][i];
+        for (int age = 0; age < HISTORY - 2; age++)
+            s->history[age][j][i] = s->m.recent[j][i];
+    }
 }
 
 INLINE void place_nodes(const motion *m, int i, attempt *a)
@@ -62,6 +57,12 @@ INLINE void place_nodes(const motion *m, int i, attempt *a)
     }
 }
 
+/* A compiler may not drop a product with 0, so those that are known are skipped. */
+INLINE bool is_steady(int j)
+{
+    return (STEADY >> j) & 1;
+}
+
 /* Takes one node's share from the residual, and adds it to the Jacobian. */
 INLINE void add_node(const linearization *l, int k, real h, real *residual, real *jacobian)
 {
@@ -70,7 +71,9 @@ INLINE void add_node(const linearization *l, int k, real h, real *residual, real
     FOR (j, N)
         residual[j] = mul_add(kick, l->forces[j], mul_add(-weight, l->momenta[j], residual[j]));
     FOR (j, N * N) {
-        const real share = mul_add(-kick, l->d_forces[j], weight * l->d_momenta[j]);
+        real share = weight * l->d_momenta[j];
+        if (!is_steady(j / N))
+            share = mul_add(-kick, l->d_forces[j], share);
         jacobian[j] = k == 0 ? share : jacobian[j] + share;
     }
 }
@@ -91,15 +94,20 @@ INLINE void iterate(const motion *m, int i, attempt *a, bool first)
     }
     FOR (j, N)
         update[j] += m->p[j].low[i];
+#if COORDINATES == 3 && !TT_SINGLE
+    solve_three(jacobian, update);
+#else
     solve(jacobian, update, N);
+#endif
 
     FOR (j, N) {
         a->update[j] = update[j];
-        a->by.velocity[j] = a->by.last_velocity[j] = a->guess[j] + update[j];
+        a->by.velocity[j] = a->guess[j] + update[j];
         FOR (k, NODES) {
             real force = l[k].forces[j];
             FOR (by, N)
-                force = mul_add(l[k].d_forces[j * N + by], update[by], force);
+                if (!is_steady(j))
+                    force = mul_add(l[k].d_forces[j * N + by], update[by], force);
             a->by.force[j] = k == 0 ? splat(WEIGHT[k]) * force
                                     : mul_add(splat(WEIGHT[k]), force, a->by.force[j]);
         }
@@ -134,7 +142,7 @@ INLINE bool method_solve(const method_state *s, const masks live, method_trial *
 {
     EACH (i) {
         FOR (j, N)
-            t->pack[i].guess[j] = predict(s, i, j);
+            t->pack[i].guess[j] = s->predicted[j][i];
         place_nodes(&s->m, i, &t->pack[i]);
     }
     EACH (i)
@@ -148,18 +156,29 @@ INLINE bool method_solve(const method_state *s, const masks live, method_trial *
     return failed;
 }
 
+/* The polynomial through the last values has binomial coefficients as its weights, one step on. */
+INLINE void remember(method_state *s, int i, int j, real velocity)
+{
+    scalar weight = HISTORY;
+    real sum = splat(weight) * velocity;
+    FOR (age, HISTORY - 1) {
+        const real older = age == 0 ? s->m.recent[j][i] : s->history[age - 1][j][i];
+        if (age > 0)
+            s->history[age - 1][j][i] = velocity;
+        velocity = older;
+        weight *= -(scalar)(HISTORY - 1 - age);
+        weight /= (scalar)(age + 2);
+        sum = mul_add(splat(weight), older, sum);
+    }
+    s->predicted[j][i] = sum;
+}
+
 INLINE void method_commit(method_state *s, const method_trial *t)
 {
     EACH (i) {
-        move_on(&s->m, i, &t->pack[i].by);
-        FOR (j, N) {
-            real difference = t->pack[i].by.velocity[j];
-            FOR (order, DIFFERENCES) {
-                const real older = s->differences[order][j][i];
-                s->differences[order][j][i] = difference;
-                difference -= older;
-            }
-        }
+        FOR (j, N)
+            remember(s, i, j, t->pack[i].by.velocity[j]);
+        move_on(&s->m, i, &t->pack[i].by, t->pack[i].by.velocity);
     }
 }
 
@@ -168,7 +187,8 @@ INLINE void method_shorten(method_state *s, int i, real fraction)
 {
     s->m.step[i] *= fraction;
     for (int j = 0; j < N; j++)
-        s->differences[0][j][i] += K(0.5) * (fraction - K(1.0)) * s->differences[1][j][i];
+        s->predicted[j][i] +=
+            K(0.5) * (fraction - K(1.0)) * (s->predicted[j][i] - s->m.recent[j][i]);
 }
 
 #include "kernels/lagrangian/method.h"

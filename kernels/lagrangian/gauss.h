@@ -113,11 +113,10 @@ INLINE void find_node_velocities(const motion *m, int i, const point *nodes, att
     }
 }
 
-/* Positions follow from the guess, so velocities that a sweep leaves alone solve both equations. A
- * lane that has settled keeps its guess, so further sweeps give it the same bits again. */
-INLINE void improve_guess(attempt *a, bool may_settle)
+/* Positions follow from the guess, so velocities that a sweep leaves alone solve both equations. */
+INLINE mask has_settled(const attempt *a)
 {
-    mask settled = may_settle ? EVERY_LANE : is_false(EVERY_LANE);
+    mask settled = EVERY_LANE;
     FOR (j, N) {
         real excess = -a->unfelt[j];
         FOR (k, NODES)
@@ -125,7 +124,14 @@ INLINE void improve_guess(attempt *a, bool may_settle)
         const real size = absolute(a->v[j]) + absolute(a->v[UNKNOWNS - N + j]);
         settled &= mul_add(-SWEEP_SETTLED, size, excess) <= K(0.0);
     }
-    a->pending &= is_false(settled);
+    return settled;
+}
+
+/* A lane that has settled keeps its guess, so further sweeps give it the same bits again. */
+INLINE void improve_guess(attempt *a, bool may_settle)
+{
+    if (may_settle)
+        a->pending &= is_false(has_settled(a));
     FOR (k, UNKNOWNS)
         a->guess[k] = pick(a->pending, a->v[k], a->guess[k]);
 }
@@ -255,8 +261,6 @@ INLINE void sum_up(const motion *m, int i, attempt *a)
     a->by.power = K(0.0);
     FOR (k, NODES)
         a->by.power += splat(WEIGHT[k]) * power_at(m, i, &a->nodes[k], a->v + k * N);
-    FOR (j, N)
-        a->by.last_velocity[j] = a->v[(NODES - 1) * N + j];
 }
 
 OUT_OF_LINE mask is_path_too_coarse(const motion *m, int i, const attempt *a)
@@ -320,7 +324,7 @@ INLINE void predict(method_state *s, int i, const real *values, real start, real
 INLINE void method_commit(method_state *s, const method_trial *t)
 {
     EACH (i) {
-        move_on(&s->m, i, &t->pack[i].by);
+        move_on(&s->m, i, &t->pack[i].by, t->pack[i].v + UNKNOWNS - N);
         predict(s, i, t->pack[i].v, K(1.0), K(1.0));
     }
 }

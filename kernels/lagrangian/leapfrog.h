@@ -43,7 +43,6 @@ INLINE void kick_drift_kick(const method_state *s, int i, step_rates *by, real *
     model_forces(m->constants, i, ends[1].at, by->velocity, forces);
     FOR (j, N) {
         by->force[j] = K(0.5) * (s->forces[j][i] + forces[j]);
-        by->last_velocity[j] = by->velocity[j];
     }
     by->power =
         K(0.5) * (power_at(m, i, &ends[0], by->velocity) + power_at(m, i, &ends[1], by->velocity));
@@ -70,7 +69,7 @@ INLINE bool method_solve(const method_state *s, const masks live, method_trial *
 INLINE void method_commit(method_state *s, const method_trial *t)
 {
     EACH (i) {
-        move_on(&s->m, i, &t->by[i]);
+        move_on(&s->m, i, &t->by[i], t->by[i].velocity);
         FOR (j, N)
             s->forces[j][i] = t->forces[i][j];
     }

@@ -8,7 +8,8 @@
  *   QUADRATIC   whether the momenta are linear in the velocities
  *   HAS_POWER   whether anything changes the energy
  *   JUMPS_IN_TIME   whether L may jump at some time, and the energy with it
- *   CYCLIC       a bit for each coordinate on which nothing depends
+ *   STEADY      a bit for each coordinate whose force does not depend on the state
+ *   CYCLIC        a bit for each coordinate on which nothing depends
  *
  * Its functions write to `out`. `c` is a block's constants and `i` the pack. `at` is a point: the
  * coordinates, the time, and then what model_place gives for those. With P = dL/dv, and F = dL/dq

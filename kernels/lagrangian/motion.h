@@ -28,10 +28,10 @@ typedef struct {
     lanes constants[CONSTANTS];
 } motion;
 
-/* A step that has been solved. The first three are means of the rates of q, p and work. */
+/* A step that has been solved. These are means of the rates of q, p and work. */
 typedef struct {
     real velocity[N], force[N], power;
-    real last_velocity[N];
+
 } step_rates;
 
 typedef struct {
@@ -174,14 +174,14 @@ OUT_OF_LINE void observe_motion(const motion *m, int i, real *values)
     model_observe(m->constants, i, here.at, values, values + N);
 }
 
-INLINE void move_on(motion *m, int i, const step_rates *by)
+INLINE void move_on(motion *m, int i, const step_rates *by, const real *latest)
 {
     const real h = m->step[i];
     FOR (j, N) {
         m->q[j].low[i] = mul_add(h, by->velocity[j], m->q[j].low[i]);
         m->p[j].low[i] = mul_add(h, by->force[j], m->p[j].low[i]);
-        m->recent[j][i] = by->last_velocity[j];
-        m->fastest[j][i] = speed_scale(m, i, j, by->last_velocity[j]);
+        m->recent[j][i] = latest[j];
+        m->fastest[j][i] = speed_scale(m, i, j, latest[j]);
     }
     m->time.low[i] += h;
     if (HAS_POWER)

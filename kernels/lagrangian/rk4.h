@@ -24,7 +24,7 @@ INLINE void begin_steps(method_state *s, int i, const linearization *l) {}
 
 INLINE void runge_kutta(const motion *m, int i, step_rates *by)
 {
-    real *v = by->last_velocity;
+    real v[N];
     real forces[N];
     by->power = K(0.0);
     FOR (j, N)
@@ -61,7 +61,7 @@ INLINE bool method_solve(const method_state *s, const masks live, method_trial *
 INLINE void method_commit(method_state *s, const method_trial *t)
 {
     EACH (i)
-        move_on(&s->m, i, &t->by[i]);
+        move_on(&s->m, i, &t->by[i], t->by[i].velocity);
 }
 
 INLINE void method_shorten(method_state *s, int i, real fraction)

@@ -65,4 +65,26 @@ INLINE void solve(real *a, real *b, int size)
     }
 }
 
+/* The same for three unknowns by cofactors: one division and no pivot to choose, where elimination
+ * waits on three divisions in turn. The cube of an entry must not overflow or vanish. */
+INLINE void solve_three(const real *a, real *b)
+{
+    real cofactors[9];
+    FOR (k, 9) {
+        const real *next = a + (k / 3 + 1) % 3 * 3;
+        const real *last = a + (k / 3 + 2) % 3 * 3;
+        cofactors[k] =
+            mul_add(next[(k + 1) % 3], last[(k + 2) % 3], -next[(k + 2) % 3] * last[(k + 1) % 3]);
+    }
+    const real determinant =
+        mul_add(a[0], cofactors[0], mul_add(a[1], cofactors[1], a[2] * cofactors[2]));
+    const real inverse = pick(is_finite(determinant), K(1.0) / determinant, NOT_A_NUMBER);
+    real x[3];
+    FOR (j, 3)
+        x[j] =
+            mul_add(b[0], cofactors[j], mul_add(b[1], cofactors[3 + j], b[2] * cofactors[6 + j]));
+    FOR (j, 3)
+        b[j] = x[j] * inverse;
+}
+
 #endif

@@ -134,6 +134,9 @@ static void classify(tt_graph *g, const motion *m, size_t n, tt_equations *e)
         !(of_mass & TT_USES_VELOCITIES) && !switches(g, m->momenta, n, TT_USES_VELOCITIES);
     e->explicit_leapfrog = e->quadratic && !(of_momenta & (TT_USES_POSITIONS | TT_USES_TIME)) &&
                            !(of_forces & TT_USES_VELOCITIES);
+    for (size_t i = 0; i < n; i++)
+        e->steady |=
+            uses_of(g, &m->forces[i], 1) & (TT_USES_POSITIONS | TT_USES_VELOCITIES) ? 0 : 1U << i;
     e->cyclic = (unsigned)(~(of_momenta | of_forces) & ((1U << n) - 1));
 }
 

@@ -24,6 +24,7 @@ typedef struct tt_equations {
     bool quadratic; /* in the velocities, so that the mass matrix does not depend on them */
     bool explicit_leapfrog;
     bool jumps_in_time;
+    unsigned steady; /* a bit for each coordinate whose force does not depend on the state */
     unsigned cyclic; /* a bit for each coordinate on which nothing depends */
 } tt_equations;
 

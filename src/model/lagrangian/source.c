@@ -144,6 +144,7 @@ static void write_facts(const writer *w, const tt_equations *e, tt_text *source)
                 "PLACED = %zu,\n",
                 w->s->text->parameters.count, w->s->text->observables.count, w->constant_count,
                 w->placed_count);
+    tt_text_add(source, "    STEADY = %u,\n", e->steady);
     tt_text_add(source, "    JUMPS_IN_TIME = %d,\n", e->jumps_in_time);
     tt_text_add(source, "    QUADRATIC = %d,\n    HAS_POWER = %d,\n    CYCLIC = %u\n};\n",
                 e->quadratic, e->power != TT_ZERO, e->cyclic);
