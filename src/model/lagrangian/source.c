@@ -12,8 +12,8 @@ void tt_coordinates_write(tt_system *s, tt_text *source, bool *explicit_leapfrog
 
     tt_text_add(source, "#include \"kernels/lagrangian/model.h\"\n\n#define COORDINATES %zu\n\n",
                 n);
-    tt_text_add(source, "enum { PARAMETERS = %zu, OBSERVABLES = %zu, CYCLIC = %u };\n",
-                s->text->parameters.count, observables, e.cyclic);
+    tt_text_add(source, "enum { PARAMETERS = %zu, OBSERVABLES = %zu, STEADY = %u, CYCLIC = %u };\n",
+                s->text->parameters.count, observables, e.steady, e.cyclic);
     tt_text_add(source, "enum { QUADRATIC = %d, HAS_POWER = %d, JUMPS_IN_TIME = %d };\n",
                 e.quadratic, e.power != TT_ZERO, e.jumps_in_time);
     const tt_routine routines[] = {
