@@ -1,0 +1,204 @@
+/* The Lie-group variational integrator of Lee, Leok and McClamroch (2007), composed with itself in
+ * STAGES substeps, each of stage_weight(k) steps.
+ *
+ * A substep is half a kick, the free motion of Moser and Veselov, and half a kick. The loads of the
+ * closing kick are those at the velocities that it gives. That makes the substep symmetric whatever
+ * they depend on, which is all that a composition needs to reach its order. */
+#ifndef TT_KERNELS_BODY_LIE_H
+#define TT_KERNELS_BODY_LIE_H
+
+#include "kernels/body/motion.h"
+
+enum {
+    MOST_NEWTON_ITERATIONS = 12,
+    /* Enough while each sweep halves the error: that is, while a substep is shorter than the
+     * damping's time scale. At twice that, a backward substep is singular. */
+    MOST_SWEEPS = BY_PRECISION(50, 22)
+};
+
+/* The square of a Newton update is the relative error that it leaves. */
+#define NEWTON_SETTLED BY_PRECISION(K(0x1p-56), K(0x1p-26))
+/* The squared tangent of half of 0.8 rad. A ball's equation has no solution past a quarter turn. */
+#define WIDEST_TURN K(0.17875)
+
+INLINE void give_up(stretch *part, int i, mask coarse)
+{
+    part->coarse[i] |= coarse;
+    part->live[i] &= is_false(coarse);
+}
+
+/* ---- Free motion ----
+ *
+ * With the rotation as the quaternion (1, f), and g half the substep times the momentum, the
+ * Moser-Veselov equation is  J f = g + g x f + (g . f) f. */
+
+INLINE vector right_side(vector g, vector f)
+{
+    return plus_scaled(plus_crossed(g, g, f), inner(g, f), f);
+}
+
+INLINE vector newton_update(vector moments, vector g, vector f)
+{
+    const vector residual = minus(right_side(g, f), entrywise(moments, f));
+    const real along = inner(g, f);
+    matrix slope;
+    FOR (k, 3) {
+        slope.row[k] = scaled(-f.e[k], g);
+        slope.row[k].e[k] += moments.e[k] - along;
+        slope.row[k].e[NEXT_AXIS(k)] += g.e[LAST_AXIS(k)];
+        slope.row[k].e[LAST_AXIS(k)] -= g.e[NEXT_AXIS(k)];
+    }
+    matrix cofactors;
+    FOR (k, 3)
+        cofactors.row[k] = crossed(slope.row[NEXT_AXIS(k)], slope.row[LAST_AXIS(k)]);
+    return scaled(K(1.0) / inner(slope.row[0], cofactors.row[0]),
+                  applied_back(cofactors, residual));
+}
+
+INLINE void solve_rotation(const method_state *s, stretch *part, const lanes *g, lanes *f)
+{
+    masks open;
+    EACH (i) {
+        const vector impulse = vector_get(g, i);
+        vector_set(f, i, omega_of(s, i, right_side(impulse, omega_of(s, i, impulse))));
+        open[i] = part->live[i] & is_finite(g[0][i] + g[1][i] + g[2][i]);
+    }
+    for (int n = 0; n < MOST_NEWTON_ITERATIONS && any_member(open); n++)
+        EACH (i) {
+            const vector update =
+                newton_update(vector_get(s->moments, i), vector_get(g, i), vector_get(f, i));
+            vector_set_where(open[i], f, i, plus(vector_get(f, i), update));
+            open[i] &= is_false(inner(update, update) <= NEWTON_SETTLED);
+        }
+    EACH (i) {
+        const mask far = inner(vector_get(f, i), vector_get(f, i)) > WIDEST_TURN;
+        give_up(part, i, open[i] | (part->live[i] & far));
+    }
+}
+
+/* The momentum is turned back by the very rotation that turns the body, so in space it is kept to
+ * rounding however well the equation was solved. */
+INLINE void move_freely(const method_state *s, stretch *part, motion *m, const lanes half_step)
+{
+    lanes g[3];
+    lanes f[3];
+    EACH (i)
+        vector_set(g, i, scaled(half_step[i], vector_get(m->momentum, i)));
+    solve_rotation(s, part, (const lanes *)g, f);
+    EACH (i) {
+        const vector t = vector_get((const lanes *)f, i);
+        const vector momentum = vector_get(m->momentum, i);
+        const vector sideways = crossed(momentum, t);
+        vector_set(m->momentum, i,
+                   plus_scaled(momentum, K(2.0) / (K(1.0) + inner(t, t)),
+                               plus_crossed(sideways, sideways, t)));
+        quaternion_set(m->attitude, i, turned(quaternion_get(m->attitude, i), t));
+        coast(s, m, i, half_step[i] + half_step[i]);
+    }
+}
+
+/* ---- The loads at the end of a substep ---- */
+
+/* The square of a change, relative to the vectors before and after the kick. */
+INLINE real relative_change(vector change, vector before, vector after)
+{
+    return inner(change, change) / (inner(before, before) + inner(after, after) + SMALLEST_NORMAL);
+}
+
+/* The search for the impetus that a closing kick gives. */
+typedef struct {
+    impetus guess;
+    real last_change;
+} search;
+
+/* Answers whether the guess has stopped moving. Rounding in the loads may keep a slow part of the
+ * motion from ever doing so, and then it is enough that the change is nothing to the whole. */
+INLINE mask improve_guess(const method_state *s, int i, impetus before, impetus after, search *at)
+{
+    const impetus by = {minus(after.angular, at->guess.angular),
+                        minus(after.linear, at->guess.linear)};
+    real change = relative_change(by.angular, before.angular, after.angular);
+    if (IS_FREE)
+        change += relative_change(by.linear, before.linear, after.linear);
+    mask settled = change <= ROUNDING * ROUNDING;
+    const mask stalled = change >= at->last_change;
+    if (any_lane(stalled)) {
+        const real whole = greater(liveliness(s, i, after), s->liveliest[i]);
+        const real noise = BY_PRECISION(K(256.0), K(16.0)) * ROUNDING;
+        settled |= stalled & (liveliness(s, i, by) <= noise * noise * whole);
+    }
+    *at = (search){after, change};
+    return settled;
+}
+
+INLINE vector vector_pick(mask chosen, vector yes, vector no)
+{
+    FOR (k, 3)
+        no.e[k] = pick(chosen, yes.e[k], no.e[k]);
+    return no;
+}
+
+/* Sweeps to a fixed point, from the loads that `found` holds. Loads that are not finite at the
+ * first sweep are no fault of the step's length. */
+INLINE void settle_loads(const method_state *s, stretch *part, const motion *m, const point *where,
+                         const lanes half_step, loads *found)
+{
+    search searches[TT_PACKS];
+    masks open;
+    EACH (i) {
+        searches[i].guess = pushed(s, i, impetus_of(s, m, i), half_step[i], found[i]);
+        searches[i].last_change = TT_INFINITY;
+        open[i] = part->live[i];
+    }
+    for (int n = 0; n < MOST_SWEEPS && any_member(open); n++)
+        EACH (i) {
+            const loads next = loads_at(s, i, &where[i], searches[i].guess);
+            const impetus before = impetus_of(s, m, i);
+            found[i].torque = vector_pick(open[i], next.torque, found[i].torque);
+            if (IS_FREE)
+                found[i].force = vector_pick(open[i], next.force, found[i].force);
+            const impetus after = pushed(s, i, before, half_step[i], next);
+            open[i] &= is_false(improve_guess(s, i, before, after, &searches[i]));
+            if (n == 0)
+                open[i] &= is_false(is_nan(searches[i].last_change));
+        }
+    EACH (i)
+        give_up(part, i, open[i]);
+}
+
+/* Each pass closes one substep and opens the next, with the same loads. The first closes a substep
+ * of no length, and the last opens none. */
+OUT_OF_LINE void take_stretch(const method_state *restrict s, stretch *restrict part,
+                              motion *restrict m)
+{
+    point where[TT_PACKS];
+    loads found[TT_PACKS];
+    lanes half_step;
+    EACH (i)
+        half_step[i] = K(0.0);
+    for (int k = 0;; k++) {
+        const bool sweeps = FEELS_VELOCITY && k > 0;
+        EACH (i) {
+            place(s, m, i, part->phase[i], &where[i]);
+            if (!sweeps)
+                found[i] = loads_at(s, i, &where[i], impetus_of(s, m, i));
+        }
+        if (sweeps)
+            settle_loads(s, part, m, where, half_step, found);
+
+        const real weight = k < STAGES ? splat(stage_weight(k)) : K(0.0);
+        EACH (i) {
+            const real closing = half_step[i];
+            const impetus between = pushed(s, i, impetus_of(s, m, i), closing, found[i]);
+            half_step[i] = K(0.5) * weight * part->length[i];
+            kick(s, m, i, closing + half_step[i], found[i], power_at(s, i, &where[i], between));
+        }
+        if (k == STAGES)
+            return;
+        move_freely(s, part, m, half_step);
+    }
+}
+
+#include "kernels/body/method.h"
+
+#endif

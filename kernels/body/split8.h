@@ -1,0 +1,18 @@
+/* Strang's splitting, composed to order 8. Neighbouring half drifts are merged. */
+#ifndef TT_KERNELS_BODY_SPLIT8_H
+#define TT_KERNELS_BODY_SPLIT8_H
+
+#include "kernels/body/weights.h"
+
+enum {
+    ORDER = 8,
+    STAGES = 17
+};
+
+#define kick_weight(k) kahan_li_17[MIRRORED(k, STAGES)]
+#define drift_weight(k) \
+    ((((k) > 0 ? kick_weight((k)-1) : 0) + ((k) < STAGES ? kick_weight(k) : 0)) / 2)
+
+#include "kernels/body/split.h"
+
+#endif

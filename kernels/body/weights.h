@@ -1,0 +1,38 @@
+/* The weights of symmetric schemes. Each table stops at its middle. */
+#ifndef TT_KERNELS_BODY_WEIGHTS_H
+#define TT_KERNELS_BODY_WEIGHTS_H
+
+#include "kernels/portable.h"
+
+/* Where entry k is in such a table, of `count` entries in all. */
+#define MIRRORED(k, count) (2 * (k) < (count) ? (k) : (count)-1 - (k))
+
+/* Compositions of a symmetric step, of orders 4 (Suzuki 1990), 6 and 8 (Kahan and Li 1997). */
+CONSTANT scalar suzuki_5[] = {LITERAL(0.41449077179437573714235406),
+                              LITERAL(0.41449077179437573714235406),
+                              LITERAL(-0.65796308717750294856941625)};
+CONSTANT scalar kahan_li_9[] = {
+    LITERAL(0.39216144400731413927925056), LITERAL(0.33259913678935943859974864),
+    LITERAL(-0.70624617255763935980996482), LITERAL(0.08221359629355080023149045),
+    LITERAL(0.79854399093482996339895034)};
+CONSTANT scalar kahan_li_17[] = {
+    LITERAL(0.13020248308889008087881763),  LITERAL(0.56116298177510838456196441),
+    LITERAL(-0.3894749626448472864080786),  LITERAL(0.15884190655515560089621075),
+    LITERAL(-0.39590389413323757733623154), LITERAL(0.18453964097831570709183254),
+    LITERAL(0.25837438768632204729397911),  LITERAL(0.29501172360931029887096624),
+    LITERAL(-0.60550853383003451169892108)};
+
+/* Splittings of orders 4 and 6 (Blanes and Moan 2002). */
+CONSTANT scalar blanes_moan_6_drifts[] = {LITERAL(0.0792036964311957), LITERAL(0.353172906049774),
+                                          LITERAL(-0.0420650803577195),
+                                          LITERAL(0.2193769557534996)};
+CONSTANT scalar blanes_moan_6_kicks[] = {LITERAL(0.209515106613362), LITERAL(-0.143851773179818),
+                                         LITERAL(0.434336666566456)};
+CONSTANT scalar blanes_moan_10_drifts[] = {
+    LITERAL(0.0502627644003922), LITERAL(0.413514300428344), LITERAL(0.0450798897943977),
+    LITERAL(-0.188054853819569), LITERAL(0.54196067845078),  LITERAL(-0.7255255585086898)};
+CONSTANT scalar blanes_moan_10_kicks[] = {LITERAL(0.148816447901042), LITERAL(-0.132385865767784),
+                                          LITERAL(0.067307604692185), LITERAL(0.432666402578175),
+                                          LITERAL(-0.016404589403618)};
+
+#endif
