@@ -37,11 +37,12 @@ static const struct section {
      "{r: sqrt(x^2 + y^2)}"},
     {"start", offsetof(tt_lagrangian, starts), NAMED_TEXTS, false, "a number", "{x: 1}"},
     {"units", offsetof(tt_lagrangian, units), NAMED_TEXTS, false, "a unit", "{x: m}"},
+    {"meanings", offsetof(tt_lagrangian, meanings), NAMED_TEXTS, false, "a few words", "{m: mass}"},
     {"require", offsetof(tt_lagrangian, requirements), TEXTS, false, "a condition", "[m > 0]"},
 };
 
-static const char *const shared_keys[] = {"name",  "parameters", "define",  "observe",
-                                          "start", "units",      "require", NULL};
+static const char *const shared_keys[] = {"name",  "parameters", "define",  "observe", "start",
+                                          "units", "meanings",   "require", NULL};
 static const char *const coordinate_keys[] = {"coordinates", "lagrangian", "forces", NULL};
 static const char *const body_keys[] = {"body", "frame", "potential", "loads", NULL};
 
@@ -128,14 +129,14 @@ static tt_status read_section(tt_keeper *keeper, const struct section *section, 
     return TT_OK;
 }
 
-/* Units are printed as they are, and a stored result may come from anyone. */
-static tt_status check_units(const tt_phrases *units, tt_error *error)
+/* Units and meanings are printed as they are, and a stored result may come from anyone. */
+static tt_status check_printable(const tt_phrases *texts, const char *what, tt_error *error)
 {
-    for (size_t i = 0; i < units->count; i++)
-        for (const char *c = units->items[i].text; *c; c++)
+    for (size_t i = 0; i < texts->count; i++)
+        for (const char *c = texts->items[i].text; *c; c++)
             if ((unsigned char)*c < ' ' || *c == '\x7f')
-                return tt_fail_at(error, units->items[i].place,
-                                  "a unit must be one line of printable text");
+                return tt_fail_at(error, texts->items[i].place,
+                                  "%s must be one line of printable text", what);
     return TT_OK;
 }
 
@@ -192,7 +193,10 @@ static tt_status read_text(tt_keeper *keeper, const tt_node *root, const char *n
             TT_TRY(read_section(keeper, section, found,
                                 (tt_phrases *)((char *)text + section->offset), error));
     }
-    return keeper->out_of_memory ? tt_fail_memory(error) : check_units(&text->units, error);
+    if (keeper->out_of_memory)
+        return tt_fail_memory(error);
+    TT_TRY(check_printable(&text->units, "a unit", error));
+    return check_printable(&text->meanings, "a meaning", error);
 }
 
 tt_status tt_model_read(const tt_node *root, const char *name, tt_arena *arena,

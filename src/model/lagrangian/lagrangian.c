@@ -133,6 +133,22 @@ static tt_status check_unit(const draft *d, const tt_phrase *unit, tt_error *err
                       tt_suggestion_hint(&suggestion));
 }
 
+static tt_status read_meaning(draft *d, const tt_phrase *meaning, tt_error *error)
+{
+    const size_t parameters = d->text->parameters.count;
+    tt_suggestion suggestion = {.typed = meaning->name};
+    for (size_t i = 0; i < parameters + d->model->quantity_count; i++) {
+        tt_label *label = i < parameters ? &d->inputs[i].label : &d->quantities[i - parameters];
+        if (strcmp(label->name, meaning->name) == 0) {
+            label->meaning = meaning->text;
+            return TT_OK;
+        }
+        tt_suggestion_offer(&suggestion, label->name);
+    }
+    return tt_fail_at(error, meaning->name_place, "'%s' is no parameter or output; %s",
+                      meaning->name, tt_suggestion_hint(&suggestion));
+}
+
 static tt_status describe(draft *d, tt_error *error)
 {
     const tt_lagrangian *text = d->text;
@@ -165,6 +181,8 @@ static tt_status describe(draft *d, tt_error *error)
         TT_TRY(read_start(d, &text->starts.items[i], given, error));
     for (size_t i = 0; i < text->units.count; i++)
         TT_TRY(check_unit(d, &text->units.items[i], error));
+    for (size_t i = 0; i < text->meanings.count; i++)
+        TT_TRY(read_meaning(d, &text->meanings.items[i], error));
     return d->out_of_memory ? tt_fail_memory(error) : TT_OK;
 }
 

@@ -15,8 +15,9 @@ typedef struct tt_lagrangian {
     tt_phrase lagrangian;
     tt_phrases forces; /* by coordinate */
     tt_phrases observables;
-    tt_phrases starts; /* defaults, by the name of a coordinate or velocity */
-    tt_phrases units;  /* by any name */
+    tt_phrases starts;   /* defaults, by the name of a coordinate or velocity */
+    tt_phrases units;    /* by any name */
+    tt_phrases meanings; /* of parameters and outputs */
     const struct tt_body
         *body;               /* or NULL; with it there are no coordinates, Lagrangian or forces */
     tt_phrases requirements; /* texts */
