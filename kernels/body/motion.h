@@ -14,17 +14,17 @@
 typedef struct {
     lanes position[3], velocity[3], time;
     lanes work; /* what the energy should have gained */
-} sums;
+} accumulated;
 
 /* All that a step changes. */
 typedef struct {
     lanes attitude[4], momentum[3];
-    sums low;
+    accumulated low;
 } motion;
 
 typedef struct {
     motion now;
-    sums high;
+    accumulated high;
     lanes step;
     lanes liveliest; /* the greatest liveliness so far */
     lanes moments[3], inverse_moments[3];
