@@ -69,24 +69,34 @@ function(teetotum_write_flags file)
 const char *const tt_compiler_flags[TT_ISAS][TT_PRECISIONS] = {\n${table}};\n")
 endfunction()
 
-# teetotum_kernel(LIBRARY NAME SOURCE [MODEL name]) gives a library the tt_kernel called
+# teetotum_kernel(LIBRARY NAME SOURCE [MODEL name | VECTORS]) gives a library the tt_kernel called
 # tt_kernel_NAME, built from SOURCE for each instruction set and precision. With MODEL, SOURCE follows
-# the text that teetotum_lagrangian generates.
+# the text that teetotum_generate makes. With VECTORS, it stands alone but is built like such a
+# kernel, in larger blocks.
 function(teetotum_kernel library name source)
-  cmake_parse_arguments(KERNEL "" MODEL "" ${ARGN})
+  cmake_parse_arguments(KERNEL VECTORS MODEL "" ${ARGN})
   set(builds ${TEETOTUM_BUILDS})
   set(definitions TT_KERNEL="${source}")
   set(declarations "")
   set(fields "    .source = \"${source}\",\n")
-  if(KERNEL_MODEL)
+  if(KERNEL_MODEL OR KERNEL_VECTORS)
     set(builds ${TEETOTUM_GENERATED_BUILDS})
+  endif()
+  if(KERNEL_MODEL)
     list(APPEND definitions TT_MODEL="${PROJECT_BINARY_DIR}/generated/${KERNEL_MODEL}.h")
     string(APPEND declarations "extern const char tt_source_${KERNEL_MODEL}[];\n")
     string(APPEND fields "    .model = tt_source_${KERNEL_MODEL},\n")
   endif()
 
   foreach(build ${builds})
-    teetotum_describe_build(${build} "${KERNEL_MODEL}")
+    if(KERNEL_VECTORS AND TEETOTUM_WIDTH_${build} GREATER 1)
+      teetotum_describe_build(${build} TRUE)
+      if(TEETOTUM_WIDTH_${build} LESS 16)
+        list(TRANSFORM flags REPLACE "PACKS=.*" "PACKS=8")
+      endif()
+    else()
+      teetotum_describe_build(${build} "${KERNEL_MODEL}")
+    endif()
     if(TEETOTUM_SANITIZE)
       list(REMOVE_ITEM flags -O2)
     endif()
@@ -109,12 +119,10 @@ const tt_kernel tt_kernel_${name} = {\n${fields}};\n")
   target_sources(${library} PRIVATE ${file})
 endfunction()
 
-# teetotum_lagrangian(LIBRARY MODEL METHOD...) gives a library tt_lagrangian_MODEL, from
-# MODEL_lagrangian.c, and the kernel tt_kernel_MODEL_METHOD for each of those steppers.
-function(teetotum_lagrangian library model)
-  add_executable(generate_${model} ${PROJECT_SOURCE_DIR}/src/model/generate.c ${model}_lagrangian.c)
-  target_compile_definitions(generate_${model} PRIVATE TT_LAGRANGIAN=tt_lagrangian_${model})
-  target_link_libraries(generate_${model} PRIVATE tt_compiler)
+# Runs the executable generate_MODEL, and gives a library the kernel tt_kernel_MODEL_METHOD for each
+# of those steppers in FOLDER.
+function(teetotum_generate library model folder)
+  target_sources(generate_${model} PRIVATE ${PROJECT_SOURCE_DIR}/src/model/generate.c)
 
   # The header is replaced only if it has changed, so that its kernels are not built for nothing.
   set(stem ${PROJECT_BINARY_DIR}/generated/${model})
@@ -129,9 +137,43 @@ function(teetotum_lagrangian library model)
     VERBATIM)
   add_custom_target(tt_source_${model} DEPENDS ${stem}.c)
   add_dependencies(${library} tt_source_${model})
-  target_sources(${library} PRIVATE ${model}_lagrangian.c ${stem}.c)
+  target_sources(${library} PRIVATE ${stem}.c)
 
   foreach(method ${ARGN})
-    teetotum_kernel(${library} ${model}_${method} kernels/lagrangian/${method}.h MODEL ${model})
+    teetotum_kernel(${library} ${model}_${method} ${folder}/${method}.h MODEL ${model})
   endforeach()
+endfunction()
+
+# teetotum_lagrangian(LIBRARY MODEL METHOD...) gives a library tt_lagrangian_MODEL, from
+# MODEL_lagrangian.c, and a kernel for each method.
+function(teetotum_lagrangian library model)
+  add_executable(generate_${model} generate_lagrangian.c ${model}_lagrangian.c)
+  target_compile_definitions(generate_${model} PRIVATE TT_LAGRANGIAN=tt_lagrangian_${model})
+  target_link_libraries(generate_${model} PRIVATE tt_compiler)
+  target_sources(${library} PRIVATE ${model}_lagrangian.c)
+  teetotum_generate(${library} ${model} kernels/lagrangian ${ARGN})
+endfunction()
+
+# teetotum_body(LIBRARY MODEL METHOD...) gives a library tt_file_MODEL, the text of
+# models/MODEL.yaml, and tt_kernels_MODEL, a list with a kernel for each method.
+function(teetotum_body library model)
+  set(path ${PROJECT_SOURCE_DIR}/models/${model}.yaml)
+  add_executable(generate_${model} generate_body.c)
+  target_compile_definitions(generate_${model} PRIVATE TT_FILE="${path}")
+  target_link_libraries(generate_${model} PRIVATE tt_model_file)
+  set_property(TARGET generate_${model} PROPERTY LINK_DEPENDS ${path})
+  teetotum_generate(${library} ${model} kernels/body ${ARGN})
+
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+  file(READ ${path} bytes HEX)
+  string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
+  list(TRANSFORM ARGN PREPEND tt_kernel_${model}_ OUTPUT_VARIABLE kernels)
+  list(JOIN kernels ", " names)
+  list(JOIN kernels ", &" addresses)
+  set(file ${CMAKE_CURRENT_BINARY_DIR}/body_${model}.c)
+  file(GENERATE OUTPUT ${file} CONTENT "#include \"host/kernel.h\"
+extern const tt_kernel ${names};
+const tt_kernel *const tt_kernels_${model}[] = {&${addresses}, NULL};
+const unsigned char tt_file_${model}[] = {${bytes}0};\n")
+  target_sources(${library} PRIVATE ${file})
 endfunction()

@@ -4,26 +4,19 @@
  *   Ld(q0, q1) = h L((q0 + q1)/2, (q1 - q0)/h),   p0 = -D1 Ld,   p1 = D2 Ld
  *
  * phi and psi are cyclic, so their momenta never change and only theta's equation is left to solve.
- * Let x be the tilt from the pole that is nearer at the start, with s and c its sine and cosine.
- * Measure rates in half steps, which frees every number of the user's units:
+ * In the notation of reduce.h, with s and c the sine and cosine of the tilt x:
  *
- *   v = h/2 x',   a = h/2 p_psi/I1,   b = h/2 p_phi/I1,   beta = h^2/4 m g l/I1
+ *   v = h/2 x'
  *   u(x) = (b - a c)/s^2               h/2 phi'
  *   f(x) = s (u (u c - a) + beta)      h^2/4 x''
  *
  * The step's midpoint is x + v + g, where Newton's method finds the kick g = f(x + v + g). Then
  *
- *   x += 2 (v + g),   v += 2 g,   phi += 2 u,   psi += h p_psi/I3 - 2 u c.
- *
- * b - a c cancels near a pole. So u is computed as (b - a)/near^2 + (b + a)/far^2, where near and
- * far are the chords from the top's axis to the poles, and b - a and b + a come from the start. */
+ *   x += 2 (v + g),   v += 2 g,   phi += 2 u,   psi += h p_psi/I3 - 2 u c. */
 #ifndef TT_KERNELS_TOP_MIDPOINT_H
 #define TT_KERNELS_TOP_MIDPOINT_H
 
-#include "kernels/math/chord.h"
-#include "kernels/math/format.h"
-#include "kernels/rows.h"
-#include "kernels/top/layout.h"
+#include "kernels/top/reduce.h"
 
 enum {
     INPUTS = TOP_INPUTS,
@@ -33,10 +26,6 @@ enum {
     HISTORY = BY_PRECISION(4, 2),
     MOST_ITERATIONS = 12
 };
-
-/* pi as users can type it, the nearest double, so that a start at 180 deg is on the pole. */
-#define PI_HIGH K(3.141592653589793)
-#define PI_LOW BY_PRECISION(K(0.0), K(-8.742278e-8))
 
 /* An update this small, relative to the distance from a pole, leaves an error of about its square,
  * times a step's turn: below rounding. */
@@ -48,19 +37,10 @@ enum {
 #define MOST_HALF_TURN K(0.15)
 #define MOST_STIFFNESS K(0.25)
 
-/* Any nearer to a pole, and the square of the tilt underflows. */
-#define LEAST_TILT BY_PRECISION(K(1e-130), K(1e-12))
-
 typedef struct {
     wide_lanes x, v, phi, psi;
     lanes kicks[HISTORY]; /* newest first */
-    lanes a, b_minus_a, b_plus_a, beta, spin;
-
-    /* Only for reporting. theta is pole + side x, and the user's psi is parity psi. */
-    wide_lanes pole;
-    lanes side, parity;
-    lanes rate; /* 2/h */
-    lanes inertia, weight, fixed_energy, p_phi, p_psi;
+    reduced_top top;
 } method_state;
 
 typedef struct {
@@ -81,7 +61,7 @@ INLINE tilt tilt_from_chords(const method_state *s, int i, real near, real far)
     const real sine = K(0.5) * near * far;
     const real inverse = K(0.5) / sine;
     const real near2 = near * near;
-    const real u = mul_add(s->b_minus_a[i], far * far, s->b_plus_a[i] * near2);
+    const real u = mul_add(s->top.b_minus_a[i], far * far, s->top.b_plus_a[i] * near2);
     return (tilt){sine, mul_add(K(-0.5), near2, K(1.0)), inverse + inverse,
                   u * (inverse * inverse)};
 }
@@ -125,9 +105,9 @@ INLINE void measure_midpoint(const method_state *s, method_trial *t, int i)
 INLINE void newton_update(const method_state *s, method_trial *t, int i)
 {
     const real u = t->u[i];
-    const real lag = mul_add(-u, t->cosine[i], s->a[i]); /* a - u c */
-    const real lean = mul_add(-u, lag, s->beta[i]);      /* f / s */
-    const real du_sin = mul_add(-u, t->cosine[i], lag);  /* u' s */
+    const real lag = mul_add(-u, t->cosine[i], s->top.a[i]); /* a - u c */
+    const real lean = mul_add(-u, lag, s->top.beta[i]);      /* f / s */
+    const real du_sin = mul_add(-u, t->cosine[i], lag);      /* u' s */
     const real u_sin = u * t->sine[i];
     t->du[i] = du_sin * t->cosecant[i];
     t->df[i] = mul_add(t->cosine[i], lean, -mul_add(du_sin, du_sin, u_sin * u_sin));
@@ -161,7 +141,8 @@ INLINE void judge(const method_state *s, const method_trial *t, lanes fate)
 {
     EACH (i) {
         /* An iteration that wanders off is the step's fault, unless its very data overflowed. */
-        const mask overflowed = is_false(is_finite(mul_add(s->a[i], s->a[i], s->beta[i])));
+        const mask overflowed =
+            is_false(is_finite(mul_add(s->top.a[i], s->top.a[i], s->top.beta[i])));
         const real why = pick(is_resolved(s, t, i) | overflowed, FATE(DIVERGED), FATE(UNRESOLVED));
         fate[i] = pick(t->failed[i], why, fate[i]);
     }
@@ -197,7 +178,7 @@ INLINE void method_commit(method_state *s, const method_trial *t)
         s->x.low[i] = mul_add(K(2.0), wide_value(&s->v, i) + kick, s->x.low[i]);
         s->v.low[i] = mul_add(K(2.0), kick, s->v.low[i]);
         s->phi.low[i] = mul_add(K(2.0), u, s->phi.low[i]);
-        s->psi.low[i] = mul_add(K(2.0), mul_add(-u, cosine, s->spin[i]), s->psi.low[i]);
+        s->psi.low[i] = mul_add(K(2.0), mul_add(-u, cosine, s->top.spin[i]), s->psi.low[i]);
         UNROLL
         for (int age = HISTORY - 1; age > 0; age--)
             s->kicks[age][i] = s->kicks[age - 1][i];
@@ -218,12 +199,7 @@ INLINE void method_tidy(method_state *s)
 INLINE void method_shorten(method_state *s, int i, real fraction)
 {
     wide_set(&s->v, i, wide_scale(wide_get(&s->v, i), fraction));
-    s->a[i] *= fraction;
-    s->b_minus_a[i] *= fraction;
-    s->b_plus_a[i] *= fraction;
-    s->spin[i] *= fraction;
-    s->beta[i] *= fraction * fraction;
-    s->rate[i] /= fraction;
+    shorten_top(&s->top, i, fraction);
     UNROLL
     for (int age = 0; age < HISTORY; age++)
         s->kicks[age][i] *= fraction * fraction;
@@ -231,87 +207,44 @@ INLINE void method_shorten(method_state *s, int i, real fraction)
 
 /* ---- From the user's values, and back ---- */
 
-/* Finds the nearest pole, and answers the tilt from it. */
-INLINE wide measure_from_pole(method_state *s, int i, wide theta)
-{
-    const real half_turns = tt_round(theta.high / PI_HIGH);
-    const wide pole = wide_scale((wide){PI_HIGH, PI_LOW}, half_turns);
-    const wide offset = wide_add(theta, (wide){-pole.high, -pole.low});
-    const mask even = half_turns == K(2.0) * tt_round(K(0.5) * half_turns);
-    wide_set(&s->pole, i, pole);
-    s->parity[i] = pick(even, K(1.0), K(-1.0));
-    s->side[i] = pick(offset.high < K(0.0), K(-1.0), K(1.0));
-    return wide_scale(offset, s->side[i]);
-}
-
 /* A top at rest on a pole stays there, but the formulas would divide 0 by 0. It runs instead as a
  * weightless rod at rest on the equator that reports the pole as its tilt. */
 INLINE void hold_on_pole(method_state *s, int i, mask held)
 {
     s->x.high[i] = pick(held, K(0.5) * PI_HIGH, s->x.high[i]);
-    s->fixed_energy[i] += pick(held, s->weight[i], K(0.0));
+    s->top.fixed_energy[i] += pick(held, s->top.weight[i], K(0.0));
     const real keep = pick(held, K(0.0), K(1.0));
-    s->side[i] *= keep;
-    s->a[i] *= keep;
-    s->b_plus_a[i] *= keep;
-    s->beta[i] *= keep;
-    s->weight[i] *= keep;
+    s->top.side[i] *= keep;
+    s->top.a[i] *= keep;
+    s->top.b_plus_a[i] *= keep;
+    s->top.beta[i] *= keep;
+    s->top.weight[i] *= keep;
 }
 
 INLINE real method_start(method_state *s, int i, real step, const wide_lanes *given)
 {
-    const real i1 = wide_value(&given[TOP_I1], i);
-    const real i3 = wide_value(&given[TOP_I3], i);
-    const real mass = wide_value(&given[TOP_M], i);
-    const real phi_dot = wide_value(&given[TOP_PHI_DOT_0], i);
-    const real theta_dot = wide_value(&given[TOP_THETA_DOT_0], i);
-    const real half_step = K(0.5) * step;
-
-    const wide x = measure_from_pole(s, i, wide_get(&given[TOP_THETA_0], i));
-    const real parity = s->parity[i];
-    const real near = tt_chord(x.high);
-    const real far = tt_chord(PI_HIGH - x.high);
-    const real sine = K(0.5) * near * far;
-    const real cosine = mul_add(K(-0.5) * near, near, K(1.0));
-    const real omega = mul_add(phi_dot, cosine, parity * wide_value(&given[TOP_PSI_DOT_0], i));
-    const real force = checked_product(mass, wide_value(&given[TOP_G], i));
-
-    wide_set(&s->x, i, x);
-    wide_set(&s->v, i, widen(s->side[i] * half_step * theta_dot));
-    wide_set(&s->phi, i, wide_get(&given[TOP_PHI_0], i));
-    wide_set(&s->psi, i, wide_scale(wide_get(&given[TOP_PSI_0], i), parity));
+    const reduced_start start = reduce_top(&s->top, i, step, given);
+    wide_set(&s->x, i, start.x);
+    wide_set(&s->v, i, widen(start.v));
+    wide_set(&s->phi, i, start.phi);
+    wide_set(&s->psi, i, start.psi);
     UNROLL
     for (int age = 0; age < HISTORY; age++)
         s->kicks[age][i] = K(0.0);
 
-    const real swing = half_step * phi_dot * sine * sine;
-    s->weight[i] = parity * checked_product(force, wide_value(&given[TOP_L], i));
-    s->a[i] = half_step * omega * (i3 / i1);
-    s->b_minus_a[i] = mul_add(K(-0.5) * s->a[i], near * near, swing);
-    s->b_plus_a[i] = mul_add(K(0.5) * s->a[i], far * far, swing);
-    s->beta[i] = s->weight[i] / i1 * half_step * half_step;
-    s->spin[i] = half_step * omega;
-    s->rate[i] = K(1.0) / half_step;
-    s->inertia[i] = i1;
-    s->fixed_energy[i] = K(0.5) * i3 * omega * omega;
-    s->p_phi[i] = mul_add(i1 * phi_dot, sine * sine, i3 * omega * cosine);
-    s->p_psi[i] = parity * i3 * omega;
-
-    const mask held = (x.high == K(0.0)) & (theta_dot == K(0.0));
+    const mask held = start.on_pole & (wide_value(&given[TOP_THETA_DOT_0], i) == K(0.0));
     hold_on_pole(s, i, held);
-    const mask valid = (i1 > K(0.0)) & (i3 > K(0.0)) & (mass >= K(0.0)) & is_finite(s->weight[i]);
-    const mask clear = held | (x.high >= LEAST_TILT);
-    return pick(valid, pick(clear, FATE(OK), FATE(UNRESOLVED)), FATE(INVALID));
+    return fate_of_start(&start, held);
 }
 
 /* Without the energy of the spin, which is constant and would hide the rest's last digits. */
 INLINE real changing_energy(const method_state *s, int i, tilt at)
 {
-    const real nod = s->rate[i] * wide_value(&s->v, i);
-    const real swing = s->rate[i] * at.u * at.sine;
-    const real half_inertia = K(0.5) * s->inertia[i];
+    const real nod = s->top.rate[i] * wide_value(&s->v, i);
+    const real swing = s->top.rate[i] * at.u * at.sine;
+    const real half_inertia = K(0.5) * s->top.inertia[i];
     return mul_add(half_inertia * nod, nod,
-                   mul_add(half_inertia * swing, swing, s->weight[i] * at.cosine));
+                   mul_add(half_inertia * swing, swing, s->top.weight[i] * at.cosine));
 }
 
 INLINE real method_energy(const method_state *s, int i)
@@ -328,22 +261,18 @@ INLINE real method_energy_limit(const method_state *s, int i)
 
 INLINE void observe_angles(const method_state *s, int i, wide_lanes *values)
 {
-    const wide from_pole = wide_scale(wide_get(&s->x, i), s->side[i]);
     wide_set(&values[TOP_PHI], i, wide_get(&s->phi, i));
-    wide_set(&values[TOP_THETA], i, wide_add(wide_get(&s->pole, i), from_pole));
-    wide_set(&values[TOP_PSI], i, wide_scale(wide_get(&s->psi, i), s->parity[i]));
+    wide_set(&values[TOP_THETA], i, users_theta(&s->top, i, wide_get(&s->x, i)));
+    wide_set(&values[TOP_PSI], i, wide_scale(wide_get(&s->psi, i), s->top.parity[i]));
 }
 
 INLINE void observe_rates(const method_state *s, int i, wide_lanes *values)
 {
     const tilt at = tilt_now(s, i);
-    const real psi_dot = s->rate[i] * mul_add(-at.u, at.cosine, s->spin[i]);
-    wide_set(&values[TOP_PHI_DOT], i, widen(s->rate[i] * at.u));
-    wide_set(&values[TOP_THETA_DOT], i, widen(s->side[i] * s->rate[i] * wide_value(&s->v, i)));
-    wide_set(&values[TOP_PSI_DOT], i, widen(s->parity[i] * psi_dot));
-    wide_set(&values[TOP_ENERGY], i, (wide){s->fixed_energy[i], changing_energy(s, i, at)});
-    wide_set(&values[TOP_P_PHI], i, widen(s->p_phi[i]));
-    wide_set(&values[TOP_P_PSI], i, widen(s->p_psi[i]));
+    set_users_rates(&s->top, i, wide_value(&s->v, i), at.u, at.cosine, values);
+    wide_set(&values[TOP_ENERGY], i, (wide){s->top.fixed_energy[i], changing_energy(s, i, at)});
+    wide_set(&values[TOP_P_PHI], i, widen(s->top.p_phi[i]));
+    wide_set(&values[TOP_P_PSI], i, widen(s->top.p_psi[i]));
 }
 
 INLINE void method_observe(const method_state *s, tt_u64 wanted, wide_lanes *values)

@@ -12,5 +12,8 @@ teetotum_part(compiler
 
 teetotum_part(model SOURCES describe.c model.c oscillator.c top.c USES tt_compiler tt_host)
 teetotum_kernel(tt_model top_midpoint kernels/top/midpoint.h)
+foreach(method split2 split4 split6 split8)
+  teetotum_kernel(tt_model top_${method} kernels/top/${method}.h VECTORS)
+endforeach()
 teetotum_lagrangian(tt_model top trapezoid gauss4 gauss6 gauss8 rk4)
 teetotum_lagrangian(tt_model oscillator midpoint trapezoid gauss4 gauss6 gauss8 rk4)

@@ -4,7 +4,8 @@
 
 extern const struct tt_lagrangian tt_lagrangian_top;
 extern const struct tt_kernel tt_kernel_top_midpoint, tt_kernel_top_trapezoid, tt_kernel_top_gauss4,
-    tt_kernel_top_gauss6, tt_kernel_top_gauss8, tt_kernel_top_rk4;
+    tt_kernel_top_gauss6, tt_kernel_top_gauss8, tt_kernel_top_rk4, tt_kernel_top_split2,
+    tt_kernel_top_split4, tt_kernel_top_split6, tt_kernel_top_split8;
 
 static const tt_input inputs[TOP_INPUTS] = {
     [TOP_I1] = {{"I1", "kg m^2", "moment of inertia across the axis, about the pivot"},
@@ -44,15 +45,22 @@ static const tt_label quantities[TOP_QUANTITIES] = {
     [TOP_P_PSI] = {"p_psi", "kg m^2/s", "angular momentum about the top's axis"},
 };
 
-#define POLE "shorten the step; no step is short enough for a top that crosses a pole"
+#define POLE "shorten the step, or use a split method, which can cross a pole"
+#define SPLIT(order, words)                                                                    \
+    TT_METHOD("split" #order, order, "splitting on a quaternion, valid at the poles; " words), \
+        .remedy = "shorten the step", .kernel = &tt_kernel_top_split##order
 
 static const tt_method methods[] = {
-    {TT_MIDPOINT, .remedy = POLE, .kernel = &tt_kernel_top_midpoint, .flops = 100},
-    {TT_TRAPEZOID, .remedy = POLE, .kernel = &tt_kernel_top_trapezoid},
-    {TT_GAUSS4, .remedy = POLE, .kernel = &tt_kernel_top_gauss4},
-    {TT_GAUSS6, .remedy = POLE, .kernel = &tt_kernel_top_gauss6},
-    {TT_GAUSS8, .remedy = POLE, .kernel = &tt_kernel_top_gauss8},
-    {TT_RK4, .remedy = POLE, .kernel = &tt_kernel_top_rk4},
+    {TT_MIDPOINT, .remedy = POLE, .kernel = &tt_kernel_top_midpoint, .cost = 3.8, .flops = 100},
+    {TT_TRAPEZOID, .remedy = POLE, .kernel = &tt_kernel_top_trapezoid, .cost = 15},
+    {TT_GAUSS4, .remedy = POLE, .kernel = &tt_kernel_top_gauss4, .cost = 50},
+    {TT_GAUSS6, .remedy = POLE, .kernel = &tt_kernel_top_gauss6, .cost = 80},
+    {TT_GAUSS8, .remedy = POLE, .kernel = &tt_kernel_top_gauss8, .cost = 110},
+    {SPLIT(2, "1 stage"), .cost = 4, .flops = 90},
+    {SPLIT(4, "4 stages"), .cost = 9.7, .flops = 260},
+    {SPLIT(6, "14 stages"), .cost = 27, .flops = 850},
+    {SPLIT(8, "19 stages"), .cost = 36, .flops = 1200},
+    {TT_RK4, .remedy = POLE, .kernel = &tt_kernel_top_rk4, .cost = 20},
 };
 
 const tt_model tt_model_top = {
