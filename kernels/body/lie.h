@@ -55,23 +55,21 @@ INLINE vector newton_update(vector moments, vector g, vector f)
                   applied_back(cofactors, residual));
 }
 
-INLINE void solve_rotation(const method_state *s, stretch *part, const lanes *g, lanes *f)
+INLINE void solve_rotation(const method_state *s, stretch *part, const vector *g, vector *f)
 {
     masks open;
     EACH (i) {
-        const vector impulse = vector_get(g, i);
-        vector_set(f, i, omega_of(s, i, right_side(impulse, omega_of(s, i, impulse))));
-        open[i] = part->live[i] & is_finite(g[0][i] + g[1][i] + g[2][i]);
+        f[i] = omega_of(s, i, right_side(g[i], omega_of(s, i, g[i])));
+        open[i] = part->live[i] & is_finite(g[i].e[0] + g[i].e[1] + g[i].e[2]);
     }
     for (int n = 0; n < MOST_NEWTON_ITERATIONS && any_member(open); n++)
         EACH (i) {
-            const vector update =
-                newton_update(vector_get(s->moments, i), vector_get(g, i), vector_get(f, i));
-            vector_set_where(open[i], f, i, plus(vector_get(f, i), update));
+            const vector update = newton_update(vector_get(s->moments, i), g[i], f[i]);
+            f[i] = vector_pick(open[i], plus(f[i], update), f[i]);
             open[i] &= is_false(inner(update, update) <= NEWTON_SETTLED);
         }
     EACH (i) {
-        const mask far = inner(vector_get(f, i), vector_get(f, i)) > WIDEST_TURN;
+        const mask far = inner(f[i], f[i]) > WIDEST_TURN;
         give_up(part, i, open[i] | (part->live[i] & far));
     }
 }
@@ -80,13 +78,13 @@ INLINE void solve_rotation(const method_state *s, stretch *part, const lanes *g,
  * rounding however well the equation was solved. */
 INLINE void move_freely(const method_state *s, stretch *part, motion *m, const lanes half_step)
 {
-    lanes g[3];
-    lanes f[3];
+    vector g[TT_PACKS];
+    vector f[TT_PACKS];
     EACH (i)
-        vector_set(g, i, scaled(half_step[i], vector_get(m->momentum, i)));
-    solve_rotation(s, part, (const lanes *)g, f);
+        g[i] = scaled(half_step[i], vector_get(m->momentum, i));
+    solve_rotation(s, part, g, f);
     EACH (i) {
-        const vector t = vector_get((const lanes *)f, i);
+        const vector t = f[i];
         const vector momentum = vector_get(m->momentum, i);
         const vector sideways = crossed(momentum, t);
         vector_set(m->momentum, i,
@@ -129,13 +127,6 @@ INLINE mask improve_guess(const method_state *s, int i, impetus before, impetus 
     }
     *at = (search){after, change};
     return settled;
-}
-
-INLINE vector vector_pick(mask chosen, vector yes, vector no)
-{
-    FOR (k, 3)
-        no.e[k] = pick(chosen, yes.e[k], no.e[k]);
-    return no;
 }
 
 /* Sweeps to a fixed point, from the loads that `found` holds. Loads that are not finite at the

@@ -28,10 +28,8 @@ INLINE vector vector_of(const real *x)
     return (vector){{x[0], x[1], x[2]}};
 }
 
-INLINE vector vector_get(const lanes *x, int i)
-{
-    return (vector){{x[0][i], x[1][i], x[2][i]}};
-}
+/* A macro, since C11 will not add const to a pointer to `lanes`. */
+#define vector_get(x, i) ((vector){{(x)[0][i], (x)[1][i], (x)[2][i]}})
 
 INLINE void vector_set(lanes *x, int i, vector a)
 {
@@ -39,10 +37,11 @@ INLINE void vector_set(lanes *x, int i, vector a)
         x[k][i] = a.e[k];
 }
 
-INLINE void vector_set_where(mask chosen, lanes *x, int i, vector a)
+INLINE vector vector_pick(mask chosen, vector yes, vector no)
 {
     FOR (k, 3)
-        x[k][i] = pick(chosen, a.e[k], x[k][i]);
+        no.e[k] = pick(chosen, yes.e[k], no.e[k]);
+    return no;
 }
 
 INLINE vector scaled(real factor, vector a)
@@ -107,10 +106,7 @@ INLINE vector applied_back(matrix m, vector a)
     return plus_scaled(plus_scaled(scaled(a.e[0], m.row[0]), a.e[1], m.row[1]), a.e[2], m.row[2]);
 }
 
-INLINE quaternion quaternion_get(const lanes *x, int i)
-{
-    return (quaternion){x[0][i], vector_get(x + 1, i)};
-}
+#define quaternion_get(x, i) ((quaternion){(x)[0][i], vector_get((x) + 1, i)})
 
 INLINE void quaternion_set(lanes *x, int i, quaternion q)
 {
