@@ -1,0 +1,3 @@
+foreach(name orders reference structure)
+  teetotum_test(${name} USES tt_running SOURCES bodies.c)
+endforeach()
