@@ -167,7 +167,7 @@ INLINE void method_commit(method_state *s, const method_trial *t)
     }
 }
 
-INLINE void fold(lanes high, lanes low)
+INLINE void fold(real *high, real *low)
 {
     EACH (i) {
         const wide sum = wide_sum(high[i], low[i]);
