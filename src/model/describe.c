@@ -128,11 +128,3 @@ tt_status tt_model_describe(const tt_model *model, char **text, tt_error *error)
     add_methods(&p, model);
     return tt_text_take(&p.text, text, error);
 }
-
-tt_status tt_models_list(char **text, tt_error *error)
-{
-    tt_text list = {0};
-    for (size_t i = 0; tt_models[i]; i++)
-        tt_text_add(&list, "%-12s %s\n", tt_models[i]->name, tt_models[i]->meaning);
-    return tt_text_take(&list, text, error);
-}

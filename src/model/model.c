@@ -8,20 +8,6 @@ extern const tt_model tt_model_top, tt_model_oscillator;
 
 const tt_model *const tt_models[] = {&tt_model_top, &tt_model_oscillator, NULL};
 
-tt_status tt_model_find(const char *name, tt_place place, const tt_model **model, tt_error *error)
-{
-    tt_suggestion suggestion = {.typed = name};
-    for (size_t i = 0; tt_models[i]; i++) {
-        if (strcmp(tt_models[i]->name, name) == 0) {
-            *model = tt_models[i];
-            return TT_OK;
-        }
-        tt_suggestion_offer(&suggestion, tt_models[i]->name);
-    }
-    return tt_fail_at(error, place, "unknown model '%s'; %s", name,
-                      tt_suggestion_hint(&suggestion));
-}
-
 tt_status tt_model_find_method(const tt_model *model, const char *name, tt_place place,
                                const tt_method **method, tt_error *error)
 {

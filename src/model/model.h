@@ -63,11 +63,10 @@ typedef struct tt_model {
     tt_phrases definitions;                 /* which a study's expressions may use too */
 } tt_model;
 
-/* The built-in models, ending in NULL. */
+/* The built-in models that are not files, ending in NULL. */
 extern const tt_model *const tt_models[];
 
-/* Each fails with the nearest name if there is none such. */
-tt_status tt_model_find(const char *name, tt_place place, const tt_model **model, tt_error *error);
+/* Fails with the nearest name if there is none such. */
 tt_status tt_model_find_method(const tt_model *model, const char *name, tt_place place,
                                const tt_method **method, tt_error *error);
 

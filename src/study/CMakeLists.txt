@@ -7,9 +7,14 @@ teetotum_part(yaml SOURCES ../support/yaml.c ../support/yaml_spacing.c
 
 add_subdirectory(table)
 
+# It holds no kernel, so that it can be run to make those of the built-in bodies.
+teetotum_part(model_file SOURCES body_file.c fields.c keys.c model_file.c phrases.c
+  USES tt_compiler tt_yaml)
+
 teetotum_part(study
-  SOURCES attitude.c axis.c body_file.c design.c distribution.c draft.c draw.c fields.c keys.c members.c model_file.c
-          models.c outputs.c phrases.c rows.c save.c
-          stop.c study.c times.c values.c write.c
-  USES tt_model tt_table tt_yaml)
+  SOURCES attitude.c axis.c built_in.c design.c distribution.c draft.c draw.c members.c models.c
+          outputs.c rows.c save.c stop.c study.c times.c values.c write.c
+  USES tt_model tt_model_file tt_table)
 target_include_directories(tt_study SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
+teetotum_body(tt_study rigid_body lie2 lie4 lie6 lie8 split2 split4 split6 split8)
+teetotum_body(tt_study flight lie2 lie4 lie6 lie8)

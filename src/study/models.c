@@ -1,6 +1,7 @@
 /* Finding a model: a built-in, a file, or one written in place. */
 #include "model/describe.h"
 #include "model/lagrangian/lagrangian.h"
+#include "study/built_in.h"
 #include "study/draft.h"
 #include "study/model_file.h"
 
@@ -34,7 +35,7 @@ static tt_status find(const char *name, const char *path, tt_place place, tt_are
 {
     if (is_path(name))
         return load(path, place, arena, model, error);
-    const tt_status status = tt_model_find(name, place, model, error);
+    const tt_status status = tt_built_in_find(name, place, arena, model, error);
     const char *file = status == TT_OK ? NULL : tt_arena_print(arena, "%s.yaml", path);
     if (file && access(file, F_OK) == 0)
         return tt_fail_at(error, place, "unknown model '%s'; did you mean the file '%s.yaml'?",
@@ -54,7 +55,7 @@ tt_status tt_draft_model(tt_draft *draft, tt_error *error)
     design->built_in = !is_path(model->text);
     /* A result holds its whole model, and must not make us open another file. */
     if (draft->stored)
-        return tt_model_find(model->text, model->place, &design->model, error);
+        return tt_built_in_find(model->text, model->place, &design->arena, &design->model, error);
     const char *path = tt_draft_path(draft, model);
     if (!path)
         return tt_fail_memory(error);
@@ -80,7 +81,7 @@ tt_status tt_draft_check_model(tt_draft *draft, tt_error *error)
 tt_status tt_describe_models(const char *name, char **text, tt_error *error)
 {
     if (!name)
-        return tt_models_list(text, error);
+        return tt_built_in_list(text, error);
     tt_arena arena = {0};
     const tt_model *model = NULL;
     tt_status status = find(name, name, (tt_place){0}, &arena, &model, error);

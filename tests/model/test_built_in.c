@@ -75,9 +75,9 @@ TEST(ranges_agree_with_requirements)
 TEST(an_alias_is_found_and_a_method_for_comparison_is_not)
 {
     const tt_place nowhere = {0};
-    const tt_model *model = NULL;
+    const tt_model *model = tt_models[1];
     const tt_method *method = NULL;
-    assert_ok(tt_model_find("oscillator", nowhere, &model, &test_error));
+    assert_string_equal(model->name, "oscillator");
     assert_ok(tt_model_find_method(model, "leapfrog", nowhere, &method, &test_error));
     assert_string_equal(method->name, "trapezoid");
     assert_fails(tt_model_find_method(model, "leapfrg", nowhere, &method, &test_error),

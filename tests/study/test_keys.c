@@ -56,7 +56,6 @@ TEST(what_this_version_lacks_is_not_called_unknown)
         {TOP "sensitivity: [theta]\n", words},
         {TOP "sampler: sobol\n", words},
         {TOP "values: {m: {bounds: [1, 2], lognormal: [0, 1]}}\n", words},
-        {"model: {body: {motion: free}}\n", words},
     };
     check_refusals(refusals, TT_COUNT(refusals));
 }
