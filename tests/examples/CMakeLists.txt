@@ -1,2 +1,4 @@
-teetotum_test(claims USES tt_running)
-target_compile_definitions(test_examples_claims PRIVATE EXAMPLES="${PROJECT_SOURCE_DIR}/examples/")
+foreach(name bodies claims)
+  teetotum_test(${name} SOURCES examples.c USES tt_running)
+  target_compile_definitions(test_examples_${name} PRIVATE EXAMPLES="${PROJECT_SOURCE_DIR}/examples/")
+endforeach()
