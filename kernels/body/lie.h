@@ -97,6 +97,13 @@ INLINE void move_freely(const method_state *s, stretch *part, motion *m, const l
 
 /* ---- The loads at the end of a substep ---- */
 
+INLINE loads loads_for(const method_state *s, int i, const point *where, impetus p)
+{
+    real v[6];
+    find_rates(s, i, p, v);
+    return loads_at(s, i, where, v);
+}
+
 /* The square of a change, relative to the vectors before and after the kick. */
 INLINE real relative_change(vector change, vector before, vector after)
 {
@@ -143,7 +150,7 @@ INLINE void settle_loads(const method_state *s, stretch *part, const motion *m, 
     }
     for (int n = 0; n < MOST_SWEEPS && any_member(open); n++)
         EACH (i) {
-            const loads next = loads_at(s, i, &where[i], searches[i].guess);
+            const loads next = loads_for(s, i, &where[i], searches[i].guess);
             const impetus before = impetus_of(s, m, i);
             found[i].torque = vector_pick(open[i], next.torque, found[i].torque);
             if (IS_FREE)
@@ -172,7 +179,7 @@ OUT_OF_LINE void take_stretch(const method_state *restrict s, stretch *restrict 
         EACH (i) {
             place(s, m, i, part->phase[i], &where[i]);
             if (!sweeps)
-                found[i] = loads_at(s, i, &where[i], impetus_of(s, m, i));
+                found[i] = loads_for(s, i, &where[i], impetus_of(s, m, i));
         }
         if (sweeps)
             settle_loads(s, part, m, where, half_step, found);

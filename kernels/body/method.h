@@ -9,14 +9,15 @@
 
 typedef motion method_trial;
 
-INLINE void set_inertia(method_state *s, int i, const real *tensor)
+INLINE void set_inertia(method_state *s, int i, const real *start)
 {
+    const real *tensor = start + BEGIN_INERTIA;
     s->per_inertia[i] = K(1.0) / (tensor[0] + tensor[4] + tensor[8]);
     matrix given;
     FOR (k, 3)
         given.row[k] = scaled(s->per_inertia[i], vector_of(tensor + 3 * k));
     body_axes principal;
-    find_principal_axes(&given, &principal);
+    find_principal_axes(&given, vector_of(start + BEGIN_OMEGA), &principal);
     const matrix to_user = matrix_of(principal.turn);
     quaternion_set(s->axes_turn, i, principal.turn);
     FOR (k, 3) {
@@ -67,7 +68,7 @@ INLINE real method_start(method_state *s, int i, real step, const wide_lanes *gi
         s->switches[j][i] = start[BEGIN_SWITCHES + j];
     s->step[i] = step;
     s->per_mass[i] = IS_FREE ? K(1.0) / start[BEGIN_MASS] : K(0.0);
-    set_inertia(s, i, start + BEGIN_INERTIA);
+    set_inertia(s, i, start);
     set_out(s, i, start);
 
     real values[QUANTITIES];

@@ -122,11 +122,9 @@ INLINE void find_rates(const method_state *s, int i, impetus p, real *v)
     }
 }
 
-INLINE loads loads_at(const method_state *s, int i, const point *where, impetus p)
+INLINE loads loads_at(const method_state *s, int i, const point *where, const real *v)
 {
-    real v[6];
     real found[6];
-    find_rates(s, i, p, v);
     model_loads(s->constants, i, where->at, v, found);
     return (loads){applied_back(axes_of(s, i), vector_of(found)), vector_of(found + 3)};
 }

@@ -1,7 +1,8 @@
 /* Principal axes, by Jacobi's method.
  *
- * They come out in the order that a splitting wants: the middle moment is about y, and of the other
- * two, that about x has the nearer reciprocal. A diagonal tensor is only permuted, and exactly. */
+ * They come out in the order that a splitting wants: the middle moment is about y, and x is the
+ * axis that does less to make the motion differ from a ball's. A diagonal tensor is only permuted,
+ * and exactly. */
 #ifndef TT_KERNELS_BODY_PRINCIPAL_H
 #define TT_KERNELS_BODY_PRINCIPAL_H
 
@@ -54,7 +55,15 @@ INLINE void remove_product(body_axes *axes, const matrix *given, int axis)
               tangent / (K(1.0) + square_root(mul_add(tangent, tangent, K(1.0)))));
 }
 
-INLINE void find_principal_axes(const matrix *given, body_axes *axes)
+/* An axis's own term in the kinetic energy, allowing for momentum that may come to it later. */
+INLINE real oddness(const body_axes *axes, vector momentum, int axis)
+{
+    const real later = mul_add(K(0.0625), inner(momentum, momentum), SMALLEST_NORMAL);
+    return absolute(K(1.0) / moment_about(axes, axis) - K(1.0) / moment_about(axes, 1)) *
+           mul_add(momentum.e[axis], momentum.e[axis], later);
+}
+
+INLINE void find_principal_axes(const matrix *given, vector omega, body_axes *axes)
 {
     axes->turn = (quaternion){K(1.0), {{K(0.0), K(0.0), K(0.0)}}};
     axes->inertia = *given;
@@ -68,8 +77,8 @@ INLINE void find_principal_axes(const matrix *given, body_axes *axes)
                   moment_about(axes, NEXT_AXIS(axis)) > moment_about(axes, LAST_AXIS(axis)), axis,
                   K(1.0));
     }
-    const real ends = K(1.0) / moment_about(axes, 0) + K(1.0) / moment_about(axes, 2);
-    turn_axes(axes, given, ends * moment_about(axes, 1) > K(2.0), 1, K(1.0));
+    const vector momentum = applied_back(matrix_of(axes->turn), applied(*given, omega));
+    turn_axes(axes, given, oddness(axes, momentum, 0) > oddness(axes, momentum, 2), 1, K(1.0));
 }
 
 #endif

@@ -6,10 +6,10 @@
  *
  * and each term alone moves the body by a uniform rotation. The first two commute and make a
  * symmetric top: the drift. The third, the smaller correction, is a roll about x on each side of a
- * kick. A scheme for two parts has the same order for three if the rolls make it a composition of
- * drift-roll-kick with its reverse (McLachlan 1995), and that fixes their weights.
+ * drift. A scheme for two parts has the same order for three if the rolls make it a composition of
+ * kick-roll-drift with its reverse (McLachlan 1995), and that fixes their weights.
  *
- * A scheme has STAGES kicks of kick_weight(k), between drifts of drift_weight(k). */
+ * A scheme has STAGES drifts of drift_weight(k), between kicks of kick_weight(k). */
 #ifndef TT_KERNELS_BODY_SPLIT_H
 #define TT_KERNELS_BODY_SPLIT_H
 
@@ -63,24 +63,24 @@ INLINE void drift(const method_state *s, const stretch *part, const half_turns *
     }
 }
 
-/* No two rolls are merged, so any odd function will do for the tangent without loss of order. */
+/* A small angle stands in for its tangent. A roll is still its own reverse, and no two are merged,
+ * so the order is kept. */
 INLINE void roll(const half_turns *by, motion *m, real weight)
 {
-    EACH (i) {
-        const real angle = weight * by->roll[i] * m->momentum[0][i];
-        spin_about(m, i, 0, mul_add(angle * angle, angle * K(0.3333333333333333), angle));
-    }
+    EACH (i)
+        spin_about(m, i, 0, weight * by->roll[i] * m->momentum[0][i]);
 }
 
 /* The power is linear in the velocities, so its value halfway gives the work exactly. */
 INLINE void push(const method_state *s, const stretch *part, motion *m, real weight)
 {
+    const real at_rest[6] = {K(0.0), K(0.0), K(0.0), K(0.0), K(0.0), K(0.0)};
     EACH (i) {
         const real h = weight * part->length[i];
         const impetus before = impetus_of(s, m, i);
         point here;
         place(s, m, i, part->phase[i], &here);
-        const loads found = loads_at(s, i, &here, before);
+        const loads found = loads_at(s, i, &here, at_rest);
         kick(s, m, i, h, found, power_at(s, i, &here, pushed(s, i, before, K(0.5) * h, found)));
     }
 }
@@ -107,13 +107,13 @@ OUT_OF_LINE void take_stretch(const method_state *restrict s, stretch *restrict 
     }
     scalar rolled = 0;
     for (int k = 0;; k++) {
-        drift(s, part, &by, m, splat(drift_weight(k)));
+        push(s, part, m, splat(kick_weight(k)));
         if (k == STAGES)
             break;
-        rolled = drift_weight(k) - rolled;
-        roll(&by, m, splat(rolled));
-        push(s, part, m, splat(kick_weight(k)));
         rolled = kick_weight(k) - rolled;
+        roll(&by, m, splat(rolled));
+        drift(s, part, &by, m, splat(drift_weight(k)));
+        rolled = drift_weight(k) - rolled;
         roll(&by, m, splat(rolled));
     }
     EACH (i)

@@ -9,8 +9,8 @@ enum {
     STAGES = 1
 };
 
-#define drift_weight(k) LITERAL(0.5)
-#define kick_weight(k) LITERAL(1.0)
+#define kick_weight(k) LITERAL(0.5)
+#define drift_weight(k) LITERAL(1.0)
 
 #include "kernels/body/split.h"
 

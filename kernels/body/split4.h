@@ -9,8 +9,8 @@ enum {
     STAGES = 6
 };
 
-#define drift_weight(k) blanes_moan_6_drifts[MIRRORED(k, STAGES + 1)]
-#define kick_weight(k) blanes_moan_6_kicks[MIRRORED(k, STAGES)]
+#define kick_weight(k) blanes_moan_6_kicks[MIRRORED(k, STAGES + 1)]
+#define drift_weight(k) blanes_moan_6_drifts[MIRRORED(k, STAGES)]
 
 #include "kernels/body/split.h"
 

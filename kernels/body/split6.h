@@ -9,8 +9,8 @@ enum {
     STAGES = 10
 };
 
-#define drift_weight(k) blanes_moan_10_drifts[MIRRORED(k, STAGES + 1)]
-#define kick_weight(k) blanes_moan_10_kicks[MIRRORED(k, STAGES)]
+#define kick_weight(k) blanes_moan_10_kicks[MIRRORED(k, STAGES + 1)]
+#define drift_weight(k) blanes_moan_10_drifts[MIRRORED(k, STAGES)]
 
 #include "kernels/body/split.h"
 

@@ -1,4 +1,4 @@
-/* Strang's splitting, composed to order 8. Neighbouring half drifts are merged. */
+/* Strang's splitting, composed to order 8. Neighbouring half kicks are merged. */
 #ifndef TT_KERNELS_BODY_SPLIT8_H
 #define TT_KERNELS_BODY_SPLIT8_H
 
@@ -9,9 +9,9 @@ enum {
     STAGES = 17
 };
 
-#define kick_weight(k) kahan_li_17[MIRRORED(k, STAGES)]
-#define drift_weight(k) \
-    ((((k) > 0 ? kick_weight((k)-1) : 0) + ((k) < STAGES ? kick_weight(k) : 0)) / 2)
+#define drift_weight(k) kahan_li_17[MIRRORED(k, STAGES)]
+#define kick_weight(k) \
+    ((((k) > 0 ? drift_weight((k)-1) : 0) + ((k) < STAGES ? drift_weight(k) : 0)) / 2)
 
 #include "kernels/body/split.h"
 

@@ -23,16 +23,15 @@ CONSTANT scalar kahan_li_17[] = {
     LITERAL(-0.60550853383003451169892108)};
 
 /* Splittings of orders 4 and 6 (Blanes and Moan 2002). */
-CONSTANT scalar blanes_moan_6_drifts[] = {LITERAL(0.0792036964311957), LITERAL(0.353172906049774),
-                                          LITERAL(-0.0420650803577195),
-                                          LITERAL(0.2193769557534996)};
-CONSTANT scalar blanes_moan_6_kicks[] = {LITERAL(0.209515106613362), LITERAL(-0.143851773179818),
-                                         LITERAL(0.434336666566456)};
-CONSTANT scalar blanes_moan_10_drifts[] = {
+CONSTANT scalar blanes_moan_6_kicks[] = {LITERAL(0.0792036964311957), LITERAL(0.353172906049774),
+                                         LITERAL(-0.0420650803577195), LITERAL(0.2193769557534996)};
+CONSTANT scalar blanes_moan_6_drifts[] = {LITERAL(0.209515106613362), LITERAL(-0.143851773179818),
+                                          LITERAL(0.434336666566456)};
+CONSTANT scalar blanes_moan_10_kicks[] = {
     LITERAL(0.0502627644003922), LITERAL(0.413514300428344), LITERAL(0.0450798897943977),
     LITERAL(-0.188054853819569), LITERAL(0.54196067845078),  LITERAL(-0.7255255585086898)};
-CONSTANT scalar blanes_moan_10_kicks[] = {LITERAL(0.148816447901042), LITERAL(-0.132385865767784),
-                                          LITERAL(0.067307604692185), LITERAL(0.432666402578175),
-                                          LITERAL(-0.016404589403618)};
+CONSTANT scalar blanes_moan_10_drifts[] = {LITERAL(0.148816447901042), LITERAL(-0.132385865767784),
+                                           LITERAL(0.067307604692185), LITERAL(0.432666402578175),
+                                           LITERAL(-0.016404589403618)};
 
 #endif
