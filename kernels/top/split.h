@@ -184,9 +184,9 @@ INLINE mask is_asleep(const spinning *m, int i)
 
 INLINE void observe_tilt(const method_state *s, int i, wide_lanes *values)
 {
-    const real half = tt_atan2(square_root(squared(half_b(&s->now, i))),
-                               square_root(squared(half_a(&s->now, i))));
-    wide_set(&values[TOP_THETA], i, users_theta(&s->top, i, widen(half + half)));
+    const real half_tilt = tt_atan2(square_root(squared(half_b(&s->now, i))),
+                                    square_root(squared(half_a(&s->now, i))));
+    wide_set(&values[TOP_THETA], i, users_theta(&s->top, i, widen(K(2.0) * half_tilt)));
 }
 
 INLINE void observe_turning(const method_state *s, int i, wide_lanes *values)

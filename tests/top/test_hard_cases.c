@@ -52,20 +52,54 @@ TEST(starts_on_and_beside_the_poles)
     }
 }
 
-TEST(an_upright_top_sleeps)
+TEST(splitting_is_right_on_and_through_the_poles)
 {
-    sheet s = run_study("", "{model: top, step: 0.01, duration: 2, values: {theta_0: [0, 180 deg],"
-                            " phi_0: 0.5, phi_dot_0: 1}}");
+    for (size_t i = 0; i < TT_COUNT(precisions); i++) {
+        sheet s = run_study(
+            precisions[i],
+            "{model: top, method: split4, step: 0.02, duration: 3, values: {" BODY ","
+            " theta_0: [0, 1e-10, -1e-8, 1e-4, 1, pi - 1e-8, 180 deg, 2*pi, -2, 7],"
+            " phi_dot_0: [0, 1], theta_dot_0: [0, 1e-8, 0.3, -4], psi_dot_0: [0, 2, -5]}}");
+        assert_int_equal(check_against_oracle(&s, i == 0 ? 1e-7 : 1e-4), s.rows);
+        sheet_free(&s);
+    }
+}
+
+TEST(splitting_flags_a_tilt_whose_square_is_lost_unless_the_top_leaves)
+{
+    sheet s =
+        run_study("", "{model: top, method: split8, step: 0.1, duration: 3, values: {" BODY ","
+                      " theta_0: 1e-200, theta_dot_0: [0, 0.3, -0.3]}}");
+    assert_string_equal(cell(&s, 0, "status"), "unresolved");
+    assert_string_equal(cell(&s, 1, "status"), "ok");
+    assert_near(number(&s, 1, "theta"), number(&s, 2, "theta"), 1e-14);
+    sheet_free(&s);
+}
+
+static void check_sleep(const char *method)
+{
+    sheet s = run_study(
+        "",
+        "{model: top, method: %s, step: 0.01, duration: 2, values: {theta_0: [0, 180 deg],"
+        " phi_0: 0.5, phi_dot_0: 1}}",
+        method);
     for (size_t row = 0; row < 2; row++) {
         assert_string_equal(cell(&s, row, "status"), "ok");
         assert_same_bits(number(&s, row, "theta"), number(&s, row, "theta_0"));
         assert_same_bits(number(&s, row, "phi"), 0.5);
+        assert_true(number(&s, row, "phi_dot") == 0 && number(&s, row, "theta_dot") == 0);
     }
     assert_near(number(&s, 0, "psi"), 12, 1e-13);
     assert_near(number(&s, 0, "energy"), 18 + 2, 1e-13);
     assert_near(number(&s, 1, "psi"), 8, 1e-13);
     assert_near(number(&s, 1, "energy"), 8 - 2, 1e-13);
     sheet_free(&s);
+}
+
+TEST(an_upright_top_sleeps)
+{
+    check_sleep("midpoint");
+    check_sleep("split8");
 }
 
 /* So near a pole the motion is linear, and phi cannot depend on how near. The attitude alone would
@@ -169,6 +203,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(starts_on_and_beside_the_poles),
+        cmocka_unit_test(splitting_is_right_on_and_through_the_poles),
+        cmocka_unit_test(splitting_flags_a_tilt_whose_square_is_lost_unless_the_top_leaves),
         cmocka_unit_test(an_upright_top_sleeps),
         cmocka_unit_test(precession_is_right_beside_a_pole),
         cmocka_unit_test(passes_near_a_pole),

@@ -5,15 +5,18 @@
 
 /* Sanitizers look for faults of memory, which a hundredth of the steps shows as well. */
 #ifdef __SANITIZE_ADDRESS__
-#define LONG_RUN 1e3
-#else
 #define LONG_RUN 1e5
+#else
+#define LONG_RUN 1e7
 #endif
 
-TEST(momenta_hold_and_energy_does_not_drift)
+/* Over 1e7 steps. `rounding` is how well the momenta hold. */
+static void check_conservation(const char *method, double step, double rounding)
 {
+    const double duration = LONG_RUN * step;
     sheet path =
-        replay_study("", 0, LONG_RUN / 2e4, "{model: top, step: 0.01, duration: %g}", LONG_RUN);
+        replay_study("", 0, duration / 2e4, "{model: top, method: %s, step: %g, duration: %g}",
+                     method, step, duration);
     const double p_psi = 5;
     const double p_phi = 5 * cos(42 * M_PI / 180);
     double worst_momentum = 0;
@@ -27,18 +30,27 @@ TEST(momenta_hold_and_energy_does_not_drift)
         worst_momentum =
             fmax(worst_momentum, fabs(2 * swing * sin(theta) + omega * cos(theta) - p_phi));
 
+        worst_momentum = fmax(worst_momentum, fabs(number(&path, row, "p_psi") - p_psi));
+
         const double energy = pow(number(&path, row, "theta_dot"), 2) + swing * swing +
                               omega * omega / 2 + 2 * cos(theta);
-        assert_near(number(&path, row, "energy"), energy, 1e-13);
+        assert_near(number(&path, row, "energy"), energy, rounding / 10);
         double *tenth = &energy_error[10 * row / path.rows];
         *tenth = fmax(*tenth, fabs(energy - number(&path, 0, "energy")));
     }
     print_message("momenta within %.1e; energy error %.4e at first and %.4e at last\n",
                   worst_momentum, energy_error[0], energy_error[9]);
-    assert_near(worst_momentum, 0, 1e-12);
+    assert_near(worst_momentum, 0, rounding);
     assert_true(energy_error[0] > 0 && energy_error[9] <= 1.1 * energy_error[0]);
     assert_near(number(&path, path.rows - 1, "energy_error") / energy_error[0], 1, 0.01);
     sheet_free(&path);
+}
+
+TEST(momenta_hold_and_energy_does_not_drift)
+{
+    check_conservation("midpoint", 0.01, 1e-12);
+    check_conservation("split2", 0.1, 1e-10);
+    check_conservation("split4", 0.25, 1e-10);
 }
 
 static void compare_precisions(const char *study, double tolerance)
@@ -57,10 +69,15 @@ static void compare_precisions(const char *study, double tolerance)
 TEST(single_precision_keeps_growing_angles)
 {
     compare_precisions("{model: top, step: 0.01, duration: 1000}", 2e-3);
+    compare_precisions("{model: top, method: split4, step: 0.25, duration: 1000}", 2e-3);
 }
 
 TEST(single_precision_keeps_large_start_angles)
 {
+    compare_precisions(
+        "{model: top, method: split4, step: 0.1, duration: 1, values: {phi_0: 1000000.123,"
+        " theta_0: 2000*pi + 0.7, psi_0: -1e7 - 0.4}}",
+        1e-5);
     compare_precisions("{model: top, step: 0.01, duration: 1, values: {phi_0: 1000000.123,"
                        " theta_0: 2000*pi + 0.7, psi_0: -1e7 - 0.4}}",
                        1e-5);

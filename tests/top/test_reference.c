@@ -6,13 +6,14 @@
 
 static const char *const states[] = {"phi", "theta", "psi", "phi_dot", "theta_dot", "psi_dot"};
 
-static sheet run_reference(const char *options, const char *file, double step, double duration)
+static sheet run_reference(const char *options, const char *method, const char *file, double step,
+                           double duration)
 {
     return run_study(options,
-                     "{model: top, method: midpoint, step: %.17g, duration: %g, table: '%s',"
+                     "{model: top, method: %s, step: %.17g, duration: %g, table: '%s',"
                      " ignore: [step, t, phi, theta, psi, phi_dot, theta_dot, psi_dot, theta_min,"
                      " theta_max], record: [min(theta), max(theta)]}",
-                     step, duration, file);
+                     method, step, duration, file);
 }
 
 static double state_error(const sheet *got, const sheet *wanted, size_t row)
@@ -27,7 +28,7 @@ static double state_error(const sheet *got, const sheet *wanted, size_t row)
 static void check_scheme(const char *options, double tolerance)
 {
     sheet wanted = sheet_from_file(DATA "top_midpoint.csv");
-    sheet got = run_reference(options, DATA "top_midpoint.csv", 0.01, 14);
+    sheet got = run_reference(options, "midpoint", DATA "top_midpoint.csv", 0.01, 14);
     assert_int_equal(got.rows, 8);
     double worst = 0;
     for (size_t row = 0; row < got.rows; row++)
@@ -56,8 +57,8 @@ TEST(solves_them_in_single_precision)
 TEST(converges_at_order_two)
 {
     sheet exact = sheet_from_file(DATA "top_exact.csv");
-    sheet coarse = run_reference("", DATA "top_exact.csv", 2e-4, 14);
-    sheet fine = run_reference("", DATA "top_exact.csv", 1e-4, 14);
+    sheet coarse = run_reference("", "midpoint", DATA "top_exact.csv", 2e-4, 14);
+    sheet fine = run_reference("", "midpoint", DATA "top_exact.csv", 1e-4, 14);
     size_t checked = 0;
     for (size_t row = 0; row < exact.rows; row++) {
         if (number(&exact, row, "t") != 14)
@@ -76,6 +77,62 @@ TEST(converges_at_order_two)
     sheet_free(&fine);
 }
 
+/* Answers the worst error of the rows at one time. The toy gyroscope is ten times as fast as the
+ * other tops, and has steps to match. */
+static double check_exact_rows(const char *options, const char *method, double step, double time,
+                               double turning_tolerance)
+{
+    sheet exact = sheet_from_file(DATA "top_exact.csv");
+    sheet slow = run_reference(options, method, DATA "top_exact.csv", step, time);
+    sheet fast = run_reference(options, method, DATA "top_exact.csv", step / 10, time);
+    double worst = 0;
+    size_t checked = 0;
+    for (size_t row = 0; row < exact.rows; row++) {
+        if (number(&exact, row, "t") != time)
+            continue;
+        const sheet *got = strcmp(cell(&exact, row, "case"), "toy_gyroscope") == 0 ? &fast : &slow;
+        worst = fmax(worst, state_error(got, &exact, row));
+        static const char *const turning[] = {"theta_min", "theta_max"};
+        for (size_t i = 0; i < TT_COUNT(turning) && time >= 14; i++)
+            assert_near(number(got, row, turning[i]), number(&exact, row, turning[i]),
+                        turning_tolerance);
+        checked++;
+    }
+    assert_int_equal(checked, 12);
+    print_message("%s, step %g to %g s: within %.1e\n", method, step, time, worst);
+    sheet_free(&exact);
+    sheet_free(&slow);
+    sheet_free(&fast);
+    return worst;
+}
+
+TEST(splitting_meets_every_exact_row_with_its_whole_turns)
+{
+    static const double times[] = {1, 14, 1000};
+    for (size_t i = 0; i < TT_COUNT(times); i++)
+        assert_near(check_exact_rows("", "split8", 0.05, times[i], 1e-9), 0, 1e-8);
+    assert_near(check_exact_rows("", "split6", 0.025, 14, 1e-9), 0, 1e-8);
+    assert_near(check_exact_rows("", "split4", 0.005, 14, 1e-9), 0, 1e-8);
+}
+
+TEST(splitting_meets_them_in_single_precision)
+{
+    assert_near(check_exact_rows("precision=single", "split4", 0.05, 1, 0), 0, 1e-4);
+}
+
+TEST(each_splitting_reaches_its_order)
+{
+    static const struct {
+        const char *method;
+        double order, step;
+    } cases[] = {{"split2", 2, 0.01}, {"split4", 4, 0.05}, {"split6", 6, 0.1}, {"split8", 8, 0.2}};
+    for (size_t i = 0; i < TT_COUNT(cases); i++) {
+        const double coarse = check_exact_rows("", cases[i].method, cases[i].step, 14, 0.01);
+        const double fine = check_exact_rows("", cases[i].method, cases[i].step / 2, 14, 0.01);
+        assert_near(log2(coarse / fine), cases[i].order, 0.05 * cases[i].order);
+    }
+}
+
 TEST(starts_with_the_energy_and_momentum_of_beckmans_notebook)
 {
     sheet path = replay_study("", 0, 1, "{model: top, step: 0.01, duration: 1}");
@@ -90,6 +147,9 @@ int main(void)
         cmocka_unit_test(solves_the_discrete_equations_to_rounding),
         cmocka_unit_test(solves_them_in_single_precision),
         cmocka_unit_test(converges_at_order_two),
+        cmocka_unit_test(splitting_meets_every_exact_row_with_its_whole_turns),
+        cmocka_unit_test(splitting_meets_them_in_single_precision),
+        cmocka_unit_test(each_splitting_reaches_its_order),
         cmocka_unit_test(starts_with_the_energy_and_momentum_of_beckmans_notebook),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
