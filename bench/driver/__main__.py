@@ -5,11 +5,17 @@ import sys
 import tempfile
 from pathlib import Path
 
-from . import midpoint, pendulum, report, typed
+from . import body, midpoint, pendulum, report, splitting, typed
 from .session import BenchmarkError, Session
 
 # They run in this order. `midpoint` measures peak memory, so it goes before the driver has grown.
-BENCHMARKS = {"midpoint": midpoint.run, "typed": typed.run, "pendulum": pendulum.run}
+BENCHMARKS = {
+    "midpoint": midpoint.run,
+    "typed": typed.run,
+    "pendulum": pendulum.run,
+    "splitting": splitting.run,
+    "body": body.run,
+}
 
 
 def main() -> None:

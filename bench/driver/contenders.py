@@ -1,16 +1,14 @@
-"""The integrators that meet at equal error, behind one interface.
+"""The integrators that meet at equal error, behind one interface."""
 
-A peer is a program, `PEER FORM WIDTH KNOB DURATION`. It reads a line of start values for each
-member. It writes the seconds that the integration alone took, then a line of final values for each.
-"""
-
+import json
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 from .accuracy import State
-from .session import BENCH, MembersFailed, Session, Study
+from .session import BENCH, MembersFailed, Session, Study, conversation
 
 # Counts of steps for each second of the motion, about 2% apart.
 STEP_RATES = [2 ** (rung / 32) for rung in range(-32, 32 * 7)]
@@ -28,9 +26,16 @@ class Problem:
     state: Sequence[str]  # the columns of a final state
     starts: Sequence[State]  # as the peers read them
     duration: float
+    samples: (
+        int  # Teetotum may take more members than the peers, since it is timed with its start-up
+    )
 
     def first(self, members: int) -> "Problem":
-        return Problem(self.study, self.state, self.starts[:members], self.duration)
+        return replace(self, starts=self.starts[:members], samples=members)
+
+    def part(self, fraction: int) -> "Problem":
+        starts = self.starts[: len(self.starts) // fraction]
+        return replace(self, starts=starts, samples=self.samples // fraction)
 
 
 @dataclass(frozen=True)
@@ -58,7 +63,8 @@ class Contender(Protocol):
     def solve(self, problem: Problem, tuning: Tuning) -> list[State] | None:
         """None if it gave up on a member."""
 
-    def seconds(self, problem: Problem, tuning: Tuning) -> float: ...
+    def seconds(self, problem: Problem, tuning: Tuning) -> float:
+        """For one member."""
 
 
 class FixedSteps:
@@ -78,7 +84,7 @@ class Teetotum(FixedSteps):
 
     def study(self, problem: Problem, tuning: Tuning) -> Study:
         return problem.study.but(
-            samples=len(problem.starts),
+            samples=problem.samples,
             duration=problem.duration,
             method=tuning.form,
             step=problem.duration / tuning.knob,
@@ -92,51 +98,52 @@ class Teetotum(FixedSteps):
         return [[float(member[name]) for name in problem.state] for member in members]
 
     def seconds(self, problem: Problem, tuning: Tuning) -> float:
-        return self.session.seconds(self.study(problem, tuning))
+        return self.session.seconds(self.study(problem, tuning)) / problem.samples
 
 
-@dataclass(frozen=True)
 class Peer:
-    session: Session
-    system: str
-    forms: tuple[str, ...]
     widths = (4, 8, 16)
 
-    def command(self) -> list[str]:
+    def run(self, problem: Problem, tuning: Tuning) -> tuple[float, list[State]]:
+        """The seconds that the integration alone took, and the final states."""
         raise NotImplementedError
 
-    def run(self, problem: Problem, tuning: Tuning) -> list[str]:
-        words = map(str, (tuning.form, tuning.width, tuning.knob, problem.duration))
-        table = "".join(" ".join(map(str, start)) + "\n" for start in problem.starts)
-        outcome = self.session.measure(
-            [*self.command(), *words],
-            table,
-            PYTHONPATH=str(BENCH / "peers"),
-            OPENBLAS_NUM_THREADS="1",  # or NumPy's idle threads spin beside the timed one
-        )
-        return outcome.output.splitlines()
-
     def solve(self, problem: Problem, tuning: Tuning) -> list[State]:
-        return [[float(word) for word in line.split()] for line in self.run(problem, tuning)[1:]]
+        return self.run(problem, tuning)[1]
 
     def seconds(self, problem: Problem, tuning: Tuning) -> float:
-        return float(self.run(problem, tuning)[0])
+        return self.run(problem, tuning)[0] / len(problem.starts)
 
 
 @dataclass(frozen=True)
 class Odeint(Peer, FixedSteps):
+    """See peers/odeint/batch.hpp."""
+
+    session: Session
+    system: str
+    forms: tuple[str, ...]
     name: str = "Boost.odeint"
 
-    def command(self) -> list[str]:
-        return [self.session.peer(f"odeint_{self.system}")]
+    def run(self, problem: Problem, tuning: Tuning) -> tuple[float, list[State]]:
+        program = self.session.peer(f"odeint_{self.system}")
+        words = map(str, (tuning.form, tuning.width, tuning.knob, problem.duration))
+        table = "".join(" ".join(map(str, start)) + "\n" for start in problem.starts)
+        seconds, *finals = self.session.measure([program, *words], table).output.splitlines()
+        return float(seconds), [[float(word) for word in line.split()] for line in finals]
 
 
 @dataclass(frozen=True)
 class Heyoka(Peer):
+    """See peers/taylor/batch.py."""
+
+    ask: Callable[[str], str]
+    forms: tuple[str, ...]
     name: str = "heyoka"
 
-    def command(self) -> list[str]:
-        return [str(self.session.build / "venv" / "bin" / "python"), "-m", f"taylor.{self.system}"]
+    def run(self, problem: Problem, tuning: Tuning) -> tuple[float, list[State]]:
+        request = [tuning.form, tuning.width, tuning.knob, problem.duration, problem.starts]
+        seconds, finals = json.loads(self.ask(json.dumps(request)))
+        return seconds, finals
 
     def knobs(self, problem: Problem) -> Sequence[float]:
         return TAYLOR_TOLERANCES
@@ -146,3 +153,13 @@ class Heyoka(Peer):
 
     def reference(self, problem: Problem) -> list[State]:
         return self.solve(problem, Tuning("reference", REFERENCE_TOLERANCE, width=1))
+
+
+@contextmanager
+def start_heyoka(session: Session, system: str, forms: tuple[str, ...]) -> Iterator[Heyoka]:
+    with conversation(
+        [str(session.build / "venv" / "bin" / "python"), "-m", f"taylor.{system}"],
+        PYTHONPATH=str(BENCH / "peers"),
+        OPENBLAS_NUM_THREADS="1",  # or NumPy's idle threads spin beside the timed one
+    ) as ask:
+        yield Heyoka(ask, forms)

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from . import report
 from .accuracy import largest_difference
-from .contenders import Heyoka, Odeint, Problem, Teetotum
-from .precision import Race, Result, report_results
+from .contenders import Odeint, Problem, Teetotum, start_heyoka
+from .precision import Race, Result, describe_rules, report_results
 from .report import Goal
 from .session import BENCH, Session, Study
 
@@ -30,23 +30,19 @@ QUICK = Sizes(timed={10: 128}, checked=8, heats=1, rounds=1)
 def race(session: Session, sizes: Sizes, duration: int) -> list[Result]:
     members = session.solve(STUDY.but(samples=sizes.timed[duration], duration=1))
     starts = [[float(member["a_0"]), float(member["b_0"]), 0, 0] for member in members]
-    problem = Problem(STUDY, STATE, starts, duration)
-    heyoka = Heyoka(session, "pendulum", PEER_FORMS)
-    truths = heyoka.reference(problem.first(sizes.checked))
-    return Race(problem, truths, largest_difference, TARGET, sizes.heats, sizes.rounds).run(
-        [Teetotum(session, ("gauss6", "gauss8")), heyoka, Odeint(session, "pendulum", PEER_FORMS)]
-    )
+    problem = Problem(STUDY, STATE, starts, duration, len(starts))
+    ours, odeint = Teetotum(session, ("gauss6", "gauss8")), Odeint(session, "pendulum", PEER_FORMS)
+    with start_heyoka(session, "pendulum", PEER_FORMS) as heyoka:
+        truths = heyoka.reference(problem.first(sizes.checked))
+        return Race(truths, largest_difference, sizes.heats, sizes.rounds).run(
+            [ours, heyoka, odeint], problem, TARGET
+        )
 
 
 def run(session: Session) -> None:
     sizes = QUICK if session.quick else FULL
-    report.paragraph(
-        f"## A double pendulum at error {TARGET:g}\n\nbench/{STUDY.path.name}, on one thread. The "
-        f"error is the largest in a final angle or rate of the first {sizes.checked} members, "
-        "against heyoka in long double. For Teetotum the whole process is timed, with a warm "
-        "cache; for heyoka's batch mode and odeint's Fehlberg 7(8) on SIMD vectors, only the "
-        f"integration. {report.best_of(sizes.rounds)}"
-    )
+    report.paragraph(f"## A double pendulum at error {TARGET:g}")
+    describe_rules(STUDY, "difference in a final angle or rate", sizes.checked, sizes.rounds)
     for duration, members in sizes.timed.items():
         report.paragraph(f"### Over {duration} s, on {members:,} members")
         results = race(session, sizes, duration)

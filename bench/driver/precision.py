@@ -6,13 +6,13 @@ A benchmark supplies a problem, its true final states, a distance and the conten
 import bisect
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from . import report
 from .accuracy import Distance, State, largest_error
 from .contenders import Contender, Problem, Tuning
-from .session import BenchmarkError
+from .session import BenchmarkError, Study
 from .timing import best_of
 
 # A contender's forms and widths first race each other, on this fraction of the members.
@@ -29,51 +29,64 @@ class Result:
 
 @dataclass(frozen=True)
 class Race:
-    problem: Problem
-    truths: Sequence[State]  # of its first members
+    truths: Sequence[State]  # of the first members of one study, after one duration
     distance: Distance
-    target: float
     heats: int
     rounds: int
+    # The searches for all targets share their trials.
+    errors: dict[tuple[Contender, Tuning], float] = field(default_factory=dict)
 
-    def error(self, contender: Contender, tuning: Tuning) -> float:
-        finals = contender.solve(self.problem.first(len(self.truths)), tuning)
-        return math.inf if finals is None else largest_error(self.distance, finals, self.truths)
+    def error(self, contender: Contender, problem: Problem, tuning: Tuning) -> float:
+        if (contender, tuning) not in self.errors:
+            finals = contender.solve(problem.first(len(self.truths)), tuning)
+            self.errors[contender, tuning] = (
+                math.inf if finals is None else largest_error(self.distance, finals, self.truths)
+            )
+        return self.errors[contender, tuning]
 
-    def candidates(self, contender: Contender) -> Iterator[Tuning]:
+    def candidates(self, contender: Contender, problem: Problem, target: float) -> Iterator[Tuning]:
         """Each form that can meet the target, in every width.
 
         Bisection finds a knob that meets it next to one that does not. Where the error is ragged,
         as at a step's resonances, a lucky dip further down is passed over.
         """
-        knobs = contender.knobs(self.problem)
+        knobs = contender.knobs(problem)
         for form in contender.forms:
             tunings = [Tuning(form, knob, contender.widths[0]) for knob in knobs]
             at = bisect.bisect(
-                tunings, False, key=lambda t: self.error(contender, t) <= self.target
+                tunings, False, key=lambda t: self.error(contender, problem, t) <= target
             )
             if at < len(tunings):
                 yield from (replace(tunings[at], width=width) for width in contender.widths)
 
-    def tune(self, contender: Contender) -> Tuning:
-        heat = self.problem.first(len(self.problem.starts) // HEAT_FRACTION)
-        timers = {t: partial(contender.seconds, heat, t) for t in self.candidates(contender)}
-        times = best_of(self.heats, timers)
+    def tune(self, contender: Contender, problem: Problem, target: float) -> Tuning:
+        heat = problem.part(HEAT_FRACTION)
+        candidates = self.candidates(contender, problem, target)
+        times = best_of(self.heats, {t: partial(contender.seconds, heat, t) for t in candidates})
         # The search ran in one width, and another may round differently.
         for tuning in sorted(times, key=times.__getitem__):
-            if self.error(contender, tuning) <= self.target:
+            if self.error(contender, problem, tuning) <= target:
                 return tuning
-        raise BenchmarkError(f"{contender.name} cannot reach an error of {self.target:g}")
+        raise BenchmarkError(f"{contender.name} cannot reach an error of {target:g}")
 
-    def run(self, contenders: Sequence[Contender]) -> list[Result]:
+    def run(self, contenders: Sequence[Contender], problem: Problem, target: float) -> list[Result]:
         """A result for each contender, in their order."""
-        tunings = {contender: self.tune(contender) for contender in contenders}
-        timers = {c: partial(c.seconds, self.problem, tuning) for c, tuning in tunings.items()}
+        tunings = {c: self.tune(c, problem, target) for c in contenders}
+        timers = {c: partial(c.seconds, problem, tuning) for c, tuning in tunings.items()}
         times = best_of(self.rounds, timers)
         return [
-            Result(c, tuning, self.error(c, tuning), 1e6 * times[c] / len(self.problem.starts))
+            Result(c, tuning, self.error(c, problem, tuning), 1e6 * times[c])
             for c, tuning in tunings.items()
         ]
+
+
+def describe_rules(study: Study, error: str, checked: int, rounds: int) -> None:
+    report.paragraph(
+        f"bench/{study.path.name}, on one thread. The error is the largest {error} among the first "
+        f"{checked} members, against heyoka in long double. For Teetotum the whole process is "
+        "timed, with a warm cache; for heyoka's batch mode and odeint's Fehlberg 7(8) on SIMD "
+        f"vectors, only the integration. {report.best_of(rounds)}"
+    )
 
 
 def report_results(results: Sequence[Result]) -> None:
@@ -84,7 +97,7 @@ def report_results(results: Sequence[Result]) -> None:
             result.contender.name,
             f"{tuning.form}, {result.contender.describe(tuning.knob)}{lanes}",
             f"{result.error:.1e}",
-            f"{result.microseconds:.1f}",
+            report.figure(result.microseconds),
             f"{result.microseconds / results[0].microseconds:.2f}",
         ]
 

@@ -10,6 +10,11 @@ from pathlib import Path
 from .session import Session
 
 
+def figure(value: float) -> str:
+    """Three digits, or all that come before the point."""
+    return f"{value:.0f}" if value >= 100 else f"{value:#.3g}".rstrip(".")
+
+
 @dataclass(frozen=True)
 class Goal:
     what: str
@@ -20,7 +25,7 @@ class Goal:
     def cells(self) -> list[str]:
         met = self.measured <= self.bound if self.at_most else self.measured >= self.bound
         goal = f"{'at most' if self.at_most else 'at least'} {self.bound:g}"
-        return [self.what, goal, f"{self.measured:#.3g}".rstrip("."), "yes" if met else "**no**"]
+        return [self.what, goal, figure(self.measured), "yes" if met else "**no**"]
 
 
 def paragraph(text: str) -> None:

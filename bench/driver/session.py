@@ -7,6 +7,8 @@ import shlex
 import subprocess
 import tempfile
 import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -53,6 +55,24 @@ class Study:
 
     def but(self, **changes: object) -> "Study":
         return Study(self.path, self.changes | {key: str(value) for key, value in changes.items()})
+
+
+@contextmanager
+def conversation(command: list[str], **environment: str) -> Iterator[Callable[[str], str]]:
+    """With a program that answers each line with a line, and ends when its input does."""
+    pipe = subprocess.PIPE
+    with subprocess.Popen(
+        command, stdin=pipe, stdout=pipe, text=True, env=os.environ | environment
+    ) as process:
+
+        def ask(question: str) -> str:
+            assert process.stdin and process.stdout
+            print(question, file=process.stdin, flush=True)
+            if answer := process.stdout.readline():
+                return answer
+            raise BenchmarkError(f"{shlex.join(command)} ended with status {process.wait()}")
+
+        yield ask
 
 
 @dataclass(frozen=True)

@@ -2,9 +2,11 @@
  *
  * usage: PEER FORM WIDTH STEPS DURATION < starts > finals
  *
- * driver/contenders.py describes the input and output. A form is one way to write a system's
- * equations: a type with a `name`, the size `given` of a start,
- * and the functions `enter`, `rates` and `leave`. */
+ * It reads a line of start values for each member. It writes the seconds that the integration alone
+ * took, then a line of final values for each.
+ *
+ * A form is one way to write a system's equations. It is a template on the vector type, made from
+ * the members' Start, with a `name`, a `state`, its `rates`, and `leave` for the final values. */
 #ifndef TT_BENCH_BATCH_HPP
 #define TT_BENCH_BATCH_HPP
 
@@ -17,6 +19,7 @@
 #include <cstdlib>
 #include <iostream>
 #include <iterator>
+#include <optional>
 #include <sstream>
 #include <string>
 #include <vector>
@@ -26,6 +29,7 @@ template <int Width> struct Lanes {
     typedef double Real __attribute__((vector_size(Width * sizeof(double))));
 };
 
+template <class Real> using Start = std::array<Real, 4>;
 using Row = std::vector<double>;
 
 struct Request {
@@ -36,42 +40,69 @@ struct Request {
 };
 
 /* Inlining all of the stepper lets the compiler drop the zeros of its tableau. */
-template <class Form, class State> [[gnu::flatten]] State march(State x, const Request &request)
+template <class Form> [[gnu::flatten]] auto march(const Form form, const Request &request)
 {
     namespace odeint = boost::numeric::odeint;
+    using State = decltype(form.state);
     odeint::runge_kutta_fehlberg78<State, double, State, double, odeint::array_algebra> stepper;
-    const auto system = [](const State &at, State &rates, double) { rates = Form::rates(at); };
+    const auto system = [&](const State &at, State &rates, double) { rates = form.rates(at); };
     const double step = request.duration / request.steps;
+    State x = form.state;
     for (long n = 0; n < request.steps; n++)
         stepper.do_step(system, x, n * step, step);
     return x;
 }
 
-/* Turns each start into its final state. Spare lanes repeat the last member. */
-template <class Form, int Width> void integrate(std::vector<Row> &rows, const Request &request)
+/* Spare lanes repeat the last member. */
+template <int Width> auto gather(const std::vector<Row> &rows, std::size_t first)
 {
-    using Real = typename Lanes<Width>::Real;
-    for (std::size_t first = 0; first < rows.size(); first += Width) {
-        const std::size_t count = std::min<std::size_t>(Width, rows.size() - first);
-        std::array<Real, Form::given> start;
-        for (std::size_t i = 0; i < start.size(); i++)
-            for (std::size_t lane = 0; lane < Width; lane++)
-                start[i][lane] = rows[first + std::min(lane, count - 1)].at(i);
-
-        const auto end = Form::leave(march<Form>(Form::enter(start), request));
-        for (std::size_t lane = 0; lane < count; lane++) {
-            rows[first + lane].clear();
-            for (const Real &value : end)
-                rows[first + lane].push_back(value[lane]);
-        }
-    }
+    Start<typename Lanes<Width>::Real> start;
+    for (std::size_t i = 0; i < start.size(); i++)
+        for (std::size_t lane = 0; lane < Width; lane++)
+            start[i][lane] = rows[std::min(first + lane, rows.size() - 1)].at(i);
+    return start;
 }
 
-/* False if the request is for another form, or for none of these widths. */
-template <class Form, int... Widths> bool serve(std::vector<Row> &rows, const Request &request)
+/* Turns each start into its final state, and returns the seconds that the steps took. */
+template <template <class> class Form, int Width>
+double integrate(std::vector<Row> &rows, const Request &request)
 {
-    return request.form == Form::name &&
-           ((request.width == Widths && (integrate<Form, Widths>(rows, request), true)) || ...);
+    std::vector<Form<typename Lanes<Width>::Real>> batches;
+    for (std::size_t first = 0; first < rows.size(); first += Width)
+        batches.emplace_back(gather<Width>(rows, first));
+
+    const auto began = std::chrono::steady_clock::now();
+    for (auto &batch : batches)
+        batch.state = march(batch, request);
+    const std::chrono::duration<double> took = std::chrono::steady_clock::now() - began;
+
+    for (std::size_t first = 0; first < rows.size(); first += Width) {
+        const auto end = batches[first / Width].leave(request.duration);
+        for (std::size_t member = first; member < std::min(first + Width, rows.size()); member++) {
+            rows[member].clear();
+            for (const auto &value : end)
+                rows[member].push_back(value[member - first]);
+        }
+    }
+    return took.count();
+}
+
+/* Nothing if the request is for another form, or for none of these widths. */
+template <template <class> class Form>
+std::optional<double> serve(std::vector<Row> &rows, const Request &request)
+{
+    if (request.form != Form<Lanes<4>::Real>::name)
+        return {};
+    switch (request.width) {
+    case 4:
+        return integrate<Form, 4>(rows, request);
+    case 8:
+        return integrate<Form, 8>(rows, request);
+    case 16:
+        return integrate<Form, 16>(rows, request);
+    default:
+        return {};
+    }
 }
 
 inline std::vector<Row> read_rows()
@@ -90,7 +121,7 @@ inline int fail(const char *message)
     return EXIT_FAILURE;
 }
 
-template <class... Forms> int run_peer(int count, char **words)
+template <template <class> class... Forms> int run_peer(int count, char **words)
 {
     if (count != 5)
         return fail("usage: PEER FORM WIDTH STEPS DURATION < starts");
@@ -98,12 +129,11 @@ template <class... Forms> int run_peer(int count, char **words)
                              std::stod(words[4])};
     std::vector<Row> rows = read_rows();
 
-    const auto began = std::chrono::steady_clock::now();
-    if (!(serve<Forms, 4, 8, 16>(rows, request) || ...))
+    std::optional<double> seconds;
+    if (!((seconds = serve<Forms>(rows, request)) || ...))
         return fail("there is no such form, or the width is not 4, 8 or 16");
-    const std::chrono::duration<double> took = std::chrono::steady_clock::now() - began;
 
-    std::printf("%.9f\n", took.count());
+    std::printf("%.9f\n", *seconds);
     for (const Row &row : rows) {
         for (const double value : row)
             std::printf("%.17g ", value);

@@ -11,16 +11,13 @@ template <class Real> std::array<Real, 2> divide_by_mass(Real c, Real first, Rea
     return {x, second - c * x};
 }
 
-struct Velocities {
+template <class Real> struct Velocities {
     static constexpr const char *name = "velocities";
-    static constexpr std::size_t given = 4;
+    State<Real> state;
 
-    template <class Real> static State<Real> enter(const State<Real> &start)
-    {
-        return start;
-    }
+    explicit Velocities(const Start<Real> &start) : state(start) {}
 
-    template <class Real> static State<Real> rates(const State<Real> &x)
+    static State<Real> rates(const State<Real> &x)
     {
         const auto &[a, b, a_dot, b_dot] = x;
         const Real s = sine(a - b);
@@ -29,35 +26,40 @@ struct Velocities {
         return {a_dot, b_dot, a_ddot, b_ddot};
     }
 
-    template <class Real> static State<Real> leave(const State<Real> &x)
+    State<Real> leave(double) const
     {
-        return x;
+        return state;
     }
 };
 
-struct Momenta {
+template <class Real> struct Momenta {
     static constexpr const char *name = "momenta";
-    static constexpr std::size_t given = 4;
+    State<Real> state;
 
-    template <class Real> static State<Real> enter(const State<Real> &start)
+    explicit Momenta(const Start<Real> &start)
     {
         const auto &[a, b, a_dot, b_dot] = start;
         const Real c = cosine(a - b);
-        return {a, b, 2 * a_dot + c * b_dot, c * a_dot + b_dot};
+        state = {a, b, 2 * a_dot + c * b_dot, c * a_dot + b_dot};
     }
 
-    template <class Real> static State<Real> rates(const State<Real> &x)
-    {
-        const auto [a, b, a_dot, b_dot] = leave(x);
-        const Real coupling = a_dot * b_dot * sine(a - b);
-        return {a_dot, b_dot, -coupling - 2 * sine(a), coupling - sine(b)};
-    }
-
-    template <class Real> static State<Real> leave(const State<Real> &x)
+    static State<Real> with_velocities(const State<Real> &x)
     {
         const auto &[a, b, p_a, p_b] = x;
         const auto [a_dot, b_dot] = divide_by_mass(cosine(a - b), p_a, p_b);
         return {a, b, a_dot, b_dot};
+    }
+
+    static State<Real> rates(const State<Real> &x)
+    {
+        const auto [a, b, a_dot, b_dot] = with_velocities(x);
+        const Real coupling = a_dot * b_dot * sine(a - b);
+        return {a_dot, b_dot, -coupling - 2 * sine(a), coupling - sine(b)};
+    }
+
+    State<Real> leave(double) const
+    {
+        return with_velocities(state);
     }
 };
 

@@ -1,11 +1,13 @@
 """heyoka's batch mode, a member to each lane.
 
-usage: python -m taylor.SYSTEM FORM WIDTH TOLERANCE DURATION < starts > finals
+usage: python -m taylor.SYSTEM
 
-driver/contenders.py describes the input and output. The form `reference` takes one member at a
-time, in long double.
+It stays for many requests, because starting takes longer than most of them. Each is a line of JSON,
+[form, width, tolerance, duration, starts], and is answered by one, [seconds, finals]. The form
+`reference` takes one member at a time, in long double.
 """
 
+import json
 import sys
 import time
 from collections.abc import Callable
@@ -20,17 +22,14 @@ Array = Any  # a row for each variable, and a column for each member
 Equations = list[tuple[Any, Any]]  # each variable, with its rate
 
 
-def unchanged(state: Array) -> Array:
-    return state
-
-
 @dataclass(frozen=True)
 class Form:
     """One way to write a system, and the maps to and from its variables."""
 
     equations: Equations
-    enter: Callable[[Array], Array] = unchanged
-    leave: Callable[[Array], Array] = unchanged
+    enter: Callable[[Array], Array] = lambda start: start
+    leave: Callable[[Array, Array, float], Array] = lambda state, _start, _time: state
+    constants: Callable[[Array], Array] = lambda start: start[:0]  # heyoka's `par`
 
 
 def propagate(integrator: Any, start: Array, duration: float) -> float:
@@ -45,18 +44,20 @@ def in_batches(
     form: Form, starts: Array, width: int, tolerance: float, duration: float
 ) -> tuple[float, Array]:
     members = starts.shape[1]
-    state = np.pad(form.enter(starts), [(0, 0), (0, -members % width)], mode="edge")
+    starts = np.pad(starts, [(0, 0), (0, -members % width)], mode="edge")
+    state, constants = form.enter(starts).copy(), form.constants(starts)
     integrator = heyoka.taylor_adaptive_batch(
         form.equations, state[:, :width].copy(), tol=tolerance, fast_math=True
     )
     seconds = 0.0
     for first in range(0, members, width):
         batch = state[:, first : first + width]
+        integrator.pars[:] = constants[:, first : first + width]
         # A call that goes nowhere measures Python's share of the time.
         seconds -= propagate(integrator, batch, 0.0)
         seconds += propagate(integrator, batch, duration)
         batch[:] = integrator.state
-    return seconds, form.leave(state[:, :members])
+    return seconds, form.leave(state, starts, duration)[:, :members]
 
 
 def in_long_double(
@@ -73,17 +74,17 @@ def in_long_double(
         integrator.state[:] = member
         integrator.propagate_until(real(duration))
         member[:] = integrator.state
-    return time.perf_counter() - began, form.leave(state)
+    return time.perf_counter() - began, form.leave(state, starts, duration)
 
 
 def run_peer(forms: dict[str, Form]) -> None:
     # Compiled code stays with the environment, and out of the user's home.
     heyoka.llvm_state.set_diskcache_path(Path(sys.prefix) / "heyoka-cache")
-    name, width, tolerance, duration = sys.argv[1], int(sys.argv[2]), *map(float, sys.argv[3:])
-    starts = np.loadtxt(sys.stdin, ndmin=2).T
-    if name == "reference":
-        seconds, finals = in_long_double(forms[name], starts, tolerance, duration)
-    else:
-        seconds, finals = in_batches(forms[name], starts, width, tolerance, duration)
-    print(seconds)
-    np.savetxt(sys.stdout, finals.T, fmt="%.17g")
+    for line in sys.stdin:
+        name, width, tolerance, duration, rows = json.loads(line)
+        starts = np.array(rows, dtype=float).T
+        if name == "reference":
+            seconds, finals = in_long_double(forms[name], starts, tolerance, duration)
+        else:
+            seconds, finals = in_batches(forms[name], starts, width, tolerance, duration)
+        print(json.dumps([seconds, finals.T.astype(float).tolist()]), flush=True)

@@ -37,7 +37,7 @@ def to_momenta(x: Array) -> Array:
     return np.array([x[0], x[1], 2 * x[2] + c * x[3], c * x[2] + x[3]])
 
 
-def from_momenta(x: Array) -> Array:
+def from_momenta(x: Array, _start: Array, _time: float) -> Array:
     return np.array([x[0], x[1], *divide_by_mass(np.cos(x[0] - x[1]), x[2], x[3])])
 
 
