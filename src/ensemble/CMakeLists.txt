@@ -1,5 +1,6 @@
 teetotum_part(ensemble
   SOURCES bench.c group.c job.c options.c replay.c run.c statistics.c trajectories.c
-    discrepancy.c converge/converge.c converge/course.c converge/csv.c converge/findings.c
+    attitude.c discrepancy.c converge/converge.c converge/course.c converge/csv.c converge/findings.c
     converge/reference.c converge/text.c
+    pilot/estimate.c pilot/pilot.c pilot/sample.c pilot/survey.c pilot/trial.c
   USES tt_bench tt_output tt_study)

@@ -1,5 +1,7 @@
 #include "ensemble/discrepancy.h"
 
+#include "ensemble/attitude.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -17,9 +19,24 @@ enum {
 tt_status tt_scales_create(const tt_design *design, size_t members, tt_arena *arena,
                            tt_scales *scales, tt_error *error)
 {
-    *scales = (tt_scales){design, members,
-                          tt_arena_alloc(arena, design->output_count * members, sizeof(double))};
-    return scales->largest ? TT_OK : tt_fail_memory(error);
+    double *rows = tt_arena_alloc(arena, (2 + design->output_count) * members, sizeof *rows);
+    if (!rows)
+        return tt_fail_memory(error);
+    *scales = (tt_scales){design, members, .largest = rows + 2 * members, .across = rows,
+                          .along = rows + members};
+    return TT_OK;
+}
+
+static tt_euler euler_of(const tt_chunk *look, size_t k)
+{
+    double *const *state = look->outputs + FIRST_STATE;
+    return (tt_euler){state[0][k], state[1][k], state[2][k], state[3][k], state[4][k], state[5][k]};
+}
+
+static tt_versor versor_of(const tt_chunk *look, size_t k)
+{
+    double *const *state = look->outputs + FIRST_STATE;
+    return (tt_versor){state[0][k], state[1][k], state[2][k], state[3][k]};
 }
 
 void tt_scales_widen(tt_scales *scales, const tt_chunk *look)
@@ -28,6 +45,13 @@ void tt_scales_widen(tt_scales *scales, const tt_chunk *look)
         double *largest = scales->largest + output * scales->members;
         for (size_t k = 0; k < scales->members; k++)
             largest[k] = fmax(largest[k], fabs(look->outputs[output][k]));
+    }
+    if (scales->design->model->attitude != TT_EULER_ANGLES)
+        return;
+    for (size_t k = 0; k < scales->members; k++) {
+        const tt_spin spin = tt_euler_spin(euler_of(look, k));
+        scales->across[k] = fmax(scales->across[k], spin.across);
+        scales->along[k] = fmax(scales->along[k], spin.along);
     }
 }
 
@@ -74,17 +98,63 @@ static double scale_of(const tt_scales *scales, size_t output, size_t member)
     return fmax(own, borrowed);
 }
 
+/* A record of a quantity, like the mean of one that swings about zero, has that quantity's scale. */
+static double scale_of_record(const tt_scales *scales, size_t record, size_t member)
+{
+    const tt_output *outputs = scales->design->outputs;
+    const char *inside = strchr(outputs[record].formula, '(') + 1;
+    const double own = scale_of(scales, record, member);
+    for (size_t i = FIRST_STATE; outputs[i].kind != TT_OUTPUT_RECORD; i++) {
+        const size_t length = strlen(outputs[i].label.name);
+        if (strncmp(inside, outputs[i].label.name, length) == 0 && strcmp(inside + length, ")") == 0)
+            return fmax(own, scale_of(scales, i, member));
+    }
+    return own;
+}
+
+static void note(tt_discrepancy *worst, double gap, double scale, const char *quantity)
+{
+    if (gap > 0 && gap / scale > worst->error)
+        *worst = (tt_discrepancy){gap / scale, quantity};
+}
+
+/* Answers how many of the state's quantities it has dealt with. */
+static size_t compare_attitudes(const tt_scales *scales, const tt_chunk *run, const tt_chunk *better,
+                                size_t k, tt_discrepancy *worst)
+{
+    const tt_attitude attitude = scales->design->model->attitude;
+    if (attitude == TT_NO_ATTITUDE)
+        return 0;
+    if (attitude == TT_QUATERNION) {
+        note(worst, tt_versor_angle(versor_of(run, k), versor_of(better, k)), 1, "attitude");
+        return sizeof(tt_versor) / sizeof(double);
+    }
+    note(worst, tt_euler_angle(euler_of(run, k), euler_of(better, k)), 1, "attitude");
+    const tt_spin gap = tt_euler_spin_gap(euler_of(run, k), euler_of(better, k));
+    const double across = scales->across[k];
+    const double whole = fmax(across, scales->along[k]);
+    const double fallback = fmax(whole, 1 / scales->design->plan.duration);
+    note(worst, gap.across, across > NOISE * fallback ? across : fallback, "omega");
+    note(worst, gap.along, whole > NOISE * fallback ? whole : fallback, "omega");
+    return sizeof(tt_euler) / sizeof(double);
+}
+
 static tt_discrepancy compare_member(const tt_scales *scales, const tt_chunk *run,
                                      const tt_chunk *better, size_t k)
 {
+    const tt_design *design = scales->design;
     if (run->status[k] != better->status[k] || tt_member_failed((tt_member_status)run->status[k]))
-        return (tt_discrepancy){NAN, TIME};
-    tt_discrepancy worst = {0, FIRST_STATE};
-    for (size_t i = TIME; i < FIRST_STATE + scales->design->model->state_count; i++) {
+        return (tt_discrepancy){NAN, "status"};
+    tt_discrepancy worst = {0, design->outputs[FIRST_STATE].label.name};
+    const size_t first = FIRST_STATE + compare_attitudes(scales, run, better, k, &worst);
+    const size_t end = FIRST_STATE + design->model->state_count;
+    for (size_t i = TIME; i < design->output_count; i++) {
         const double gap = fabs(run->outputs[i][k] - better->outputs[i][k]);
-        const double error = gap == 0 ? 0 : gap / scale_of(scales, i, k);
-        if (error > worst.error)
-            worst = (tt_discrepancy){error, i};
+        const char *name = design->outputs[i].label.name;
+        if (design->outputs[i].kind == TT_OUTPUT_RECORD)
+            note(&worst, gap, scale_of_record(scales, i, k), name);
+        else if (i == TIME || (i >= first && i < end))
+            note(&worst, gap, scale_of(scales, i, k), name);
     }
     return worst;
 }

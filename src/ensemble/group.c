@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     MEMBERS_SAMPLED_AT_ONCE = 1024
@@ -105,5 +106,23 @@ tt_status tt_group_look(tt_group *group, tt_moment moment, tt_watcher watcher, t
         const bool running = group->chunk.status[i] == TT_MEMBER_OK;
         steps[i] = running ? moment.time : time_of_end(group, i);
     }
+    return TT_OK;
+}
+
+tt_status tt_group_keep(const tt_group *group, tt_arena *arena, tt_chunk *kept, tt_error *error)
+{
+    const tt_chunk *look = &group->chunk;
+    const size_t count = group->design->output_count;
+    const size_t bytes = look->count * sizeof(double);
+    double *values = tt_arena_alloc(arena, count + 1, bytes);
+    double **outputs = tt_arena_alloc(arena, count, sizeof *outputs);
+    if (!values || !outputs)
+        return tt_fail_memory(error);
+    for (size_t i = 0; i < count; i++)
+        outputs[i] = memcpy(values + i * look->count, look->outputs[i], bytes);
+    *kept = (tt_chunk){.first = look->first,
+                       .count = look->count,
+                       .status = memcpy(values + count * look->count, look->status, bytes),
+                       .outputs = outputs};
     return TT_OK;
 }

@@ -28,6 +28,9 @@ tt_status tt_group_start(tt_group *group, uint64_t first, size_t count, tt_error
 /* Goes on to a moment, and fills the chunk. A member that has ended gives its own last time. */
 tt_status tt_group_look(tt_group *group, tt_moment moment, tt_watcher watcher, tt_error *error);
 
+/* Copies the statuses and outputs of the last look. */
+tt_status tt_group_keep(const tt_group *group, tt_arena *arena, tt_chunk *kept, tt_error *error);
+
 static inline tt_moment tt_last_moment(const tt_plan *plan)
 {
     return (tt_moment){.time = plan->duration, .step = plan->steps};

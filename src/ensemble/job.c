@@ -17,7 +17,8 @@ struct tt_job {
     void *context;
     tt_error *error;
     int threads;
-    tt_status status;
+bool preparing;
+tt_status status;
 
     double members_before, members_now, steps; /* the worker's own */
     _Atomic double done;
@@ -87,17 +88,19 @@ static tt_status supervise(tt_job *job, const tt_options *options, double total)
     while (options->progress && !job->cancelled && !wait_briefly(job))
         job->cancelled = options->progress(options->progress_context, job->done, total) != 0;
     pthread_join(worker, NULL);
-    if (options->progress && job->status == TT_OK && !job->cancelled)
+    if (job->preparing && job->status == TT_OK && job->cancelled)
+return tt_fail(job->error, TT_CANCELLED, "interrupted");
+if (options->progress && job->status == TT_OK && !job->cancelled && !job->preparing)
         options->progress(options->progress_context, total, total);
     return job->status;
 }
 
-tt_status tt_job_run(const tt_options *options, double total, tt_work_fn *work, void *context,
-                     tt_error *error)
+static tt_status run(const tt_options *options, double total, bool preparing, tt_work_fn *work, void *context, tt_error *error)
 {
     tt_job job = {.work = work,
                   .context = context,
                   .error = error,
+.preparing = preparing,
                   .threads = tt_target_threads(&options->target)};
     pthread_condattr_t attributes;
     pthread_condattr_init(&attributes);
@@ -110,4 +113,16 @@ tt_status tt_job_run(const tt_options *options, double total, tt_work_fn *work, 
     pthread_mutex_destroy(&job.lock);
     pthread_cond_destroy(&job.ended);
     return status;
+}
+
+tt_status tt_job_run(const tt_options *options, double total, tt_work_fn *work, void *context,
+                     tt_error *error)
+{
+    return run(options, total, false, work, context, error);
+}
+
+tt_status tt_job_prepare(const tt_options *options, double total, tt_work_fn *work, void *context,
+                         tt_error *error)
+{
+    return run(options, total, true, work, context, error);
 }

@@ -16,6 +16,10 @@ typedef tt_status tt_work_fn(tt_job *job, void *context, tt_error *error);
 tt_status tt_job_run(const tt_options *options, double total, tt_work_fn *work, void *context,
                      tt_error *error);
 
+/* The same for work that comes before any member's, and so never reports that all is done. */
+tt_status tt_job_prepare(const tt_options *options, double total, tt_work_fn *work, void *context,
+                         tt_error *error);
+
 /* Counts the work so far as done, and begins that of `members` more, each `steps` long. The watcher
  * reports their progress, and answers false once the caller has cancelled. */
 tt_watcher tt_job_next(tt_job *job, size_t members, uint64_t steps);

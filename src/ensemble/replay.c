@@ -1,6 +1,7 @@
 /* One member's trajectory, from a study or from a stored result. */
 #include "ensemble/group.h"
 #include "ensemble/job.h"
+#include "ensemble/pilot/pilot.h"
 #include "output/stored.h"
 
 #include <inttypes.h>
@@ -98,8 +99,10 @@ tt_status tt_replay(const tt_study *study, uint64_t member, double every, const 
     tt_design *design = NULL;
     TT_TRY(tt_design_resolve(study, &design, error));
     replay r = {.design = design, .member = member, .target = options->target};
-    const tt_status outcome = carry_out(&r, every, options, csv, status, error);
-    tt_design_free(design);
+    tt_status outcome = member < design->members ? tt_pilot(design, options, NULL, error) : TT_OK;
+if (outcome == TT_OK)
+outcome = carry_out(&r, every, options, csv, status, error);
+tt_design_free(design);
     return outcome;
 }
 

@@ -1,5 +1,7 @@
 /* A whole run: study -> sampled inputs -> back end -> statistics and writers, a chunk at a time. */
 #include "ensemble/group.h"
+#include "ensemble/pilot/estimate.h"
+#include "ensemble/pilot/pilot.h"
 #include "ensemble/statistics.h"
 #include "ensemble/trajectories.h"
 #include "support/clock.h"
@@ -19,6 +21,9 @@ typedef struct run {
     tt_backend *backend;
     tt_group group;
     tt_tally *tally;
+    bool estimates; /* the error, after the run */
+    tt_chunk few;   /* the results, if the estimate can take them all */
+    tt_arena arena;
 } run;
 
 /* The file is last, so that it is put in place only when all else has gone well. */
@@ -70,7 +75,20 @@ static tt_status run_members(run *r, tt_job *job, tt_error *error)
     TT_TRY(tt_tally_create(r->design->output_count, size, &r->tally, error));
     for (uint64_t first = 0; first < members; first += size)
         TT_TRY(run_chunk(r, first, tt_least(members - first, size), job, error));
-    tt_group_close(&r->group);
+if (members <= TT_MOST_SAMPLED)
+TT_TRY(tt_group_keep(&r->group, &r->arena, &r->few, error));
+tt_group_close(&r->group);
+    return TT_OK;
+}
+
+static tt_status estimate(run *r, tt_job *job, tt_error *error)
+{
+    const double tolerance = r->design->tolerance;
+    tt_accuracy *accuracy = &r->summary->accuracy;
+    const tt_accuracy piloted = *accuracy;
+    TT_TRY(tt_estimate(r->design, &r->options->target, r->backend, &r->few, job, accuracy, error));
+    accuracy->cut_short = piloted.cut_short;
+    accuracy->single = tt_accuracy_meets(&piloted, tolerance) && !tt_accuracy_meets(accuracy, tolerance);
     return TT_OK;
 }
 
@@ -93,30 +111,54 @@ static tt_status work(tt_job *job, void *context, tt_error *error)
     summary->seconds = tt_now() - began;
 
     tt_tally_finish(r->tally, summary);
+if (r->estimates && tt_summary_failures(summary) < r->design->members)
+TT_TRY(estimate(r, job, error));
     TT_TRY(tt_summary_compose(summary, error));
     for (size_t i = 0; i < r->writer_count; i++)
         TT_TRY(r->writers[i]->finish(r->writers[i], summary, error));
     return TT_OK;
 }
 
-static tt_status carry_out(run *r, const tt_study *study, tt_error *error)
+/* A file holds the plan and so is begun after the pilot, but nobody should wait to hear that it
+ * cannot be written. */
+static tt_status try_output(const run *r, tt_error *error)
+{
+    tt_writer *writer = NULL;
+    TT_TRY(tt_writer_open_file(r->options->output, r->options->force, r->design, &writer, error));
+    writer->close(writer);
+    return TT_OK;
+}
+
+static tt_status carry_out(run *r, const tt_study *study, bool summarizes, tt_error *error)
 {
     tt_design *design = NULL;
     TT_TRY(tt_design_resolve(study, &design, error));
     TT_TRY(tt_summary_create(design, &r->summary, error));
     r->design = design;
+    const tt_options *o = r->options;
+    const bool piloted = design->tolerance > 0;
+    if (piloted && o->output)
+        TT_TRY(try_output(r, error));
+    TT_TRY(tt_pilot(design, o, &r->summary->accuracy, error));
+    /* The pilot's own estimate holds for every run in double precision. */
+    r->estimates = piloted ? o->target.precision != TT_DOUBLE : summarizes || o->output;
+
     TT_TRY(open_writers(r, error));
     const uint64_t again = r->trajectory_writer ? design->save.count : 0;
-    return tt_job_run(r->options, (double)(design->members + again), work, r, error);
+    TT_TRY(tt_job_run(o, (double)(design->members + again), work, r, error));
+    if (r->summary->accuracy.single)
+        tt_warn_of_shortfall(design, &r->summary->accuracy, o);
+    return TT_OK;
 }
 
 tt_status tt_run(const tt_study *study, const tt_options *options, tt_summary **summary,
                  tt_error *error)
 {
     run r = {.options = tt_options_or_defaults(options)};
-    const tt_status status = carry_out(&r, study, error);
+    const tt_status status = carry_out(&r, study, summary != NULL, error);
 
-    tt_tally_free(r.tally);
+    tt_arena_free(&r.arena);
+tt_tally_free(r.tally);
     tt_group_close(&r.group);
     tt_backend_close(r.backend);
     for (size_t i = 0; i < r.writer_count; i++)

@@ -22,12 +22,12 @@ static const tt_label quantities[] = {
 #define SHORTEN "shorten the step, to well below the period and m/c"
 
 static const tt_method methods[] = {
-    {TT_MIDPOINT, .remedy = SHORTEN, .kernel = &tt_kernel_oscillator_midpoint},
-    {TT_TRAPEZOID, .remedy = SHORTEN, .kernel = &tt_kernel_oscillator_trapezoid},
-    {TT_GAUSS4, .remedy = SHORTEN, .kernel = &tt_kernel_oscillator_gauss4},
-    {TT_GAUSS6, .remedy = SHORTEN, .kernel = &tt_kernel_oscillator_gauss6},
-    {TT_GAUSS8, .remedy = SHORTEN, .kernel = &tt_kernel_oscillator_gauss8},
-    {TT_RK4, .remedy = SHORTEN, .kernel = &tt_kernel_oscillator_rk4},
+    {TT_MIDPOINT, .remedy = SHORTEN, .kernel = &tt_kernel_oscillator_midpoint, .cost = 2},
+    {TT_TRAPEZOID, .remedy = SHORTEN, .kernel = &tt_kernel_oscillator_trapezoid, .cost = 1.5},
+    {TT_GAUSS4, .remedy = SHORTEN, .kernel = &tt_kernel_oscillator_gauss4, .cost = 6},
+    {TT_GAUSS6, .remedy = SHORTEN, .kernel = &tt_kernel_oscillator_gauss6, .cost = 11},
+    {TT_GAUSS8, .remedy = SHORTEN, .kernel = &tt_kernel_oscillator_gauss8, .cost = 18},
+    {TT_RK4, .remedy = SHORTEN, .kernel = &tt_kernel_oscillator_rk4, .cost = 3},
 };
 
 const tt_model tt_model_oscillator = {

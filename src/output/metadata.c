@@ -72,7 +72,9 @@ void tt_metadata_put_design(tt_dataset *dataset, const tt_design *design, const 
     put_number(dataset, "step", NC_DOUBLE, design->plan.step);
     put_number(dataset, "asked_step", NC_DOUBLE, design->asked_step);
     put_number(dataset, "steps", NC_INT64, (double)design->plan.steps);
-    put_text(dataset, "study", study);
+    if (design->tolerance > 0)
+put_number(dataset, "tolerance", NC_DOUBLE, design->tolerance);
+put_text(dataset, "study", study);
 
     tt_text names = {0};
     for (size_t i = 0; i < design->model->input_count; i++)
@@ -125,13 +127,31 @@ static void put_statistics(tt_dataset *dataset, int group, const tt_summary *sum
     }
 }
 
+static void put_accuracy(tt_dataset *dataset, const tt_accuracy *accuracy, double tolerance)
+{
+    if (tolerance > 0) {
+        put_number(dataset, "tolerance_met", NC_INT, tt_accuracy_meets(accuracy, tolerance));
+        put_number(dataset, "pilot_cut_short", NC_INT, accuracy->cut_short);
+        put_number(dataset, "limited_by_precision", NC_INT, accuracy->single);
+    }
+    if (accuracy->tried == 0)
+        return;
+    put_number(dataset, "estimated_error", NC_DOUBLE, accuracy->largest);
+    put_number(dataset, "estimated_error_median", NC_DOUBLE, accuracy->median);
+    put_number(dataset, "estimated_error_member", NC_INT64, (double)accuracy->member);
+    put_text(dataset, "estimated_error_quantity", accuracy->quantity);
+    put_number(dataset, "estimated_error_tried", NC_INT, (double)accuracy->tried);
+    put_number(dataset, "estimated_error_lost", NC_INT, (double)accuracy->lost);
+}
+
 void tt_metadata_put_summary(tt_dataset *dataset, const tt_summary *summary)
 {
     put_text(dataset, "backend", summary->backend);
     put_text(dataset, "device", summary->device);
     put_text(dataset, "precision", tt_precision_name(summary->precision));
     put_number(dataset, "seconds", NC_DOUBLE, summary->seconds);
-    int group = 0;
+put_accuracy(dataset, &summary->accuracy, summary->design->tolerance);
+int group = 0;
     TT_NC(dataset, nc_def_grp(dataset->root, "statistics", &group));
     put_counts(dataset, group, summary);
     put_statistics(dataset, group, summary);
@@ -146,6 +166,11 @@ static uint64_t whole_number(tt_dataset *dataset, const char *attribute, uint64_
         return (uint64_t)number;
     tt_dataset_note(dataset, NC_ERANGE);
     return 0;
+}
+
+static bool has(const tt_dataset *dataset, const char *attribute)
+{
+    return nc_inq_attid(dataset->root, NC_GLOBAL, attribute, &(int){0}) == NC_NOERR;
 }
 
 static tt_status check_format(tt_dataset *dataset, tt_arena *arena, tt_error *error)
@@ -172,6 +197,7 @@ static tt_status read_design(tt_dataset *dataset, tt_arena *arena, tt_design **d
         .defaults = tt_dataset_text(dataset, "defaults", arena),
         .columns = tt_dataset_text(dataset, "table_columns", arena),
         .rows = whole_number(dataset, "table_rows", TT_MOST_MEMBERS),
+.tolerance = has(dataset, "tolerance") ? tt_dataset_number(dataset, "tolerance") : 0,
     };
     TT_TRY(tt_dataset_check_read(dataset, error));
     return tt_design_restore(&stored, design, error);
@@ -188,6 +214,23 @@ static void read_machine(tt_dataset *dataset, tt_arena *arena, tt_summary *summa
     summary->precision = strcmp(precision, tt_precision_name(TT_FLOAT)) == 0 ? TT_FLOAT : TT_DOUBLE;
     if (strcmp(precision, tt_precision_name(summary->precision)) != 0)
         tt_dataset_note(dataset, NC_EINVAL);
+}
+
+static void read_accuracy(tt_dataset *dataset, tt_arena *arena, tt_accuracy *accuracy)
+{
+    if (has(dataset, "tolerance")) {
+        accuracy->cut_short = whole_number(dataset, "pilot_cut_short", 1);
+        accuracy->single = whole_number(dataset, "limited_by_precision", 1);
+    }
+    if (!has(dataset, "estimated_error"))
+        return;
+    accuracy->largest = tt_dataset_number(dataset, "estimated_error");
+    accuracy->median = tt_dataset_number(dataset, "estimated_error_median");
+    accuracy->member = whole_number(dataset, "estimated_error_member", TT_MOST_MEMBERS);
+    snprintf(accuracy->quantity, sizeof accuracy->quantity, "%s",
+             tt_dataset_text(dataset, "estimated_error_quantity", arena));
+    accuracy->tried = whole_number(dataset, "estimated_error_tried", TT_MOST_MEMBERS);
+    accuracy->lost = whole_number(dataset, "estimated_error_lost", accuracy->tried);
 }
 
 static void read_statistics(tt_dataset *dataset, tt_summary *summary)
@@ -219,7 +262,8 @@ static tt_status read_all(tt_dataset *dataset, tt_arena *arena, tt_summary **sum
     TT_TRY(tt_summary_create(design, summary, error));
     *arithmetic_version = (int)whole_number(dataset, "arithmetic_version", INT_MAX);
     read_machine(dataset, arena, *summary);
-    read_statistics(dataset, *summary);
+    read_accuracy(dataset, arena, &(*summary)->accuracy);
+read_statistics(dataset, *summary);
     return tt_dataset_check_read(dataset, error);
 }
 

@@ -2,6 +2,7 @@
 #ifndef TT_OUTPUT_SUMMARY_H
 #define TT_OUTPUT_SUMMARY_H
 
+#include "output/accuracy.h"
 #include "output/chunk.h"
 
 /* Of one output, over the members that did not fail. NaN where there are too few of them. */
@@ -16,6 +17,8 @@ struct tt_summary {
     uint64_t counts[TT_MEMBER_STATUSES];
     uint64_t first_with[TT_MEMBER_STATUSES]; /* the first member with each status, if any has it */
     tt_statistic *statistics;                /* one for each of the design's outputs */
+
+    tt_accuracy accuracy;
 
     char backend[16]; /* "cpu" or "opencl" */
     char device[160]; /* "AVX2, 2 threads", or an OpenCL device's name */

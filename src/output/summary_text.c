@@ -258,11 +258,24 @@ static void add_statuses(sheet *page, const tt_summary *summary)
         tt_text_add(&page->entry, "%smember %" PRIu64 ": ",
                     summary->counts[s] > 1 ? "first is " : "", summary->first_with[s]);
         add_remedy(&page->entry, summary->design, status);
+        if (status != TT_MEMBER_INVALID && summary->design->tolerance > 0)
+            tt_text_add(&page->entry, "; a smaller tolerance gives a shorter step");
         if (status == TT_MEMBER_INVALID && summary->precision == TT_FLOAT)
             tt_text_add(&page->entry,
                         "; in single precision, also 0 or of a size from 1e-38 to 3e38");
         place_under(page, tt_member_status_name(status));
     }
+}
+
+static void add_accuracy(sheet *page, const tt_summary *summary)
+{
+    const tt_design *design = summary->design;
+    tt_accuracy_describe(&summary->accuracy, design->members, &page->entry);
+    place_under(page, "Error");
+    if (design->tolerance == 0)
+        return;
+    tt_accuracy_judge(&summary->accuracy, design->tolerance, &page->entry);
+    place_under(page, "Tolerance");
 }
 
 tt_status tt_summary_compose(tt_summary *summary, tt_error *error)
@@ -290,6 +303,7 @@ tt_status tt_summary_compose(tt_summary *summary, tt_error *error)
         tt_text_add(&page.text, "\n");
     }
     /* Last, where the eye is when the run ends. */
+    add_accuracy(&page, summary);
     add_statuses(&page, summary);
 
     free(summary->text);

@@ -8,7 +8,6 @@
 
 static tt_status draft_keys(tt_draft *draft, tt_error *error)
 {
-    static const char *const required[] = {"step", "duration"};
     const tt_model *model = draft->design->model;
     for (const tt_node *entry = draft->study->root->first; entry; entry = entry->next) {
         if (tt_is_among(entry->key, tt_study_keys))
@@ -29,9 +28,8 @@ static tt_status draft_keys(tt_draft *draft, tt_error *error)
     const tt_place file = {.file = draft->study->file};
     if (!model)
         return tt_fail_at(error, file, "the study needs 'model'");
-    for (size_t i = 0; i < TT_COUNT(required); i++)
-        if (!tt_draft_key(draft, required[i]))
-            return tt_fail_at(error, file, "the study needs '%s'", required[i]);
+    if (!tt_draft_key(draft, "duration"))
+ return tt_fail_at(error, file, "the study needs 'duration'");
     return TT_OK;
 }
 
@@ -40,10 +38,21 @@ static tt_status draft_method(tt_draft *draft, tt_error *error)
     tt_design *design = draft->design;
     const tt_node *method = tt_draft_key(draft, "method");
     design->method = &design->model->methods[0];
-    if (!method)
-        return TT_OK;
+    design->method_given = method != NULL;
+if (!method)
+return TT_OK;
     TT_TRY(tt_require_text(method, "method", "a name", error));
     return tt_model_find_method(design->model, method->text, method->place, &design->method, error);
+}
+
+static tt_status check_method(const tt_draft *draft, tt_error *error)
+{
+    const tt_design *design = draft->design;
+    if (!design->method_given || tt_design_can_use(design, design->method))
+        return TT_OK;
+    return tt_fail_at(error, tt_draft_key(draft, "method")->place,
+                      "%s cannot be used, since a load of %s depends on velocity; use lie%d",
+                      design->method->name, design->model->name, design->method->order);
 }
 
 static tt_status check_sampler(const tt_node *sampler, tt_error *error)
@@ -89,7 +98,8 @@ static tt_status draft_all(tt_draft *draft, tt_error *error)
     TT_TRY(tt_draft_attitude(draft, error));
     TT_TRY(draft_samples(draft, error));
     TT_TRY(tt_draft_check_model(draft, error));
-    TT_TRY(tt_draft_outputs(draft, error));
+    TT_TRY(check_method(draft, error));
+TT_TRY(tt_draft_outputs(draft, error));
     return tt_draft_save(draft, error);
 }
 

@@ -1,4 +1,5 @@
-/* A study once it has been checked and every default filled in. It never changes after that. */
+/* A study once it has been checked and every default filled in. After that it changes only to
+ * take the plan that a pilot finds for its tolerance. */
 #ifndef TT_STUDY_DESIGN_H
 #define TT_STUDY_DESIGN_H
 
@@ -86,7 +87,10 @@ typedef struct tt_save {
 typedef struct tt_design {
     const tt_model *model;
     bool built_in; /* or else the model lives in the arena */
+    bool feels_velocity; /* a body's loads do */
     const tt_method *method;
+    bool method_given;
+    double tolerance; /* or 0; with one, the method and plan are stand-ins until tt_design_adopt */
     tt_plan plan;
     double asked_step; /* differs from the plan's only if it had to be shortened */
 
@@ -120,6 +124,11 @@ typedef struct tt_design {
 tt_status tt_design_resolve(const tt_study *study, tt_design **design, tt_error *error);
 void tt_design_free(tt_design *design);
 
+static inline bool tt_design_can_use(const tt_design *design, const tt_method *method)
+{
+    return !method->for_comparison && !(method->ignores_velocity && design->feels_velocity);
+}
+
 /* ---- Members ---- */
 
 double tt_axis_point(const tt_axis *axis, uint64_t index);
@@ -142,6 +151,9 @@ static inline uint64_t tt_saved_member(const tt_save *save, uint64_t index)
 
 /* ---- Times ---- */
 
+/* Makes the plan so many equal steps of the method. */
+void tt_design_adopt(tt_design *design, const tt_method *method, uint64_t steps);
+
 /* The time after some steps: 0.3 rather than 3 * 0.1, and after the last step the duration. */
 double tt_step_time(const tt_plan *plan, uint64_t step);
 
@@ -155,7 +167,8 @@ tt_moment tt_schedule_moment(const tt_plan *plan, const tt_schedule *schedule, u
 /* For people: "0.8", "256 points from 0.174533 to 1.39626", "normal, mean 5, sd 0.1". No unit. */
 void tt_value_describe(const tt_value *value, tt_text *text);
 
-/* A study file that resolves to the same design, bit for bit, with every default spelled out. */
+/* A study file that resolves to the same design, bit for bit, with every default spelled out and
+ * the plan in place of a tolerance. */
 void tt_design_write(const tt_design *design, tt_text *yaml);
 
 /* What a stored result knows of its design. */
@@ -165,6 +178,7 @@ typedef struct tt_stored_design {
     const char *defaults; /* names of the values that took their defaults, between spaces */
     const char *columns;  /* names of the table's columns of numbers, between spaces */
     uint64_t rows;        /* 0 if there was no table */
+ double tolerance; /* that led to the plan in the YAML, or 0 */
 } tt_stored_design;
 
 /* Opens no other file, so the design's table is only a shape. */

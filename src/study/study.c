@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *const tt_unsupported_keys[] = {"tolerance", "correlations", "sensitivity", NULL};
+const char *const tt_unsupported_keys[] = {"correlations", "sensitivity", NULL};
 
 /* ---- Reading ---- */
 
@@ -15,7 +15,7 @@ static tt_status check_root(const tt_study *study, tt_error *error)
     const tt_node *root = study->root;
     if (root->kind == TT_NODE_EMPTY)
         return tt_fail_at(error, (tt_place){.file = study->file},
-                          "the study is empty; it needs 'model', 'step' and 'duration'");
+                          "the study is empty; it needs 'model' and 'duration'");
     if (root->kind != TT_NODE_MAPPING)
         return tt_fail_at(error, root->place,
                           "a study is lines of 'key: value', such as 'model: top'");
@@ -178,6 +178,10 @@ tt_status tt_study_set(tt_study *study, const char *key, const char *yaml, tt_er
     TT_TRY(graft(study, &path, node, error));
     if (path.count > 1 && strcmp(path.keys[0], "values") == 0)
         remove_array(study, path.keys[1]);
+    if (strcmp(key, "step") == 0)
+        remove_key(study->root, "tolerance");
+    if (strcmp(key, "tolerance") == 0)
+        remove_key(study->root, "step");
     return TT_OK;
 }
 

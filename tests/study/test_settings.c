@@ -34,6 +34,21 @@ TEST(settings_replace_and_add)
     tt_study_free(study);
 }
 
+TEST(a_step_and_a_tolerance_replace_each_other)
+{
+    tt_study *study = study_of(TOP);
+    set(study, "tolerance", "1e-3");
+    tt_design *design = resolved(study);
+    assert_same_bits(design->tolerance, 1e-3);
+    tt_design_free(design);
+    set(study, "step", "0.5");
+    design = resolved(study);
+    assert_same_bits(design->tolerance, 0.0);
+    assert_same_bits(design->plan.step, 0.5);
+    tt_design_free(design);
+    tt_study_free(study);
+}
+
 TEST(faults_name_the_setting)
 {
     const char *const cases[][3] = {
@@ -41,7 +56,7 @@ TEST(faults_name_the_setting)
         {"stpe", "1", "setting 'stpe': top has no value 'stpe'; did you mean 'step'?"},
         {"theta", "1", "did you mean 'theta_0'?"},
         {"save.evry", "1", "setting 'save.evry': unknown key 'evry' in save"},
-        {"tolerance", "1e-6", "not supported by this version"},
+        {"sensitivity", "[theta]", "not supported by this version"},
     };
     for (size_t i = 0; i < TT_COUNT(cases); i++) {
         tt_study *study = study_of(TOP);
@@ -121,7 +136,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(settings_replace_and_add),
-        cmocka_unit_test(faults_name_the_setting),
+        cmocka_unit_test(a_step_and_a_tolerance_replace_each_other),
+cmocka_unit_test(faults_name_the_setting),
         cmocka_unit_test(a_refused_setting_changes_nothing),
         cmocka_unit_test(arrays_replace_the_table_and_the_files_values),
         scratch_test(a_table_lies_beside_whatever_names_it),

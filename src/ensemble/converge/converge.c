@@ -1,5 +1,6 @@
 /* One member at a ladder of steps, set against a reference: the runs, and where the findings go. */
 #include "ensemble/converge/findings.h"
+#include "ensemble/pilot/pilot.h"
 #include "output/staged.h"
 
 #include <errno.h>
@@ -100,7 +101,7 @@ static const tt_target *exact_target(void)
 static tt_status run_reference(inquiry *q, tt_job *job, tt_error *error)
 {
     tt_subject *subject = &q->found.subject;
-    tt_runner runner = {subject, tt_reference_method(subject->design->model), job, NULL};
+    tt_runner runner = {subject, tt_reference_method(subject->design), job, NULL};
     TT_TRY(tt_runner_open(&runner, *exact_target(), error));
     const tt_status status =
         tt_reference_find(&runner, q->reference_halvings, &q->found.reference, error);
@@ -157,7 +158,7 @@ static tt_status write_csv(const tt_text *csv, FILE *stream, const char *name, t
     return TT_OK;
 }
 
-static tt_status carry_out(inquiry *q, const char *beside, tt_error *error)
+static tt_status carry_out(inquiry *q, tt_design *design, const char *beside, tt_error *error)
 {
     const tt_options *options = q->options;
     const tt_subject *subject = &q->found.subject;
@@ -165,10 +166,10 @@ static tt_status carry_out(inquiry *q, const char *beside, tt_error *error)
         return tt_fail(error, TT_INPUT_ERROR,
                        "there is no member %" PRIu64 "; the last is %" PRIu64, subject->member,
                        subject->design->members - 1);
-    TT_TRY(choose_methods(q, beside, error));
-    TT_TRY(choose_halvings(q, error));
-    if (options->output)
-        TT_TRY(open_file(q, error));
+    if (options->output) TT_TRY(open_file(q, error));
+TT_TRY(tt_pilot(design, options, NULL, error));
+TT_TRY(choose_methods(q, beside, error));
+TT_TRY(choose_halvings(q, error));
     TT_TRY(tt_job_run(options, most_runs(q), work, q, error));
     if (options->stream)
         TT_TRY(write_csv(&q->csv, options->stream, "the CSV output", error));
@@ -188,7 +189,7 @@ tt_status tt_converge(const tt_study *study, uint64_t member, const char *beside
     inquiry q = {.options = options,
                  .found = {.subject = {.design = design, .member = member},
                            .precision = options->target.precision}};
-    tt_status outcome = carry_out(&q, beside, error);
+    tt_status outcome = carry_out(&q, design, beside, error);
     if (outcome == TT_OK && text)
         outcome = tt_text_take(&q.text, text, error);
     if (outcome == TT_OK && status)

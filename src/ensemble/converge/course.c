@@ -33,23 +33,6 @@ tt_status tt_runner_open(tt_runner *runner, tt_target target, tt_error *error)
                            &runner->backend, error);
 }
 
-static tt_status keep(tt_subject *subject, const tt_chunk *look, tt_chunk *kept, tt_error *error)
-{
-    const size_t count = subject->design->output_count;
-    double *values = tt_arena_alloc(&subject->arena, count + 1, sizeof *values);
-    double **outputs = tt_arena_alloc(&subject->arena, count, sizeof *outputs);
-    if (!values || !outputs)
-        return tt_fail_memory(error);
-    for (size_t i = 0; i < count; i++) {
-        values[i] = look->outputs[i][0];
-        outputs[i] = &values[i];
-    }
-    values[count] = look->status[0];
-    *kept =
-        (tt_chunk){.first = look->first, .count = 1, .status = &values[count], .outputs = outputs};
-    return TT_OK;
-}
-
 static tt_status look_along(tt_subject *subject, tt_group *group, tt_watcher watcher,
                             tt_course *course, tt_error *error)
 {
@@ -62,7 +45,7 @@ static tt_status look_along(tt_subject *subject, tt_group *group, tt_watcher wat
         TT_TRY(tt_group_look(group, moment, watcher, error));
         if (tt_look_status(&group->chunk) != TT_MEMBER_OK)
             break;
-        TT_TRY(keep(subject, &group->chunk, &course->seen[course->seen_count++], error));
+        TT_TRY(tt_group_keep(group, &subject->arena, &course->seen[course->seen_count++], error));
     }
     return TT_OK;
 }
@@ -77,16 +60,14 @@ static tt_status march(const tt_runner *runner, tt_group *group, bool looking, t
     if (looking)
         TT_TRY(look_along(subject, group, watcher, course, error));
     TT_TRY(tt_group_look(group, tt_last_moment(&course->plan), watcher, error));
-    return keep(subject, &group->chunk, &course->end, error);
+    return tt_group_keep(group, &subject->arena, &course->end, error);
 }
 
 static tt_status run(const tt_runner *runner, uint64_t steps, bool looking, tt_course *course,
                      tt_error *error)
 {
     tt_design varied = *runner->subject->design; /* which owns nothing */
-    varied.method = runner->method;
-    varied.plan.steps = steps;
-    varied.plan.step = varied.plan.duration / (double)steps;
+    tt_design_adopt(&varied, runner->method, steps);
     *course = (tt_course){.method = varied.method, .plan = varied.plan};
 
     tt_group group;

@@ -103,7 +103,7 @@ static tt_reading measure(const tt_reference *reference, const evidence *e)
     if (e->unrounded)
         tt_compare_runs(&reference->scales, e->look, e->unrounded, &rounding);
     r.error = gap.error;
-    r.quantity = design->outputs[gap.output].label.name;
+    r.quantity = gap.quantity;
     r.floor = e->doubt + least_rounding(&r) + rounding.error;
     r.verdict = judge(r.error, r.floor);
     if (r.status == TT_MEMBER_STOPPED)

@@ -10,11 +10,12 @@
 /* Halving a step that is too long gains at least a factor of two, even across a kink. */
 #define LEAST_GAIN 1.5
 
-const tt_method *tt_reference_method(const tt_model *model)
+const tt_method *tt_reference_method(const tt_design *design)
 {
+const tt_model *model = design->model;
     const tt_method *best = &model->methods[0];
     for (const tt_method *each = best; each < model->methods + model->method_count; each++)
-        if (!each->for_comparison && each->order > best->order)
+        if (tt_design_can_use(design, each) && each->order > best->order)
             best = each;
     return best;
 }

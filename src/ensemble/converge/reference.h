@@ -18,8 +18,8 @@ typedef struct tt_reference {
     bool settled; /* a finer step would be no better */
 } tt_reference;
 
-/* The variational method of highest order. */
-const tt_method *tt_reference_method(const tt_model *model);
+/* The variational method of highest order that can serve the design. */
+const tt_method *tt_reference_method(const tt_design *design);
 
 /* Halves the study's step until that no longer helps, at least once and at most `most_halvings`
  * times. */

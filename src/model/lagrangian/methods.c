@@ -6,8 +6,20 @@
 
 #define SHORTEN "shorten the step; no step is short enough where the coordinates are singular"
 
-static const tt_method generic[] = {{TT_MIDPOINT}, {TT_TRAPEZOID}, {TT_GAUSS4},
-                                    {TT_GAUSS6},   {TT_GAUSS8},    {TT_RK4}};
+/* Costs are for two coordinates. */
+#define LEAPFROG_COST 3
+
+static const tt_method generic[] = {
+    {TT_MIDPOINT, .cost = 8}, {TT_TRAPEZOID, .cost = 12}, {TT_GAUSS4, .cost = 50},
+    {TT_GAUSS6, .cost = 100}, {TT_GAUSS8, .cost = 170},   {TT_RK4, .cost = 20},
+};
+
+/* A step's work grows about as the entries of the mass matrix. */
+static double cost_factor(const tt_model *model)
+{
+    const double coordinates = (double)model->state_count / 2;
+    return coordinates * (coordinates + 1) / 6;
+}
 
 tt_status tt_lagrangian_methods(const char *model_text, bool explicit_leapfrog, tt_arena *arena,
                                 tt_model *model, tt_error *error)
@@ -24,7 +36,8 @@ tt_status tt_lagrangian_methods(const char *model_text, bool explicit_leapfrog, 
         if (!kernels[i].source)
             return tt_fail_memory(error);
         methods[i] = generic[i];
-        methods[i].remedy = SHORTEN;
+        methods[i].cost = (leaps ? LEAPFROG_COST : generic[i].cost) * cost_factor(model);
+methods[i].remedy = SHORTEN;
         methods[i].kernel = &kernels[i];
     }
     model->methods = methods;

@@ -1,0 +1,121 @@
+/* A run with twice the steps gives the error within a factor of two, whatever the true order, and
+ * through rounding too. Runs with fewer steps are cheaper, but must first show their order. */
+#include "ensemble/pilot/estimate.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* Runs that are further apart than this have parted, and their difference measures nothing. */
+#define PARTED 0.1
+/* Work that nobody notices: in nanoseconds, or as a share of the run's. */
+#define SLIGHT_WORK 5e7
+#define SLIGHT_SHARE 0.02
+/* How far the gain from halving the step may stray from that of the order. */
+#define GAIN_SPREAD 1.5
+
+static int by_size(const void *left, const void *right)
+{
+    const double a = *(const double *)left;
+    const double b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+tt_accuracy tt_accuracy_of(const tt_sample *sample, const tt_chunk *results, const tt_trial *better,
+                           double factor)
+{
+    tt_discrepancy each[TT_MOST_SAMPLED];
+    double errors[TT_MOST_SAMPLED];
+    tt_accuracy accuracy = {0};
+    tt_compare_runs(&better->scales, results, &better->looks[TT_END], each);
+    for (size_t k = 0; k < sample->count; k++) {
+        if (tt_member_failed((tt_member_status)results->status[k]))
+            continue;
+        const double error = each[k].error <= PARTED ? factor * each[k].error : HUGE_VAL;
+        if (accuracy.tried == 0 || error > accuracy.largest) {
+            accuracy.largest = error;
+            accuracy.member = sample->members[k];
+            snprintf(accuracy.quantity, sizeof accuracy.quantity, "%s", each[k].quantity);
+        }
+        accuracy.lost += isinf(error) != 0;
+        errors[accuracy.tried++] = error;
+    }
+    qsort(errors, accuracy.tried, sizeof *errors, by_size);
+    accuracy.median = accuracy.tried > 0 ? errors[accuracy.tried / 2] : 0;
+    return accuracy;
+}
+
+static bool must_be_thrifty(const tt_sample *sample)
+{
+    const tt_design *design = sample->design;
+    const double steps = (double)design->plan.steps;
+    const double whole = design->method->cost * steps * (double)design->members;
+    return tt_trial_cost(sample, design->method, 3 * steps) > SLIGHT_WORK + SLIGHT_SHARE * whole;
+}
+
+/* Leaves the accuracy with no member tried, unless the method shows its order. */
+static tt_status estimate_from_coarser(tt_sample *sample, tt_stepper stepper,
+                                       const tt_chunk *results, tt_accuracy *accuracy,
+                                       tt_error *error)
+{
+    const double gain = ldexp(1, stepper.method->order);
+    tt_trial half;
+    tt_trial quarter;
+    TT_TRY(tt_trial_run(sample, stepper, sample->design->plan.steps / 4, &quarter, error));
+    TT_TRY(tt_trial_run(sample, stepper, sample->design->plan.steps / 2, &half, error));
+    const tt_accuracy fine = tt_accuracy_of(sample, results, &half, 1 / (gain - 1));
+    const tt_accuracy coarse = tt_accuracy_of(sample, results, &quarter, 1 / (gain * gain - 1));
+    if (fine.lost == 0 && fine.largest <= GAIN_SPREAD * coarse.largest &&
+        coarse.largest <= GAIN_SPREAD * fine.largest)
+        *accuracy = fine;
+    return TT_OK;
+}
+
+static tt_status estimate_from_finer(tt_sample *sample, tt_stepper stepper, const tt_chunk *results,
+                                     tt_accuracy *accuracy, tt_error *error)
+{
+    tt_trial finer;
+    TT_TRY(tt_trial_run(sample, stepper, 2 * sample->design->plan.steps, &finer, error));
+    *accuracy = tt_accuracy_of(sample, results, &finer, tt_richardson_factor(stepper.method));
+    return TT_OK;
+}
+
+/* Two runs in single precision would share the rounding of their inputs, and so hide it. Where
+ * there is no double precision to be had, there is no estimate. */
+static tt_status estimate_single(tt_sample *sample, const tt_target *chosen,
+                                 const tt_chunk *results, tt_accuracy *accuracy, tt_error *error)
+{
+    tt_stepper exact;
+    tt_status status = tt_stepper_open(sample, chosen, sample->design->method, &exact, error);
+    if (status != TT_OK)
+        return status == TT_CANCELLED ? status : TT_OK;
+    status = estimate_from_finer(sample, exact, results, accuracy, error);
+    tt_backend_close(exact.backend);
+    return status;
+}
+
+static tt_status estimate(tt_sample *sample, const tt_target *chosen, tt_stepper own,
+                          const tt_chunk *results, tt_accuracy *accuracy, tt_error *error)
+{
+    tt_trial again;
+    TT_TRY(tt_sample_choose(sample, error));
+    if (!tt_sample_is_whole(sample)) {
+        TT_TRY(tt_trial_run(sample, own, sample->design->plan.steps, &again, error));
+        results = &again.looks[TT_END];
+    }
+    if (own.backend->precision != TT_DOUBLE)
+        return estimate_single(sample, chosen, results, accuracy, error);
+    if (must_be_thrifty(sample))
+        TT_TRY(estimate_from_coarser(sample, own, results, accuracy, error));
+    return accuracy->tried > 0 ? TT_OK : estimate_from_finer(sample, own, results, accuracy, error);
+}
+
+tt_status tt_estimate(const tt_design *design, const tt_target *chosen, tt_backend *backend,
+                      const tt_chunk *results, tt_job *job, tt_accuracy *accuracy, tt_error *error)
+{
+    tt_sample sample = {.design = design, .job = job};
+    *accuracy = (tt_accuracy){0};
+    const tt_status status =
+        estimate(&sample, chosen, (tt_stepper){design->method, backend}, results, accuracy, error);
+    tt_arena_free(&sample.arena);
+    return status;
+}

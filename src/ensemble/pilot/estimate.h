@@ -1,0 +1,22 @@
+/* The error of a run's results, estimated on the sample by Richardson's method. */
+#ifndef TT_ENSEMBLE_PILOT_ESTIMATE_H
+#define TT_ENSEMBLE_PILOT_ESTIMATE_H
+
+#include "ensemble/pilot/trial.h"
+
+/* For a run on `backend`, as `chosen` describes it. `results` are its members', and are read only if
+ * there are no more of them than TT_MOST_SAMPLED. */
+tt_status tt_estimate(const tt_design *design, const tt_target *chosen, tt_backend *backend,
+                      const tt_chunk *results, tt_job *job, tt_accuracy *accuracy, tt_error *error);
+
+/* The errors of the sample's `results`, as their differences from a better run times `factor`. */
+tt_accuracy tt_accuracy_of(const tt_sample *sample, const tt_chunk *results, const tt_trial *better,
+                           double factor);
+
+/* By how much the error of a run exceeds its difference from one with twice the steps. */
+static inline double tt_richardson_factor(const tt_method *method)
+{
+    return 1 + 1 / (double)((1 << method->order) - 1);
+}
+
+#endif

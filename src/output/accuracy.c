@@ -1,0 +1,57 @@
+#include "output/accuracy.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+static void describe_loss(const tt_accuracy *accuracy, uint64_t members, tt_text *text)
+{
+    tt_text_add(text, "too large to estimate");
+    if (members == 1) {
+        tt_text_add(text, ": a shorter step gives quite another result");
+        return;
+    }
+    tt_text_add(text,
+                " in %" PRIu64 " of %" PRIu64 " members tried, such as member %" PRIu64
+                ": a shorter step gives quite other results",
+                accuracy->lost, accuracy->tried, accuracy->member);
+}
+
+void tt_accuracy_describe(const tt_accuracy *accuracy, uint64_t members, tt_text *text)
+{
+    if (accuracy->tried == 0) {
+        tt_text_add(text, "not estimated");
+        return;
+    }
+    if (accuracy->lost > 0) {
+        describe_loss(accuracy, members, text);
+    } else {
+        tt_text_add(text, "about %.2g", accuracy->largest);
+        if (accuracy->largest > 0)
+            tt_text_add(text, " in %s", accuracy->quantity);
+        if (members > 1)
+            tt_text_add(text, " for member %" PRIu64 ", the worst of %" PRIu64 " tried",
+                        accuracy->member, accuracy->tried);
+    }
+    if (accuracy->tried > 1 && isfinite(accuracy->median))
+        tt_text_add(text, "; median %.2g", accuracy->median);
+}
+
+static const char *obstacle(const tt_accuracy *accuracy)
+{
+    if (accuracy->single)
+        return "single precision rounds too coarsely; use double precision";
+    if (accuracy->cut_short)
+        return "the pilot reached the limit of its work; shorten the duration, or give a step";
+    return "no shorter step does better, because of rounding or what chaos makes of it; shorten the "
+           "duration, or loosen the tolerance";
+}
+
+void tt_accuracy_judge(const tt_accuracy *accuracy, double tolerance, tt_text *text)
+{
+    if (tt_accuracy_meets(accuracy, tolerance))
+        tt_text_add(text, "%g is met", tolerance);
+    else if (accuracy->tried > 0)
+        tt_text_add(text, "%g is NOT met: %s", tolerance, obstacle(accuracy));
+    else
+        tt_text_add(text, "%g could not be checked: every member that was tried failed", tolerance);
+}
