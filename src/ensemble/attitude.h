@@ -14,7 +14,8 @@ typedef struct tt_versor {
     double w, x, y, z;
 } tt_versor;
 
-/* The lengths of the two parts of an angular velocity: across the body's third axis, and along it. */
+/* The lengths of the two parts of an angular velocity: across the body's third axis, and along it.
+ */
 typedef struct tt_spin {
     double across, along;
 } tt_spin;

@@ -98,7 +98,8 @@ static double scale_of(const tt_scales *scales, size_t output, size_t member)
     return fmax(own, borrowed);
 }
 
-/* A record of a quantity, like the mean of one that swings about zero, has that quantity's scale. */
+/* A record of a quantity, like the mean of one that swings about zero, has that quantity's scale.
+ */
 static double scale_of_record(const tt_scales *scales, size_t record, size_t member)
 {
     const tt_output *outputs = scales->design->outputs;
@@ -106,7 +107,8 @@ static double scale_of_record(const tt_scales *scales, size_t record, size_t mem
     const double own = scale_of(scales, record, member);
     for (size_t i = FIRST_STATE; outputs[i].kind != TT_OUTPUT_RECORD; i++) {
         const size_t length = strlen(outputs[i].label.name);
-        if (strncmp(inside, outputs[i].label.name, length) == 0 && strcmp(inside + length, ")") == 0)
+        if (strncmp(inside, outputs[i].label.name, length) == 0 &&
+            strcmp(inside + length, ")") == 0)
             return fmax(own, scale_of(scales, i, member));
     }
     return own;
@@ -119,8 +121,8 @@ static void note(tt_discrepancy *worst, double gap, double scale, const char *qu
 }
 
 /* Answers how many of the state's quantities it has dealt with. */
-static size_t compare_attitudes(const tt_scales *scales, const tt_chunk *run, const tt_chunk *better,
-                                size_t k, tt_discrepancy *worst)
+static size_t compare_attitudes(const tt_scales *scales, const tt_chunk *run,
+                                const tt_chunk *better, size_t k, tt_discrepancy *worst)
 {
     const tt_attitude attitude = scales->design->model->attitude;
     if (attitude == TT_NO_ATTITUDE)

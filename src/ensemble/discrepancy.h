@@ -1,9 +1,9 @@
 /* The measure of error: how far a run of some members is from a better run of the same members.
  *
- * A member's error is the largest of these: the angle of the rotation between its two attitudes, and
- * the differences in the rest of its state, its time and its records, each relative to the largest
- * magnitude that the quantity reaches in the better run. Near a pole the rates of Euler angles are as
- * ill-conditioned as the angles, so the angular velocity stands in for them. */
+ * A member's error is the largest of these: the angle of the rotation between its two attitudes,
+ * and the differences in the rest of its state, its time and its records, each relative to the
+ * largest magnitude that the quantity reaches in the better run. Near a pole the rates of Euler
+ * angles are as ill-conditioned as the angles, so the angular velocity stands in for them. */
 #ifndef TT_ENSEMBLE_DISCREPANCY_H
 #define TT_ENSEMBLE_DISCREPANCY_H
 
@@ -13,8 +13,8 @@
 typedef struct tt_scales {
     const tt_design *design;
     size_t members;
-    double *largest; /* [output][member] */
- double *across, *along; /* [member]: of the angular velocity of Euler angles, to the axis */
+    double *largest;        /* [output][member] */
+    double *across, *along; /* [member]: of the angular velocity of Euler angles, to the axis */
 } tt_scales;
 
 tt_status tt_scales_create(const tt_design *design, size_t members, tt_arena *arena,
@@ -24,7 +24,7 @@ tt_status tt_scales_create(const tt_design *design, size_t members, tt_arena *ar
 void tt_scales_widen(tt_scales *scales, const tt_chunk *look);
 
 typedef struct tt_discrepancy {
-    double error;  /* NaN if the member failed in either run, or stopped in only one */
+    double error;         /* NaN if the member failed in either run, or stopped in only one */
     const char *quantity; /* that has it: an output, "attitude" or "omega" */
 } tt_discrepancy;
 

@@ -17,8 +17,8 @@ struct tt_job {
     void *context;
     tt_error *error;
     int threads;
-bool preparing;
-tt_status status;
+    bool preparing;
+    tt_status status;
 
     double members_before, members_now, steps; /* the worker's own */
     _Atomic double done;
@@ -89,18 +89,19 @@ static tt_status supervise(tt_job *job, const tt_options *options, double total)
         job->cancelled = options->progress(options->progress_context, job->done, total) != 0;
     pthread_join(worker, NULL);
     if (job->preparing && job->status == TT_OK && job->cancelled)
-return tt_fail(job->error, TT_CANCELLED, "interrupted");
-if (options->progress && job->status == TT_OK && !job->cancelled && !job->preparing)
+        return tt_fail(job->error, TT_CANCELLED, "interrupted");
+    if (options->progress && job->status == TT_OK && !job->cancelled && !job->preparing)
         options->progress(options->progress_context, total, total);
     return job->status;
 }
 
-static tt_status run(const tt_options *options, double total, bool preparing, tt_work_fn *work, void *context, tt_error *error)
+static tt_status run(const tt_options *options, double total, bool preparing, tt_work_fn *work,
+                     void *context, tt_error *error)
 {
     tt_job job = {.work = work,
                   .context = context,
                   .error = error,
-.preparing = preparing,
+                  .preparing = preparing,
                   .threads = tt_target_threads(&options->target)};
     pthread_condattr_t attributes;
     pthread_condattr_init(&attributes);

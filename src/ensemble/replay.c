@@ -100,9 +100,9 @@ tt_status tt_replay(const tt_study *study, uint64_t member, double every, const 
     TT_TRY(tt_design_resolve(study, &design, error));
     replay r = {.design = design, .member = member, .target = options->target};
     tt_status outcome = member < design->members ? tt_pilot(design, options, NULL, error) : TT_OK;
-if (outcome == TT_OK)
-outcome = carry_out(&r, every, options, csv, status, error);
-tt_design_free(design);
+    if (outcome == TT_OK)
+        outcome = carry_out(&r, every, options, csv, status, error);
+    tt_design_free(design);
     return outcome;
 }
 

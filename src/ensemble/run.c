@@ -75,9 +75,9 @@ static tt_status run_members(run *r, tt_job *job, tt_error *error)
     TT_TRY(tt_tally_create(r->design->output_count, size, &r->tally, error));
     for (uint64_t first = 0; first < members; first += size)
         TT_TRY(run_chunk(r, first, tt_least(members - first, size), job, error));
-if (members <= TT_MOST_SAMPLED)
-TT_TRY(tt_group_keep(&r->group, &r->arena, &r->few, error));
-tt_group_close(&r->group);
+    if (members <= TT_MOST_SAMPLED)
+        TT_TRY(tt_group_keep(&r->group, &r->arena, &r->few, error));
+    tt_group_close(&r->group);
     return TT_OK;
 }
 
@@ -88,7 +88,8 @@ static tt_status estimate(run *r, tt_job *job, tt_error *error)
     const tt_accuracy piloted = *accuracy;
     TT_TRY(tt_estimate(r->design, &r->options->target, r->backend, &r->few, job, accuracy, error));
     accuracy->cut_short = piloted.cut_short;
-    accuracy->single = tt_accuracy_meets(&piloted, tolerance) && !tt_accuracy_meets(accuracy, tolerance);
+    accuracy->single =
+        tt_accuracy_meets(&piloted, tolerance) && !tt_accuracy_meets(accuracy, tolerance);
     return TT_OK;
 }
 
@@ -111,8 +112,8 @@ static tt_status work(tt_job *job, void *context, tt_error *error)
     summary->seconds = tt_now() - began;
 
     tt_tally_finish(r->tally, summary);
-if (r->estimates && tt_summary_failures(summary) < r->design->members)
-TT_TRY(estimate(r, job, error));
+    if (r->estimates && tt_summary_failures(summary) < r->design->members)
+        TT_TRY(estimate(r, job, error));
     TT_TRY(tt_summary_compose(summary, error));
     for (size_t i = 0; i < r->writer_count; i++)
         TT_TRY(r->writers[i]->finish(r->writers[i], summary, error));
@@ -158,7 +159,7 @@ tt_status tt_run(const tt_study *study, const tt_options *options, tt_summary **
     const tt_status status = carry_out(&r, study, summary != NULL, error);
 
     tt_arena_free(&r.arena);
-tt_tally_free(r.tally);
+    tt_tally_free(r.tally);
     tt_group_close(&r.group);
     tt_backend_close(r.backend);
     for (size_t i = 0; i < r.writer_count; i++)

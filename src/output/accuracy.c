@@ -42,7 +42,8 @@ static const char *obstacle(const tt_accuracy *accuracy)
         return "single precision rounds too coarsely; use double precision";
     if (accuracy->cut_short)
         return "the pilot reached the limit of its work; shorten the duration, or give a step";
-    return "no shorter step does better, because of rounding or what chaos makes of it; shorten the "
+    return "no shorter step does better, because of rounding or what chaos makes of it; shorten "
+           "the "
            "duration, or loosen the tolerance";
 }
 

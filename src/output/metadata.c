@@ -73,8 +73,8 @@ void tt_metadata_put_design(tt_dataset *dataset, const tt_design *design, const 
     put_number(dataset, "asked_step", NC_DOUBLE, design->asked_step);
     put_number(dataset, "steps", NC_INT64, (double)design->plan.steps);
     if (design->tolerance > 0)
-put_number(dataset, "tolerance", NC_DOUBLE, design->tolerance);
-put_text(dataset, "study", study);
+        put_number(dataset, "tolerance", NC_DOUBLE, design->tolerance);
+    put_text(dataset, "study", study);
 
     tt_text names = {0};
     for (size_t i = 0; i < design->model->input_count; i++)
@@ -150,8 +150,8 @@ void tt_metadata_put_summary(tt_dataset *dataset, const tt_summary *summary)
     put_text(dataset, "device", summary->device);
     put_text(dataset, "precision", tt_precision_name(summary->precision));
     put_number(dataset, "seconds", NC_DOUBLE, summary->seconds);
-put_accuracy(dataset, &summary->accuracy, summary->design->tolerance);
-int group = 0;
+    put_accuracy(dataset, &summary->accuracy, summary->design->tolerance);
+    int group = 0;
     TT_NC(dataset, nc_def_grp(dataset->root, "statistics", &group));
     put_counts(dataset, group, summary);
     put_statistics(dataset, group, summary);
@@ -197,7 +197,7 @@ static tt_status read_design(tt_dataset *dataset, tt_arena *arena, tt_design **d
         .defaults = tt_dataset_text(dataset, "defaults", arena),
         .columns = tt_dataset_text(dataset, "table_columns", arena),
         .rows = whole_number(dataset, "table_rows", TT_MOST_MEMBERS),
-.tolerance = has(dataset, "tolerance") ? tt_dataset_number(dataset, "tolerance") : 0,
+        .tolerance = has(dataset, "tolerance") ? tt_dataset_number(dataset, "tolerance") : 0,
     };
     TT_TRY(tt_dataset_check_read(dataset, error));
     return tt_design_restore(&stored, design, error);
@@ -263,7 +263,7 @@ static tt_status read_all(tt_dataset *dataset, tt_arena *arena, tt_summary **sum
     *arithmetic_version = (int)whole_number(dataset, "arithmetic_version", INT_MAX);
     read_machine(dataset, arena, *summary);
     read_accuracy(dataset, arena, &(*summary)->accuracy);
-read_statistics(dataset, *summary);
+    read_statistics(dataset, *summary);
     return tt_dataset_check_read(dataset, error);
 }
 

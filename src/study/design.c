@@ -29,7 +29,7 @@ static tt_status draft_keys(tt_draft *draft, tt_error *error)
     if (!model)
         return tt_fail_at(error, file, "the study needs 'model'");
     if (!tt_draft_key(draft, "duration"))
- return tt_fail_at(error, file, "the study needs 'duration'");
+        return tt_fail_at(error, file, "the study needs 'duration'");
     return TT_OK;
 }
 
@@ -39,8 +39,8 @@ static tt_status draft_method(tt_draft *draft, tt_error *error)
     const tt_node *method = tt_draft_key(draft, "method");
     design->method = &design->model->methods[0];
     design->method_given = method != NULL;
-if (!method)
-return TT_OK;
+    if (!method)
+        return TT_OK;
     TT_TRY(tt_require_text(method, "method", "a name", error));
     return tt_model_find_method(design->model, method->text, method->place, &design->method, error);
 }
@@ -99,7 +99,7 @@ static tt_status draft_all(tt_draft *draft, tt_error *error)
     TT_TRY(draft_samples(draft, error));
     TT_TRY(tt_draft_check_model(draft, error));
     TT_TRY(check_method(draft, error));
-TT_TRY(tt_draft_outputs(draft, error));
+    TT_TRY(tt_draft_outputs(draft, error));
     return tt_draft_save(draft, error);
 }
 

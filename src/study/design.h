@@ -86,7 +86,7 @@ typedef struct tt_save {
 
 typedef struct tt_design {
     const tt_model *model;
-    bool built_in; /* or else the model lives in the arena */
+    bool built_in;       /* or else the model lives in the arena */
     bool feels_velocity; /* a body's loads do */
     const tt_method *method;
     bool method_given;
@@ -178,7 +178,7 @@ typedef struct tt_stored_design {
     const char *defaults; /* names of the values that took their defaults, between spaces */
     const char *columns;  /* names of the table's columns of numbers, between spaces */
     uint64_t rows;        /* 0 if there was no table */
- double tolerance; /* that led to the plan in the YAML, or 0 */
+    double tolerance;     /* that led to the plan in the YAML, or 0 */
 } tt_stored_design;
 
 /* Opens no other file, so the design's table is only a shape. */

@@ -12,8 +12,8 @@
     " theta_dot_0: {uniform: [-0.2, 0.2]}}, "
 
 /* A spring, a runaway or a chaotic particle in two waves: one model, so one compilation. */
-#define PARTICLE                                                                         \
-    "{model: {coordinates: [x], parameters: {k: 0, drive: 0, cube: 0}, lagrangian:"      \
+#define PARTICLE                                                                    \
+    "{model: {coordinates: [x], parameters: {k: 0, drive: 0, cube: 0}, lagrangian:" \
     " x_dot^2/2 - k*x^2/2 + cube*x^3 + drive*(cos(x) + cos(x - t))}, "
 
 static char warning[1024];
@@ -85,9 +85,9 @@ static double top_error(const sheet *run, size_t row, const sheet *truth, size_t
 
 static sheet run_exact_case(const sheet *exact, size_t row)
 {
-    static const char *const inputs[] = {"I1",      "I3",    "m",         "g",           "l",
-                                         "phi_0",   "theta_0", "psi_0",   "phi_dot_0", "theta_dot_0",
-                                         "psi_dot_0"};
+    static const char *const inputs[] = {"I1",        "I3",          "m",        "g",
+                                         "l",         "phi_0",       "theta_0",  "psi_0",
+                                         "phi_dot_0", "theta_dot_0", "psi_dot_0"};
     tt_text values = {0};
     for (size_t i = 0; i < TT_COUNT(inputs); i++)
         tt_text_add(&values, "%s: %s, ", inputs[i], cell(exact, row, inputs[i]));
@@ -132,8 +132,8 @@ TEST(nearly_all_of_w_meets_each_tolerance)
             met += error <= tolerance;
             worst = fmax(worst, error);
         }
-        print_message("1e-%d: %zu of %zu meet it; the worst has %.2f of it\n", digits, met, run.rows,
-                      worst / tolerance);
+        print_message("1e-%d: %zu of %zu meet it; the worst has %.2f of it\n", digits, met,
+                      run.rows, worst / tolerance);
         assert_true(met >= 990);
         assert_true(worst < 10 * tolerance);
         assert_true(worst > tolerance / 1000); /* or the plan is wasteful */

@@ -21,8 +21,8 @@ TEST(keys_are_checked)
         {"modle: top\n", "study:1:1: unknown key 'modle' in the study; did you mean 'model'?"},
         {"step: 1\nduration: 1\n", "study: the study needs 'model'"},
         {TOP "tolerance: 1e-6\n", "study:4:1: give 'step' or 'tolerance', not both"},
-{"model: top\nduration: 1\ntolerance: 0\n", "study:3:12: tolerance must be positive"},
-{"model: top\nduration: 1\ntolerance: 1e6\n", "must be at most 0.1"},
+        {"model: top\nduration: 1\ntolerance: 0\n", "study:3:12: tolerance must be positive"},
+        {"model: top\nduration: 1\ntolerance: 1e6\n", "must be at most 0.1"},
         {"model: top\nstep: 1\n", "the study needs 'duration'"},
         {"model: tpo\n", "study:1:8: unknown model 'tpo'; did you mean 'top'?"},
         {TOP "method: midpiont\n", "did you mean 'midpoint'?"},
@@ -53,7 +53,7 @@ TEST(what_this_version_lacks_is_not_called_unknown)
 {
     const char *const words = "is not supported by this version";
     const refusal refusals[] = {
-        
+
         {TOP "correlations: [[m, l, 0.5]]\n", words},
         {TOP "sensitivity: [theta]\n", words},
         {TOP "sampler: sobol\n", words},

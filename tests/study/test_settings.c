@@ -137,7 +137,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(settings_replace_and_add),
         cmocka_unit_test(a_step_and_a_tolerance_replace_each_other),
-cmocka_unit_test(faults_name_the_setting),
+        cmocka_unit_test(faults_name_the_setting),
         cmocka_unit_test(a_refused_setting_changes_nothing),
         cmocka_unit_test(arrays_replace_the_table_and_the_files_values),
         scratch_test(a_table_lies_beside_whatever_names_it),

@@ -166,10 +166,11 @@ static tt_status carry_out(inquiry *q, tt_design *design, const char *beside, tt
         return tt_fail(error, TT_INPUT_ERROR,
                        "there is no member %" PRIu64 "; the last is %" PRIu64, subject->member,
                        subject->design->members - 1);
-    if (options->output) TT_TRY(open_file(q, error));
-TT_TRY(tt_pilot(design, options, NULL, error));
-TT_TRY(choose_methods(q, beside, error));
-TT_TRY(choose_halvings(q, error));
+    if (options->output)
+        TT_TRY(open_file(q, error));
+    TT_TRY(tt_pilot(design, options, NULL, error));
+    TT_TRY(choose_methods(q, beside, error));
+    TT_TRY(choose_halvings(q, error));
     TT_TRY(tt_job_run(options, most_runs(q), work, q, error));
     if (options->stream)
         TT_TRY(write_csv(&q->csv, options->stream, "the CSV output", error));

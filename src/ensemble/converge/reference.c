@@ -12,7 +12,7 @@
 
 const tt_method *tt_reference_method(const tt_design *design)
 {
-const tt_model *model = design->model;
+    const tt_model *model = design->model;
     const tt_method *best = &model->methods[0];
     for (const tt_method *each = best; each < model->methods + model->method_count; each++)
         if (tt_design_can_use(design, each) && each->order > best->order)

@@ -70,7 +70,8 @@ static void add_reference(const tt_convergence *c, tt_text *text)
         tt_text_add(text, "; stops at t = %.12g s", tt_time_reached(&course->end));
     tt_text_add(text, "\n           ");
     add_trust(c, text);
-    tt_text_add(text, "\nError      the worst of attitude, in radians, and the rest, each relative to the largest "
+    tt_text_add(text, "\nError      the worst of attitude, in radians, and the rest, each relative "
+                      "to the largest "
                       "that it reaches\n");
 }
 

@@ -4,8 +4,8 @@
 
 #include "ensemble/pilot/trial.h"
 
-/* For a run on `backend`, as `chosen` describes it. `results` are its members', and are read only if
- * there are no more of them than TT_MOST_SAMPLED. */
+/* For a run on `backend`, as `chosen` describes it. `results` are its members', and are read only
+ * if there are no more of them than TT_MOST_SAMPLED. */
 tt_status tt_estimate(const tt_design *design, const tt_target *chosen, tt_backend *backend,
                       const tt_chunk *results, tt_job *job, tt_accuracy *accuracy, tt_error *error);
 

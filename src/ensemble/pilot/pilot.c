@@ -9,7 +9,8 @@
 /* The sample must beat the tolerance by these factors: if it is the whole ensemble, and if not. */
 #define MARGIN 2
 #define MARGIN_FOR_THE_UNSEEN 4
-/* No member of the sample may fail at a step this much longer, or unseen ones would at the plan's. */
+/* No member of the sample may fail at a step this much longer, or unseen ones would at the plan's.
+ */
 #define HEADROOM 1.25
 /* Step counts are tried at powers of this, aiming this far inside the target. */
 #define NOTCH 1.03
@@ -222,7 +223,8 @@ static tt_status work(tt_job *job, void *context, tt_error *error)
     return TT_OK;
 }
 
-void tt_warn_of_shortfall(const tt_design *design, const tt_accuracy *accuracy, const tt_options *options)
+void tt_warn_of_shortfall(const tt_design *design, const tt_accuracy *accuracy,
+                          const tt_options *options)
 {
     if (tt_accuracy_meets(accuracy, design->tolerance))
         return;

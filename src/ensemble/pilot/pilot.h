@@ -7,12 +7,13 @@
 
 #include "ensemble/options.h"
 
-/* Gives the design its plan, if it has a tolerance, and warns if that is not met. `accuracy`, if not
- * NULL, then receives what the plan reaches in double precision. */
+/* Gives the design its plan, if it has a tolerance, and warns if that is not met. `accuracy`, if
+ * not NULL, then receives what the plan reaches in double precision. */
 tt_status tt_pilot(tt_design *design, const tt_options *options, tt_accuracy *accuracy,
                    tt_error *error);
 
 /* Warns if the accuracy falls short of the design's tolerance. */
-void tt_warn_of_shortfall(const tt_design *design, const tt_accuracy *accuracy, const tt_options *options);
+void tt_warn_of_shortfall(const tt_design *design, const tt_accuracy *accuracy,
+                          const tt_options *options);
 
 #endif

@@ -39,7 +39,8 @@ static tt_status add_rung(climb *c, tt_error *error)
 {
     tt_survey *survey = c->survey;
     tt_trial *rung = &survey->rungs[survey->count];
-    TT_TRY(tt_trial_run(c->sample, c->stepper, (uint64_t)FIRST_STEPS << survey->count, rung, error));
+    TT_TRY(
+        tt_trial_run(c->sample, c->stepper, (uint64_t)FIRST_STEPS << survey->count, rung, error));
     if (survey->count++ == 0)
         return TT_OK;
     for (size_t k = 0; k < c->sample->count; k++)

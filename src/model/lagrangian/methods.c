@@ -37,7 +37,7 @@ tt_status tt_lagrangian_methods(const char *model_text, bool explicit_leapfrog, 
             return tt_fail_memory(error);
         methods[i] = generic[i];
         methods[i].cost = (leaps ? LEAPFROG_COST : generic[i].cost) * cost_factor(model);
-methods[i].remedy = SHORTEN;
+        methods[i].remedy = SHORTEN;
         methods[i].kernel = &kernels[i];
     }
     model->methods = methods;
