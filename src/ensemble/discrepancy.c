@@ -105,7 +105,7 @@ static double scale_of_record(const tt_scales *scales, size_t record, size_t mem
     const tt_output *outputs = scales->design->outputs;
     const char *inside = strchr(outputs[record].formula, '(') + 1;
     const double own = scale_of(scales, record, member);
-    for (size_t i = FIRST_STATE; outputs[i].kind != TT_OUTPUT_RECORD; i++) {
+    for (size_t i = FIRST_STATE; !tt_is_record(&outputs[i]); i++) {
         const size_t length = strlen(outputs[i].label.name);
         if (strncmp(inside, outputs[i].label.name, length) == 0 &&
             strcmp(inside + length, ")") == 0)
@@ -153,7 +153,7 @@ static tt_discrepancy compare_member(const tt_scales *scales, const tt_chunk *ru
     for (size_t i = TIME; i < design->output_count; i++) {
         const double gap = fabs(run->outputs[i][k] - better->outputs[i][k]);
         const char *name = design->outputs[i].label.name;
-        if (design->outputs[i].kind == TT_OUTPUT_RECORD)
+        if (tt_is_record(&design->outputs[i]))
             note(&worst, gap, scale_of_record(scales, i, k), name);
         else if (i == TIME || (i >= first && i < end))
             note(&worst, gap, scale_of(scales, i, k), name);

@@ -29,12 +29,18 @@ tt_status tt_group_open(tt_group *group, const tt_design *design, tt_backend *ba
 {
     *group = (tt_group){.design = design};
     TT_TRY(tt_batch_create(backend, &design->plan, capacity, &group->batch, error));
-    group->outputs = calloc(design->output_count, sizeof *group->outputs);
+    group->outputs = tt_arena_alloc(&group->arena, design->output_count, sizeof *group->outputs);
     if (!group->outputs)
         return tt_fail_memory(error);
-    for (size_t i = 0; i < design->output_count; i++)
+    for (size_t i = 0; i < design->output_count; i++) {
+        const tt_output *output = &design->outputs[i];
         group->outputs[i] =
-            tt_batch_output(group->batch, kernel_output(design->model, &design->outputs[i]));
+            output->kind == TT_OUTPUT_MEAN_RATE
+                ? tt_arena_alloc(&group->arena, capacity, sizeof(double))
+                : tt_batch_output(group->batch, kernel_output(design->model, output));
+        if (!group->outputs[i])
+            return tt_fail_memory(error);
+    }
     group->chunk = (tt_chunk){.inputs = tt_batch_inputs(group->batch),
                               .status = tt_batch_output(group->batch, TT_OUT_STATUS),
                               .outputs = group->outputs};
@@ -44,7 +50,7 @@ tt_status tt_group_open(tt_group *group, const tt_design *design, tt_backend *ba
 void tt_group_close(tt_group *group)
 {
     tt_batch_free(group->batch);
-    free(group->outputs);
+    tt_arena_free(&group->arena);
     *group = (tt_group){0};
 }
 
@@ -97,6 +103,21 @@ static double time_of_end(const tt_group *group, size_t lane)
     return fmin(fma(fraction, plan->step, time), tt_step_time(plan, steps + 1));
 }
 
+/* A model's last inputs are the start values of its state. */
+static void find_mean_rate(const tt_group *group, size_t coordinate, double *means)
+{
+    const tt_model *model = group->design->model;
+    const double *start = group->chunk.inputs[model->input_count - model->state_count + coordinate];
+    const double *time = tt_batch_output(group->batch, TT_OUT_STEPS);
+    const double *now = tt_batch_output(group->batch, TT_OUT_MODEL + coordinate);
+    const double *rate =
+        tt_batch_output(group->batch, TT_OUT_MODEL + model->state_count / 2 + coordinate);
+    for (size_t i = 0; i < group->chunk.count; i++) {
+        const double mean = time[i] > 0 ? (now[i] - start[i]) / time[i] : rate[i];
+        means[i] = isnan(mean) ? (double)NAN : mean;
+    }
+}
+
 tt_status tt_group_look(tt_group *group, tt_moment moment, tt_watcher watcher, tt_error *error)
 {
     TT_TRY(tt_batch_advance(group->batch, moment.step, watcher, error));
@@ -106,6 +127,9 @@ tt_status tt_group_look(tt_group *group, tt_moment moment, tt_watcher watcher, t
         const bool running = group->chunk.status[i] == TT_MEMBER_OK;
         steps[i] = running ? moment.time : time_of_end(group, i);
     }
+    for (size_t i = 0; i < group->design->output_count; i++)
+        if (group->design->outputs[i].kind == TT_OUTPUT_MEAN_RATE)
+            find_mean_rate(group, group->design->outputs[i].quantity, group->outputs[i]);
     return TT_OK;
 }
 

@@ -11,6 +11,7 @@ typedef struct tt_group {
 
     double **outputs;
     tt_chunk chunk; /* the members in hand, as of the last look */
+    tt_arena arena;
 } tt_group;
 
 /* Close it even if this fails. */

@@ -112,7 +112,9 @@ static tt_status work(tt_job *job, void *context, tt_error *error)
     summary->seconds = tt_now() - began;
 
     tt_tally_finish(r->tally, summary);
-    if (r->estimates && tt_summary_failures(summary) < r->design->members)
+    if (tt_summary_failures(summary) == r->design->members)
+        summary->accuracy = (tt_accuracy){0};
+    else if (r->estimates)
         TT_TRY(estimate(r, job, error));
     TT_TRY(tt_summary_compose(summary, error));
     for (size_t i = 0; i < r->writer_count; i++)

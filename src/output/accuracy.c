@@ -41,18 +41,18 @@ static const char *obstacle(const tt_accuracy *accuracy)
     if (accuracy->single)
         return "single precision rounds too coarsely; use double precision";
     if (accuracy->cut_short)
-        return "the pilot reached the limit of its work; shorten the duration, or give a step";
-    return "no shorter step does better, because of rounding or what chaos makes of it; shorten "
-           "the "
-           "duration, or loosen the tolerance";
+        return "it would take more steps than the pilot may try; shorten the duration, smooth any "
+               "jump in the model or a record, or give a step";
+    return "no shorter step does better, because of rounding or what chaos makes of it; "
+           "shorten the duration, or loosen the tolerance";
 }
 
 void tt_accuracy_judge(const tt_accuracy *accuracy, double tolerance, tt_text *text)
 {
     if (tt_accuracy_meets(accuracy, tolerance))
-        tt_text_add(text, "%g is met", tolerance);
+        tt_text_add(text, "%g is met by the %" PRIu64 " tried", tolerance, accuracy->tried);
     else if (accuracy->tried > 0)
         tt_text_add(text, "%g is NOT met: %s", tolerance, obstacle(accuracy));
     else
-        tt_text_add(text, "%g could not be checked: every member that was tried failed", tolerance);
+        tt_text_add(text, "%g could not be checked, since the error was not estimated", tolerance);
 }

@@ -23,7 +23,7 @@ static inline bool tt_accuracy_meets(const tt_accuracy *accuracy, double toleran
 /* For people: "about 3e-05 in attitude, ...", of an ensemble with so many members. */
 void tt_accuracy_describe(const tt_accuracy *accuracy, uint64_t members, tt_text *text);
 
-/* For people: "1e-06 is met", or that it is not, and why. */
+/* For people: "1e-06 is met by the 64 tried", or that it is not, and why. */
 void tt_accuracy_judge(const tt_accuracy *accuracy, double tolerance, tt_text *text);
 
 #endif

@@ -259,7 +259,8 @@ static void add_statuses(sheet *page, const tt_summary *summary)
                     summary->counts[s] > 1 ? "first is " : "", summary->first_with[s]);
         add_remedy(&page->entry, summary->design, status);
         if (status != TT_MEMBER_INVALID && summary->design->tolerance > 0)
-            tt_text_add(&page->entry, "; a smaller tolerance gives a shorter step");
+            tt_text_add(&page->entry,
+                        "; to do so, give 'method' and 'step' in place of the tolerance");
         if (status == TT_MEMBER_INVALID && summary->precision == TT_FLOAT)
             tt_text_add(&page->entry,
                         "; in single precision, also 0 or of a size from 1e-38 to 3e38");
@@ -275,6 +276,10 @@ static void add_accuracy(sheet *page, const tt_summary *summary)
     if (design->tolerance == 0)
         return;
     tt_accuracy_judge(&summary->accuracy, design->tolerance, &page->entry);
+    const uint64_t lost =
+        summary->counts[TT_MEMBER_DIVERGED] + summary->counts[TT_MEMBER_UNRESOLVED];
+    if (lost > 0 && tt_accuracy_meets(&summary->accuracy, design->tolerance))
+        tt_text_add(&page->entry, ", but NOT by the %" PRIu64 " that failed on the way", lost);
     place_under(page, "Tolerance");
 }
 

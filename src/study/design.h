@@ -51,19 +51,25 @@ typedef enum tt_output_kind {
     TT_OUTPUT_TIME,
     TT_OUTPUT_QUANTITY,
     TT_OUTPUT_ENERGY_ERROR,
-    TT_OUTPUT_RECORD
+    TT_OUTPUT_RECORD,
+    TT_OUTPUT_MEAN_RATE /* a record that needs no watching: a coordinate's change over the time */
 } tt_output_kind;
 
 /* A column of the results after `status`. */
 typedef struct tt_output {
     tt_label label;
     tt_output_kind kind;
-    size_t quantity; /* of a quantity: its index in the model */
+    size_t quantity; /* of a quantity, or a mean rate's coordinate: its index in the model */
     /* Of a record. */
     tt_record_kind record;
     const char *formula;
     size_t signal; /* in the plan's program */
 } tt_output;
+
+static inline bool tt_is_record(const tt_output *output)
+{
+    return output->formula != NULL;
+}
 
 /* Times 0, every, 2 every and so on, and always the duration, once. */
 typedef struct tt_schedule {

@@ -17,11 +17,6 @@ const char *const tt_record_names[] = {"min", "max", "mean", "std", NULL};
 
 static const char *const record_meanings[] = {"minimum", "maximum", "mean", "standard deviation"};
 
-/* Columns, dimensions and groups that a result may have, whatever its model. */
-static const char *const reserved_names[] = {
-    "member",      "status", "row",  "sample", "time", "trajectory", "statistics",
-    "sensitivity", "label",  "name", "case",   "id",   "notes",      NULL};
-
 /* A record as it was written: KIND(INSIDE). */
 typedef struct record_text {
     const char *kind;
@@ -109,7 +104,7 @@ static bool is_taken(const tt_design *design, const char *name)
     for (size_t i = 0; shape && i < shape->text_count; i++)
         if (strcmp(shape->text_names[i], name) == 0)
             return true;
-    return tt_is_among(name, reserved_names) ||
+    return tt_is_among(name, tt_result_names) ||
            tt_input_index(design->model, name) < design->model->input_count;
 }
 
@@ -128,20 +123,44 @@ static tt_status check_name(const tt_design *design, const char *name, tt_place 
     return TT_OK;
 }
 
+/* A top's rates have spikes near a pole that no quadrature over its steps would see. The state of a
+ * model in coordinates is those, and then their rates. */
+static bool is_mean_rate(const tt_model *model, const record_text *parts, tt_output *output)
+{
+    const size_t coordinates = model->state_count / 2;
+    if (output->record != TT_RECORD_MEAN || model->attitude != TT_EULER_ANGLES)
+        return false;
+    for (output->quantity = 0; output->quantity < coordinates; output->quantity++)
+        if (strcmp(model->quantities[coordinates + output->quantity].name, parts->plain) == 0)
+            return true;
+    return false;
+}
+
+static bool is_recorded(const tt_design *design, const char *formula)
+{
+    for (size_t i = 0; i < design->output_count; i++)
+        if (tt_is_record(&design->outputs[i]) && strcmp(design->outputs[i].formula, formula) == 0)
+            return true;
+    return false;
+}
+
 static tt_status add_record(tt_draft *draft, tt_formulas *formulas, tt_output *outputs,
                             const tt_node *node, const char *name, tt_error *error)
 {
     tt_design *design = draft->design;
+    if (design->output_count == 2 + design->model->quantity_count + TT_MOST_SIGNALS)
+        return tt_fail_at(error, node->place,
+                          "a study may have at most %d records and parts of stop", TT_MOST_SIGNALS);
     tt_output output = {.kind = TT_OUTPUT_RECORD, .signal = formulas->record_count};
     record_text parts;
     tt_id id = TT_ZERO;
     TT_TRY(split_record(draft, node, &parts, error));
     TT_TRY(find_kind(parts.kind, node->place, &output.record, error));
     TT_TRY(read_inside(formulas, &parts, node, name != NULL, &id, error));
-    for (size_t k = 0; !name && k < formulas->record_count; k++)
-        if (formulas->kinds[k] == output.record && formulas->signals[k] == id)
-            return tt_fail_at(error, node->place, "%s is recorded twice", node->text);
-    TT_TRY(tt_formulas_record(formulas, output.record, id, node->place, error));
+    if (is_mean_rate(design->model, &parts, &output))
+        output.kind = TT_OUTPUT_MEAN_RATE;
+    else
+        TT_TRY(tt_formulas_record(formulas, output.record, id, node->place, error));
 
     tt_arena *arena = &design->arena;
     output.formula = tt_arena_print(arena, "%s(%s)", parts.kind, parts.plain);
@@ -154,6 +173,8 @@ static tt_status add_record(tt_draft *draft, tt_formulas *formulas, tt_output *o
     };
     if (!output.formula || !output.label.name || !output.label.meaning)
         return tt_fail_memory(error);
+    if (!name && is_recorded(design, output.formula))
+        return tt_fail_at(error, node->place, "%s is recorded twice", node->text);
     TT_TRY(check_name(design, output.label.name, name ? node->key_place : node->place, error));
     outputs[design->output_count++] = output;
     return TT_OK;

@@ -136,7 +136,7 @@ static void write_records(const tt_design *design, tt_text *yaml)
     const char *heading = "record:\n";
     for (size_t i = 0; i < design->output_count; i++) {
         const tt_output *output = &design->outputs[i];
-        if (output->kind != TT_OUTPUT_RECORD)
+        if (!tt_is_record(output))
             continue;
         tt_text_add(yaml, "%s  %s: ", heading, output->label.name);
         tt_yaml_quote(yaml, output->formula);

@@ -1,6 +1,7 @@
 /* The numbers of tt_converge, against closed forms. */
 #include "running.h"
 
+#include <complex.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -114,18 +115,24 @@ TEST(rk4_loses_energy_in_proportion_to_time)
     sheet_free(&s);
 }
 
-/* The second row of the file is the default top at 14 s. Its largest error is in theta_dot, whose
- * greatest value follows from the conserved momenta and energy. */
+/* Between the parts of two angular velocities that lie across the axis, in body axes. */
+static double gap_across(const sheet *a, size_t a_row, const sheet *b, size_t b_row)
+{
+    const double complex first = number(a, a_row, "theta_dot") +
+                                 I * number(a, a_row, "phi_dot") * sin(number(a, a_row, "theta"));
+    const double complex second = number(b, b_row, "theta_dot") +
+                                  I * number(b, b_row, "phi_dot") * sin(number(b, b_row, "theta"));
+    return cabs(first * cexp(-I * number(a, a_row, "psi")) -
+                second * cexp(-I * number(b, b_row, "psi")));
+}
+
+/* The second row of the file is the default top at 14 s. Its largest error is in the angular
+ * velocity across the axis, whose greatest value follows from the energy at the lowest point. */
 TEST(the_tops_error_is_its_distance_from_the_exact_motion)
 {
     sheet exact = sheet_from_file(DATA "top_exact.csv");
     const double start = number(&exact, 1, "theta_0");
-    double fastest = 0;
-    for (int i = 0; i < 1000; i++) {
-        const double theta = start + (number(&exact, 1, "theta_max") - start) * i / 1000;
-        const double fall = cos(start) - cos(theta);
-        fastest = fmax(fastest, sqrt(2 * fall - pow(2.5 * fall / sin(theta), 2)));
-    }
+    const double fastest = sqrt(2 * (cos(start) - cos(number(&exact, 1, "theta_max"))));
     for (const char *const *backend = backends; *backend; backend++) {
         sheet s = converge(*backend, NULL, "{model: top, step: 0.01, duration: 14}");
         assert_orders(&s, 2, 0.05, 6);
@@ -133,10 +140,10 @@ TEST(the_tops_error_is_its_distance_from_the_exact_motion)
         for (int halvings = 0; halvings <= 4; halvings += 4) {
             const double step = ldexp(0.01, -halvings);
             sheet got = run_study("", "{model: top, step: %.17g, duration: 14}", step);
-            const double gap = number(&got, 0, "theta_dot") - number(&exact, 1, "theta_dot");
+            const double gap = gap_across(&got, 0, &exact, 1);
             const size_t row = row_at_step(&s, step);
-            assert_string_equal(cell(&s, row, "quantity"), "theta_dot");
-            assert_near(number(&s, row, "error") * fastest / fabs(gap), 1, 1e-3);
+            assert_string_equal(cell(&s, row, "quantity"), "omega");
+            assert_near(number(&s, row, "error") * fastest / gap, 1, 1e-3);
             assert_string_equal(cell(&s, row, "energy_error"), cell(&got, 0, "energy_error"));
             sheet_free(&got);
         }

@@ -198,6 +198,63 @@ TEST(a_typed_model_meets_it_beside_a_member_that_blows_up)
     sheet_free(&run);
 }
 
+#define KICKED                                                                       \
+    "{model: {coordinates: [x], parameters: {on: 1e9, A: 0}, lagrangian: x_dot^2/2," \
+    " forces: {x: 'if(t > on, 1, 0) + A*exp(-((t - 37.5)/0.02)^2)'}}, "
+
+/* Steps that were all powers of two would miss the first, and agree on the second's wrong time. */
+TEST(a_brief_push_and_a_jump_are_not_stepped_over)
+{
+    sheet run = run_study("", KICKED "duration: 100, values: {A: 10}}");
+    assert_near(number(&run, 0, "x_dot"), 0.2 * sqrt(M_PI), 1e-6);
+    sheet_free(&run);
+
+    tt_summary *s = summarize("", KICKED "duration: 10, tolerance: 1e-10, values: {on: 5.005}}");
+    assert_says(warning, "NOT met");
+    assert_says(warning, "jump");
+    tt_summary_free(s);
+
+    s = summarize("", KICKED "duration: 10, method: gauss8, step: 0.1, values: {on: 4.003}}");
+    assert_true(s->accuracy.largest > 0.1 * fabs(s->statistics[2].mean / 5.997 - 1));
+    tt_summary_free(s);
+}
+
+TEST(a_stop_on_a_grid_and_a_damped_body_meet_it)
+{
+    sheet run = run_study("", "{model: oscillator, tolerance: 1e-9, duration: 100, stop: x < 0,"
+                              " values: {k: {from: 1, to: 400, count: 200}}}");
+    for (size_t row = 0; row < run.rows; row++)
+        assert_near(number(&run, row, "t") * sqrt(number(&run, row, "k")) / M_PI_2, 1, 1e-9);
+    sheet_free(&run);
+    run = run_study("", "{model: rigid_body, duration: 10, values: {damping: 0.01, omega_x_0: 1}}");
+    assert_near(number(&run, 0, "omega_x"), exp(-0.05), 1e-6);
+    sheet_free(&run);
+}
+
+TEST(members_that_fail_are_not_said_to_meet_it)
+{
+    tt_summary *s = summarize("", "{model: oscillator, duration: 10, values: {k: [1, 1e12]}}");
+    assert_says(s->text, "but NOT by the 1 that failed");
+    tt_summary_free(s);
+    s = summarize("precision=single",
+                  "{model: oscillator, duration: 1, values: {k: 1e40, m: 1e40}}");
+    assert_says(s->text, "could not be checked");
+    tt_summary_free(s);
+}
+
+/* The axis passes 0.078 rad from the pole, where phi_dot has a spike narrower than a step. */
+TEST(the_mean_of_a_tops_rate_holds_near_a_pole)
+{
+#define PASSING                                                                     \
+    "{model: top, method: %s, step: %g, duration: 14, record: {drift: 'mean(%s)'}," \
+    " values: {phi_0: 2, theta_0: 1, theta_dot_0: 1, psi_dot_0: 0.1}}"
+    sheet coarse = run_study("", PASSING, "split8", 0.1, "phi_dot");
+    sheet summed = run_study("", PASSING, "gauss8", 1e-3, "phi_dot + 1");
+    assert_near(number(&coarse, 0, "drift"), number(&summed, 0, "drift") - 1, 1e-8);
+    sheet_free(&coarse);
+    sheet_free(&summed);
+}
+
 TEST(what_cannot_be_met_is_said)
 {
     static const struct {
@@ -249,7 +306,7 @@ TEST(the_pilot_can_be_interrupted)
     tt_options *options = options_from("");
     double done = -1;
     tt_options_on_progress(options, cancel, &done);
-    assert_ok(tt_study_parse("{model: top, duration: 1e9}", &study, &test_error));
+    assert_ok(tt_study_parse("{model: top, duration: 1e6}", &study, &test_error));
     assert_fails(tt_run(study, options, NULL, &test_error), TT_CANCELLED, "interrupted");
     assert_same_bits(done, 0.0);
     tt_options_free(options);
@@ -265,6 +322,10 @@ int main(void)
         scratch_test(the_pilot_finds_the_hardest_member_and_the_time_scale),
         cmocka_unit_test(a_given_method_is_kept),
         cmocka_unit_test(a_typed_model_meets_it_beside_a_member_that_blows_up),
+        cmocka_unit_test(a_brief_push_and_a_jump_are_not_stepped_over),
+        cmocka_unit_test(a_stop_on_a_grid_and_a_damped_body_meet_it),
+        cmocka_unit_test(members_that_fail_are_not_said_to_meet_it),
+        cmocka_unit_test(the_mean_of_a_tops_rate_holds_near_a_pole),
         cmocka_unit_test(what_cannot_be_met_is_said),
         cmocka_unit_test(a_fixed_step_has_its_error_estimated),
         cmocka_unit_test(the_pilot_can_be_interrupted),

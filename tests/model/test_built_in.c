@@ -29,10 +29,11 @@ static void check_names(const tt_model *model, const tt_model *derived)
 
 static void check_methods(const tt_model *model, const tt_model *derived)
 {
-    assert_int_equal(model->method_count, derived->method_count);
-    for (size_t i = 0; i < model->method_count; i++) {
-        const tt_kernel *built = model->methods[i].kernel, *typed = derived->methods[i].kernel;
-        assert_string_equal(model->methods[i].name, derived->methods[i].name);
+    for (size_t i = 0; i < derived->method_count; i++) {
+        const tt_method *method = NULL;
+        assert_ok(tt_model_find_method(model, derived->methods[i].name, (tt_place){0}, &method,
+                                       &test_error));
+        const tt_kernel *built = method->kernel, *typed = derived->methods[i].kernel;
         if (!built->model)
             continue; /* written by hand */
         assert_string_equal(built->source, typed->source);

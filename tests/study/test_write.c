@@ -70,8 +70,8 @@ static void check_same(const tt_design *a, const tt_design *b)
 static tt_design *check_restored(const tt_design *design, const char *defaults, const char *columns)
 {
     char *yaml = written(design);
-    const tt_stored_design stored = {"r.nc", yaml, defaults, columns,
-                                     design->table ? design->rows : 0};
+    const tt_stored_design stored = {
+        "r.nc", yaml, defaults, columns, design->table ? design->rows : 0, 0};
     tt_design *restored = NULL;
     assert_ok(tt_design_restore(&stored, &restored, &test_error));
     check_same(design, restored);
@@ -120,7 +120,7 @@ TEST(a_study_may_grow_past_the_size_limit_when_written)
     tt_text_free(&text);
     tt_design_write(design, &text);
     assert_true(text.length > TT_YAML_MOST_BYTES);
-    const tt_stored_design stored = {"r.nc", text.data, "", "", 0};
+    const tt_stored_design stored = {"r.nc", text.data, "", "", 0, 0};
     tt_design *restored = NULL;
     assert_ok(tt_design_restore(&stored, &restored, &test_error));
     assert_int_equal(restored->members, 50000);
@@ -132,13 +132,13 @@ TEST(a_study_may_grow_past_the_size_limit_when_written)
 TEST(a_damaged_record_is_refused)
 {
     const tt_stored_design damaged[] = {
-        {"r.nc", "", "", "", 0},
-        {"r.nc", TOP, "zz", "", 0},
-        {"r.nc", TOP, "", "m m", 2},
-        {"r.nc", TOP, "", "m", 0},
-        {"r.nc", TOP, "", "m", UINT64_MAX},
-        {"r.nc", TOP "table: t.csv", "", "", 0},
-        {"r.nc", TOP, "m m m m m m m m m m m m", "", 0},
+        {"r.nc", "", "", "", 0, 0},
+        {"r.nc", TOP, "zz", "", 0, 0},
+        {"r.nc", TOP, "", "m m", 2, 0},
+        {"r.nc", TOP, "", "m", 0, 0},
+        {"r.nc", TOP, "", "m", UINT64_MAX, 0},
+        {"r.nc", TOP "table: t.csv", "", "", 0, 0},
+        {"r.nc", TOP, "m m m m m m m m m m m m", "", 0, 0},
     };
     for (size_t i = 0; i < TT_COUNT(damaged); i++) {
         tt_design *design = NULL;

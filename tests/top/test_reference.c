@@ -16,13 +16,27 @@ static sheet run_reference(const char *options, const char *method, const char *
                      method, step, duration, file);
 }
 
-static double state_error(const sheet *got, const sheet *wanted, size_t row)
+/* The toy gyroscope is ten times as fast as the other tops. */
+static double pace_of(const sheet *wanted, size_t row)
+{
+    return strcmp(cell(wanted, row, "case"), "toy_gyroscope") == 0 ? 10 : 1;
+}
+
+/* Rates are in units of `pace`. */
+static double paced_error(const sheet *got, const sheet *wanted, size_t row, double pace)
 {
     assert_string_equal(cell(got, row, "status"), "ok");
     double worst = 0;
-    for (size_t i = 0; i < TT_COUNT(states); i++)
-        worst = fmax(worst, fabs(number(got, row, states[i]) - number(wanted, row, states[i])));
+    for (size_t i = 0; i < TT_COUNT(states); i++) {
+        const double gap = fabs(number(got, row, states[i]) - number(wanted, row, states[i]));
+        worst = fmax(worst, strstr(states[i], "_dot") ? gap / pace : gap);
+    }
     return worst;
+}
+
+static double state_error(const sheet *got, const sheet *wanted, size_t row)
+{
+    return paced_error(got, wanted, row, 1);
 }
 
 static void check_scheme(const char *options, double tolerance)
@@ -77,8 +91,8 @@ TEST(converges_at_order_two)
     sheet_free(&fine);
 }
 
-/* Answers the worst error of the rows at one time. The toy gyroscope is ten times as fast as the
- * other tops, and has steps to match. */
+/* Answers the worst error of the rows at one time. Each top has steps and rates to match its pace.
+ */
 static double check_exact_rows(const char *options, const char *method, double step, double time,
                                double turning_tolerance)
 {
@@ -90,8 +104,8 @@ static double check_exact_rows(const char *options, const char *method, double s
     for (size_t row = 0; row < exact.rows; row++) {
         if (number(&exact, row, "t") != time)
             continue;
-        const sheet *got = strcmp(cell(&exact, row, "case"), "toy_gyroscope") == 0 ? &fast : &slow;
-        worst = fmax(worst, state_error(got, &exact, row));
+        const sheet *got = pace_of(&exact, row) > 1 ? &fast : &slow;
+        worst = fmax(worst, paced_error(got, &exact, row, pace_of(&exact, row)));
         static const char *const turning[] = {"theta_min", "theta_max"};
         for (size_t i = 0; i < TT_COUNT(turning) && time >= 14; i++)
             assert_near(number(got, row, turning[i]), number(&exact, row, turning[i]),
@@ -106,11 +120,12 @@ static double check_exact_rows(const char *options, const char *method, double s
     return worst;
 }
 
+/* At 1000 s it is rounding that limits the unstable sleeping top, so more steps do no better. */
 TEST(splitting_meets_every_exact_row_with_its_whole_turns)
 {
-    static const double times[] = {1, 14, 1000};
-    for (size_t i = 0; i < TT_COUNT(times); i++)
-        assert_near(check_exact_rows("", "split8", 0.05, times[i], 1e-9), 0, 1e-8);
+    assert_near(check_exact_rows("", "split8", 0.05, 1, 1e-9), 0, 1e-8);
+    assert_near(check_exact_rows("", "split8", 0.05, 14, 1e-9), 0, 1e-8);
+    assert_near(check_exact_rows("", "split8", 0.1, 1000, 1e-9), 0, 1e-8);
     assert_near(check_exact_rows("", "split6", 0.025, 14, 1e-9), 0, 1e-8);
     assert_near(check_exact_rows("", "split4", 0.005, 14, 1e-9), 0, 1e-8);
 }

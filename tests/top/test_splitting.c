@@ -49,7 +49,7 @@ TEST(long_steps_lose_no_turn_past_either_pole)
     "{model: top, method: %s, step: %g, duration: 14, samples: 100, values: {" BODY ","          \
     " theta_0: [0.8, pi - 0.8], phi_dot_0: {uniform: [-4, 4]}, theta_dot_0: {uniform: [-3, 3]}," \
     " psi_dot_0: {uniform: [-3, 3]}}, record: [min(theta), max(theta)]}"
-    sheet wanted = run_study("", GRAZING, "midpoint", 5e-5);
+    sheet wanted = run_study("", GRAZING, "midpoint", 2.5e-5);
     sheet got = run_study("", GRAZING, "split8", 0.4);
     size_t upper = 0;
     size_t lower = 0;

@@ -5,8 +5,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Runs that are further apart than this have parted, and their difference measures nothing. */
-#define PARTED 0.1
 /* Work that nobody notices: in nanoseconds, or as a share of the run's. */
 #define SLIGHT_WORK 5e7
 #define SLIGHT_SHARE 0.02
@@ -30,7 +28,7 @@ tt_accuracy tt_accuracy_of(const tt_sample *sample, const tt_chunk *results, con
     for (size_t k = 0; k < sample->count; k++) {
         if (tt_member_failed((tt_member_status)results->status[k]))
             continue;
-        const double error = each[k].error <= PARTED ? factor * each[k].error : HUGE_VAL;
+        const double error = each[k].error <= TT_PARTED ? factor * each[k].error : HUGE_VAL;
         if (accuracy.tried == 0 || error > accuracy.largest) {
             accuracy.largest = error;
             accuracy.member = sample->members[k];
@@ -60,8 +58,8 @@ static tt_status estimate_from_coarser(tt_sample *sample, tt_stepper stepper,
     const double gain = ldexp(1, stepper.method->order);
     tt_trial half;
     tt_trial quarter;
-    TT_TRY(tt_trial_run(sample, stepper, sample->design->plan.steps / 4, &quarter, error));
-    TT_TRY(tt_trial_run(sample, stepper, sample->design->plan.steps / 2, &half, error));
+    TT_TRY(tt_trial_run(sample, stepper, sample->design->plan.steps / 4 + 1, &quarter, error));
+    TT_TRY(tt_trial_run(sample, stepper, sample->design->plan.steps / 2 + 1, &half, error));
     const tt_accuracy fine = tt_accuracy_of(sample, results, &half, 1 / (gain - 1));
     const tt_accuracy coarse = tt_accuracy_of(sample, results, &quarter, 1 / (gain * gain - 1));
     if (fine.lost == 0 && fine.largest <= GAIN_SPREAD * coarse.largest &&
@@ -74,7 +72,8 @@ static tt_status estimate_from_finer(tt_sample *sample, tt_stepper stepper, cons
                                      tt_accuracy *accuracy, tt_error *error)
 {
     tt_trial finer;
-    TT_TRY(tt_trial_run(sample, stepper, 2 * sample->design->plan.steps, &finer, error));
+    TT_TRY(
+        tt_trial_run(sample, stepper, tt_finer_steps(sample->design->plan.steps), &finer, error));
     *accuracy = tt_accuracy_of(sample, results, &finer, tt_richardson_factor(stepper.method));
     return TT_OK;
 }

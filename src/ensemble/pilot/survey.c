@@ -2,9 +2,13 @@
 
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
 enum {
     FIRST_STEPS = 16,
+    /* Members that stop at once cost nothing at any step, so slight work alone is no bound. */
+    MOST_SLIGHT_RUNGS = 20,
+    RUNGS_FOR_A_TREND = 4,
     /* A failure that stays put after this many steps belongs to the motion, not to the step. */
     STEPS_BEFORE_A_TRUE_FAILURE = 1 << 14
 };
@@ -13,6 +17,10 @@ enum {
  * need no more. */
 #define MOST_WORK 3e10
 #define PATIENCE 2e8
+/* Coarse runs can agree by all stepping over a brief event, so any as cheap as this is made. */
+#define SLIGHT_WORK 1e7
+/* A gap below this falls at the rate that the motion allows, and not by luck. */
+#define CONVERGING 0.01
 /* Halving the step gains more than this, unless the step is far too long, the motion has a kink or
  * rounding has taken over. */
 #define HEALTHY_GAIN 3
@@ -25,8 +33,8 @@ typedef struct climb {
     tt_stepper stepper;
     double target;
     tt_survey *survey;
-    tt_gaps gaps;                   /* between the last two rungs */
-    double before[TT_MOST_SAMPLED]; /* the same at the end, for the pair before */
+    tt_gaps gaps;                                       /* between the last two rungs */
+    double earlier[RUNGS_FOR_A_TREND][TT_MOST_SAMPLED]; /* the same at the end, newest first */
     bool at_floor[TT_MOST_SAMPLED]; /* rounding, or what chaos makes of it, outweighs the step */
 } climb;
 
@@ -39,12 +47,12 @@ static tt_status add_rung(climb *c, tt_error *error)
 {
     tt_survey *survey = c->survey;
     tt_trial *rung = &survey->rungs[survey->count];
-    TT_TRY(
-        tt_trial_run(c->sample, c->stepper, (uint64_t)FIRST_STEPS << survey->count, rung, error));
+    const uint64_t steps = survey->count > 0 ? tt_finer_steps(rung[-1].steps) : FIRST_STEPS;
+    TT_TRY(tt_trial_run(c->sample, c->stepper, steps, rung, error));
     if (survey->count++ == 0)
         return TT_OK;
-    for (size_t k = 0; k < c->sample->count; k++)
-        c->before[k] = c->gaps.at[TT_END][k];
+    memmove(c->earlier + 1, c->earlier, sizeof c->earlier - sizeof c->earlier[0]);
+    memcpy(c->earlier[0], c->gaps.at[TT_END], sizeof c->earlier[0]);
     tt_trial_compare(rung - 1, rung, &c->gaps);
 
     /* The next halving is taken to gain what the last did, and no more than the order allows. */
@@ -52,7 +60,7 @@ static tt_status add_rung(climb *c, tt_error *error)
     survey->survivors = 0;
     for (size_t k = 0; k < c->sample->count; k++) {
         const double gap = c->gaps.at[TT_END][k];
-        const double ratio = isfinite(c->before[k]) ? fmin(gap / c->before[k], 1) : 1;
+        const double ratio = isfinite(c->earlier[0][k]) ? fmin(gap / c->earlier[0][k], 1) : 1;
         survey->doubts[k] = gap * fmax(ratio, least_ratio);
         survey->survivors += !tt_trial_failed(rung, k);
     }
@@ -67,7 +75,7 @@ static bool wants_more(const climb *c, size_t k)
 
 static bool is_stuck(const climb *c, size_t k)
 {
-    return wants_more(c, k) && c->gaps.at[TT_END][k] * HEALTHY_GAIN > c->before[k];
+    return wants_more(c, k) && c->gaps.at[TT_END][k] * HEALTHY_GAIN > c->earlier[0][k];
 }
 
 static bool any(const climb *c, bool (*holds)(const climb *c, size_t k))
@@ -79,7 +87,8 @@ static bool any(const climb *c, bool (*holds)(const climb *c, size_t k))
 }
 
 /* Where halving the step changes a member no more than other rounding does, from the first look to
- * the last, no step will do better. A step that is too long shows at the early looks. */
+ * the last, no step will do better. A step that is too long shows at the early looks. If rounding
+ * alone loses the member, it is enough that the step would have met the target but for chaos. */
 static tt_status find_floors(climb *c, tt_error *error)
 {
     const tt_trial *finest = tt_survey_finest(c->survey);
@@ -89,9 +98,11 @@ static tt_status find_floors(climb *c, tt_error *error)
     tt_trial_compare(&twin, finest, &rounding);
     const double least = DBL_EPSILON * sqrt((double)finest->steps);
     for (size_t k = 0; k < c->sample->count; k++) {
+        const bool lost = rounding.at[TT_END][k] > TT_PARTED;
+        const double spread = fmax(ROUNDING_SPREAD, lost ? c->target / least : 0);
         bool explained = is_stuck(c, k);
         for (size_t look = 0; look < TT_LOOKS; look++)
-            explained &= c->gaps.at[look][k] <= ROUNDING_SPREAD * (rounding.at[look][k] + least);
+            explained &= c->gaps.at[look][k] <= spread * (rounding.at[look][k] + least);
         c->at_floor[k] |= explained;
     }
     return TT_OK;
@@ -121,6 +132,32 @@ static double next_cost(const climb *c)
     return tt_trial_cost(c->sample, c->stepper.method, 2 * share * (double)finest->steps);
 }
 
+/* Whether the member converges too slowly to get there within the limit, as across a jump. It is
+ * granted the order of 1 at least. */
+static bool is_hopeless(const climb *c, size_t k)
+{
+    const double then = c->earlier[RUNGS_FOR_A_TREND - 1][k];
+    double gap = c->gaps.at[TT_END][k];
+    if (!wants_more(c, k) || !(then > 0 && then < CONVERGING))
+        return false;
+    const double gain = fmax(sqrt(sqrt(then / gap)), 2);
+    for (int rungs = ilogb(MOST_WORK / next_cost(c)); rungs >= 0; rungs--)
+        gap /= gain;
+    return gap > c->target;
+}
+
+static bool is_slight(const climb *c)
+{
+    return c->survey->count < MOST_SLIGHT_RUNGS && next_cost(c) <= SLIGHT_WORK;
+}
+
+static bool may_go_on(const climb *c)
+{
+    const double cost = next_cost(c);
+    return c->survey->count < TT_MOST_RUNGS && cost <= MOST_WORK &&
+           (cost <= PATIENCE || !any(c, is_hopeless));
+}
+
 tt_status tt_survey_make(tt_sample *sample, tt_stepper stepper, double target, tt_survey *survey,
                          tt_error *error)
 {
@@ -136,9 +173,9 @@ tt_status tt_survey_make(tt_sample *sample, tt_stepper stepper, double target, t
             any(&c, may_recover) && (survey->survivors == 0 || next_cost(&c) <= PATIENCE);
         if (any(&c, wants_more))
             survey->settled = survey->count - 1;
-        else if (!waiting)
+        else if (!waiting && !is_slight(&c))
             return TT_OK;
-    } while (survey->count < TT_MOST_RUNGS && next_cost(&c) <= MOST_WORK);
+    } while (may_go_on(&c));
     survey->cut_short = true;
     survey->settled = survey->count - 2;
     return TT_OK;

@@ -6,11 +6,11 @@
 #include "ensemble/pilot/trial.h"
 
 enum {
-    TT_MOST_RUNGS = 37 /* from 2^4 steps to 2^40 */
+    TT_MOST_RUNGS = 36 /* from 2^4 steps to nearly 2^40 */
 };
 
 typedef struct tt_survey {
-    tt_trial rungs[TT_MOST_RUNGS]; /* each with twice the steps of the last */
+    tt_trial rungs[TT_MOST_RUNGS]; /* each with about twice the steps of the last */
     size_t count;
     size_t settled;                 /* the first rung on which no finer one improved enough */
     double doubts[TT_MOST_SAMPLED]; /* the finest run's own error, as far as it can be told */
