@@ -5,14 +5,11 @@
 
 static void describe_loss(const tt_accuracy *accuracy, uint64_t members, tt_text *text)
 {
-    tt_text_add(text, "too large to estimate");
-    if (members == 1) {
-        tt_text_add(text, ": a shorter step gives quite another result");
+    tt_text_add(text, "too large to estimate: a shorter step changes %s by over a tenth",
+                accuracy->quantity);
+    if (members == 1)
         return;
-    }
-    tt_text_add(text,
-                " in %" PRIu64 " of %" PRIu64 " members tried, such as member %" PRIu64
-                ": a shorter step gives quite other results",
+    tt_text_add(text, " in %" PRIu64 " of %" PRIu64 " members tried, such as member %" PRIu64,
                 accuracy->lost, accuracy->tried, accuracy->member);
 }
 

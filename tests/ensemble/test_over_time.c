@@ -67,7 +67,8 @@ TEST(averages_are_the_trapezoid_rule_over_the_steps)
 {
     sheet path = replay_study("", 0, 0,
                               "{model: top, step: 0.01, duration: 3, values: {phi_0: 1e6},"
-                              " record: [mean(phi_dot), std(phi_dot), std(phi), min(phi_dot)]}");
+                              " record: {phi_dot_mean: mean(1*phi_dot), phi_dot_std: std(phi_dot),"
+                              " phi_std: std(phi), phi_dot_min: min(phi_dot)}}");
     const size_t last = path.rows - 1;
     static const char *const names[][2] = {{"phi", "phi_std"}, {"phi_dot", "phi_dot_std"}};
     long double mean = 0;

@@ -1,6 +1,8 @@
 /* A built-in model is described by hand, and its kernels come from its Lagrangian. */
 #include "testing.h"
 
+#include <string.h>
+
 #include "host/kernel.h"
 #include "model/lagrangian/lagrangian.h"
 
@@ -30,9 +32,9 @@ static void check_names(const tt_model *model, const tt_model *derived)
 static void check_methods(const tt_model *model, const tt_model *derived)
 {
     for (size_t i = 0; i < derived->method_count; i++) {
-        const tt_method *method = NULL;
-        assert_ok(tt_model_find_method(model, derived->methods[i].name, (tt_place){0}, &method,
-                                       &test_error));
+        const tt_method *method = model->methods;
+        while (strcmp(method->name, derived->methods[i].name) != 0)
+            assert_true(++method < model->methods + model->method_count);
         const tt_kernel *built = method->kernel, *typed = derived->methods[i].kernel;
         if (!built->model)
             continue; /* written by hand */

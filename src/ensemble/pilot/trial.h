@@ -44,7 +44,7 @@ tt_status tt_trial_run_twin(tt_sample *sample, tt_stepper stepper, uint64_t step
 void tt_trial_compare(const tt_trial *run, const tt_trial *better, tt_gaps *gaps);
 
 /* Runs that are further apart than this have parted, and their difference measures nothing. */
-#define TT_PARTED 0.25
+#define TT_PARTED 0.1
 
 /* About twice as many, but sharing no factor. Steps that nest would all put a jump in the loads at
  * the same wrong time, and so agree. */
