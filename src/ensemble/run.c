@@ -22,8 +22,6 @@ typedef struct run {
     tt_group group;
     tt_tally *tally;
     bool estimates; /* the error, after the run */
-    tt_chunk few;   /* the results, if the estimate can take them all */
-    tt_arena arena;
 } run;
 
 /* The file is last, so that it is put in place only when all else has gone well. */
@@ -75,8 +73,6 @@ static tt_status run_members(run *r, tt_job *job, tt_error *error)
     TT_TRY(tt_tally_create(r->design->output_count, size, &r->tally, error));
     for (uint64_t first = 0; first < members; first += size)
         TT_TRY(run_chunk(r, first, tt_least(members - first, size), job, error));
-    if (members <= TT_MOST_SAMPLED)
-        TT_TRY(tt_group_keep(&r->group, &r->arena, &r->few, error));
     tt_group_close(&r->group);
     return TT_OK;
 }
@@ -86,7 +82,7 @@ static tt_status estimate(run *r, tt_job *job, tt_error *error)
     const double tolerance = r->design->tolerance;
     tt_accuracy *accuracy = &r->summary->accuracy;
     const tt_accuracy piloted = *accuracy;
-    TT_TRY(tt_estimate(r->design, &r->options->target, r->backend, &r->few, job, accuracy, error));
+    TT_TRY(tt_estimate(r->design, &r->options->target, r->backend, job, accuracy, error));
     accuracy->cut_short = piloted.cut_short;
     accuracy->single =
         tt_accuracy_meets(&piloted, tolerance) && !tt_accuracy_meets(accuracy, tolerance);
@@ -160,7 +156,6 @@ tt_status tt_run(const tt_study *study, const tt_options *options, tt_summary **
     run r = {.options = tt_options_or_defaults(options)};
     const tt_status status = carry_out(&r, study, summary != NULL, error);
 
-    tt_arena_free(&r.arena);
     tt_tally_free(r.tally);
     tt_group_close(&r.group);
     tt_backend_close(r.backend);

@@ -31,10 +31,10 @@ typedef struct tt_method {
     const char *alias; /* or NULL */
     const char *meaning;
     int order;
-    bool for_comparison; /* not variational: only `converge` offers it */
-    const char *remedy;  /* for members that are unresolved */
-    const struct tt_kernel *kernel;
+    bool for_comparison;   /* not variational: only `converge` offers it */
     bool ignores_velocity; /* and so serves only where no load depends on it */
+    const char *remedy;    /* for members that are unresolved */
+    const struct tt_kernel *kernel;
     double cost;  /* of a step, in nanoseconds on one AVX2 core; fixed, so that no plan depends on
                      timing */
     double flops; /* in a step on the workload, with an FMA as two */

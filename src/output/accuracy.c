@@ -31,6 +31,11 @@ void tt_accuracy_describe(const tt_accuracy *accuracy, uint64_t members, tt_text
     }
     if (accuracy->tried > 1 && isfinite(accuracy->median))
         tt_text_add(text, "; median %.2g", accuracy->median);
+    if (accuracy->until > 0)
+        tt_text_add(text,
+                    ". That is at t = %.3g s, and it grows with time; `teetotum converge` follows "
+                    "a member to the end",
+                    accuracy->until);
 }
 
 static const char *obstacle(const tt_accuracy *accuracy)

@@ -11,6 +11,7 @@ typedef struct tt_accuracy {
     double largest, median;
     uint64_t member;   /* the first to have the largest */
     char quantity[64]; /* and in what */
+    double until;      /* the time that they were followed to, if that is before the end; or 0 */
     bool cut_short;    /* the pilot reached the limit of its work */
     bool single;       /* single precision is what misses the tolerance */
 } tt_accuracy;

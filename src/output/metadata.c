@@ -137,6 +137,8 @@ static void put_accuracy(tt_dataset *dataset, const tt_accuracy *accuracy, doubl
     if (accuracy->tried == 0)
         return;
     put_number(dataset, "estimated_error", NC_DOUBLE, accuracy->largest);
+    if (accuracy->until > 0)
+        put_number(dataset, "estimated_error_time", NC_DOUBLE, accuracy->until);
     put_number(dataset, "estimated_error_median", NC_DOUBLE, accuracy->median);
     put_number(dataset, "estimated_error_member", NC_INT64, (double)accuracy->member);
     put_text(dataset, "estimated_error_quantity", accuracy->quantity);
@@ -225,6 +227,8 @@ static void read_accuracy(tt_dataset *dataset, tt_arena *arena, tt_accuracy *acc
     if (!has(dataset, "estimated_error"))
         return;
     accuracy->largest = tt_dataset_number(dataset, "estimated_error");
+    if (has(dataset, "estimated_error_time"))
+        accuracy->until = tt_dataset_number(dataset, "estimated_error_time");
     accuracy->median = tt_dataset_number(dataset, "estimated_error_median");
     accuracy->member = whole_number(dataset, "estimated_error_member", TT_MOST_MEMBERS);
     snprintf(accuracy->quantity, sizeof accuracy->quantity, "%s",

@@ -293,6 +293,17 @@ TEST(a_fixed_step_has_its_error_estimated)
     tt_summary_free(s);
 }
 
+TEST(a_very_long_run_is_followed_part_of_the_way)
+{
+    tt_summary *s =
+        summarize("", "{model: oscillator, method: leapfrog, step: 1e-3, duration: 1e4}");
+    const double lag = s->accuracy.until * 1e-6 / 24;
+    assert_true(s->accuracy.until > 0 && s->accuracy.until < 1e4);
+    assert_near(s->accuracy.largest, 0.85 * lag, 0.16 * lag); /* by where in its swing it is */
+    assert_says(s->text, "That is at t =");
+    tt_summary_free(s);
+}
+
 static int cancel(void *context, double done, double total)
 {
     (void)total;
@@ -328,6 +339,7 @@ int main(void)
         cmocka_unit_test(the_mean_of_a_tops_rate_holds_near_a_pole),
         cmocka_unit_test(what_cannot_be_met_is_said),
         cmocka_unit_test(a_fixed_step_has_its_error_estimated),
+        cmocka_unit_test(a_very_long_run_is_followed_part_of_the_way),
         cmocka_unit_test(the_pilot_can_be_interrupted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -8,6 +8,11 @@
 /* Work that nobody notices: in nanoseconds, or as a share of the run's. */
 #define SLIGHT_WORK 5e7
 #define SLIGHT_SHARE 0.02
+/* In nanoseconds: what the estimate may always take, and never. No checkpoint covers it. */
+#define ALLOWED_WORK 1e9
+#define MOST_WORK 2e10
+/* At worst the sample runs with the plan's steps, a quarter, a half, and twice as many. */
+#define RUNS_AT_WORST 3.75
 /* How far the gain from halving the step may stray from that of the order. */
 #define GAIN_SPREAD 1.5
 
@@ -42,12 +47,28 @@ tt_accuracy tt_accuracy_of(const tt_sample *sample, const tt_chunk *results, con
     return accuracy;
 }
 
+static double slight_share(const tt_design *design)
+{
+    return SLIGHT_SHARE * design->method->cost * (double)design->plan.steps *
+           (double)design->members;
+}
+
 static bool must_be_thrifty(const tt_sample *sample)
 {
     const tt_design *design = sample->design;
-    const double steps = (double)design->plan.steps;
-    const double whole = design->method->cost * steps * (double)design->members;
-    return tt_trial_cost(sample, design->method, 3 * steps) > SLIGHT_WORK + SLIGHT_SHARE * whole;
+    return tt_trial_cost(sample, design->method, 3 * (double)design->plan.steps) >
+           SLIGHT_WORK + slight_share(design);
+}
+
+/* Ends the design as early as it must, for the estimate to be affordable. */
+static void shorten(tt_design *design, const tt_sample *sample)
+{
+    const double allowed = fmin(fmax(slight_share(design), ALLOWED_WORK), MOST_WORK);
+    const double steps = ceil(allowed / tt_trial_cost(sample, design->method, RUNS_AT_WORST));
+    if (steps >= (double)design->plan.steps)
+        return;
+    design->plan.duration = tt_step_time(&design->plan, (uint64_t)steps);
+    design->plan.steps = (uint64_t)steps;
 }
 
 /* Leaves the accuracy with no member tried, unless the method shows its order. */
@@ -93,14 +114,11 @@ static tt_status estimate_single(tt_sample *sample, const tt_target *chosen,
 }
 
 static tt_status estimate(tt_sample *sample, const tt_target *chosen, tt_stepper own,
-                          const tt_chunk *results, tt_accuracy *accuracy, tt_error *error)
+                          tt_accuracy *accuracy, tt_error *error)
 {
     tt_trial again;
-    TT_TRY(tt_sample_choose(sample, error));
-    if (!tt_sample_is_whole(sample)) {
-        TT_TRY(tt_trial_run(sample, own, sample->design->plan.steps, &again, error));
-        results = &again.looks[TT_END];
-    }
+    TT_TRY(tt_trial_run(sample, own, sample->design->plan.steps, &again, error));
+    const tt_chunk *results = &again.looks[TT_END];
     if (own.backend->precision != TT_DOUBLE)
         return estimate_single(sample, chosen, results, accuracy, error);
     if (must_be_thrifty(sample))
@@ -109,12 +127,18 @@ static tt_status estimate(tt_sample *sample, const tt_target *chosen, tt_stepper
 }
 
 tt_status tt_estimate(const tt_design *design, const tt_target *chosen, tt_backend *backend,
-                      const tt_chunk *results, tt_job *job, tt_accuracy *accuracy, tt_error *error)
+                      tt_job *job, tt_accuracy *accuracy, tt_error *error)
 {
-    tt_sample sample = {.design = design, .job = job};
+    tt_design followed = *design; /* which owns nothing */
+    tt_sample sample = {.design = &followed, .job = job};
     *accuracy = (tt_accuracy){0};
-    const tt_status status =
-        estimate(&sample, chosen, (tt_stepper){design->method, backend}, results, accuracy, error);
+    tt_status status = tt_sample_choose(&sample, error);
+    if (status == TT_OK && design->tolerance == 0)
+        shorten(&followed, &sample);
+    if (status == TT_OK)
+        status = estimate(&sample, chosen, (tt_stepper){design->method, backend}, accuracy, error);
+    if (followed.plan.steps < design->plan.steps)
+        accuracy->until = followed.plan.duration;
     tt_arena_free(&sample.arena);
     return status;
 }

@@ -4,10 +4,9 @@
 
 #include "ensemble/pilot/trial.h"
 
-/* For a run on `backend`, as `chosen` describes it. `results` are its members', and are read only
- * if there are no more of them than TT_MOST_SAMPLED. */
+/* For a run on `backend`, as `chosen` describes it. */
 tt_status tt_estimate(const tt_design *design, const tt_target *chosen, tt_backend *backend,
-                      const tt_chunk *results, tt_job *job, tt_accuracy *accuracy, tt_error *error);
+                      tt_job *job, tt_accuracy *accuracy, tt_error *error);
 
 /* The errors of the sample's `results`, as their differences from a better run times `factor`. */
 tt_accuracy tt_accuracy_of(const tt_sample *sample, const tt_chunk *results, const tt_trial *better,

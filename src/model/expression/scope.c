@@ -132,7 +132,8 @@ static tt_status find_constant(tt_scope *scope, const char *name, tt_place place
 static tt_status refuse_circle(const binding *start, tt_place place, tt_error *error)
 {
     tt_text circle = {0};
-    for (const binding *b = start; b; b = b->awaits)
+    tt_text_add(&circle, "%s needs ", start->name);
+    for (const binding *b = start->awaits; b; b = b->awaits)
         tt_text_add(&circle, "%s needs ", b->name);
     tt_error_write(error, place, "the definitions are circular: %s%s",
                    circle.data ? circle.data : "", start->name);

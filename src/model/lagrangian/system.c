@@ -90,11 +90,12 @@ static tt_status bind_state(tt_system *s, tt_error *error)
         s->velocities[i] = tt_symbol(&s->graph, TT_VELOCITY, i);
     }
     for (size_t i = 0; i < tt_start_count(s->text); i++) {
+        const size_t coordinate = s->n > 0 ? i % s->n : 0;
         const tt_place place =
-            s->body ? s->text->place : s->text->coordinates.items[i % s->n].name_place;
+            s->body ? s->text->place : s->text->coordinates.items[coordinate].name_place;
         if (i < states) {
             const tt_id symbol =
-                s->body ? s->body->state[i] : (i < s->n ? s->positions : s->velocities)[i % s->n];
+                s->body ? s->body->state[i] : (i < s->n ? s->positions : s->velocities)[coordinate];
             TT_TRY(bind(s, names[i], place, symbol, error));
         }
         TT_TRY(bind(s, names[states + i], place,
