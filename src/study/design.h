@@ -90,6 +90,22 @@ typedef struct tt_save {
     const uint64_t *listed; /* ascending; or NULL, for the first `count` */
 } tt_save;
 
+typedef enum tt_sampler {
+    TT_RANDOM,
+    TT_LHS,
+    TT_SOBOL
+} tt_sampler;
+
+/* Sample s belongs to replicate s % TT_REPLICATES, and the replicates' spread gives intervals. Under
+ * `sobol` each is a sequence with a scramble of its own. Under `lhs` they are a random partition of
+ * one hypercube, so their spread overstates the error. */
+enum {
+    TT_REPLICATES = 8
+};
+
+/* "random", "lhs" and "sobol" by tt_sampler, ending in NULL. */
+extern const char *const tt_sampler_names[];
+
 typedef struct tt_design {
     const tt_model *model;
     bool built_in;       /* or else the model lives in the arena */
@@ -106,6 +122,7 @@ typedef struct tt_design {
     const size_t *varying;
     size_t varying_count;
     size_t axis_count;
+    size_t draw_count;
 
     tt_table *table;            /* or NULL */
     const char *table_path;     /* as the study gave it; NULL for none, and for arrays */
@@ -115,12 +132,15 @@ typedef struct tt_design {
     size_t ignored_count;
     uint64_t samples;
     uint64_t seed;
+    tt_sampler sampler;
     uint64_t members; /* grid points x rows x samples, the samples varying fastest */
 
     const tt_output *outputs; /* t, the state, energy, energy_error, observables, records */
     size_t output_count;
     const char *stop; /* the condition, on one line; or NULL */
     tt_save save;
+    const size_t *sensitive; /* the outputs that `sensitivity` names */
+    size_t sensitive_count;
 
     tt_arena arena;
 } tt_design;
@@ -144,6 +164,17 @@ double tt_draw_value(const tt_draw *draw, uint64_t seed, uint64_t sample);
  * be called from several threads at once. NaNs are canonical. */
 tt_status tt_design_inputs(const tt_design *design, uint64_t first, size_t count,
                            double *const *inputs, tt_error *error);
+
+/* The same, but from a second set of draws that is independent of the members' own, for
+ * sensitivity. Under `sobol` it takes further dimensions of the same points. */
+tt_status tt_design_other_inputs(const tt_design *design, uint64_t first, size_t count,
+                                 double *const *inputs, tt_error *error);
+
+/* The index among the model's inputs of one of the draws. */
+static inline size_t tt_drawn_input(const tt_design *design, size_t draw)
+{
+    return design->varying[design->varying_count - design->draw_count + draw];
+}
 
 static inline uint64_t tt_design_row(const tt_design *design, uint64_t member)
 {
