@@ -12,7 +12,7 @@
 #include "kernels/program.h"
 
 /* Raised whenever a change alters the bits of any result, so that replays can warn. */
-#define TT_ARITHMETIC_VERSION 2
+#define TT_ARITHMETIC_VERSION 3
 
 /* Integers only, so that the layout is the same in both precisions. */
 typedef struct tt_launch {

@@ -44,7 +44,7 @@ typedef struct tt_signal {
     int source; /* its register */
     int kind;   /* of a record */
     int berth;  /* of a min or a max: which of the spare copies of the method's state it has */
-    int plain;  /* whether it is just one of the model's quantities */
+    int plain;  /* whether it is just one of the model's quantities, and a smooth one */
 } tt_signal;
 
 /* The instructions come in four runs: loads of what is constant for a member, operations on those,

@@ -40,6 +40,7 @@ INLINE void set_out(method_state *s, int i, const real *start)
         m->low.position[k][i] = m->low.velocity[k][i] = K(0.0);
     }
     s->high.time[i] = m->low.time[i] = s->high.work[i] = m->low.work[i] = K(0.0);
+    m->phase[i] = K(0.0);
     s->liveliest[i] = liveliness(s, i, impetus_of(s, m, i));
 }
 
@@ -50,6 +51,17 @@ OUT_OF_LINE void observe_motion(const method_state *s, const motion *m, int i, r
     place(s, m, i, time_of(s, m, i), &here);
     find_rates(s, i, impetus_of(s, m, i), v);
     model_observe(s->constants, i, here.at, v, values);
+}
+
+OUT_OF_LINE real energy_in_phase(const method_state *s, const motion *m, int i, real phase)
+{
+    point here;
+    real v[6];
+    real energy = K(0.0);
+    place(s, m, i, phase, &here);
+    find_rates(s, i, impetus_of(s, m, i), v);
+    model_energy(s->constants, i, here.at, v, &energy);
+    return energy;
 }
 
 INLINE real method_start(method_state *s, int i, real step, const wide_lanes *given)
@@ -88,6 +100,18 @@ INLINE real end_of_stretch(const method_state *s, int i, real done)
     return end;
 }
 
+/* A jump in the potential counts as work. Without a switch between the phases it is exactly 0. */
+INLINE void enter_stretch(const method_state *s, const stretch *part, motion *m)
+{
+    if (!JUMPS_IN_TIME)
+        return;
+    EACH (i) {
+        m->low.work[i] +=
+            energy_in_phase(s, m, i, part->phase[i]) - energy_in_phase(s, m, i, m->phase[i]);
+        m->phase[i] = part->phase[i];
+    }
+}
+
 typedef union {
     motion named;
     lanes row[sizeof(motion) / sizeof(lanes)];
@@ -98,6 +122,7 @@ OUT_OF_LINE void take_further_stretch(const method_state *s, stretch *part, moti
 {
     motion_rows kept = {*m};
     motion_rows moved = {*m};
+    enter_stretch(s, part, &moved.named);
     take_stretch(s, part, &moved.named);
     for (int row = 0; row < (int)(sizeof(motion) / sizeof(lanes)); row++)
         EACH (i)
@@ -117,10 +142,12 @@ INLINE void take_step(const method_state *s, stretch *part, motion *m)
             part->phase[i] = s->high.time[i] + mul_add(K(0.5), done[i] + end, s->now.low.time[i]);
             done[i] = end;
         }
-        if (n == 0)
+        if (n == 0) {
+            enter_stretch(s, part, m);
             take_stretch(s, part, m);
-        else
+        } else {
             take_further_stretch(s, part, m);
+        }
         EACH (i)
             part->live[i] &= done[i] != s->step[i];
     }
@@ -202,19 +229,19 @@ INLINE void method_observe(const method_state *s, tt_u64 wanted, wide_lanes *val
     }
 }
 
+/* On a switch, the time alone would not tell whether the work has the jump in it yet. */
 INLINE real method_energy(const method_state *s, int i)
 {
-    real seen[QUANTITIES];
-    observe_motion(s, &s->now, i, seen);
-    return (seen[ENERGY] - s->high.work[i]) - s->now.low.work[i];
+    const real phase = JUMPS_IN_TIME ? s->now.phase[i] : time_of(s, &s->now, i);
+    return (energy_in_phase(s, &s->now, i, phase) - s->high.work[i]) - s->now.low.work[i];
 }
 
-/* Half the greatest kinetic energy, and what rounding does to the potential. That may cancel to
- * nothing where the body rests, so its size is judged in other attitudes too. */
+/* Half the greatest kinetic energy, and what rounding does to the work and the potential. That may
+ * cancel to nothing where the body rests, so its size is judged in other attitudes too. */
 OUT_OF_LINE real method_energy_limit(const method_state *s, int i)
 {
     motion m = s->now;
-    real size = K(0.0);
+    real size = absolute(s->high.work[i] + m.low.work[i]);
     for (int n = 0; n < 4; n++) {
         real seen[QUANTITIES];
         observe_motion(s, &m, i, seen);
@@ -222,7 +249,7 @@ OUT_OF_LINE real method_energy_limit(const method_state *s, int i)
         quaternion_set(m.attitude, i, turned_about(quaternion_get(m.attitude, i), n % 3, K(1.0)));
     }
     const real limit = K(0.25) * s->liveliest[i] / s->per_inertia[i] + K(256.0) * ROUNDING * size;
-    return JUMPS_IN_TIME ? TT_INFINITY : limit;
+    return JUMPS_UNSEEN ? TT_INFINITY : limit;
 }
 
 #include "kernels/march.h"

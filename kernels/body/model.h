@@ -12,8 +12,8 @@
  *   FEELS_VELOCITY       whether a load depends on omega or the velocity
  *   HAS_POWER            whether anything changes the energy
  *   JUMPS_IN_TIME        whether the potential may jump at some time, and the energy with it
- *   SWITCHES             how many times there are, fixed for a member, at which a load jumps or
- * kinks
+ *   JUMPS_UNSEEN         whether it may do so at a time that is no switch
+ *   SWITCHES             at how many times, fixed for a member, a load jumps or kinks
  *
  * Its functions write to `out`. `c` is a block's constants and `i` the pack. `at` is a point, laid
  * out as below and followed by what model_place gives for it. `v` is omega and then the velocity.
@@ -23,6 +23,7 @@
  *   model_place(c, i, at, anchored, anchor)   the rest of a point; pass false, and `at` again
  *   model_loads(c, i, at, v)   the torque and the force, with those of the potential
  *   model_power(c, i, at, v)   the rate at which the energy should change
+ *   model_energy(c, i, at, v)  the energy, on the phase's side of each switch
  *   model_observe(c, i, at, v) every quantity, as the user sees it; the energy is at ENERGY */
 #ifndef TT_KERNELS_BODY_MODEL_H
 #define TT_KERNELS_BODY_MODEL_H

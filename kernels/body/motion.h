@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
     lanes attitude[4], momentum[3];
     accumulated low;
+    lanes phase; /* of the last stretch, if the potential jumps in time */
 } motion;
 
 typedef struct {

@@ -3,7 +3,7 @@ teetotum_part(compiler
   SOURCES expression/algebra.c expression/constant.c expression/derive.c expression/emit.c
           expression/graph.c expression/lower.c expression/operation.c expression/parse.c
           expression/lift.c expression/rewrite.c expression/scope.c expression/vector.c
-          body/quaternion.c body/source.c body/start.c body/system.c
+          body/quaternion.c body/source.c body/start.c body/switches.c body/system.c
           body/methods.c
           formula/assemble.c formula/formula.c formula/margin.c
           lagrangian/check.c lagrangian/equations.c lagrangian/lagrangian.c lagrangian/methods.c

@@ -66,16 +66,25 @@ tt_status tt_draft_check_model(tt_draft *draft, tt_error *error)
 {
     tt_design *design = draft->design;
     const tt_model *model = design->model;
-    if (!model->lagrangian || draft->stored)
+    if (!model->lagrangian)
         return TT_OK;
     double *inputs = tt_arena_alloc(&design->arena, model->input_count, sizeof *inputs);
-    if (!inputs)
+    tt_place *places = tt_arena_alloc(&design->arena, model->input_count, sizeof *places);
+    if (!inputs || !places)
         return tt_fail_memory(error);
-    for (size_t i = 0; i < model->input_count; i++)
+    for (size_t i = 0; i < model->input_count; i++) {
+        const tt_node *given =
+            tt_node_find(tt_draft_key(draft, "values"), model->inputs[i].label.name);
         inputs[i] = design->values[i].constant;
+        if (given && design->values[i].source == TT_FROM_CONSTANT)
+            places[i] = given->place;
+    }
     for (size_t i = 0; i < design->varying_count; i++)
         inputs[design->varying[i]] = NAN;
-    return tt_lagrangian_check(model->lagrangian, inputs, error);
+    if (model->lagrangian->body)
+        TT_TRY(tt_lagrangian_feels_velocity(model->lagrangian, inputs, &design->feels_velocity,
+                                            error));
+    return draft->stored ? TT_OK : tt_lagrangian_check(model->lagrangian, inputs, places, error);
 }
 
 tt_status tt_describe_models(const char *name, char **text, tt_error *error)

@@ -1,3 +1,3 @@
-foreach(name orders reference structure)
+foreach(name free orders reference structure switches)
   teetotum_test(${name} USES tt_running SOURCES bodies.c)
 endforeach()

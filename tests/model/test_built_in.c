@@ -57,7 +57,7 @@ static bool accepts(const tt_model *model, size_t input, double value)
     double *inputs = calloc(model->input_count, sizeof *inputs);
     for (size_t i = 0; inputs && i < model->input_count; i++)
         inputs[i] = i == input ? value : model->inputs[i].fallback;
-    const tt_status status = tt_lagrangian_check(model->lagrangian, inputs, &test_error);
+    const tt_status status = tt_lagrangian_check(model->lagrangian, inputs, NULL, &test_error);
     free(inputs);
     return status == TT_OK;
 }

@@ -63,12 +63,15 @@ TEST(an_impossible_body_is_refused_by_name)
 {
     static const refusal refusals[] = {
         {RIGID "{Ixx: -1}\n", "inertia tensor"},
-        {RIGID "{Izz: 5.1}\n", "inertia tensor"},
-        {RIGID "{Ixy: 2.2}\n", "inertia tensor"},
+        {RIGID "{g: 1, Izz: 5.1}\n",
+         "4:21: no body has this inertia tensor, with the moments 2, 3, 5.1 and"},
+        {RIGID "{Ixy: 2.2}\n", "the products 2.2, 0, 0;"},
         {RIGID "{Izz: 5.1, omega_x_0: [1, 2]}\n", "inertia tensor"},
-        {RIGID "{qx_0: 0.1}\n", "the quaternion qw_0"},
+        {RIGID "{qx_0: 0.1}\n", "4:16: the quaternion qw_0"},
         {RIGID "{qw_0: 0}\n", "the quaternion qw_0"},
-        {TIMES "model: flight\nvalues: {m: 0}\n", "the mass, m, must be positive"},
+        {RIGID "{qw_0: 3, qz_0: 4}\n", "but has length 5"},
+        {RIGID "{m: -1}\n", "4:13: the model requires m >= 0"},
+        {TIMES "model: flight\nvalues: {m: 0}\n", "4:13: the mass, m, must be positive"},
         {MODEL "  body: {motion: pivot, inertia: [[2, 0.1, 0], [0, 3, 0], [0, 0, 4]]}\n",
          "it must be symmetric"},
         {TIMES "model: rigidbody\n", "did you mean 'rigid_body'?"},
@@ -76,6 +79,47 @@ TEST(an_impossible_body_is_refused_by_name)
     };
     check_refusals(refusals, TT_COUNT(refusals));
     tt_design_free(design_of(RIGID "{Izz: 5, qw_0: 0.7071, qx_0: 0.7071}\n")); /* a flat plate */
+}
+
+#define SPLIT "method: split4\n"
+#define NO_SPLIT "split4 cannot be used, since a load of "
+
+TEST(a_splitting_is_refused_where_a_load_feels_velocity)
+{
+    static const refusal refusals[] = {
+        {SPLIT RIGID "{damping: 0.01}\n", NO_SPLIT},
+        {SPLIT RIGID "{damping: [0, 0.01]}\n", NO_SPLIT},
+        {SPLIT RIGID "{damping: {uniform: [0, 1]}}\n", NO_SPLIT},
+        {SPLIT RIGID "{g: 1}\ntable: t.csv\n", NO_SPLIT},
+        {SPLIT FREE "  loads:\n  - force: -norm(velocity)*velocity\n", NO_SPLIT},
+    };
+    write_file("t.csv", "damping\n0\n0.01\n");
+    check_refusals(refusals, TT_COUNT(refusals));
+    tt_design_free(design_of(SPLIT RIGID "{damping: 0, g: [1, 2]}\n"));
+
+    static const tt_stored_design stored[] = {
+        {"r.nc", RIGID "{damping: 0}\n", "", "", 0, 0},
+        {"r.nc", RIGID "{damping: 0.01}\n", "", "", 0, 0},
+        {"r.nc", RIGID "{g: 1}\ntable: t.csv\n", "", "damping", 2, 0},
+    };
+    for (size_t i = 0; i < TT_COUNT(stored); i++) {
+        tt_design *design = NULL;
+        assert_ok(tt_design_restore(&stored[i], &design, &test_error));
+        assert_int_equal(design->feels_velocity, i > 0);
+        tt_design_free(design);
+    }
+}
+
+TEST(a_model_may_have_64_switches)
+{
+    tt_text yaml = {0};
+    tt_text_add(&yaml, FREE "  loads:\n");
+    for (int i = 1; i <= 64; i++)
+        tt_text_add(&yaml, "  - force: world(t < %d, t >= %d, 0)\n", i, i);
+    tt_design_free(design_of(yaml.data));
+    tt_text_add(&yaml, "  potential: abs(t - 65)*z\n");
+    check_refusals(&(refusal){yaml.data, "beyond the limit of 64 switching times"}, 1);
+    tt_text_free(&yaml);
 }
 
 TEST(the_start_attitude_is_given_in_one_way)
@@ -171,6 +215,8 @@ int main(void)
         cmocka_unit_test(a_wrong_shape_is_refused_where_it_is),
         cmocka_unit_test(scalars_and_vectors_do_not_mix),
         cmocka_unit_test(an_impossible_body_is_refused_by_name),
+        scratch_test(a_splitting_is_refused_where_a_load_feels_velocity),
+        cmocka_unit_test(a_model_may_have_64_switches),
         cmocka_unit_test(the_start_attitude_is_given_in_one_way),
         cmocka_unit_test(a_written_body_reads_back),
         cmocka_unit_test(the_built_ins_are_their_files_already_compiled),

@@ -37,6 +37,14 @@ TEST(three_ways_give_the_same_attitude)
     }
 }
 
+TEST(the_default_plan_keeps_the_damping)
+{
+    sheet s =
+        run_study("", "{model: rigid_body, duration: 10, values: {damping: 0.01, omega_x_0: 1}}");
+    assert_near(number(&s, 0, "omega_x"), exp(-0.01 * 10 / 2), 1e-6);
+    sheet_free(&s);
+}
+
 TEST(an_impossible_draw_marks_only_its_member)
 {
     sheet s = run_study("", SPINNING "Izz: {uniform: [-1, 7]}, qw_0: {uniform: [0.998, 1.002]}}\n"
@@ -195,6 +203,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(three_ways_give_the_same_attitude),
+        cmocka_unit_test(the_default_plan_keeps_the_damping),
         cmocka_unit_test(an_impossible_draw_marks_only_its_member),
         scratch_test(the_summary_has_one_attitude_and_a_remedy),
         scratch_test(a_stored_body_replays),

@@ -19,8 +19,8 @@
 #define TT_BODY_LIE4 TT_BODY_LIE(4, "5 Lie-group variational steps, composed", 100)
 #define TT_BODY_LIE6 TT_BODY_LIE(6, "9 Lie-group variational steps, composed", 180)
 #define TT_BODY_LIE8 TT_BODY_LIE(8, "17 Lie-group variational steps, composed", 340)
-#define TT_BODY_SPLIT2 TT_BODY_SPLIT(2, "exact rotations and kicks, in 2 stages", 18)
-#define TT_BODY_SPLIT4 TT_BODY_SPLIT(4, "exact rotations and kicks, in 8 stages", 55)
+#define TT_BODY_SPLIT2 TT_BODY_SPLIT(2, "exact rotations and kicks, in 1 stage", 18)
+#define TT_BODY_SPLIT4 TT_BODY_SPLIT(4, "exact rotations and kicks, in 6 stages", 55)
 #define TT_BODY_SPLIT6 TT_BODY_SPLIT(6, "exact rotations and kicks, in 10 stages", 70)
 #define TT_BODY_SPLIT8 TT_BODY_SPLIT(8, "exact rotations and kicks, in 17 stages", 110)
 

@@ -2,63 +2,19 @@
  * times found. */
 #include "model/body/system.h"
 
+#include "model/body/switches.h"
 #include "model/expression/algebra.h"
-#include "model/expression/derive.h"
 #include "model/expression/lift.h"
 #include "model/expression/lower.h"
 #include "model/expression/rewrite.h"
 
 #include <string.h>
 
+/* What follows the loads among the results. */
 enum {
-    MOST_SWITCHES = 64
+    ENERGY_IN_PHASE = TT_LOAD_RESULTS,
+    OBSERVED
 };
-
-typedef struct beginning {
-    tt_id values[BEGIN_SWITCHES + MOST_SWITCHES];
-    size_t switches;
-    bool too_many;
-} beginning;
-
-static void note_switch(beginning *begin, tt_id time)
-{
-    for (size_t i = 0; i < begin->switches; i++)
-        if (begin->values[BEGIN_SWITCHES + i] == time)
-            return;
-    begin->too_many |= begin->switches == MOST_SWITCHES;
-    if (!begin->too_many)
-        begin->values[BEGIN_SWITCHES + begin->switches++] = time;
-}
-
-/* A comparison, min, max or abs of what is linear in time switches at a time known from the start.
- * It is made to choose its side by the phase, and to go on using the true time for its value. */
-static tt_id switch_by_phase(tt_graph *g, tt_id id, const tt_id *operands, void *context)
-{
-    const tt_vertex v = tt_graph_at(g, id);
-    const bool compares = v.operation >= TT_LESS && v.operation <= TT_AT_LEAST;
-    const bool chooses = v.operation == TT_MIN || v.operation == TT_MAX || v.operation == TT_ABS;
-    if ((v.uses & ~TT_USES_INPUTS) != TT_USES_TIME || v.kind != TT_OPERATION ||
-        !(compares || chooses))
-        return tt_rebuild(g, id, operands);
-
-    const tt_id time = tt_symbol(g, TT_TIME, 0);
-    tt_id gap = tt_subtract(g, operands[0], operands[1]);
-    tt_id slope = TT_ZERO;
-    tt_derive(g, &gap, 1, time, &slope);
-    tt_substitute(g, &gap, 1, (tt_substitution){&time, NULL, 1});
-    if (tt_varies(g, slope) || tt_varies(g, gap) || slope == TT_ZERO)
-        return tt_rebuild(g, id, operands);
-    note_switch(context, tt_divide(g, tt_negate(g, gap), slope));
-
-    const tt_id at_phase =
-        tt_add(g, gap, tt_multiply(g, slope, tt_symbol(g, TT_TIME, AT_PHASE - AT_TIME)));
-    if (compares)
-        return tt_apply(g, v.operation, at_phase, TT_ZERO, TT_ZERO);
-    const tt_id first_wins =
-        tt_apply(g, v.operation == TT_MIN ? TT_LESS : TT_GREATER, at_phase, TT_ZERO, TT_ZERO);
-    return tt_apply(g, TT_IF, first_wins, operands[0],
-                    v.operation == TT_ABS ? tt_negate(g, operands[0]) : operands[1]);
-}
 
 /* The world, which at t = 0 is the inertial frame, has turned by this much. */
 static void turn_of_world(tt_graph *g, const tt_id *rate, tt_id *turn)
@@ -140,35 +96,41 @@ tt_status tt_body_write(tt_system *s, tt_text *source, tt_error *error)
     const tt_body_system *b = s->body;
     const size_t states = tt_state_count(s->text);
     const size_t quantities = states + 1 + s->text->observables.count;
-    tt_id *results = tt_arena_alloc(&s->scope.arena, TT_LOAD_RESULTS + quantities, sizeof *results);
+    tt_id *results = tt_arena_alloc(&s->scope.arena, OBSERVED + quantities, sizeof *results);
     if (!results)
         return tt_fail_memory(error);
     memcpy(results, b->loads, sizeof b->loads);
-    memcpy(results + TT_LOAD_RESULTS, b->state, states * sizeof(tt_id));
-    memcpy(results + TT_LOAD_RESULTS + states, s->outputs, (quantities - states) * sizeof(tt_id));
+    results[ENERGY_IN_PHASE] = s->outputs[0];
+    memcpy(results + OBSERVED, b->state, states * sizeof(tt_id));
+    memcpy(results + OBSERVED + states, s->outputs, (quantities - states) * sizeof(tt_id));
 
-    beginning begin = {.switches = 0};
-    describe_start(s, begin.values);
-    tt_rewrite(g, results, TT_LOAD_RESULTS, switch_by_phase, &begin);
-    if (begin.too_many)
+    tt_id begin[BEGIN_SWITCHES + TT_MOST_SWITCHES];
+    tt_switches switches = {.count = 0};
+    describe_start(s, begin);
+    tt_locate_switches(g, results, TT_LOAD_RESULTS, &switches);
+    const bool located = tt_locate_switches(g, results + ENERGY_IN_PHASE, 1, &switches);
+    if (switches.too_many)
         return tt_fail_at(error, s->text->place,
-                          "the loads are beyond the limit of %d switching times", MOST_SWITCHES);
-    leave_the_world(g, b, results, TT_LOAD_RESULTS + quantities);
-    tt_lower(g, results, TT_LOAD_RESULTS + quantities);
+                          "the loads are beyond the limit of %d switching times", TT_MOST_SWITCHES);
+    memcpy(begin + BEGIN_SWITCHES, switches.times, sizeof switches.times);
+    leave_the_world(g, b, results, OBSERVED + quantities);
+    tt_lower(g, results, OBSERVED + quantities);
 
     tt_text_add(source, "#include \"kernels/body/model.h\"\n\n");
     tt_text_add(source, "enum { INPUTS = %zu, QUANTITIES = %zu, ENERGY = %zu, SWITCHES = %zu };\n",
                 s->text->parameters.count + tt_start_count(s->text), quantities, states,
-                begin.switches);
-    tt_text_add(
-        source, "enum { IS_FREE = %d, FEELS_VELOCITY = %d, HAS_POWER = %d, JUMPS_IN_TIME = %d };\n",
-        s->text->body->free, tt_body_feels_velocity(s, NULL), results[TT_POWER_OF_LOADS] != TT_ZERO,
-        tt_can_jump(g, &b->potential, 1, TT_USES_TIME));
+                switches.count);
+    tt_text_add(source, "enum { IS_FREE = %d, FEELS_VELOCITY = %d, HAS_POWER = %d };\n",
+                s->text->body->free, tt_body_feels_velocity(s, NULL),
+                results[TT_POWER_OF_LOADS] != TT_ZERO);
+    tt_text_add(source, "enum { JUMPS_IN_TIME = %d, JUMPS_UNSEEN = %d };\n",
+                tt_can_jump(g, &b->potential, 1, TT_USES_TIME), !located);
     const tt_routine routines[] = {
-        {"model_begin", TT_FROM_INPUTS, begin.values, BEGIN_SWITCHES + begin.switches, false},
+        {"model_begin", TT_FROM_INPUTS, begin, BEGIN_SWITCHES + switches.count, false},
         {"model_loads", TT_IN_A_STEP, results, TT_POWER_OF_LOADS, false},
         {"model_power", TT_IN_A_STEP, results + TT_POWER_OF_LOADS, 1, false},
-        {"model_observe", TT_ASIDE, results + TT_LOAD_RESULTS, quantities, false},
+        {"model_energy", TT_ASIDE, results + ENERGY_IN_PHASE, 1, false},
+        {"model_observe", TT_ASIDE, results + OBSERVED, quantities, false},
     };
     tt_emit_model(g, (tt_point_layout){AT_TIME, AT_PLACED - AT_TIME}, routines, TT_COUNT(routines),
                   source);

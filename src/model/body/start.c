@@ -67,11 +67,11 @@ void tt_body_derive_start(tt_system *s)
         b->start[i] = tt_symbol(g, TT_INPUT, first + i);
 
     const tt_id scalar_part = tt_multiply(g, b->start[0], b->start[0]);
-    const tt_id length =
+    b->start_length =
         tt_apply(g, TT_SQRT, tt_add(g, scalar_part, tt_dot(g, b->start + 1, b->start + 1)), TT_ZERO,
                  TT_ZERO);
     for (size_t i = 0; i < 4; i++)
-        b->start[i] = tt_divide(g, b->start[i], length);
+        b->start[i] = tt_divide(g, b->start[i], b->start_length);
     for (size_t i = 0; i < TT_START_ANGLES; i++) {
         tt_id axis[3] = {TT_ZERO};
         tt_id turn[4];
@@ -84,7 +84,7 @@ void tt_body_derive_start(tt_system *s)
     b->conditions[TT_MASS_IS_POSSIBLE] =
         tt_apply(g, s->text->body->free ? TT_GREATER : TT_AT_LEAST, b->mass, TT_ZERO, TT_ZERO);
     b->conditions[TT_INERTIA_IS_POSSIBLE] = is_inertia(g, s->scope.frames->inertia);
-    b->conditions[TT_ATTITUDE_IS_POSSIBLE] = is_within(g, length, TT_ONE, LENGTH_SLACK);
+    b->conditions[TT_ATTITUDE_IS_POSSIBLE] = is_within(g, b->start_length, TT_ONE, LENGTH_SLACK);
 }
 
 void tt_body_at_start(tt_system *s, tt_id *roots, size_t count)
@@ -98,21 +98,36 @@ void tt_body_at_start(tt_system *s, tt_id *roots, size_t count)
                   (tt_substitution){(tt_id[]){tt_symbol(&s->graph, TT_TIME, 0)}, NULL, 1});
 }
 
-tt_status tt_body_check(const tt_system *s, const double *values, tt_error *error)
+static tt_status refuse_inertia(const tt_id *inertia, const double *values, tt_place place,
+                                tt_error *error)
+{
+    return tt_fail_at(
+        error, place,
+        "no body has this inertia tensor, with the moments %g, %g, %g and the products %g, %g, %g; "
+        "it must be symmetric, and each principal "
+        "moment positive and no more than the sum of the other two",
+        values[inertia[0]], values[inertia[4]], values[inertia[8]], values[inertia[1]],
+        values[inertia[2]], values[inertia[5]]);
+}
+
+tt_status tt_body_check(tt_system *s, const double *values, const tt_place *places, tt_error *error)
 {
     const tt_body *text = s->text->body;
-    const tt_id *conditions = s->body->conditions;
-    if (values[conditions[TT_MASS_IS_POSSIBLE]] == 0)
-        return tt_fail_at(error, text->mass.place, "the mass, %s, must be positive, but is %g",
-                          text->mass.text, values[s->body->mass]);
-    if (values[conditions[TT_INERTIA_IS_POSSIBLE]] == 0)
-        return tt_fail_at(
-            error, text->inertia.items[0].place,
-            "no body has this inertia tensor; it must be symmetric, and each principal "
-            "moment positive and no more than the sum of the other two");
-    if (values[conditions[TT_ATTITUDE_IS_POSSIBLE]] == 0)
-        return tt_fail(error, TT_INPUT_ERROR,
-                       "the quaternion qw_0, qx_0, qy_0, qz_0 must have length 1, within %g",
-                       LENGTH_SLACK);
+    const tt_id mass = s->body->conditions[TT_MASS_IS_POSSIBLE];
+    const tt_id inertia = s->body->conditions[TT_INERTIA_IS_POSSIBLE];
+    const tt_id attitude = s->body->conditions[TT_ATTITUDE_IS_POSSIBLE];
+    if (values[mass] == 0)
+        return tt_fail_at(error, tt_place_to_blame(s, mass, places, text->mass.place),
+                          "the mass, %s, must be positive, but is %g", text->mass.text,
+                          values[s->body->mass]);
+    if (values[inertia] == 0)
+        return refuse_inertia(s->scope.frames->inertia, values,
+                              tt_place_to_blame(s, inertia, places, text->inertia.items[0].place),
+                              error);
+    if (values[attitude] == 0)
+        return tt_fail_at(error, tt_place_to_blame(s, attitude, places, s->text->place),
+                          "the quaternion qw_0, qx_0, qy_0, qz_0 must have length 1, within %g, "
+                          "but has length %g",
+                          LENGTH_SLACK, values[s->body->start_length]);
     return TT_OK;
 }

@@ -45,6 +45,7 @@ typedef struct tt_body_system {
         tt_id symbols[TT_FREE_STATES + 9];
     };
     tt_id start[TT_FREE_STATES];
+    tt_id start_length; /* of the quaternion, as it is given */
     tt_id mass, turn_rate[3], potential;
     tt_id loads[TT_LOAD_RESULTS];
     tt_id conditions[TT_BODY_CONDITIONS];
@@ -67,7 +68,8 @@ void tt_body_derive_start(tt_system *s);
 void tt_body_at_start(tt_system *s, tt_id *roots, size_t count);
 
 /* Refuses a condition that is false among the values of all vertices. */
-tt_status tt_body_check(const tt_system *s, const double *values, tt_error *error);
+tt_status tt_body_check(tt_system *s, const double *values, const tt_place *places,
+                        tt_error *error);
 
 bool tt_body_feels_velocity(tt_system *s, const double *inputs);
 

@@ -2,6 +2,7 @@
 
 #include "model/expression/algebra.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 tt_id tt_rebuild(tt_graph *g, tt_id id, const tt_id *operands)
@@ -43,15 +44,54 @@ void tt_substitute(tt_graph *g, tt_id *roots, size_t count, tt_substitution with
     tt_rewrite(g, roots, count, replace, &with);
 }
 
-bool tt_can_jump(tt_graph *g, const tt_id *roots, size_t count, uint64_t uses)
+/* Any value can be a condition, and is then compared with 0. */
+static bool jumps(const tt_graph *g, tt_vertex v, uint64_t uses)
+{
+    if (v.operation == TT_IF)
+        return tt_graph_at(g, v.operands[0]).uses & uses;
+    return tt_gives_truth(v.operation) && (v.uses & uses);
+}
+
+/* A root is a corner where it is a norm, and an inverse sine or cosine where it is of an angle. */
+static bool jumps_or_kinks(const tt_graph *g, tt_vertex v, uint64_t uses)
+{
+    const tt_vertex second = tt_graph_at(g, v.operands[1]);
+    switch (v.operation) {
+    case TT_POWER:
+        return (tt_graph_at(g, v.operands[0]).uses & uses) &&
+               !(second.kind == TT_NUMBER && second.number == floor(second.number));
+    case TT_ASIN:
+    case TT_ACOS:
+    case TT_ATAN2:
+    case TT_SQRT:
+    case TT_ABS:
+    case TT_MIN:
+    case TT_MAX:
+        return v.uses & uses;
+    default:
+        return jumps(g, v, uses);
+    }
+}
+
+static bool any_operation(tt_graph *g, const tt_id *roots, size_t count, uint64_t uses,
+                          bool (*test)(const tt_graph *, tt_vertex, uint64_t))
 {
     uint32_t *needed = tt_graph_count_uses(g, roots, count, NULL);
     bool found = false;
     for (tt_id id = 0; needed && id < g->count; id++) {
         const tt_vertex v = tt_graph_at(g, id);
-        found |=
-            needed[id] && v.kind == TT_OPERATION && tt_gives_truth(v.operation) && (v.uses & uses);
+        found |= needed[id] && v.kind == TT_OPERATION && test(g, v, uses);
     }
     free(needed);
     return found;
+}
+
+bool tt_can_jump(tt_graph *g, const tt_id *roots, size_t count, uint64_t uses)
+{
+    return any_operation(g, roots, count, uses, jumps);
+}
+
+bool tt_is_smooth(tt_graph *g, const tt_id *roots, size_t count)
+{
+    return !any_operation(g, roots, count, ~TT_USES_INPUTS, jumps_or_kinks);
 }

@@ -1,6 +1,7 @@
 /* Lays the graph out as instructions, in the four runs of kernels/program.h. */
 #include "model/expression/lower.h"
 #include "model/formula/formula.h"
+#include "model/lagrangian/lagrangian.h"
 #include "support/sizes.h"
 
 #include <stdlib.h>
@@ -63,7 +64,8 @@ static int add_run(const assembly *a, int end, bool varying, bool operations)
     return end;
 }
 
-static void add_signals(const assembly *a, const tt_formulas *formulas)
+/* Only a smooth quantity is plain: a parabola through a jump or a kink overshoots it. */
+static void add_signals(const assembly *a, const tt_formulas *formulas, const bool *smooth)
 {
     tt_program *program = a->program;
     program->record_count = (int)formulas->record_count;
@@ -77,7 +79,8 @@ static void add_signals(const assembly *a, const tt_formulas *formulas)
         if (k >= formulas->record_count)
             continue;
         signal->kind = (int)formulas->kinds[k];
-        signal->plain = tt_graph_at(a->graph, id).kind == TT_ARGUMENT;
+        const tt_vertex v = tt_graph_at(a->graph, id);
+        signal->plain = v.kind == TT_ARGUMENT && smooth[v.index];
         program->plain &= signal->plain;
         if (signal->kind == TT_RECORD_MIN || signal->kind == TT_RECORD_MAX)
             signal->berth = program->berth_count++;
@@ -87,6 +90,13 @@ static void add_signals(const assembly *a, const tt_formulas *formulas)
 tt_status tt_formulas_assemble(tt_formulas *formulas, tt_place place, tt_program *program,
                                tt_error *error)
 {
+    const tt_model *model = formulas->model;
+    bool *smooth = tt_arena_alloc(&formulas->scope.arena, model->quantity_count, sizeof *smooth);
+    if (!smooth)
+        return tt_fail_memory(error);
+    if (model->lagrangian && formulas->record_count > 0)
+        TT_TRY(tt_lagrangian_find_smooth(model->lagrangian, smooth, error));
+
     tt_graph *g = &formulas->graph;
     tt_lower(g, formulas->signals, formulas->signal_count);
     uint32_t *needed = tt_graph_count_uses(g, formulas->signals, formulas->signal_count, NULL);
@@ -96,7 +106,7 @@ tt_status tt_formulas_assemble(tt_formulas *formulas, tt_place place, tt_program
         program->constant_end = add_run(&a, program->given_end, false, true);
         program->load_end = add_run(&a, program->constant_end, true, false);
         program->end = add_run(&a, program->load_end, true, true);
-        add_signals(&a, formulas);
+        add_signals(&a, formulas, smooth);
     }
     free(needed);
     free(a.registers);

@@ -97,9 +97,35 @@ static tt_status check_mass(const tt_system *s, const double *inputs, double *va
     return refuse_singular(s, column, values, inputs != NULL, error);
 }
 
-/* An input that varies is NaN, and so is any requirement whose truth depends on it. */
-static tt_status check_requirements(const tt_system *s, const double *inputs, double *values,
+tt_place tt_place_to_blame(tt_system *s, tt_id condition, const tt_place *places,
+                           tt_place otherwise)
+{
+    uint32_t *needed = places ? tt_graph_count_uses(&s->graph, &condition, 1, NULL) : NULL;
+    tt_place place = otherwise;
+    for (tt_id id = condition + 1; needed && id-- > 0;) {
+        const tt_vertex v = tt_graph_at(&s->graph, id);
+        if (needed[id] && v.kind == TT_INPUT && places[v.index].file)
+            place = places[v.index];
+    }
+    free(needed);
+    return place;
+}
+
+/* A built-in model has no lines to point at. */
+static tt_status refuse_requirement(tt_system *s, size_t index, const tt_place *places,
                                     tt_error *error)
+{
+    const tt_phrase *requirement = &s->text->requirements.items[index];
+    tt_place place = requirement->place;
+    if (place.line == 0)
+        place = tt_place_to_blame(s, s->requirements[index], places, place);
+    return tt_fail_at(error, place, "the model requires %s, which the study's values do not meet",
+                      requirement->text);
+}
+
+/* An input that varies is NaN, and so is any requirement whose truth depends on it. */
+static tt_status check_requirements(tt_system *s, const double *inputs, const tt_place *places,
+                                    double *values, tt_error *error)
 {
     const size_t starts = s->text->parameters.count;
     for (tt_id id = 0; id < s->graph.count; id++) {
@@ -112,21 +138,20 @@ static tt_status check_requirements(const tt_system *s, const double *inputs, do
     tt_graph_evaluate(&s->graph, values);
     for (size_t i = 0; i < s->text->requirements.count; i++)
         if (values[s->requirements[i]] == 0)
-            return tt_fail_at(error, s->text->requirements.items[i].place,
-                              "the model requires %s, which the study's values do not meet",
-                              s->text->requirements.items[i].text);
+            return refuse_requirement(s, i, places, error);
     return TT_OK;
 }
 
-tt_status tt_system_check(tt_system *s, const double *inputs, tt_error *error)
+tt_status tt_system_check(tt_system *s, const double *inputs, const tt_place *places,
+                          tt_error *error)
 {
     double *values = tt_graph_table(&s->graph, sizeof *values);
     if (!values)
         return tt_fail_memory(error);
-    tt_status status = inputs ? check_requirements(s, inputs, values, error) : TT_OK;
+    tt_status status = inputs ? check_requirements(s, inputs, places, values, error) : TT_OK;
     if (status == TT_OK)
         status = !s->body ? check_mass(s, inputs, values, error)
-                 : inputs ? tt_body_check(s, values, error)
+                 : inputs ? tt_body_check(s, values, places, error)
                           : TT_OK;
     free(values);
     return status;

@@ -2,6 +2,7 @@
 #include "model/body/methods.h"
 #include "model/body/system.h"
 #include "model/expression.h"
+#include "model/expression/rewrite.h"
 #include "model/lagrangian/methods.h"
 #include "model/lagrangian/system.h"
 #include "support/suggest.h"
@@ -192,7 +193,7 @@ static tt_status generate(const tt_lagrangian *text, tt_text *source, bool *expl
     tt_system system;
     tt_status status = tt_system_read(&system, text, error);
     if (status == TT_OK)
-        status = tt_system_check(&system, NULL, error);
+        status = tt_system_check(&system, NULL, NULL, error);
     if (status == TT_OK && text->body)
         status = tt_body_write(&system, source, error);
     else if (status == TT_OK)
@@ -223,12 +224,13 @@ tt_status tt_lagrangian_model(const tt_lagrangian *text, tt_arena *arena, const 
     return tt_lagrangian_methods(lasting, explicit_leapfrog, arena, d.model, error);
 }
 
-tt_status tt_lagrangian_check(const tt_lagrangian *text, const double *inputs, tt_error *error)
+tt_status tt_lagrangian_check(const tt_lagrangian *text, const double *inputs,
+                              const tt_place *places, tt_error *error)
 {
     tt_system system;
     tt_status status = tt_system_read(&system, text, error);
     if (status == TT_OK)
-        status = tt_system_check(&system, inputs, error);
+        status = tt_system_check(&system, inputs, places, error);
     tt_system_free(&system);
     return status;
 }
@@ -239,6 +241,30 @@ tt_status tt_lagrangian_feels_velocity(const tt_lagrangian *text, const double *
     tt_system system;
     const tt_status status = tt_system_read(&system, text, error);
     *feels = status == TT_OK && system.body && tt_body_feels_velocity(&system, inputs);
+    tt_system_free(&system);
+    return status;
+}
+
+static bool moves_smoothly(tt_system *s)
+{
+    tt_graph *g = &s->graph;
+    if (s->body)
+        return tt_is_smooth(g, s->body->loads, TT_LOAD_RESULTS);
+    return tt_is_smooth(g, &s->lagrangian, 1) && tt_is_smooth(g, s->applied, s->n);
+}
+
+tt_status tt_lagrangian_find_smooth(const tt_lagrangian *text, bool *smooth, tt_error *error)
+{
+    const size_t states = tt_state_count(text);
+    tt_system system;
+    tt_status status = tt_system_read(&system, text, error);
+    if (status == TT_OK) {
+        const bool motion = moves_smoothly(&system);
+        for (size_t i = 0; i < states + 1 + text->observables.count; i++)
+            smooth[i] = motion &&
+                        (i < states || tt_is_smooth(&system.graph, &system.outputs[i - states], 1));
+        status = tt_graph_check(&system.graph, text->place, error);
+    }
     tt_system_free(&system);
     return status;
 }

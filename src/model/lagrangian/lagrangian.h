@@ -35,13 +35,18 @@ tt_status tt_lagrangian_model(const tt_lagrangian *text, tt_arena *arena, const 
                               tt_error *error);
 
 /* Refuses inputs under which no member could run: a requirement fails, or the mass matrix is
- * singular everywhere. An input that varies among the members is NaN. */
-tt_status tt_lagrangian_check(const tt_lagrangian *text, const double *inputs, tt_error *error);
+ * singular everywhere. An input that varies among the members is NaN. `places` may be NULL; it
+ * has where the study gives each fixed input, and no file for the others. */
+tt_status tt_lagrangian_check(const tt_lagrangian *text, const double *inputs,
+                              const tt_place *places, tt_error *error);
 
 /* Whether a load depends on velocity, given inputs as above: damping that is a constant 0 does not.
  */
 tt_status tt_lagrangian_feels_velocity(const tt_lagrangian *text, const double *inputs, bool *feels,
                                        tt_error *error);
+
+/* Tells for each quantity whether it is known to have no jump or kink in time. */
+tt_status tt_lagrangian_find_smooth(const tt_lagrangian *text, bool *smooth, tt_error *error);
 
 /* The source that the kernels in kernels/lagrangian follow, to free(). */
 tt_status tt_lagrangian_source(const tt_lagrangian *text, char **source, tt_error *error);

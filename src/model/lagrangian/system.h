@@ -27,7 +27,12 @@ tt_status tt_system_read(tt_system *system, const tt_lagrangian *text, tt_error 
 void tt_system_free(tt_system *system);
 
 /* Refuses what tt_lagrangian_check does. With `inputs` NULL, all of them vary. */
-tt_status tt_system_check(tt_system *system, const double *inputs, tt_error *error);
+tt_status tt_system_check(tt_system *system, const double *inputs, const tt_place *places,
+                          tt_error *error);
+
+/* Where the study gives the first input that a condition uses, if it gives any. */
+tt_place tt_place_to_blame(tt_system *system, tt_id condition, const tt_place *places,
+                           tt_place otherwise);
 
 /* Adds the text that kernels/lagrangian/model.h describes, and tells whether the trapezoid rule is
  * explicit for this model. */
