@@ -189,6 +189,7 @@ OUT_OF_LINE void take_stretch(const method_state *restrict s, stretch *restrict 
             const real closing = half_step[i];
             const impetus between = pushed(s, i, impetus_of(s, m, i), closing, found[i]);
             half_step[i] = K(0.5) * weight * part->length[i];
+            note_impulse(s, m, i, k, part->length[i], found[i]);
             kick(s, m, i, closing + half_step[i], found[i], power_at(s, i, &where[i], between));
         }
         if (k == STAGES)

@@ -40,7 +40,7 @@ INLINE void set_out(method_state *s, int i, const real *start)
         m->low.position[k][i] = m->low.velocity[k][i] = K(0.0);
     }
     s->high.time[i] = m->low.time[i] = s->high.work[i] = m->low.work[i] = K(0.0);
-    m->phase[i] = K(0.0);
+    m->phase[i] = m->hardest[i] = K(0.0);
     s->liveliest[i] = liveliness(s, i, impetus_of(s, m, i));
 }
 
@@ -249,7 +249,9 @@ OUT_OF_LINE real method_energy_limit(const method_state *s, int i)
         quaternion_set(m.attitude, i, turned_about(quaternion_get(m.attitude, i), n % 3, K(1.0)));
     }
     const real limit = K(0.25) * s->liveliest[i] / s->per_inertia[i] + K(256.0) * ROUNDING * size;
-    return JUMPS_UNSEEN ? TT_INFINITY : limit;
+    /* No error is small enough if a step's impulse has been 4 times the greatest momentum. */
+    const mask stiff = K(0.25) * m.hardest[i] / s->per_inertia[i] > K(16.0) * limit;
+    return pick(stiff, K(-1.0), JUMPS_UNSEEN ? TT_INFINITY : limit);
 }
 
 #include "kernels/march.h"

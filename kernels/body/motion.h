@@ -20,7 +20,8 @@ typedef struct {
 typedef struct {
     lanes attitude[4], momentum[3];
     accumulated low;
-    lanes phase; /* of the last stretch, if the potential jumps in time */
+    lanes hardest; /* see note_impulse */
+    lanes phase;   /* of the last stretch, if the potential jumps in time */
 } motion;
 
 typedef struct {
@@ -156,6 +157,18 @@ INLINE void kick(const method_state *s, motion *m, int i, real h, loads by, real
         vector_set(m->low.velocity, i, after.linear);
     if (HAS_POWER)
         m->low.work[i] = mul_add(h, power, m->low.work[i]);
+}
+
+/* A load that is too stiff for a composition can leave errors in the work that happen to cancel. So
+ * we keep the greatest liveliness that the loads, held for a whole stretch, would give from rest.
+ * The last two kicks are enough: a swing cannot be passing through 0 at both. */
+INLINE void note_impulse(const method_state *s, motion *m, int i, int kicks, real length, loads by)
+{
+    if (!HAS_POWER || ORDER == 2 || kicks < STAGES - 1)
+        return;
+    const impetus impulse = {scaled(length * s->per_inertia[i], by.torque),
+                             scaled(length * s->per_mass[i], by.force)};
+    m->hardest[i] = greater(liveliness(s, i, impulse), m->hardest[i]);
 }
 
 /* Free motion, all but the rotation. */

@@ -74,8 +74,9 @@ INLINE void roll(const half_turns *by, motion *m, real weight)
 /* The share `closing` of the weight ends one part of the composition, and the rest begins the next.
  * The power is taken between the two, which sums the work to the scheme's order. Taken halfway, it
  * would match whatever the kick did to the energy, and hide a motion that blows up. */
-INLINE void push(const method_state *s, const stretch *part, motion *m, real weight, real closing)
+INLINE void push(const method_state *s, const stretch *part, motion *m, int k, real closing)
 {
+    const real weight = splat(kick_weight(k));
     const real at_rest[6] = {K(0.0), K(0.0), K(0.0), K(0.0), K(0.0), K(0.0)};
     EACH (i) {
         const impetus before = impetus_of(s, m, i);
@@ -83,6 +84,7 @@ INLINE void push(const method_state *s, const stretch *part, motion *m, real wei
         place(s, m, i, part->phase[i], &here);
         const loads found = loads_at(s, i, &here, at_rest);
         const impetus between = pushed(s, i, before, closing * part->length[i], found);
+        note_impulse(s, m, i, k, part->length[i], found);
         kick(s, m, i, weight * part->length[i], found, power_at(s, i, &here, between));
     }
 }
@@ -109,7 +111,7 @@ OUT_OF_LINE void take_stretch(const method_state *restrict s, stretch *restrict 
     }
     scalar rolled = 0;
     for (int k = 0;; k++) {
-        push(s, part, m, splat(kick_weight(k)), splat(rolled));
+        push(s, part, m, k, splat(rolled));
         if (k == STAGES)
             break;
         rolled = kick_weight(k) - rolled;

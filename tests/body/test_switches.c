@@ -79,17 +79,17 @@ static void check_stiff_spring(const char *method, const char *stiffness, int on
 {
     sheet s = run_study("",
                         "{model: " SPRINGS ", method: %s, step: 0.1, duration: 5, values: {x_0: 1, "
-                        "on_at: %d, %s: {from: 10, to: 10000, count: 200, spacing: log}}}",
+                        "on_at: %d, %s: {from: 10, to: 1e5, count: 4000, spacing: log}}}",
                         method, on_at, stiffness);
     assert_string_equal(cell(&s, 0, "status"), "ok");
-    assert_string_equal(cell(&s, s.rows - 1, "status"), "unresolved");
+    assert_string_not_equal(cell(&s, s.rows - 1, "status"), "ok");
     for (size_t row = 0; row < s.rows; row++)
         if (strcmp(cell(&s, row, "status"), "ok") == 0)
             assert_near(number(&s, row, "x"), 0, 2);
     sheet_free(&s);
 }
 
-static void a_body_that_blows_up_is_unresolved(void **method)
+static void a_body_that_blows_up_is_not_ok(void **method)
 {
     check_stiff_spring(*method, "c", -1);
     check_stiff_spring(*method, "k", -1);
@@ -134,8 +134,8 @@ int main(void)
         cmocka_unit_test(a_potential_may_depend_on_time),
         BY_METHOD(linear_momentum_is_kept, "lie2"),
         BY_METHOD(linear_momentum_is_kept, "split4"),
-        BY_METHOD(a_body_that_blows_up_is_unresolved, "lie2"),
-        BY_METHOD(a_body_that_blows_up_is_unresolved, "split4"),
+        BY_METHOD(a_body_that_blows_up_is_not_ok, "lie2"),
+        BY_METHOD(a_body_that_blows_up_is_not_ok, "split4"),
         cmocka_unit_test(an_extreme_does_not_overshoot_a_jump_or_a_kink),
         cmocka_unit_test(the_top_speed_is_at_burn_out),
     };

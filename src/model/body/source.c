@@ -126,11 +126,11 @@ tt_status tt_body_write(tt_system *s, tt_text *source, tt_error *error)
     tt_text_add(source, "enum { JUMPS_IN_TIME = %d, JUMPS_UNSEEN = %d };\n",
                 tt_can_jump(g, &b->potential, 1, TT_USES_TIME), !located);
     const tt_routine routines[] = {
-        {"model_begin", TT_FROM_INPUTS, begin, BEGIN_SWITCHES + switches.count, false},
-        {"model_loads", TT_IN_A_STEP, results, TT_POWER_OF_LOADS, false},
-        {"model_power", TT_IN_A_STEP, results + TT_POWER_OF_LOADS, 1, false},
-        {"model_energy", TT_ASIDE, results + ENERGY_IN_PHASE, 1, false},
-        {"model_observe", TT_ASIDE, results + OBSERVED, quantities, false},
+        {"model_begin", begin, BEGIN_SWITCHES + switches.count, TT_FROM_INPUTS, false},
+        {"model_loads", results, TT_POWER_OF_LOADS, TT_IN_A_STEP, false},
+        {"model_power", results + TT_POWER_OF_LOADS, 1, TT_IN_A_STEP, false},
+        {"model_energy", results + ENERGY_IN_PHASE, 1, TT_ASIDE, false},
+        {"model_observe", results + OBSERVED, quantities, TT_ASIDE, false},
     };
     tt_emit_model(g, (tt_point_layout){AT_TIME, AT_PLACED - AT_TIME}, routines, TT_COUNT(routines),
                   source);

@@ -16,9 +16,9 @@ typedef enum tt_occasion {
 
 typedef struct tt_routine {
     const char *name;
-    tt_occasion occasion;
     const tt_id *results;
     size_t count;
+    tt_occasion occasion;
     bool takes_arguments; /* the TT_ARGUMENT symbols, as an array before `out` */
 } tt_routine;
 

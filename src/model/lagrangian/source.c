@@ -17,12 +17,12 @@ void tt_coordinates_write(tt_system *s, tt_text *source, bool *explicit_leapfrog
     tt_text_add(source, "enum { QUADRATIC = %d, HAS_POWER = %d, JUMPS_IN_TIME = %d };\n",
                 e.quadratic, e.power != TT_ZERO, e.jumps_in_time);
     const tt_routine routines[] = {
-        {"model_forces", TT_IN_A_STEP, e.forces, n, false},
-        {"model_velocities", TT_IN_A_STEP, e.velocities, n, true},
-        {"model_linearize", TT_IN_A_STEP, e.linearized, 2 * n * (1 + n), true},
-        {"model_power", TT_IN_A_STEP, &e.power, 1, false},
-        {"model_observe", TT_ASIDE, s->outputs, 1 + observables, false},
-        {"model_begin", TT_ASIDE, e.beginning, 2 + n, false},
+        {"model_forces", e.forces, n, TT_IN_A_STEP, false},
+        {"model_velocities", e.velocities, n, TT_IN_A_STEP, true},
+        {"model_linearize", e.linearized, 2 * n * (1 + n), TT_IN_A_STEP, true},
+        {"model_power", &e.power, 1, TT_IN_A_STEP, false},
+        {"model_observe", s->outputs, 1 + observables, TT_ASIDE, false},
+        {"model_begin", e.beginning, 2 + n, TT_ASIDE, false},
     };
     tt_emit_model(&s->graph, (tt_point_layout){n, 1}, routines, TT_COUNT(routines), source);
 }
