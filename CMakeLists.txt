@@ -3,6 +3,7 @@ project(Teetotum VERSION 0.1.0 LANGUAGES C
         DESCRIPTION "Ensembles of mechanical systems, by batched variational integrators")
 
 option(TEETOTUM_OPENCL "Build the OpenCL back end if OpenCL is found" ON)
+option(TEETOTUM_MPI "Let the command run on several ranks if MPI is found" ON)
 option(TEETOTUM_CORE_ONLY "Build only the kernels, the back ends and teetotum-bench" OFF)
 option(TEETOTUM_TESTS "Build the tests" OFF)
 option(TEETOTUM_BENCH "Build the peers that the benchmarks run against" OFF)
@@ -46,6 +47,9 @@ target_include_directories(teetotum PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DI
                                            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 set_target_properties(teetotum PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 
+if(TEETOTUM_MPI)
+  find_package(MPI QUIET COMPONENTS C)
+endif()
 add_subdirectory(src/cli)
 include(cmake/Install.cmake)
 add_subdirectory(examples)

@@ -40,8 +40,9 @@ struct tt_backend {
     /* Returns when the work is done. TT_START reads the inputs, and TT_REPORT fills the outputs. */
     tt_status (*launch)(tt_backend *backend, tt_entry entry, const tt_launch *launch,
                         size_t members, tt_error *error);
-    /* The start of the state's first row, in the back end's precision. */
-    tt_status (*read_fates)(tt_backend *backend, void *fates, size_t members, tt_error *error);
+    /* The first bytes of the state, whose layout is the same on every back end. */
+    tt_status (*read_state)(tt_backend *backend, void *to, size_t bytes, tt_error *error);
+    tt_status (*write_state)(tt_backend *backend, const void *from, size_t bytes, tt_error *error);
     /* No column is in two of the swaps. */
     tt_status (*swap)(tt_backend *backend, const tt_swap *swaps, size_t count, tt_error *error);
     void (*close)(tt_backend *backend);

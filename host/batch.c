@@ -258,6 +258,57 @@ tt_status tt_batch_glance(tt_batch *batch, double fraction, tt_error *error)
     return status;
 }
 
+/* The host's copy of the state. Of each row, only the part in use is packed. */
+typedef struct state_copy {
+    char *bytes;
+    size_t rows, row_bytes, used_bytes;
+} state_copy;
+
+static tt_status copy_state(const tt_batch *batch, state_copy *copy, tt_error *error)
+{
+    tt_backend *backend = batch->backend;
+    const size_t number = tt_number_bytes(backend->precision);
+    copy->rows = count_state_rows(backend->shape.state_rows, batch->plan.program);
+    copy->row_bytes = batch->launch.stride * number;
+    copy->used_bytes = batch->count * number;
+    copy->bytes = malloc(copy->rows * copy->row_bytes);
+    if (!copy->bytes)
+        return tt_fail_memory(error);
+    return backend->read_state(backend, copy->bytes, copy->rows * copy->row_bytes, error);
+}
+
+tt_status tt_batch_pack(tt_batch *batch, tt_text *bytes, tt_error *error)
+{
+    state_copy copy;
+    const tt_status status = copy_state(batch, &copy, error);
+    tt_pack_word(bytes, batch->launch.step);
+    tt_repacker_pack(&batch->repacker, bytes);
+    tt_pack_word(bytes, copy.rows);
+    for (size_t row = 0; status == TT_OK && row < copy.rows; row++)
+        tt_pack(bytes, copy.bytes + row * copy.row_bytes, copy.used_bytes);
+    free(copy.bytes);
+    return status;
+}
+
+tt_status tt_batch_unpack(tt_batch *batch, tt_reader *reader, tt_error *error)
+{
+    state_copy copy;
+    tt_status status = copy_state(batch, &copy, error);
+    batch->launch.step = batch->repacked_at = tt_unpack_word(reader, batch->plan.steps);
+    tt_repacker_unpack(&batch->repacker, reader);
+    if (tt_unpack_word(reader, copy.rows) != copy.rows)
+        reader->failed = true;
+    for (size_t row = 0; status == TT_OK && row < copy.rows; row++)
+        tt_unpack(reader, copy.bytes + row * copy.row_bytes, copy.used_bytes);
+    if (status == TT_OK)
+        status = tt_reader_check(reader, error);
+    if (status == TT_OK)
+        status = batch->backend->write_state(batch->backend, copy.bytes, copy.rows * copy.row_bytes,
+                                             error);
+    free(copy.bytes);
+    return status;
+}
+
 double *const *tt_batch_inputs(const tt_batch *batch)
 {
     return batch->input_columns + TT_IN_MODEL;

@@ -3,6 +3,7 @@
 #define TT_HOST_BATCH_H
 
 #include "host/backend.h"
+#include "support/bytes.h"
 
 typedef struct tt_batch tt_batch;
 
@@ -30,6 +31,11 @@ tt_status tt_batch_report(tt_batch *batch, double fraction, tt_error *error);
 /* The same but cheaper, with no records, and with each member that has stopped at the last step
  * before its crossing. */
 tt_status tt_batch_glance(tt_batch *batch, double fraction, tt_error *error);
+
+/* All that the members carry. Any batch of the same plan and precision can go on from it, once it
+ * has been started with the same members. */
+tt_status tt_batch_pack(tt_batch *batch, tt_text *bytes, tt_error *error);
+tt_status tt_batch_unpack(tt_batch *batch, tt_reader *reader, tt_error *error);
 
 /* The column of an output, numbered as in launch.h. The caller may overwrite it. */
 double *tt_batch_output(const tt_batch *batch, size_t output);

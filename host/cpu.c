@@ -48,10 +48,17 @@ static tt_status run_blocks(tt_backend *backend, tt_entry entry, const tt_launch
     return TT_OK;
 }
 
-static tt_status read_fates(tt_backend *backend, void *fates, size_t members, tt_error *error)
+static tt_status read_state(tt_backend *backend, void *to, size_t bytes, tt_error *error)
 {
     (void)error;
-    memcpy(fates, ((cpu *)backend)->state, members * tt_number_bytes(backend->precision));
+    memcpy(to, ((cpu *)backend)->state, bytes);
+    return TT_OK;
+}
+
+static tt_status write_state(tt_backend *backend, const void *from, size_t bytes, tt_error *error)
+{
+    (void)error;
+    memcpy(((cpu *)backend)->state, from, bytes);
     return TT_OK;
 }
 
@@ -122,7 +129,8 @@ tt_status tt_cpu_open(const tt_target *target, const tt_kernel *kernel, tt_backe
         .buffer_limit = SIZE_MAX,
         .attach = attach,
         .launch = run_blocks,
-        .read_fates = read_fates,
+        .read_state = read_state,
+        .write_state = write_state,
         .swap = swap_members,
         .close = close_cpu,
     };

@@ -54,7 +54,8 @@ static size_t plan_swaps(const tt_repacker *repacker, size_t live, tt_swap *swap
 tt_status tt_repack(tt_repacker *repacker, tt_error *error)
 {
     tt_backend *backend = repacker->backend;
-    TT_TRY(backend->read_fates(backend, repacker->fates, repacker->active, error));
+    const size_t bytes = repacker->active * tt_number_bytes(backend->precision);
+    TT_TRY(backend->read_state(backend, repacker->fates, bytes, error));
     size_t live = 0;
     for (size_t column = 0; column < repacker->active; column++)
         live += is_live(repacker, column);
@@ -66,6 +67,23 @@ tt_status tt_repack(tt_repacker *repacker, tt_error *error)
     repacker->swap_count += count;
     repacker->active = live;
     return count > 0 ? backend->swap(backend, swaps, count, error) : TT_OK;
+}
+
+void tt_repacker_pack(const tt_repacker *repacker, tt_text *bytes)
+{
+    tt_pack_word(bytes, repacker->active);
+    tt_pack_word(bytes, repacker->swap_count);
+    tt_pack(bytes, repacker->swaps, repacker->swap_count * sizeof(tt_swap));
+}
+
+void tt_repacker_unpack(tt_repacker *repacker, tt_reader *reader)
+{
+    const size_t members = repacker->active;
+    repacker->active = tt_unpack_word(reader, members);
+    repacker->swap_count = tt_unpack_word(reader, members - repacker->active);
+    tt_unpack(reader, repacker->swaps, repacker->swap_count * sizeof(tt_swap));
+    for (size_t i = 0; i < repacker->swap_count; i++)
+        reader->failed |= repacker->swaps[i].front >= members || repacker->swaps[i].back >= members;
 }
 
 void tt_repacker_restore(const tt_repacker *repacker, double *row)

@@ -4,6 +4,7 @@
 #define TT_HOST_REPACK_H
 
 #include "host/backend.h"
+#include "support/bytes.h"
 
 typedef struct tt_repacker {
     tt_backend *backend;
@@ -24,6 +25,11 @@ void tt_repacker_start(tt_repacker *repacker, size_t members);
 
 /* Does nothing until enough members have ended to repay it. */
 tt_status tt_repack(tt_repacker *repacker, tt_error *error);
+
+void tt_repacker_pack(const tt_repacker *repacker, tt_text *bytes);
+
+/* Just after tt_repacker_start, for as many members. */
+void tt_repacker_unpack(tt_repacker *repacker, tt_reader *reader);
 
 /* Puts a row of outputs back in the members' own order. */
 void tt_repacker_restore(const tt_repacker *repacker, double *row);

@@ -25,6 +25,7 @@ typedef struct tt_target {
     int threads;       /* on the host, with either back end; 0 for as many as OpenMP offers */
     bool device_given; /* otherwise the first that is not a CPU, or failing that the first */
     size_t device;
+    size_t turn;        /* processes on one machine take the devices that are not CPUs in turn */
     int width;          /* of OpenCL vectors; 0 to fit the device */
     tt_watcher watcher; /* of the wait for a kernel to be compiled */
 } tt_target;

@@ -90,10 +90,14 @@ static void list_devices(device_list *list)
     sigaction(SIGFPE, &programs, NULL);
 }
 
-static size_t default_device(const device_list *list)
+/* Those that are not CPUs, in turn; or else the first. */
+static size_t default_device(const device_list *list, size_t turn)
 {
+    size_t others = 0;
     for (size_t i = 0; i < list->count; i++)
-        if (!list->devices[i].is_cpu)
+        others += !list->devices[i].is_cpu;
+    for (size_t i = 0, met = 0; others > 0 && i < list->count; i++)
+        if (!list->devices[i].is_cpu && met++ == turn % others)
             return i;
     return 0;
 }
@@ -106,7 +110,8 @@ tt_status tt_device_choose(const tt_target *target, tt_device *device, tt_error 
         return tt_fail(error, TT_SYSTEM_ERROR,
                        "no OpenCL platform with a device is installed; install your GPU's driver "
                        "or PoCL, or use the cpu back end");
-    const size_t number = target->device_given ? target->device : default_device(&list);
+    const size_t number =
+        target->device_given ? target->device : default_device(&list, target->turn);
     if (number >= list.count)
         return tt_fail(error, TT_INPUT_ERROR, "there is no OpenCL device %zu; the last is %zu",
                        number, list.count - 1);
@@ -128,7 +133,7 @@ tt_status tt_opencl_describe(tt_text *text, tt_error *error)
     for (size_t i = 0; i < list.count; i++) {
         const tt_device *device = &list.devices[i];
         tt_text_add(text, "--backend opencl --device %zu%s\n    %s (%s)\n", i,
-                    i == default_device(&list) ? " (the default device)" : "", device->name,
+                    i == default_device(&list, 0) ? " (the default device)" : "", device->name,
                     device->platform_name);
         tt_text_add(text, "    %u compute units, %.1f GiB; %ssingle precision\n", device->units,
                     (double)device->memory / (1 << 30), device->has_double ? "double and " : "");

@@ -133,10 +133,14 @@ static tt_status launch_entry(tt_backend *backend, tt_entry entry, const tt_laun
     return TT_OK;
 }
 
-static tt_status read_fates(tt_backend *backend, void *fates, size_t members, tt_error *error)
+static tt_status read_state(tt_backend *backend, void *to, size_t bytes, tt_error *error)
 {
-    const size_t bytes = members * tt_number_bytes(backend->precision);
-    return read_buffer((opencl *)backend, STATE, fates, bytes, error);
+    return read_buffer((opencl *)backend, STATE, to, bytes, error);
+}
+
+static tt_status write_state(tt_backend *backend, const void *from, size_t bytes, tt_error *error)
+{
+    return write_buffer((opencl *)backend, STATE, from, bytes, error);
 }
 
 static tt_status swap_members(tt_backend *backend, const tt_swap *swaps, size_t count,
@@ -231,7 +235,8 @@ tt_status tt_opencl_open(const tt_target *target, const tt_kernel *kernel, tt_ba
         .buffer_limit = device.buffer_limit,
         .attach = attach,
         .launch = launch_entry,
-        .read_fates = read_fates,
+        .read_state = read_state,
+        .write_state = write_state,
         .swap = swap_members,
         .close = close_opencl,
     };

@@ -1,6 +1,13 @@
 # Sees only the public header.
-add_executable(teetotum_cli commands.c main.c progress.c request.c)
+add_executable(teetotum_cli choices.c commands.c main.c progress.c request.c run.c)
 target_compile_definitions(teetotum_cli PRIVATE _GNU_SOURCE)
 target_link_libraries(teetotum_cli PRIVATE teetotum m)
 set_target_properties(teetotum_cli PROPERTIES
-  OUTPUT_NAME teetotum RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  OUTPUT_NAME teetotum RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} INSTALL_RPATH_USE_LINK_PATH ON)
+
+if(TEETOTUM_MPI AND MPI_C_FOUND)
+  target_sources(teetotum_cli PRIVATE ranks_mpi.c)
+  target_link_libraries(teetotum_cli PRIVATE MPI::MPI_C)
+else()
+  target_sources(teetotum_cli PRIVATE ranks_absent.c)
+endif()

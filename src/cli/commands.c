@@ -1,79 +1,13 @@
 /* What each command does. */
 #include "commands.h"
 
+#include "choices.h"
 #include "progress.h"
+#include "run.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include <unistd.h>
-
-#define TARGET_FLAGS (FLAG(BACKEND) | FLAG(DEVICE) | FLAG(THREADS) | FLAG(PRECISION))
-
-static void warn(void *context, const char *message)
-{
-    (void)context;
-    fprintf(stderr, "teetotum: warning: %s\n", message);
-}
-
-static bool streams(const request *r)
-{
-    return r->values[OUTPUT] && strcmp(r->values[OUTPUT], "-") == 0;
-}
-
-static tt_status make_options(const request *r, tt_options **options, tt_error *error)
-{
-    tt_status status = tt_options_create(options, error);
-    for (flag f = 0; status == TT_OK && f < FLAGS; f++)
-        if (r->values[f] && ((TARGET_FLAGS & FLAG(f)) || (f == OUTPUT && !streams(r))))
-            status = tt_options_set(*options, flag_name(f), r->values[f], error);
-    if (status != TT_OK)
-        return status;
-    if (streams(r))
-        tt_options_stream(*options, stdout);
-    tt_options_on_warning(*options, warn, NULL);
-    return tt_options_set(*options, "force", r->values[FORCE] ? "true" : "false", error);
-}
-
-static tt_status load_study(const request *r, tt_study **study, tt_error *error)
-{
-    tt_status status = tt_study_load(r->operand, study, error);
-    for (size_t i = 0; status == TT_OK && i < r->setting_count; i++) {
-        char *equals = strchr(r->settings[i], '=');
-        if (!equals)
-            return bad_usage(error, "--set needs KEY=VALUE, not '%s'", r->settings[i]);
-        *equals = '\0';
-        status = tt_study_set(*study, r->settings[i], equals + 1, error);
-        *equals = '=';
-    }
-    return status;
-}
-
-static tt_status run(const request *r, bool *members_failed, tt_error *error)
-{
-    tt_options *options = NULL;
-    tt_study *study = NULL;
-    tt_summary *summary = NULL;
-    tt_status status = make_options(r, &options, error);
-    if (status == TT_OK)
-        status = load_study(r, &study, error);
-    if (status == TT_OK) {
-        progress p;
-        watch_progress(&p, !r->values[QUIET] && !(streams(r) && isatty(STDOUT_FILENO)), options);
-        status = tt_run(study, options, &summary, error);
-        clear_progress(&p);
-    }
-    if (status == TT_OK) {
-        *members_failed = tt_summary_failures(summary) > 0;
-        if (!r->values[QUIET])
-            fputs(tt_summary_text(summary), streams(r) ? stderr : stdout);
-    }
-    tt_summary_free(summary);
-    tt_study_free(study);
-    tt_options_free(options);
-    return status;
-}
 
 static tt_status read_member(const request *r, uint64_t *member, tt_error *error)
 {
@@ -169,7 +103,7 @@ static tt_status show(const request *r, bool *members_failed, tt_error *error)
     tt_summary *summary = NULL;
     const tt_status status = tt_summary_load(r->operand, &summary, error);
     if (status == TT_OK)
-        fputs(tt_summary_text(summary), stdout);
+        fputs(r->values[JSON] ? tt_summary_json(summary) : tt_summary_text(summary), stdout);
     tt_summary_free(summary);
     return status;
 }
@@ -214,13 +148,17 @@ static tt_status models(const request *r, bool *members_failed, tt_error *error)
 
 const command commands[] = {
     {"run", "STUDY", "Run a study's ensemble, and print a summary",
-     FLAG(OUTPUT) | FLAG(FORCE) | FLAG(SET) | FLAG(QUIET) | TARGET_FLAGS, run},
+     FLAG(OUTPUT) | FLAG(FORCE) | FLAG(RESUME) | FLAG(CHECKPOINT) | FLAG(SHARD) | FLAG(DRY_RUN) |
+         FLAG(SET) | FLAG(JSON) | FLAG(QUIET) | TARGET_FLAGS,
+     run},
     {"replay", "STUDY|RESULT.nc", "Print one member's trajectory as CSV",
      FLAG(MEMBER) | FLAG(EVERY) | FLAG(SET) | TARGET_FLAGS, replay},
     {"converge", "STUDY", "Show one member's error against step size and against time",
      FLAG(MEMBER) | FLAG(RK4) | FLAG(OUTPUT) | FLAG(FORCE) | FLAG(SET) | FLAG(QUIET) | TARGET_FLAGS,
      converge},
-    {"show", "RESULT.nc", "Print the summary of a stored run", 0, show},
+    {"show", "RESULT.nc", "Print the summary of a stored run", FLAG(JSON), show},
+    {"merge", "SHARD.nc...", "Join the shards of a run into its result",
+     FLAG(OUTPUT) | FLAG(FORCE) | FLAG(JSON) | FLAG(QUIET), merge},
     {"bench", "", "Check a back end against the CPU, and measure its speed", TARGET_FLAGS, bench},
     {"devices", "", "List the back ends and devices that can run here", 0, devices},
     {"models", "[NAME|FILE]", "List the built-in models, or describe one or a file", 0, models},

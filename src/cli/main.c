@@ -54,6 +54,7 @@ static tt_status dispatch(int count, char **words, bool *members_failed, tt_erro
         print_command_help(c);
     else if (status == TT_OK)
         status = c->carry_out(&r, members_failed, error);
+    free(r.operands);
     free(r.settings);
     return status;
 }

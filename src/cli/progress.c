@@ -34,14 +34,14 @@ static double now(void)
     return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
-static void print_span(double seconds)
+void print_span(FILE *stream, double seconds)
 {
     if (seconds < 120)
-        fprintf(stderr, "%.0f s", seconds);
+        fprintf(stream, seconds < 10 ? "%.2g s" : "%.0f s", seconds);
     else if (seconds < 7200)
-        fprintf(stderr, "%.0f min", seconds / 60);
+        fprintf(stream, "%.0f min", seconds / 60);
     else
-        fprintf(stderr, "%.1f h", seconds / 3600);
+        fprintf(stream, "%.1f h", seconds / 3600);
 }
 
 static int report(void *context, double done, double total)
@@ -49,11 +49,16 @@ static int report(void *context, double done, double total)
     progress *p = context;
     const double time = now();
     const double pause = p->terminal ? TERMINAL_SECONDS : LOG_SECONDS;
-    if (p->shown && done > 0 && done < total && time - p->last_shown >= pause) {
-        const double rate = done / (time - p->began);
+    /* The pilot, and the work before a resume, have no part in the rate. */
+    if (p->done_before == 0) {
+        p->done_before = done;
+        p->began = time;
+    }
+    if (p->shown && done > p->done_before && done < total && time - p->last_shown >= pause) {
+        const double rate = (done - p->done_before) / (time - p->began);
         clear_progress(p);
         fprintf(stderr, "%5.1f%% done, %.3g members/s, ", 100 * done / total, rate);
-        print_span((total - done) / rate);
+        print_span(stderr, (total - done) / rate);
         fputs(p->terminal ? " left" : " left\n", stderr);
         p->on_screen = p->terminal;
         p->last_shown = time;

@@ -10,11 +10,13 @@ typedef struct progress {
     bool shown;
     bool terminal;
     bool on_screen; /* a line that is to be redrawn */
-    double began, last_shown;
+    double done_before, began, last_shown;
 } progress;
 
 /* From now on SIGINT, SIGTERM and SIGHUP cancel the work, so that it can clear up. */
 void watch_progress(progress *p, bool shown, tt_options *options);
 void clear_progress(progress *p);
+
+void print_span(FILE *stream, double seconds);
 
 #endif

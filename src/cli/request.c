@@ -11,8 +11,12 @@ static const struct {
     const char *help;
 } flags[FLAGS] = {
     [OUTPUT] = {"output", "FILE",
-                "write to FILE.csv, FILE.nc (run only), or as CSV to - (also -o)"},
+                "write to FILE.csv, FILE.nc (run, merge), or as CSV to - (also -o)"},
     [FORCE] = {"force", NULL, "replace the result file if there is one"},
+    [RESUME] = {"resume", NULL, "go on from the result file's checkpoint, if it has one"},
+    [CHECKPOINT] = {"checkpoint", "S", "seconds between checkpoints (default: 15)"},
+    [SHARD] = {"shard", "I/N", "run only part I, from 0, of N, for `teetotum merge`"},
+    [DRY_RUN] = {"dry-run", NULL, "only count the members, and forecast the time and disk space"},
     [SET] = {"set", "KEY=VALUE", "replace a study key or a model value; may be repeated"},
     [MEMBER] = {"member", "K", "the member's number, from 0"},
     [EVERY] = {"every", "DT", "time between rows (default: the study's save.every, or each step)"},
@@ -21,6 +25,7 @@ static const struct {
     [DEVICE] = {"device", "N", "the OpenCL device, as `teetotum devices` numbers them"},
     [THREADS] = {"threads", "N", "CPU threads (default: all)"},
     [PRECISION] = {"precision", "NAME", "double (the default) or single"},
+    [JSON] = {"json", NULL, "print the summary as JSON"},
     [QUIET] = {"quiet", NULL, "print no progress and no summary"},
     [HELP] = {"help", NULL, "print this help"},
 };
@@ -63,9 +68,10 @@ void print_command_help(const command *c)
 
 static tt_status take_operand(const command *c, const char *word, request *r, tt_error *error)
 {
-    if (r->operand || !*c->operand)
+    if ((r->operand && !strstr(c->operand, "...")) || !*c->operand)
         return bad_usage(error, "unexpected '%s'; see `teetotum %s --help`", word, c->name);
-    r->operand = word;
+    r->operands[r->operand_count++] = word;
+    r->operand = r->operands[0];
     return TT_OK;
 }
 
@@ -110,8 +116,9 @@ tt_status read_request(const command *c, int count, char **words, request *r, tt
     for (int f = 0; f < FLAGS; f++)
         options[f] = (struct option){
             flags[f].name, flags[f].value ? required_argument : no_argument, NULL, FIRST_CODE + f};
-    *r = (request){.settings = calloc((size_t)count, sizeof *r->settings)};
-    if (!r->settings) {
+    *r = (request){.operands = calloc((size_t)count, sizeof *r->operands),
+                   .settings = calloc((size_t)count, sizeof *r->settings)};
+    if (!r->operands || !r->settings) {
         bad_usage(error, "out of memory");
         return TT_SYSTEM_ERROR;
     }

@@ -9,6 +9,10 @@
 typedef enum flag {
     OUTPUT,
     FORCE,
+    RESUME,
+    CHECKPOINT,
+    SHARD,
+    DRY_RUN,
     SET,
     MEMBER,
     EVERY,
@@ -17,6 +21,7 @@ typedef enum flag {
     DEVICE,
     THREADS,
     PRECISION,
+    JSON,
     QUIET,
     HELP,
     FLAGS
@@ -25,7 +30,9 @@ typedef enum flag {
 #define FLAG(name) (1U << (name))
 
 typedef struct request {
-    const char *operand;       /* or NULL */
+    const char *operand;   /* the first; or NULL */
+    const char **operands; /* to free() */
+    size_t operand_count;
     const char *values[FLAGS]; /* NULL if a flag was not given, and "" if it takes no value */
     char **settings;           /* each --set, in order; to free() */
     size_t setting_count;
@@ -33,7 +40,8 @@ typedef struct request {
 
 typedef struct command {
     const char *name;
-    const char *operand; /* as the usage shows it: "[NAME]" if optional, and "" if there is none */
+    const char *operand; /* as the usage shows it: "[NAME]" if optional, "NAME..." if repeated, and
+                            "" if there is none */
     const char *purpose;
     unsigned flags;
     /* Sets `members_failed` if the work was done, but not every member came through. */

@@ -54,35 +54,43 @@ void tt_group_close(tt_group *group)
     *group = (tt_group){0};
 }
 
-static tt_status sample_piece(const tt_group *group, size_t lane, uint64_t first, size_t count,
-                              tt_error *error)
+static tt_status sample_piece(const tt_design *design, tt_inputs_fn *sample, uint64_t first,
+                              size_t count, double *const *inputs, size_t lane, tt_error *error)
 {
-    const size_t input_count = group->design->model->input_count;
+    const size_t input_count = design->model->input_count;
     double **columns = calloc(input_count + 1, sizeof *columns);
     if (!columns)
         return tt_fail_memory(error);
     for (size_t i = 0; i < input_count; i++)
-        columns[i] = group->chunk.inputs[i] + lane;
-    const tt_status status = tt_design_inputs(group->design, first, count, columns, error);
+        columns[i] = inputs[i] + lane;
+    const tt_status status = sample(design, first, count, columns, error);
     free(columns);
     return status;
 }
 
-tt_status tt_group_sample(tt_group *group, size_t lane, uint64_t first, size_t count,
-                          tt_error *error)
+tt_status tt_sample_in_parallel(const tt_design *design, tt_inputs_fn *sample, uint64_t first,
+                                size_t count, double *const *inputs, size_t lane, tt_error *error)
 {
     tt_status status = TT_OK;
 #pragma omp parallel for if (count > MEMBERS_SAMPLED_AT_ONCE)
     for (size_t done = 0; done < count; done += MEMBERS_SAMPLED_AT_ONCE) {
         const size_t piece = tt_least(count - done, MEMBERS_SAMPLED_AT_ONCE);
         tt_error own;
-        const tt_status sampled = sample_piece(group, lane + done, first + done, piece, &own);
+        const tt_status sampled =
+            sample_piece(design, sample, first + done, piece, inputs, lane + done, &own);
         if (sampled != TT_OK) {
 #pragma omp critical(tt_sampling_error)
             status = tt_fail(error, sampled, "%s", own.message);
         }
     }
     return status;
+}
+
+tt_status tt_group_sample(tt_group *group, size_t lane, uint64_t first, size_t count,
+                          tt_error *error)
+{
+    return tt_sample_in_parallel(group->design, tt_design_inputs, first, count, group->chunk.inputs,
+                                 lane, error);
 }
 
 tt_status tt_group_start(tt_group *group, uint64_t first, size_t count, tt_error *error)

@@ -23,6 +23,12 @@ void tt_group_close(tt_group *group);
 tt_status tt_group_sample(tt_group *group, size_t lane, uint64_t first, size_t count,
                           tt_error *error);
 
+/* The same into any columns, by tt_design_inputs or its like. */
+typedef tt_status tt_inputs_fn(const tt_design *design, uint64_t first, size_t count,
+                               double *const *inputs, tt_error *error);
+tt_status tt_sample_in_parallel(const tt_design *design, tt_inputs_fn *sample, uint64_t first,
+                                size_t count, double *const *inputs, size_t lane, tt_error *error);
+
 /* Starts the first `count` lanes. `first` is only the number that the chunk bears. */
 tt_status tt_group_start(tt_group *group, uint64_t first, size_t count, tt_error *error);
 

@@ -21,8 +21,9 @@ struct tt_job {
     tt_status status;
 
     double members_before, members_now, steps; /* the worker's own */
-    _Atomic double done;
+    _Atomic double done, credited;
     atomic_bool cancelled;
+    atomic_bool *relay; /* or NULL; under the lock */
 
     pthread_mutex_t lock;
     pthread_cond_t ended;
@@ -42,6 +43,36 @@ tt_watcher tt_job_next(tt_job *job, size_t members, uint64_t steps)
     job->members_now = (double)members;
     job->steps = (double)steps;
     return (tt_watcher){go_on, job};
+}
+
+void tt_job_credit(tt_job *job, double members)
+{
+    pthread_mutex_lock(&job->lock);
+    job->credited = job->credited + members;
+    pthread_mutex_unlock(&job->lock);
+}
+
+bool tt_job_is_cancelled(const tt_job *job)
+{
+    return job->cancelled;
+}
+
+void tt_job_relay(tt_job *job, atomic_bool *flag)
+{
+    pthread_mutex_lock(&job->lock);
+    job->relay = flag;
+    if (flag && job->cancelled)
+        *flag = true;
+    pthread_mutex_unlock(&job->lock);
+}
+
+static void cancel(tt_job *job)
+{
+    pthread_mutex_lock(&job->lock);
+    job->cancelled = true;
+    if (job->relay)
+        *job->relay = true;
+    pthread_mutex_unlock(&job->lock);
 }
 
 static void *work_through(void *context)
@@ -86,7 +117,8 @@ static tt_status supervise(tt_job *job, const tt_options *options, double total)
         return tt_fail(job->error, TT_SYSTEM_ERROR, "cannot start a thread: %s", strerror(failure));
 
     while (options->progress && !job->cancelled && !wait_briefly(job))
-        job->cancelled = options->progress(options->progress_context, job->done, total) != 0;
+        if (options->progress(options->progress_context, job->done + job->credited, total) != 0)
+            cancel(job);
     pthread_join(worker, NULL);
     if (job->preparing && job->status == TT_OK && job->cancelled)
         return tt_fail(job->error, TT_CANCELLED, "interrupted");

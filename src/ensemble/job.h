@@ -9,6 +9,8 @@
 #include "ensemble/options.h"
 #include "host/batch.h"
 
+#include <stdatomic.h>
+
 typedef struct tt_job tt_job;
 typedef tt_status tt_work_fn(tt_job *job, void *context, tt_error *error);
 
@@ -23,5 +25,13 @@ tt_status tt_job_prepare(const tt_options *options, double total, tt_work_fn *wo
 /* Counts the work so far as done, and begins that of `members` more, each `steps` long. The watcher
  * reports their progress, and answers false once the caller has cancelled. */
 tt_watcher tt_job_next(tt_job *job, size_t members, uint64_t steps);
+
+/* Counts work that was done elsewhere, or earlier. May be called from any thread. */
+void tt_job_credit(tt_job *job, double members);
+
+bool tt_job_is_cancelled(const tt_job *job);
+
+/* For a job that is about to wait: cancelling it will set the flag, until this is given NULL. */
+void tt_job_relay(tt_job *job, atomic_bool *flag);
 
 #endif

@@ -72,7 +72,10 @@ TT_API tt_status tt_options_create(tt_options **options, tt_error *error);
  * threads    how many CPU threads to use
  * precision  "double" or "single"
  * output     the path of a result file, ending in .nc or .csv
- * force      "true" to replace an existing result file, or "false" */
+ * force      "true" to replace an existing result file or an unfinished run, or "false"
+ * resume     "true" to go on from the output's checkpoint, if it has one, or "false"
+ * checkpoint the seconds between checkpoints
+ * shard      "I/N" to run only part I, from 0, of N; the output is then for tt_merge */
 TT_API tt_status tt_options_set(tt_options *options, const char *name, const char *value,
                                 tt_error *error);
 
@@ -92,6 +95,20 @@ TT_API void tt_options_on_progress(tt_options *options, tt_progress_fn *progress
 typedef void tt_warning_fn(void *context, const char *message);
 TT_API void tt_options_on_warning(tt_options *options, tt_warning_fn *warn, void *context);
 
+/* Makes tt_run one of several ranks, which all call it with the same study and options. Rank 0
+ * hands out the work, and alone gets the summary, the results and any rank's failure; the others
+ * get a NULL summary. Those on one machine have `local_rank` 0, 1, ..., and take its OpenCL devices
+ * in turn.
+ *
+ * The callbacks carry messages, in order, as MPI does, and return non-zero if they fail. They are
+ * called one at a time, from any thread. `receive` waits for the next message from any rank, and
+ * gives it in memory from malloc(). */
+typedef int tt_send_fn(void *context, int rank, const void *bytes, size_t count);
+typedef int tt_receive_fn(void *context, int *rank, void **bytes, size_t *count);
+TT_API tt_status tt_options_join(tt_options *options, int rank, int ranks, int local_rank,
+                                 tt_send_fn *send, tt_receive_fn *receive, void *context,
+                                 tt_error *error);
+
 TT_API void tt_options_free(tt_options *options);
 
 /* ---- Running ---- */
@@ -107,9 +124,19 @@ typedef enum tt_member_status {
 typedef struct tt_summary tt_summary;
 
 /* Runs every member. Members that fail do not fail the call: see tt_summary_failures. A call that
- * fails leaves result files as they were. `summary` may be NULL. */
+ * fails leaves result files as they were, beside a checkpoint of any work done. `summary` may be
+ * NULL. */
 TT_API tt_status tt_run(const tt_study *study, const tt_options *options, tt_summary **summary,
                         tt_error *error);
+
+/* What that run would take, from a brief trial: its members, its time, and the most that it needs
+ * on the disk. Writes nothing. */
+TT_API tt_status tt_forecast(const tt_study *study, const tt_options *options, uint64_t *members,
+                             double *seconds, double *bytes, tt_error *error);
+
+/* Joins all the shards of a run, in any order, into the options' output. `summary` may be NULL. */
+TT_API tt_status tt_merge(const char *const *shards, size_t count, const tt_options *options,
+                          tt_summary **summary, tt_error *error);
 
 /* Writes one member's trajectory as CSV, with a row each `every` seconds; if that is 0, at the
  * study's save times, or else at each step. The last row is the member's row in the ensemble's
@@ -142,6 +169,9 @@ TT_API tt_status tt_summary_load(const char *path, tt_summary **summary, tt_erro
 
 /* For people to read; the layout may change. It lives as long as the summary. */
 TT_API const char *tt_summary_text(const tt_summary *summary);
+
+/* For programs to read, with every statistic of the final outputs. It lives as long too. */
+TT_API const char *tt_summary_json(const tt_summary *summary);
 
 TT_API uint64_t tt_summary_count(const tt_summary *summary, tt_member_status status);
 TT_API uint64_t tt_summary_failures(const tt_summary *summary);

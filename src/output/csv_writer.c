@@ -158,6 +158,29 @@ static double likely_bytes(double rows, size_t computed, size_t others)
     return rows * (double)(17 * computed + 3 * others);
 }
 
+static double member_bytes(const tt_design *design)
+{
+    return likely_bytes((double)design->members, design->output_count - 1,
+                        design->varying_count + 3);
+}
+
+static double trajectory_bytes(const tt_design *design)
+{
+    const double points = (double)design->save.count * (double)design->save.times.count;
+    return likely_bytes(points, design->model->quantity_count, 2);
+}
+
+double tt_csv_bytes(const tt_design *design)
+{
+    return member_bytes(design) + trajectory_bytes(design);
+}
+
+const char *tt_csv_trajectory_path(const char *path, tt_arena *arena)
+{
+    const char *ending = strrchr(path, '.');
+    return tt_arena_print(arena, "%.*s.trajectory%s", (int)(ending - path), path, ending);
+}
+
 static tt_status open_part(csv_writer *self, const char *path, bool force, double bytes,
                            double beside, tt_error *error)
 {
@@ -173,15 +196,9 @@ static tt_status open_files(csv_writer *self, const char *path, bool force, tt_e
 {
     const tt_design *design = self->design;
     const tt_save *save = &design->save;
-    const double member_bytes =
-        likely_bytes((double)design->members, design->output_count - 1, design->varying_count + 3);
-    const double trajectory_bytes = likely_bytes((double)save->count * (double)save->times.count,
-                                                 design->model->quantity_count, 2);
-    TT_TRY(open_part(self, path, force, member_bytes, trajectory_bytes, error));
+    TT_TRY(open_part(self, path, force, member_bytes(design), trajectory_bytes(design), error));
 
-    const char *ending = strrchr(path, '.');
-    const char *sibling = tt_arena_print(&self->files[TRAJECTORIES].arena, "%.*s.trajectory%s",
-                                         (int)(ending - path), path, ending);
+    const char *sibling = tt_csv_trajectory_path(path, &self->files[TRAJECTORIES].arena);
     if (!sibling)
         return tt_fail_memory(error);
     if (save->count == 0) {
@@ -191,7 +208,7 @@ static tt_status open_files(csv_writer *self, const char *path, bool force, tt_e
 
     self->base.trajectories = write_trajectories;
     tt_csv_trajectory_header(design, &self->parts[TRAJECTORIES].header);
-    TT_TRY(open_part(self, sibling, force, trajectory_bytes, 0, error));
+    TT_TRY(open_part(self, sibling, force, trajectory_bytes(design), 0, error));
     if (strcmp(self->files[MEMBERS].target, self->files[TRAJECTORIES].target) == 0)
         return tt_fail(error, TT_INPUT_ERROR, "%s and %s are the same file", path, sibling);
     return TT_OK;

@@ -4,6 +4,7 @@
 
 #include <H5Epublic.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <limits.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -79,6 +80,31 @@ void tt_dataset_put_text(tt_dataset *dataset, int group, int variable, const cha
                          const char *text)
 {
     TT_NC(dataset, nc_put_att_text(group, variable, attribute, strlen(text), text));
+}
+
+void tt_dataset_put_digest(tt_dataset *dataset, const char *attribute, uint64_t digest)
+{
+    char digits[17];
+    snprintf(digits, sizeof digits, "%016" PRIx64, digest);
+    tt_dataset_put_text(dataset, dataset->root, NC_GLOBAL, attribute, digits);
+}
+
+int tt_dataset_group(tt_dataset *dataset, int group, const char *name)
+{
+    int found = 0;
+    if (nc_inq_grp_ncid(group, name, &found) != NC_NOERR)
+        TT_NC(dataset, nc_def_grp(group, name, &found));
+    return found;
+}
+
+/* A parent's dimension of the same name, such as a grid axis, is no concern of the group's. */
+int tt_dataset_dimension(tt_dataset *dataset, int group, const char *name, size_t length)
+{
+    int dimension = 0;
+    const int code =
+        dataset->code == NC_NOERR ? nc_def_dim(group, name, length, &dimension) : NC_NOERR;
+    TT_NC(dataset, code == NC_ENAMEINUSE ? nc_inq_dimid(group, name, &dimension) : code);
+    return dimension;
 }
 
 int tt_dataset_define(tt_dataset *dataset, int group, const tt_label *label, nc_type type,
@@ -213,6 +239,33 @@ double tt_dataset_number(tt_dataset *dataset, const char *attribute)
     TT_NC(dataset, length == 1 ? nc_get_att_double(dataset->root, NC_GLOBAL, attribute, &number)
                                : NC_EINVAL);
     return number;
+}
+
+uint64_t tt_dataset_digest(tt_dataset *dataset, const char *attribute)
+{
+    tt_arena arena = {0};
+    const uint64_t digest = strtoull(tt_dataset_text(dataset, attribute, &arena), NULL, 16);
+    tt_arena_free(&arena);
+    return digest;
+}
+
+void tt_dataset_read_whole(tt_dataset *dataset, int group, const char *variable, nc_type type,
+                           size_t count, void *values)
+{
+    int id = 0;
+    int rank = 0;
+    int dimensions[NC_MAX_VAR_DIMS] = {0};
+    nc_type found_type = NC_NAT;
+    TT_NC(dataset, nc_inq_varid(group, variable, &id));
+    TT_NC(dataset, nc_inq_var(group, id, NULL, &found_type, &rank, dimensions, NULL));
+    TT_NC(dataset, found_type == type ? NC_NOERR : NC_EBADTYPE);
+    double held = 1;
+    for (int d = 0; d < rank; d++) {
+        size_t length = 0;
+        TT_NC(dataset, nc_inq_dimlen(group, dimensions[d], &length));
+        held *= (double)length;
+    }
+    TT_NC(dataset, held == (double)count ? nc_get_var(group, id, values) : NC_EDIMSIZE);
 }
 
 void tt_dataset_read(tt_dataset *dataset, int group, const char *variable, nc_type type,

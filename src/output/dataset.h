@@ -7,6 +7,10 @@
 #include <errno.h>
 #include <netcdf.h>
 
+enum {
+    TT_MOST_DIMENSIONS = 32 /* HDF5's limit */
+};
+
 /* Start from {0}. */
 typedef struct tt_dataset {
     const char *name; /* for messages */
@@ -43,6 +47,13 @@ int tt_dataset_define_status(tt_dataset *dataset, int group, size_t rank, const 
 void tt_dataset_put_text(tt_dataset *dataset, int group, int variable, const char *attribute,
                          const char *text);
 
+/* An attribute of the file, as 16 hexadecimal digits. */
+void tt_dataset_put_digest(tt_dataset *dataset, const char *attribute, uint64_t digest);
+
+/* Each answers the group's part of this name, and makes it if there is none. */
+int tt_dataset_group(tt_dataset *dataset, int group, const char *name);
+int tt_dataset_dimension(tt_dataset *dataset, int group, const char *name, size_t length);
+
 /* Fails if any call has. */
 tt_status tt_dataset_check_written(const tt_dataset *dataset, tt_error *error);
 
@@ -56,6 +67,11 @@ tt_status tt_dataset_open(tt_dataset *dataset, const char *path, tt_error *error
 /* Attributes of the file. After a failure they answer "" and 0. */
 const char *tt_dataset_text(tt_dataset *dataset, const char *attribute, tt_arena *arena);
 double tt_dataset_number(tt_dataset *dataset, const char *attribute);
+uint64_t tt_dataset_digest(tt_dataset *dataset, const char *attribute);
+
+/* Reads a variable of any shape, which must have this type and so many values. */
+void tt_dataset_read_whole(tt_dataset *dataset, int group, const char *variable, nc_type type,
+                           size_t count, void *values);
 
 /* Reads `count` values from `first` on. The variable must be a vector of this length and type. */
 void tt_dataset_read(tt_dataset *dataset, int group, const char *variable, nc_type type,

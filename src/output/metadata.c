@@ -1,38 +1,12 @@
 #include "output/metadata.h"
 
 #include "kernels/launch.h"
+#include "output/statistics_groups.h"
 
 #include <limits.h>
 #include <string.h>
 
 static const char program[] = "teetotum";
-
-/* The variables along `output`, for writing and reading alike. */
-static const struct field {
-    tt_label label;
-    nc_type type;
-    size_t offset;
-} fields[] = {
-    {{"mean", "", "mean over the members that did not fail"},
-     NC_DOUBLE,
-     offsetof(tt_statistic, mean)},
-    {{"std", "", "standard deviation, dividing by n - 1"},
-     NC_DOUBLE,
-     offsetof(tt_statistic, deviation)},
-    {{"min", "", "least value"}, NC_DOUBLE, offsetof(tt_statistic, min)},
-    {{"max", "", "greatest value"}, NC_DOUBLE, offsetof(tt_statistic, max)},
-    {{"min_member", "", "first member with the least value"},
-     NC_INT64,
-     offsetof(tt_statistic, min_member)},
-    {{"max_member", "", "first member with the greatest value"},
-     NC_INT64,
-     offsetof(tt_statistic, max_member)},
-};
-
-static void *field_of(const tt_summary *summary, size_t output, const struct field *field)
-{
-    return (char *)&summary->statistics[output] + field->offset;
-}
 
 /* ---- Writing ---- */
 
@@ -90,43 +64,6 @@ void tt_metadata_put_design(tt_dataset *dataset, const tt_design *design, const 
     put_number(dataset, "table_rows", NC_INT64, (double)shape.rows);
 }
 
-static void put_counts(tt_dataset *dataset, int group, const tt_summary *summary)
-{
-    static const tt_label count = {"count", "", "members with this status"};
-    static const tt_label first = {"first_member", "", "first member with this status, or -1"};
-    int dimension = 0;
-    TT_NC(dataset, nc_def_dim(group, "status", TT_MEMBER_STATUSES, &dimension));
-    const int status_id = tt_dataset_define_status(dataset, group, 1, &dimension);
-    const int count_id = tt_dataset_define(dataset, group, &count, NC_INT64, 1, &dimension);
-    const int first_id = tt_dataset_define(dataset, group, &first, NC_INT64, 1, &dimension);
-    for (size_t s = 0; s < TT_MEMBER_STATUSES; s++) {
-        const int64_t member = summary->counts[s] > 0 ? (int64_t)summary->first_with[s] : -1;
-        TT_NC(dataset, nc_put_var1(group, status_id, &s, &(signed char){(signed char)s}));
-        TT_NC(dataset, nc_put_var1(group, count_id, &s, &summary->counts[s]));
-        TT_NC(dataset, nc_put_var1(group, first_id, &s, &member));
-    }
-}
-
-static void put_statistics(tt_dataset *dataset, int group, const tt_summary *summary)
-{
-    static const tt_label name = {"output", "", "name of the output"};
-    static const tt_label unit = {"unit", "", "unit of the output"};
-    const tt_design *design = summary->design;
-    int dimension = 0;
-    TT_NC(dataset, nc_def_dim(group, name.name, design->output_count, &dimension));
-    const int name_id = tt_dataset_define(dataset, group, &name, NC_STRING, 1, &dimension);
-    const int unit_id = tt_dataset_define(dataset, group, &unit, NC_STRING, 1, &dimension);
-    for (size_t i = 0; i < design->output_count; i++) {
-        TT_NC(dataset, nc_put_var1(group, name_id, &i, &design->outputs[i].label.name));
-        TT_NC(dataset, nc_put_var1(group, unit_id, &i, &design->outputs[i].label.unit));
-    }
-    for (const struct field *field = fields; field < fields + TT_COUNT(fields); field++) {
-        const int id = tt_dataset_define(dataset, group, &field->label, field->type, 1, &dimension);
-        for (size_t i = 0; i < design->output_count; i++)
-            TT_NC(dataset, nc_put_var1(group, id, &i, field_of(summary, i, field)));
-    }
-}
-
 static void put_accuracy(tt_dataset *dataset, const tt_accuracy *accuracy, double tolerance)
 {
     if (tolerance > 0) {
@@ -153,10 +90,12 @@ void tt_metadata_put_summary(tt_dataset *dataset, const tt_summary *summary)
     put_text(dataset, "precision", tt_precision_name(summary->precision));
     put_number(dataset, "seconds", NC_DOUBLE, summary->seconds);
     put_accuracy(dataset, &summary->accuracy, summary->design->tolerance);
-    int group = 0;
-    TT_NC(dataset, nc_def_grp(dataset->root, "statistics", &group));
-    put_counts(dataset, group, summary);
-    put_statistics(dataset, group, summary);
+    tt_dataset_put_digest(dataset, "fingerprint", summary->fingerprint);
+    if (summary->shard.count > 0) {
+        put_number(dataset, "shard", NC_INT64, (double)summary->shard.index);
+        put_number(dataset, "shards", NC_INT64, (double)summary->shard.count);
+    }
+    tt_statistics_put(dataset, summary);
 }
 
 /* ---- Reading ---- */
@@ -237,23 +176,18 @@ static void read_accuracy(tt_dataset *dataset, tt_arena *arena, tt_accuracy *acc
     accuracy->lost = whole_number(dataset, "estimated_error_lost", accuracy->tried);
 }
 
-static void read_statistics(tt_dataset *dataset, tt_summary *summary)
+static void read_identity(tt_dataset *dataset, tt_summary *summary)
 {
-    const size_t statuses = TT_MEMBER_STATUSES;
-    const size_t outputs = summary->design->output_count;
-    int group = 0;
-    TT_NC(dataset, nc_inq_grp_ncid(dataset->root, "statistics", &group));
-    tt_dataset_read(dataset, group, "count", NC_INT64, statuses, 0, statuses, summary->counts);
-    tt_dataset_read(dataset, group, "first_member", NC_INT64, statuses, 0, statuses,
-                    summary->first_with);
-    for (const struct field *field = fields; field < fields + TT_COUNT(fields); field++)
-        for (size_t i = 0; i < outputs; i++)
-            tt_dataset_read(dataset, group, field->label.name, field->type, outputs, i, 1,
-                            field_of(summary, i, field));
-    uint64_t total = 0;
-    for (size_t s = 0; s < statuses; s++)
-        total += summary->counts[s];
-    if (total != summary->design->members)
+    summary->fingerprint = tt_dataset_digest(dataset, "fingerprint");
+    if (has(dataset, "shards")) {
+        summary->shard.count = whole_number(dataset, "shards", TT_MOST_MEMBERS);
+        summary->shard.index = whole_number(dataset, "shard", TT_MOST_MEMBERS);
+    }
+    const uint64_t members = tt_summary_members(summary);
+    const bool fits = has(dataset, "shards") ? summary->shard.index < summary->shard.count &&
+                                                   members <= summary->design->members
+                                             : members == summary->design->members;
+    if (!fits)
         tt_dataset_note(dataset, NC_EINVAL);
 }
 
@@ -267,7 +201,8 @@ static tt_status read_all(tt_dataset *dataset, tt_arena *arena, tt_summary **sum
     *arithmetic_version = (int)whole_number(dataset, "arithmetic_version", INT_MAX);
     read_machine(dataset, arena, *summary);
     read_accuracy(dataset, arena, &(*summary)->accuracy);
-    read_statistics(dataset, *summary);
+    tt_statistics_read(dataset, *summary);
+    read_identity(dataset, *summary);
     return tt_dataset_check_read(dataset, error);
 }
 

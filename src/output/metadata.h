@@ -1,4 +1,4 @@
-/* The part of a netCDF result that describes its run: the attributes and the group `statistics`. */
+/* The part of a netCDF result that describes its run: the attributes, and the statistics. */
 #ifndef TT_OUTPUT_METADATA_H
 #define TT_OUTPUT_METADATA_H
 

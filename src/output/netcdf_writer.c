@@ -1,14 +1,15 @@
 /* The members and trajectories of a netCDF result. docs/results.md has the layout. */
 #include "output/formats.h"
 #include "output/grid.h"
+#include "output/grid_statistics.h"
 #include "output/metadata.h"
+#include "output/statistics_groups.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    MOST_DIMENSIONS = 32, /* HDF5's limit */
-    PIECE = 16384         /* values gathered for one write */
+    PIECE = 16384 /* values gathered for one write */
 };
 
 typedef struct netcdf_writer {
@@ -16,6 +17,7 @@ typedef struct netcdf_writer {
     const tt_design *design;
     tt_staged staged;
     tt_dataset dataset;
+    tt_grid_statistics grid;
 
     /* netCDF numbers a group's variables in the order of definition, so each run needs its first.
      */
@@ -42,8 +44,8 @@ static void put_column(netcdf_writer *self, int variable, uint64_t first, size_t
                        const double *values)
 {
     for (size_t done = 0, held = 0; done < count; done += held) {
-        size_t corner[MOST_DIMENSIONS] = {0};
-        size_t extent[MOST_DIMENSIONS] = {0};
+        size_t corner[TT_MOST_DIMENSIONS] = {0};
+        size_t extent[TT_MOST_DIMENSIONS] = {0};
         held = tt_grid_box(self->design, first + done, count - done, corner, extent);
         TT_NC(&self->dataset,
               nc_put_vara_double(self->dataset.root, variable, corner, extent, values + done));
@@ -128,6 +130,7 @@ static tt_status put_chunk(netcdf_writer *self, const tt_chunk *chunk, tt_error 
     for (size_t i = 0; i < design->output_count; i++)
         put_column(self, self->first_output + (int)i, chunk->first, chunk->count,
                    chunk->outputs[i]);
+    tt_grid_statistics_put(&self->grid, &self->dataset, chunk);
     return tt_dataset_check_written(&self->dataset, error);
 }
 
@@ -189,7 +192,7 @@ static void define_members(netcdf_writer *self)
     tt_dataset *dataset = &self->dataset;
     const int root = dataset->root;
     const size_t rank = tt_grid_rank(design);
-    int dimensions[MOST_DIMENSIONS] = {0};
+    int dimensions[TT_MOST_DIMENSIONS] = {0};
     for (size_t d = 0; d < rank; d++) {
         const tt_dimension dimension = tt_grid_dimension(design, d);
         TT_NC(dataset, nc_def_dim(root, dimension.name, dimension.length, &dimensions[d]));
@@ -234,7 +237,7 @@ static void define_trajectories(netcdf_writer *self)
 }
 
 /* A little more than the file will take, apart from its strings. */
-static double number_bytes(const tt_design *design)
+double tt_netcdf_bytes(const tt_design *design)
 {
     const double saved = (double)design->save.count;
     const double times = saved > 0 ? (double)design->save.times.count : 0;
@@ -245,7 +248,8 @@ static double number_bytes(const tt_design *design)
         numbers += (double)tt_grid_dimension(design, tt_grid_dimension_of(design, i)).length;
     const size_t variables = design->varying_count + design->output_count + quantities;
     const double headers = 65536 + 2048 * (double)variables;
-    return 8 * numbers + (double)design->members + headers;
+    return 8 * numbers + (double)design->members + headers + tt_statistics_bytes(design) +
+           tt_grid_statistics_bytes(design);
 }
 
 /* HDF5 spends up to 40 bytes on a string besides its text, in heaps that may be half empty. */
@@ -273,18 +277,19 @@ static tt_status lay_out(netcdf_writer *self, const char *study, double bytes, t
     /* The null fill has served, and would make readers take empty text for missing. */
     for (int text = self->first_text; text < self->first_input; text++)
         TT_NC(&self->dataset, nc_del_att(self->dataset.root, text, "_FillValue"));
+    tt_grid_statistics_define(&self->grid, &self->dataset, self->design);
     return tt_dataset_check_written(&self->dataset, error);
 }
 
 static tt_status begin(netcdf_writer *self, const char *path, bool force, tt_error *error)
 {
     const tt_design *design = self->design;
-    if (tt_grid_rank(design) > MOST_DIMENSIONS)
+    if (tt_grid_rank(design) > TT_MOST_DIMENSIONS)
         return tt_fail(error, TT_INPUT_ERROR,
                        "cannot write %s: netCDF allows %d dimensions, and the study has %zu", path,
-                       MOST_DIMENSIONS, tt_grid_rank(design));
+                       TT_MOST_DIMENSIONS, tt_grid_rank(design));
     TT_TRY(tt_staged_open(&self->staged, path, force, design, error));
-    double bytes = number_bytes(design);
+    double bytes = tt_netcdf_bytes(design);
     TT_TRY(add_string_bytes(design, &bytes, error));
 
     tt_text yaml = {0};
@@ -315,6 +320,7 @@ static void close_netcdf(tt_writer *writer)
     tt_dataset_close(&self->dataset);
     tt_netcdf_unlock();
     tt_staged_discard(&self->staged);
+    tt_arena_free(&self->grid.arena);
     free(self);
 }
 

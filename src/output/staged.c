@@ -1,5 +1,6 @@
 #include "output/staged.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -36,10 +37,12 @@ static tt_status fail_opening(const tt_staged *staged, int cause, tt_error *erro
 
 /* ---- Opening ---- */
 
-static bool is_same_file(const struct stat *file, const char *path)
+bool tt_is_same_file(const char *path, const char *other)
 {
-    struct stat named;
-    return stat(path, &named) == 0 && named.st_dev == file->st_dev && named.st_ino == file->st_ino;
+    struct stat a;
+    struct stat b;
+    return stat(path, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
 }
 
 static tt_status check_replaceable(const tt_staged *staged, const struct stat *old,
@@ -48,7 +51,7 @@ static tt_status check_replaceable(const tt_staged *staged, const struct stat *o
     if (!S_ISREG(old->st_mode))
         return refuse(staged, S_ISDIR(old->st_mode) ? "it is a folder" : "it is not a regular file",
                       error);
-    if (design->table_file && is_same_file(old, design->table_file))
+    if (design && design->table_file && tt_is_same_file(staged->name, design->table_file))
         return refuse(staged, "that is the study's own table", error);
     if (!staged->force)
         return tt_fail(error, TT_INPUT_ERROR, "%s already exists; use --force to replace it",
@@ -77,14 +80,20 @@ static tt_status locate(tt_staged *staged, bool exists, tt_error *error)
     return staged->folder && staged->target ? TT_OK : tt_fail_memory(error);
 }
 
-/* Not mkstemp, whose files ignore the umask and the folder's default permissions. */
-static tt_status create_aside(tt_staged *staged, tt_error *error)
+size_t tt_stem_length(const char *path)
 {
-    const char *base = strrchr(staged->target, '/') + 1;
+    const char *slash = strrchr(path, '/');
+    const char *base = slash ? slash + 1 : path;
     size_t stem = strnlen(base, LONGEST_STEM);
     while (stem > 0 && tt_continues_character(base[stem]))
         stem--;
-    const int kept = (int)(base + stem - staged->target);
+    return (size_t)(base - path) + stem;
+}
+
+/* Not mkstemp, whose files ignore the umask and the folder's default permissions. */
+static tt_status create_aside(tt_staged *staged, tt_error *error)
+{
+    const int kept = (int)tt_stem_length(staged->target);
     for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
         const char *aside = tt_arena_print(&staged->arena, "%.*s.%ld-%d.part", kept, staged->target,
                                            (long)getpid(), attempt);
@@ -131,6 +140,28 @@ tt_status tt_staged_open(tt_staged *staged, const char *path, bool force, const 
     if (exists)
         inherit_access(fileno(staged->stream), &old);
     return TT_OK;
+}
+
+static bool is_aside_of(const char *name, const char *base)
+{
+    const size_t stem = tt_stem_length(base);
+    if (strncmp(name, base, stem) != 0 || name[stem] != '.')
+        return false;
+    const size_t numbers = strspn(name + stem + 1, "0123456789-");
+    return numbers > 0 && strcmp(name + stem + 1 + numbers, ".part") == 0;
+}
+
+void tt_staged_sweep(const char *path)
+{
+    tt_staged staged = {.name = path};
+    DIR *folder =
+        locate(&staged, access(path, F_OK) == 0, NULL) == TT_OK ? opendir(staged.folder) : NULL;
+    for (const struct dirent *entry; folder && (entry = readdir(folder)) != NULL;)
+        if (is_aside_of(entry->d_name, strrchr(staged.target, '/') + 1))
+            unlinkat(dirfd(folder), entry->d_name, 0);
+    if (folder)
+        closedir(folder);
+    tt_arena_free(&staged.arena);
 }
 
 /* ---- Space ---- */

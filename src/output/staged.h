@@ -15,7 +15,8 @@ typedef struct tt_staged {
     tt_arena arena;
 } tt_staged;
 
-/* Refuses a path that must not or cannot be written, such as that of the design's table. */
+/* Refuses a path that must not or cannot be written, such as that of the design's table, if
+ * `design` is not NULL. */
 tt_status tt_staged_open(tt_staged *staged, const char *path, bool force, const tt_design *design,
                          tt_error *error);
 
@@ -32,6 +33,14 @@ tt_status tt_staged_reserve(const tt_staged *staged, double bytes, tt_error *err
 tt_status tt_staged_publish(tt_staged *files, size_t count, tt_error *error);
 
 void tt_staged_discard(tt_staged *staged);
+
+/* Removes every file that is being written aside for this path, by whatever process. */
+void tt_staged_sweep(const char *path);
+
+bool tt_is_same_file(const char *path, const char *other);
+
+/* How much of a path leaves room for a suffix, within the limit on a file's name. */
+size_t tt_stem_length(const char *path);
 
 /* The failure of a write, by its errno. */
 tt_status tt_fail_writing(tt_error *error, const char *name, int cause);

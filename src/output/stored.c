@@ -78,9 +78,13 @@ static tt_status read_member(tt_dataset *dataset, const char *path, uint64_t mem
     tt_design *design = summary->design;
     stored->design = design;
     stored->precision = summary->precision;
+    const bool is_shard = summary->shard.count > 0;
     summary->design = NULL;
     tt_summary_free(summary);
 
+    if (is_shard)
+        return tt_fail_at(error, (tt_place){.file = path},
+                          "it is a shard; merge the shards first, or replay from the study");
     if (member >= design->members)
         return tt_fail_at(error, (tt_place){.file = path},
                           "there is no member %" PRIu64 "; members are numbered 0 to %" PRIu64,

@@ -2,20 +2,57 @@
 
 #include <stdlib.h>
 
+const double tt_probabilities[TT_QUANTILES] = {0.001, 0.01, 0.025, 0.05,  0.1,  0.25, 0.5,
+                                               0.75,  0.9,  0.95,  0.975, 0.99, 0.999};
+
 tt_status tt_summary_create(tt_design *design, tt_summary **summary, tt_error *error)
 {
     tt_summary *made = calloc(1, sizeof *made);
-    tt_statistic *statistics = calloc(design->output_count, sizeof *statistics);
-    if (!made || !statistics) {
-        free(made);
-        free(statistics);
+    if (!made) {
         tt_design_free(design);
         return tt_fail_memory(error);
     }
+    const size_t outputs = design->output_count;
     made->design = design;
-    made->statistics = statistics;
+    made->statistics = tt_arena_alloc(&made->arena, outputs, sizeof(tt_statistic));
+    made->covariance = tt_arena_alloc(&made->arena, outputs * outputs, sizeof(double));
+    made->indices = tt_arena_alloc(&made->arena, design->sensitive_count * design->draw_count,
+                                   sizeof(tt_indices));
+    if (!made->statistics || !made->covariance || !made->indices) {
+        tt_summary_free(made);
+        return tt_fail_memory(error);
+    }
     *summary = made;
     return TT_OK;
+}
+
+static tt_status compose(const tt_summary *summary, void (*write)(const tt_summary *, tt_text *),
+                         char **string, tt_error *error)
+{
+    tt_text text = {0};
+    write(summary, &text);
+    free(*string);
+    *string = NULL;
+    return tt_text_take(&text, string, error);
+}
+
+tt_status tt_summary_compose(tt_summary *summary, tt_error *error)
+{
+    TT_TRY(compose(summary, tt_summary_write_text, &summary->text, error));
+    return compose(summary, tt_summary_write_json, &summary->json, error);
+}
+
+const char *tt_summary_json(const tt_summary *summary)
+{
+    return summary->json;
+}
+
+uint64_t tt_summary_members(const tt_summary *summary)
+{
+    uint64_t members = 0;
+    for (int status = 0; status < TT_MEMBER_STATUSES; status++)
+        members += summary->counts[status];
+    return members;
 }
 
 const char *tt_summary_text(const tt_summary *summary)
@@ -42,7 +79,8 @@ void tt_summary_free(tt_summary *summary)
     if (!summary)
         return;
     tt_design_free(summary->design);
-    free(summary->statistics);
+    tt_arena_free(&summary->arena);
+    free(summary->json);
     free(summary->text);
     free(summary);
 }

@@ -1,4 +1,5 @@
 #include "output/formats.h"
+#include "output/staged.h"
 
 #include <string.h>
 
@@ -9,13 +10,40 @@ static bool ends_in(const char *path, const char *lower, const char *upper)
     return ending && (strcmp(ending, lower) == 0 || strcmp(ending, upper) == 0);
 }
 
+bool tt_names_netcdf(const char *path)
+{
+    return ends_in(path, ".nc", ".NC");
+}
+
+double tt_writer_bytes(const char *path, const tt_design *design)
+{
+    return tt_names_netcdf(path) ? tt_netcdf_bytes(design) : tt_csv_bytes(design);
+}
+
+void tt_writer_sweep(const char *path)
+{
+    tt_arena arena = {0};
+    const char *sibling =
+        ends_in(path, ".csv", ".CSV") ? tt_csv_trajectory_path(path, &arena) : NULL;
+    tt_staged_sweep(path);
+    if (sibling)
+        tt_staged_sweep(sibling);
+    tt_arena_free(&arena);
+}
+
+tt_status tt_writer_check_name(const char *path, tt_error *error)
+{
+    if (tt_names_netcdf(path) || ends_in(path, ".csv", ".CSV"))
+        return TT_OK;
+    return tt_fail(error, TT_INPUT_ERROR, "cannot write '%s': a result's name ends in .nc or .csv",
+                   path);
+}
+
 tt_status tt_writer_open_file(const char *path, bool force, const tt_design *design,
                               tt_writer **writer, tt_error *error)
 {
-    if (ends_in(path, ".nc", ".NC"))
+    TT_TRY(tt_writer_check_name(path, error));
+    if (tt_names_netcdf(path))
         return tt_writer_open_netcdf(path, force, design, writer, error);
-    if (ends_in(path, ".csv", ".CSV"))
-        return tt_writer_open_csv(path, force, design, writer, error);
-    return tt_fail(error, TT_INPUT_ERROR, "cannot write '%s': a result's name ends in .nc or .csv",
-                   path);
+    return tt_writer_open_csv(path, force, design, writer, error);
 }

@@ -21,6 +21,15 @@ struct tt_writer {
 tt_status tt_writer_open_file(const char *path, bool force, const tt_design *design,
                               tt_writer **writer, tt_error *error);
 
+tt_status tt_writer_check_name(const char *path, tt_error *error);
+bool tt_names_netcdf(const char *path);
+
+/* About what that file will take. */
+double tt_writer_bytes(const char *path, const tt_design *design);
+
+/* Removes what killed runs have left half written for this path. None may be running. */
+void tt_writer_sweep(const char *path);
+
 /* CSV on a stream that stays open: the header, then a row for each member of each chunk. A replay
  * hands it the same member again and again. */
 tt_status tt_writer_open_stream(FILE *stream, const tt_design *design, tt_writer **writer,

@@ -96,9 +96,9 @@ typedef enum tt_sampler {
     TT_SOBOL
 } tt_sampler;
 
-/* Sample s belongs to replicate s % TT_REPLICATES, and the replicates' spread gives intervals. Under
- * `sobol` each is a sequence with a scramble of its own. Under `lhs` they are a random partition of
- * one hypercube, so their spread overstates the error. */
+/* Sample s belongs to replicate s % TT_REPLICATES, and the replicates' spread gives intervals.
+ * Under `sobol` each is a sequence with a scramble of its own. Under `lhs` they are a random
+ * partition of one hypercube, so their spread overstates the error. */
 enum {
     TT_REPLICATES = 8
 };

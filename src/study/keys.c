@@ -6,5 +6,6 @@ const char *const tt_study_keys[] = {"model",   "method", "step",   "tolerance",
                                      "sampler", "record", "stop",   "save",      NULL};
 
 const char *const tt_result_names[] = {
-    "member",      "status", "energy_error", "row",  "sample", "time",  "trajectory", "statistics",
-    "sensitivity", "label",  "name",         "case", "id",     "notes", NULL};
+    "member",     "status",     "energy_error", "row",           "sample",      "time",
+    "trajectory", "statistics", "moment",       "failure_share", "sensitivity", "label",
+    "name",       "case",       "id",           "notes",         NULL};

@@ -22,6 +22,17 @@ void *tt_arena_alloc(tt_arena *arena, size_t count, size_t size)
     return allocation->data;
 }
 
+double **tt_arena_columns(tt_arena *arena, size_t count, size_t length)
+{
+    double **columns = tt_arena_alloc(arena, count, sizeof *columns);
+    double *numbers = tt_arena_alloc(arena, count, length * sizeof *numbers);
+    if (!columns || !numbers)
+        return NULL;
+    for (size_t i = 0; i < count; i++)
+        columns[i] = numbers + i * length;
+    return columns;
+}
+
 char *tt_arena_print(tt_arena *arena, const char *format, ...)
 {
     tt_text text = {0};

@@ -25,11 +25,11 @@ TEST(an_ensemble_is_described)
                     "values: {l: [1, 2, 3, 4, 5, 6, 7], m: {normal: [1, 0.1]}, I1: 0.8}");
     static const char *const wanted[] = {
         "midpoint, 4 steps of 0.25 s to t = 1 s (step shortened from 0.3 s)",
-        "Members 700 = 7 l x 100 samples (seed 5)",
+        "Members 700 = 7 l x 100 samples (random, seed 5)",
         "cpu (AVX2, 2 threads), double precision",
         "0.25 s, 89286 ns per member-step",
         "I1 kg m^2 0.8 I3 kg m^2 1 (default)",
-        "phi rad 1.58333 1e-13 0.583333 2.58333",
+        "phi rad 1.58333 0.12 1e-13 0.583333 2.58333",
         "300 ok, 100 stopped, 100 invalid, 100 diverged, 100 unresolved",
         "leave out the 300 that failed",
         "invalid first is member 2: keep every input finite, with I1 > 0, I3 > 0, m >= 0",

@@ -1,0 +1,26 @@
+/* The processes that mpirun or srun has started together. Without one of those, or in a build
+ * without MPI, there is just rank 0. */
+#ifndef TT_CLI_RANKS_H
+#define TT_CLI_RANKS_H
+
+#include "teetotum.h"
+
+#include <stdbool.h>
+
+typedef struct ranks {
+    int rank, count;
+    int local_rank, local_count; /* on this machine */
+    bool started;                /* MPI has been */
+} ranks;
+
+/* Finish even if this fails. */
+tt_status ranks_start(ranks *team, tt_error *error);
+void ranks_finish(const ranks *team);
+
+tt_status ranks_join(const ranks *team, bool threads_given, tt_options *options, tt_error *error);
+
+/* Answers whether all have succeeded so far. If not, rank 0 gets the first failure, to tell of it
+ * once. */
+bool ranks_agree(const ranks *team, tt_status *status, tt_error *error);
+
+#endif

@@ -1,0 +1,36 @@
+/* ranks.h without MPI. */
+#include "ranks.h"
+#include "request.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Each process would otherwise run the whole study. */
+tt_status ranks_start(ranks *team, tt_error *error)
+{
+    *team = (ranks){.count = 1, .local_count = 1};
+    const char *size =
+        getenv("OMPI_COMM_WORLD_SIZE") ? getenv("OMPI_COMM_WORLD_SIZE") : getenv("PMI_SIZE");
+    if (!size || strcmp(size, "1") == 0)
+        return TT_OK;
+    return bad_usage(error, "this build has no MPI; install it (Debian: libopenmpi-dev) and build "
+                            "again, or use --shard");
+}
+
+void ranks_finish(const ranks *team)
+{
+    (void)team;
+}
+
+tt_status ranks_join(const ranks *team, bool threads_given, tt_options *options, tt_error *error)
+{
+    (void)team, (void)threads_given, (void)options, (void)error;
+    return TT_OK;
+}
+
+bool ranks_agree(const ranks *team, tt_status *status,
+                 tt_error *error) // NOLINT(readability-non-const-parameter)
+{
+    (void)team, (void)error;
+    return *status == TT_OK;
+}

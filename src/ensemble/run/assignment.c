@@ -1,0 +1,56 @@
+#include "ensemble/run/assignment.h"
+
+#include "ensemble/statistics/sensitivity.h"
+#include "kernels/launch.h"
+#include "output/journal/digest.h"
+#include "support/sizes.h"
+
+tt_interval tt_shard_members(const tt_design *design, tt_shard shard)
+{
+    if (shard.count == 0)
+        return (tt_interval){0, design->members};
+    const size_t leaf = tt_leaf_members(design);
+    const uint64_t leaves = (design->members + leaf - 1) / leaf;
+    const uint64_t each = leaves / shard.count;
+    const uint64_t spare = leaves % shard.count;
+    const uint64_t first = shard.index * each + tt_least(shard.index, spare);
+    const uint64_t end = first + each + (shard.index < spare);
+    return (tt_interval){tt_least(first * leaf, design->members),
+                         tt_least(end * leaf, design->members)};
+}
+
+static tt_status take_fingerprint(tt_assignment *assignment, tt_precision precision,
+                                  tt_error *error)
+{
+    const tt_design *design = assignment->design;
+    uint64_t table = 0;
+    TT_TRY(tt_digest_table(design->table, &table, error));
+    tt_text all = {0};
+    tt_design_write(design, &all);
+    tt_text_add(&all, "%s %d %d %d %d %a", tt_version(), TT_ARITHMETIC_VERSION, (int)precision,
+                assignment->journaled, assignment->over_time, design->tolerance);
+    assignment->fingerprint = tt_digest(all.data, all.length, table);
+    const bool failed = all.failed;
+    tt_text_free(&all);
+    return failed ? tt_fail_memory(error) : TT_OK;
+}
+
+tt_status tt_assign(const tt_design *design, const tt_options *options, tt_assignment *assignment,
+                    tt_error *error)
+{
+    *assignment = (tt_assignment){
+        .design = design,
+        .members = tt_shard_members(design, options->shard),
+        .leaf = tt_leaf_members(design),
+        .journaled = options->output != NULL,
+        .over_time = options->output && tt_names_netcdf(options->output) &&
+                     tt_has_statistics_over_time(design),
+    };
+    return take_fingerprint(assignment, options->target.precision, error);
+}
+
+size_t tt_runs_for_a_member(const tt_assignment *assignment)
+{
+    const size_t runs = tt_sensitivity_runs(assignment->design);
+    return (runs > 0 ? runs : 1) + assignment->over_time;
+}

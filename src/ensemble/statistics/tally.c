@@ -1,0 +1,232 @@
+#include "ensemble/statistics/tally.h"
+
+#include "ensemble/statistics/inference.h"
+#include "ensemble/statistics/sensitivity.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* For each histogram: at most, and at least. Between those, the histograms of the results share one
+ * budget and those over time another, of 32 bytes a bin. */
+enum {
+    MOST_BINS = 1 << 14,
+    FEWEST_BINS = 1 << 7,
+    BINS_IN_ALL = 1 << 21
+};
+
+/* The statistics of some columns at one time. */
+typedef struct sheet {
+    tt_tree tree;
+    tt_histogram *histograms;
+} sheet;
+
+struct tt_tally {
+    const tt_design *design;
+    uint64_t counts[TT_MEMBER_STATUSES];
+    uint64_t first_with[TT_MEMBER_STATUSES];
+    sheet *sheets; /* the results', and then one for each save time */
+    size_t sheet_count;
+    tt_tree contrasts;
+    tt_arena arena;
+};
+
+static tt_tree empty_tree(const tt_design *design, size_t columns, bool covariance)
+{
+    return (tt_tree){{columns, covariance, design->samples}, .leaf = tt_leaf_members(design)};
+}
+
+static bool add_sheets(tt_tally *tally, size_t count, size_t columns, bool covariance)
+{
+    tt_histogram *histograms =
+        tt_arena_alloc(&tally->arena, count * columns + 1, sizeof *histograms);
+    if (!histograms)
+        return false;
+    size_t bins = MOST_BINS;
+    while (bins > FEWEST_BINS && bins * count * columns > BINS_IN_ALL)
+        bins /= 2;
+    for (size_t i = 0; i < count * columns; i++)
+        histograms[i].most = bins;
+    for (size_t i = 0; i < count; i++)
+        tally->sheets[tally->sheet_count++] =
+            (sheet){empty_tree(tally->design, columns, covariance), histograms + i * columns};
+    return true;
+}
+
+tt_status tt_tally_create(const tt_design *design, bool over_time, tt_tally **tally,
+                          tt_error *error)
+{
+    tt_tally *made = calloc(1, sizeof *made);
+    if (!made)
+        return tt_fail_memory(error);
+    const size_t times = over_time ? design->save.times.count : 0;
+    made->design = design;
+    made->contrasts = empty_tree(design, tt_contrast_count(design), false);
+    made->sheets = tt_arena_alloc(&made->arena, 1 + times, sizeof(sheet));
+    if (!made->sheets || !add_sheets(made, 1, design->output_count, true) ||
+        !add_sheets(made, times, design->model->quantity_count, false)) {
+        tt_tally_free(made);
+        return tt_fail_memory(error);
+    }
+    *tally = made;
+    return TT_OK;
+}
+
+void tt_tally_clear(tt_tally *tally)
+{
+    memset(tally->counts, 0, sizeof tally->counts);
+    for (size_t i = 0; i < tally->sheet_count; i++) {
+        sheet *s = &tally->sheets[i];
+        tt_tree_clear(&s->tree);
+        for (size_t column = 0; column < s->tree.shape.columns; column++)
+            tt_histogram_clear(&s->histograms[column]);
+    }
+    tt_tree_clear(&tally->contrasts);
+}
+
+void tt_tally_free(tt_tally *tally)
+{
+    if (!tally)
+        return;
+    tt_tally_clear(tally);
+    tt_arena_free(&tally->arena);
+    free(tally);
+}
+
+/* ---- Counting ---- */
+
+static tt_status check_histograms(const sheet *s, tt_error *error)
+{
+    for (size_t column = 0; column < s->tree.shape.columns; column++)
+        if (s->histograms[column].failed)
+            return tt_fail_memory(error);
+    return TT_OK;
+}
+
+static tt_status add_to_sheet(sheet *s, const tt_observations *seen, tt_error *error)
+{
+#pragma omp parallel for schedule(dynamic) if (seen->count > TT_LARGEST_LEAF)
+    for (size_t column = 0; column < s->tree.shape.columns; column++) {
+        tt_histogram own = s->histograms[column]; /* so that threads share no line of the cache */
+        tt_histogram_add(&own, seen, column);
+        s->histograms[column] = own;
+    }
+    TT_TRY(check_histograms(s, error));
+    return tt_tree_add(&s->tree, seen, error);
+}
+
+static void count_status(tt_tally *tally, size_t status, uint64_t count, uint64_t first)
+{
+    if (count > 0 && (tally->counts[status] == 0 || first < tally->first_with[status]))
+        tally->first_with[status] = first;
+    tally->counts[status] += count;
+}
+
+tt_status tt_tally_results(tt_tally *tally, const tt_chunk *chunk, tt_error *error)
+{
+    bool *counted = malloc(chunk->count * sizeof *counted);
+    if (!counted)
+        return tt_fail_memory(error);
+    for (size_t i = 0; i < chunk->count; i++) {
+        const tt_member_status status = (tt_member_status)chunk->status[i];
+        count_status(tally, status, 1, chunk->first + i);
+        counted[i] = !tt_member_failed(status);
+    }
+    const tt_observations seen = {chunk->first, chunk->count, chunk->outputs, counted};
+    const tt_status status = add_to_sheet(&tally->sheets[0], &seen, error);
+    free(counted);
+    return status;
+}
+
+tt_status tt_tally_moment(tt_tally *tally, uint64_t time, const tt_observations *quantities,
+                          tt_error *error)
+{
+    return add_to_sheet(&tally->sheets[1 + time], quantities, error);
+}
+
+tt_status tt_tally_contrasts(tt_tally *tally, uint64_t first, size_t count, const double *values,
+                             tt_error *error)
+{
+    return tt_contrasts_add(&tally->contrasts, tally->design, first, count, values, error);
+}
+
+/* ---- Joining ---- */
+
+void tt_tally_pack(const tt_tally *tally, tt_text *bytes)
+{
+    for (size_t status = 0; status < TT_MEMBER_STATUSES; status++) {
+        tt_pack_word(bytes, tally->counts[status]);
+        tt_pack_word(bytes, tally->first_with[status]);
+    }
+    for (size_t i = 0; i < tally->sheet_count; i++) {
+        const sheet *s = &tally->sheets[i];
+        tt_tree_pack(&s->tree, bytes);
+        for (size_t column = 0; column < s->tree.shape.columns; column++)
+            tt_histogram_pack(&s->histograms[column], bytes);
+    }
+    tt_tree_pack(&tally->contrasts, bytes);
+}
+
+tt_status tt_tally_absorb(tt_tally *tally, tt_reader *reader, tt_error *error)
+{
+    for (size_t status = 0; status < TT_MEMBER_STATUSES; status++) {
+        const uint64_t count = tt_unpack_word(reader, tally->design->members);
+        count_status(tally, status, count, tt_unpack_word(reader, tally->design->members));
+    }
+    for (size_t i = 0; i < tally->sheet_count; i++) {
+        sheet *s = &tally->sheets[i];
+        TT_TRY(tt_tree_absorb(&s->tree, reader, error));
+        for (size_t column = 0; column < s->tree.shape.columns; column++)
+            tt_histogram_absorb(&s->histograms[column], reader);
+        TT_TRY(check_histograms(s, error));
+    }
+    return tt_tree_absorb(&tally->contrasts, reader, error);
+}
+
+/* ---- Finishing ---- */
+
+/* `covariance` may be NULL. */
+static tt_status finish_sheet(const tt_design *design, const sheet *s, tt_statistic *statistics,
+                              double *covariance, tt_error *error)
+{
+    const size_t columns = s->tree.shape.columns;
+    tt_moments *total = tt_tree_total(&s->tree);
+    if (!total)
+        return tt_fail_memory(error);
+    tt_status status = TT_OK;
+    for (size_t i = 0; i < columns && status == TT_OK; i++)
+        status = tt_infer_statistic(design, total, i, &s->histograms[i], &statistics[i], error);
+    for (size_t i = 0; covariance && i < columns * columns; i++) {
+        const double product = tt_moments_product(s->tree.shape, total, i / columns, i % columns);
+        covariance[i] = total->count > 1 ? product / (total->count - 1) : (double)NAN;
+    }
+    free(total);
+    return status;
+}
+
+static tt_status finish_over_time(const tt_tally *tally, tt_summary *summary, tt_error *error)
+{
+    const size_t quantities = tally->design->model->quantity_count;
+    const size_t times = tally->sheet_count - 1;
+    summary->over_time = tt_arena_alloc(&summary->arena, times * quantities, sizeof(tt_statistic));
+    if (!summary->over_time)
+        return tt_fail_memory(error);
+    bool failed = false;
+#pragma omp parallel for reduction(| : failed)
+    for (size_t time = 0; time < times; time++)
+        failed |= finish_sheet(tally->design, &tally->sheets[1 + time],
+                               summary->over_time + time * quantities, NULL, NULL) != TT_OK;
+    return failed ? tt_fail_memory(error) : TT_OK;
+}
+
+tt_status tt_tally_finish(const tt_tally *tally, tt_summary *summary, tt_error *error)
+{
+    for (size_t status = 0; status < TT_MEMBER_STATUSES; status++) {
+        summary->counts[status] = tally->counts[status];
+        summary->first_with[status] = tally->counts[status] > 0 ? tally->first_with[status] : 0;
+    }
+    TT_TRY(finish_sheet(tally->design, &tally->sheets[0], summary->statistics, summary->covariance,
+                        error));
+    if (tally->sheet_count > 1)
+        TT_TRY(finish_over_time(tally, summary, error));
+    return tt_infer_indices(&tally->contrasts, summary, error);
+}

@@ -1,0 +1,139 @@
+/* The file is a signature, the run's identity, the study, the state, and a checksum of all that. */
+#include "output/journal/checkpoint.h"
+
+#include "output/journal/digest.h"
+#include "support/bytes.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char signature[] = "teetotum checkpoint 1\n";
+
+bool tt_checkpoint_exists(const tt_journal *journal)
+{
+    return journal->checkpoint && access(journal->checkpoint, F_OK) == 0;
+}
+
+static uint64_t identity_of(const tt_journal *journal)
+{
+    return tt_digest(&journal->members, sizeof journal->members, journal->fingerprint);
+}
+
+static void pack_head(const tt_journal *journal, tt_text *head)
+{
+    tt_text study = {0};
+    tt_design_write(journal->design, &study);
+    tt_pack(head, signature, sizeof signature);
+    tt_pack_word(head, identity_of(journal));
+    tt_pack_word(head, study.length + 1);
+    tt_pack(head, study.data, study.data ? study.length + 1 : 0);
+    head->failed |= study.failed;
+    tt_text_free(&study);
+}
+
+static tt_status write_parts(tt_staged *file, const tt_text *head, const tt_text *state,
+                             tt_error *error)
+{
+    if (head->failed || state->failed)
+        return tt_fail_memory(error);
+    const uint64_t sum =
+        tt_digest(state->data, state->length, tt_digest(head->data, head->length, 0));
+    fchmod(fileno(file->stream), S_IRUSR | S_IWUSR);
+    errno = EIO;
+    if (fwrite(head->data, head->length, 1, file->stream) != 1 ||
+        fwrite(state->data, state->length, 1, file->stream) != 1 ||
+        fwrite(&sum, sizeof sum, 1, file->stream) != 1)
+        return tt_fail_writing(error, file->name, errno);
+    return tt_staged_publish(file, 1, error);
+}
+
+tt_status tt_checkpoint_write(const tt_journal *journal, const tt_text *state, tt_error *error)
+{
+    if (fdatasync(fileno(journal->file.stream)) != 0)
+        return tt_fail_writing(error, journal->file.name, errno);
+    tt_text head = {0};
+    tt_staged file = {0};
+    pack_head(journal, &head);
+    tt_status status = tt_staged_open(&file, journal->checkpoint, true, NULL, error);
+    if (status == TT_OK)
+        status = write_parts(&file, &head, state, error);
+    tt_staged_discard(&file);
+    tt_text_free(&head);
+    return status;
+}
+
+static tt_status load(const char *path, tt_text *bytes, tt_error *error)
+{
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        return tt_fail(error, TT_INPUT_ERROR, "cannot read %s: %s", path, strerror(errno));
+    char piece[1 << 16];
+    for (size_t count = 0; (count = fread(piece, 1, sizeof piece, file)) > 0;)
+        tt_pack(bytes, piece, count);
+    const int cause = ferror(file) ? errno : 0;
+    fclose(file);
+    if (cause != 0)
+        return tt_fail(error, TT_SYSTEM_ERROR, "cannot read %s: %s", path, strerror(cause));
+    return bytes->failed ? tt_fail_memory(error) : TT_OK;
+}
+
+/* Quotes the first line in which the two studies differ. */
+static tt_status refuse_change(const tt_journal *journal, const char *then, tt_error *error)
+{
+    tt_text study = {0};
+    tt_text change = {0};
+    tt_design_write(journal->design, &study);
+    const char *now = study.data ? study.data : "";
+    for (size_t line = 0; *now && (line = strcspn(now, "\n") + 1, strncmp(now, then, line) == 0);)
+        now += line, then += line;
+    now += strspn(now, " ");
+    then += strspn(then, " ");
+    if (*now || *then)
+        tt_text_add(&change, "'%.*s' where it had '%.*s'", (int)strcspn(now, "\n"), now,
+                    (int)strcspn(then, "\n"), then);
+    tt_error_write(error, (tt_place){0},
+                   "cannot resume %s: the study has changed, and has %s. Put it back, or start "
+                   "again with --force and no --resume",
+                   journal->result,
+                   change.data
+                       ? change.data
+                       : "another table, tolerance, precision, shard or version of Teetotum");
+    tt_text_free(&change);
+    tt_text_free(&study);
+    return TT_INPUT_ERROR;
+}
+
+static tt_status unpack(const tt_journal *journal, const tt_text *bytes, tt_text *state,
+                        tt_error *error)
+{
+    tt_reader reader = tt_reader_of(bytes);
+    const char *start = tt_skip(&reader, sizeof signature);
+    const uint64_t identity = tt_unpack_word(&reader, UINT64_MAX);
+    const size_t study_bytes = tt_unpack_word(&reader, reader.left);
+    const char *study = tt_skip(&reader, study_bytes);
+    const size_t head_bytes = bytes->length - reader.left;
+    const size_t state_bytes = reader.left - sizeof(uint64_t);
+    const char *saved = tt_skip(&reader, state_bytes);
+    const uint64_t sum = tt_unpack_word(&reader, UINT64_MAX);
+    if (reader.failed || !start || !study || !saved ||
+        memcmp(start, signature, sizeof signature) != 0 || study[study_bytes - 1] != '\0' ||
+        sum != tt_digest(saved, state_bytes, tt_digest(start, head_bytes, 0)))
+        return tt_fail_damaged(error, journal->checkpoint, "cut short or damaged");
+    if (identity != identity_of(journal))
+        return refuse_change(journal, study, error);
+    tt_pack(state, saved, state_bytes);
+    return state->failed ? tt_fail_memory(error) : TT_OK;
+}
+
+tt_status tt_checkpoint_read(const tt_journal *journal, tt_text *state, tt_error *error)
+{
+    tt_text bytes = {0};
+    tt_status status = load(journal->checkpoint, &bytes, error);
+    if (status == TT_OK)
+        status = unpack(journal, &bytes, state, error);
+    tt_text_free(&bytes);
+    if (status == TT_OK && !journal->file.stream)
+        return tt_fail_damaged(error, journal->file.name, "missing");
+    return status;
+}

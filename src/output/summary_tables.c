@@ -1,0 +1,112 @@
+#include "output/summary_tables.h"
+
+#include "support/number.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+enum {
+    DIGITS = 6,
+    ERROR_DIGITS = 2,
+    MEMBER_WIDTH = 10
+};
+
+static const tt_label output_heading = {"Output", "Unit", ""};
+
+static void add_lone_member(tt_page *page, const tt_summary *summary)
+{
+    tt_text_add(&page->entry, "Value");
+    tt_page_place_row(page, &output_heading);
+    for (size_t i = 0; i < summary->design->output_count; i++) {
+        tt_text_add(&page->entry, "%s", tt_number_text(summary->statistics[i].min).text);
+        tt_page_place_row(page, &summary->design->outputs[i].label);
+    }
+    tt_text_add(&page->text, "\n");
+}
+
+static void add_moments(tt_page *page, const tt_summary *summary)
+{
+    static const char *const headings[] = {"SD", "Min", "Max"};
+    const bool drawn = summary->design->draw_count > 0;
+    tt_page_begin_row(page, &output_heading);
+    tt_page_add_heading(page, "Mean", DIGITS);
+    if (drawn)
+        tt_page_add_heading(page, "+/- 95%", ERROR_DIGITS);
+    for (size_t i = 0; i < TT_COUNT(headings); i++)
+        tt_page_add_heading(page, headings[i], DIGITS);
+    for (size_t i = 0; i < summary->design->output_count; i++) {
+        const tt_statistic *s = &summary->statistics[i];
+        tt_text_add(&page->text, "\n");
+        tt_page_begin_row(page, &summary->design->outputs[i].label);
+        tt_page_add_number(page, s->mean, DIGITS);
+        if (drawn)
+            tt_page_add_number(page, s->interval, ERROR_DIGITS);
+        tt_page_add_number(page, s->deviation, DIGITS);
+        tt_page_add_number(page, s->min, DIGITS);
+        tt_page_add_number(page, s->max, DIGITS);
+    }
+    tt_text_add(&page->text, "\n\n");
+}
+
+static void add_tails(tt_page *page, const tt_summary *summary)
+{
+    static const size_t shown[] = {0, TT_MEDIAN, TT_QUANTILES - 1};
+    static const char *const headings[] = {"0.1%", "Median", "99.9%"};
+    tt_page_begin_row(page, &output_heading);
+    for (size_t q = 0; q < TT_COUNT(shown); q++)
+        tt_page_add_heading(page, headings[q], DIGITS);
+    tt_page_add_heading(page, "Binning", ERROR_DIGITS);
+    tt_text_add(&page->text, " %*s %*s\n", MEMBER_WIDTH, "Min member", MEMBER_WIDTH, "Max member");
+    for (size_t i = 0; i < summary->design->output_count; i++) {
+        const tt_statistic *s = &summary->statistics[i];
+        double error = 0;
+        tt_page_begin_row(page, &summary->design->outputs[i].label);
+        for (size_t q = 0; q < TT_COUNT(shown); q++) {
+            tt_page_add_number(page, s->quantiles[shown[q]], DIGITS);
+            error = fmax(error, s->quantile_errors[shown[q]]);
+        }
+        tt_page_add_number(page, error, ERROR_DIGITS);
+        tt_text_add(&page->text, " %*" PRIu64 " %*" PRIu64 "\n", MEMBER_WIDTH, s->min_member,
+                    MEMBER_WIDTH, s->max_member);
+    }
+    tt_text_add(&page->text, "\n");
+}
+
+static void add_indices(tt_page *page, const tt_summary *summary, size_t sensitive)
+{
+    static const char *const headings[] = {"First order", "+/- 95%", "Total", "+/- 95%"};
+    const tt_design *design = summary->design;
+    const uint64_t lost = tt_summary_members(summary) - summary->sensitivity_samples;
+    tt_text_add(&page->text, "Sobol indices of %s",
+                design->outputs[design->sensitive[sensitive]].label.name);
+    if (lost > 0)
+        tt_text_add(&page->text, ", BIASED: runs failed in %" PRIu64 " samples, which are left out",
+                    lost);
+    tt_text_add(&page->text, "\n");
+    tt_page_begin_row(page, &(tt_label){"Input", "", ""});
+    for (size_t i = 0; i < TT_COUNT(headings); i++)
+        tt_page_add_heading(page, headings[i], DIGITS);
+    for (size_t draw = 0; draw < design->draw_count; draw++) {
+        const tt_indices *s = &summary->indices[sensitive * design->draw_count + draw];
+        const double numbers[] = {s->first, s->first_interval, s->total, s->total_interval};
+        tt_text_add(&page->text, "\n");
+        tt_page_begin_row(
+            page,
+            &(tt_label){design->model->inputs[tt_drawn_input(design, draw)].label.name, "", ""});
+        for (size_t i = 0; i < TT_COUNT(numbers); i++)
+            tt_page_add_number(page, round(numbers[i] * 1e4) / 1e4 + 0.0, DIGITS);
+    }
+    tt_text_add(&page->text, "\n\n");
+}
+
+void tt_summary_add_tables(tt_page *page, const tt_summary *summary)
+{
+    if (summary->design->members == 1) {
+        add_lone_member(page, summary);
+        return;
+    }
+    add_moments(page, summary);
+    add_tails(page, summary);
+    for (size_t i = 0; i < summary->design->sensitive_count; i++)
+        add_indices(page, summary, i);
+}
