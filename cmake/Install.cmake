@@ -11,7 +11,7 @@ set_target_properties(teetotum PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS teetotum EXPORT Teetotum INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(TARGETS teetotum_cli)
 install(FILES ${PROJECT_SOURCE_DIR}/src/include/teetotum.h TYPE INCLUDE)
-install(FILES ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC)
+install(FILES ${PROJECT_SOURCE_DIR}/LICENSE ${PROJECT_SOURCE_DIR}/NOTICE TYPE DOC)
 
 # The library shows its callers none of its dependencies, so the exported target is the whole package.
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Teetotum)

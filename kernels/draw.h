@@ -4,6 +4,7 @@
 #ifndef TT_KERNELS_DRAW_H
 #define TT_KERNELS_DRAW_H
 
+#include "kernels/math/inverse_trig.h"
 #include "kernels/math/normal.h"
 #include "kernels/portable.h"
 
@@ -17,18 +18,37 @@ INLINE real tt_inverse_uniform(real u, real low, real high)
     return lesser(mul_add(u, high - low, low), high);
 }
 
-INLINE real tt_inverse_normal(real u, real mean, real sd)
+/* For the part of a distribution between two of its shares. Shares near 0 keep their precision and
+ * shares near 1 lose it, so a part of a normal distribution that lies mostly above the mean is
+ * given `mirrored`: its shares are then counted from the top. */
+INLINE real tt_cut_share(real u, real first, real last, mask mirrored)
 {
-    return mul_add(sd, tt_normal_quantile(u), mean);
+    return tt_inverse_uniform(pick(mirrored, K(1.0) - u, u), first, last);
 }
 
-/* The part of a normal distribution between two of its shares. Shares near 0 keep their precision
- * and shares near 1 lose it, so a part that lies mostly above the mean is given `mirrored`: its
- * shares are then counted from the top. */
-INLINE real tt_inverse_cut_normal(real u, real mean, real sd, real first, real last, mask mirrored)
+/* `peak` is the share below the mode. */
+INLINE real tt_inverse_triangular(real u, real low, real high, real peak)
 {
-    const real share = tt_inverse_uniform(pick(mirrored, K(1.0) - u, u), first, last);
-    return tt_inverse_normal(share, mean, pick(mirrored, -sd, sd));
+    const mask rising = u < peak;
+    const real inward = square_root(pick(rising, u * peak, (K(1.0) - u) * (K(1.0) - peak)));
+    const real x = mul_add(inward, pick(rising, high - low, low - high), pick(rising, low, high));
+    return tt_clamp(x, low, high);
+}
+
+INLINE real tt_inverse_exponential(real u, real mean)
+{
+    return mean * -tt_log(K(1.0) - u);
+}
+
+INLINE real tt_inverse_rayleigh(real u, real scale)
+{
+    return scale * square_root(tt_inverse_exponential(u, K(2.0)));
+}
+
+/* For the density sin(x) / 2 from 0 to pi, whose share below x is sin(x / 2)^2. */
+INLINE real tt_inverse_tilt(real u)
+{
+    return K(2.0) * tt_atan2(square_root(u), square_root(K(1.0) - u));
 }
 
 #endif

@@ -3,6 +3,22 @@
 #include "model/lagrangian/lagrangian.h"
 #include "study/body_file.h"
 #include "study/draft.h"
+#include "study/draws/distribution.h"
+#include "study/draws/random.h"
+
+#include <math.h>
+
+#define WHOLE_ATTITUDE "attitude_0"
+
+bool tt_is_whole_attitude(const tt_model *model, const char *name)
+{
+    return strcmp(name, WHOLE_ATTITUDE) == 0 && tt_input_index(model, name) == model->input_count;
+}
+
+bool tt_is_euler_start(const tt_model *model, size_t input)
+{
+    return tt_attitude_way_of(model->inputs[input].label.name) == tt_attitude_way_of("phi_0");
+}
 
 /* A stored study names the way that it used even where those values were defaults. */
 static bool is_set(const tt_draft *draft, size_t input)
@@ -39,9 +55,45 @@ static tt_status find_way(const tt_draft *draft, tt_attitude_way *way, tt_error 
     return TT_OK;
 }
 
+/* Every attitude is equally likely if the body's third axis is, and also the turn about it. */
+static tt_draw euler_draw(const char *name)
+{
+    const bool tilt = strcmp(name, "theta_0") == 0;
+    return (tt_draw){.distribution = tilt ? &tt_tilt : &tt_distributions[TT_UNIFORM],
+                     .parameters = {0, 2 * M_PI},
+                     .stream = tt_draw_stream(name)};
+}
+
+static tt_status draw_attitude(tt_draft *draft, const tt_node *node, tt_error *error)
+{
+    const tt_model *model = draft->design->model;
+    if (!model->lagrangian || !model->lagrangian->body)
+        return tt_fail_at(error, node->key_place, "%s is not a rigid body, so it has no value '%s'",
+                          model->name, node->key);
+    if (strcmp(node->text, "uniform") != 0)
+        return tt_fail_at(error, node->place,
+                          "%s can only be 'uniform'; give any other attitude by its quaternion or "
+                          "its angles",
+                          node->key);
+    for (size_t i = model->lagrangian->parameters.count; i < model->input_count; i++) {
+        const char *name = model->inputs[i].label.name;
+        if (tt_attitude_way_of(name) != TT_NO_WAY && is_set(draft, i))
+            return tt_fail_at(error, place_of(draft, node->key, name),
+                              "'%s: uniform' and %s both give the start attitude; use only one",
+                              node->key, name);
+        if (tt_is_euler_start(model, i))
+            draft->values[i] = (tt_value){.source = TT_FROM_DRAW, .draw = euler_draw(name)};
+    }
+    draft->design->uniform_attitude = true;
+    return TT_OK;
+}
+
 tt_status tt_draft_attitude(tt_draft *draft, tt_error *error)
 {
     const tt_model *model = draft->design->model;
+    const tt_node *whole = tt_node_find(tt_draft_key(draft, "values"), WHOLE_ATTITUDE);
+    if (whole && tt_is_whole_attitude(model, whole->key))
+        TT_TRY(draw_attitude(draft, whole, error));
     if (!model->lagrangian || !model->lagrangian->body)
         return TT_OK;
     tt_attitude_way used = TT_NO_WAY;

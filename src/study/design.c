@@ -12,8 +12,6 @@ static tt_status draft_keys(tt_draft *draft, tt_error *error)
     for (const tt_node *entry = draft->study->root->first; entry; entry = entry->next) {
         if (tt_is_among(entry->key, tt_study_keys))
             continue;
-        if (tt_is_among(entry->key, tt_unsupported_keys))
-            return tt_fail_unsupported(error, entry->key_place, "'%s'", entry->key);
         if (model && tt_input_index(model, entry->key) < model->input_count)
             return tt_fail_at(error, entry->key_place,
                               "'%s' is a value of %s; indent it under 'values:'", entry->key,
@@ -55,38 +53,6 @@ static tt_status check_method(const tt_draft *draft, tt_error *error)
                       design->method->name, design->model->name, design->method->order);
 }
 
-static tt_status check_sampler(const tt_node *sampler, tt_error *error)
-{
-    static const char *const unsupported[] = {"lhs", "sobol", NULL};
-    TT_TRY(tt_require_text(sampler, "sampler", "a name", error));
-    if (tt_is_among(sampler->text, unsupported))
-        return tt_fail_unsupported(error, sampler->place, "the sampler '%s'", sampler->text);
-    if (strcmp(sampler->text, "random") != 0)
-        return tt_fail_at(error, sampler->place, "unknown sampler '%s'; expected 'random'",
-                          sampler->text);
-    return TT_OK;
-}
-
-static tt_status draft_samples(tt_draft *draft, tt_error *error)
-{
-    tt_design *design = draft->design;
-    const tt_node *samples = tt_draft_key(draft, "samples");
-    const tt_node *seed = tt_draft_key(draft, "seed");
-    const tt_node *sampler = tt_draft_key(draft, "sampler");
-    if (samples) {
-        TT_TRY(tt_read_count(samples, "samples", &design->samples, error));
-        TT_TRY(tt_draft_multiply(draft, design->samples, samples->place, error));
-    }
-    if (seed)
-        TT_TRY(tt_read_whole(seed, "seed", &design->seed, error));
-    if (sampler)
-        TT_TRY(check_sampler(sampler, error));
-    for (size_t i = 0; i < design->model->input_count; i++)
-        if (design->values[i].source == TT_FROM_DRAW)
-            draft->varying[design->varying_count++] = i;
-    return TT_OK;
-}
-
 static tt_status draft_all(tt_draft *draft, tt_error *error)
 {
     TT_TRY(tt_draft_model(draft, error));
@@ -96,10 +62,12 @@ static tt_status draft_all(tt_draft *draft, tt_error *error)
     TT_TRY(tt_draft_values(draft, error));
     TT_TRY(tt_draft_rows(draft, error));
     TT_TRY(tt_draft_attitude(draft, error));
-    TT_TRY(draft_samples(draft, error));
+    TT_TRY(tt_draft_samples(draft, error));
+    TT_TRY(tt_draft_correlations(draft, error));
     TT_TRY(tt_draft_check_model(draft, error));
     TT_TRY(check_method(draft, error));
     TT_TRY(tt_draft_outputs(draft, error));
+    TT_TRY(tt_draft_sensitivity(draft, error));
     return tt_draft_save(draft, error);
 }
 

@@ -25,9 +25,15 @@ typedef struct tt_draw {
     bool bounded;
     double bounds[2];
     uint64_t stream;  /* a hash of the value's name */
-    double shares[2]; /* of the whole distribution, at the bounds */
+    double shares[2]; /* of the whole distribution, at the bounds or at a triangle's mode */
     bool mirrored;    /* whether the shares are counted from the top */
 } tt_draw;
+
+/* Pearson's, between two of the model's inputs. */
+typedef struct tt_correlation {
+    size_t first, second;
+    double value;
+} tt_correlation;
 
 typedef enum tt_source {
     TT_FROM_DEFAULT,
@@ -96,9 +102,9 @@ typedef enum tt_sampler {
     TT_SOBOL
 } tt_sampler;
 
-/* Sample s belongs to replicate s % TT_REPLICATES, and the replicates' spread gives intervals. Under
- * `sobol` each is a sequence with a scramble of its own. Under `lhs` they are a random partition of
- * one hypercube, so their spread overstates the error. */
+/* Sample s belongs to replicate s % TT_REPLICATES, and the replicates' spread gives intervals.
+ * Under `sobol` each is a sequence with a scramble of its own. Under `lhs` they are a random
+ * partition of one hypercube, so their spread overstates the error. */
 enum {
     TT_REPLICATES = 8
 };
@@ -123,6 +129,12 @@ typedef struct tt_design {
     size_t varying_count;
     size_t axis_count;
     size_t draw_count;
+    bool uniform_attitude; /* phi_0, theta_0 and psi_0 are the draws of `attitude_0: uniform` */
+    const tt_correlation *correlations;
+    size_t correlation_count;
+    const struct tt_copula *copula; /* NULL if the draws are independent */
+    const struct tt_sobol *sobol;   /* under that sampler, two dimensions for each draw */
+    bool avx2;                      /* draws may use AVX2, which changes no bit */
 
     tt_table *table;            /* or NULL */
     const char *table_path;     /* as the study gave it; NULL for none, and for arrays */
@@ -158,7 +170,6 @@ static inline bool tt_design_can_use(const tt_design *design, const tt_method *m
 /* ---- Members ---- */
 
 double tt_axis_point(const tt_axis *axis, uint64_t index);
-double tt_draw_value(const tt_draw *draw, uint64_t seed, uint64_t sample);
 
 /* Fills inputs[i][0 .. count) for each of the model's inputs i, for the members from `first`. May
  * be called from several threads at once. NaNs are canonical. */

@@ -20,9 +20,19 @@ tt_status tt_draft_steps(tt_draft *draft, tt_error *error);
 tt_status tt_draft_values(tt_draft *draft, tt_error *error);
 tt_status tt_draft_rows(tt_draft *draft, tt_error *error);
 tt_status tt_draft_attitude(tt_draft *draft, tt_error *error);
+tt_status tt_draft_samples(tt_draft *draft, tt_error *error);
+tt_status tt_draft_correlations(tt_draft *draft, tt_error *error);
 tt_status tt_draft_check_model(tt_draft *draft, tt_error *error); /* against the fixed values */
 tt_status tt_draft_outputs(tt_draft *draft, tt_error *error);
+tt_status tt_draft_sensitivity(tt_draft *draft, tt_error *error);
 tt_status tt_draft_save(tt_draft *draft, tt_error *error);
+
+/* Whether an entry of `values` is `attitude_0`, which is no input and is left to tt_draft_attitude.
+ */
+bool tt_is_whole_attitude(const tt_model *model, const char *name);
+
+/* Whether an input of a body is phi_0, theta_0 or psi_0. */
+bool tt_is_euler_start(const tt_model *model, size_t input);
 
 /* A part of tt_draft_outputs, since records and the stop make one program. */
 tt_status tt_draft_stop(tt_draft *draft, tt_formulas *formulas, tt_error *error);

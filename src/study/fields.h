@@ -28,9 +28,6 @@ static inline const tt_node *tt_next_item(const tt_node *items, const tt_node *i
     return item == items ? NULL : item->next;
 }
 
-#define tt_fail_unsupported(error, place, format, ...) \
-    tt_fail_at(error, place, format " is not supported by this version", __VA_ARGS__)
-
 /* tt_suggestion_hint, but knowing the slips that make YAML see a key where none was meant. */
 const char *tt_key_hint(tt_suggestion *suggestion);
 

@@ -1,9 +1,10 @@
 /* The names that a model must leave to studies and results. */
 #include "study/draft.h"
 
-const char *const tt_study_keys[] = {"model",   "method", "step",   "tolerance", "duration",
-                                     "values",  "table",  "ignore", "samples",   "seed",
-                                     "sampler", "record", "stop",   "save",      NULL};
+const char *const tt_study_keys[] = {
+    "model",       "method", "step",    "tolerance", "duration", "values",
+    "table",       "ignore", "samples", "seed",      "sampler",  "correlations",
+    "sensitivity", "record", "stop",    "save",      NULL};
 
 const char *const tt_result_names[] = {
     "member",      "status", "energy_error", "row",  "sample", "time",  "trajectory", "statistics",

@@ -4,6 +4,7 @@
  * for the sample. Each input depends on one digit, so it comes in runs of equal values and repeats
  * when the digit has gone round. Each value is therefore computed once a call, and then copied. */
 #include "study/design.h"
+#include "study/draws/sampler.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -63,11 +64,15 @@ static void fill_axis(const tt_axis *axis, digit d, size_t count, double *column
     repeat(column, d.period, count);
 }
 
-static void fill_draw(const tt_draw *draw, uint64_t seed, digit d, size_t count, double *column)
+static void fill_draws(const tt_design *design, tt_draw_set set, digit d, size_t count,
+                       double *const *inputs)
 {
-    for (; d.start < d.period; next_run(&d))
-        column[d.start] = tt_draw_value(draw, seed, d.value);
-    repeat(column, d.period, count);
+    const size_t to_last = least(d.radix - d.value, d.period);
+    tt_sampler_fill(design, set, d.value, to_last, inputs, 0);
+    if (to_last < d.period)
+        tt_sampler_fill(design, set, 0, d.period - to_last, inputs, to_last);
+    for (size_t i = 0; i < design->draw_count; i++)
+        repeat(inputs[tt_drawn_input(design, i)], d.period, count);
 }
 
 /* `numbers` has room for ROWS_AT_ONCE rows. */
@@ -103,8 +108,8 @@ static tt_status fill_table(const tt_table *table, digit d, size_t count, double
     return status;
 }
 
-tt_status tt_design_inputs(const tt_design *design, uint64_t first, size_t count,
-                           double *const *inputs, tt_error *error)
+static tt_status fill_inputs(const tt_design *design, tt_draw_set set, uint64_t first, size_t count,
+                             double *const *inputs, tt_error *error)
 {
     uint64_t stride = design->members;
     for (size_t i = 0; i < design->axis_count; i++) {
@@ -113,16 +118,26 @@ tt_status tt_design_inputs(const tt_design *design, uint64_t first, size_t count
         stride /= axis->count;
         fill_axis(axis, first_run(first, count, stride, axis->count), count, inputs[input]);
     }
-    const digit sample = first_run(first, count, 1, design->samples);
+    fill_draws(design, set, first_run(first, count, 1, design->samples), count, inputs);
     for (size_t i = 0; i < design->model->input_count; i++) {
         const tt_value *value = &design->values[i];
         if (value->source == TT_FROM_DEFAULT || value->source == TT_FROM_CONSTANT)
             fill(inputs[i], 0, count, value->constant);
-        else if (value->source == TT_FROM_DRAW)
-            fill_draw(&value->draw, design->seed, sample, count, inputs[i]);
     }
     if (!design->table)
         return TT_OK;
     const digit row = first_run(first, count, design->samples, design->rows);
     return fill_table(design->table, row, count, inputs, error);
+}
+
+tt_status tt_design_inputs(const tt_design *design, uint64_t first, size_t count,
+                           double *const *inputs, tt_error *error)
+{
+    return fill_inputs(design, TT_OWN_VALUES, first, count, inputs, error);
+}
+
+tt_status tt_design_other_inputs(const tt_design *design, uint64_t first, size_t count,
+                                 double *const *inputs, tt_error *error)
+{
+    return fill_inputs(design, TT_OTHER_VALUES, first, count, inputs, error);
 }

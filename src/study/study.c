@@ -6,8 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *const tt_unsupported_keys[] = {"correlations", "sensitivity", NULL};
-
 /* ---- Reading ---- */
 
 static tt_status check_root(const tt_study *study, tt_error *error)
@@ -126,8 +124,7 @@ typedef struct key_path {
 static tt_status split_key(char *dotted, tt_place place, key_path *path, tt_error *error)
 {
     for (const char *key = NULL; (key = strsep(&dotted, ".")) != NULL;) {
-        if (path->count == 0 && !tt_is_among(key, tt_study_keys) &&
-            !tt_is_among(key, tt_unsupported_keys))
+        if (path->count == 0 && !tt_is_among(key, tt_study_keys))
             path->keys[path->count++] = "values";
         if (!*key || path->count == TT_COUNT(path->keys))
             return tt_fail_at(error, place, "expected a key such as step, I1 or save.every");

@@ -23,9 +23,6 @@ struct tt_study {
 /* The keys at the top of a study, ending in NULL. */
 extern const char *const tt_study_keys[];
 
-/* Keys that are part of the study format, but that this version cannot honour. */
-extern const char *const tt_unsupported_keys[];
-
 tt_status tt_study_read(const tt_yaml_source *source, tt_study **study, tt_error *error);
 
 #endif

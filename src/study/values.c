@@ -1,7 +1,7 @@
 /* The key `values`: constants, grid axes and draws. */
 #include "study/axis.h"
 #include "study/draft.h"
-#include "study/draw.h"
+#include "study/draws/read.h"
 #include "support/number.h"
 
 static tt_status read_constant(const tt_node *node, tt_range range, double *constant,
@@ -26,10 +26,6 @@ static const tt_distribution *distribution_in(const tt_node *mapping)
 /* For a mapping that names no distribution, though it may have been meant to. */
 static tt_status check_axis_keys(const tt_node *mapping, tt_error *error)
 {
-    for (const tt_node *entry = mapping->first; entry; entry = entry->next)
-        if (tt_is_among(entry->key, tt_unsupported_distributions))
-            return tt_fail_unsupported(error, entry->key_place, "the distribution '%s'",
-                                       entry->key);
     for (const tt_node *entry = mapping->first; entry; entry = entry->next) {
         if (tt_is_among(entry->key, tt_axis_keys))
             continue;
@@ -96,6 +92,7 @@ tt_status tt_draft_values(tt_draft *draft, tt_error *error)
         return tt_fail_at(error, values->place,
                           "values must be lines of 'name: value', with a space after the colon");
     for (const tt_node *node = values ? values->first : NULL; node; node = node->next)
-        TT_TRY(read_value(draft, node, error));
+        if (!tt_is_whole_attitude(design->model, node->key))
+            TT_TRY(read_value(draft, node, error));
     return draft->stored ? restore_defaults(draft, error) : TT_OK;
 }

@@ -1,6 +1,6 @@
 /* A design as text: for people, and as a study file. */
-#include "study/distribution.h"
 #include "study/draft.h"
+#include "study/draws/distribution.h"
 #include "study/model_file.h"
 #include "support/number.h"
 
@@ -81,7 +81,10 @@ static void write_axis(const tt_axis *axis, tt_text *yaml)
 static void write_draw(const tt_draw *draw, tt_text *yaml)
 {
     tt_text_add(yaml, "{%s: ", draw->distribution->name);
-    write_numbers(draw->parameters, draw->distribution->parameter_count, yaml);
+    if (draw->distribution->parameter_count == 1)
+        tt_text_add(yaml, "%s", tt_number_text(draw->parameters[0]).text);
+    else
+        write_numbers(draw->parameters, draw->distribution->parameter_count, yaml);
     if (draw->bounded) {
         tt_text_add(yaml, ", bounds: ");
         write_numbers(draw->bounds, 2, yaml);
@@ -92,7 +95,7 @@ static void write_draw(const tt_draw *draw, tt_text *yaml)
 static void write_value(const tt_design *design, size_t input, tt_text *yaml)
 {
     const tt_value *value = &design->values[input];
-    if (value->unused)
+    if (value->unused || (design->uniform_attitude && tt_is_euler_start(design->model, input)))
         return;
     tt_text_add(yaml, "  ");
     tt_yaml_add_key(yaml, design->model->inputs[input].label.name);
@@ -114,6 +117,27 @@ static void write_values(const tt_design *design, tt_text *yaml)
     for (size_t i = 0; i < design->model->input_count; i++)
         if (design->values[i].source != TT_FROM_AXIS && design->values[i].source != TT_FROM_TABLE)
             write_value(design, i, yaml);
+    if (design->uniform_attitude)
+        tt_text_add(yaml, "  attitude_0: uniform\n");
+}
+
+static void write_sampling(const tt_design *design, tt_text *yaml)
+{
+    tt_text_add(yaml, "samples: %" PRIu64 "\nseed: %" PRIu64 "\nsampler: %s\n", design->samples,
+                design->seed, tt_sampler_names[design->sampler]);
+    for (size_t i = 0; i < design->correlation_count; i++) {
+        const tt_correlation *pair = &design->correlations[i];
+        tt_text_add(yaml, "%s  - [", i ? "" : "correlations:\n");
+        tt_yaml_add_key(yaml, design->model->inputs[pair->first].label.name);
+        tt_text_add(yaml, ", ");
+        tt_yaml_add_key(yaml, design->model->inputs[pair->second].label.name);
+        tt_text_add(yaml, ", %s]\n", tt_number_text(pair->value).text);
+    }
+    for (size_t i = 0; i < design->sensitive_count; i++) {
+        tt_text_add(yaml, "%s  - ", i ? "" : "sensitivity:\n");
+        tt_yaml_quote(yaml, design->outputs[design->sensitive[i]].label.name);
+        tt_text_add(yaml, "\n");
+    }
 }
 
 static void write_table(const tt_design *design, tt_text *yaml)
@@ -179,8 +203,7 @@ void tt_design_write(const tt_design *design, tt_text *yaml)
                 tt_number_text(design->plan.duration).text);
     write_values(design, yaml);
     write_table(design, yaml);
-    tt_text_add(yaml, "samples: %" PRIu64 "\nseed: %" PRIu64 "\nsampler: random\n", design->samples,
-                design->seed);
+    write_sampling(design, yaml);
     write_records(design, yaml);
     write_stop(design, yaml);
     write_save(&design->save, yaml);

@@ -1,5 +1,5 @@
 #include "studies.h"
-#include "study/draw.h"
+#include "study/draws/random.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -49,19 +49,6 @@ TEST(keys_are_checked)
     check_refusals(refusals, TT_COUNT(refusals));
 }
 
-TEST(what_this_version_lacks_is_not_called_unknown)
-{
-    const char *const words = "is not supported by this version";
-    const refusal refusals[] = {
-
-        {TOP "correlations: [[m, l, 0.5]]\n", words},
-        {TOP "sensitivity: [theta]\n", words},
-        {TOP "sampler: sobol\n", words},
-        {TOP "values: {m: {bounds: [1, 2], lognormal: [0, 1]}}\n", words},
-    };
-    check_refusals(refusals, TT_COUNT(refusals));
-}
-
 TEST(counts_and_seeds_are_exact)
 {
     tt_design *design = design_of(TOP "samples: 1e8\nseed: 18446744073709551615\n");
@@ -153,7 +140,6 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_shortest_study_takes_every_default),
         cmocka_unit_test(keys_are_checked),
-        cmocka_unit_test(what_this_version_lacks_is_not_called_unknown),
         cmocka_unit_test(counts_and_seeds_are_exact),
         cmocka_unit_test(records_follow_the_models_outputs),
         cmocka_unit_test(records_are_checked),

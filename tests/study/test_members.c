@@ -71,7 +71,7 @@ static void check_stretch(const tt_design *design, uint64_t first, size_t count)
         assert_same_bits(inertia[i], (double)(point % 3) - 1);
         assert_same_bits(phi[i], (double)(member / samples % rows));
         assert_same_bits(g[i], -1 - phi[i]);
-        assert_same_bits(m[i], tt_draw_value(&value_of(design, "m")->draw, 1, member % samples));
+        assert_same_bits(m[i], input_of(design, "m", member % samples));
     }
     free(l);
     free(inertia);

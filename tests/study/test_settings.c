@@ -56,7 +56,8 @@ TEST(faults_name_the_setting)
         {"stpe", "1", "setting 'stpe': top has no value 'stpe'; did you mean 'step'?"},
         {"theta", "1", "did you mean 'theta_0'?"},
         {"save.evry", "1", "setting 'save.evry': unknown key 'evry' in save"},
-        {"sensitivity", "[theta]", "not supported by this version"},
+        {"sensitivity", "[theta]",
+         "setting 'sensitivity': sensitivity needs values that are drawn"},
     };
     for (size_t i = 0; i < TT_COUNT(cases); i++) {
         tt_study *study = study_of(TOP);

@@ -2,7 +2,8 @@
  * Members are grid points x rows x samples, so each of those can be searched by itself. */
 #include "ensemble/pilot/sample.h"
 
-#include "study/draw.h"
+#include "study/draws/random.h"
+#include "study/draws/sampler.h"
 #include "support/sizes.h"
 
 #include <math.h>
@@ -15,7 +16,8 @@ enum {
     SAMPLES_FOR_ONE_SEARCHED = 512,
     LEAST_SEARCHED = 2048,
     MOST_SEARCHED = 1 << 20,
-    ROWS_AT_ONCE = 1024
+    ROWS_AT_ONCE = 1024,
+    SAMPLES_AT_ONCE = 256
 };
 
 /* The weight of the input whose end a probe seeks, beside which the others only break ties. */
@@ -71,17 +73,27 @@ static void offer(search *s, uint64_t candidate)
     }
 }
 
-static void search_draws(const tt_design *design, search *s)
+static tt_status search_draws(tt_sample *sample, search *s, tt_error *error)
 {
-    const uint64_t share = tt_least(design->samples / SAMPLES_FOR_ONE_SEARCHED, MOST_SEARCHED);
-    const uint64_t count = tt_least(design->samples, LEAST_SEARCHED + share);
-    for (uint64_t sample = 0; s->count > 0 && sample < count; sample++) {
-        for (size_t i = 0; i < s->count; i++) {
-            const tt_draw *draw = &design->values[design->varying[s->first + i]].draw;
-            s->position[i] = tt_draw_share(design->seed, sample, draw->stream);
+    const tt_design *design = sample->design;
+    double **shares = tt_arena_alloc(&sample->arena, design->model->input_count, sizeof *shares);
+    double *cells = tt_arena_alloc(&sample->arena, SAMPLES_AT_ONCE * s->count, sizeof *cells);
+    if (!shares || !cells)
+        return tt_fail_memory(error);
+    for (size_t i = 0; i < s->count; i++)
+        shares[tt_drawn_input(design, i)] = cells + i * SAMPLES_AT_ONCE;
+    const uint64_t part = tt_least(design->samples / SAMPLES_FOR_ONE_SEARCHED, MOST_SEARCHED);
+    const uint64_t searched = tt_least(design->samples, LEAST_SEARCHED + part);
+    for (uint64_t first = 0; first < searched; first += SAMPLES_AT_ONCE) {
+        const size_t count = tt_least(searched - first, SAMPLES_AT_ONCE);
+        tt_sampler_fill(design, TT_OWN_SHARES, first, count, shares, 0);
+        for (size_t k = 0; k < count; k++) {
+            for (size_t i = 0; i < s->count; i++)
+                s->position[i] = cells[i * SAMPLES_AT_ONCE + k];
+            offer(s, first + k);
         }
-        offer(s, sample);
     }
+    return TT_OK;
 }
 
 typedef struct range {
@@ -168,10 +180,11 @@ static tt_status add_extremes(tt_sample *sample, tt_error *error)
     search rows;
     search draws;
     TT_TRY(begin_search(&rows, design->axis_count, columns, &sample->arena, error));
-    TT_TRY(begin_search(&draws, undrawn, design->varying_count - undrawn, &sample->arena, error));
+    TT_TRY(begin_search(&draws, undrawn, design->draw_count, &sample->arena, error));
     if (columns > 0)
         TT_TRY(search_rows(sample, &rows, error));
-    search_draws(design, &draws);
+    if (design->draw_count > 0)
+        TT_TRY(search_draws(sample, &draws, error));
     for (size_t probe = 0; probe < PROBES; probe++) {
         const uint64_t row = grid_corner(design, probe) * design->rows + rows.best[probe];
         add(sample, row * design->samples + draws.best[probe]);

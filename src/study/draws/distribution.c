@@ -1,10 +1,8 @@
-#include "study/distribution.h"
+#include "study/draws/distribution.h"
 
-#include "kernels/draw.h"
+#include "kernels/math/normal.h"
 
 #include <float.h>
-
-/* ---- Uniform ---- */
 
 static const char *prepare_uniform(tt_draw *draw)
 {
@@ -13,13 +11,6 @@ static const char *prepare_uniform(tt_draw *draw)
         return "low is above high";
     return isfinite(width) ? NULL : "the interval is too wide for a double";
 }
-
-static double invert_uniform(const tt_draw *draw, double share)
-{
-    return tt_inverse_uniform(share, draw->parameters[0], draw->parameters[1]);
-}
-
-/* ---- Normal ---- */
 
 /* The share of the standard normal below z. Bisecting the quantile function, over the bit patterns
  * of positive doubles since those are in order, makes the two agree however far out z lies. */
@@ -60,24 +51,47 @@ static const char *prepare_normal(tt_draw *draw)
     return NULL;
 }
 
-static double invert_normal(const tt_draw *draw, double share)
+static const char *prepare_lognormal(tt_draw *draw)
 {
-    const double mean = draw->parameters[0];
-    const double sd = draw->parameters[1];
-    if (!draw->bounded)
-        return tt_inverse_normal(share, mean, sd);
-    const double x =
-        tt_inverse_cut_normal(share, mean, sd, draw->shares[0], draw->shares[1], draw->mirrored);
-    return tt_clamp(x, draw->bounds[0], draw->bounds[1]);
+    if (draw->parameters[1] < 0)
+        return "sigma must not be negative";
+    if (fabs(draw->parameters[0]) + 9 * draw->parameters[1] > 700)
+        return "its draws would not fit a double; mu and sigma are those of the logarithm";
+    return NULL;
 }
 
-/* ---- The table ---- */
+static const char *prepare_triangular(tt_draw *draw)
+{
+    const double *p = draw->parameters;
+    if (p[0] > p[2])
+        return "low is above high";
+    if (p[1] < p[0] || p[1] > p[2])
+        return "the mode is not between low and high";
+    const double width = p[2] - p[0];
+    draw->shares[0] = width > 0 ? (p[1] - p[0]) / width : 0;
+    return isfinite(width) ? NULL : "the interval is too wide for a double";
+}
+
+static const char *prepare_scale(tt_draw *draw)
+{
+    if (draw->parameters[0] < 0)
+        return "that must not be negative";
+    return isfinite(40 * draw->parameters[0]) ? NULL : "its draws would not fit a double";
+}
 
 const tt_distribution tt_distributions[] = {
-    {"uniform", "[low, high]", 2, {" from", " to"}, false, prepare_uniform, invert_uniform},
-    {"normal", "[mean, sd]", 2, {", mean", ", sd"}, true, prepare_normal, invert_normal},
+    {TT_UNIFORM, "uniform", "[low, high]", 2, {" from", " to"}, prepare_uniform},
+    {TT_NORMAL, "normal", "[mean, sd]", 2, {", mean", ", sd"}, prepare_normal},
+    {TT_LOGNORMAL, "lognormal", "[mu, sigma]", 2, {", mu", ", sigma"}, prepare_lognormal},
+    {TT_TRIANGULAR,
+     "triangular",
+     "[low, mode, high]",
+     3,
+     {", low", ", mode", ", high"},
+     prepare_triangular},
+    {TT_RAYLEIGH, "rayleigh", "scale", 1, {", scale"}, prepare_scale},
+    {TT_EXPONENTIAL, "exponential", "mean", 1, {", mean"}, prepare_scale},
     {0},
 };
 
-const char *const tt_unsupported_distributions[] = {"lognormal", "triangular", "rayleigh",
-                                                    "exponential", NULL};
+const tt_distribution tt_tilt = {.family = TT_TILT, .name = "density sin/2 from 0 to pi"};

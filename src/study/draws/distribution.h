@@ -1,24 +1,33 @@
 /* The distributions that values are drawn from. */
-#ifndef TT_STUDY_DISTRIBUTION_H
-#define TT_STUDY_DISTRIBUTION_H
+#ifndef TT_STUDY_DRAWS_DISTRIBUTION_H
+#define TT_STUDY_DRAWS_DISTRIBUTION_H
 
 #include "study/design.h"
 
+typedef enum tt_family {
+    TT_UNIFORM,
+    TT_NORMAL,
+    TT_LOGNORMAL,
+    TT_TRIANGULAR,
+    TT_RAYLEIGH,
+    TT_EXPONENTIAL,
+    TT_TILT
+} tt_family;
+
 typedef struct tt_distribution {
+    tt_family family;
     const char *name;
     const char *form; /* of its parameters, for messages */
     size_t parameter_count;
     const char *captions[3]; /* each parameter's introduction, for people */
-    bool takes_bounds;
     /* Checks the parameters and derives the rest of the draw. Answers what is wrong, or NULL. */
     const char *(*prepare)(tt_draw *draw);
-    double (*inverse)(const tt_draw *draw, double share);
 } tt_distribution;
 
-/* Ends in one with no name. */
+/* Those that a study may name, by family; ends in one with no name. */
 extern const tt_distribution tt_distributions[];
 
-/* Those that are part of the study format, but that this version lacks; ending in NULL. */
-extern const char *const tt_unsupported_distributions[];
+/* Of the angle between a fixed direction and one drawn evenly from all. */
+extern const tt_distribution tt_tilt;
 
 #endif

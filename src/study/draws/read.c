@@ -1,38 +1,15 @@
-#include "study/draw.h"
+#include "study/draws/read.h"
 
+#include "study/draws/random.h"
 #include "study/fields.h"
 
-#include <Random123/philox.h>
 #include <math.h>
-
-/* 64-bit FNV-1a. */
-uint64_t tt_draw_stream(const char *name)
-{
-    uint64_t hash = 0xcbf29ce484222325;
-    for (; *name; name++)
-        hash = (hash ^ (unsigned char)*name) * 0x100000001b3;
-    return hash;
-}
-
-/* The centre of one of 2^52 equal cells, so never 0 or 1, and 1 - share is exact. */
-double tt_draw_share(uint64_t seed, uint64_t sample, uint64_t stream)
-{
-    const philox4x32_key_t key = {{(uint32_t)seed, (uint32_t)(seed >> 32)}};
-    const philox4x32_ctr_t counter = {
-        {(uint32_t)sample, (uint32_t)(sample >> 32), (uint32_t)stream, (uint32_t)(stream >> 32)}};
-    const philox4x32_ctr_t words = philox4x32_R(10, counter, key);
-    const uint64_t cell = ((uint64_t)words.v[0] << 32 | words.v[1]) >> 12;
-    return ((double)cell + 0.5) * 0x1p-52;
-}
-
-double tt_draw_value(const tt_draw *draw, uint64_t seed, uint64_t sample)
-{
-    return draw->distribution->inverse(draw, tt_draw_share(seed, sample, draw->stream));
-}
 
 static tt_status read_parameters(const tt_node *list, tt_draw *draw, tt_error *error)
 {
     const tt_distribution *distribution = draw->distribution;
+    if (distribution->parameter_count == 1 && list->kind == TT_NODE_TEXT)
+        return tt_read_number(list, "a parameter", &draw->parameters[0], error);
     if (list->kind != TT_NODE_LIST || tt_node_count(list) != distribution->parameter_count)
         return tt_fail_at(error, list->place, "expected %s: %s", distribution->name,
                           distribution->form);
@@ -67,8 +44,8 @@ static tt_status read_bounds(const tt_node *list, tt_draw *draw, tt_error *error
 tt_status tt_draw_read(const tt_node *value, const tt_distribution *distribution, tt_draw *draw,
                        tt_error *error)
 {
-    const char *const keys[] = {distribution->name, distribution->takes_bounds ? "bounds" : NULL,
-                                NULL};
+    const char *const keys[] = {distribution->name,
+                                distribution->family == TT_NORMAL ? "bounds" : NULL, NULL};
     const tt_node *parameters = tt_node_find(value, distribution->name);
     const tt_node *bounds = tt_node_find(value, "bounds");
     *draw = (tt_draw){.distribution = distribution, .stream = tt_draw_stream(value->key)};

@@ -1,0 +1,29 @@
+/* A draw's mean and deviation, and the correlation that a Gaussian copula gives two draws. */
+#ifndef TT_STUDY_DRAWS_MOMENTS_H
+#define TT_STUDY_DRAWS_MOMENTS_H
+
+#include "study/design.h"
+
+typedef struct tt_draw_spread {
+    double mean, sd;
+} tt_draw_spread;
+
+tt_draw_spread tt_draw_moments(const tt_draw *draw);
+
+enum {
+    TT_SHAPE_TERMS = 128
+};
+
+/* A draw as a function of its normal score: the coefficients of the orthonormal Hermite polynomials
+ * from degree 1, scaled so that their squares sum to 1. */
+typedef struct tt_draw_shape {
+    double terms[TT_SHAPE_TERMS];
+} tt_draw_shape;
+
+/* For a draw with some spread. Answers false if its tail is too long for so many terms. */
+bool tt_draw_find_shape(const tt_draw *draw, tt_draw_shape *shape);
+
+/* The correlation of the values, from that of their scores. It rises with it. */
+double tt_shapes_correlation(const tt_draw_shape *a, const tt_draw_shape *b, double of_scores);
+
+#endif

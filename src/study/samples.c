@@ -1,0 +1,61 @@
+/* The keys `samples`, `seed` and `sampler`. */
+#include "host/isa.h"
+#include "study/draft.h"
+#include "study/draws/sobol.h"
+
+#include <string.h>
+
+static tt_status prepare_sobol(tt_design *design, tt_place place, tt_error *error)
+{
+    if (design->draw_count > TT_MOST_SOBOL_DRAWS)
+        return tt_fail_at(error, place,
+                          "sobol can draw at most %d values, and the study draws %zu; use lhs",
+                          TT_MOST_SOBOL_DRAWS, design->draw_count);
+    const size_t count = 2 * design->draw_count;
+    tt_sobol *dimensions = tt_arena_alloc(&design->arena, count + 1, sizeof *dimensions);
+    if (!dimensions)
+        return tt_fail_memory(error);
+    for (size_t i = 0; i < count; i++)
+        tt_sobol_prepare(&dimensions[i], i, design->seed);
+    design->sobol = dimensions;
+    return TT_OK;
+}
+
+static tt_status read_sampler(tt_design *design, const tt_node *node, tt_error *error)
+{
+    TT_TRY(tt_require_text(node, "sampler", "a name", error));
+    for (int i = 0; tt_sampler_names[i]; i++) {
+        if (strcmp(tt_sampler_names[i], node->text) == 0) {
+            design->sampler = (tt_sampler)i;
+            return i == TT_SOBOL ? prepare_sobol(design, node->place, error) : TT_OK;
+        }
+    }
+    tt_suggestion suggestion = {.typed = node->text};
+    tt_offer_all(&suggestion, tt_sampler_names);
+    return tt_fail_at(error, node->place, "unknown sampler '%s'; %s", node->text,
+                      tt_suggestion_hint(&suggestion));
+}
+
+tt_status tt_draft_samples(tt_draft *draft, tt_error *error)
+{
+    tt_design *design = draft->design;
+    const tt_node *samples = tt_draft_key(draft, "samples");
+    const tt_node *seed = tt_draft_key(draft, "seed");
+    const tt_node *sampler = tt_draft_key(draft, "sampler");
+    if (samples) {
+        TT_TRY(tt_read_count(samples, "samples", &design->samples, error));
+        TT_TRY(tt_draft_multiply(draft, design->samples, samples->place, error));
+    }
+    if (seed)
+        TT_TRY(tt_read_whole(seed, "seed", &design->seed, error));
+    /* In the model's order, which a stored study keeps, since Sobol's dimensions follow it. */
+    for (size_t i = 0; i < design->model->input_count; i++) {
+        if (design->values[i].source == TT_FROM_DRAW) {
+            draft->varying[design->varying_count++] = i;
+            design->draw_count++;
+        }
+    }
+    tt_isa isa = TT_BASELINE; /* a bad choice of it is for the back end to report */
+    design->avx2 = tt_isa_choose(&isa, NULL) == TT_OK && isa != TT_BASELINE;
+    return sampler ? read_sampler(design, sampler, error) : TT_OK;
+}
