@@ -136,7 +136,8 @@ static tt_status replay(const request *r, bool *members_failed, tt_error *error)
     return status;
 }
 
-static tt_status converge(const request *r, bool *members_failed, tt_error *error)
+/* `converge`, or else `linearize`. */
+static tt_status examine(const request *r, bool converging, bool *members_failed, tt_error *error)
 {
     uint64_t member = 0;
     tt_options *options = NULL;
@@ -151,8 +152,9 @@ static tt_status converge(const request *r, bool *members_failed, tt_error *erro
     if (status == TT_OK) {
         progress p;
         watch_progress(&p, false, options);
-        status = tt_converge(study, member, r->values[RK4] ? "rk4" : NULL, options, &text, &ending,
-                             error);
+        const char *beside = r->values[RK4] ? "rk4" : NULL;
+        status = converging ? tt_converge(study, member, beside, options, &text, &ending, error)
+                            : tt_linearize(study, member, options, &text, &ending, error);
     }
     if (status == TT_OK && !r->values[QUIET])
         fputs(text, streams(r) ? stderr : stdout);
@@ -161,6 +163,16 @@ static tt_status converge(const request *r, bool *members_failed, tt_error *erro
     tt_study_free(study);
     tt_options_free(options);
     return status;
+}
+
+static tt_status converge(const request *r, bool *members_failed, tt_error *error)
+{
+    return examine(r, true, members_failed, error);
+}
+
+static tt_status linearize(const request *r, bool *members_failed, tt_error *error)
+{
+    return examine(r, false, members_failed, error);
 }
 
 static tt_status show(const request *r, bool *members_failed, tt_error *error)
@@ -220,6 +232,8 @@ const command commands[] = {
     {"converge", "STUDY", "Show one member's error against step size and against time",
      FLAG(MEMBER) | FLAG(RK4) | FLAG(OUTPUT) | FLAG(FORCE) | FLAG(SET) | FLAG(QUIET) | TARGET_FLAGS,
      converge},
+    {"linearize", "STUDY", "Show sensitivities, and the covariance that they predict",
+     FLAG(MEMBER) | FLAG(OUTPUT) | FLAG(FORCE) | FLAG(SET) | FLAG(QUIET) | TARGET_FLAGS, linearize},
     {"show", "RESULT.nc", "Print the summary of a stored run", 0, show},
     {"bench", "", "Check a back end against the CPU, and measure its speed", TARGET_FLAGS, bench},
     {"devices", "", "List the back ends and devices that can run here", 0, devices},

@@ -132,6 +132,14 @@ TT_API tt_status tt_converge(const tt_study *study, uint64_t member, const char 
                              const tt_options *options, char **text, tt_member_status *status,
                              tt_error *error);
 
+/* Linearizes about the nominal member, which has each draw at its mean, and the grid point and row
+ * of `member`. Finds sensitivities, the growth of perturbations and the covariance that they
+ * predict, and sets that beside the study's samples. The numbers and `text` are as for tt_converge.
+ * `status`, if not NULL, receives how the nominal member ended, or a sample's failure if there is
+ * one. Progress counts each stage as a member. */
+TT_API tt_status tt_linearize(const tt_study *study, uint64_t member, const tt_options *options,
+                              char **text, tt_member_status *status, tt_error *error);
+
 /* The value of a constant expression as studies write them: "pi/4", "1200 rpm". */
 TT_API tt_status tt_evaluate(const char *expression, double *value, tt_error *error);
 

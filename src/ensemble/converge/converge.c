@@ -1,9 +1,8 @@
 /* One member at a ladder of steps, set against a reference: the runs, and where the findings go. */
 #include "ensemble/converge/findings.h"
+#include "ensemble/findings_file.h"
 #include "ensemble/pilot/pilot.h"
-#include "output/staged.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -139,25 +138,6 @@ static double most_runs(const inquiry *q)
     return (double)ladders * (TT_DOUBLINGS + 1 + q->halvings) + 1 + q->reference_halvings;
 }
 
-static tt_status open_file(inquiry *q, tt_error *error)
-{
-    const char *path = q->options->output;
-    const char *ending = strrchr(path, '.');
-    if (!ending || (strcmp(ending, ".csv") != 0 && strcmp(ending, ".CSV") != 0))
-        return tt_fail(error, TT_INPUT_ERROR,
-                       "cannot write '%s': converge writes CSV, so the name must end in .csv",
-                       path);
-    return tt_staged_open(&q->file, path, q->options->force, q->found.subject.design, error);
-}
-
-static tt_status write_csv(const tt_text *csv, FILE *stream, const char *name, tt_error *error)
-{
-    errno = EIO;
-    if (fwrite(csv->data, 1, csv->length, stream) != csv->length || fflush(stream) != 0)
-        return tt_fail_writing(error, name, errno);
-    return TT_OK;
-}
-
 static tt_status carry_out(inquiry *q, tt_design *design, const char *beside, tt_error *error)
 {
     const tt_options *options = q->options;
@@ -166,18 +146,12 @@ static tt_status carry_out(inquiry *q, tt_design *design, const char *beside, tt
         return tt_fail(error, TT_INPUT_ERROR,
                        "there is no member %" PRIu64 "; the last is %" PRIu64, subject->member,
                        subject->design->members - 1);
-    if (options->output)
-        TT_TRY(open_file(q, error));
+    TT_TRY(tt_findings_file_open(&q->file, "converge", options, design, error));
     TT_TRY(tt_pilot(design, options, NULL, error));
     TT_TRY(choose_methods(q, beside, error));
     TT_TRY(choose_halvings(q, error));
     TT_TRY(tt_job_run(options, most_runs(q), work, q, error));
-    if (options->stream)
-        TT_TRY(write_csv(&q->csv, options->stream, "the CSV output", error));
-    if (!options->output)
-        return TT_OK;
-    TT_TRY(write_csv(&q->csv, q->file.stream, q->file.name, error));
-    return tt_staged_publish(&q->file, 1, error);
+    return tt_findings_file_write(&q->file, options, &q->csv, error);
 }
 
 tt_status tt_converge(const tt_study *study, uint64_t member, const char *beside,
