@@ -12,8 +12,8 @@ enum {
 /* The tails are few and dear, so they are set aside to leave the rest a loop with no branch. */
 INLINE void shares_to_scores(size_t count, double *x)
 {
-    size_t tails[AT_ONCE];
-    double shares[AT_ONCE];
+    size_t tails[AT_ONCE] = {0};
+    double shares[AT_ONCE] = {0};
     size_t tail_count = 0;
     for (size_t i = 0; i < count; i++) {
         tails[tail_count] = i;
