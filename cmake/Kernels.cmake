@@ -97,8 +97,12 @@ function(teetotum_kernel library name source)
     else()
       teetotum_describe_build(${build} "${KERNEL_MODEL}")
     endif()
-    if(TEETOTUM_SANITIZE)
+    # A sanitized kernel is some thirty times slower. The higher orders share their steppers with
+    # these, and differ in their tables.
+    if(TEETOTUM_SANITIZE AND name MATCHES "(midpoint|trapezoid|2|oscillator_gauss4)$")
       list(REMOVE_ITEM flags -O2)
+    elseif(TEETOTUM_SANITIZE)
+      list(APPEND flags -fno-sanitize=all)
     endif()
     string(TOLOWER tt_code_${name}_${build} code)
     add_library(${code} OBJECT ${PROJECT_SOURCE_DIR}/host/cpu_code.c)

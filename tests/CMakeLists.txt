@@ -1,5 +1,7 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
+set(TEETOTUM_TEST_CACHE ${PROJECT_BINARY_DIR}/cache CACHE PATH "Where tests keep compiled models")
+
 add_compile_options(-Wno-double-promotion) # independent checks work in long double
 
 add_library(tt_testing STATIC testing.c)
@@ -18,7 +20,7 @@ function(teetotum_test name)
   target_link_libraries(test_${folder}_${name} PRIVATE tt_testing ${TEST_USES})
   add_test(NAME ${folder}_${name} COMMAND test_${folder}_${name})
   set_tests_properties(${folder}_${name} PROPERTIES
-                       ENVIRONMENT TEETOTUM_CACHE=${PROJECT_BINARY_DIR}/cache)
+                       ENVIRONMENT TEETOTUM_CACHE=${TEETOTUM_TEST_CACHE})
 endfunction()
 
 file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)

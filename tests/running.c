@@ -125,6 +125,24 @@ sheet replay_study(const char *options, uint64_t member, double every, const cha
     return carry_out(options, &member, every, &yaml);
 }
 
+tt_summary *summarize_study(const char *options, const char *format, ...)
+{
+    tt_text yaml = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    tt_text_add_list(&yaml, format, arguments);
+    va_end(arguments);
+    tt_study *study = NULL;
+    tt_summary *summary = NULL;
+    tt_options *chosen = options_from(options);
+    assert_ok(tt_study_parse(yaml.data, &study, &test_error));
+    assert_ok(tt_run(study, chosen, &summary, &test_error));
+    tt_options_free(chosen);
+    tt_study_free(study);
+    tt_text_free(&yaml);
+    return summary;
+}
+
 void assert_same_in_scalar_work_items(const char *yaml, const char *column, const sheet *wanted)
 {
     double *got = calloc(wanted->rows, sizeof *got);

@@ -25,6 +25,8 @@ sheet run_study(const char *options, const char *format, ...) TT_PRINTF(2, 3);
 sheet replay_study(const char *options, uint64_t member, double every, const char *format, ...)
     TT_PRINTF(4, 5);
 
+tt_summary *summarize_study(const char *options, const char *format, ...) TT_PRINTF(2, 3);
+
 /* Checks one column against OpenCL with vectors of 1, which is the form that GPUs run. */
 void assert_same_in_scalar_work_items(const char *yaml, const char *column, const sheet *wanted);
 

@@ -5,12 +5,13 @@ import sys
 import tempfile
 from pathlib import Path
 
-from . import body, midpoint, pendulum, report, splitting, typed
+from . import body, dispersion, midpoint, pendulum, report, splitting, typed
 from .session import BenchmarkError, Session
 
-# They run in this order. `midpoint` measures peak memory, so it goes before the driver has grown.
+# They run in this order. The first two measure peak memory, so they go before the driver has grown.
 BENCHMARKS = {
     "midpoint": midpoint.run,
+    "dispersion": dispersion.run,
     "typed": typed.run,
     "pendulum": pendulum.run,
     "splitting": splitting.run,

@@ -11,23 +11,36 @@
 
 char *out, *err;
 
-pid_t start_command(const char *arguments)
+pid_t start_program(const char *command_line)
 {
-    char line[512];
-    char *words[32] = {TEETOTUM};
+    char line[1024];
+    char *words[32] = {0};
     char *rest = NULL;
-    snprintf(line, sizeof line, "%s", arguments);
-    for (size_t i = 1; (words[i] = strtok_r(i == 1 ? line : NULL, " ", &rest)) != NULL;)
+    snprintf(line, sizeof line, "%s", command_line);
+    for (size_t i = 0; (words[i] = strtok_r(i == 0 ? line : NULL, " ", &rest)) != NULL;)
         i++;
+    if (strcmp(line, "teetotum") == 0)
+        words[0] = TEETOTUM;
+    if (!words[0])
+        FAIL("the command is empty");
 
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
-    posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, "stdout", O_WRONLY | O_CREAT, 0600);
-    posix_spawn_file_actions_addopen(&files, STDERR_FILENO, "stderr", O_WRONLY | O_CREAT, 0600);
+    posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, "stdout", O_WRONLY | O_CREAT | O_TRUNC,
+                                     0600);
+    posix_spawn_file_actions_addopen(&files, STDERR_FILENO, "stderr", O_WRONLY | O_CREAT | O_TRUNC,
+                                     0600);
     pid_t child = 0;
-    assert_int_equal(posix_spawn(&child, TEETOTUM, &files, NULL, words, environ), 0);
+    assert_int_equal(posix_spawn(&child, words[0], &files, NULL, words, environ), 0);
     posix_spawn_file_actions_destroy(&files);
     return child;
+}
+
+pid_t start_command(const char *arguments)
+{
+    char line[512];
+    snprintf(line, sizeof line, "teetotum %s", arguments);
+    return start_program(line);
 }
 
 static void collect(const char *path, char **text)

@@ -10,6 +10,7 @@
 extern char *out, *err;
 
 /* The arguments are split at spaces. */
+pid_t start_program(const char *command_line);
 pid_t start_command(const char *arguments);
 int finish_command(pid_t child);
 int command(const char *arguments);

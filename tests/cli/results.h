@@ -1,0 +1,15 @@
+/* Studies that use every part of a run, and comparing their results. */
+#ifndef TT_TESTS_CLI_RESULTS_H
+#define TT_TESTS_CLI_RESULTS_H
+
+#include "command.h"
+
+/* Writes mixed.yaml and its table: a grid, rows, draws, stops, failures and trajectories. And
+ * sobol.yaml, with sensitivity. Some members fail in each. */
+void write_studies(void);
+
+/* Every variable of every group of two netCDF files, bit for bit. */
+void assert_same_results(const char *path, const char *other);
+void assert_same_files(const char *path, const char *other);
+
+#endif
