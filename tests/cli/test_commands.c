@@ -54,12 +54,12 @@ TEST(failed_members_give_status_3_and_a_result)
     sheet_free(&result);
 }
 
-static void assert_untouched(void)
+static void assert_untouched(size_t other_files)
 {
     char *kept = read_file("r.nc");
     assert_string_equal(kept, "precious");
     free(kept);
-    assert_int_equal(files_here(), 2);
+    assert_int_equal(files_here(), 2 + other_files);
 }
 
 TEST(bad_input_gets_one_line_and_harms_nothing)
@@ -95,7 +95,7 @@ TEST(bad_input_gets_one_line_and_harms_nothing)
     };
     for (size_t i = 0; i < TT_COUNT(cases); i++)
         assert_refused(cases[i][0], 2, cases[i][1]);
-    assert_untouched();
+    assert_untouched(0);
 }
 
 TEST(a_failing_machine_gives_status_1_and_harms_nothing)
@@ -115,7 +115,7 @@ TEST(a_failing_machine_gives_status_1_and_harms_nothing)
     assert_refused("run s.yaml --set samples=2000 -o r.nc --force", 1, "r.nc");
     assert_refused("run s.yaml --set samples=2000 -o r.csv", 1, "r.csv");
     setrlimit(RLIMIT_FSIZE, &before);
-    assert_untouched();
+    assert_untouched(0);
 }
 
 TEST(an_interrupt_gives_status_130_and_harms_nothing)
@@ -124,7 +124,7 @@ TEST(an_interrupt_gives_status_130_and_harms_nothing)
     write_file("s.yaml", STUDY);
     assert_int_equal(interrupt_command("run s.yaml --set duration=1e9 -o r.nc --force --quiet"),
                      130);
-    assert_untouched();
+    assert_untouched(2); /* a journal and a checkpoint */
 }
 
 TEST(tells_what_is_here)

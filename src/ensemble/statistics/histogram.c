@@ -6,7 +6,8 @@
 
 enum {
     FEWEST_SLOTS = 16,
-    LARGEST_SHIFT = 63
+    LARGEST_SHIFT = 63,
+    FETCH_AHEAD = 24 /* values; the tables of all the columns outgrow the nearer caches */
 };
 
 static uint64_t ordinal_of(double x)
@@ -25,13 +26,22 @@ static double number_of(uint64_t ordinal)
     return x;
 }
 
-static inline void put(tt_histogram *h, uint64_t ordinal, uint64_t count)
+/* Most bins are neighbours, in one run for each sign. With the two runs interleaved, those that are
+ * most often hit never collide. */
+static size_t home_of(uint64_t ordinal, unsigned shift)
+{
+    const uint64_t positive = ordinal >> 63;
+    return (ordinal ^ (positive - 1)) >> shift << 1 | positive;
+}
+
+static void put(tt_histogram *h, uint64_t ordinal, uint64_t count)
 {
     const uint64_t key = ordinal >> h->shift;
     const size_t mask = h->slot_count - 1;
-    size_t slot = ((key ^ key >> 32) * 0x9e3779b97f4a7c15) >> 32 & mask;
+    const size_t leap = ((key ^ key >> 32) * 0x9e3779b97f4a7c15) >> 32 | 1;
+    size_t slot = home_of(ordinal, h->shift) & mask;
     while (h->slots[slot].key != key && h->slots[slot].count != 0)
-        slot = (slot + 1) & mask;
+        slot = (slot + leap) & mask;
     h->used += h->slots[slot].count == 0;
     h->slots[slot] = (tt_bin){key, h->slots[slot].count + count};
 }
@@ -73,7 +83,7 @@ static void coarsen(tt_histogram *h)
         rebuild(h, h->shift + 1, h->slot_count);
 }
 
-static inline void count_in(tt_histogram *h, uint64_t ordinal, uint64_t count)
+static void count_in(tt_histogram *h, uint64_t ordinal, uint64_t count)
 {
     if (h->failed)
         return;
@@ -85,10 +95,30 @@ static inline void count_in(tt_histogram *h, uint64_t ordinal, uint64_t count)
         coarsen(h);
 }
 
+/* Counts values for as long as each finds its bin at home, and answers where it stopped. */
+static size_t count_at_home(tt_histogram h, const double *values, const bool *counted, size_t first,
+                            size_t end)
+{
+    size_t i = first;
+    for (; i < end && h.slots; i++) {
+        const uint64_t ahead = ordinal_of(values[i + FETCH_AHEAD < end ? i + FETCH_AHEAD : i]);
+        __builtin_prefetch(&h.slots[home_of(ahead, h.shift) & (h.slot_count - 1)]);
+        const uint64_t ordinal = ordinal_of(values[i]);
+        tt_bin *bin = &h.slots[home_of(ordinal, h.shift) & (h.slot_count - 1)];
+        if (!counted[i])
+            continue;
+        if (bin->key != ordinal >> h.shift || bin->count == 0)
+            break;
+        bin->count++;
+    }
+    return i;
+}
+
 void tt_histogram_add(tt_histogram *histogram, const tt_observations *seen, size_t column)
 {
     const double *values = seen->columns[column];
-    for (size_t i = 0; i < seen->count; i++)
+    for (size_t i = 0;
+         (i = count_at_home(*histogram, values, seen->counted, i, seen->count)) < seen->count; i++)
         if (seen->counted[i])
             count_in(histogram, ordinal_of(values[i]), 1);
 }
