@@ -97,7 +97,7 @@ def ranks(session: Session, sizes: Sizes) -> list[Goal]:
 
 def traffic(session: Session, sizes: Sizes) -> None:
     """A shard holds what a rank sends, and a merge does with it what rank 0 does."""
-    study = W.but(samples=SHARDS * sizes.shard, method="split4", step=0.5)
+    study = W.but(samples=SHARDS * sizes.shard, method="split4", step=0.25)
     shards = [session.scratch / f"{i}.nc" for i in range(SHARDS)]
     for i, shard in enumerate(shards):
         session.run(study, "--shard", f"{i}/{SHARDS}", "-o", str(shard))

@@ -7,6 +7,8 @@
 #ifndef TT_KERNELS_BODY_LIE_H
 #define TT_KERNELS_BODY_LIE_H
 
+#define COUNTS_WORK HAS_POWER
+
 #include "kernels/body/motion.h"
 
 enum {

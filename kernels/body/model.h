@@ -11,6 +11,7 @@
  *   IS_FREE              whether it has a position; if not, that and the force are 0
  *   FEELS_VELOCITY       whether a load depends on omega or the velocity
  *   HAS_POWER            whether anything changes the energy
+ *   HAS_LINEAR_POWER     whether anything does, once no load feels velocity
  *   JUMPS_IN_TIME        whether the potential may jump at some time, and the energy with it
  *   JUMPS_UNSEEN         whether it may do so at a time that is no switch
  *   SWITCHES             at how many times, fixed for a member, a load jumps or kinks

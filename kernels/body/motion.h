@@ -1,7 +1,7 @@
 /* What every stepper carries for a rigid body, and how it consults the model.
  *
  * Steppers work in principal axes, and take the trace of the inertia as its unit, so that the
- * angular momentum is a rate whatever the body's size. */
+ * angular momentum is a rate whatever the body's size. A stepper first defines COUNTS_WORK. */
 #ifndef TT_KERNELS_BODY_MOTION_H
 #define TT_KERNELS_BODY_MOTION_H
 
@@ -136,7 +136,7 @@ INLINE real power_at(const method_state *s, int i, const point *where, impetus p
     real v[6];
     real power = K(0.0);
     find_rates(s, i, p, v);
-    if (HAS_POWER)
+    if (COUNTS_WORK)
         model_power(s->constants, i, where->at, v, &power);
     return power;
 }
@@ -155,7 +155,7 @@ INLINE void kick(const method_state *s, motion *m, int i, real h, loads by, real
     vector_set(m->momentum, i, after.angular);
     if (IS_FREE)
         vector_set(m->low.velocity, i, after.linear);
-    if (HAS_POWER)
+    if (COUNTS_WORK)
         m->low.work[i] = mul_add(h, power, m->low.work[i]);
 }
 
@@ -164,7 +164,7 @@ INLINE void kick(const method_state *s, motion *m, int i, real h, loads by, real
  * The last two kicks are enough: a swing cannot be passing through 0 at both. */
 INLINE void note_impulse(const method_state *s, motion *m, int i, int kicks, real length, loads by)
 {
-    if (!HAS_POWER || ORDER == 2 || kicks < STAGES - 1)
+    if (!COUNTS_WORK || ORDER == 2 || kicks < STAGES - 1)
         return;
     const impetus impulse = {scaled(length * s->per_inertia[i], by.torque),
                              scaled(length * s->per_mass[i], by.force)};

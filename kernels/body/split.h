@@ -13,6 +13,8 @@
 #ifndef TT_KERNELS_BODY_SPLIT_H
 #define TT_KERNELS_BODY_SPLIT_H
 
+#define COUNTS_WORK HAS_LINEAR_POWER
+
 #include "kernels/body/motion.h"
 
 /* The most that a step may turn the body, in radians. */

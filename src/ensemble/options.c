@@ -5,7 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A rank's work waits once for its report and once for the checkpoint, and so for 30 s at most. */
+/* A rank's work waits once for its report and once for the checkpoint, and so for about 30 s at
+ * most. */
 #define CHECKPOINT_SECONDS 15.0
 
 tt_status tt_options_create(tt_options **options, tt_error *error)

@@ -10,7 +10,7 @@
 #include <math.h>
 
 /* Work that is worth a checkpoint before the result is built. */
-#define SECONDS_WORTH_SAVING 1.0
+#define SECONDS_WORTH_SAVING 10.0
 
 typedef struct run {
     tt_options options;

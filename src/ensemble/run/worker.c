@@ -5,6 +5,9 @@
 
 /* Tasks grow until they take this long, so that asking for them costs nothing. */
 #define TASK_SECONDS 0.25
+/* A report waits this share of its interval for the chunk to end, which spares it the chunk's
+ * state. */
+#define GRACE 0.07
 
 typedef struct worker {
     tt_workshop shop;
@@ -27,7 +30,7 @@ static bool go_on(void *context, uint64_t step)
     worker *w = context;
     const bool fresh = w->fresh;
     w->fresh = false;
-    return !must_leave(w) && (fresh || tt_now() < w->due);
+    return !must_leave(w) && (fresh || tt_now() < w->due + GRACE * w->interval);
 }
 
 static tt_status report(worker *w, tt_error *error)
@@ -72,9 +75,11 @@ static tt_status run_chunk(worker *w, const tt_task *chunk, tt_error *error)
         bool finished = false;
         TT_TRY(tt_stint_work(w->stint, (tt_watcher){go_on, w}, &finished, error));
         if (finished)
-            return tt_ledger_enter(&w->ledger, (tt_task){.members = chunk->members}, error);
+            break;
         TT_TRY(report_pause(w, chunk->members, error));
     }
+    TT_TRY(tt_ledger_enter(&w->ledger, (tt_task){.members = chunk->members}, error));
+    return tt_now() < w->due ? TT_OK : report(w, error);
 }
 
 /* A chunk that was begun elsewhere keeps its size. */

@@ -6,14 +6,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Finding a histogram's scale takes time in proportion to its bins, which only a large ensemble
- * repays. The results' histograms share one budget and those over time another, at 32 bytes a bin.
- */
+/* For each histogram: at most, and at least. Between those, the histograms of the results share one
+ * budget and those over time another, at 32 bytes a bin. */
 enum {
+    MOST_BINS = 1 << 13,
     FEWEST_BINS = 1 << 7,
-    USUAL_BINS = 1 << 12,
-    MOST_BINS = 1 << 14,
-    LARGE_ENSEMBLE = 1 << 22,
     BINS_IN_ALL = 1 << 21
 };
 
@@ -44,7 +41,7 @@ static bool add_sheets(tt_tally *tally, size_t count, size_t columns, bool covar
         tt_arena_alloc(&tally->arena, count * columns + 1, sizeof *histograms);
     if (!histograms)
         return false;
-    size_t bins = tally->design->members > LARGE_ENSEMBLE ? MOST_BINS : USUAL_BINS;
+    size_t bins = MOST_BINS;
     while (bins > FEWEST_BINS && bins * count * columns > BINS_IN_ALL)
         bins /= 2;
     for (size_t i = 0; i < count * columns; i++)

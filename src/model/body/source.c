@@ -4,6 +4,7 @@
 
 #include "model/body/switches.h"
 #include "model/expression/algebra.h"
+#include "model/expression/derive.h"
 #include "model/expression/lift.h"
 #include "model/expression/lower.h"
 #include "model/expression/rewrite.h"
@@ -90,6 +91,23 @@ static void describe_start(tt_system *s, tt_id *values)
     memcpy(values + BEGIN_VELOCITY, start + TT_SPEED, 3 * sizeof(tt_id));
 }
 
+/* Loads that do not feel velocity have a power that is linear in it. So a power of a higher degree,
+ * like that of damping, is 0 wherever a split method may be used. */
+static bool has_linear_power(tt_graph *g, const tt_body_system *b, tt_id power)
+{
+    tt_id rates[6];
+    memcpy(rates, b->symbols + TT_OMEGA, 3 * sizeof(tt_id));
+    memcpy(rates + 3, b->symbols + TT_SPEED, 3 * sizeof(tt_id));
+    tt_id terms[1 + TT_COUNT(rates)] = {power};
+    for (size_t i = 0; i < TT_COUNT(rates); i++)
+        tt_derive(g, &power, 1, rates[i], &terms[1 + i]);
+    tt_substitute(g, terms, TT_COUNT(terms), (tt_substitution){rates, NULL, TT_COUNT(rates)});
+    for (size_t i = 0; i < TT_COUNT(terms); i++)
+        if (terms[i] != TT_ZERO)
+            return true;
+    return false;
+}
+
 tt_status tt_body_write(tt_system *s, tt_text *source, tt_error *error)
 {
     tt_graph *g = &s->graph;
@@ -114,6 +132,7 @@ tt_status tt_body_write(tt_system *s, tt_text *source, tt_error *error)
                           "the loads are beyond the limit of %d switching times", TT_MOST_SWITCHES);
     memcpy(begin + BEGIN_SWITCHES, switches.times, sizeof switches.times);
     leave_the_world(g, b, results, OBSERVED + quantities);
+    const bool linear_power = has_linear_power(g, b, results[TT_POWER_OF_LOADS]);
     tt_lower(g, results, OBSERVED + quantities);
 
     tt_text_add(source, "#include \"kernels/body/model.h\"\n\n");
@@ -123,8 +142,8 @@ tt_status tt_body_write(tt_system *s, tt_text *source, tt_error *error)
     tt_text_add(source, "enum { IS_FREE = %d, FEELS_VELOCITY = %d, HAS_POWER = %d };\n",
                 s->text->body->free, tt_body_feels_velocity(s, NULL),
                 results[TT_POWER_OF_LOADS] != TT_ZERO);
-    tt_text_add(source, "enum { JUMPS_IN_TIME = %d, JUMPS_UNSEEN = %d };\n",
-                tt_can_jump(g, &b->potential, 1, TT_USES_TIME), !located);
+    tt_text_add(source, "enum { HAS_LINEAR_POWER = %d, JUMPS_IN_TIME = %d, JUMPS_UNSEEN = %d };\n",
+                linear_power, tt_can_jump(g, &b->potential, 1, TT_USES_TIME), !located);
     const tt_routine routines[] = {
         {"model_begin", begin, BEGIN_SWITCHES + switches.count, TT_FROM_INPUTS, false},
         {"model_loads", results, TT_POWER_OF_LOADS, TT_IN_A_STEP, false},
