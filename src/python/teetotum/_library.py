@@ -1,0 +1,106 @@
+"""teetotum.h, through ctypes, which releases the GIL for each call."""
+
+import ctypes
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from ctypes import c_char_p, c_double, c_int, c_size_t, c_uint64, c_void_p
+from functools import cache
+from typing import Any
+
+from ._errors import InputError, MachineError
+from ._locate import library_path
+
+Handle = c_void_p
+PathLike = str | os.PathLike[str]
+ProgressCallback = ctypes.CFUNCTYPE(c_int, c_void_p, c_double, c_double)
+WarningCallback = ctypes.CFUNCTYPE(None, c_void_p, c_char_p)
+
+# tt_member_status, of which those from "invalid" on are failures.
+STATUSES = ("ok", "stopped", "invalid", "diverged", "unresolved")
+FIRST_FAILURE = STATUSES.index("invalid")
+
+_INPUT_ERROR = 2
+_MESSAGE_BYTES = 1024
+_REPLAY = [c_uint64, c_double, Handle, c_void_p, c_void_p]
+
+# These answer a tt_status, and end with a tt_error that is not listed.
+_FALLIBLE: dict[str, list[Any]] = {
+    "tt_study_load": [c_char_p, c_void_p],
+    "tt_study_parse": [c_char_p, c_void_p],
+    "tt_study_set": [Handle, c_char_p, c_char_p],
+    "tt_study_set_array": [Handle, c_char_p, c_void_p, c_size_t],
+    "tt_options_create": [c_void_p],
+    "tt_options_set": [Handle, c_char_p, c_char_p],
+    "tt_run": [Handle, Handle, c_void_p],
+    "tt_replay": [Handle, *_REPLAY],
+    "tt_replay_result": [c_char_p, *_REPLAY],
+    "tt_summary_load": [c_char_p, c_void_p],
+}
+_OTHERS: dict[str, tuple[Any, list[Any]]] = {
+    "tt_study_free": (None, [Handle]),
+    "tt_options_on_progress": (None, [Handle, ProgressCallback, c_void_p]),
+    "tt_options_on_warning": (None, [Handle, WarningCallback, c_void_p]),
+    "tt_options_free": (None, [Handle]),
+    "tt_summary_text": (c_char_p, [Handle]),
+    "tt_summary_count": (c_uint64, [Handle, c_int]),
+    "tt_summary_free": (None, [Handle]),
+    # From the C library that it links.
+    "fopen": (c_void_p, [c_char_p, c_char_p]),
+    "fclose": (c_int, [c_void_p]),
+}
+
+
+@cache
+def library() -> ctypes.CDLL:
+    try:
+        loaded = ctypes.CDLL(str(library_path()), use_errno=True)
+    except OSError as error:
+        raise MachineError(f"cannot load the library: {error}") from None
+    fallible = {name: (c_int, [*arguments, c_char_p]) for name, arguments in _FALLIBLE.items()}
+    for name, (result, arguments) in (fallible | _OTHERS).items():
+        function = getattr(loaded, name)
+        function.restype, function.argtypes = result, arguments
+    return loaded
+
+
+def encode(text: PathLike) -> bytes:
+    data = text.encode(errors="surrogateescape") if isinstance(text, str) else os.fsencode(text)
+    if b"\0" in data:  # C would quietly take it for the end
+        raise InputError(f"a NUL character is not allowed in {text!r}")
+    return data
+
+
+def decode(data: bytes) -> str:
+    return data.decode(errors="replace")
+
+
+def call(name: str, *arguments: object) -> None:
+    """Calls a function that can fail, and raises its message if it does."""
+    message = ctypes.create_string_buffer(_MESSAGE_BYTES)
+    if status := getattr(library(), name)(*arguments, message):
+        raise (InputError if status == _INPUT_ERROR else MachineError)(decode(message.value))
+
+
+@contextmanager
+def handle(kind: str, maker: str, *arguments: object) -> Iterator[Handle]:
+    """The study, options or summary that `maker` gives through its last argument."""
+    made = Handle()
+    call(maker, *arguments, ctypes.byref(made))
+    try:
+        yield made
+    finally:
+        getattr(library(), f"tt_{kind}_free")(made)
+
+
+@contextmanager
+def stream(path: PathLike) -> Iterator[int]:
+    """A FILE to write to."""
+    file = library().fopen(encode(path), b"we")
+    try:
+        if file:
+            yield file
+    finally:
+        failed = not file or library().fclose(file) != 0
+    if failed:
+        raise MachineError(f"cannot write {path}: {os.strerror(ctypes.get_errno())}")

@@ -1,0 +1,65 @@
+"""Reading netCDF files, which only one thread may do at a time."""
+
+import ctypes
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import netCDF4
+import xarray as xr
+
+from ._errors import InputError
+from ._library import library
+
+_lock = threading.RLock()
+os.register_at_fork(
+    before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release
+)
+
+
+@cache
+def _shares_netcdf() -> bool:
+    """A netCDF4 from PyPI has its own netCDF-C. One from the system or conda may have ours."""
+    theirs = ctypes.CDLL(import_module("netCDF4._netCDF4").__file__)
+    found = (getattr(loaded, "nc_open", None) for loaded in (theirs, library()))
+    return len({ctypes.cast(f, ctypes.c_void_p).value if f else None for f in found}) == 1
+
+
+def library_turn() -> AbstractContextManager[object]:
+    """Held while the library runs. Its own lock knows nothing of Python's readers."""
+    return _lock if _shares_netcdf() else nullcontext()
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[netCDF4.Dataset]:
+    with _lock, netCDF4.Dataset(path.absolute()) as file:
+        yield file
+
+
+def _group_names(parent: netCDF4.Dataset) -> list[str]:
+    return [n for g in parent.groups.values() for n in (g.path[1:], *_group_names(g))]
+
+
+def load(path: Path, group: str | None = None) -> xr.Dataset:
+    """Reads a group whole, so that nothing depends on the file afterwards."""
+    with _opened(path) as file:
+        names = _group_names(file)
+        group = (group or "").strip("/")
+        if group and group not in names:
+            raise InputError(f"the result has no group '{group}'; it has {', '.join(names)}")
+        store = xr.backends.NetCDF4DataStore(file[group] if group else file)
+        # A model's unit may be "days", which xarray would take for a span of time.
+        dataset = xr.open_dataset(store, decode_times=False, decode_timedelta=False).load()
+    dataset.set_close(None)
+    return dataset
+
+
+def attributes(path: Path) -> tuple[dict[str, Any], dict[str, dict[str, Any]]]:
+    """Those of the file, and those of each variable of its root."""
+    with _opened(path) as file:
+        return dict(file.__dict__), {name: dict(v.__dict__) for name, v in file.variables.items()}

@@ -1,0 +1,94 @@
+"""A path or a dict, with its settings and arrays, as a tt_study."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _yaml
+from ._errors import InputError
+from ._library import Handle, PathLike, call, encode, handle
+
+Settings = Mapping[str, Any]
+Study = PathLike | Mapping[str, Any]
+Columns = dict[str, NDArray[np.float64]]
+
+
+def _is_array(value: object) -> bool:
+    return hasattr(value, "__array__") and np.asanyarray(value).ndim > 0
+
+
+def _column(name: str, value: object) -> NDArray[np.float64]:
+    array = np.asanyarray(value)
+    if array.ndim != 1:
+        raise InputError(f"array '{name}': needs one dimension, but has the shape {array.shape}")
+    if array.dtype.kind not in "biuf":
+        raise InputError(f"array '{name}': needs real numbers, but has the type {array.dtype}")
+    # A masked entry is no number, so its member is invalid.
+    return np.ascontiguousarray(np.ma.filled(array.astype(np.float64, copy=False), np.nan))
+
+
+def _split(values: object) -> tuple[object, Columns]:
+    """The `values` of a study without their arrays, and the arrays."""
+    if not isinstance(values, Mapping):
+        return values, {}
+    columns = {str(name): _column(name, v) for name, v in values.items() if _is_array(v)}
+    return {name: v for name, v in values.items() if str(name) not in columns}, columns
+
+
+def _apply(study: Handle, key: str, value: object, columns: Columns) -> None:
+    name = key.removeprefix("values.")
+    if _is_array(value) and "." not in name:
+        columns[name] = _column(name, value)
+        return
+    if key == "values":
+        value, given = _split(value)
+        columns.clear()
+        columns.update(given)
+    columns.pop(name, None)
+    # A string is a piece of YAML, as it is after --set.
+    text = value if isinstance(value, str) else _yaml.join([*_yaml.lines(value, f"set[{key!r}]")])
+    call("tt_study_set", study, encode(key), encode(text))
+
+
+@contextmanager
+def _parsed(study: Mapping[str, Any]) -> Iterator[Handle]:
+    """The user never sees the YAML, so an error names the dict's keys in place of a line."""
+    placed = list(_yaml.lines(study, "study"))
+    try:
+        with handle("study", "tt_study_parse", encode(_yaml.join(placed))) as made:
+            yield made
+    except InputError as error:
+        found = re.match(r"study:(\d+)(?::\d+)?(: .*)", str(error), re.DOTALL)
+        if not found:
+            raise
+        raise InputError(placed[int(found[1]) - 1][0] + found[2]) from None
+
+
+@contextmanager
+def opened(study: Study, settings: Settings | None) -> Iterator[Handle]:
+    if not isinstance(settings, Mapping | None):
+        raise InputError(f"set must be a dict, such as {{'step': 0.01}}, not {settings!r}")
+    settings = settings or {}
+    columns: Columns = {}
+    table = settings.get("table")
+    if isinstance(study, Mapping):
+        values, columns = _split(study.get("values"))
+        table = settings.get("table", study.get("table"))
+        source = _parsed({**study, "values": values} if columns else study)
+    elif isinstance(study, str | os.PathLike):
+        source = handle("study", "tt_study_load", encode(study))
+    else:
+        raise InputError(f"a study is a path or a dict, not a {type(study).__name__}")
+    with source as made:
+        for key, value in settings.items():
+            _apply(made, str(key), value, columns)
+        if table and columns:  # the library would let the arrays replace it
+            raise InputError("a study cannot have both a table and arrays")
+        for name, column in columns.items():
+            call("tt_study_set_array", made, encode(name), column.ctypes.data, column.size)
+        yield made
