@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from . import body, dispersion, midpoint, pendulum, report, splitting, typed
+from . import body, dispersion, midpoint, pendulum, python, report, splitting, typed
 from .session import BenchmarkError, Session
 
 # They run in this order. The first two measure peak memory, so they go before the driver has grown.
@@ -16,6 +16,7 @@ BENCHMARKS = {
     "pendulum": pendulum.run,
     "splitting": splitting.run,
     "body": body.run,
+    "python": python.run,
 }
 
 

@@ -173,6 +173,8 @@ const command commands[] = {
     {"show", "RESULT.nc", "Print the summary of a stored run", FLAG(JSON), show},
     {"merge", "SHARD.nc...", "Join the shards of a run into its result",
      FLAG(OUTPUT) | FLAG(FORCE) | FLAG(JSON) | FLAG(QUIET), merge},
+    {"plot", "RESULT.nc", "Draw a result, with the Python package", 0, NULL},
+    {"explore", "STUDY", "Move a study's values with sliders, with the Python package", 0, NULL},
     {"bench", "", "Check a back end against the CPU, and measure its speed", TARGET_FLAGS, bench},
     {"devices", "", "List the back ends and devices that can run here", 0, devices},
     {"models", "[NAME|FILE]", "List the built-in models, or describe one or a file", 0, models},

@@ -1,4 +1,5 @@
 #include "commands.h"
+#include "python.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -47,6 +48,8 @@ static tt_status dispatch(int count, char **words, bool *members_failed, tt_erro
             add_to_message(error, " ", c->name);
         return TT_INPUT_ERROR;
     }
+    if (!c->carry_out)
+        return hand_to_python(count, words, error);
 
     request r;
     tt_status status = read_request(c, count, words, &r, error);

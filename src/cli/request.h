@@ -44,7 +44,8 @@ typedef struct command {
                             "" if there is none */
     const char *purpose;
     unsigned flags;
-    /* Sets `members_failed` if the work was done, but not every member came through. */
+    /* Sets `members_failed` if the work was done, but not every member came through. It is NULL
+     * for a command of the Python package, which reads its own words. */
     tt_status (*carry_out)(const request *r, bool *members_failed, tt_error *error);
 } command;
 

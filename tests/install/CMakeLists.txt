@@ -7,6 +7,7 @@ endif()
 add_test(NAME install
          COMMAND ${CMAKE_COMMAND} -E env CMAKE=${CMAKE_COMMAND} CMAKE_GENERATOR=${CMAKE_GENERATOR}
                  CC=${CMAKE_C_COMPILER} CFLAGS=${flags} PKG_CONFIG=${PKG_CONFIG_EXECUTABLE}
+                 TEETOTUM_CACHE=${TEETOTUM_TEST_CACHE}
                  bash ${CMAKE_CURRENT_SOURCE_DIR}/check_install.sh ${PROJECT_BINARY_DIR}
                  ${CMAKE_INSTALL_BINDIR} ${CMAKE_INSTALL_LIBDIR})
 

@@ -26,6 +26,13 @@ mv first "$prefix"
 echo "The command, with the library beside it"
 ldd "$prefix/$bindir/teetotum" | grep -F "=> $prefix/"
 "$prefix/$bindir/teetotum" run "$examples/top_table.yaml" | grep -F '6 ok'
+"$prefix/$bindir/teetotum" run "$examples/top_lagrangian.yaml" --set theta_0.count=2 | grep -F '128 ok'
+
+echo "Pictures, without the Python package"
+status=0
+PATH=$scratch "$prefix/$bindir/teetotum" plot result.nc 2>message || status=$?
+((status == 1))
+grep -F 'pip install' message
 
 echo "The C example, by find_package"
 "$CMAKE" -S "$examples" -B by_cmake -DCMAKE_PREFIX_PATH="$prefix"

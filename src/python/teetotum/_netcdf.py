@@ -52,7 +52,8 @@ def load(path: Path, group: str | None = None) -> xr.Dataset:
         group = (group or "").strip("/")
         if group and group not in names:
             raise InputError(f"the result has no group '{group}'; it has {', '.join(names)}")
-        store = xr.backends.NetCDF4DataStore(file[group] if group else file)
+        part = file[group] if group else file
+        store = xr.backends.NetCDF4DataStore(part)  # type: ignore[no-untyped-call]
         # A model's unit may be "days", which xarray would take for a span of time.
         dataset = xr.open_dataset(store, decode_times=False, decode_timedelta=False).load()
     dataset.set_close(None)

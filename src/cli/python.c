@@ -1,0 +1,70 @@
+#include "python.h"
+
+#include "request.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* -P keeps the working directory off the import path, so that no file among the user's data is
+ * taken for a module. A Python that is too old for the package refuses it. */
+static bool has_package(char *python)
+{
+    char *words[] = {python, "-P", "-c", "import teetotum.__main__", NULL};
+    posix_spawn_file_actions_t actions;
+    if (posix_spawn_file_actions_init(&actions) != 0)
+        return false;
+    pid_t child = 0;
+    int ending = -1;
+    if (posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0) == 0 &&
+        posix_spawnp(&child, python, &actions, NULL, words, environ) == 0)
+        waitpid(child, &ending, 0);
+    posix_spawn_file_actions_destroy(&actions);
+    return ending == 0;
+}
+
+/* ./quickstart makes build/venv, beside build/teetotum. */
+static bool find_own_python(char path[PATH_MAX])
+{
+    static const char tail[] = "/venv/bin/python3";
+    const ssize_t length = readlink("/proc/self/exe", path, PATH_MAX - sizeof tail);
+    char *slash = length > 0 ? memrchr(path, '/', (size_t)length) : NULL;
+    if (slash)
+        memcpy(slash, tail, sizeof tail);
+    return slash != NULL;
+}
+
+static tt_status become(char *python, int count, char **words, tt_error *error)
+{
+    char *opening[] = {python, "-P", "-m", "teetotum"};
+    const size_t before = sizeof opening / sizeof *opening;
+    char **all = calloc(before + (size_t)count + 1, sizeof *all);
+    if (all) {
+        memcpy(all, opening, sizeof opening);
+        memcpy(all + before, words, (size_t)count * sizeof *words);
+        execvp(python, all);
+    }
+    bad_usage(error, "cannot start %s: %s", python, strerror(errno));
+    free(all);
+    return TT_SYSTEM_ERROR;
+}
+
+tt_status hand_to_python(int count, char **words, tt_error *error)
+{
+    char own[PATH_MAX];
+    if (find_own_python(own) && has_package(own))
+        return become(own, count, words, error);
+    if (has_package("python3"))
+        return become("python3", count, words, error);
+    bad_usage(error,
+              "%s needs the Python package, which python3 does not have; run `python3 -m pip "
+              "install FOLDER` on Teetotum's source folder, in a virtual environment of Python "
+              "3.11 or later",
+              words[0]);
+    return TT_SYSTEM_ERROR;
+}
