@@ -1,0 +1,99 @@
+"""Which outputs are worth a panel."""
+
+import difflib
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import xarray as xr
+
+from .. import InputError
+from .result import STOPPED, Array, Result
+
+USUAL, MOST_CHOSEN, MOST_NAMED = 3, 5, 16
+ROUNDING = 1e-6  # a relative spread this small is more likely the method's than the model's
+
+
+def checked(names: Sequence[str], known: Sequence[str]) -> list[str]:
+    if not 1 <= len(names) <= MOST_NAMED:
+        raise InputError(f"name from 1 to {MOST_NAMED} outputs, not {len(names)}")
+    for name in names:
+        if name not in known:
+            near = difflib.get_close_matches(str(name), known, n=1)
+            hint = f"did you mean '{near[0]}'?" if near else f"choose from {', '.join(known)}"
+            raise InputError(f"there is no output {name!r}; {hint}")
+    return list(dict.fromkeys(names))
+
+
+def recorded(variable: xr.DataArray) -> str | None:
+    """The expression that a record follows, or None for any other output."""
+    pattern = r"(?:minimum|maximum|mean|standard deviation) of (.*) over time"
+    if "long_name" in variable.attrs:
+        found = re.fullmatch(pattern, variable.attrs["long_name"], re.DOTALL)
+    else:
+        found = re.fullmatch("(.+)_(?:min|max|mean|std)", str(variable.name))
+    return found[1] if found else None
+
+
+def state_and_observables(data: xr.Dataset, outputs: Sequence[str]) -> tuple[list[str], list[str]]:
+    """`energy` stands between them in every result."""
+    names = [n for n in outputs if n not in ("t", "energy_error") and not recorded(data[n])]
+    end = names.index("energy") if "energy" in names else len(names)
+    return names[:end], names[end + 1 :]
+
+
+def ranked(result: Result) -> list[str]:
+    """The state and observables, the most telling first. Momenta mostly repeat the inputs."""
+    state, observables = state_and_observables(result.members, result.outputs)
+    momenta = [n for n in observables if "momentum" in result.members[n].attrs.get("long_name", n)]
+    place = [name for name in ("x", "y", "z") if name in state]
+    turning = [name for name in state if name.startswith("omega_")]
+    others = [name for name in observables if name not in momenta]
+    return list(dict.fromkeys([*place, *others, *turning, *state, *momenta]))
+
+
+def varies(result: Result, name: str) -> bool:
+    """Judged beside all of its unit, since z at a landing is nothing but rounding about 0."""
+    unit = result.members[name].attrs.get("units")
+    alike = [n for n in result.outputs if result.members[n].attrs.get("units") == unit]
+    values, every = result.sound(name), np.concatenate([result.sound(n) for n in (name, *alike)])
+    values, every = values[np.isfinite(values)], every[np.isfinite(every)]
+    return values.size > 0 and bool(np.ptp(values) > ROUNDING * np.abs(every).max())
+
+
+def correlation(a: Array, b: Array) -> float:
+    """Its size, or 0 if there is none to find."""
+    both = np.isfinite(a) & np.isfinite(b)
+    if np.count_nonzero(both) < 3:
+        return 0
+    with np.errstate(all="ignore"):
+        return float(np.nan_to_num(abs(np.corrcoef(a[both], b[both])[0, 1])))
+
+
+def choose(result: Result, names: Sequence[str] | None) -> list[str]:
+    """What the study asked for, and then what varies without repeating that."""
+    if names is not None:
+        return checked(names, result.outputs)
+    sensitivity = result.groups.get("sensitivity")
+    asked = [str(name) for name in sensitivity["output"].values] if sensitivity else []
+    asked += ["t"] if result.counts[STOPPED] and "t" in result.outputs else []
+    asked += [name for name in result.outputs if recorded(result.members[name])]
+    chosen = list(dict.fromkeys(asked))[:MOST_CHOSEN]
+    landing = ("x", "y") if "qw" in result.outputs else ()
+    for name in ranked(result):
+        wanted = len(chosen) < USUAL or (name in landing and len(chosen) < MOST_CHOSEN)
+        if wanted and name not in chosen and varies(result, name):
+            column = result.sound(name)
+            if all(correlation(column, result.sound(other)) < 0.9999 for other in chosen):
+                chosen.append(name)
+    if not result.outputs:
+        raise InputError("the Dataset has no outputs")
+    return chosen or (ranked(result) or result.outputs)[:USUAL]
+
+
+def choose_with_error(result: Result, names: Sequence[str] | None) -> list[str]:
+    """Over a grid, the error in energy shows where the step is strained."""
+    chosen = choose(result, names)
+    if names is None and "energy_error" in result.outputs and "energy_error" not in chosen:
+        chosen.append("energy_error")
+    return chosen

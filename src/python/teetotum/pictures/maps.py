@@ -1,0 +1,206 @@
+"""Heat maps over two grid axes, and slices of a grid that has more."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import xarray as xr
+from matplotlib.axes import Axes
+from matplotlib.collections import QuadMesh
+from matplotlib.colors import ListedColormap, LogNorm, Normalize
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from . import points, style
+from .choice import choose, choose_with_error
+from .result import Array, Result
+
+# Cells along a side: no more than a panel has pixels, or a failed one could fall between them.
+MOST_CELLS, MOST_CELLS_ALONE = 340, 660
+MOST_SLICES = 4
+MOST_NAMED = 8  # cells along a side that each get a tick
+MOST_CROSSES = 400
+
+
+@dataclass(frozen=True)
+class Side:
+    """An axis of the grid, as cells along one side of a map."""
+
+    dim: str
+    label: str
+    order: Array
+    centres: Array
+    edges: Array
+    names: list[str] | None = None
+
+    def apply(self, axes: Axes, which: str) -> None:
+        axis = axes.xaxis if which == "x" else axes.yaxis
+        if self.names:
+            long = which == "x" and len(self.names) * max(map(len, self.names)) > 32
+            tilt = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if long else {}
+            axis.set_ticks(self.centres, self.names, **tilt)
+        else:
+            style.honour_spacing(axes, which, self.centres)
+        axis.set_label_text(self.label)
+        (axes.set_xlim if which == "x" else axes.set_ylim)(self.edges[0], self.edges[-1])
+
+
+@dataclass(frozen=True)
+class Layer:
+    """One quantity, in each slice, under one colour scale."""
+
+    name: str
+    title: str
+    label: str
+    slices: list[xr.DataArray]
+
+
+def edges_of(centres: Array) -> Array:
+    if points.is_geometric(centres):
+        edges: Array = np.sign(centres[0]) * np.exp(edges_between(np.log(np.abs(centres))))
+        return edges
+    return edges_between(centres)
+
+
+def edges_between(centres: Array) -> Array:
+    middles = (centres[1:] + centres[:-1]) / 2
+    return np.concatenate([[2 * centres[0] - middles[0]], middles, [2 * centres[-1] - middles[-1]]])
+
+
+def side_of(result: Result, dim: str, most: int) -> Side:
+    values = points.positions(result, dim, most)
+    order = np.argsort(values, kind="stable")
+    label = "row" if dim == "row" else style.label(result.members[dim])
+    if len(values) > (2 * MOST_NAMED if dim == "row" else MOST_NAMED):
+        return Side(dim, label, order, values[order], edges_of(values[order]))
+    names, places = points.point_names(result, dim), np.arange(len(values))
+    ticks = [style.plain(names[i]) for i in order]
+    return Side(dim, "" if dim == "row" else label, order, places, edges_between(places), ticks)
+
+
+def slices_of(result: Result, others: Sequence[str]) -> list[dict[str, int]]:
+    """A few along the third axis, its ends included, with any others held at their middles."""
+    if not others:
+        return [{}]
+    length = result.axes[others[0]]
+    indices = np.linspace(0, length - 1, min(length, MOST_SLICES)).round()
+    held = {dim: result.axes[dim] // 2 for dim in others[1:]}
+    return [{others[0]: int(index)} | held for index in indices]
+
+
+def describe(result: Result, dim: str, index: int) -> str:
+    name = style.plain(points.point_names(result, dim)[index])
+    return name if dim == "row" else f"{dim} = {name} {style.unit_of(result.members[dim])}".strip()
+
+
+def layers_of(result: Result, names: Sequence[str], grids: Sequence[points.Points]) -> list[Layer]:
+    layers = []
+    for name in names:
+        title, label = style.outcome(result.members[name]), style.label(result.members[name])
+        values = [grid.values[name] for grid in grids]
+        if not result.sampled:
+            layers.append(Layer(name, title, label, values))
+            continue
+        spreads = [grid.deviations[name] for grid in grids if grid.deviations]
+        layers.append(Layer(name, f"{title}: mean", f"mean {label}", values))
+        layers.append(Layer(name, f"{name}: standard deviation", f"std of {label}", spreads))
+    if result.sampled and result.failures:
+        shares = [100 * grid.failed for grid in grids]
+        layers.append(Layer("", "share of the samples that failed", "failed [%]", shares))
+    return layers
+
+
+def norm_of(layer: Layer) -> Normalize | None:
+    values = np.concatenate([part.values.ravel() for part in layer.slices])
+    values = values[np.isfinite(values)]
+    if values.size == 0:
+        return None
+    if style.wants_log(layer.name, positive := values[values > 0]):
+        return LogNorm(positive.min(), positive.max())
+    return Normalize(values.min() if layer.name else 0, values.max())
+
+
+def cells(values: xr.DataArray, x: Side, y: Side) -> Array:
+    return values.transpose(y.dim, x.dim).values[np.ix_(y.order, x.order)]
+
+
+def mark_failures(axes: Axes, shares: Array, x: Side, y: Side, shade: bool) -> None:
+    """Grey, with crosses to catch the eye unless they would bury the map."""
+    lost = shares == 1
+    if shade and lost.any():
+        grey = ListedColormap([style.GREY])
+        axes.pcolormesh(x.edges, y.edges, np.where(lost, 1, np.nan), cmap=grey, rasterized=True)
+    rows, columns = np.nonzero(lost)
+    if shade and 0 < len(rows) <= MOST_CROSSES:
+        size = np.clip(120 / max(shares.shape), 3, 8)
+        axes.plot(x.centres[columns], y.centres[rows], "x", color=style.FAILED, ms=size, mew=0.8)
+
+
+def draw_map(axes: Axes, values: Array, x: Side, y: Side, norm: Normalize | None) -> QuadMesh:
+    axes.grid(False)
+    axes.spines[:].set_visible(True)
+    x.apply(axes, "x")
+    y.apply(axes, "y")
+    if norm is None:
+        style.say_empty(axes)
+    elif isinstance(norm, LogNorm):  # or an error of 0 would leave a hole
+        values = np.maximum(values, norm.vmin or 0)
+    return axes.pcolormesh(
+        x.edges, y.edges, values, norm=norm, cmap=style.COLOUR_MAP, rasterized=True
+    )
+
+
+def draw_layer(
+    row: Sequence[Axes], layer: Layer, failed: Sequence[xr.DataArray], x: Side, y: Side
+) -> None:
+    norm = norm_of(layer)
+    for axes, values, shares in zip(row, layer.slices, failed, strict=True):
+        mesh = draw_map(axes, cells(values, x, y), x, y, norm)
+        mark_failures(axes, cells(shares, x, y), x, y, shade=bool(layer.name))
+    if norm is not None:
+        zeros = isinstance(norm, LogNorm) and any((part == 0).any() for part in layer.slices)
+        extend = "min" if zeros else "neither"
+        bar = row[0].figure.colorbar(
+            mesh, ax=row, label=layer.label, extend=extend, pad=0.02 / len(row)
+        )
+        bar.ax.tick_params(which="both", labelsize=style.SMALL)
+        if not isinstance(norm, LogNorm):
+            style.number_ticks(bar.ax.yaxis, 6)
+
+
+def failure_key(result: Result, thinned: bool) -> Line2D:
+    text = "every sample failed" if result.sampled else "failed"
+    text += " here, or at a point that is not drawn" if thinned else ""
+    return Line2D([], [], color=style.GREY, lw=9, marker="x", mec=style.FAILED, label=text)
+
+
+def draw(figure: Figure, result: Result, named: Sequence[str] | None) -> None:
+    longest = sorted(result.axes, key=lambda dim: -result.axes[dim])
+    across, others = [dim for dim in result.axes if dim in longest[:2]], longest[2:]
+    if result.sampled:  # each takes two maps
+        names = choose(result, named)[: None if named else 2]
+    else:
+        names = (choose if others else choose_with_error)(result, named)
+    most = MOST_CELLS if others or result.sampled or len(names) > 1 else MOST_CELLS_ALONE
+    slices = slices_of(result, others)
+    grids = [points.read(result, names, most, fixed) for fixed in slices]
+    layers, failed = layers_of(result, names, grids), [grid.failed for grid in grids]
+    x, y = (side_of(result, dim, most) for dim in across)
+
+    count = len(slices)
+    columns = count if others else 2 if result.sampled else None
+    panels = style.panels(figure, len(layers) * count, columns, width=3.8 if others else 4.8)
+    for i, layer in enumerate(layers):
+        row = panels[i * count : (i + 1) * count]
+        draw_layer(row, layer, failed, x, y)
+        for axes, fixed in zip(row, slices, strict=True):
+            title = describe(result, others[0], fixed[others[0]]) if others else layer.title
+            style.set_title(axes, title)
+    notes = [*grids[0].notes, *(f"at {describe(result, d, slices[0][d])}" for d in others[1:])]
+    if others and count < result.axes[others[0]]:
+        notes.append(f"{count} of the {result.axes[others[0]]:,} points of {others[0]} drawn")
+    if result.sampled:
+        notes.append(f"over {result.members.sizes['sample']:,} samples at each point")
+    if any((shares == 1).any() for shares in failed):
+        style.legend_below(figure, [failure_key(result, bool(grids[0].notes))])
+    style.head_result(figure, result, notes)

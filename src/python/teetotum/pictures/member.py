@@ -1,0 +1,160 @@
+"""One member against time, beside the trace of its axis or its path."""
+
+import math
+import warnings
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import xarray as xr
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure, FigureBase
+
+from .. import InputError, replay
+from . import sphere, style
+from .choice import checked, state_and_observables
+from .result import FIRST_FAILURE, STATUSES, STOPPED
+
+FEWEST_ROWS, MOST_ROWS = 1000, 20_000
+MOST_PANELS = 10
+VECTORS = {
+    "quaternion": ("qw", "qx", "qy", "qz"),
+    "omega": ("omega_x", "omega_y", "omega_z"),
+    "position": ("x", "y", "z"),
+    "velocity": ("vx", "vy", "vz"),
+    "L": ("Lx", "Ly", "Lz"),
+}
+
+
+def replayed(source: Path | xr.Dataset, number: int, plan: Mapping[str, Any]) -> xr.Dataset:
+    if not {"step", "duration"} <= plan.keys():
+        raise InputError("the Dataset has lost the attributes that a replay needs")
+    with warnings.catch_warnings(action="ignore"):  # the second replay gives them
+        # A member that stops may take a small part of the duration.
+        end = float(replay(source, number, every=plan["duration"])["time"][-1])
+    step = float(plan["step"])
+    steps = max(1, end / step)
+    if steps < FEWEST_ROWS:
+        every = step / math.ceil(FEWEST_ROWS / steps)
+    else:
+        every = step * math.ceil(steps / MOST_ROWS)
+    return replay(source, number, every=every).assign_attrs(plan)
+
+
+def with_tilt(path: xr.Dataset) -> xr.Dataset:
+    """A quaternion is hard to read, and this angle has no poles."""
+    if "tilt" in path or not set(VECTORS["quaternion"]) <= set(path):
+        return path
+    tilt = 2 * np.arctan2(np.hypot(path["qx"], path["qy"]), np.hypot(path["qw"], path["qz"]))
+    attributes = {"units": "rad", "long_name": "angle of the body's z axis from the vertical"}
+    return path.assign(tilt=("time", np.asarray(tilt), attributes))
+
+
+def usual_panels(path: xr.Dataset, outputs: Sequence[str]) -> list[str]:
+    state, observables = state_and_observables(path, outputs)
+    if "qw" in state:
+        vectors = [name for name, parts in VECTORS.items() if set(parts) <= set(outputs)]
+        parts = {part for name in vectors for part in VECTORS[name]}
+        motion = ["tilt", *(name for name in vectors if name != "L")]
+        observables = [n for n in (*vectors, *observables) if n not in (*parts, *motion)]
+    else:
+        coordinates = [name for name in state if f"{name}_dot" in state]
+        motion = (coordinates if len(coordinates) > 2 else state)[: MOST_PANELS - 2]
+    energy = [name for name in ("energy", "energy_error") if name in outputs]
+    # Where energy is conserved, its own curve is the error.
+    if len(energy) == 2 and np.ptp(path["energy"].values) <= 10 * path["energy_error"].max():
+        energy.pop()
+    return [*motion, *energy, *observables][:MOST_PANELS]
+
+
+def draw_quantity(axes: Axes, path: xr.Dataset, name: str) -> None:
+    variable, values = path[name], path[name].values
+    title, label = style.meaning(variable), None
+    start = f"{values[0]:.6g} {style.unit_of(variable)}".strip()
+    if np.ptp(values) == 0:
+        title = f"{name} stays exactly at {start}"
+        axes.set_yticks([values[0]], [f"{values[0]:.4g}"])
+    elif abs(values[0]) > 100 * np.ptp(values):  # conserved, so that the change is the news
+        title, values, label = f"{name}, less its start of {start}", values - values[0], "change"
+    elif name == "energy_error":
+        title = "error in energy, now or at an earlier check"
+    axes.plot(path["time"].values, values, color=style.BLUE, linewidth=0.9)
+    axes.set_ylabel(style.label(variable, label))
+    style.set_title(axes, title)
+
+
+def draw_vector(axes: Axes, path: xr.Dataset, name: str) -> None:
+    for part, colour in zip(VECTORS[name], style.COLOURS, strict=False):
+        axes.plot(path["time"].values, path[part].values, color=colour, linewidth=0.9, label=part)
+    axes.set_ylabel(style.label(path[VECTORS[name][0]], name))
+    axes.legend(
+        loc="lower center",
+        bbox_to_anchor=(0.5, 0.98),
+        ncols=4,
+        fontsize=style.SMALL,
+        frameon=False,
+        handlelength=1,
+        columnspacing=1,
+    )
+
+
+def draw_plane(axes: Axes, path: xr.Dataset, x: str, y: str) -> None:
+    """For a system with no axis to follow."""
+    axes.plot(path[x].values, path[y].values, color=style.BLUE, linewidth=0.7)
+    axes.plot(path[x].values[0], path[y].values[0], "o", color=style.ORANGE, label="start")
+    axes.set(xlabel=style.label(path[x]), ylabel=style.label(path[y]), box_aspect=1)
+    if (x, y) == ("x", "y"):
+        axes.set_aspect("equal", adjustable="datalim")
+    axes.legend(loc="upper right", fontsize=style.SMALL)
+    style.set_title(axes, f"{y} against {x}")
+
+
+def draw_side(side: FigureBase, path: xr.Dataset, state: Sequence[str]) -> None:
+    axes = side.add_subplot()
+    if (trace := sphere.trace_of(path)) is not None:
+        sphere.draw(axes, path["time"].values, trace)
+    else:
+        draw_plane(style.dress(axes), path, *state[:2])
+
+
+def ending(path: xr.Dataset) -> str:
+    status, end = int(path["status"].values.flat[-1]), float(path["time"][-1])
+    if status >= FIRST_FAILURE:
+        return f"FAILED ({STATUSES[status]}) at {end:.6g} s"
+    return f"stopped at {end:.6g} s" if status == STOPPED else ""
+
+
+def draw(figure: Figure, path: xr.Dataset, named: Sequence[str] | None) -> None:
+    number = int(path["member"].values.flat[0])
+    if path.sizes["time"] == 0 or STATUSES[int(path["status"].values.flat[-1])] == "invalid":
+        raise InputError(
+            f"member {number} is invalid: its inputs are impossible, so it never moved"
+        )
+    outputs = [str(n) for n, v in path.data_vars.items() if v.dtype.kind == "f" and v.ndim == 1]
+    state = state_and_observables(path, outputs)[0]
+    path = with_tilt(path)
+    known = list(dict.fromkeys([*outputs, *(["tilt"] if "tilt" in path else [])]))
+    names = usual_panels(path, outputs) if named is None else checked(named, known)
+    columns = 1 if len(names) <= 3 else 2
+    rows = math.ceil(len(names) / columns)
+    width = 7.0 if columns == 1 else 9.0
+    figure.set_size_inches(width + 4.4, max(4.4, 2.1 * rows) + style.HEADING)
+    left, right = figure.subfigures(1, 2, width_ratios=[width, 4.4])
+    grid = left.add_gridspec(rows, columns)
+    for i, name in enumerate(names):
+        axes = style.dress(left.add_subplot(grid[i % rows, i // rows]))
+        (draw_quantity if name in outputs or name == "tilt" else draw_vector)(axes, path, name)
+        axes.margins(x=0)
+        if i % rows == rows - 1 or i == len(names) - 1:
+            axes.set_xlabel("time [s]")
+    if len(state) >= 2:
+        draw_side(right, path, state)
+    model = style.plain(path.attrs.get("model", "result"))
+    parts = [f"{model}: member {number}", *style.plan_of(path), ending(path)]
+    inputs = (
+        f"{name} = {float(value):.4g} {style.unit_of(path[name])}".strip()
+        for name, value in path.variables.items()
+        if value.ndim == 0 and value.dtype.kind == "f"
+    )
+    style.set_heading(figure, ", ".join(filter(None, parts)), ", ".join(inputs))

@@ -1,0 +1,113 @@
+"""The values at a grid's points, thinned to what a picture can show."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import xarray as xr
+
+from .result import FIRST_FAILURE, Array, Result
+
+SLAB = 1 << 22  # values read at a time
+
+
+@dataclass(frozen=True)
+class Points:
+    values: xr.Dataset  # with samples, their mean; NaN where all failed
+    deviations: xr.Dataset | None
+    failed: xr.DataArray  # a share: the worst among a point and those skipped after it
+    notes: list[str]
+
+
+def over_samples(result: Result, names: Sequence[str]) -> xr.Dataset:
+    """The group statistics/grid, or the same from a Dataset's own members."""
+    if grid := result.groups.get("statistics/grid"):
+        grid = grid.isel({d: 0 for d, n in grid.sizes.items() if n == 1})
+        return grid[[*names, "failure_share"]]
+    failed = result.members["status"] >= FIRST_FAILURE
+    sound = result.members[list(names)].where(~failed)
+    mean, count = sound.mean("sample"), sound.count("sample")
+    deviation = (((sound - mean) ** 2).sum("sample") / (count - 1).where(count > 1)) ** 0.5
+    grid = xr.concat([mean, deviation], "moment").assign_coords(moment=["mean", "std"])
+    return grid.assign(failure_share=failed.mean("sample"))
+
+
+def worst_in_blocks(
+    source: xr.DataArray, strides: Sequence[int], share: Callable[[Array], Array]
+) -> Array:
+    """Thinning must not hide a failure, so every point is looked at, a slab at a time."""
+    rows = strides[0] * max(1, SLAB * len(source) // (source.size * strides[0]))
+    slabs = []
+    for first in range(0, len(source), rows):
+        slab = share(source[first : first + rows].values)
+        for axis, stride in reversed(list(enumerate(strides))):
+            slab = np.maximum.reduceat(slab, np.arange(0, slab.shape[axis], stride), axis)
+        slabs.append(slab)
+    return np.concatenate(slabs)
+
+
+def read(
+    result: Result,
+    names: Sequence[str],
+    most: int,
+    fixed: Mapping[str, int] | None = None,
+) -> Points:
+    """At most `most` points along each axis, in the slice at the indices `fixed`."""
+    if result.sampled:
+        data, flag = over_samples(result, names), "failure_share"
+    else:
+        data, flag = result.members[[*names, "status"]], "status"
+    data = data.isel(fixed)
+    strides = {dim: math.ceil(length / most) for dim, length in data[flag].sizes.items()}
+    thin = data.isel({dim: slice(None, None, n) for dim, n in strides.items()}).load()
+    shares = np.zeros(thin[flag].shape)
+    if result.failures:
+        share = np.asarray if result.sampled else lambda status: status >= FIRST_FAILURE
+        shares += worst_in_blocks(data[flag], list(strides.values()), share)
+    failed = thin[flag].copy(data=shares)
+    notes = [f"1 in {n:,} points of {dim} drawn" for dim, n in strides.items() if n > 1]
+    values = thin[list(names)]
+    if result.sampled:
+        return Points(values.sel(moment="mean"), values.sel(moment="std"), failed, notes)
+    return Points(values.where(thin[flag] < FIRST_FAILURE), None, failed, notes)
+
+
+def positions(result: Result, dim: str, most: int) -> Array:
+    """Along an axis, of the points that `read` keeps. A table's rows go by number."""
+    length = result.axes[dim]
+    stride = math.ceil(length / most)
+    if dim not in result.members.variables:
+        return np.arange(0, length, stride)
+    return result.members[dim][::stride].values
+
+
+def point_names(result: Result, dim: str) -> list[str]:
+    """For a short axis. A row goes by its label."""
+    data = result.members
+    if dim != "row":
+        values = positions(result, dim, result.axes[dim])
+        digits = next((n for n in range(4, 17) if distinct(values, n)), 17)
+        return [f"{value:.{digits}g}" for value in values]
+    numbers = [f"row {number}" for number in positions(result, dim, result.axes[dim])]
+    for column in ("label", "name", "case", "id"):
+        if column in data.variables and data[column].dims == ("row",):
+            texts = (" ".join(str(text).split()) for text in data[column].values)
+            return [shortened(text) or number for text, number in zip(texts, numbers, strict=True)]
+    return numbers
+
+
+def distinct(values: Array, digits: int) -> bool:
+    return len({f"{value:.{digits}g}" for value in values}) == len(set(values))
+
+
+def shortened(text: str) -> str:
+    return text if len(text) <= 30 else f"{text[:18]}…{text[-11:]}"
+
+
+def is_geometric(values: Array) -> bool:
+    """Whether the points have equal ratios, as under `spacing: log`."""
+    if len(values) < 3 or not (np.all(values > 0) or np.all(values < 0)):
+        return False
+    steps = np.diff(np.log(np.abs(values)))
+    return bool(np.allclose(steps, steps[0], rtol=1e-6, atol=0) and abs(steps.sum()) > 0.1)

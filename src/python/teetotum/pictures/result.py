@@ -1,0 +1,135 @@
+"""A result, read in parts, since it may be larger than memory."""
+
+import math
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import xarray as xr
+from numpy.typing import NDArray
+
+from .. import InputError, _netcdf, _results
+
+Array = NDArray[Any]
+
+STATUSES = ("ok", "stopped", "invalid", "diverged", "unresolved")
+STOPPED, FIRST_FAILURE = 1, 2
+SUBSAMPLE = 5000  # more dots than this only darken a scatter
+
+
+@dataclass
+class Result:
+    members: xr.Dataset
+    groups: dict[str, xr.Dataset] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if self.size == 0:
+            raise InputError("the Dataset has no members")
+        status = self.members["status"]
+        self.members = self.members.isel({d: 0 for d, n in status.sizes.items() if n == 1})
+
+    @property
+    def size(self) -> int:
+        return self.members["status"].size
+
+    @property
+    def sampled(self) -> bool:
+        return "sample" in self.members["status"].dims
+
+    @property
+    def axes(self) -> dict[str, int]:
+        """The grid's axes and the table's rows, with their lengths."""
+        return {str(d): n for d, n in self.members["status"].sizes.items() if d != "sample"}
+
+    @cached_property
+    def counts(self) -> list[int]:
+        """Of the members with each status."""
+        if stored := self.groups.get("statistics"):
+            return [int(count) for count in stored["count"].values]
+        status = self.members["status"].values
+        counts = [int(np.count_nonzero(status == code)) for code in range(len(STATUSES))]
+        if sum(counts) != self.size:
+            raise InputError("some members have no status; choose them with sel or isel, not where")
+        return counts
+
+    @property
+    def failures(self) -> int:
+        return sum(self.counts[FIRST_FAILURE:])
+
+    @cached_property
+    def inputs(self) -> list[str]:
+        """Those that are drawn or come from a table. They precede `status` in a result."""
+        names = [str(name) for name in self.members.data_vars]
+        return [name for name in names[: names.index("status")] if self.is_number(name)]
+
+    @cached_property
+    def outputs(self) -> list[str]:
+        names = [str(name) for name in self.members.data_vars]
+        dims = set(self.members["status"].dims)
+        return [
+            name
+            for name in names
+            if self.is_number(name)
+            and name not in self.inputs
+            and set(self.members[name].dims) == dims
+        ]
+
+    def is_number(self, name: str) -> bool:
+        return name not in ("member", "status") and self.members[name].dtype.kind == "f"
+
+    @cached_property
+    def subsample(self) -> dict[str, Array]:
+        """Flat columns of a few thousand members, from all over the grid, failures included."""
+        status = self.members["status"]
+        room, cuts = float(SUBSAMPLE), {}
+        for done, (dim, length) in enumerate(sorted(status.sizes.items(), key=lambda s: s[1])):
+            kept = min(length, max(2, int(room ** (1 / (status.ndim - done)))))
+            # The first samples are as fair as any, and lie together on the disk.
+            stride = math.ceil(length / kept)
+            cuts[dim] = slice(kept) if dim == "sample" else slice(None, None, stride)
+            room /= kept
+        part = self.members.isel(cuts)
+        sizes = dict(part["status"].sizes)
+        return {
+            name: part[name].variable.load().set_dims(sizes).values.ravel()
+            for name in ("status", *self.inputs, *self.outputs)
+        }
+
+    def sound(self, name: str) -> Array:
+        """A column of the subsample, without the members that failed."""
+        column: Array = self.subsample[name][self.subsample["status"] < FIRST_FAILURE]
+        return column
+
+
+def lazy(group: Any) -> xr.Dataset:
+    store = xr.backends.NetCDF4DataStore(group)
+    return xr.open_dataset(store, decode_times=False, decode_timedelta=False, cache=False)
+
+
+@contextmanager
+def from_file(path: Path) -> Iterator[Result]:
+    with _results.file_of(path), _netcdf._opened(path) as file:
+        if "status" not in file.variables:
+            raise InputError(f"{path}: a shard has no members to draw; merge the shards first")
+        names = (name for name in _netcdf._group_names(file) if name != "trajectory")
+        yield Result(lazy(file), {name: lazy(file[name]) for name in names})
+
+
+@contextmanager
+def from_dataset(members: xr.Dataset) -> Iterator[Result]:
+    """The stored statistics would misdescribe a Dataset that has been cut or edited."""
+    result = Result(members)
+    with ExitStack() as stack:
+        with suppress(InputError):  # its file is gone
+            stored = stack.enter_context(from_file(stack.enter_context(_results.file_of(members))))
+            if stored.members.equals(result.members):
+                result.groups = stored.groups
+        yield result
+
+
+def opened(source: Path | xr.Dataset) -> AbstractContextManager[Result]:
+    return from_dataset(source) if isinstance(source, xr.Dataset) else from_file(source)

@@ -1,0 +1,57 @@
+"""A short table: a line for each row, and a dot for each output."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from . import points, style
+from .choice import choose_with_error
+from .result import STATUSES, Array, Result
+
+MOST = 40
+
+
+def row_names(result: Result, failed: Array) -> list[str]:
+    names = [style.plain(name) for name in points.point_names(result, "row")]
+    columns = [name for name in result.inputs if result.members[name].dims == ("row",)]
+    if len(columns) <= 2 and names[0] == "row 0":  # with no labels, its values name a row best
+        for name in columns:
+            values = result.members[name].values
+            names = [
+                f"{text}, {name} {value:.4g}" for text, value in zip(names, values, strict=True)
+            ]
+    for row in np.flatnonzero(failed):
+        if result.sampled:
+            names[row] += f" ({100 * failed[row]:.3g}% failed)"
+        else:
+            names[row] += f" ({STATUSES[int(result.members['status'][row])]})"
+    return names
+
+
+def draw(figure: Figure, result: Result, named: Sequence[str] | None) -> None:
+    names = choose_with_error(result, named)
+    grid = points.read(result, names, MOST)
+    failed = grid.failed.values
+    places, labels = np.arange(len(failed)), row_names(result, failed)
+    panels = style.panels(figure, len(names), height=max(2.4, 1.1 + 0.2 * len(places)))
+    for axes, name in zip(panels, names, strict=True):
+        values = grid.values[name].values
+        log = style.wants_log(name, values)
+        spread = grid.deviations[name].values if grid.deviations and not log else None
+        axes.errorbar(values, places, xerr=spread, fmt="o", color=style.BLUE, ms=5, capsize=3)
+        if log:
+            style.set_log(axes, "x", values[np.isfinite(values)])
+        for row in np.flatnonzero(failed == 1):
+            axes.axhspan(row - 0.4, row + 0.4, color=style.GREY, lw=0, zorder=0)
+        axes.set_yticks(places, labels)
+        axes.set_ylim(len(places) - 0.5, -0.5)
+        for tick, share in zip(axes.get_yticklabels(), failed, strict=True):
+            tick.set_color(style.FAILED if share else "black")
+        place = axes.get_subplotspec()
+        axes.tick_params(labelleft=place is not None and place.is_first_col())
+        axes.set_xlabel(style.label(result.members[name]))
+        style.set_title(axes, style.outcome(result.members[name]), width=40)
+    samples = result.members.sizes.get("sample")
+    notes = [f"mean ± standard deviation of {samples:,} samples"] if result.sampled else []
+    style.head_result(figure, result, notes)
