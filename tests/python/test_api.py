@@ -122,7 +122,7 @@ def test_a_stopped_member_has_not_failed():
 
 
 def test_keeps_an_existing_result(tmp_path):
-    path = tmp_path / "top.nc"
+    path = tmp_path / "a\\b #é.nc"
     first = teetotum.run(TOP, output=path)
     with pytest.raises(teetotum.InputError, match="force"):
         teetotum.run(TOP, set={"l": 1}, output=path)

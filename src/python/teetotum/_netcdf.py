@@ -37,8 +37,11 @@ def library_turn() -> AbstractContextManager[object]:
 
 @contextmanager
 def _opened(path: Path) -> Iterator[netCDF4.Dataset]:
-    with _lock, netCDF4.Dataset(path.absolute()) as file:
-        yield file
+    """netCDF takes some paths for URLs and rewrites backslashes, so it is given a descriptor's."""
+    with path.open("rb") as held:
+        plain = Path(f"/proc/self/fd/{held.fileno()}")
+        with _lock, netCDF4.Dataset(plain if plain.exists() else path.absolute()) as file:
+            yield file
 
 
 def _group_names(parent: netCDF4.Dataset) -> list[str]:
