@@ -133,7 +133,9 @@ def test_keeps_an_existing_result(tmp_path):
         teetotum.replay(first)
 
 
-def test_an_unsaved_result_needs_no_file(tmp_path, monkeypatch):
+@pytest.mark.parametrize("mapped_bytes", [0, 10**9])
+def test_an_unsaved_result_needs_no_file(tmp_path, monkeypatch, mapped_bytes):
+    monkeypatch.setattr("teetotum._results._MAPPED_BYTES", mapped_bytes)
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     result = pickle.loads(pickle.dumps(teetotum.run(TOP, set={"theta_0": TILTS}))).copy(deep=True)
     assert "4 ok" in teetotum.summary(teetotum.open(result).isel(row=0))

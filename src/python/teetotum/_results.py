@@ -18,11 +18,12 @@ from ._library import PathLike, decode, encode, handle, library
 Result = PathLike | xr.Dataset
 
 _ORIGIN = "teetotum_origin"
+_MAPPED_BYTES = 32 << 20
 
 
 @dataclass(frozen=True, eq=False)
 class Unnamed:
-    """The file of a run that named no output. In memory, it can be pickled and never litters."""
+    """The file of a run that named no output. As an array, it can be pickled and never litters."""
 
     contents: NDArray[np.uint8] = field(repr=False)
 
@@ -36,10 +37,17 @@ def scratch(name: str) -> Iterator[Path]:
         yield Path(folder, name)
 
 
+def _hold(path: Path) -> Unnamed:
+    """A map outlives the file's name and copies nothing, but it uses up a file descriptor."""
+    if path.stat().st_size < _MAPPED_BYTES:
+        return Unnamed(np.fromfile(path, np.uint8))
+    return Unnamed(np.asarray(np.memmap(path, np.uint8, mode="r")))
+
+
 def load(path: Path, *, temporary: bool = False) -> xr.Dataset:
     dataset = _netcdf.load(path)
     if temporary:
-        dataset.encoding[_ORIGIN] = Unnamed(np.fromfile(path, np.uint8))
+        dataset.encoding[_ORIGIN] = _hold(path)
     else:
         dataset.encoding["source"] = str(path.absolute())
     return dataset
