@@ -1,0 +1,52 @@
+"""A study, to a window, a notebook or a GIF."""
+
+from collections.abc import Iterable, Mapping
+from contextlib import closing
+from pathlib import Path
+
+from .._errors import FailureWarning, InputError, warn
+from .._library import PathLike
+from .._study import Settings, Study
+from . import displays, film
+from .inquiry import Source
+from .solver import Solver
+from .subject import Wishes, prepare
+
+
+def explore(
+    study: Study,
+    *,
+    set: Settings | None = None,
+    member: int = 0,
+    sliders: Iterable[str] | Mapping[str, tuple[float, float] | None] = (),
+    output: PathLike | None = None,
+    force: bool = False,
+) -> None:
+    """Animates one member of a study, beside sliders for its values, the step and the duration.
+
+    `study` and `set` are as for `run`, and the sliders start at the values of `member`. `sliders`
+    names more values to have one, or maps each name to its two ends.
+
+    In Jupyter the explorer is the cell's output. Elsewhere it is a window, and the call returns
+    when that is closed. With `output`, the animation goes to that GIF instead, and needs no display.
+    """
+    if not isinstance(set, Mapping | None):
+        raise InputError(f"set must be a dict, such as {{'step': 0.01}}, not {set!r}")
+    source = Source(study, set or {})
+    names = [sliders] if isinstance(sliders, str) else sliders
+    wishes = sliders if isinstance(sliders, Mapping) else dict.fromkeys(names)
+    if output is None:
+        show = displays.find()
+        show(prepare(source, member, wishes))
+    else:
+        _record(source, member, wishes, Path(output), force)
+
+
+def _record(source: Source, member: int, wishes: Wishes, path: Path, force: bool) -> None:
+    film.check_target(path, force)
+    subject = prepare(source, member, wishes)
+    with closing(Solver(subject)) as solver:
+        solution = solver.submit(subject.start).result()
+    film.save(subject, subject.start, solution, path, force=force)
+    if solution.failed:
+        warn(FailureWarning(f"member {member} failed. {solution.message}"))

@@ -1,0 +1,117 @@
+"""From the sliders' values to a solution, on a thread that gives way to newer values."""
+
+import math
+import re
+import threading
+from collections.abc import Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any
+
+import numpy as np
+
+from .. import _results, _study
+from .._errors import Error
+from .._library import FIRST_FAILURE, STATUSES, ProgressCallback, call, handle, library, stream
+from .solution import Solution
+from .style import Array
+from .subject import Subject
+
+FEWEST_ROWS, MOST_ROWS = 600, 2000
+FINE_STRIDE = 4  # steps between rows, within which no resolved motion is missed
+UNIT_VECTORS = ("body(1, 0, 0)", "body(0, 1, 0)", "body(0, 0, 1)")
+# A typed body's tensor may be any expression, so the library is asked for its entries.
+INERTIA = {
+    f"explorer_inertia_{i}{j}": f"max(dot({u}, inertia({v})))"
+    for i, u in enumerate(UNIT_VECTORS)
+    for j, v in enumerate(UNIT_VECTORS)
+}
+REASONS = {
+    "stopped": "The study's stop condition was met.",
+    "invalid": "These values are impossible.",
+    "diverged": "Newton's method failed, or a value is no longer finite. Try a shorter step.",
+    "unresolved": "The step is too coarse for this motion. Try a shorter one.",
+}
+# Where in the study a fault lies. The user has not seen this study.
+PLACE = re.compile(r"^(setting '.*?'|study(\[.*?\])*): ")
+
+
+def row_interval(step: float, duration: float) -> float:
+    """Rows fall on steps if there are enough of them, since side steps cost more."""
+    steps = math.ceil(duration / step * (1 - 1e-12))
+    if steps < FEWEST_ROWS:
+        return duration / (steps * math.ceil(FEWEST_ROWS / steps))
+    stride = math.ceil(steps / MOST_ROWS)
+    # A period is often a round number of steps. Rows should not keep landing on the same points.
+    while stride > FINE_STRIDE and math.gcd(stride, 30) > 1:
+        stride += 1
+    return duration / steps * stride
+
+
+def _trajectory(
+    study: _study.Study, settings: Mapping[str, Any], every: float, unwanted: threading.Event
+) -> dict[str, Array]:
+    """`teetotum.replay`, but one that another thread can cancel and that warns of nothing."""
+    cancel = ProgressCallback(lambda *_: unwanted.is_set())
+    with _results.scratch("rows.csv") as path:
+        with (
+            _study.opened(study, settings) as opened,
+            handle("options", "tt_options_create") as options,
+            stream(path) as file,
+        ):
+            call("tt_options_set", options, b"threads", b"1")
+            library().tt_options_on_progress(options, cancel, None)
+            call("tt_replay", opened, 0, every, options, file, None)
+        header, *rows = path.read_text(encoding="utf-8").splitlines()
+    names = header.split(",")
+    status = {names.index("status"): STATUSES.index}
+    numbers = np.loadtxt(rows, delimiter=",", converters=status, ndmin=2)
+    return dict(zip(names, numbers.T, strict=True))
+
+
+def _inertia(subject: Subject, values: Mapping[str, float], unwanted: threading.Event) -> Array:
+    settings = {**values, "duration": values["step"], "record": INERTIA, "stop": "t >= 0"}
+    start = _trajectory(subject.study, settings, 0, unwanted)
+    return np.array([start[name][0] for name in INERTIA]).reshape(3, 3)
+
+
+def _solve(subject: Subject, values: Mapping[str, float], unwanted: threading.Event) -> Solution:
+    step, duration = values["step"], values["duration"]
+    every = row_interval(step, duration) if step > 0 and duration > 0 else 0
+    columns = _trajectory(subject.study, values, every, unwanted)
+    code, end = int(columns["status"][-1]), columns["t"][-1]
+    if end > 0 and len(columns["t"]) < FEWEST_ROWS / 2:  # it ended early
+        columns = _trajectory(subject.study, values, row_interval(step, end), unwanted)
+    status, failed = STATUSES[code], code >= FIRST_FAILURE
+    message = f"{status.capitalize()} at t = {end:.5g} s. {REASONS[status]} " if code else ""
+    good = columns["status"] < FIRST_FAILURE
+    if not good.any() or (failed and good.sum() < 2):
+        return Solution(message=message.strip(), failed=failed)
+    inertia = _inertia(subject, values, unwanted) if subject.kind in ("pivot", "free") else None
+    message += "The picture ends there. " if failed else ""
+    if (stride := round(np.diff(columns["t"]).max(initial=0) / step)) > FINE_STRIDE:
+        message += f"One step in {stride} is drawn; a shorter duration shows more."
+    return Solution({n: c[good] for n, c in columns.items()}, inertia, message.strip(), failed)
+
+
+def solve(subject: Subject, values: Mapping[str, float], unwanted: threading.Event) -> Solution:
+    try:
+        return _solve(subject, values, unwanted)
+    except Error as error:
+        return Solution(message=f"No solution: {PLACE.sub('', str(error))}", failed=True)
+
+
+class Solver:
+    def __init__(self, subject: Subject) -> None:
+        self.subject = subject
+        self._pool = ThreadPoolExecutor(1, "teetotum.explorer")
+        self._unwanted = threading.Event()
+
+    def submit(self, values: Mapping[str, float]) -> Future[Solution]:
+        """Cancels the last request, whose answer must then be ignored."""
+        self._unwanted.set()
+        self._unwanted = threading.Event()
+        return self._pool.submit(solve, self.subject, dict(values), self._unwanted)
+
+    def close(self) -> None:
+        self._unwanted.set()
+        self._pool.shutdown(cancel_futures=True)
