@@ -1,6 +1,8 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
 set(TEETOTUM_TEST_CACHE ${PROJECT_BINARY_DIR}/cache CACHE PATH "Where tests keep compiled models")
+# Tests run side by side, so a thread that waits must not spin.
+set(TEETOTUM_TEST_ENVIRONMENT TEETOTUM_CACHE=${TEETOTUM_TEST_CACHE} OMP_WAIT_POLICY=passive)
 
 add_compile_options(-Wno-double-promotion) # independent checks work in long double
 
@@ -20,7 +22,7 @@ function(teetotum_test name)
   target_link_libraries(test_${folder}_${name} PRIVATE tt_testing ${TEST_USES})
   add_test(NAME ${folder}_${name} COMMAND test_${folder}_${name})
   set_tests_properties(${folder}_${name} PROPERTIES
-                       ENVIRONMENT TEETOTUM_CACHE=${TEETOTUM_TEST_CACHE})
+                       ENVIRONMENT "${TEETOTUM_TEST_ENVIRONMENT}")
 endfunction()
 
 file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)

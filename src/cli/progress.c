@@ -7,31 +7,39 @@
 /* A terminal's line is redrawn. A log gets a new line now and then. */
 #define TERMINAL_SECONDS 0.2
 #define LOG_SECONDS 10.0
-
-static volatile sig_atomic_t interrupted;
-
-static void note_signal(int number)
-{
-    (void)number;
-    interrupted = 1;
-}
-
-/* A signal that was ignored, as under nohup, stays so. A second one ends the program at once. */
-static void catch_signal(int number)
-{
-    struct sigaction action;
-    if (sigaction(number, NULL, &action) != 0 || action.sa_handler == SIG_IGN)
-        return;
-    action =
-        (struct sigaction){.sa_handler = note_signal, .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
-    sigaction(number, &action, NULL);
-}
+#define ECHO_SECONDS 1.0
 
 static double now(void)
 {
     struct timespec time;
     clock_gettime(CLOCK_MONOTONIC, &time);
     return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+static volatile sig_atomic_t interrupted;
+static _Atomic double interrupted_at;
+
+/* A second signal ends the program at once, unless it is the first again: `timeout` sends one to
+ * its child and then one to the child's group. */
+static void note_signal(int number)
+{
+    if (!interrupted) {
+        interrupted_at = now();
+        interrupted = 1;
+    } else if (now() - interrupted_at > ECHO_SECONDS) {
+        signal(number, SIG_DFL);
+        raise(number);
+    }
+}
+
+/* A signal that was ignored, as under nohup, stays so. */
+static void catch_signal(int number)
+{
+    struct sigaction action;
+    if (sigaction(number, NULL, &action) != 0 || action.sa_handler == SIG_IGN)
+        return;
+    action = (struct sigaction){.sa_handler = note_signal, .sa_flags = SA_RESTART};
+    sigaction(number, &action, NULL);
 }
 
 void print_span(FILE *stream, double seconds)

@@ -87,14 +87,19 @@ static long default_threads(const ranks *team)
 {
     cpu_set_t bound;
     long threads = sysconf(_SC_NPROCESSORS_ONLN) / team->local_count;
-    if (sched_getaffinity(0, sizeof bound, &bound) == 0 && CPU_COUNT(&bound) < threads)
-        threads = CPU_COUNT(&bound);
-    return threads > 1 ? threads : 1;
+    if (sched_getaffinity(0, sizeof bound, &bound) != 0 || CPU_COUNT(&bound) >= threads)
+        return threads > 1 ? threads : 1;
+    if (team->rank == 0 && getenv("OMPI_MCA_orte_bound_at_launch"))
+        fprintf(stderr,
+                "teetotum: warning: mpirun has bound each rank to %d of the %ld processors that it "
+                "could have; use --bind-to none, or more ranks\n",
+                CPU_COUNT(&bound), threads);
+    return CPU_COUNT(&bound);
 }
 
 tt_status ranks_join(const ranks *team, bool threads_given, tt_options *options, tt_error *error)
 {
-    if (team->count == 1)
+    if (!team->started)
         return TT_OK;
     tt_status status = TT_OK;
     if (!threads_given && !getenv("OMP_NUM_THREADS")) {

@@ -64,7 +64,7 @@ struct tt_summary {
 };
 
 /* Save times x quantities. Each takes some kilobytes of memory. */
-#define TT_MOST_CELLS_OVER_TIME ((uint64_t)1 << 17)
+#define TT_MOST_CELLS_OVER_TIME ((uint64_t)1 << 16)
 
 /* In a netCDF result. */
 static inline bool tt_has_statistics_over_time(const tt_design *design)

@@ -80,6 +80,10 @@ static void add_run(tt_text *json, const tt_summary *summary)
     add_number(key(json, "step"), design->plan.step);
     add_count(key(json, "steps"), design->plan.steps);
     add_count(key(json, "members"), tt_summary_members(summary));
+    if (summary->shard.count > 0) {
+        add_count(key(json, "shard"), summary->shard.index);
+        add_count(key(json, "shards"), summary->shard.count);
+    }
     add_count(key(json, "samples"), design->samples);
     add_string(key(json, "sampler"), tt_sampler_names[design->sampler]);
     tt_text_add(key(json, "seed"), "%" PRIu64, design->seed);

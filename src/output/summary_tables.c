@@ -24,6 +24,17 @@ static void add_lone_member(tt_page *page, const tt_summary *summary)
     tt_text_add(&page->text, "\n");
 }
 
+/* Where a table's digits would round away more than the mean's own uncertainty. */
+static void add_full_mean(tt_page *page, const tt_statistic *s)
+{
+    const double doubt = (s->interval > 0 ? s->interval : s->deviation) / fabs(s->mean);
+    if (!(doubt > 1e-14 && doubt < 1e-5))
+        return;
+    tt_text_add(&page->text, "\n");
+    tt_page_begin_row(page, &(tt_label){"", "", ""});
+    tt_text_add(&page->text, " (%.*g)", 2 - (int)floor(log10(doubt)), s->mean);
+}
+
 static void add_moments(tt_page *page, const tt_summary *summary)
 {
     static const char *const headings[] = {"SD", "Min", "Max"};
@@ -44,6 +55,7 @@ static void add_moments(tt_page *page, const tt_summary *summary)
         tt_page_add_number(page, s->deviation, DIGITS);
         tt_page_add_number(page, s->min, DIGITS);
         tt_page_add_number(page, s->max, DIGITS);
+        add_full_mean(page, s);
     }
     tt_text_add(&page->text, "\n\n");
 }

@@ -84,6 +84,8 @@ static void interrupt(int signal)
     const pid_t child = start_command("run long.yaml" OFTEN);
     await_checkpoints(1);
     kill(child, signal);
+    usleep(100);
+    kill(child, signal); /* as `timeout` does */
     assert_int_equal(finish_command(child), 130);
     assert_contains(err, "--resume goes on");
 }
@@ -115,6 +117,17 @@ TEST(a_disk_that_fills_loses_nothing)
     assert_int_equal(command("run mixed.yaml -o r.csv --resume"), 3);
     assert_same_files("r.csv", "whole.csv");
     assert_same_files("r.trajectory.csv", "whole.trajectory.csv");
+}
+
+TEST(a_checkpoint_that_cannot_be_written_does_not_end_the_run)
+{
+    write_long_study();
+    const pid_t child = start_command("run long.yaml" OFTEN);
+    await_checkpoints(1);
+    while (mkdir("r.nc.checkpoint", 0700) != 0)
+        unlink("r.nc.checkpoint");
+    assert_int_equal(finish_command(child), 0);
+    assert_contains(err, "warning: cannot write");
 }
 
 TEST(what_does_not_fit_the_checkpoint_is_refused_and_changes_nothing)
@@ -175,6 +188,7 @@ int main(void)
         scratch_test(so_do_the_runs_for_sensitivity),
         scratch_test(a_few_long_members_go_on_in_mid_flight_on_any_back_end),
         scratch_test(a_disk_that_fills_loses_nothing),
+        scratch_test(a_checkpoint_that_cannot_be_written_does_not_end_the_run),
         scratch_test(what_does_not_fit_the_checkpoint_is_refused_and_changes_nothing),
         scratch_test(a_journal_is_checked_and_has_one_writer),
     };

@@ -67,7 +67,8 @@ static void check_moments(double mean, double deviation, const double *values, s
     assert_near(deviation, wanted, 1e-12 * wanted);
 }
 
-/* Sorts the values. `resolution` is what the quantiles' stated errors may be, in deviations. */
+/* Sorts the values. `resolution` is what the quantiles' stated errors may be, in deviations. Bins
+ * widen in proportion, beyond three of those. */
 static void check_statistic(const tt_statistic *s, double *values, size_t count, double resolution)
 {
     assert_int_equal(s->count, count);
@@ -80,7 +81,8 @@ static void check_statistic(const tt_statistic *s, double *values, size_t count,
         const double *pair = values + (size_t)at;
         const double wanted = pair[0] + (at - floor(at)) * (pair[1] - pair[0]);
         assert_near(s->quantiles[q], wanted, s->quantile_errors[q] + 4e-16 * fabs(wanted));
-        assert_true(s->quantile_errors[q] <= resolution * s->deviation);
+        const double reach = fmax(s->deviation, fabs(wanted - s->mean) / 3);
+        assert_true(s->quantile_errors[q] <= resolution * reach);
     }
     for (size_t bin = 0, i = 0; bin < TT_BINS; bin++) {
         const size_t first = i;
@@ -109,6 +111,7 @@ static void check_outputs(size_t members, double resolution)
         check_statistic(own, values, count, resolution);
         free(values);
     }
+    assert_contains(s->text, "(1000000000.0");
     free(theta);
     free(status);
     tt_summary_free(s);
@@ -156,6 +159,20 @@ TEST(each_save_time_has_the_statistics_of_its_trajectories)
     tt_summary_free(s);
 }
 
+TEST(an_observable_that_is_undefined_for_a_while_costs_only_its_own_members)
+{
+    tt_summary *s =
+        summarize_study("output=r.nc", "{model: {coordinates: [x], lagrangian: x_dot^2/2 - x^2/2, "
+                                       "observe: {r: sqrt(x + 1)}}, step: 0.01,"
+                                       " duration: 6.28, values: {x_0: {from: 0.005, to: 1.995, "
+                                       "count: 200}}, save: {every: 3.14}}");
+    const tt_statistic *halfway = s->over_time + s->design->model->quantity_count;
+    assert_int_equal(halfway[0].count, 200);
+    assert_near(halfway[0].mean, -1, 1e-5);
+    assert_int_equal(halfway[3].count, 100);
+    tt_summary_free(s);
+}
+
 TEST(each_grid_point_has_its_mean_deviation_and_failures)
 {
     enum {
@@ -186,6 +203,7 @@ int main(void)
         scratch_test(a_small_ensemble_has_exact_quantiles),
         scratch_test(a_large_one_has_them_within_their_stated_errors),
         scratch_test(each_save_time_has_the_statistics_of_its_trajectories),
+        scratch_test(an_observable_that_is_undefined_for_a_while_costs_only_its_own_members),
         scratch_test(each_grid_point_has_its_mean_deviation_and_failures),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

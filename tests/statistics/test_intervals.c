@@ -48,12 +48,27 @@ TEST(intervals_are_honest_for_each_sampler)
 {
     check_coverage("random", "", 198, 0.028);
     check_coverage("lhs", "", 200, 0.028);
-    check_coverage("sobol", "", 198, 0.005);
+    check_coverage("sobol", "", 200, 0.008);
 }
 
 TEST(grid_points_that_share_draws_do_not_narrow_them)
 {
     check_coverage("random", "k: [1, 2, 3, 4, 5, 6],", 198, 0.035);
+}
+
+/* Replicates often count the same few members in a tail, and then have no spread. */
+TEST(they_hold_for_a_rare_event_under_sobol)
+{
+    int hits = 0;
+    for (int seed = 0; seed < 100; seed++) {
+        tt_summary *s = summarize_study(
+            "threads=1",
+            ONE_STEP "samples: 1024, record: {f: max(x_0 > 2.2)}, values: {x_0: {normal: [0, 1]}}}",
+            "sobol", seed);
+        hits += fabs(last_of(s)->mean - erfc(2.2 / M_SQRT2) / 2) <= last_of(s)->interval;
+        tt_summary_free(s);
+    }
+    assert_in_range(hits, 95, 100);
 }
 
 TEST(a_sweep_has_none)
@@ -109,6 +124,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(intervals_are_honest_for_each_sampler),
         cmocka_unit_test(grid_points_that_share_draws_do_not_narrow_them),
+        cmocka_unit_test(they_hold_for_a_rare_event_under_sobol),
         cmocka_unit_test(a_sweep_has_none),
         cmocka_unit_test(ishigamis_indices_come_out_under_each_sampler),
         cmocka_unit_test(samples_with_a_failed_run_are_left_out_and_said_to_be),

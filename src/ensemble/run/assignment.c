@@ -46,7 +46,11 @@ tt_status tt_assign(const tt_design *design, const tt_options *options, tt_assig
         .over_time = options->output && tt_names_netcdf(options->output) &&
                      tt_has_statistics_over_time(design),
     };
-    return take_fingerprint(assignment, options->target.precision, error);
+    TT_TRY(take_fingerprint(assignment, options->target.precision, error));
+    const char *output = options->output ? options->output : "";
+    const uint64_t named = tt_digest(output, strlen(output), assignment->fingerprint);
+    assignment->pact = tt_digest(&options->shard, sizeof options->shard, named);
+    return TT_OK;
 }
 
 size_t tt_runs_for_a_member(const tt_assignment *assignment)

@@ -11,19 +11,17 @@ double tt_coordinator_seconds(const tt_coordinator *coordinator)
     return coordinator->earlier_seconds + (tt_now() - coordinator->began);
 }
 
-tt_status tt_coordinator_save(tt_coordinator *coordinator, double worth, tt_error *error)
+void tt_coordinator_save(tt_coordinator *coordinator, double worth)
 {
     tt_coordinator *c = coordinator;
     if (!c->journal || !c->unsaved || c->spoiled || tt_now() - c->checkpointed < worth)
-        return TT_OK;
+        return;
     tt_text state = {0};
     tt_pack(&state, &(double){tt_coordinator_seconds(c)}, sizeof(double));
     tt_ledger_pack(&c->ledger, &state);
-    const tt_status status = tt_checkpoint_write(c->journal, &state, error);
+    c->unsaved = tt_checkpoint_write(c->journal, &state, &c->lapse) != TT_OK;
     tt_text_free(&state);
     c->checkpointed = tt_now();
-    c->unsaved = status != TT_OK;
-    return status;
 }
 
 /* ---- As an employer ---- */
@@ -66,11 +64,10 @@ static tt_status report(tt_employer *employer, tt_reader *ledger, tt_error *erro
 {
     tt_coordinator *c = (tt_coordinator *)employer;
     pthread_mutex_lock(&c->lock);
-    tt_status status = tt_ledger_absorb(&c->ledger, ledger, error);
+    const tt_status status = tt_ledger_absorb(&c->ledger, ledger, error);
     c->spoiled |= status != TT_OK;
     c->unsaved = true;
-    if (status == TT_OK)
-        status = tt_coordinator_save(c, c->interval, error);
+    tt_coordinator_save(c, c->interval);
     pthread_mutex_unlock(&c->lock);
     return status;
 }

@@ -21,8 +21,9 @@ typedef struct tt_coordinator {
     uint64_t left; /* members in them */
 
     double began, earlier_seconds, checkpointed;
-    bool unsaved; /* the ledger is ahead of the checkpoint */
-    bool spoiled; /* it took in part of a report, and must not be saved */
+    bool unsaved;   /* the ledger is ahead of the checkpoint */
+    bool spoiled;   /* it took in part of a report, and must not be saved */
+    tt_error lapse; /* why a checkpoint could not be written; or "" */
     pthread_mutex_t lock;
 } tt_coordinator;
 
@@ -40,7 +41,8 @@ tt_status tt_coordinator_start(tt_coordinator *coordinator, tt_error *error);
 /* The run's, over all its sittings. */
 double tt_coordinator_seconds(const tt_coordinator *coordinator);
 
-/* Once workers have left. Writes a checkpoint, if more than `worth` seconds of work have none. */
-tt_status tt_coordinator_save(tt_coordinator *coordinator, double worth, tt_error *error);
+/* Writes a checkpoint, if more than `worth` seconds of work have none. A failure is only noted,
+ * since the journal and the result have their space, and the run may yet finish. */
+void tt_coordinator_save(tt_coordinator *coordinator, double worth);
 
 #endif

@@ -93,7 +93,8 @@ static tt_status run_members(run *r, tt_job *job, tt_error *error)
         r->assignment.members.end - r->assignment.members.first)
         return tt_fail(error, TT_SYSTEM_ERROR, "some members' results did not arrive");
     r->summary->seconds = tt_coordinator_seconds(coordinator);
-    return tt_coordinator_save(coordinator, SECONDS_WORTH_SAVING, error);
+    tt_coordinator_save(coordinator, SECONDS_WORTH_SAVING);
+    return TT_OK;
 }
 
 static tt_status estimate(run *r, tt_job *job, tt_error *error)
@@ -165,7 +166,7 @@ static void warn_of_omissions(const run *r)
     else if (design->save.count > 0 && design->members > 1 && tt_names_netcdf(output) &&
              !r->assignment.over_time)
         tt_options_warn(&r->options, "there are too many save times for statistics at each; the "
-                                     "limit on times x quantities is 131072");
+                                     "limit on times x quantities is 65536");
 }
 
 static tt_status direct(run *r, bool summarizes, tt_error *error)
@@ -230,7 +231,9 @@ static tt_status wind_up(run *r, tt_status status, const tt_error *failure, tt_e
     if (r->options.team.ranks > 1 && !r->served)
         tt_serve(&(tt_server){.team = &r->options.team});
     if (status != TT_OK && r->began)
-        tt_coordinator_save(&r->coordinator, 0, NULL);
+        tt_coordinator_save(&r->coordinator, 0);
+    if (*r->coordinator.lapse.message)
+        tt_options_warn(&r->options, r->coordinator.lapse.message);
     tt_coordinator_close(&r->coordinator);
     const bool resumable = tt_destination_close(&r->destination, status == TT_OK) && r->began;
     if (status == TT_OK)

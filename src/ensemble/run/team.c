@@ -1,4 +1,4 @@
-/* A request is its kind, the run's fingerprint and its body. An answer is whether to stop, and for
+/* A request is its kind, the run's pact and its body. An answer is whether to stop, and for
  * a request of a task, that task. */
 #include "ensemble/run/team.h"
 
@@ -36,11 +36,11 @@ static tt_status receive(const tt_team *team, int *rank, tt_text *message, tt_er
     return TT_OK;
 }
 
-static tt_text request_of(enum request kind, uint64_t fingerprint)
+static tt_text request_of(enum request kind, uint64_t pact)
 {
     tt_text request = {0};
     tt_pack_word(&request, kind);
-    tt_pack_word(&request, fingerprint);
+    tt_pack_word(&request, pact);
     return request;
 }
 
@@ -74,7 +74,7 @@ static tt_status ask(tt_link *link, tt_text *request, tt_task *task, tt_error *e
 static tt_status ask_task(tt_employer *employer, uint64_t wanted, tt_task *task, tt_error *error)
 {
     tt_link *link = (tt_link *)employer;
-    tt_text request = request_of(TAKE, link->assignment->fingerprint);
+    tt_text request = request_of(TAKE, link->assignment->pact);
     tt_pack_word(&request, wanted);
     *task = (tt_task){0};
     return ask(link, &request, task, error);
@@ -83,7 +83,7 @@ static tt_status ask_task(tt_employer *employer, uint64_t wanted, tt_task *task,
 static tt_status ask_put(tt_employer *employer, const tt_rows *rows, tt_error *error)
 {
     tt_link *link = (tt_link *)employer;
-    tt_text request = request_of(PUT, link->assignment->fingerprint);
+    tt_text request = request_of(PUT, link->assignment->pact);
     const uint64_t place[] = {rows->kind, rows->first, rows->length, rows->runs, rows->stride};
     tt_pack(&request, place, sizeof place);
     tt_pack(&request, rows->numbers, bytes_in(rows, link->assignment));
@@ -93,7 +93,7 @@ static tt_status ask_put(tt_employer *employer, const tt_rows *rows, tt_error *e
 static tt_status ask_report(tt_employer *employer, tt_reader *ledger, tt_error *error)
 {
     tt_link *link = (tt_link *)employer;
-    tt_text request = request_of(REPORT, link->assignment->fingerprint);
+    tt_text request = request_of(REPORT, link->assignment->pact);
     tt_pack(&request, ledger->at, ledger->left);
     return ask(link, &request, NULL, error);
 }
@@ -168,9 +168,10 @@ static tt_status carry_out(tt_server *s, colleague *from, uint64_t kind, tt_read
 /* Answers whether the rank has left. */
 static bool answer(tt_server *s, int rank, colleague *from, tt_reader request)
 {
-    static const char stranger[] = "it has another study, table, precision or version than rank 0";
+    static const char stranger[] =
+        "it has another study, table, precision, version, shard or output than rank 0";
     const uint64_t kind = tt_unpack_word(&request, FAREWELL);
-    const uint64_t fingerprint = tt_unpack_word(&request, UINT64_MAX);
+    const uint64_t pact = tt_unpack_word(&request, UINT64_MAX);
     if (kind == FAREWELL) {
         const tt_status status = (tt_status)tt_unpack_word(&request, TT_CANCELLED);
         note_failure(s, rank, status, request.at, request.left);
@@ -179,7 +180,7 @@ static bool answer(tt_server *s, int rank, colleague *from, tt_reader request)
     tt_task task = {0};
     tt_error error = {""};
     tt_status status = TT_OK;
-    if (s->employer && fingerprint != s->assignment->fingerprint)
+    if (s->employer && pact != s->assignment->pact)
         note_failure(s, rank, TT_INPUT_ERROR, stranger, sizeof stranger - 1);
     else if (s->employer && !from->discredited)
         status = carry_out(s, from, kind, &request, &task, &error);

@@ -53,11 +53,25 @@ tt_status tt_tracer_flush(tt_tracer *tracer, tt_error *error)
     return tracer->shop->employer->put(tracer->shop->employer, &rows, error);
 }
 
-/* A side step cannot tell that it has passed a crossing, and so the time of the stop decides. */
-static bool is_under_way(double status, double stop_time, tt_moment moment)
+static bool lacks_only_an_observable(const tt_tracer *t, size_t lane)
 {
-    return moment.time <= stop_time &&
-           (status == TT_MEMBER_OK || (status == TT_MEMBER_STOPPED && moment.time == 0));
+    const tt_model *model = t->group->design->model;
+    for (size_t q = 0; q < model->quantity_count; q++)
+        if (!isfinite(t->quantities[q][lane]))
+            return q > model->state_count;
+    return false;
+}
+
+/* A side step cannot tell that it has passed a crossing, and so the time of the stop decides. */
+static bool is_under_way(const tt_tracer *t, size_t lane, double stop_time, double ending,
+                         tt_moment moment)
+{
+    const double status = t->group->chunk.status[lane];
+    if (moment.time > stop_time)
+        return false;
+    if (status == TT_MEMBER_DIVERGED)
+        return !tt_member_failed((tt_member_status)ending) && lacks_only_an_observable(t, lane);
+    return status == TT_MEMBER_OK || (status == TT_MEMBER_STOPPED && moment.time == 0);
 }
 
 static void hold_points(tt_tracer *t)
@@ -93,7 +107,7 @@ tt_status tt_tracer_follow(tt_tracer *tracer, const double *stop_times, const do
         TT_TRY(tt_batch_advance(group->batch, moment.step, watcher, error));
         TT_TRY(tt_batch_glance(group->batch, moment.fraction, error));
         for (size_t i = 0; i < group->chunk.count; i++)
-            tracer->counted[i] = is_under_way(group->chunk.status[i], stop_times[i], moment);
+            tracer->counted[i] = is_under_way(tracer, i, stop_times[i], statuses[i], moment);
         hold_points(tracer);
         if (tracer->shop->assignment->over_time)
             TT_TRY(tally_moment(tracer, statuses, error));

@@ -29,6 +29,14 @@ double tt_replicate_interval(const tt_moments *moments, const double residuals[T
     return student(replicates - 1) * sqrt(squares * replicates / (replicates - 1)) / moments->count;
 }
 
+/* Sobol's replicates can agree by luck: all may miss a tail, or count the same few members in it.
+ * So we claim no more than that two samples could not have moved from one extreme to the other. */
+static double sobol_floor(const tt_design *design, const tt_moments *moments,
+                          const tt_spread *spread)
+{
+    return 2 * (spread->max - spread->min) / fmin(moments->count, (double)design->samples);
+}
+
 /* Members are not independent under `sobol`, or where grid points share their draws. A Latin
  * hypercube's are not either, but its mean is never worse than that of one independent member fewer
  * (Owen, 1997). */
@@ -38,9 +46,11 @@ static double mean_interval(const tt_design *design, const tt_moments *moments,
     const double n = moments->count;
     if (design->draw_count == 0 || n < 2)
         return NONE;
-    if (design->sampler == TT_SOBOL || design->members > design->samples)
-        return tt_replicate_interval(moments, spread->residuals);
-    return student(n - 1) * sqrt(spread->squares / (n - 1) / n);
+    if (design->sampler != TT_SOBOL && design->members == design->samples)
+        return student(n - 1) * sqrt(spread->squares / (n - 1) / n);
+    const double interval = tt_replicate_interval(moments, spread->residuals);
+    const double least = design->sampler == TT_SOBOL ? sobol_floor(design, moments, spread) : 0;
+    return interval < least ? least : interval;
 }
 
 /* ---- Quantiles ---- */

@@ -4,6 +4,7 @@
 #include "ensemble/statistics/sensitivity.h"
 
 #include <math.h>
+#include <omp.h>
 #include <stdlib.h>
 
 /* For each histogram: at most, and at least. Between those, the histograms of the results share one
@@ -24,7 +25,7 @@ struct tt_tally {
     const tt_design *design;
     uint64_t counts[TT_MEMBER_STATUSES];
     uint64_t first_with[TT_MEMBER_STATUSES];
-    sheet *sheets; /* the results', and then one for each save time */
+    sheet *sheets; /* the results', and then one for each save time and quantity */
     size_t sheet_count;
     tt_tree contrasts;
     tt_arena arena;
@@ -37,8 +38,7 @@ static tt_tree empty_tree(const tt_design *design, size_t columns, bool covarian
 
 static bool add_sheets(tt_tally *tally, size_t count, size_t columns, bool covariance)
 {
-    tt_histogram *histograms =
-        tt_arena_alloc(&tally->arena, count * columns + 1, sizeof *histograms);
+    tt_histogram *histograms = tt_arena_alloc(&tally->arena, count * columns, sizeof *histograms);
     if (!histograms)
         return false;
     size_t bins = MOST_BINS;
@@ -58,12 +58,12 @@ tt_status tt_tally_create(const tt_design *design, bool over_time, tt_tally **ta
     tt_tally *made = calloc(1, sizeof *made);
     if (!made)
         return tt_fail_memory(error);
-    const size_t times = over_time ? design->save.times.count : 0;
+    const size_t cells = over_time ? design->save.times.count * design->model->quantity_count : 0;
     made->design = design;
     made->contrasts = empty_tree(design, tt_contrast_count(design), false);
-    made->sheets = tt_arena_alloc(&made->arena, 1 + times, sizeof(sheet));
+    made->sheets = tt_arena_alloc(&made->arena, 1 + cells, sizeof(sheet));
     if (!made->sheets || !add_sheets(made, 1, design->output_count, true) ||
-        !add_sheets(made, times, design->model->quantity_count, false)) {
+        !add_sheets(made, cells, 1, false)) {
         tt_tally_free(made);
         return tt_fail_memory(error);
     }
@@ -104,7 +104,7 @@ static tt_status check_histograms(const sheet *s, tt_error *error)
 
 static tt_status add_to_sheet(sheet *s, const tt_observations *seen, tt_error *error)
 {
-#pragma omp parallel for schedule(dynamic) if (seen->count > TT_LARGEST_LEAF)
+#pragma omp parallel for schedule(dynamic) if (seen->count > TT_LARGEST_LEAF && !omp_in_parallel())
     for (size_t column = 0; column < s->tree.shape.columns; column++) {
         tt_histogram own = s->histograms[column]; /* so that threads share no line of the cache */
         tt_histogram_add(&own, seen, column);
@@ -137,10 +137,31 @@ tt_status tt_tally_results(tt_tally *tally, const tt_chunk *chunk, tt_error *err
     return status;
 }
 
+/* An observable may be undefined for a while, which is no concern of the other quantities. */
+static tt_status add_finite(sheet *s, const tt_observations *all, size_t column)
+{
+    bool *counted = malloc(all->count * sizeof *counted);
+    if (!counted)
+        return TT_SYSTEM_ERROR;
+    for (size_t i = 0; i < all->count; i++)
+        counted[i] = all->counted[i] && isfinite(all->columns[column][i]);
+    const tt_observations seen = {all->first, all->count, all->columns + column, counted};
+    const tt_status status = add_to_sheet(s, &seen, NULL);
+    free(counted);
+    return status;
+}
+
 tt_status tt_tally_moment(tt_tally *tally, uint64_t time, const tt_observations *quantities,
                           tt_error *error)
 {
-    return add_to_sheet(&tally->sheets[1 + time], quantities, error);
+    const size_t count = tally->design->model->quantity_count;
+    bool failed = false;
+#pragma omp parallel for schedule(dynamic) \
+    reduction(|                            \
+              : failed) if (quantities->count > TT_LARGEST_LEAF)
+    for (size_t q = 0; q < count; q++)
+        failed |= add_finite(&tally->sheets[1 + time * count + q], quantities, q) != TT_OK;
+    return failed ? tt_fail_memory(error) : TT_OK;
 }
 
 tt_status tt_tally_contrasts(tt_tally *tally, uint64_t first, size_t count, const double *values,
@@ -205,16 +226,15 @@ static tt_status finish_sheet(const tt_design *design, const sheet *s, tt_statis
 
 static tt_status finish_over_time(const tt_tally *tally, tt_summary *summary, tt_error *error)
 {
-    const size_t quantities = tally->design->model->quantity_count;
-    const size_t times = tally->sheet_count - 1;
-    summary->over_time = tt_arena_alloc(&summary->arena, times * quantities, sizeof(tt_statistic));
+    const size_t cells = tally->sheet_count - 1;
+    summary->over_time = tt_arena_alloc(&summary->arena, cells, sizeof(tt_statistic));
     if (!summary->over_time)
         return tt_fail_memory(error);
     bool failed = false;
 #pragma omp parallel for reduction(| : failed)
-    for (size_t time = 0; time < times; time++)
-        failed |= finish_sheet(tally->design, &tally->sheets[1 + time],
-                               summary->over_time + time * quantities, NULL, NULL) != TT_OK;
+    for (size_t cell = 0; cell < cells; cell++)
+        failed |= finish_sheet(tally->design, &tally->sheets[1 + cell], &summary->over_time[cell],
+                               NULL, NULL) != TT_OK;
     return failed ? tt_fail_memory(error) : TT_OK;
 }
 

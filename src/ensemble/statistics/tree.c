@@ -2,6 +2,7 @@
 
 #include "support/sizes.h"
 
+#include <omp.h>
 #include <stdlib.h>
 
 enum {
@@ -93,7 +94,7 @@ tt_status tt_tree_add(tt_tree *tree, const tt_observations *seen, tt_error *erro
     tt_moments **leaves = calloc(count, sizeof(tt_moments *));
     if (!leaves)
         return tt_fail_memory(error);
-#pragma omp parallel for if (seen->count > TT_LARGEST_LEAF)
+#pragma omp parallel for if (seen->count > TT_LARGEST_LEAF && !omp_in_parallel())
     for (size_t i = 0; i < count; i++) {
         const size_t start = i * tree->leaf;
         leaves[i] =
