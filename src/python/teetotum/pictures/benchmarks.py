@@ -63,7 +63,7 @@ def draw_race(axes: Axes, title: str, race: Race) -> None:
         errors, times = zip(*sorted(results), strict=True)
         axes.plot(errors, times, marker=marker, color=colour, ms=5, label=style.plain(name))
     errors, times = zip(*(point for results in race.values() for point in results), strict=True)
-    axes.set_xscale("log")
+    style.set_log(axes, "x", np.array(errors))
     style.set_log(axes, "y", np.array(times))
     axes.set(xlabel="error reached", ylabel="time for one member [µs]")
     axes.legend(fontsize=8)

@@ -53,7 +53,8 @@ def read(path: Path, text: str) -> list[Row]:
             numbers = {name: float(cells[name]) for name in NUMBERS.split()}
             if not cells["verdict"]:
                 raise ValueError
-            rows.append(Row(*(cells[n] for n in ("member", "table", "method", "verdict")), numbers))
+            words = {name: cells[name] for name in ("member", "table", "method", "verdict")}
+            rows.append(Row(**words, numbers=numbers))
     except (KeyError, TypeError, ValueError, csv.Error):
         raise InputError(f"{path}:{reader.line_num}: not a row as converge writes it") from None
     if all(row.table != "step" for row in rows):
@@ -91,8 +92,9 @@ def draw_panel(axes: Axes, panel: Panel, rows: Sequence[Row], methods: Sequence[
         style.set_log(axes, "x", np.array([row.numbers[panel.x] for row in rows]))
     errors = [r.numbers[panel.y] for r in rows if r.numbers[panel.y] > 0 and r.verdict != "failed"]
     if errors:
-        axes.set_yscale("log")
-        axes.set_ylim(min(errors) / 4, max(errors) * 4)  # so that a bounded error looks flat
+        limits = min(errors) / 4, max(errors) * 4  # wide, so that a bounded error looks flat
+        style.set_log(axes, "y", np.array(limits))
+        axes.set_ylim(limits)
         axes.legend(fontsize=style.SMALL)
     else:
         style.say_empty(axes, "no error above 0 was measured")

@@ -30,7 +30,9 @@ def draw_curve(
     axes: Axes, x: Array, y: Array, spread: Array | None, colour: str, dots: bool
 ) -> None:
     many = len(x) > 2000
-    if spread is not None:
+    if spread is not None and dots:
+        axes.vlines(x, y - spread, y + spread, color=colour, alpha=0.3, rasterized=many)
+    elif spread is not None:
         axes.fill_between(x, y - spread, y + spread, color=colour, alpha=0.2, lw=0, rasterized=many)
     if dots:
         axes.plot(x, y, ".", color=colour, markersize=1 if many else 3, rasterized=many)

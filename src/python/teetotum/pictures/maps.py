@@ -37,8 +37,9 @@ class Side:
         axis = axes.xaxis if which == "x" else axes.yaxis
         if self.names:
             long = which == "x" and len(self.names) * max(map(len, self.names)) > 32
-            tilt = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if long else {}
-            axis.set_ticks(self.centres, self.names, **tilt)
+            axis.set_ticks(self.centres, self.names)
+            for tick in axis.get_ticklabels() if long else []:
+                tick.set(rotation=40, ha="right", rotation_mode="anchor")
         else:
             style.honour_spacing(axes, which, self.centres)
         axis.set_label_text(self.label)
@@ -121,7 +122,7 @@ def norm_of(layer: Layer) -> Normalize | None:
 
 
 def cells(values: xr.DataArray, x: Side, y: Side) -> Array:
-    return values.transpose(y.dim, x.dim).values[np.ix_(y.order, x.order)]
+    return np.asarray(values.transpose(y.dim, x.dim).values[np.ix_(y.order, x.order)])
 
 
 def mark_failures(axes: Axes, shares: Array, x: Side, y: Side, shade: bool) -> None:

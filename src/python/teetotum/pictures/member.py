@@ -16,7 +16,7 @@ from . import sphere, style
 from .choice import checked, state_and_observables
 from .result import FIRST_FAILURE, STATUSES, STOPPED
 
-FEWEST_ROWS, MOST_ROWS = 1000, 20_000
+FEWEST_STEPS, FILLED_ROWS, MOST_ROWS = 100, 600, 20_000
 MOST_PANELS = 10
 VECTORS = {
     "quaternion": ("qw", "qx", "qy", "qz"),
@@ -35,8 +35,8 @@ def replayed(source: Path | xr.Dataset, number: int, plan: Mapping[str, Any]) ->
         end = float(replay(source, number, every=plan["duration"])["time"][-1])
     step = float(plan["step"])
     steps = max(1, end / step)
-    if steps < FEWEST_ROWS:
-        every = step / math.ceil(FEWEST_ROWS / steps)
+    if steps < FEWEST_STEPS:  # side steps fill in what would be a polygon
+        every = step / math.ceil(FILLED_ROWS / steps)
     else:
         every = step * math.ceil(steps / MOST_ROWS)
     return replay(source, number, every=every).assign_attrs(plan)
@@ -127,10 +127,9 @@ def ending(path: xr.Dataset) -> str:
 
 def draw(figure: Figure, path: xr.Dataset, named: Sequence[str] | None) -> None:
     number = int(path["member"].values.flat[0])
-    if path.sizes["time"] == 0 or STATUSES[int(path["status"].values.flat[-1])] == "invalid":
-        raise InputError(
-            f"member {number} is invalid: its inputs are impossible, so it never moved"
-        )
+    if path.sizes["time"] < 2:
+        status = "".join(STATUSES[int(code)] for code in path["status"].values.flat)
+        raise InputError(f"member {number} has no motion to draw: it is {status} from the start")
     outputs = [str(n) for n, v in path.data_vars.items() if v.dtype.kind == "f" and v.ndim == 1]
     state = state_and_observables(path, outputs)[0]
     path = with_tilt(path)
@@ -140,7 +139,8 @@ def draw(figure: Figure, path: xr.Dataset, named: Sequence[str] | None) -> None:
     rows = math.ceil(len(names) / columns)
     width = 7.0 if columns == 1 else 9.0
     figure.set_size_inches(width + 4.4, max(4.4, 2.1 * rows) + style.HEADING)
-    left, right = figure.subfigures(1, 2, width_ratios=[width, 4.4])
+    halves = figure.add_gridspec(1, 2, width_ratios=[width, 4.4])
+    left, right = figure.add_subfigure(halves[0]), figure.add_subfigure(halves[1])
     grid = left.add_gridspec(rows, columns)
     for i, name in enumerate(names):
         axes = style.dress(left.add_subplot(grid[i % rows, i // rows]))

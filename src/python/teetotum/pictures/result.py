@@ -53,7 +53,9 @@ class Result:
         status = self.members["status"].values
         counts = [int(np.count_nonzero(status == code)) for code in range(len(STATUSES))]
         if sum(counts) != self.size:
-            raise InputError("some members have no status; choose them with sel or isel, not where")
+            raise InputError(
+                "some members have no status; plot marks failures, so do not mask them"
+            )
         return counts
 
     @property
@@ -64,7 +66,10 @@ class Result:
     def inputs(self) -> list[str]:
         """Those that are drawn or come from a table. They precede `status` in a result."""
         names = [str(name) for name in self.members.data_vars]
-        return [name for name in names[: names.index("status")] if self.is_number(name)]
+        split = names.index("status")
+        if names[split + 1 : split + 2] != ["t"]:  # picked or reordered, so there is no telling
+            return []
+        return [name for name in names[:split] if self.is_number(name)]
 
     @cached_property
     def outputs(self) -> list[str]:
@@ -93,9 +98,9 @@ class Result:
             cuts[dim] = slice(kept) if dim == "sample" else slice(None, None, stride)
             room /= kept
         part = self.members.isel(cuts)
-        sizes = dict(part["status"].sizes)
+        like = part["status"].load()
         return {
-            name: part[name].variable.load().set_dims(sizes).values.ravel()
+            name: spread(part[name].load(), like).ravel()
             for name in ("status", *self.inputs, *self.outputs)
         }
 
@@ -105,8 +110,14 @@ class Result:
         return column
 
 
+def spread(values: xr.DataArray, like: xr.DataArray) -> Array:
+    """Over the dimensions that it lacks, by position, since an axis may repeat a point."""
+    ordered = values.transpose(*like.dims, missing_dims="ignore").values
+    return np.broadcast_to(ordered.reshape([values.sizes.get(d, 1) for d in like.dims]), like.shape)
+
+
 def lazy(group: Any) -> xr.Dataset:
-    store = xr.backends.NetCDF4DataStore(group)
+    store = xr.backends.NetCDF4DataStore(group)  # type: ignore[no-untyped-call]
     return xr.open_dataset(store, decode_times=False, decode_timedelta=False, cache=False)
 
 

@@ -19,7 +19,7 @@ def row_names(result: Result, failed: Array) -> list[str]:
         for name in columns:
             values = result.members[name].values
             names = [
-                f"{text}, {name} {value:.4g}" for text, value in zip(names, values, strict=True)
+                f"{text}, {name} = {value:.4g}" for text, value in zip(names, values, strict=True)
             ]
     for row in np.flatnonzero(failed):
         if result.sampled:

@@ -1,6 +1,7 @@
 """The trace of an axis on the unit sphere, seen from far away."""
 
 import math
+from typing import Any
 
 import numpy as np
 import xarray as xr
@@ -12,7 +13,7 @@ from matplotlib.patches import Circle
 from . import style
 from .result import Array
 
-ELEVATION = math.radians(30)
+ELEVATION = math.radians(37)
 LONGEST_CHORD = 0.5  # rows further apart than this do not show the path between them
 
 
@@ -31,7 +32,7 @@ def trace_of(path: xr.Dataset) -> Array | None:
 def view_of(trace: Array) -> Array:
     """Columns for right, up and towards the eye, which faces the bulk of the trace."""
     x, y, z = np.nan_to_num(trace).mean(axis=0)
-    turn, rise = math.atan2(y, x) + 0.3, math.copysign(ELEVATION * (1 + abs(z)), z + 0.1)
+    turn, rise = math.atan2(y, x) + 0.3, math.copysign(ELEVATION * (1 + abs(z)), z + 0.4)
     eye = np.array(
         [math.cos(rise) * math.cos(turn), math.cos(rise) * math.sin(turn), math.sin(rise)]
     )
@@ -63,18 +64,23 @@ def draw(axes: Axes, time: Array, trace: Array) -> None:
     seen = trace @ view
     segments = np.stack([seen[:-1, :2], seen[1:, :2]], axis=1)
     joined = np.linalg.norm(np.diff(trace, axis=0), axis=1) <= LONGEST_CHORD
-    colours = {"cmap": style.COLOUR_MAP, "norm": Normalize(time[0], time[-1]), "rasterized": True}
+    norm = Normalize(time[0], time[-1])
+    colours: dict[str, Any] = {"cmap": style.COLOUR_MAP, "norm": norm, "rasterized": True}
     for near, width, alpha in ((False, 1, 0.35), (True, 1.4, 1)):
         side = (seen[:, 2] >= 0) == near
         kept, apart = side[1:] & joined, side & ~np.append(True, joined)
         lines = LineCollection(list(segments[kept]), linewidths=width, alpha=alpha, zorder=2 + near)
         lines.set(array=time[1:][kept], capstyle="round" if near else "butt", **colours)
         axes.add_collection(lines)
-        axes.scatter(*seen[apart, :2].T, s=2, c=time[apart], alpha=alpha, linewidths=0, **colours)
+        x, y, _ = seen[apart].T
+        axes.scatter(x, y, s=2, c=time[apart], alpha=alpha, linewidths=0, **colours)
     axes.plot(*seen[0, :2], "o", color=style.ORANGE, markeredgecolor="white", zorder=4)
     bar = axes.figure.colorbar(
         lines, cax=axes.inset_axes((0.15, -0.04, 0.7, 0.03)), orientation="horizontal"
     )
     bar.set_label("time [s]")
     bar.ax.tick_params(labelsize=style.SMALL)
-    style.set_title(axes, "the body's z axis, from the dot; faint on the far side", width=60)
+    below = ", seen from below" if view[2, 2] < 0 else ""
+    style.set_title(
+        axes, f"trace of the body's z axis{below}: it starts at the dot, and is faint behind", 42
+    )

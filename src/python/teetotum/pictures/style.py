@@ -12,7 +12,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure, FigureBase
-from matplotlib.ticker import Formatter, LogLocator, MaxNLocator, NullFormatter
+from matplotlib.ticker import Formatter, LogLocator, MaxNLocator, NullFormatter, NullLocator
 
 from .choice import recorded
 from .points import is_geometric
@@ -118,6 +118,8 @@ def set_log(axes: Axes, which: str, values: Array) -> None:
         )
         axis.set_major_formatter("{x:g}")
         axis.set_minor_formatter(NullFormatter())
+    elif ratio > 500:  # they would crowd, and take longer to lay out than all the rest
+        axis.set_minor_locator(NullLocator())
 
 
 def honour_spacing(axes: Axes, which: str, points: Array) -> None:
