@@ -1,5 +1,8 @@
 """How soon the explorer draws a slider's new solution, in a real window."""
 
+# Matplotlib's back ends have no types.
+# mypy: allow-untyped-calls
+
 import statistics
 import sys
 import time

@@ -1,5 +1,8 @@
 """The whole picture. A solution is drawn once, and each frame is painted over a copy of that."""
 
+# Matplotlib's back ends have no types.
+# mypy: allow-untyped-calls
+
 from collections.abc import Mapping
 
 from matplotlib import style as styles
@@ -28,7 +31,8 @@ BUTTON = {"boxstyle": "round,pad=0.45", "facecolor": "#eef1f4", "edgecolor": sty
 
 
 def new_figure() -> Figure:
-    return Figure(INCHES, DPI, facecolor="white", layout="none")
+    with styles.context("default"):
+        return Figure(INCHES, DPI)
 
 
 class Board:

@@ -1,8 +1,10 @@
-"""Where the explorer appears. Neither way touches pyplot, or the user's choice of back end."""
+"""Where the explorer appears. Neither way uses pyplot, or depends on its back end."""
 
 import sys
 from collections.abc import Callable
 from importlib import import_module
+
+import matplotlib
 
 from .._errors import MachineError
 from .board import new_figure
@@ -21,6 +23,7 @@ def find() -> Display:
 
 
 def _notebook() -> Display:
+    backend = matplotlib.get_backend()
     try:
         ipympl = import_module("ipympl.backend_nbagg")
     except ImportError:
@@ -28,6 +31,8 @@ def _notebook() -> Display:
             f"sliders in a notebook need ipympl; `pip install ipympl` and restart Jupyter, "
             f"{OTHERWISE}"
         ) from None
+    if matplotlib.get_backend() != backend:  # importing ipympl turns every plot into a widget
+        matplotlib.use(backend)
 
     def show(subject: Subject) -> None:
         canvas = ipympl.Canvas(new_figure())

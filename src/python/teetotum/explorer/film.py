@@ -1,5 +1,8 @@
 """The animation as a GIF."""
 
+# Matplotlib's back ends have no types.
+# mypy: allow-untyped-calls
+
 import io
 import os
 from collections.abc import Iterator, Mapping

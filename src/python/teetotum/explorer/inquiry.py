@@ -99,7 +99,8 @@ def table_of(source: Source, resolved: Resolved, values: Mapping[str, float]) ->
 def units_of(resolved: Resolved, values: Mapping[str, float]) -> dict[str, str]:
     """Of every value, and then every output. A result labels only values that are columns."""
     columns = {name: np.array([value]) for name, value in values.items()}
-    study = {**resolved.one_step, "model": resolved.study["model"], "values": columns}
+    study = {key: resolved.study[key] for key in ("model", "method", "step")}
+    study |= {"duration": study["step"], "values": columns}
     with _unheeded_failures():
         try:
             result = run(study, progress=False)

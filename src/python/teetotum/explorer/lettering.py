@@ -1,5 +1,8 @@
 """Text drawn from a cache. Setting it glyph by glyph is half the cost of a drawing."""
 
+# Matplotlib's back ends have no types.
+# mypy: allow-untyped-calls
+
 import math
 from functools import lru_cache
 from typing import Any

@@ -49,7 +49,7 @@ class Ground:
 
     def place(self, points: Array) -> Array:
         """Into the unit sphere."""
-        return (points - (self.low + self.high) / 2) / self.radius
+        return np.asarray((points - (self.low + self.high) / 2) / self.radius)
 
     def scenery(self, camera: Camera) -> Scenery:
         corners = np.array(

@@ -28,7 +28,7 @@ def explore(
     names more values to have one, or maps each name to its two ends.
 
     In Jupyter the explorer is the cell's output. Elsewhere it is a window, and the call returns
-    when that is closed. With `output`, the animation goes to that GIF instead, and needs no display.
+    when that is closed. With `output`, the animation goes to that GIF, and needs no display.
     """
     if not isinstance(set, Mapping | None):
         raise InputError(f"set must be a dict, such as {{'step': 0.01}}, not {set!r}")

@@ -3,7 +3,7 @@
 import math
 import re
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
@@ -63,7 +63,7 @@ def _trajectory(
             call("tt_replay", opened, 0, every, options, file, None)
         header, *rows = path.read_text(encoding="utf-8").splitlines()
     names = header.split(",")
-    status = {names.index("status"): STATUSES.index}
+    status: dict[int | str, Callable[[str], int]] = {names.index("status"): STATUSES.index}
     numbers = np.loadtxt(rows, delimiter=",", converters=status, ndmin=2)
     return dict(zip(names, numbers.T, strict=True))
 

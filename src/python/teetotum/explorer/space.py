@@ -23,7 +23,7 @@ def turn_about(axis: int, angle: Array) -> Array:
 
 def from_euler(phi: Array, theta: Array, psi: Array) -> Array:
     """Body axes to world axes, for each time."""
-    return turn_about(2, phi) @ turn_about(0, theta) @ turn_about(2, psi)
+    return np.asarray(turn_about(2, phi) @ turn_about(0, theta) @ turn_about(2, psi))
 
 
 def from_quaternion(w: Array, x: Array, y: Array, z: Array) -> Array:
@@ -50,7 +50,7 @@ class Camera:
         right = np.array([-math.sin(a), math.cos(a), 0])
         up = np.array([-math.sin(e) * math.cos(a), -math.sin(e) * math.sin(a), math.cos(e)])
         near = np.array([math.cos(e) * math.cos(a), math.cos(e) * math.sin(a), math.sin(e)])
-        return points @ np.array([right, up, near]).T
+        return np.asarray(points @ np.array([right, up, near]).T)
 
 
 def shade(seen: Solid) -> Solid:

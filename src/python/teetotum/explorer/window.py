@@ -1,9 +1,12 @@
 """The explorer in a Tk window."""
 
+# Matplotlib's back ends have no types.
+# mypy: allow-untyped-calls
+
 import tkinter
 
 from matplotlib.backends.backend_tkagg import FigureCanvasTkAgg
-from matplotlib.transforms import Bbox
+from matplotlib.transforms import BboxBase
 
 from .board import new_figure
 from .live import Explorer
@@ -13,7 +16,7 @@ SMALLEST = (960, 560)
 
 
 class Canvas(FigureCanvasTkAgg):
-    def blit(self, bbox: Bbox | None = None) -> None:
+    def blit(self, bbox: BboxBase | None = None) -> None:
         """Tk would put off showing it until it is idle, which may be after a long task."""
         super().blit(bbox)
         self.get_tk_widget().update_idletasks()
