@@ -12,7 +12,7 @@ MOST_SECONDS = 10  # for a million members
 
 def studies(members: int) -> dict[str, Study]:
     """A picture's cost does not depend on the duration, so it is short."""
-    brief = W.but(duration=0.1, record="[max(theta)]")
+    brief = W.but(duration=0.02)
     fixed = brief.but(samples=1, phi_dot_0=0, theta_dot_0=0)
 
     def axis(low: float, high: float, count: float) -> str:

@@ -60,7 +60,7 @@ def draw(result: Result, name: str, axes: Axes) -> None:
     heights = counts * np.diff(edges).mean() / np.diff(edges)
     axes.stairs(heights, edges, fill=True, color=style.BLUE, alpha=0.75)
     axes.axvline(mean, color="black", linewidth=1, label=summary(mean, deviation))
-    if counts.max() > counts.sum() / 2:  # or the tail would not show
+    if counts.max() > max(100, counts.sum() / 4):  # or the tail would not show
         axes.set_yscale("log")
         axes.set_ylim(0.5, heights.max() ** 1.25 + 1)
     else:
