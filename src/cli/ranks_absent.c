@@ -28,8 +28,8 @@ tt_status ranks_join(const ranks *team, bool threads_given, tt_options *options,
     return TT_OK;
 }
 
-bool ranks_agree(const ranks *team, tt_status *status,
-                 tt_error *error) // NOLINT(readability-non-const-parameter)
+// NOLINTNEXTLINE(readability-non-const-parameter): ranks.h fixes the type
+bool ranks_agree(const ranks *team, tt_status *status, tt_error *error)
 {
     (void)team, (void)error;
     return *status == TT_OK;

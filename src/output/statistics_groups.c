@@ -40,7 +40,7 @@ static char *field_in(records all, size_t index, const tt_field *field)
 
 static char *room_for(tt_dataset *dataset, records all, const tt_field *field)
 {
-    char *values = calloc(all.count, field->length * FIELD_BYTES);
+    char *values = calloc(all.count + 1, field->length * FIELD_BYTES);
     if (!values)
         tt_dataset_note(dataset, NC_ENOMEM);
     return values;

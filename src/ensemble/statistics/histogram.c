@@ -46,41 +46,40 @@ static void put(tt_histogram *h, uint64_t ordinal, uint64_t count)
     h->slots[slot] = (tt_bin){key, h->slots[slot].count + count};
 }
 
-static tt_histogram rebuilt(const tt_histogram *h, unsigned shift, size_t slot_count)
+/* Moves the counts to a table of this shift and size, unless that would leave fewer bins in use
+ * than `least`. */
+static void rebuild(tt_histogram *h, unsigned shift, size_t slot_count, size_t least)
 {
+    tt_bin *old = h->slots;
     tt_histogram made = {h->most, shift, calloc(slot_count, sizeof(tt_bin)),
                          .slot_count = slot_count};
-    made.failed = h->failed || !made.slots;
-    for (size_t slot = 0; slot < h->slot_count && !made.failed; slot++)
-        if (h->slots[slot].count != 0)
-            put(&made, h->slots[slot].key << h->shift, h->slots[slot].count);
-    return made;
+    if (!made.slots) {
+        h->failed = true;
+        return;
+    }
+    for (size_t slot = 0; old && slot < h->slot_count; slot++)
+        if (old[slot].count != 0)
+            put(&made, old[slot].key << h->shift, old[slot].count);
+    if (made.used < least) {
+        free(made.slots);
+        return;
+    }
+    free(old);
+    h->slots = made.slots;
+    h->slot_count = slot_count;
+    h->shift = shift;
+    h->used = made.used;
 }
 
-static void rebuild(tt_histogram *h, unsigned shift, size_t slot_count)
-{
-    const tt_histogram made = rebuilt(h, shift, slot_count);
-    free(h->slots);
-    *h = made;
-    if (h->failed)
-        tt_histogram_clear(h);
-}
-
-/* The first time, the shift has some forty bits to go. */
+/* The first time, the shift has some forty bits to go. It leaps while there stay too many bins. */
 static void coarsen(tt_histogram *h)
 {
-    rebuild(h, h->shift + 1, h->slot_count);
-    for (unsigned leap = 32; leap > 0 && h->used > h->most; leap /= 2) {
-        if (h->shift + leap >= LARGEST_SHIFT)
-            continue;
-        const tt_histogram tried = rebuilt(h, h->shift + leap, h->slot_count);
-        const bool still_too_many = tried.used > h->most;
-        free(still_too_many ? h->slots : tried.slots);
-        if (still_too_many)
-            *h = tried;
-    }
-    while (h->used > h->most)
-        rebuild(h, h->shift + 1, h->slot_count);
+    rebuild(h, h->shift + 1, h->slot_count, 0);
+    for (unsigned leap = 32; leap > 0 && h->used > h->most; leap /= 2)
+        if (h->shift + leap < LARGEST_SHIFT)
+            rebuild(h, h->shift + leap, h->slot_count, h->most + 1);
+    while (h->used > h->most && !h->failed)
+        rebuild(h, h->shift + 1, h->slot_count, 0);
 }
 
 static void count_in(tt_histogram *h, uint64_t ordinal, uint64_t count)
@@ -88,8 +87,8 @@ static void count_in(tt_histogram *h, uint64_t ordinal, uint64_t count)
     if (h->failed)
         return;
     if (2 * h->used >= h->slot_count && h->used < h->most)
-        rebuild(h, h->shift, h->slot_count ? 2 * h->slot_count : FEWEST_SLOTS);
-    if (h->slots)
+        rebuild(h, h->shift, h->slot_count ? 2 * h->slot_count : FEWEST_SLOTS, 0);
+    if (h->slots && !h->failed)
         put(h, ordinal, count);
     if (h->used > h->most)
         coarsen(h);
@@ -137,7 +136,7 @@ void tt_histogram_absorb(tt_histogram *histogram, tt_reader *reader)
     const unsigned shift = (unsigned)tt_unpack_word(reader, LARGEST_SHIFT);
     const size_t used = tt_unpack_word(reader, histogram->most);
     if (shift > histogram->shift)
-        rebuild(histogram, shift, histogram->slot_count ? histogram->slot_count : FEWEST_SLOTS);
+        rebuild(histogram, shift, histogram->slot_count ? histogram->slot_count : FEWEST_SLOTS, 0);
     for (size_t i = 0; i < used && !reader->failed; i++) {
         tt_bin bin = {0};
         tt_unpack(reader, &bin, sizeof bin);
@@ -150,7 +149,8 @@ void tt_histogram_absorb(tt_histogram *histogram, tt_reader *reader)
 void tt_histogram_clear(tt_histogram *histogram)
 {
     free(histogram->slots);
-    *histogram = (tt_histogram){histogram->most, histogram->shift, .failed = histogram->failed};
+    histogram->slots = NULL;
+    histogram->slot_count = histogram->used = 0;
 }
 
 static int by_low(const void *left, const void *right)

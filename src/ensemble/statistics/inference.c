@@ -11,7 +11,7 @@ static double student(double freedom)
 {
     static const double table[] = {12.7062047, 4.3026527, 3.1824463, 2.7764451,
                                    2.5705818,  2.4469119, 2.3646243};
-    if (freedom <= (double)TT_COUNT(table))
+    if ((size_t)freedom <= TT_COUNT(table))
         return table[(size_t)freedom - 1];
     return Z + (2.3722712 + (2.8224986 + 2.5558497 / freedom) / freedom) / freedom;
 }

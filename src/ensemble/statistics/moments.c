@@ -107,7 +107,7 @@ tt_moments *tt_moments_of(tt_moments_shape shape, const tt_observations *seen, s
         free(departures);
         return NULL;
     }
-    chosen kept;
+    chosen kept = {0};
     choose(seen->counted + start, count, seen->first + start, shape.samples, &kept);
     moments->count = (double)kept.count;
     for (size_t k = 0; k < kept.count; k++)

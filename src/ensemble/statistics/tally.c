@@ -74,7 +74,7 @@ tt_status tt_tally_create(const tt_design *design, bool over_time, tt_tally **ta
 void tt_tally_clear(tt_tally *tally)
 {
     memset(tally->counts, 0, sizeof tally->counts);
-    for (size_t i = 0; i < tally->sheet_count; i++) {
+    for (size_t i = 0; tally->sheets && i < tally->sheet_count; i++) {
         sheet *s = &tally->sheets[i];
         tt_tree_clear(&s->tree);
         for (size_t column = 0; column < s->tree.shape.columns; column++)
