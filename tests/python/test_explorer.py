@@ -163,6 +163,12 @@ def test_the_box_has_the_bodys_inertia_and_its_attitude_gives_the_librarys_momen
     np.testing.assert_allclose(momentum, [last[f"L{n}"] for n in "xyz"], atol=1e-12)
 
 
+def test_a_typed_bodys_inertia_follows_its_expressions():
+    model = {"body": {"motion": "pivot", "inertia": ["a", "2*a", 3]}, "parameters": {"a": 1}}
+    solution = solution_of(subject_of({**BODY, "model": model}), **{"values.a": 1.25})
+    np.testing.assert_allclose(solution.inertia, np.diag([1.25, 2.5, 3]))
+
+
 def test_euler_angles_are_drawn_as_the_library_means_them():
     angles = {"phi_0": 0.3, "theta_0": 1.1, "psi_0": -2.0}
     columns = solution_of(subject_of(BODY, **angles)).columns

@@ -34,8 +34,14 @@ def _notebook() -> Display:
     if matplotlib.get_backend() != backend:  # importing ipympl turns every plot into a widget
         matplotlib.use(backend)
 
+    class Canvas(ipympl.Canvas):  # type: ignore[misc, name-defined]
+        def get_diff_image(self) -> object:
+            """Sends whole frames. A busy browser drops some, and differences would then smear."""
+            self._force_full = True
+            return super().get_diff_image()
+
     def show(subject: Subject) -> None:
-        canvas = ipympl.Canvas(new_figure())
+        canvas = Canvas(new_figure())
         canvas.header_visible = canvas.footer_visible = canvas.toolbar_visible = False
         ipympl.FigureManager(canvas, 0)
         # Each frame is sent to the browser, and a cell has no end. So it plays once, and slowly.

@@ -44,7 +44,8 @@ class Plot:
         self.title.set_text(title)
         self.flat.set_visible(bool((values == 0).all()))
         self.line.set_data(times, values)
-        self.axes.set(xlim=(0, end), ylim=style.limits(values))
+        self.axes.set_xlim(0, end)
+        self.axes.set_ylim(style.limits(values))
 
 
 class Plots:

@@ -1,5 +1,7 @@
 """A top or a body in three dimensions."""
 
+from dataclasses import replace
+
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.collections import LineCollection, PolyCollection
@@ -40,6 +42,7 @@ class Scene:
         self.in_front = add_trace(stage, style.BLUE, 1.4, IN_FRONT, animated=True)
         self.caption = stage.text(0, -REACH, "", color=style.GREY, ha="center", va="top")
         self.labels: list[Text] = []
+        self._scenery_for: space.Camera | None = None
         self.solid = solids.top()
         self.attitudes: Array = np.eye(3)[None]
         self.centres: Array = np.zeros((1, 3))
@@ -47,6 +50,7 @@ class Scene:
 
     def show(self, solution: Solution) -> None:
         self.take(solution)
+        self._scenery_for = None
         for line in (self.whole, self.behind, self.in_front):
             join(line, not is_sparse(self.trace))
 
@@ -60,12 +64,16 @@ class Scene:
         return []
 
     def pose(self, row: int) -> list[Artist]:
-        artists = [*self._set_scenery(), *self._set_solid(row), *self.trimmings(row)]
+        if self._scenery_for != self.camera:
+            self._scenery_for = replace(self.camera)
+            self._set_scenery()
+        artists = [self.rules, *self.labels, *self._set_solid(row), *self.trimmings(row)]
         for artist in artists:
-            artist.set(animated=True, clip_on=False)
+            artist.set_animated(True)
+            artist.set_clip_on(False)
         return sorted(artists, key=Artist.get_zorder)
 
-    def _set_scenery(self) -> list[Artist]:
+    def _set_scenery(self) -> None:
         scenery = self.scenery()
         self.rules.set_segments([self.camera.see(line)[:, :2] for line in scenery.lines])
         while len(self.labels) < len(scenery.labels):
@@ -74,7 +82,6 @@ class Scene:
             label.set_text("")
         for label, (point, text) in zip(self.labels, scenery.labels, strict=False):
             label.set(position=self.camera.see(point)[:2], text=text)
-        return [self.rules, *self.labels]
 
     def _set_solid(self, row: int) -> list[Artist]:
         faces = self.camera.see(self.solid.faces @ self.attitudes[row].T + self.centres[row])

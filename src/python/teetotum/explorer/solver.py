@@ -69,6 +69,9 @@ def _trajectory(
 
 
 def _inertia(subject: Subject, values: Mapping[str, float], unwanted: threading.Event) -> Array:
+    if isinstance(subject.study["model"], str):  # a built-in, whose entries are values
+        given = subject.study["values"] | {k.removeprefix("values."): v for k, v in values.items()}
+        return np.array([[given[f"I{min(i, j)}{max(i, j)}"] for j in "xyz"] for i in "xyz"])
     settings = {**values, "duration": values["step"], "record": INERTIA, "stop": "t >= 0"}
     start = _trajectory(subject.study, settings, 0, unwanted)
     return np.array([start[name][0] for name in INERTIA]).reshape(3, 3)

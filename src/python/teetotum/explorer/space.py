@@ -32,7 +32,7 @@ def from_quaternion(w: Array, x: Array, y: Array, z: Array) -> Array:
         [x * y + w * z, 0.5 - x * x - z * z, y * z - w * x],
         [x * z - w * y, y * z + w * x, 0.5 - x * x - y * y],
     ]
-    return np.moveaxis(2 * np.array(half), -1, 0)
+    return 2 * np.array(half, dtype=np.float64).transpose(2, 0, 1)
 
 
 @dataclass
