@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from . import body, dispersion, midpoint, pendulum, python, report, splitting, typed
+from . import body, dispersion, explorer, midpoint, pendulum, pictures, python, report, splitting, typed
 from .session import BenchmarkError, Session
 
 # They run in this order. The first two measure peak memory, so they go before the driver has grown.
@@ -17,6 +17,8 @@ BENCHMARKS = {
     "splitting": splitting.run,
     "body": body.run,
     "python": python.run,
+    "pictures": pictures.run,
+    "explorer": explorer.run,
 }
 
 

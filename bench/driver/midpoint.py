@@ -37,7 +37,7 @@ class Sizes:
         return self.thread * setting.threads * (2 if setting.precision == "single" else 1)
 
 
-FULL = Sizes(peers=1000, thread=100_000, scaling=(10**3, 10**4, 10**5, 10**6, 10**7), rounds=5)
+FULL = Sizes(peers=1000, thread=300_000, scaling=(10**3, 10**4, 10**5, 10**6, 10**7), rounds=3)
 QUICK = Sizes(peers=20, thread=500, scaling=(100, 1000), rounds=1)
 
 

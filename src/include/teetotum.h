@@ -51,7 +51,7 @@ TT_API tt_status tt_study_parse(const char *yaml, tt_study **study, tt_error *er
 TT_API tt_status tt_study_set(tt_study *study, const char *key, const char *yaml, tt_error *error);
 
 /* Gives a model value for each member, like a column of a table. The numbers are copied. All the
- * arrays of a study have one length, and take the place of `table`. */
+ * arrays of a study have one length, and the study may have no `table`. */
 TT_API tt_status tt_study_set_array(tt_study *study, const char *name, const double *values,
                                     size_t count, tt_error *error);
 

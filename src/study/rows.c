@@ -108,7 +108,9 @@ tt_status tt_draft_rows(tt_draft *draft, tt_error *error)
         named_at = table->place;
         TT_TRY(tt_require_text(table, "table", "the path of a file", error));
         if (draft->study->arrays)
-            return tt_fail_at(error, named_at, "a study cannot have both a table and arrays");
+            return tt_fail_at(error, named_at,
+                              "a study cannot have both a table and arrays; set 'table' to nothing "
+                              "to leave it out");
         design->table_path = tt_arena_print(&design->arena, "%s", table->text);
         if (!design->table_path)
             return tt_fail_memory(error);

@@ -172,6 +172,10 @@ tt_status tt_study_set(tt_study *study, const char *key, const char *yaml, tt_er
     tt_node *node = NULL;
     TT_TRY(split_key(dotted, (tt_place){.file = name}, &path, error));
     TT_TRY(tt_yaml_parse(&source, &study->arena, &node, error));
+    /* A comment in a setting is most likely part of a file's name. */
+    if (node->kind == TT_NODE_TEXT && strstr(yaml, " #") && !strstr(node->text, " #"))
+        return tt_fail_at(error, (tt_place){.file = name},
+                          "' #' would begin a comment; put the value in quotes");
     TT_TRY(graft(study, &path, node, error));
     if (path.count > 1 && strcmp(path.keys[0], "values") == 0)
         remove_array(study, path.keys[1]);
@@ -215,6 +219,5 @@ tt_status tt_study_set_array(tt_study *study, const char *name, const double *va
     array->values = memcpy(copy, values, count * sizeof *copy);
     array->count = count;
     remove_key(tt_node_find(study->root, "values"), name);
-    remove_key(study->root, "table");
     return TT_OK;
 }

@@ -86,6 +86,9 @@ TEST(arrays_replace_the_table_and_the_files_values)
     double three[] = {1, -(double)NAN, 3};
     const double two[] = {1, 2};
     set_array(study, "m", three);
+    check_study_refused(study, "both a table and arrays");
+    assert_fails(tt_study_set(study, "table", "run #1.csv", &test_error), TT_INPUT_ERROR, "quotes");
+    set(study, "table", "");
     three[2] = 0;
     set_array(study, "g", two);
     check_study_refused(study, "array 'g': has 2 numbers but 'm' has 3");
