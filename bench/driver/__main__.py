@@ -5,7 +5,18 @@ import sys
 import tempfile
 from pathlib import Path
 
-from . import body, dispersion, explorer, midpoint, pendulum, pictures, python, report, splitting, typed
+from . import (
+    body,
+    dispersion,
+    explorer,
+    midpoint,
+    pendulum,
+    pictures,
+    python,
+    report,
+    splitting,
+    typed,
+)
 from .session import BenchmarkError, Session
 
 # They run in this order. The first two measure peak memory, so they go before the driver has grown.
