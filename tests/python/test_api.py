@@ -100,7 +100,8 @@ def test_a_setting_replaces_an_array():
 def test_text_stays_text(tmp_path):
     table = tmp_path / "a: #1 'é' \"😀\" \u2028[x].csv"
     table.write_text('label,l\n"=a, #é\nb",1\n', encoding="utf-8")
-    for study, changes in ((TOP | {"table": str(table)}, None), (TOP, {"table": table})):
+    settings = [(TOP, {"table": path}) for path in (table, str(table))]
+    for study, changes in [(TOP | {"table": str(table)}, None), *settings]:
         assert teetotum.run(study, set=changes).label.item() == "=a, #é\nb"
         assert teetotum.replay(study, set=changes).label.item() == "=a, #é\nb"
 
@@ -109,7 +110,7 @@ def test_warns_of_failed_members():
     study = TOP | {"values": {"I1": np.ma.array([2, -1, 2], mask=[0, 0, 1])}}
     with pytest.warns(teetotum.FailureWarning, match=r"2 of 3 members failed \(2 invalid\)") as got:
         result = teetotum.run(study)
-    assert got[0].filename == __file__
+    assert got[0].filename == __file__ and "result.energy.where(" in str(got[0].message)
     assert result.status.values.tolist() == [0, 2, 2]
     with pytest.warns(teetotum.FailureWarning, match="member 1 failed: it is invalid"):
         assert teetotum.replay(result, 1).status[-1] == 2
@@ -157,6 +158,7 @@ def test_replay_equals_the_command(root, command, tmp_path):
     assert member.theta.units == "rad"
 
 
+FRAME = xr.Dataset({"l": ("row", [1, 2])}).to_dataframe()
 ENDLESS = {}
 ENDLESS["again"] = ENDLESS
 
@@ -175,6 +177,10 @@ ENDLESS["again"] = ENDLESS
         ({"values": {"l": np.array([])}}, {}, "no numbers"),
         ({"values": {"l": np.ones(2), "m": np.ones(3)}}, {}, "one length"),
         ({"values": {"l": np.ones(2)}, "table": "a.csv"}, {}, "both a table and arrays"),
+        ({"table": FRAME}, {}, r"values=dict\(frame\)"),
+        ({"values": FRAME}, {}, r"values=dict\(frame\)"),
+        ({}, {"set": {"table": FRAME}}, r"values=dict\(frame\)"),
+        ({}, {"set": {"model": "absent #1.yaml"}}, "absent #1.yaml"),
         ({}, {"set": {"l": "1\0 + 1"}}, "NUL"),
         ({}, {"set": ["l=1"]}, "must be a dict"),
         ({}, {"output": "a.csv"}, r"must end in \.nc"),
@@ -213,3 +219,28 @@ def test_a_missing_compiler_is_the_machines_fault(tmp_path, monkeypatch):
     monkeypatch.setenv("TEETOTUM_CC", str(tmp_path / "absent"))
     with pytest.raises(teetotum.MachineError, match="compiler"):
         teetotum.run(TOP | {"model": {"coordinates": ["x"], "lagrangian": "x_dot^2 - x^4"}})
+
+
+def test_a_mixture_of_runs_is_not_taken_for_the_first():
+    first, other = (teetotum.run(TOP, set={"l": np.arange(k, k + 20.0)}) for k in (1, 2))
+    finer = teetotum.run(TOP, set={"l": first.l, "step": 0.005})
+    for mixed in (xr.concat([first, other], "row"), xr.concat([first, finer], "run")):
+        for ask in (teetotum.summary, teetotum.replay, teetotum.open):
+            with pytest.raises(teetotum.InputError, match="not those of its result file"):
+                ask(mixed)
+    assert teetotum.replay(first.isel(row=[7, 2]), 7).l == 8
+
+
+def test_arrays_do_not_replace_a_table_unasked(tmp_path):
+    (tmp_path / "rows.csv").write_text("l\n1\n")
+    study = tmp_path / "study.yaml"
+    study.write_text("{model: top, step: 0.01, duration: 1, table: rows.csv}")
+    with pytest.raises(teetotum.InputError, match="both a table and arrays"):
+        teetotum.run(study, set={"theta_0": TILTS})
+    assert teetotum.run(study, set={"theta_0": TILTS, "table": ""}).sizes == {"row": 4}
+
+
+def test_a_study_key_leaves_an_array_of_the_same_name():
+    model = {"coordinates": ["x"], "parameters": {"seed": 1}, "lagrangian": "x_dot^2 - seed*x^2"}
+    result = teetotum.run(TOP | {"model": model, "values": {"seed": TILTS}}, set={"seed": 3})
+    np.testing.assert_array_equal(result["seed"], TILTS)

@@ -113,6 +113,34 @@ def test_a_slider_spans_its_column():
     assert subject.start["values.l"] == 2.5
 
 
+def test_a_slider_spans_a_tables_column(tmp_path):
+    table = tmp_path / "rows #1.csv"
+    table.write_text("l\n3\n1\n")
+    subject = prepare(Source(TOP, {"table": str(table)}), 1, {})
+    assert spans(subject)["l"] == (1, 3) and not solution_of(subject).failed
+
+
+def test_a_sliders_ends_are_expressions_or_any_two_numbers():
+    subject = subject_of(TOP, wishes={"theta_0": ("0 deg", "90 deg"), "l": np.array([1.0, 2])})
+    assert (spans(subject)["theta_0"], spans(subject)["l"]) == ((0, math.pi / 2), (1, 2))
+    for ends in (1, "12", (1, 2, 3), (None, 1)):
+        with pytest.raises(teetotum.InputError, match="a low end and a higher one"):
+            subject_of(TOP, wishes={"l": ends})
+
+
+def test_the_plan_is_the_runs_when_a_tolerance_covers_records():
+    records = ["mean(phi_dot)", "std(theta)"]  # without which the pilot picks split6
+    study = {"model": "top", "tolerance": 1e-6, "duration": 14, "record": records}
+    values = {"psi_dot_0": [2, 20], "theta_0": [0.2, 1]}
+    result, subject = teetotum.run({**study, "values": values}), subject_of(study, **values)
+    assert (subject.method, subject.start["step"]) == (result.method, result.step)
+
+
+def test_a_step_that_was_shortened_says_so(top):
+    assert "step used is 0.025 s" in solution_of(top, step=0.045, duration=0.05).message
+    assert not solution_of(top).message
+
+
 def test_the_number_shown_is_the_number_solved_for():
     control = ranges.Control("values.x", "m", 1000, ranges.Range(1000, 1000.1))
     for share in np.linspace(0, 1, 37):
@@ -270,6 +298,7 @@ def test_a_typed_model_gets_a_phase_portrait_with_its_own_words():
 def test_a_gif_moves_and_replaces_a_file_only_by_force(study_file, tmp_path, capsys):
     gif = tmp_path / "top.gif"
     gif.write_text("mine")
+    gif.chmod(0o600)
     assert main([study_file, "-o", str(gif)]) == 2
     assert "--force" in capsys.readouterr().err and gif.read_text() == "mine"
     assert main([study_file, "-o", str(gif), "--force", "--slider", "l=1/2:pi"]) == 0
@@ -278,6 +307,7 @@ def test_a_gif_moves_and_replaces_a_file_only_by_force(study_file, tmp_path, cap
         image.seek(4)
         assert (np.array(image.convert("RGB")) != first)[:, 300:750].mean() > 0.01
     assert sorted(path.name for path in tmp_path.iterdir()) == ["study.yaml", "top.gif"]
+    assert gif.stat().st_mode & 0o777 == 0o600
 
 
 def test_the_button_saves_under_a_new_name(top, tmp_path, monkeypatch):
@@ -307,12 +337,12 @@ def test_with_no_display_it_says_what_to_do(study_file, monkeypatch, capsys):
         (["--slider", "thet_0"], "theta_0"),
         (["--slider", "l=2:1"], "a low end and a higher one"),
         (["--slider", "l=2"], "NAME=LOW:HIGH"),
-        (["--slider", "l=0:two"], "'two' is not a number"),
+        (["--slider", "l=0:two"], "'two'"),
         (["--member", "2"], "there is no member 2"),
         (["--set", "step"], "KEY=VALUE"),
         (["--set", "m=-1"], "m must not be negative"),
         (["-o", "top.png"], "must end in .gif"),
-        (["-o", "missing/top.gif"], "folder is missing"),
+        (["-o", "missing/top.gif"], "no folder"),
     ],
 )
 def test_bad_input_gets_one_line(study_file, tmp_path, monkeypatch, capsys, words, cause):

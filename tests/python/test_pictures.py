@@ -210,3 +210,32 @@ def test_a_refusal_leaves_no_figure_open():
     figure = teetotum.plot(tops({"l": [1, 2]}), outputs="theta")
     assert figure is pyplot.gcf() and len(figure.axes) == 1
     pyplot.close(figure)
+
+
+def test_a_mixture_of_runs_is_not_headed_by_the_first_ones_step():
+    first, finer = (tops({"l": [1, 2]}, step=step) for step in (0.05, 0.01))
+    mixed = xr.concat([first, finer], "run").isel(run=1)
+    assert "steps of" not in picture(mixed, ["theta"]).get_suptitle() and "step" in mixed.attrs
+    with pytest.raises(teetotum.InputError, match="not those of its result file"):
+        picture(mixed, member=0)
+
+
+def test_a_lone_point_is_from_the_start_only_at_0():
+    with pytest.raises(teetotum.InputError, match="invalid from the start"):
+        picture(tops({"I1": [-1]}))
+    with pytest.raises(teetotum.InputError, match="only point is at t = 2 s"):
+        picture(teetotum.replay(tops({})).isel(time=[-1]))
+
+
+def test_an_uneven_axis_gets_equal_cells_and_a_long_even_one_keeps_its_scale():
+    speeds = [0.1, 0.2, 0.5, 1, 2, 50, 100, 200, 1000]
+    result = tops({"theta_0": TILTS | {"count": 120}, "psi_dot_0": speeds}, duration=0.05)
+    axes = picture(result, ["theta"]).axes[0]
+    assert [float(tick.get_text()) for tick in axes.get_yticklabels()] == speeds
+    assert set(np.diff(axes.collections[0].get_coordinates()[:, 0, 1])) == {1}
+    assert axes.get_xlim() == pytest.approx((0.4, 1.2), abs=0.01)
+
+
+def test_a_stacked_result_is_refused():
+    with pytest.raises(teetotum.InputError, match="unstack"):
+        picture(tops({"l": [1, 2], "m": [1, 2]}).stack(p=("l", "m")))

@@ -6,6 +6,7 @@ import shutil
 import pytest
 from matplotlib.figure import Figure
 
+import teetotum
 from teetotum.pictures import main
 from teetotum.pictures.sources import draw
 
@@ -113,3 +114,8 @@ def test_benchmarks_join_a_race_across_its_targets(tmp_path):
     race, bars = figure.axes
     assert race.lines[0].get_xydata().tolist() == [[8e-7, 1.5], [9e-4, 0.5]]
     assert [bar.get_width() for bar in bars.patches] == [58.2]
+
+
+def test_a_shard_does_not_open_as_an_empty_result(made):
+    with pytest.raises(teetotum.InputError, match="merge the shards first"):
+        teetotum.open(made / "shard.nc")

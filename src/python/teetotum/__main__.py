@@ -5,7 +5,7 @@ import signal
 import sys
 from importlib import import_module
 
-from ._errors import Error, InputError
+from ._command import exit_status
 from ._locate import command_path
 
 SUBPACKAGES = {"plot": "teetotum.pictures", "explore": "teetotum.explorer"}
@@ -20,14 +20,7 @@ def dispatch(words: list[str]) -> int:
 
 
 def main() -> int:
-    try:
-        return dispatch(sys.argv[1:])
-    except (Error, OSError, ImportError) as error:
-        print(f"teetotum: {error}", file=sys.stderr)
-        return 2 if isinstance(error, InputError) else 1
-    except KeyboardInterrupt:
-        print("teetotum: interrupted", file=sys.stderr)
-        return 130
+    return exit_status(lambda: dispatch(sys.argv[1:]))
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ WarningCallback = ctypes.CFUNCTYPE(None, c_void_p, c_char_p)
 
 # tt_member_status, of which those from "invalid" on are failures.
 STATUSES = ("ok", "stopped", "invalid", "diverged", "unresolved")
-FIRST_FAILURE = STATUSES.index("invalid")
+STOPPED, FIRST_FAILURE = STATUSES.index("stopped"), STATUSES.index("invalid")
 
 _INPUT_ERROR = 2
 _MESSAGE_BYTES = 1024
@@ -35,6 +35,7 @@ _FALLIBLE: dict[str, list[Any]] = {
     "tt_run": [Handle, Handle, c_void_p],
     "tt_replay": [Handle, *_REPLAY],
     "tt_replay_result": [c_char_p, *_REPLAY],
+    "tt_evaluate": [c_char_p, c_void_p],
     "tt_summary_load": [c_char_p, c_void_p],
 }
 _OTHERS: dict[str, tuple[Any, list[Any]]] = {
@@ -80,6 +81,12 @@ def call(name: str, *arguments: object) -> None:
     message = ctypes.create_string_buffer(_MESSAGE_BYTES)
     if status := getattr(library(), name)(*arguments, message):
         raise (InputError if status == _INPUT_ERROR else MachineError)(decode(message.value))
+
+
+def evaluate(expression: str) -> float:
+    value = c_double()
+    call("tt_evaluate", encode(expression), ctypes.byref(value))
+    return value.value
 
 
 @contextmanager

@@ -11,7 +11,7 @@ import numpy as np
 import xarray as xr
 from numpy.typing import NDArray
 
-from . import _netcdf
+from . import _likeness, _netcdf
 from ._errors import InputError
 from ._library import PathLike, decode, encode, handle, library
 
@@ -69,6 +69,21 @@ def _source(dataset: xr.Dataset) -> Path:
     return path
 
 
+def _checked(path: Path, dataset: xr.Dataset) -> Path:
+    refuse_shard(path)
+    if not _likeness.holds(path, dataset):
+        raise InputError(
+            "this Dataset's members are not those of its result file, as after concat or an edit; "
+            "pass the one that run or open gave"
+        )
+    return path
+
+
+def refuse_shard(path: Path) -> None:
+    if "shards" in _netcdf.attributes(path)[0]:
+        raise InputError(f"{path}: it is a shard; merge the shards first")
+
+
 @contextmanager
 def file_of(result: Result) -> Iterator[Path]:
     """A file that is known to hold this result."""
@@ -80,9 +95,9 @@ def file_of(result: Result) -> Iterator[Path]:
     elif _ORIGIN in result.encoding:
         with scratch("result.nc") as path:
             path.write_bytes(result.encoding[_ORIGIN].contents)
-            yield path
+            yield _checked(path, result)
     else:
-        yield _source(result)
+        yield _checked(_source(result), result)
 
 
 def open(path: Result, group: str | None = None) -> xr.Dataset:
@@ -91,6 +106,7 @@ def open(path: Result, group: str | None = None) -> xr.Dataset:
     `path` may also be a Dataset that `run` or `open` gave, whether or not it was saved.
     """
     with file_of(path) as file:
+        refuse_shard(file)
         if group:
             return _netcdf.load(file, group)
         return load(file, temporary=isinstance(path, xr.Dataset) and _ORIGIN in path.encoding)

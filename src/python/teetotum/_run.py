@@ -30,8 +30,9 @@ def _warn_of_failures(counts: list[int]) -> None:
         kinds = ", ".join(f"{count} {name}" for name, count in failures.items() if count)
         warn(
             FailureWarning(
-                f"{failed} of {sum(counts)} members failed ({kinds}); leave them out with "
-                "result.where(result.status < 2), and see teetotum.summary(result) for a remedy"
+                f"{failed} of {sum(counts)} members failed ({kinds}); leave them out of an output "
+                "as in result.energy.where(result.status < 2), and see teetotum.summary(result) "
+                "for a remedy"
             )
         )
 

@@ -19,6 +19,8 @@ Columns = dict[str, NDArray[np.float64]]
 
 
 def _is_array(value: object) -> bool:
+    if isinstance(value, Mapping) or _yaml.is_frame(value):
+        return False
     return hasattr(value, "__array__") and np.asanyarray(value).ndim > 0
 
 
@@ -40,19 +42,37 @@ def _split(values: object) -> tuple[object, Columns]:
     return {name: v for name, v in values.items() if str(name) not in columns}, columns
 
 
-def _apply(study: Handle, key: str, value: object, columns: Columns) -> None:
-    name = key.removeprefix("values.")
-    if _is_array(value) and "." not in name:
-        columns[name] = _column(name, value)
+def _is_column(key: str, value: object) -> bool:
+    return _is_array(value) and "." not in key.removeprefix("values.")
+
+
+def _is_path(key: str, text: str) -> bool:
+    """One that is in quotes already is YAML, and so is a model that is written out."""
+    if key == "table":
+        return bool(text) and not re.fullmatch(r"""(["']).*\1""", text)
+    return key == "model" and text.lower().endswith((".yaml", ".yml"))
+
+
+def _text(key: str, value: object) -> str:
+    """A string other than a path is a piece of YAML, as it is after --set."""
+    if isinstance(value, str) and not _is_path(key, value):
+        return value
+    return _yaml.join([*_yaml.lines(value, f"set[{key!r}]")])
+
+
+def _set_columns(study: Handle, columns: Columns) -> None:
+    for name, column in columns.items():
+        call("tt_study_set_array", study, encode(name), column.ctypes.data, column.size)
+
+
+def _apply(study: Handle, key: str, value: object) -> None:
+    if _is_column(key, value):
+        name = key.removeprefix("values.")
+        _set_columns(study, {name: _column(name, value)})
         return
-    if key == "values":
-        value, given = _split(value)
-        columns.clear()
-        columns.update(given)
-    columns.pop(name, None)
-    # A string is a piece of YAML, as it is after --set.
-    text = value if isinstance(value, str) else _yaml.join([*_yaml.lines(value, f"set[{key!r}]")])
-    call("tt_study_set", study, encode(key), encode(text))
+    value, columns = _split(value) if key == "values" else (value, {})
+    call("tt_study_set", study, encode(key), encode(_text(key, value)))
+    _set_columns(study, columns)
 
 
 @contextmanager
@@ -75,20 +95,19 @@ def opened(study: Study, settings: Settings | None) -> Iterator[Handle]:
         raise InputError(f"set must be a dict, such as {{'step': 0.01}}, not {settings!r}")
     settings = settings or {}
     columns: Columns = {}
-    table = settings.get("table")
     if isinstance(study, Mapping):
         values, columns = _split(study.get("values"))
-        table = settings.get("table", study.get("table"))
         source = _parsed({**study, "values": values} if columns else study)
     elif isinstance(study, str | os.PathLike):
         source = handle("study", "tt_study_load", encode(study))
     else:
         raise InputError(f"a study is a path or a dict, not a {type(study).__name__}")
     with source as made:
+        # Setting all of `values` replaces the arrays before it, which the library would keep.
+        replaced = "values" in settings
+        _set_columns(made, {} if replaced else columns)
         for key, value in settings.items():
-            _apply(made, str(key), value, columns)
-        if table and columns:  # the library would let the arrays replace it
-            raise InputError("a study cannot have both a table and arrays")
-        for name, column in columns.items():
-            call("tt_study_set_array", made, encode(name), column.ctypes.data, column.size)
+            replaced = replaced and key != "values"
+            if not (replaced and _is_column(str(key), value)):
+                _apply(made, str(key), value)
         yield made

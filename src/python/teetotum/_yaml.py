@@ -34,10 +34,16 @@ def _scalar(value: object, place: str) -> str:
     raise InputError(f"{place}: a study cannot hold a value of type {type(value).__name__}")
 
 
+def is_frame(value: object) -> bool:
+    return hasattr(value, "columns") and hasattr(value, "__array__")
+
+
 def lines(value: object, place: str, depth: int = 0) -> Iterator[tuple[str, str]]:
     """Each line, after the place that it came from, such as `study['values']['m']`."""
     if depth > _MOST_NESTING:
         raise InputError(f"{place}: nesting is deeper than the limit of {_MOST_NESTING}")
+    if is_frame(value):
+        raise InputError(f"{place}: a study cannot hold a DataFrame; give values=dict(frame)")
     if hasattr(value, "__array__"):
         value = np.asanyarray(value).tolist()
     if isinstance(value, Mapping):

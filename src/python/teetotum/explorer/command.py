@@ -1,29 +1,16 @@
 """`teetotum explore`."""
 
-import argparse
-import ctypes
-import sys
 import warnings
-from typing import NoReturn
 
-from .._errors import Error, FailureWarning, InputError, RunWarning
-from .._library import encode, library
+from .._command import Parser, exit_status, tell
+from .._errors import FailureWarning, InputError, RunWarning
 from .session import explore
 
 MEMBER_FAILED = 3
 
 
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise InputError(f"{message}; see 'teetotum explore --help'")
-
-
-def _parser() -> argparse.ArgumentParser:
-    parser = _Parser(
-        prog="teetotum explore",
-        description="Animates one member of a study, beside sliders that change it.",
-        allow_abbrev=False,
-    )
+def _parser() -> Parser:
+    parser = Parser("explore", "Animates one member of a study, beside sliders that change it.")
     add = parser.add_argument
     add("study", metavar="STUDY")
     add("-o", dest="output", metavar="FILE.gif", help="save the animation, and open no window")
@@ -47,21 +34,12 @@ def _setting(word: str) -> tuple[str, str]:
     return key, value
 
 
-def _evaluate(expression: str, name: str) -> float:
-    value = ctypes.c_double()
-    if library().tt_evaluate(encode(expression), ctypes.byref(value), None):
-        raise InputError(
-            f"--slider {name}: '{expression}' is not a number or a constant expression"
-        )
-    return value.value
-
-
-def _slider(word: str) -> tuple[str, tuple[float, float] | None]:
+def _slider(word: str) -> tuple[str, tuple[str, str] | None]:
     name, equals, ends = word.partition("=")
     low, colon, high = ends.partition(":")
     if not name or (equals and not colon):
         raise InputError(f"--slider needs NAME or NAME=LOW:HIGH, not '{word}'")
-    return name, (_evaluate(low, name), _evaluate(high, name)) if equals else None
+    return name, (low, high) if equals else None
 
 
 def _explore(argv: list[str]) -> None:
@@ -76,19 +54,19 @@ def _explore(argv: list[str]) -> None:
     )
 
 
-def main(argv: list[str]) -> int:
+def _run(argv: list[str]) -> int:
     heard: list[Warning | str] = []
 
-    def tell(message: Warning | str, *_: object, **__: object) -> None:
+    def hear(message: Warning | str, *_: object, **__: object) -> None:
         heard.append(message)
-        print(f"teetotum: {message}", file=sys.stderr)
+        tell(message)
 
     with warnings.catch_warnings():
         warnings.simplefilter("always", RunWarning)
-        warnings.showwarning = tell
-        try:
-            _explore(argv)
-        except (Error, OSError) as error:
-            tell(str(error))
-            return 2 if isinstance(error, InputError) else 1
+        warnings.showwarning = hear
+        _explore(argv)
     return MEMBER_FAILED if any(isinstance(w, FailureWarning) for w in heard) else 0
+
+
+def main(argv: list[str]) -> int:
+    return exit_status(lambda: _run(argv))

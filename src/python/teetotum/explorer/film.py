@@ -4,7 +4,6 @@
 # mypy: allow-untyped-calls
 
 import io
-import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
@@ -12,6 +11,7 @@ import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from PIL import Image
 
+from .. import _target
 from .._errors import InputError
 from .board import Board, new_figure
 from .solution import Solution
@@ -24,12 +24,7 @@ LAST_FRAME_SECONDS = 1
 def check_target(path: Path, force: bool) -> None:
     if path.suffix.lower() != ".gif":
         raise InputError(f"{path}: the animation's name must end in .gif")
-    if not path.parent.is_dir() or not os.access(path.parent, os.W_OK):
-        raise InputError(f"{path}: its folder is missing, or cannot be written")
-    if path.exists() and not path.is_file():
-        raise InputError(f"{path} is not an ordinary file")
-    if os.path.lexists(path) and not force:
-        raise InputError(f"{path} exists; --force replaces it")
+    _target.check(path, force)
 
 
 def _picture(board: Board, time: float) -> Image.Image:
@@ -45,18 +40,6 @@ def _frames(board: Board, times: list[float]) -> Iterator[Image.Image]:
     palette = sheet.quantize(255, Image.Quantize.FASTOCTREE)
     for time in times:
         yield _picture(board, time).quantize(palette=palette, dither=Image.Dither.NONE)
-
-
-def _write(data: bytes, path: Path, force: bool) -> None:
-    """A failure leaves any earlier file as it was."""
-    target = path.resolve()
-    part = target.with_name(f"{target.name}.{os.getpid()}.part")
-    try:
-        part.write_bytes(data)
-        check_target(path, force)
-        part.replace(target)
-    finally:
-        part.unlink(missing_ok=True)
 
 
 def save(
@@ -78,4 +61,4 @@ def save(
     pauses = [1000 // FRAMES_A_SECOND] * count + [1000 * LAST_FRAME_SECONDS]
     data = io.BytesIO()
     next(frames).save(data, "GIF", save_all=True, append_images=frames, duration=pauses, loop=0)
-    _write(data.getvalue(), path, force)
+    _target.write(data.getvalue(), path, force)

@@ -18,7 +18,8 @@ from .._run import run
 
 # Shards fill from the first, so this one is empty. Its file still has the resolved study.
 EMPTY_SHARD = f"{2**40 - 1}/{2**40}"
-NOT_NEEDED = dict.fromkeys(("save", "sensitivity", "record"), "")
+# Records stay, since a tolerance covers them and so they bear on the method and the step.
+NOT_NEEDED = dict.fromkeys(("save", "sensitivity"), "")
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,8 @@ class Resolved:
     @property
     def one_step(self) -> dict[str, str]:
         step = self.study["step"]
-        return {**NOT_NEEDED, "method": self.study["method"], "step": step, "duration": step}
+        plan = {"method": self.study["method"], "step": step, "duration": step}
+        return {**NOT_NEEDED, "record": "", **plan}
 
 
 @contextmanager

@@ -18,14 +18,14 @@ def explore(
     *,
     set: Settings | None = None,
     member: int = 0,
-    sliders: Iterable[str] | Mapping[str, tuple[float, float] | None] = (),
+    sliders: Iterable[str] | Wishes = (),
     output: PathLike | None = None,
     force: bool = False,
 ) -> None:
     """Animates one member of a study, beside sliders for its values, the step and the duration.
 
     `study` and `set` are as for `run`, and the sliders start at the values of `member`. `sliders`
-    names more values to have one, or maps each name to its two ends.
+    names more values to have one, or maps each name to its two ends, such as (0.1, "60 deg").
 
     In Jupyter the explorer is the cell's output. Elsewhere it is a window, and the call returns
     when that is closed. With `output`, the animation goes to that GIF, and needs no display.

@@ -18,6 +18,7 @@ from .subject import Subject
 
 FEWEST_ROWS, MOST_ROWS = 600, 2000
 FINE_STRIDE = 4  # steps between rows, within which no resolved motion is missed
+STEP_SHOWN_TO = 1e-4  # of itself, by the slider's four digits
 UNIT_VECTORS = ("body(1, 0, 0)", "body(0, 1, 0)", "body(0, 0, 1)")
 # A typed body's tensor may be any expression, so the library is asked for its entries.
 INERTIA = {
@@ -35,9 +36,22 @@ REASONS = {
 PLACE = re.compile(r"^(setting '.*?'|study(\[.*?\])*): ")
 
 
+def _step_count(step: float, duration: float) -> int:
+    return math.ceil(duration / step * (1 - 1e-12))
+
+
+def _step_notes(step: float, duration: float, times: Array) -> str:
+    used, notes = duration / _step_count(step, duration), ""
+    if not math.isclose(used, step, rel_tol=STEP_SHOWN_TO):
+        notes += f"The step used is {used:.5g} s, which divides the duration. "
+    if (stride := round(np.diff(times).max(initial=0) / used)) > FINE_STRIDE:
+        notes += f"One step in {stride} is drawn; a shorter duration shows more."
+    return notes
+
+
 def row_interval(step: float, duration: float) -> float:
     """Rows fall on steps if there are enough of them, since side steps cost more."""
-    steps = math.ceil(duration / step * (1 - 1e-12))
+    steps = _step_count(step, duration)
     if steps < FEWEST_ROWS:
         return duration / (steps * math.ceil(FEWEST_ROWS / steps))
     stride = math.ceil(steps / MOST_ROWS)
@@ -91,8 +105,7 @@ def _solve(subject: Subject, values: Mapping[str, float], unwanted: threading.Ev
         return Solution(message=message.strip(), failed=failed)
     inertia = _inertia(subject, values, unwanted) if subject.kind in ("pivot", "free") else None
     message += "The picture ends there. " if failed else ""
-    if (stride := round(np.diff(columns["t"]).max(initial=0) / step)) > FINE_STRIDE:
-        message += f"One step in {stride} is drawn; a shorter duration shows more."
+    message += _step_notes(step, duration, columns["t"])
     return Solution({n: c[good] for n, c in columns.items()}, inertia, message.strip(), failed)
 
 

@@ -1,16 +1,17 @@
 """What is explored: one member of a study, and the sliders that change it."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from .._errors import InputError
+from .._library import evaluate
 from . import inquiry, ranges
 from .inquiry import Resolved, Source
 from .ranges import Control, Range
 
-Wishes = Mapping[str, tuple[float, float] | None]
+Wishes = Mapping[str, Iterable[float | str] | None]
 
 FEW_VALUES = 12  # a model with no more gets a slider for each
 MOST_SLIDERS = 24  # for values
@@ -42,14 +43,18 @@ def _kind(model: Any) -> str:
     return str(model["body"]["motion"]) if "body" in model else "coordinates"
 
 
-def _check(wishes: Wishes) -> None:
-    for name, ends in wishes.items():
-        match ends:
-            case None:
-                continue
-            case (low, high) if -math.inf < low < high < math.inf:
-                continue
-        raise InputError(f"the slider for {name} needs a low end and a higher one, not {ends}")
+def _ends(name: str, given: Iterable[float | str] | None) -> tuple[float, float] | None:
+    if given is None:
+        return None
+    try:
+        low, high = (evaluate(end) if isinstance(end, str) else float(end) for end in given)
+    except InputError as error:
+        raise InputError(f"the slider for {name}: {error}") from None
+    except (TypeError, ValueError):  # not two numbers
+        low = high = math.nan
+    if isinstance(given, str) or not -math.inf < low < high < math.inf:
+        raise InputError(f"the slider for {name} needs a low end and a higher one, not {given}")
+    return low, high
 
 
 def _key(name: str) -> str:
@@ -104,9 +109,8 @@ def _spreads(source: Source, resolved: Resolved, values: Mapping[str, float]) ->
 
 
 def prepare(source: Source, member: int, wishes: Wishes) -> Subject:
-    _check(wishes)
-    wishes = {_key(name): ends for name, ends in wishes.items()}
-    named = [key.removeprefix("values.") for key in wishes if key.startswith("values.")]
+    ends = {_key(name): _ends(name, given) for name, given in wishes.items()}
+    named = [key.removeprefix("values.") for key in ends if key.startswith("values.")]
     source, resolved = _resolve(source, named)
     values = inquiry.values_of(member, source, resolved)
     if bad := [name for name, value in values.items() if not math.isfinite(value)]:
@@ -129,7 +133,7 @@ def prepare(source: Source, member: int, wishes: Wishes) -> Subject:
         coordinates=state[: len(state) // 2] if kind == "coordinates" else [],
         observables=outputs[outputs.index("energy_error") + 1 :],
         units=units,
-        controls=[_granted(c, wishes.get(c.key)) for c in controls + _plan_controls(resolved)],
+        controls=[_granted(c, ends.get(c.key)) for c in controls + _plan_controls(resolved)],
         without_slider=len(values) - len(chosen),
         study=plan | {"values": values},
     )

@@ -8,7 +8,8 @@ import numpy as np
 import xarray as xr
 
 from .. import InputError
-from .result import STOPPED, Array, Result
+from .._library import STOPPED
+from .result import Array, Result
 
 USUAL, MOST_CHOSEN, MOST_NAMED = 3, 5, 16
 ROUNDING = 1e-6  # a relative spread this small is more likely the method's than the model's

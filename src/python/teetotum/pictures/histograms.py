@@ -5,8 +5,9 @@ import math
 import numpy as np
 from matplotlib.axes import Axes
 
+from .._library import FIRST_FAILURE
 from . import style
-from .result import FIRST_FAILURE, Array, Result
+from .result import Array, Result
 
 BINS = 64
 

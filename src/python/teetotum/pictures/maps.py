@@ -1,5 +1,6 @@
 """Heat maps over two grid axes, and slices of a grid that has more."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -19,6 +20,8 @@ from .result import Array, Result
 MOST_CELLS, MOST_CELLS_ALONE = 340, 660
 MOST_SLICES = 4
 MOST_NAMED = 8  # cells along a side that each get a tick
+MOST_TICKS = 16  # along a side of equal cells
+THINNEST = 0.01  # of a side: an uneven axis with a smaller gap would hide cells
 MOST_CROSSES = 400
 
 
@@ -36,8 +39,10 @@ class Side:
     def apply(self, axes: Axes, which: str) -> None:
         axis = axes.xaxis if which == "x" else axes.yaxis
         if self.names:
-            long = which == "x" and len(self.names) * max(map(len, self.names)) > 32
-            axis.set_ticks(self.centres, self.names)
+            stride = math.ceil(len(self.names) / MOST_TICKS)
+            names = self.names[::stride]
+            long = which == "x" and len(names) * max(map(len, names)) > 32
+            axis.set_ticks(self.centres[::stride], names)
             for tick in axis.get_ticklabels() if long else []:
                 tick.set(rotation=40, ha="right", rotation_mode="anchor")
         else:
@@ -68,13 +73,22 @@ def edges_between(centres: Array) -> Array:
     return np.concatenate([[2 * centres[0] - middles[0]], middles, [2 * centres[-1] - middles[-1]]])
 
 
+def is_crowded(centres: Array) -> bool:
+    """A long, even axis has small gaps too, but none far below the rest."""
+    gaps = np.diff(centres)
+    thin = gaps.min() <= min(THINNEST * gaps.sum(), gaps.mean() / 2)
+    return bool(thin) and not points.is_geometric(centres)
+
+
 def side_of(result: Result, dim: str, most: int) -> Side:
     values = points.positions(result, dim, most)
     order = np.argsort(values, kind="stable")
     label = "row" if dim == "row" else style.label(result.members[dim])
-    if len(values) > (2 * MOST_NAMED if dim == "row" else MOST_NAMED):
+    few = len(values) <= (MOST_TICKS if dim == "row" else MOST_NAMED)
+    if not few and (dim == "row" or not is_crowded(values[order])):
         return Side(dim, label, order, values[order], edges_of(values[order]))
-    names, places = points.point_names(result, dim), np.arange(len(values))
+    names = points.point_names(result, dim) if dim == "row" else points.number_names(values)
+    places = np.arange(len(values))
     ticks = [style.plain(names[i]) for i in order]
     return Side(dim, "" if dim == "row" else label, order, places, edges_between(places), ticks)
 

@@ -12,9 +12,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure, FigureBase
 
 from .. import InputError, replay
+from .._library import FIRST_FAILURE, STATUSES, STOPPED
 from . import sphere, style
 from .choice import checked, state_and_observables
-from .result import FIRST_FAILURE, STATUSES, STOPPED
 
 FEWEST_STEPS, FILLED_ROWS, MOST_ROWS = 100, 600, 20_000
 MOST_PANELS = 10
@@ -125,11 +125,19 @@ def ending(path: xr.Dataset) -> str:
     return f"stopped at {end:.6g} s" if status == STOPPED else ""
 
 
+def why_still(path: xr.Dataset) -> str:
+    if path.sizes["time"] == 0:
+        return "the Dataset has no times"
+    status, time = STATUSES[int(path["status"].values.flat[0])], float(path["time"][0])
+    if time == 0:
+        return f"it is {status} from the start"
+    return f"its only point is at t = {time:g} s, where it is {status}"
+
+
 def draw(figure: Figure, path: xr.Dataset, named: Sequence[str] | None) -> None:
     number = int(path["member"].values.flat[0])
     if path.sizes["time"] < 2:
-        status = "".join(STATUSES[int(code)] for code in path["status"].values.flat)
-        raise InputError(f"member {number} has no motion to draw: it is {status} from the start")
+        raise InputError(f"member {number} has no motion to draw: {why_still(path)}")
     outputs = [str(n) for n, v in path.data_vars.items() if v.dtype.kind == "f" and v.ndim == 1]
     state = state_and_observables(path, outputs)[0]
     path = with_tilt(path)

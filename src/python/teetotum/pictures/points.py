@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 import xarray as xr
 
-from .result import FIRST_FAILURE, Array, Result
+from .._library import FIRST_FAILURE
+from .result import Array, Result
 
 SLAB = 1 << 22  # values read at a time
 
@@ -86,15 +87,18 @@ def point_names(result: Result, dim: str) -> list[str]:
     """For a short axis. A row goes by its label."""
     data = result.members
     if dim != "row":
-        values = positions(result, dim, result.axes[dim])
-        digits = next((n for n in range(4, 17) if distinct(values, n)), 17)
-        return [f"{value:.{digits}g}" for value in values]
+        return number_names(positions(result, dim, result.axes[dim]))
     numbers = [f"row {number}" for number in positions(result, dim, result.axes[dim])]
     for column in ("label", "name", "case", "id"):
         if column in data.variables and data[column].dims == ("row",):
             texts = (" ".join(str(text).split()) for text in data[column].values)
             return [shortened(text) or number for text, number in zip(texts, numbers, strict=True)]
     return numbers
+
+
+def number_names(values: Array) -> list[str]:
+    digits = next((n for n in range(4, 17) if distinct(values, n)), 17)
+    return [f"{value:.{digits}g}" for value in values]
 
 
 def distinct(values: Array, digits: int) -> bool:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -13,11 +13,11 @@ import xarray as xr
 from numpy.typing import NDArray
 
 from .. import InputError, _netcdf, _results
+from .._library import FIRST_FAILURE, STATUSES
 
 Array = NDArray[Any]
 
-STATUSES = ("ok", "stopped", "invalid", "diverged", "unresolved")
-STOPPED, FIRST_FAILURE = 1, 2
+PLAN = frozenset(("method", "step", "duration"))
 SUBSAMPLE = 5000  # more dots than this only darken a scatter
 
 
@@ -124,8 +124,7 @@ def lazy(group: Any) -> xr.Dataset:
 @contextmanager
 def from_file(path: Path) -> Iterator[Result]:
     with _results.file_of(path), _netcdf._opened(path) as file:
-        if "status" not in file.variables:
-            raise InputError(f"{path}: a shard has no members to draw; merge the shards first")
+        _results.refuse_shard(path)
         names = (name for name in _netcdf._group_names(file) if name != "trajectory")
         yield Result(lazy(file), {name: lazy(file[name]) for name in names})
 
@@ -133,10 +132,13 @@ def from_file(path: Path) -> Iterator[Result]:
 @contextmanager
 def from_dataset(members: xr.Dataset) -> Iterator[Result]:
     """The stored statistics would misdescribe a Dataset that has been cut or edited."""
-    result = Result(members)
+    result = Result(members.copy())
     with ExitStack() as stack:
-        with suppress(InputError):  # its file is gone
+        try:
             stored = stack.enter_context(from_file(stack.enter_context(_results.file_of(members))))
+        except InputError:  # its file is gone, or it mixes runs and has the plan of only the first
+            result.members.attrs = {k: v for k, v in members.attrs.items() if k not in PLAN}
+        else:
             if stored.members.equals(result.members):
                 result.groups = stored.groups
         yield result

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.figure import Figure
 
+from .._library import STATUSES
 from . import points, style
 from .choice import choose_with_error
-from .result import STATUSES, Array, Result
+from .result import Array, Result
 
 MOST = 40
 

@@ -7,9 +7,10 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 
+from .._library import FIRST_FAILURE, STATUSES
 from . import style
 from .choice import correlation
-from .result import FIRST_FAILURE, STATUSES, Array, Result
+from .result import Array, Result
 
 Pair = tuple[str, str]
 ELLIPSES = {0.5: "-", 0.95: "--"}  # the share of a normal distribution that each holds

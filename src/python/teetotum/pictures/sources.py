@@ -53,6 +53,8 @@ def draw(figure: Figure, source: Source, names: Names, number: int | None) -> No
 def draw_dataset(figure: Figure, data: xr.Dataset, names: Names, number: int | None) -> None:
     if not {"member", "status"} <= set(data.data_vars):
         raise InputError("the Dataset needs the `member` and `status` that run and replay give it")
+    if number is None and any(index.nlevels > 1 for index in data.indexes.values()):
+        raise InputError("the Dataset has a stacked dimension; plot result.unstack()")
     if "time" not in data.dims:
         draw_result(figure, data, names, number)
     elif number is None:
@@ -89,7 +91,7 @@ def draw_result(
             picture_of(result)(figure, result, names)
             return
         number = int(result.members["member"]) if number is None else number
-        attributes = result.members.attrs
+        attributes = (source if isinstance(source, xr.Dataset) else result.members).attrs
     member.draw(figure, member.replayed(source, number, attributes), names)
 
 

@@ -14,9 +14,10 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure, FigureBase
 from matplotlib.ticker import Formatter, LogLocator, MaxNLocator, NullFormatter, NullLocator
 
+from .._library import FIRST_FAILURE, STATUSES, STOPPED
 from .choice import recorded
 from .points import is_geometric
-from .result import FIRST_FAILURE, STATUSES, STOPPED, Array, Result
+from .result import PLAN, Array, Result
 
 # After Okabe and Ito, whose colours stay apart for colour-blind readers.
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#444444")
@@ -160,7 +161,7 @@ def legend_below(figure: FigureBase, handles: Sequence[Artist], **options: Any) 
 
 def plan_of(data: xr.Dataset) -> list[str]:
     """Its method and step, where the Dataset still has them."""
-    if not {"method", "step", "duration"} <= data.attrs.keys():
+    if not PLAN.issubset(data.attrs):
         return []
     method, step, duration = (data.attrs[name] for name in ("method", "step", "duration"))
     return [f"{duration:g} s by {method} in steps of {step:.4g} s"]
