@@ -97,9 +97,10 @@ function(teetotum_kernel library name source)
     else()
       teetotum_describe_build(${build} "${KERNEL_MODEL}")
     endif()
-    # A sanitized kernel is some thirty times slower. The higher orders share their steppers with
-    # these, and differ in their tables.
-    if(TEETOTUM_SANITIZE AND name MATCHES "(midpoint|trapezoid|2|oscillator_gauss4)$")
+    # A sanitized kernel is some thirty times slower, so each stepper is sanitized in one kernel. The
+    # top's midpoint, which most tests run, is sanitized in all but its usual builds.
+    if(TEETOTUM_SANITIZE AND "${name}_${build}" MATCHES
+       "^(top_midpoint_(BASELINE|.*FLOAT)|top_split2|oscillator_(trapezoid|midpoint|gauss4)|rigid_body_.*2|flight_lie2)")
       list(REMOVE_ITEM flags -O2)
     elseif(TEETOTUM_SANITIZE)
       list(APPEND flags -fno-sanitize=all)
