@@ -20,12 +20,14 @@ class Sizes:
     scale: tuple[int, ...]
     overhead: int
     ranks: int
-    shard: int
+    shards: tuple[int, ...]
     rounds: int
 
 
-FULL = Sizes((10**6, 10**7, 10**8), overhead=400_000, ranks=2_000_000, shard=65_536, rounds=3)
-QUICK = Sizes((1000, 10_000), overhead=1000, ranks=1000, shard=1024, rounds=1)
+FULL = Sizes(
+    (10**6, 10**7, 10**8), overhead=400_000, ranks=2_000_000, shards=(8192, 131_072), rounds=3
+)
+QUICK = Sizes((1000, 10_000), overhead=1000, ranks=1000, shards=(1024,), rounds=1)
 
 
 def scale(session: Session, sizes: Sizes) -> list[Goal]:
@@ -95,18 +97,27 @@ def ranks(session: Session, sizes: Sizes) -> list[Goal]:
     return [Goal("Two ranks' speed over one", times[1] / times[2], 1.8)]
 
 
-def traffic(session: Session, sizes: Sizes) -> None:
-    """A shard holds what a rank sends, and a merge does with it what rank 0 does."""
-    study = W.but(samples=SHARDS * sizes.shard, method="split4", step=0.25)
+def take_in(session: Session, sizes: Sizes, members: int) -> tuple[float, float]:
+    """The bytes of a shard of so many members, and the seconds that a merge spends on it."""
+    study = W.but(samples=SHARDS * members, method="split4", step=0.25)
     shards = [session.scratch / f"{i}.nc" for i in range(SHARDS)]
     for i, shard in enumerate(shards):
-        session.run(study, "--shard", f"{i}/{SHARDS}", "-o", str(shard))
-    result = session.scratch / "merged.nc"
-    seconds = session.teetotum("merge", *map(str, shards), "-o", str(result)).seconds
-    report.paragraph(
-        f"A piece of {sizes.shard:,} members, with its statistics, is "
-        f"{shards[0].stat().st_size / 1e6:.1f} MB. Taking it in and writing its part of the result "
-        f"takes {1e3 * seconds / SHARDS:.0f} ms."
+        session.run(study, "--shard", f"{i}/{SHARDS}", "-o", str(shard), "--force")
+    words = ["merge", *map(str, shards), "-o", str(session.scratch / "merged.nc"), "--force"]
+    seconds = min(session.teetotum(*words).seconds for _ in range(sizes.rounds))
+    return shards[0].stat().st_size, seconds / SHARDS
+
+
+def traffic(session: Session, sizes: Sizes) -> None:
+    """A shard holds what a rank sends, and a merge does with it what rank 0 does."""
+    report.paragraph("A piece of work with its statistics, taken in and written to the result:")
+    pieces = {members: take_in(session, sizes, members) for members in sizes.shards}
+    report.table(
+        ["members", "MB", "ms"],
+        (
+            [f"{n:,}", report.figure(size / 1e6), report.figure(1e3 * s)]
+            for n, (size, s) in pieces.items()
+        ),
     )
 
 

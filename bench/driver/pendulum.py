@@ -13,6 +13,7 @@ STUDY = Study(BENCH / "pendulum.yaml")
 STATE = ["a", "b", "a_dot", "b_dot"]
 PEER_FORMS = ("velocities", "momenta")
 TARGET = 1e-6
+MORE_FOR_TEETOTUM = 4  # it is timed with its start-up and its estimate of the error
 
 
 @dataclass(frozen=True)
@@ -23,14 +24,14 @@ class Sizes:
     rounds: int
 
 
-FULL = Sizes(timed={100: 10_240, 1000: 1024}, checked=64, heats=2, rounds=5)
+FULL = Sizes(timed={100: 8192, 1000: 1024}, checked=64, heats=2, rounds=4)
 QUICK = Sizes(timed={10: 128}, checked=8, heats=1, rounds=1)
 
 
 def race(session: Session, sizes: Sizes, duration: int) -> list[Result]:
     members = session.solve(STUDY.but(samples=sizes.timed[duration], duration=1))
     starts = [[float(member["a_0"]), float(member["b_0"]), 0, 0] for member in members]
-    problem = Problem(STUDY, STATE, starts, duration, len(starts))
+    problem = Problem(STUDY, STATE, starts, duration, MORE_FOR_TEETOTUM * len(starts))
     ours, odeint = Teetotum(session, ("gauss6", "gauss8")), Odeint(session, "pendulum", PEER_FORMS)
     with start_heyoka(session, "pendulum", PEER_FORMS) as heyoka:
         truths = heyoka.reference(problem.first(sizes.checked))
@@ -44,7 +45,10 @@ def run(session: Session) -> None:
     report.paragraph(f"## A double pendulum at error {TARGET:g}")
     describe_rules(STUDY, "difference in a final angle or rate", sizes.checked, sizes.rounds)
     for duration, members in sizes.timed.items():
-        report.paragraph(f"### Over {duration} s, on {members:,} members")
+        report.paragraph(
+            f"### Over {duration} s, "
+            f"on {MORE_FOR_TEETOTUM * members:,} members ({members:,} for the peers)"
+        )
         results = race(session, sizes, duration)
         report_results(results)
 

@@ -2,12 +2,15 @@
 
 #include "support/number.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* A rank's work waits once for its report and once for the checkpoint, and so for about 30 s at
  * most. */
 #define CHECKPOINT_SECONDS 15.0
+/* Rank 0 takes some tens of milliseconds over a report, and must keep up with them all. */
+#define SECONDS_FOR_A_RANK 0.15
 
 tt_status tt_options_create(tt_options **options, tt_error *error)
 {
@@ -145,7 +148,9 @@ tt_status tt_options_check(const tt_options *options, tt_error *error)
 
 double tt_checkpoint_seconds(const tt_options *options)
 {
-    return options->checkpoint > 0 ? options->checkpoint : CHECKPOINT_SECONDS;
+    if (options->checkpoint > 0)
+        return options->checkpoint;
+    return fmax(CHECKPOINT_SECONDS, SECONDS_FOR_A_RANK * options->team.ranks);
 }
 
 void tt_options_warn(const tt_options *options, const char *message)

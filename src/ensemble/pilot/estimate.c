@@ -16,6 +16,10 @@
 /* How far the gain from halving the step may stray from that of the order. */
 #define GAIN_SPREAD 1.5
 
+enum {
+    THRIFTY_SAMPLE = 16 /* the corners of the inputs' ranges, and one block of most kernels */
+};
+
 static int by_size(const void *left, const void *right)
 {
     const double a = *(const double *)left;
@@ -60,9 +64,11 @@ static bool must_be_thrifty(const tt_sample *sample)
            SLIGHT_WORK + slight_share(design);
 }
 
-/* Ends the design as early as it must, for the estimate to be affordable. */
-static void shorten(tt_design *design, const tt_sample *sample)
+/* Cuts the sample, and ends the design as early as it must, for the estimate to be affordable. */
+static void economize(tt_design *design, tt_sample *sample)
 {
+    if (must_be_thrifty(sample) && !tt_sample_is_whole(sample))
+        sample->count = THRIFTY_SAMPLE;
     const double allowed = fmin(fmax(slight_share(design), ALLOWED_WORK), MOST_WORK);
     const double steps = ceil(allowed / tt_trial_cost(sample, design->method, RUNS_AT_WORST));
     if (steps >= (double)design->plan.steps)
@@ -134,7 +140,7 @@ tt_status tt_estimate(const tt_design *design, const tt_target *chosen, tt_backe
     *accuracy = (tt_accuracy){0};
     tt_status status = tt_sample_choose(&sample, error);
     if (status == TT_OK && design->tolerance == 0)
-        shorten(&followed, &sample);
+        economize(&followed, &sample);
     if (status == TT_OK)
         status = estimate(&sample, chosen, (tt_stepper){design->method, backend}, accuracy, error);
     if (followed.plan.steps < design->plan.steps)
