@@ -100,7 +100,7 @@ function(teetotum_kernel library name source)
     # A sanitized kernel is some thirty times slower, so each stepper is sanitized in one kernel. The
     # top's midpoint, which most tests run, is sanitized in all but its usual builds.
     if(TEETOTUM_SANITIZE AND "${name}_${build}" MATCHES
-       "^(top_midpoint_(BASELINE|.*FLOAT)|top_split2|oscillator_(trapezoid|midpoint|gauss4)|rigid_body_.*2|flight_lie2)")
+       "^(top_midpoint_(BASELINE|.*FLOAT)|top_split2|oscillator_(trapezoid|midpoint|gauss4)|rigid_body_[a-z]+2|flight_lie2)")
       list(REMOVE_ITEM flags -O2)
     elseif(TEETOTUM_SANITIZE)
       list(APPEND flags -fno-sanitize=all)
