@@ -143,6 +143,16 @@ tt_summary *summarize_study(const char *options, const char *format, ...)
     return summary;
 }
 
+void assert_replay_ends_as(const char *result, const sheet *members, uint64_t member)
+{
+    FILE *csv = fopen("replay.csv", "w");
+    assert_ok(tt_replay_result(result, member, 1, NULL, csv, NULL, &test_error));
+    assert_int_equal(fclose(csv), 0);
+    sheet replayed = sheet_from_file("replay.csv");
+    assert_same_rows(members, member, &replayed, replayed.rows - 1);
+    sheet_free(&replayed);
+}
+
 void assert_same_in_scalar_work_items(const char *yaml, const char *column, const sheet *wanted)
 {
     double *got = calloc(wanted->rows, sizeof *got);

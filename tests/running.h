@@ -27,6 +27,10 @@ sheet replay_study(const char *options, uint64_t member, double every, const cha
 
 tt_summary *summarize_study(const char *options, const char *format, ...) TT_PRINTF(2, 3);
 
+/* The member's replay from a stored result ends in its row of `members`. Use it in a scratch test.
+ */
+void assert_replay_ends_as(const char *result, const sheet *members, uint64_t member);
+
 /* Checks one column against OpenCL with vectors of 1, which is the form that GPUs run. */
 void assert_same_in_scalar_work_items(const char *yaml, const char *column, const sheet *wanted);
 

@@ -4,8 +4,6 @@
 #include "ensemble/pilot/pilot.h"
 #include "output/stored.h"
 
-#include <inttypes.h>
-
 typedef struct replay {
     const tt_design *design;
     uint64_t member;
@@ -74,10 +72,7 @@ static tt_status carry_out(replay *r, double every, const tt_options *options, F
                            tt_member_status *ending, tt_error *error)
 {
     const tt_design *design = r->design;
-    if (r->member >= design->members)
-        return tt_fail(error, TT_INPUT_ERROR,
-                       "there is no member %" PRIu64 "; the last is %" PRIu64, r->member,
-                       design->members - 1);
+    TT_TRY(tt_design_check_member(design, r->member, error));
     if (every == 0)
         every = design->save.count > 0 ? design->save.times.every : design->plan.step;
     TT_TRY(tt_schedule_make(&design->plan, every, (tt_place){0}, &r->times, error));

@@ -169,6 +169,9 @@ static inline bool tt_design_can_use(const tt_design *design, const tt_method *m
 
 /* ---- Members ---- */
 
+/* Fails, giving the last, if there is no such member. */
+tt_status tt_design_check_member(const tt_design *design, uint64_t member, tt_error *error);
+
 double tt_axis_point(const tt_axis *axis, uint64_t index);
 
 /* Fills inputs[i][0 .. count) for each of the model's inputs i, for the members from `first`. May

@@ -6,6 +6,7 @@
 #include "study/design.h"
 #include "study/draws/sampler.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -140,4 +141,12 @@ tt_status tt_design_other_inputs(const tt_design *design, uint64_t first, size_t
                                  double *const *inputs, tt_error *error)
 {
     return fill_inputs(design, TT_OTHER_VALUES, first, count, inputs, error);
+}
+
+tt_status tt_design_check_member(const tt_design *design, uint64_t member, tt_error *error)
+{
+    if (member < design->members)
+        return TT_OK;
+    return tt_fail(error, TT_INPUT_ERROR, "there is no member %" PRIu64 "; the last is %" PRIu64,
+                   member, design->members - 1);
 }

@@ -69,12 +69,7 @@ TEST(a_result_alone_replays_a_member)
     assert_string_equal(cell(&members, 2, "status"), "invalid");
     tt_summary_free(run_to_file());
 
-    FILE *csv = fopen("replay.csv", "w");
-    assert_ok(tt_replay_result("r.nc", 1, 1, NULL, csv, NULL, &test_error));
-    assert_int_equal(fclose(csv), 0);
-    sheet replayed = sheet_from_file("replay.csv");
-    assert_same_rows(&members, 1, &replayed, replayed.rows - 1);
-    sheet_free(&replayed);
+    assert_replay_ends_as("r.nc", &members, 1);
     sheet_free(&members);
 }
 

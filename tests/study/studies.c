@@ -80,3 +80,12 @@ double input_of(const tt_design *design, const char *name, uint64_t member)
     free(column);
     return input;
 }
+
+char *written(const tt_design *design)
+{
+    tt_text text = {0};
+    char *yaml = NULL;
+    tt_design_write(design, &text);
+    assert_ok(tt_text_take(&text, &yaml, &test_error));
+    return yaml;
+}

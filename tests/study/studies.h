@@ -26,4 +26,7 @@ const tt_value *value_of(const tt_design *design, const char *name);
 double *column_of(const tt_design *design, const char *name, uint64_t first, size_t count);
 double input_of(const tt_design *design, const char *name, uint64_t member);
 
+/* As a study file, to free(). */
+char *written(const tt_design *design);
+
 #endif

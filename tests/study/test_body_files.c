@@ -141,15 +141,6 @@ TEST(the_start_attitude_is_given_in_one_way)
     tt_design_free(other);
 }
 
-static char *written(const tt_design *design)
-{
-    tt_text text = {0};
-    char *yaml = NULL;
-    tt_design_write(design, &text);
-    assert_ok(tt_text_take(&text, &yaml, &test_error));
-    return yaml;
-}
-
 TEST(a_written_body_reads_back)
 {
     static const char *const studies[] = {

@@ -108,12 +108,7 @@ TEST(a_stored_body_replays)
     for (size_t i = 0; i < TT_COUNT(studies); i++) {
         sheet members = run_study("", "%s", studies[i]);
         tt_summary_free(store(studies[i]));
-        FILE *csv = fopen("replay.csv", "w");
-        assert_ok(tt_replay_result("r.nc", 1, 1, NULL, csv, NULL, &test_error));
-        assert_int_equal(fclose(csv), 0);
-        sheet replayed = sheet_from_file("replay.csv");
-        assert_same_rows(&members, 1, &replayed, replayed.rows - 1);
-        sheet_free(&replayed);
+        assert_replay_ends_as("r.nc", &members, 1);
         sheet_free(&members);
     }
 }

@@ -20,15 +20,6 @@ static const char elaborate[] =
     "record: {null: min(theta), drift: std(p_phi)}\n"
     "save: {every: 1/7, members: [5, 2]}\n";
 
-static char *written(const tt_design *design)
-{
-    tt_text text = {0};
-    char *yaml = NULL;
-    tt_design_write(design, &text);
-    assert_ok(tt_text_take(&text, &yaml, &test_error));
-    return yaml;
-}
-
 static void check_same_inputs(const tt_design *a, const tt_design *b)
 {
     for (size_t i = 0; i < a->model->input_count; i++) {

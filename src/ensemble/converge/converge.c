@@ -142,10 +142,7 @@ static tt_status carry_out(inquiry *q, tt_design *design, const char *beside, tt
 {
     const tt_options *options = q->options;
     const tt_subject *subject = &q->found.subject;
-    if (subject->member >= subject->design->members)
-        return tt_fail(error, TT_INPUT_ERROR,
-                       "there is no member %" PRIu64 "; the last is %" PRIu64, subject->member,
-                       subject->design->members - 1);
+    TT_TRY(tt_design_check_member(design, subject->member, error));
     TT_TRY(tt_findings_file_open(&q->file, "converge", options, design, error));
     TT_TRY(tt_pilot(design, options, NULL, error));
     TT_TRY(choose_methods(q, beside, error));

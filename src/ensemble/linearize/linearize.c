@@ -3,8 +3,6 @@
 #include "ensemble/linearize/linearization.h"
 #include "ensemble/pilot/pilot.h"
 
-#include <inttypes.h>
-
 typedef struct inquiry {
     const tt_options *options;
     tt_linearization found;
@@ -41,10 +39,7 @@ static tt_status work(tt_job *job, void *context, tt_error *error)
 
 static tt_status carry_out(inquiry *q, tt_design *design, uint64_t member, tt_error *error)
 {
-    if (member >= design->members)
-        return tt_fail(error, TT_INPUT_ERROR,
-                       "there is no member %" PRIu64 "; the last is %" PRIu64, member,
-                       design->members - 1);
+    TT_TRY(tt_design_check_member(design, member, error));
     if (q->options->target.precision != TT_DOUBLE)
         return tt_fail(error, TT_INPUT_ERROR,
                        "linearize takes small differences, so it needs double precision");
