@@ -2,6 +2,7 @@
 #ifndef TT_HOST_BACKEND_H
 #define TT_HOST_BACKEND_H
 
+#include "host/annex.h"
 #include "host/kernel.h"
 #include "host/target.h"
 #include "support/text.h"
@@ -40,11 +41,17 @@ struct tt_backend {
     /* Returns when the work is done. TT_START reads the inputs, and TT_REPORT fills the outputs. */
     tt_status (*launch)(tt_backend *backend, tt_entry entry, const tt_launch *launch,
                         size_t members, tt_error *error);
+    /* These two are NULL where kernels work in the caller's own memory. */
+    tt_status (*send_inputs)(tt_backend *backend, tt_error *error);
+    tt_status (*fetch_outputs)(tt_backend *backend, tt_error *error);
     /* The first bytes of the state, whose layout is the same on every back end. */
     tt_status (*read_state)(tt_backend *backend, void *to, size_t bytes, tt_error *error);
     tt_status (*write_state)(tt_backend *backend, const void *from, size_t bytes, tt_error *error);
     /* No column is in two of the swaps. */
     tt_status (*swap)(tt_backend *backend, const tt_swap *swaps, size_t count, tt_error *error);
+    /* NULL unless it is a device with double precision. The watcher is of the wait to compile. */
+    tt_status (*open_annex)(tt_backend *backend, const char *source, tt_watcher watcher,
+                            tt_annex **annex, tt_error *error);
     void (*close)(tt_backend *backend);
 };
 

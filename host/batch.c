@@ -1,10 +1,10 @@
 #include "host/batch.h"
 
 #include "host/repack.h"
+#include "kernels/crossing.h"
 #include "support/clock.h"
 #include "support/sizes.h"
 
-#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -65,11 +65,6 @@ size_t tt_batch_best_size(const tt_backend *backend, const tt_plan *plan, size_t
     return members < unit ? unit : members / unit * unit;
 }
 
-static size_t whole_granules(size_t members)
-{
-    return (members + TT_GRANULE - 1) / TT_GRANULE * TT_GRANULE;
-}
-
 static uint64_t steps_between_checks(uint64_t steps)
 {
     const uint64_t spread = steps / LEAST_ENERGY_CHECKS;
@@ -120,7 +115,7 @@ tt_status tt_batch_create(tt_backend *backend, const tt_plan *plan, size_t capac
     made->plan = *plan;
     made->launch = (tt_launch){
         /* An odd number of granules, or every row would fall in the same sets of the cache. */
-        .stride = whole_granules(capacity) | TT_GRANULE,
+        .stride = tt_round_up(capacity, TT_GRANULE) | TT_GRANULE,
         .steps = plan->steps,
         .check_every = steps_between_checks(plan->steps),
         .watched = plan->program != NULL,
@@ -145,18 +140,16 @@ void tt_batch_free(tt_batch *batch)
     free(batch);
 }
 
-/* A number that single precision cannot hold becomes NaN, and its member invalid. */
-static void split_inputs(const tt_batch *batch)
+static void split_inputs(const tt_batch *batch, size_t count)
 {
     const size_t stride = batch->launch.stride;
-#pragma omp parallel for num_threads(batch->backend->threads) if (batch->count > TT_GRANULE)
+#pragma omp parallel for num_threads(batch->backend->threads) if (count > TT_GRANULE)
     for (size_t row = 0; row < batch->input_count; row++) {
         float *high = batch->split + 2 * row * stride;
-        for (size_t i = 0; i < whole_granules(batch->count); i++) {
-            const double x = batch->inputs[row * stride + i];
-            const bool fits = x == 0 || (fabs(x) >= (double)FLT_MIN && fabs(x) <= (double)FLT_MAX);
-            high[i] = fits ? (float)x : NAN;
-            high[stride + i] = (float)(x - (double)high[i]);
+        for (size_t i = 0; i < count; i++) {
+            const tt_halves halves = tt_split(batch->inputs[row * stride + i]);
+            high[i] = halves.high;
+            high[stride + i] = halves.low;
         }
     }
 }
@@ -167,10 +160,8 @@ static void join_outputs(const tt_batch *batch)
 #pragma omp parallel for num_threads(batch->backend->threads) if (batch->count > TT_GRANULE)
     for (size_t row = 0; row < batch->output_count; row++) {
         const float *high = batch->split + 2 * row * stride;
-        for (size_t i = 0; i < batch->count; i++) {
-            const double x = (double)high[i] + (double)high[stride + i];
-            batch->outputs[row * stride + i] = isnan(x) ? (double)NAN : x;
-        }
+        for (size_t i = 0; i < batch->count; i++)
+            batch->outputs[row * stride + i] = tt_join(high[i], high[stride + i]);
     }
 }
 
@@ -180,19 +171,27 @@ static tt_status launch(tt_batch *batch, tt_entry entry, tt_error *error)
     return batch->backend->launch(batch->backend, entry, &batch->launch, members, error);
 }
 
-tt_status tt_batch_start(tt_batch *batch, size_t count, tt_error *error)
+tt_status tt_batch_start_in_place(tt_batch *batch, size_t count, tt_error *error)
 {
     batch->count = count;
     batch->launch.step = 0;
     batch->launch_steps = FIRST_LAUNCH_STEPS;
     batch->repacked_at = 0;
     tt_repacker_start(&batch->repacker, count);
-    /* Spare lanes get a NaN, which makes them invalid, so no block iterates for their sake. */
-    for (size_t i = 0; i < whole_granules(count); i++)
-        batch->input_columns[TT_IN_STEP][i] = i < count ? batch->plan.step : (double)NAN;
-    if (batch->split)
-        split_inputs(batch);
     return launch(batch, TT_START, error);
+}
+
+tt_status tt_batch_start(tt_batch *batch, size_t count, tt_error *error)
+{
+    const size_t lane_count = tt_round_up(count, TT_GRANULE);
+    double *steps = batch->input_columns[TT_IN_STEP];
+    for (size_t i = 0; i < lane_count; i++)
+        steps[i] = tt_step_of_lane(batch->plan.step, i, count);
+    if (batch->split)
+        split_inputs(batch, lane_count);
+    if (batch->backend->send_inputs)
+        TT_TRY(batch->backend->send_inputs(batch->backend, error));
+    return tt_batch_start_in_place(batch, count, error);
 }
 
 /* Time decides only where launches end, and no result depends on that. */
@@ -239,10 +238,32 @@ tt_status tt_batch_advance(tt_batch *batch, uint64_t step, tt_watcher watcher, t
     return tt_fail(error, TT_CANCELLED, "interrupted");
 }
 
-tt_status tt_batch_report(tt_batch *batch, double fraction, tt_error *error)
+tt_status tt_batch_report_in_place(tt_batch *batch, double fraction, tt_error *error)
 {
     batch->launch.side_step = (uint64_t)(fraction * (double)TT_WHOLE_STEP);
-    TT_TRY(launch(batch, TT_REPORT, error));
+    return launch(batch, TT_REPORT, error);
+}
+
+bool tt_batch_places(const tt_batch *batch, double *places)
+{
+    if (batch->repacker.swap_count == 0)
+        return false;
+    for (size_t i = 0; i < batch->count; i++)
+        places[i] = (double)i;
+    tt_repacker_restore(&batch->repacker, places);
+    return true;
+}
+
+size_t tt_batch_stride(const tt_batch *batch)
+{
+    return batch->launch.stride;
+}
+
+tt_status tt_batch_report(tt_batch *batch, double fraction, tt_error *error)
+{
+    TT_TRY(tt_batch_report_in_place(batch, fraction, error));
+    if (batch->backend->fetch_outputs)
+        TT_TRY(batch->backend->fetch_outputs(batch->backend, error));
     if (batch->split)
         join_outputs(batch);
     for (size_t output = 0; output < batch->output_count; output++)

@@ -41,4 +41,15 @@ tt_status tt_batch_unpack(tt_batch *batch, tt_reader *reader, tt_error *error);
 double *tt_batch_output(const tt_batch *batch, size_t output);
 size_t tt_batch_output_count(const tt_batch *batch);
 
+/* ---- For an annex, which fills the inputs and reads the outputs on the device ---- */
+
+tt_status tt_batch_start_in_place(tt_batch *batch, size_t count, tt_error *error);
+tt_status tt_batch_report_in_place(tt_batch *batch, double fraction, tt_error *error);
+
+/* From one row of the device's buffers to the next, in numbers. */
+size_t tt_batch_stride(const tt_batch *batch);
+
+/* If members have changed places, answers true and gives each one's column in those outputs. */
+bool tt_batch_places(const tt_batch *batch, double *places);
+
 #endif

@@ -52,6 +52,14 @@ enum {
     TT_OUT_MODEL
 };
 
+/* Where one of a study's columns comes from. TT_OUT_STEPS stands for the time. */
+typedef struct tt_column {
+    tt_u64 output;
+    /* For the mean rate of that output, the output that is its rate, and the model's input that is
+     * its start value. Otherwise both are 0. */
+    tt_u64 rate, start;
+} tt_column;
+
 /* In one member's step of peak.h. */
 enum {
     TT_PEAK_FLOPS = 384

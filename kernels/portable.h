@@ -56,6 +56,7 @@
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("unroll")
 #define EACH(i) for (int i = 0; i < TT_PACKS; i++)
+#define ACROSS(i, count) for (int i = 0; i < (count); i++)
 #define BUILTIN(name) name
 
 #if TT_WIDTH == 1
@@ -96,6 +97,7 @@ typedef PACK_OF(JOIN(u, INTEGER)) bits;
 #define BUILTIN(name) BY_PRECISION(__builtin_##name, __builtin_##name##f)
 
 // NOLINTBEGIN(bugprone-macro-parentheses): these declare i
+#define ACROSS(i, count) _Pragma("omp simd") for (int i = 0; i < (count); i++)
 #if TT_VECTORS
 #define EACH(i) for (int i = 0; i < TT_PACKS; i++)
 #else

@@ -5,14 +5,8 @@
 #ifndef TT_KERNELS_PROGRAM_H
 #define TT_KERNELS_PROGRAM_H
 
+#include "kernels/integers.h"
 #include "kernels/opcode.h"
-
-#if defined(__OPENCL_VERSION__) || defined(__OPENCL_C_VERSION__)
-typedef ulong tt_u64;
-#else
-#include <stdint.h>
-typedef uint64_t tt_u64;
-#endif
 
 enum {
     TT_MOST_INSTRUCTIONS = 2000,

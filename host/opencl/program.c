@@ -40,27 +40,33 @@ static tt_status explain_failure(cl_program program, const tt_device *device, tt
     return TT_SYSTEM_ERROR;
 }
 
-tt_status tt_program_build(cl_context context, const tt_device *device, const tt_target *target,
-                           const tt_kernel *kernel, cl_program *program, tt_error *error)
+tt_status tt_program_compile(cl_context context, const tt_device *device, const char *source,
+                             const char *options, cl_program *program, tt_error *error)
 {
-    char *source = NULL;
-    TT_TRY(tt_source_join(&(tt_text){0}, kernel, "kernels/entry.cl", &source, error));
     cl_int code = CL_SUCCESS;
-    *program = clCreateProgramWithSource(context, 1, (const char *[]){source}, NULL, &code);
-    free(source);
+    *program = clCreateProgramWithSource(context, 1, &source, NULL, &code);
     TT_TRY(tt_opencl_check(code, "take the kernel's source", error));
-
-    const bool single = target->precision == TT_FLOAT;
-    const tt_packing packing = tt_packing_for(device, target, kernel);
-    char options[160];
-    snprintf(options, sizeof options,
-             "-cl-std=CL1.2 -w -DTT_SINGLE=%d -DTT_WIDTH=%d -DTT_PACKS=%d%s", single, packing.width,
-             packing.packs,
-             single && device->rounds_single ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
     code = clBuildProgram(*program, 1, &device->id, options, NULL, NULL);
     if (code == CL_BUILD_PROGRAM_FAILURE)
         return explain_failure(*program, device, error);
     return tt_opencl_check(code, "build the kernel", error);
+}
+
+tt_status tt_program_build(cl_context context, const tt_device *device, const tt_target *target,
+                           const tt_kernel *kernel, cl_program *program, tt_error *error)
+{
+    const bool single = target->precision == TT_FLOAT;
+    const tt_packing packing = tt_packing_for(device, target, kernel);
+    char options[160];
+    snprintf(options, sizeof options,
+             TT_OPENCL_OPTIONS " -DTT_SINGLE=%d -DTT_WIDTH=%d -DTT_PACKS=%d%s", single,
+             packing.width, packing.packs,
+             single && device->rounds_single ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
+    char *source = NULL;
+    TT_TRY(tt_source_join(&(tt_text){0}, kernel, "kernels/entry.cl", &source, error));
+    const tt_status status = tt_program_compile(context, device, source, options, program, error);
+    free(source);
+    return status;
 }
 
 tt_status tt_program_shape(cl_context context, cl_command_queue queue, cl_program program,

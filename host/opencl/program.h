@@ -13,7 +13,11 @@ typedef struct tt_packing {
 tt_packing tt_packing_for(const tt_device *device, const tt_target *target,
                           const tt_kernel *kernel);
 
-/* `program` may be set even on failure, and is then still to be released. */
+#define TT_OPENCL_OPTIONS "-cl-std=CL1.2 -w"
+
+/* In these two `program` may be set even on failure, and is then still to be released. */
+tt_status tt_program_compile(cl_context context, const tt_device *device, const char *source,
+                             const char *options, cl_program *program, tt_error *error);
 tt_status tt_program_build(cl_context context, const tt_device *device, const tt_target *target,
                            const tt_kernel *kernel, cl_program *program, tt_error *error);
 

@@ -1,5 +1,6 @@
 #include "ensemble/group.h"
 
+#include "kernels/clock.h"
 #include "support/sizes.h"
 
 #include <math.h>
@@ -10,17 +11,24 @@ enum {
     MEMBERS_SAMPLED_AT_ONCE = 1024
 };
 
-static size_t kernel_output(const tt_model *model, const tt_output *output)
+/* A model's last inputs are the start values of its state. */
+tt_column tt_column_of(const tt_design *design, size_t index)
 {
+    const tt_model *model = design->model;
+    const tt_output *output = &design->outputs[index];
+    const size_t quantity = TT_OUT_MODEL + output->quantity;
     switch (output->kind) {
     case TT_OUTPUT_TIME:
-        return TT_OUT_STEPS;
+        return (tt_column){.output = TT_OUT_STEPS};
     case TT_OUTPUT_ENERGY_ERROR:
-        return TT_OUT_ENERGY_ERROR;
+        return (tt_column){.output = TT_OUT_ENERGY_ERROR};
     case TT_OUTPUT_RECORD:
-        return TT_OUT_MODEL + model->quantity_count + output->signal;
+        return (tt_column){.output = TT_OUT_MODEL + model->quantity_count + output->signal};
+    case TT_OUTPUT_MEAN_RATE:
+        return (tt_column){quantity, .rate = quantity + model->state_count / 2,
+                           .start = model->input_count - model->state_count + output->quantity};
     default:
-        return TT_OUT_MODEL + output->quantity;
+        return (tt_column){.output = quantity};
     }
 }
 
@@ -34,10 +42,9 @@ tt_status tt_group_open(tt_group *group, const tt_design *design, tt_backend *ba
         return tt_fail_memory(error);
     for (size_t i = 0; i < design->output_count; i++) {
         const tt_output *output = &design->outputs[i];
-        group->outputs[i] =
-            output->kind == TT_OUTPUT_MEAN_RATE
-                ? tt_arena_alloc(&group->arena, capacity, sizeof(double))
-                : tt_batch_output(group->batch, kernel_output(design->model, output));
+        group->outputs[i] = output->kind == TT_OUTPUT_MEAN_RATE
+                                ? tt_arena_alloc(&group->arena, capacity, sizeof(double))
+                                : tt_batch_output(group->batch, tt_column_of(design, i).output);
         if (!group->outputs[i])
             return tt_fail_memory(error);
     }
@@ -100,44 +107,37 @@ tt_status tt_group_start(tt_group *group, uint64_t first, size_t count, tt_error
     return tt_batch_start(group->batch, count, error);
 }
 
-static double time_of_end(const tt_group *group, size_t lane)
+/* The times take the place of the counts of steps. */
+static void tell_times(const tt_group *group, double now)
 {
-    const tt_plan *plan = &group->design->plan;
-    const uint64_t steps = (uint64_t)tt_batch_output(group->batch, TT_OUT_STEPS)[lane];
-    const double fraction = tt_batch_output(group->batch, TT_OUT_FRACTION)[lane];
-    const double time = tt_step_time(plan, steps);
-    if (group->chunk.status[lane] != TT_MEMBER_STOPPED || fraction == 0)
-        return time;
-    return fmin(fma(fraction, plan->step, time), tt_step_time(plan, steps + 1));
+    const tt_clock clock = tt_clock_of(&group->design->plan);
+    const double *status = group->chunk.status;
+    const double *fraction = tt_batch_output(group->batch, TT_OUT_FRACTION);
+    double *steps = tt_batch_output(group->batch, TT_OUT_STEPS);
+    for (size_t i = 0; i < group->chunk.count; i++)
+        steps[i] = status[i] == TT_MEMBER_OK
+                       ? now
+                       : tt_time_of_end(clock, status[i], steps[i], fraction[i]);
 }
 
-/* A model's last inputs are the start values of its state. */
-static void find_mean_rate(const tt_group *group, size_t coordinate, double *means)
+static void find_mean_rate(const tt_group *group, tt_column column, double *means)
 {
-    const tt_model *model = group->design->model;
-    const double *start = group->chunk.inputs[model->input_count - model->state_count + coordinate];
+    const double *start = group->chunk.inputs[column.start];
     const double *time = tt_batch_output(group->batch, TT_OUT_STEPS);
-    const double *now = tt_batch_output(group->batch, TT_OUT_MODEL + coordinate);
-    const double *rate =
-        tt_batch_output(group->batch, TT_OUT_MODEL + model->state_count / 2 + coordinate);
-    for (size_t i = 0; i < group->chunk.count; i++) {
-        const double mean = time[i] > 0 ? (now[i] - start[i]) / time[i] : rate[i];
-        means[i] = isnan(mean) ? (double)NAN : mean;
-    }
+    const double *now = tt_batch_output(group->batch, column.output);
+    const double *rate = tt_batch_output(group->batch, column.rate);
+    for (size_t i = 0; i < group->chunk.count; i++)
+        means[i] = tt_mean_rate(start[i], now[i], rate[i], time[i]);
 }
 
 tt_status tt_group_look(tt_group *group, tt_moment moment, tt_watcher watcher, tt_error *error)
 {
     TT_TRY(tt_batch_advance(group->batch, moment.step, watcher, error));
     TT_TRY(tt_batch_report(group->batch, moment.fraction, error));
-    double *steps = tt_batch_output(group->batch, TT_OUT_STEPS);
-    for (size_t i = 0; i < group->chunk.count; i++) {
-        const bool running = group->chunk.status[i] == TT_MEMBER_OK;
-        steps[i] = running ? moment.time : time_of_end(group, i);
-    }
+    tell_times(group, moment.time);
     for (size_t i = 0; i < group->design->output_count; i++)
         if (group->design->outputs[i].kind == TT_OUTPUT_MEAN_RATE)
-            find_mean_rate(group, group->design->outputs[i].quantity, group->outputs[i]);
+            find_mean_rate(group, tt_column_of(group->design, i), group->outputs[i]);
     return TT_OK;
 }
 

@@ -14,6 +14,8 @@ typedef struct tt_group {
     tt_arena arena;
 } tt_group;
 
+tt_column tt_column_of(const tt_design *design, size_t output);
+
 /* Close it even if this fails. */
 tt_status tt_group_open(tt_group *group, const tt_design *design, tt_backend *backend,
                         size_t capacity, tt_error *error);

@@ -14,9 +14,9 @@ teetotum_part(model_file SOURCES body_file.c fields.c keys.c model_file.c phrase
 teetotum_part(study
   SOURCES attitude.c axis.c built_in.c correlations.c design.c draft.c members.c models.c outputs.c
           rows.c samples.c save.c sensitive.c stop.c study.c times.c values.c write.c
-          draws/copula.c draws/distribution.c draws/hypercube.c draws/invert.c draws/moments.c
-          draws/random.c draws/read.c draws/sampler.c draws/sobol.c draws/sobol_seeds.c
+          draws/copula.c draws/distribution.c draws/moments.c draws/read.c draws/sampler.c
+          draws/sobol.c draws/sobol_seeds.c
   USES tt_model tt_model_file tt_table)
-target_include_directories(tt_study SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
+target_include_directories(tt_study SYSTEM PUBLIC ${RANDOM123_INCLUDE_DIR})
 teetotum_body(tt_study rigid_body lie2 lie4 lie6 lie8 split2 split4 split6 split8)
 teetotum_body(tt_study flight lie2 lie4 lie6 lie8)

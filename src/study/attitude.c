@@ -4,7 +4,6 @@
 #include "study/body_file.h"
 #include "study/draft.h"
 #include "study/draws/distribution.h"
-#include "study/draws/random.h"
 
 #include <math.h>
 
@@ -59,7 +58,7 @@ static tt_status find_way(const tt_draft *draft, tt_attitude_way *way, tt_error 
 static tt_draw euler_draw(const char *name)
 {
     const bool tilt = strcmp(name, "theta_0") == 0;
-    return (tt_draw){.distribution = tilt ? &tt_tilt : &tt_distributions[TT_UNIFORM],
+    return (tt_draw){.family = tilt ? TT_TILT : TT_UNIFORM,
                      .parameters = {0, 2 * M_PI},
                      .stream = tt_draw_stream(name)};
 }

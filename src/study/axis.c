@@ -1,6 +1,6 @@
 #include "study/axis.h"
 
-#include "kernels/draw.h"
+#include "kernels/draws/inverse.h"
 #include "kernels/math/elementary.h"
 #include "study/fields.h"
 

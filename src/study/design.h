@@ -4,6 +4,7 @@
 #define TT_STUDY_DESIGN_H
 
 #include "host/plan.h"
+#include "kernels/draws/recipe.h"
 #include "model/model.h"
 #include "study/table.h"
 #include "support/arena.h"
@@ -18,16 +19,6 @@ typedef struct tt_axis {
     double from, to;
     bool logarithmic;
 } tt_axis;
-
-typedef struct tt_draw {
-    const struct tt_distribution *distribution;
-    double parameters[3];
-    bool bounded;
-    double bounds[2];
-    uint64_t stream;  /* a hash of the value's name */
-    double shares[2]; /* of the whole distribution, at the bounds or at a triangle's mode */
-    bool mirrored;    /* whether the shares are counted from the top */
-} tt_draw;
 
 /* Pearson's, between two of the model's inputs. */
 typedef struct tt_correlation {
@@ -96,19 +87,6 @@ typedef struct tt_save {
     const uint64_t *listed; /* ascending; or NULL, for the first `count` */
 } tt_save;
 
-typedef enum tt_sampler {
-    TT_RANDOM,
-    TT_LHS,
-    TT_SOBOL
-} tt_sampler;
-
-/* Sample s belongs to replicate s % TT_REPLICATES, and the replicates' spread gives intervals.
- * Under `sobol` each is a sequence with a scramble of its own. Under `lhs` they are a random
- * partition of one hypercube, so their spread overstates the error. */
-enum {
-    TT_REPLICATES = 8
-};
-
 /* "random", "lhs" and "sobol" by tt_sampler, ending in NULL. */
 extern const char *const tt_sampler_names[];
 
@@ -129,12 +107,13 @@ typedef struct tt_design {
     size_t varying_count;
     size_t axis_count;
     size_t draw_count;
+    const tt_draw *draws;  /* in the order of `varying` */
     bool uniform_attitude; /* phi_0, theta_0 and psi_0 are the draws of `attitude_0: uniform` */
     const tt_correlation *correlations;
     size_t correlation_count;
-    const struct tt_copula *copula; /* NULL if the draws are independent */
-    const struct tt_sobol *sobol;   /* under that sampler, two dimensions for each draw */
-    bool avx2;                      /* draws may use AVX2, which changes no bit */
+    const tt_copula *copula; /* NULL if the draws are independent */
+    const tt_sobol *sobol;   /* under that sampler, two dimensions for each draw */
+    bool avx2;               /* the host's loops may use AVX2, which changes no bit */
 
     tt_table *table;            /* or NULL */
     const char *table_path;     /* as the study gave it; NULL for none, and for arrays */
@@ -179,15 +158,19 @@ double tt_axis_point(const tt_axis *axis, uint64_t index);
 tt_status tt_design_inputs(const tt_design *design, uint64_t first, size_t count,
                            double *const *inputs, tt_error *error);
 
-/* The same, but from a second set of draws that is independent of the members' own, for
- * sensitivity. Under `sobol` it takes further dimensions of the same points. */
+/* The same for only the inputs that come from a grid axis or the table. */
+tt_status tt_design_listed_inputs(const tt_design *design, uint64_t first, size_t count,
+                                  double *const *inputs, tt_error *error);
+
+/* Like tt_design_inputs, but from a second set of draws that is independent of the members' own,
+ * for sensitivity. Under `sobol` it takes further dimensions of the same points. */
 tt_status tt_design_other_inputs(const tt_design *design, uint64_t first, size_t count,
                                  double *const *inputs, tt_error *error);
 
 /* The index among the model's inputs of one of the draws. */
 static inline size_t tt_drawn_input(const tt_design *design, size_t draw)
 {
-    return design->varying[design->varying_count - design->draw_count + draw];
+    return design->draws[draw].input;
 }
 
 static inline uint64_t tt_design_row(const tt_design *design, uint64_t member)
@@ -204,6 +187,9 @@ static inline uint64_t tt_saved_member(const tt_save *save, uint64_t index)
 
 /* Makes the plan so many equal steps of the method. */
 void tt_design_adopt(tt_design *design, const tt_method *method, uint64_t steps);
+
+/* What kernels/clock.h needs to tell the time. */
+struct tt_clock tt_clock_of(const tt_plan *plan);
 
 /* The time after some steps: 0.3 rather than 3 * 0.1, and after the last step the duration. */
 double tt_step_time(const tt_plan *plan, uint64_t step);

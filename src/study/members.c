@@ -5,6 +5,7 @@
  * when the digit has gone round. Each value is therefore computed once a call, and then copied. */
 #include "study/design.h"
 #include "study/draws/sampler.h"
+#include "support/sizes.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -24,18 +25,13 @@ typedef struct digit {
     size_t period;     /* where the stretch ends or starts to repeat */
 } digit;
 
-static size_t least(uint64_t a, size_t b)
-{
-    return a < b ? (size_t)a : b;
-}
-
 static digit first_run(uint64_t first, size_t count, uint64_t stride, uint64_t radix)
 {
-    const size_t period = least(stride * radix, count);
+    const size_t period = tt_least(stride * radix, count);
     return (digit){.stride = stride,
                    .radix = radix,
                    .value = first / stride % radix,
-                   .end = least(stride - first % stride, period),
+                   .end = tt_least(stride - first % stride, period),
                    .period = period};
 }
 
@@ -43,7 +39,7 @@ static void next_run(digit *d)
 {
     d->value = d->value + 1 == d->radix ? 0 : d->value + 1;
     d->start = d->end;
-    d->end = least(d->end + d->stride, d->period);
+    d->end = tt_least(d->end + d->stride, d->period);
 }
 
 static void fill(double *column, size_t start, size_t end, double value)
@@ -55,7 +51,7 @@ static void fill(double *column, size_t start, size_t end, double value)
 static void repeat(double *column, size_t period, size_t count)
 {
     for (size_t filled = period; filled < count; filled *= 2)
-        memcpy(column + filled, column, least(filled, count - filled) * sizeof *column);
+        memcpy(column + filled, column, tt_least(filled, count - filled) * sizeof *column);
 }
 
 static void fill_axis(const tt_axis *axis, digit d, size_t count, double *column)
@@ -68,7 +64,7 @@ static void fill_axis(const tt_axis *axis, digit d, size_t count, double *column
 static void fill_draws(const tt_design *design, tt_draw_set set, digit d, size_t count,
                        double *const *inputs)
 {
-    const size_t to_last = least(d.radix - d.value, d.period);
+    const size_t to_last = tt_least(d.radix - d.value, d.period);
     tt_sampler_fill(design, set, d.value, to_last, inputs, 0);
     if (to_last < d.period)
         tt_sampler_fill(design, set, 0, d.period - to_last, inputs, to_last);
@@ -83,7 +79,7 @@ static tt_status fill_rows(const tt_table *table, digit d, size_t count, double 
     const tt_table_shape *shape = tt_table_shape_of(table);
     while (d.start < d.period) {
         const uint64_t needed = 1 + (d.period - d.end + d.stride - 1) / d.stride;
-        const size_t rows = least(needed, least(d.radix - d.value, ROWS_AT_ONCE));
+        const size_t rows = tt_least(needed, tt_least(d.radix - d.value, ROWS_AT_ONCE));
         TT_TRY(tt_table_numbers(table, d.value, rows, numbers, error));
         const double *cell = numbers;
         for (size_t row = 0; row < rows; row++, next_run(&d))
@@ -109,8 +105,8 @@ static tt_status fill_table(const tt_table *table, digit d, size_t count, double
     return status;
 }
 
-static tt_status fill_inputs(const tt_design *design, tt_draw_set set, uint64_t first, size_t count,
-                             double *const *inputs, tt_error *error)
+tt_status tt_design_listed_inputs(const tt_design *design, uint64_t first, size_t count,
+                                  double *const *inputs, tt_error *error)
 {
     uint64_t stride = design->members;
     for (size_t i = 0; i < design->axis_count; i++) {
@@ -119,16 +115,22 @@ static tt_status fill_inputs(const tt_design *design, tt_draw_set set, uint64_t 
         stride /= axis->count;
         fill_axis(axis, first_run(first, count, stride, axis->count), count, inputs[input]);
     }
+    if (!design->table)
+        return TT_OK;
+    const digit row = first_run(first, count, design->samples, design->rows);
+    return fill_table(design->table, row, count, inputs, error);
+}
+
+static tt_status fill_inputs(const tt_design *design, tt_draw_set set, uint64_t first, size_t count,
+                             double *const *inputs, tt_error *error)
+{
     fill_draws(design, set, first_run(first, count, 1, design->samples), count, inputs);
     for (size_t i = 0; i < design->model->input_count; i++) {
         const tt_value *value = &design->values[i];
         if (value->source == TT_FROM_DEFAULT || value->source == TT_FROM_CONSTANT)
             fill(inputs[i], 0, count, value->constant);
     }
-    if (!design->table)
-        return TT_OK;
-    const digit row = first_run(first, count, design->samples, design->rows);
-    return fill_table(design->table, row, count, inputs, error);
+    return tt_design_listed_inputs(design, first, count, inputs, error);
 }
 
 tt_status tt_design_inputs(const tt_design *design, uint64_t first, size_t count,

@@ -36,6 +36,24 @@ static tt_status read_sampler(tt_design *design, const tt_node *node, tt_error *
                       tt_suggestion_hint(&suggestion));
 }
 
+/* In the model's order, which a stored study keeps, since Sobol's dimensions follow it. */
+static tt_status list_draws(tt_draft *draft, tt_error *error)
+{
+    tt_design *design = draft->design;
+    tt_draw *draws = tt_arena_alloc(&design->arena, design->model->input_count + 1, sizeof *draws);
+    if (!draws)
+        return tt_fail_memory(error);
+    design->draws = draws;
+    for (size_t i = 0; i < design->model->input_count; i++) {
+        if (design->values[i].source == TT_FROM_DRAW) {
+            draft->varying[design->varying_count++] = i;
+            draws[design->draw_count] = design->values[i].draw;
+            draws[design->draw_count++].input = (uint32_t)i;
+        }
+    }
+    return TT_OK;
+}
+
 tt_status tt_draft_samples(tt_draft *draft, tt_error *error)
 {
     tt_design *design = draft->design;
@@ -48,13 +66,7 @@ tt_status tt_draft_samples(tt_draft *draft, tt_error *error)
     }
     if (seed)
         TT_TRY(tt_read_whole(seed, "seed", &design->seed, error));
-    /* In the model's order, which a stored study keeps, since Sobol's dimensions follow it. */
-    for (size_t i = 0; i < design->model->input_count; i++) {
-        if (design->values[i].source == TT_FROM_DRAW) {
-            draft->varying[design->varying_count++] = i;
-            design->draw_count++;
-        }
-    }
+    TT_TRY(list_draws(draft, error));
     tt_isa isa = TT_BASELINE; /* a bad choice of it is for the back end to report */
     design->avx2 = tt_isa_choose(&isa, NULL) == TT_OK && isa != TT_BASELINE;
     return sampler ? read_sampler(design, sampler, error) : TT_OK;

@@ -1,4 +1,5 @@
 /* Steps and save times. Both are counted in integers, so that no time is reached by adding. */
+#include "kernels/clock.h"
 #include "study/draft.h"
 #include "support/number.h"
 
@@ -21,23 +22,26 @@ static double intervals_in(double duration, double length)
     return fmax(1, is_nearly_whole(quotient) ? nearbyint(quotient) : ceil(quotient));
 }
 
-/* x * times / parts. Where x is a short decimal, working on its digits rounds only once, so that a
- * third of 0.3 is 0.1 and not 0.09999999999999999. */
-static double share_of(double x, uint64_t times, uint64_t parts)
+static tt_decimal decimal_of(double x)
 {
     double scale = 1;
     for (int decimals = 0; decimals <= 22 && x * scale < 1e15; decimals++) {
         const double digits = nearbyint(x * scale);
         if (digits / scale == x)
-            return digits * (double)times / (scale * (double)parts);
+            return (tt_decimal){x, digits, scale};
         scale *= 10;
     }
-    return x * ((double)times / (double)parts);
+    return (tt_decimal){.value = x};
+}
+
+tt_clock tt_clock_of(const tt_plan *plan)
+{
+    return (tt_clock){decimal_of(plan->duration), plan->step, plan->steps};
 }
 
 double tt_step_time(const tt_plan *plan, uint64_t step)
 {
-    return step == plan->steps ? plan->duration : share_of(plan->duration, step, plan->steps);
+    return tt_time_after(tt_clock_of(plan), step);
 }
 
 static tt_status read_positive(const tt_node *node, double *number, tt_error *error)
@@ -100,7 +104,7 @@ tt_status tt_draft_steps(tt_draft *draft, tt_error *error)
 /* Where index * every falls among the steps. */
 static tt_moment locate(const tt_plan *plan, double every, uint64_t index)
 {
-    const double time = share_of(every, index, 1);
+    const double time = tt_decimal_share(decimal_of(every), index, 1);
     const double position = time / plan->step;
     if (is_nearly_whole(position)) {
         const uint64_t step = (uint64_t)nearbyint(position);

@@ -30,9 +30,9 @@ static void describe_axis(const tt_axis *axis, tt_text *text)
 
 static void describe_draw(const tt_draw *draw, tt_text *text)
 {
-    tt_text_add(text, "%s", draw->distribution->name);
-    for (size_t i = 0; i < draw->distribution->parameter_count; i++)
-        tt_text_add(text, "%s %g", draw->distribution->captions[i], draw->parameters[i]);
+    tt_text_add(text, "%s", tt_distribution_of(draw)->name);
+    for (size_t i = 0; i < tt_distribution_of(draw)->parameter_count; i++)
+        tt_text_add(text, "%s %g", tt_distribution_of(draw)->captions[i], draw->parameters[i]);
     if (draw->bounded)
         tt_text_add(text, ", between %g and %g", draw->bounds[0], draw->bounds[1]);
 }
@@ -80,11 +80,11 @@ static void write_axis(const tt_axis *axis, tt_text *yaml)
 
 static void write_draw(const tt_draw *draw, tt_text *yaml)
 {
-    tt_text_add(yaml, "{%s: ", draw->distribution->name);
-    if (draw->distribution->parameter_count == 1)
+    tt_text_add(yaml, "{%s: ", tt_distribution_of(draw)->name);
+    if (tt_distribution_of(draw)->parameter_count == 1)
         tt_text_add(yaml, "%s", tt_number_text(draw->parameters[0]).text);
     else
-        write_numbers(draw->parameters, draw->distribution->parameter_count, yaml);
+        write_numbers(draw->parameters, tt_distribution_of(draw)->parameter_count, yaml);
     if (draw->bounded) {
         tt_text_add(yaml, ", bounds: ");
         write_numbers(draw->bounds, 2, yaml);

@@ -13,4 +13,9 @@ static inline size_t tt_least(uint64_t a, size_t b)
     return a < b ? (size_t)a : b;
 }
 
+static inline size_t tt_round_up(size_t count, size_t unit)
+{
+    return (count + unit - 1) / unit * unit;
+}
+
 #endif

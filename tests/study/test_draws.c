@@ -1,5 +1,6 @@
+#include "kernels/draws/random.h"
 #include "studies.h"
-#include "study/draws/random.h"
+#include "study/draws/distribution.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,4 +1,5 @@
 /* Each sampler's marginals and strata. */
+#include "kernels/draws/sobol.h"
 #include "kernels/math/normal_share.h"
 #include "studies.h"
 #include "study/draws/moments.h"
@@ -128,7 +129,8 @@ TEST(unscrambled_points_are_scipys)
         tt_sobol sobol;
         tt_sobol_prepare(&sobol, d, 1);
         for (size_t i = 0; i < TT_COUNT(wanted); i++)
-            sums[i] += 0x1p14 * (double)(d + 1) * tt_sobol_point(&sobol, wanted[i][0]);
+            sums[i] += 0x1p14 * (double)(d + 1) * 0x1p-64 *
+                       (double)tt_reversed(tt_sobol_digits(&sobol, wanted[i][0]));
     }
     for (size_t i = 0; i < TT_COUNT(wanted); i++)
         assert_same_bits(sums[i], (double)wanted[i][1]);

@@ -2,7 +2,7 @@
  * Members are grid points x rows x samples, so each of those can be searched by itself. */
 #include "ensemble/pilot/sample.h"
 
-#include "study/draws/random.h"
+#include "kernels/draws/random.h"
 #include "study/draws/sampler.h"
 #include "support/sizes.h"
 

@@ -5,6 +5,11 @@
 #include "output/journal/digest.h"
 #include "support/sizes.h"
 
+/* Fewer would not repay the compiling of more kernels. */
+enum {
+    FEWEST_RESIDENTS = 1 << 16
+};
+
 tt_interval tt_shard_members(const tt_design *design, tt_shard shard)
 {
     if (shard.count == 0)
@@ -43,6 +48,7 @@ tt_status tt_assign(const tt_design *design, const tt_options *options, tt_assig
         .members = tt_shard_members(design, options->shard),
         .leaf = tt_leaf_members(design),
         .journaled = options->output != NULL,
+        .wants_rows = options->output || options->stream || options->collection_count > 0,
         .over_time = options->output && tt_names_netcdf(options->output) &&
                      tt_has_statistics_over_time(design),
     };
@@ -57,4 +63,11 @@ size_t tt_runs_for_a_member(const tt_assignment *assignment)
 {
     const size_t runs = tt_sensitivity_runs(assignment->design);
     return (runs > 0 ? runs : 1) + assignment->over_time;
+}
+
+bool tt_may_reside(const tt_assignment *assignment)
+{
+    const tt_design *design = assignment->design;
+    return !assignment->wants_rows && design->sensitive_count == 0 &&
+           design->members >= FEWEST_RESIDENTS;
 }

@@ -9,8 +9,9 @@ typedef struct tt_assignment {
     const tt_design *design;
     tt_interval members; /* all, or a shard's */
     size_t leaf;
-    bool journaled; /* there is a result file, and so rows go to its journal */
-    bool over_time; /* statistics are taken at each save time */
+    bool journaled;  /* there is a result file, and so rows go to its journal */
+    bool wants_rows; /* in that or any other way */
+    bool over_time;  /* statistics are taken at each save time */
     uint64_t
         fingerprint; /* of all that settles the results, which the choice of a shard does not */
     uint64_t pact;   /* of that, the shard and the output, on which ranks must agree */
@@ -31,5 +32,8 @@ static inline bool tt_traces(const tt_assignment *assignment)
 
 /* How many times each member is run, but for the few that run again for their trajectories. */
 size_t tt_runs_for_a_member(const tt_assignment *assignment);
+
+/* Whether members may stay on a device, from their draws to their statistics. */
+bool tt_may_reside(const tt_assignment *assignment);
 
 #endif

@@ -2,6 +2,7 @@
 #include "ensemble/group.h"
 #include "ensemble/job.h"
 #include "ensemble/pilot/pilot.h"
+#include "ensemble/resident/resident.h"
 #include "ensemble/run/ledger.h"
 #include "output/journal/journal.h"
 #include "support/clock.h"
@@ -19,6 +20,7 @@ typedef struct trial {
     tt_backend *backend;
     tt_group group;
     tt_tally *tally;
+    tt_resident *resident; /* or NULL */
     double until;
     uint64_t step;
     double seconds; /* for a member */
@@ -31,6 +33,22 @@ static bool go_on(void *context, uint64_t step)
     return step == 0 || tt_now() < t->until;
 }
 
+static tt_status start(trial *t, uint64_t first, size_t count, tt_error *error)
+{
+    if (t->resident)
+        return tt_resident_start(t->resident, first, count, error);
+    TT_TRY(tt_group_sample(&t->group, 0, first, count, error));
+    return tt_group_start(&t->group, first, count, error);
+}
+
+static tt_status count_results(trial *t, tt_error *error)
+{
+    if (t->resident)
+        return tt_resident_tally(t->resident, error);
+    TT_TRY(tt_group_look(&t->group, (tt_moment){.step = t->step}, (tt_watcher){0}, error));
+    return tt_tally_results(t->tally, &t->group.chunk, error);
+}
+
 /* A member's time in steps is scaled up from the trial's. A look costs the same however far it is.
  */
 static tt_status time_chunk(trial *t, size_t count, tt_error *error)
@@ -38,8 +56,7 @@ static tt_status time_chunk(trial *t, size_t count, tt_error *error)
     const tt_assignment *assignment = &t->assignment;
     const tt_design *design = assignment->design;
     const double began = tt_now();
-    TT_TRY(tt_group_sample(&t->group, 0, assignment->members.first, count, error));
-    TT_TRY(tt_group_start(&t->group, assignment->members.first, count, error));
+    TT_TRY(start(t, assignment->members.first, count, error));
     const double started = tt_now();
     t->until = started + TRIAL_SECONDS;
     const tt_status status =
@@ -47,8 +64,7 @@ static tt_status time_chunk(trial *t, size_t count, tt_error *error)
     if (status != TT_CANCELLED)
         TT_TRY(status);
     const double stepped = tt_now();
-    TT_TRY(tt_group_look(&t->group, (tt_moment){.step = t->step}, (tt_watcher){0}, error));
-    TT_TRY(tt_tally_results(t->tally, &t->group.chunk, error));
+    TT_TRY(count_results(t, error));
 
     const double look = tt_now() - stepped;
     const double run =
@@ -74,6 +90,9 @@ static tt_status work(tt_job *job, void *context, tt_error *error)
         return TT_OK;
     TT_TRY(tt_group_open(&t->group, design, t->backend, count, error));
     TT_TRY(tt_tally_create(design, false, &t->tally, error));
+    if (tt_may_reside(assignment))
+        TT_TRY(
+            tt_resident_open(&t->group, t->backend, t->tally, target.watcher, &t->resident, error));
     TT_TRY(time_chunk(t, count, error));
     tt_tally_clear(t->tally);
     return time_chunk(t, count, error);
@@ -108,6 +127,7 @@ tt_status tt_forecast(const tt_study *study, const tt_options *options, uint64_t
         *bytes = disk_bytes(&t);
         *seconds = (double)*members * t.seconds / ranks + *bytes * SECONDS_FOR_A_BYTE;
     }
+    tt_resident_close(t.resident);
     tt_tally_free(t.tally);
     tt_group_close(&t.group);
     tt_backend_close(t.backend);

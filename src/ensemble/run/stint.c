@@ -1,5 +1,6 @@
 #include "ensemble/run/stint.h"
 
+#include "ensemble/resident/resident.h"
 #include "ensemble/run/tracer.h"
 #include "ensemble/statistics/sensitivity.h"
 
@@ -24,6 +25,7 @@ struct tt_stint {
     tt_workshop shop;
     const tt_design *design;
     tt_group group;
+    tt_resident *resident; /* or NULL */
     tt_tracer tracer;
     double *kept;
     double *rows;          /* the members', for the journal */
@@ -63,7 +65,11 @@ static tt_status allocate(tt_stint *s, size_t capacity, tt_error *error)
     s->other_inputs = tt_arena_columns(&s->arena, others, capacity);
     if (!s->kept || !s->rows || !s->other_inputs)
         return tt_fail_memory(error);
-    return tt_group_open(&s->group, design, s->shop.backend, capacity, error);
+    TT_TRY(tt_group_open(&s->group, design, s->shop.backend, capacity, error));
+    if (!tt_may_reside(s->shop.assignment))
+        return TT_OK;
+    return tt_resident_open(&s->group, s->shop.backend, s->shop.tally,
+                            tt_job_next(s->shop.job, 0, 1), &s->resident, error);
 }
 
 tt_status tt_stint_create(const tt_workshop *shop, size_t capacity, tt_stint **stint,
@@ -87,6 +93,7 @@ void tt_stint_free(tt_stint *stint)
     if (!stint)
         return;
     tt_tracer_close(&stint->tracer);
+    tt_resident_close(stint->resident);
     tt_group_close(&stint->group);
     tt_arena_free(&stint->arena);
     free(stint);
@@ -115,6 +122,8 @@ static tt_status launch_pass(tt_stint *s, uint64_t time, tt_error *error)
     const bool counts = s->pass != TRACE || s->shop.assignment->over_time;
     s->progress = tt_job_next(s->shop.job, counts ? s->count : 0, s->design->plan.steps);
     s->launched = true;
+    if (s->resident)
+        return tt_resident_start(s->resident, s->first, s->count, error);
     TT_TRY(sample(s, error));
     TT_TRY(tt_group_start(&s->group, s->first, s->count, error));
     tt_tracer_close(&s->tracer);
@@ -192,6 +201,10 @@ static tt_status run_pass(tt_stint *s, tt_error *error)
     if (s->pass == TRACE)
         return tt_tracer_follow(&s->tracer, kept_row(s, STOP_TIMES), kept_row(s, STATUSES), watcher,
                                 error);
+    if (s->resident) {
+        TT_TRY(tt_batch_advance(s->group.batch, s->design->plan.steps, watcher, error));
+        return tt_resident_tally(s->resident, error);
+    }
     TT_TRY(tt_group_look(&s->group, tt_last_moment(&s->design->plan), watcher, error));
     keep_sensitive_values(s, s->pass == RESULTS ? 0 : s->pass - TRACE);
     return s->pass == RESULTS ? deliver_results(s, error) : TT_OK;
@@ -211,6 +224,11 @@ tt_status tt_stint_work(tt_stint *stint, tt_watcher pause, bool *finished, tt_er
         return TT_OK;
     return tt_tally_contrasts(stint->shop.tally, stint->first, stint->count,
                               kept_row(stint, SENSITIVE_VALUES), error);
+}
+
+tt_status tt_stint_settle(tt_stint *stint, tt_error *error)
+{
+    return stint && stint->resident ? tt_resident_settle(stint->resident, error) : TT_OK;
 }
 
 tt_status tt_stint_pack(tt_stint *stint, tt_text *state, tt_error *error)

@@ -33,6 +33,10 @@ tt_status tt_stint_begin(tt_stint *stint, const tt_task *chunk, tt_error *error)
 /* Works until the chunk is finished, or `pause` answers false. */
 tt_status tt_stint_work(tt_stint *stint, tt_watcher pause, bool *finished, tt_error *error);
 
+/* Makes the tally whole, as it must be before it is read or the stint is freed. `stint` may be
+ * NULL. */
+tt_status tt_stint_settle(tt_stint *stint, tt_error *error);
+
 /* Of a stint that has paused. */
 tt_status tt_stint_pack(tt_stint *stint, tt_text *state, tt_error *error);
 

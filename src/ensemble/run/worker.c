@@ -35,6 +35,7 @@ static bool go_on(void *context, uint64_t step)
 
 static tt_status report(worker *w, tt_error *error)
 {
+    TT_TRY(tt_stint_settle(w->stint, error));
     tt_text packed = {0};
     tt_ledger_pack(&w->ledger, &packed);
     tt_ledger_clear(&w->ledger);
@@ -65,6 +66,7 @@ static tt_status run_chunk(worker *w, const tt_task *chunk, tt_error *error)
 {
     const size_t count = chunk->members.end - chunk->members.first;
     if (count > w->capacity) {
+        TT_TRY(tt_stint_settle(w->stint, error));
         tt_stint_free(w->stint);
         w->stint = NULL;
         w->capacity = count;

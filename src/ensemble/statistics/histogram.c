@@ -1,49 +1,24 @@
 #include "ensemble/statistics/histogram.h"
 
-#include <stdlib.h>
+#include "host/wide_loops.h"
+#include "kernels/statistics/bins.h"
+#include "support/sizes.h"
 
-#define SIGN ((uint64_t)1 << 63)
+#include <stdlib.h>
 
 enum {
     FEWEST_SLOTS = 16,
     LARGEST_SHIFT = 63,
-    FETCH_AHEAD = 24 /* values; the tables of all the columns outgrow the nearer caches */
+    AT_ONCE = 256
 };
 
-static uint64_t ordinal_of(double x)
+static void put(tt_histogram *h, tt_bin bin)
 {
-    x += 0.0; /* which makes -0 the same as 0 */
-    uint64_t bits = 0;
-    memcpy(&bits, &x, sizeof bits);
-    return bits ^ (-(bits >> 63) | SIGN);
-}
-
-static double number_of(uint64_t ordinal)
-{
-    const uint64_t bits = ordinal & SIGN ? ordinal ^ SIGN : ~ordinal;
-    double x = 0;
-    memcpy(&x, &bits, sizeof x);
-    return x;
-}
-
-/* Most bins are neighbours, in one run for each sign. With the two runs interleaved, those that are
- * most often hit never collide. */
-static size_t home_of(uint64_t ordinal, unsigned shift)
-{
-    const uint64_t positive = ordinal >> 63;
-    return (ordinal ^ (positive - 1)) >> shift << 1 | positive;
-}
-
-static void put(tt_histogram *h, uint64_t ordinal, uint64_t count)
-{
-    const uint64_t key = ordinal >> h->shift;
-    const size_t mask = h->slot_count - 1;
-    const size_t leap = ((key ^ key >> 32) * 0x9e3779b97f4a7c15) >> 32 | 1;
-    size_t slot = home_of(ordinal, h->shift) & mask;
-    while (h->slots[slot].key != key && h->slots[slot].count != 0)
-        slot = (slot + leap) & mask;
-    h->used += h->slots[slot].count == 0;
-    h->slots[slot] = (tt_bin){key, h->slots[slot].count + count};
+    const tt_bin_layout layout = tt_histogram_layout(h);
+    const uint64_t key = tt_bin_key(layout, bin.key);
+    tt_bin *slot = &h->slots[tt_find_slot(h->slots, layout, key)];
+    h->used += slot->key == 0;
+    *slot = (tt_bin){key, slot->count + bin.count};
 }
 
 /* Moves the counts to a table of this shift and size, unless that would leave fewer bins in use
@@ -51,15 +26,15 @@ static void put(tt_histogram *h, uint64_t ordinal, uint64_t count)
 static void rebuild(tt_histogram *h, unsigned shift, size_t slot_count, size_t least)
 {
     tt_bin *old = h->slots;
-    tt_histogram made = {h->most, shift, calloc(slot_count, sizeof(tt_bin)),
-                         .slot_count = slot_count};
+    tt_histogram made = {
+        .shift = shift, .slots = calloc(slot_count, sizeof(tt_bin)), .slot_count = slot_count};
     if (!made.slots) {
         h->failed = true;
         return;
     }
     for (size_t slot = 0; old && slot < h->slot_count; slot++)
         if (old[slot].count != 0)
-            put(&made, old[slot].key << h->shift, old[slot].count);
+            put(&made, old[slot]);
     if (made.used < least) {
         free(made.slots);
         return;
@@ -82,44 +57,64 @@ static void coarsen(tt_histogram *h)
         rebuild(h, h->shift + 1, h->slot_count, 0);
 }
 
-static void count_in(tt_histogram *h, uint64_t ordinal, uint64_t count)
+void tt_histogram_add_bin(tt_histogram *histogram, tt_bin bin)
 {
+    tt_histogram *h = histogram;
     if (h->failed)
         return;
     if (2 * h->used >= h->slot_count && h->used < h->most)
         rebuild(h, h->shift, h->slot_count ? 2 * h->slot_count : FEWEST_SLOTS, 0);
     if (h->slots && !h->failed)
-        put(h, ordinal, count);
+        put(h, bin);
     if (h->used > h->most)
         coarsen(h);
 }
 
-/* Counts values for as long as each finds its bin at home, and answers where it stopped. */
-static size_t count_at_home(tt_histogram h, const double *values, const bool *counted, size_t first,
-                            size_t end)
+/* Counts the values that find their bins at home, and answers how many others it has listed. The
+ * first loop vectorizes, and the second is short enough to overlap many misses of the cache. */
+INLINE size_t count_at_home(const tt_histogram *h, const double *values, const bool *counted,
+                            size_t count, size_t *strays)
 {
-    size_t i = first;
-    for (; i < end && h.slots; i++) {
-        const uint64_t ahead = ordinal_of(values[i + FETCH_AHEAD < end ? i + FETCH_AHEAD : i]);
-        __builtin_prefetch(&h.slots[home_of(ahead, h.shift) & (h.slot_count - 1)]);
-        const uint64_t ordinal = ordinal_of(values[i]);
-        tt_bin *bin = &h.slots[home_of(ordinal, h.shift) & (h.slot_count - 1)];
-        if (!counted[i])
-            continue;
-        if (bin->key != ordinal >> h.shift || bin->count == 0)
-            break;
-        bin->count++;
+    const tt_bin_layout layout = tt_histogram_layout(h);
+    tt_bin *slots = h->slots ? h->slots : &(tt_bin){0};
+    uint64_t keys[AT_ONCE];
+    uint64_t homes[AT_ONCE];
+    for (size_t i = 0; i < count; i++) {
+        keys[i] = tt_bin_key(layout, tt_ordinal_of(values[i]));
+        homes[i] = tt_home_slot(layout, keys[i]);
     }
-    return i;
+    size_t stray_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (counted && !counted[i])
+            continue;
+        if (slots[homes[i]].key == keys[i])
+            slots[homes[i]].count++;
+        else
+            strays[stray_count++] = i;
+    }
+    return stray_count;
 }
 
-void tt_histogram_add(tt_histogram *histogram, const tt_observations *seen, size_t column)
+TT_WIDE size_t count_at_home_wide(const tt_histogram *h, const double *values, const bool *counted,
+                                  size_t count, size_t *strays)
 {
-    const double *values = seen->columns[column];
-    for (size_t i = 0;
-         (i = count_at_home(*histogram, values, seen->counted, i, seen->count)) < seen->count; i++)
-        if (seen->counted[i])
-            count_in(histogram, ordinal_of(values[i]), 1);
+    return count_at_home(h, values, counted, count, strays);
+}
+
+void tt_histogram_add(tt_histogram *histogram, const double *values, const bool *counted,
+                      size_t count)
+{
+    for (size_t done = 0; done < count; done += AT_ONCE) {
+        const size_t piece = tt_least(count - done, AT_ONCE);
+        const double *x = values + done;
+        const bool *flags = counted ? counted + done : NULL;
+        size_t strays[AT_ONCE];
+        const size_t stray_count = histogram->avx2
+                                       ? count_at_home_wide(histogram, x, flags, piece, strays)
+                                       : count_at_home(histogram, x, flags, piece, strays);
+        for (size_t k = 0; k < stray_count; k++)
+            tt_histogram_add_bin(histogram, (tt_bin){tt_ordinal_of(x[strays[k]]), 1});
+    }
 }
 
 void tt_histogram_pack(const tt_histogram *histogram, tt_text *bytes)
@@ -140,9 +135,9 @@ void tt_histogram_absorb(tt_histogram *histogram, tt_reader *reader)
     for (size_t i = 0; i < used && !reader->failed; i++) {
         tt_bin bin = {0};
         tt_unpack(reader, &bin, sizeof bin);
-        reader->failed |= bin.count == 0 || bin.count > TT_MOST_MEMBERS;
+        reader->failed |= bin.key == 0 || bin.count == 0 || bin.count > TT_MOST_MEMBERS;
         if (!reader->failed)
-            count_in(histogram, bin.key << shift, bin.count);
+            tt_histogram_add_bin(histogram, bin);
     }
 }
 
@@ -168,12 +163,12 @@ tt_span *tt_histogram_spans(const tt_histogram *histogram, double min, double ma
     size_t count = 0;
     for (size_t slot = 0; slot < histogram->slot_count; slot++) {
         const tt_bin bin = histogram->slots[slot];
-        const uint64_t low = bin.key << histogram->shift;
-        const uint64_t high = low | (((uint64_t)1 << histogram->shift) - 1);
+        const uint64_t low = bin.key >> histogram->shift << histogram->shift;
+        const uint64_t high = bin.key;
         if (bin.count != 0)
             spans[count++] =
-                (tt_span){low < ordinal_of(min) ? min : number_of(low),
-                          high > ordinal_of(max) ? max : number_of(high), .count = bin.count};
+                (tt_span){low < tt_ordinal_of(min) ? min : tt_number_of(low),
+                          high > tt_ordinal_of(max) ? max : tt_number_of(high), .count = bin.count};
     }
     qsort(spans, count, sizeof *spans, by_low);
     for (size_t i = 1; i < count; i++)

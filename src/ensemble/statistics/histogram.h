@@ -10,20 +10,27 @@
 #include "ensemble/statistics/moments.h"
 #include "support/bytes.h"
 
-typedef struct tt_bin {
-    uint64_t key, count;
-} tt_bin;
-
-/* Start from `most`, and zeros. */
+/* Start from `most` and `avx2`, and zeros. */
 typedef struct tt_histogram {
     size_t most;
+    bool avx2;
     unsigned shift;
     tt_bin *slots; /* a hash table, at most half full */
     size_t slot_count, used;
     bool failed; /* for want of memory */
 } tt_histogram;
 
-void tt_histogram_add(tt_histogram *histogram, const tt_observations *seen, size_t column);
+/* `counted` may be NULL, for all. */
+void tt_histogram_add(tt_histogram *histogram, const double *values, const bool *counted,
+                      size_t count);
+
+/* Of a bin that is no coarser than its own. */
+void tt_histogram_add_bin(tt_histogram *histogram, tt_bin bin);
+
+static inline tt_bin_layout tt_histogram_layout(const tt_histogram *histogram)
+{
+    return (tt_bin_layout){histogram->shift, histogram->slots ? histogram->slot_count - 1 : 0};
+}
 
 void tt_histogram_pack(const tt_histogram *histogram, tt_text *bytes);
 void tt_histogram_absorb(tt_histogram *histogram, tt_reader *reader);

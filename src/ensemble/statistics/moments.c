@@ -1,22 +1,17 @@
 #include "ensemble/statistics/moments.h"
 
+#include "host/wide_loops.h"
+#include "kernels/statistics/leaf.h"
+#include "support/sizes.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    PARTIAL_SUMS = 8
-};
-
-/* The members of a leaf that count. */
-typedef struct chosen {
-    size_t count;
-    uint16_t places[TT_LARGEST_LEAF];
-    uint8_t replicates[TT_LARGEST_LEAF];
-} chosen;
-
-static size_t pairs_before(size_t column)
+/* With no draws there are no intervals, and members may as well take the replicates in turn. */
+tt_moments_shape tt_moments_shape_of(const tt_design *design, size_t columns, bool covariance)
 {
-    return column * (column - 1) / 2;
+    const uint64_t samples = design->draw_count > 0 ? design->samples : TT_REPLICATES;
+    return (tt_moments_shape){columns, covariance, samples, design->avx2};
 }
 
 static double *products_of(tt_moments_shape shape, const tt_moments *moments)
@@ -26,7 +21,7 @@ static double *products_of(tt_moments_shape shape, const tt_moments *moments)
 
 size_t tt_moments_bytes(tt_moments_shape shape)
 {
-    const size_t products = shape.covariance ? pairs_before(shape.columns) : 0;
+    const size_t products = shape.covariance ? tt_pair_place(shape.columns, 0) : 0;
     return sizeof(tt_moments) + shape.columns * sizeof(tt_spread) + products * sizeof(double);
 }
 
@@ -34,92 +29,69 @@ double tt_moments_product(tt_moments_shape shape, const tt_moments *moments, siz
 {
     if (a == b)
         return moments->spreads[a].squares;
-    return products_of(shape, moments)[a > b ? pairs_before(a) + b : pairs_before(b) + a];
+    return products_of(shape, moments)[a > b ? tt_pair_place(a, b) : tt_pair_place(b, a)];
 }
 
 /* ---- A leaf ---- */
 
-/* Partial sums in a fixed order, which the compiler can vectorize without changing the bits. */
-static double dot(const double *a, const double *b, size_t count)
+/* `departures` has room for each column, or without covariance for one. */
+INLINE void sum_leaf(tt_moments_shape shape, tt_leaf leaf, double *const *columns, size_t start,
+                     double *departures, tt_moments *moments)
 {
-    double sums[PARTIAL_SUMS] = {0};
-    size_t i = 0;
-    for (; i + PARTIAL_SUMS <= count; i += PARTIAL_SUMS)
-        for (size_t k = 0; k < PARTIAL_SUMS; k++)
-            sums[k] += a[i + k] * b[i + k];
-    double sum = 0;
-    for (; i < count; i++)
-        sum += a[i] * b[i];
-    for (size_t k = 0; k < PARTIAL_SUMS; k++)
-        sum += sums[k];
-    return sum;
-}
-
-static void choose(const bool *counted, size_t count, uint64_t first, uint64_t samples,
-                   chosen *kept)
-{
-    uint64_t sample = first % samples;
-    kept->count = 0;
-    for (size_t i = 0; i < count; i++) {
-        kept->places[kept->count] = (uint16_t)i;
-        kept->replicates[kept->count] = (uint8_t)(sample % TT_REPLICATES);
-        kept->count += counted[i];
-        sample = sample + 1 == samples ? 0 : sample + 1;
+    const size_t pitch = shape.covariance ? (size_t)leaf.size : 0;
+    double *product = products_of(shape, moments);
+    moments->count = tt_count_leaf(leaf);
+    tt_sum_replicates(leaf, leaf.weights, moments->counts);
+    for (size_t a = 0; a < shape.columns && moments->count > 0; a++) {
+        double *own = departures + a * pitch;
+        tt_spread_leaf(leaf, moments->count, columns[a] + start, own, &moments->spreads[a]);
+        for (size_t b = 0; b < a && shape.covariance; b++)
+            *product++ = tt_dot(own, departures + b * pitch, leaf.size);
     }
 }
 
-/* Also leaves each member's departure from the mean in `departures`. */
-static tt_spread spread_of(const double *values, const chosen *kept, uint64_t first,
-                           double *departures)
+TT_WIDE void sum_leaf_wide(tt_moments_shape shape, tt_leaf leaf, double *const *columns,
+                           size_t start, double *departures, tt_moments *moments)
 {
-    size_t lowest = kept->places[0];
-    size_t highest = lowest;
-    tt_spread s = {.origin = values[lowest], .min = values[lowest], .max = values[lowest]};
-    double sum = 0;
-    for (size_t k = 0; k < kept->count; k++) {
-        const size_t i = kept->places[k];
-        if (values[i] < s.min)
-            s.min = values[i], lowest = i;
-        if (values[i] > s.max)
-            s.max = values[i], highest = i;
-        departures[k] = values[i] - s.origin;
-        sum += departures[k];
-    }
-    s.min_member = first + lowest;
-    s.max_member = first + highest;
-    s.shift = sum / (double)kept->count;
-    for (size_t k = 0; k < kept->count; k++) {
-        departures[k] -= s.shift;
-        s.residuals[kept->replicates[k]] += departures[k];
-    }
-    s.squares = dot(departures, departures, kept->count);
-    return s;
+    sum_leaf(shape, leaf, columns, start, departures, moments);
 }
 
 tt_moments *tt_moments_of(tt_moments_shape shape, const tt_observations *seen, size_t start,
                           size_t count)
 {
+    const size_t bytes = (1 + (shape.covariance ? shape.columns : 1)) * count * sizeof(double);
     tt_moments *moments = calloc(1, tt_moments_bytes(shape));
-    const size_t pitch = shape.covariance ? count : 0;
-    double *departures = malloc((shape.columns * pitch + count) * sizeof *departures);
-    if (!moments || !departures) {
+    double *weights = aligned_alloc(TT_CACHE_LINE, tt_round_up(bytes, TT_CACHE_LINE));
+    if (!moments || !weights) {
         free(moments);
-        free(departures);
+        free(weights);
         return NULL;
     }
-    chosen kept = {0};
-    choose(seen->counted + start, count, seen->first + start, shape.samples, &kept);
-    moments->count = (double)kept.count;
-    for (size_t k = 0; k < kept.count; k++)
-        moments->counts[kept.replicates[k]]++;
-    double *product = products_of(shape, moments);
-    for (size_t a = 0; a < shape.columns && kept.count > 0; a++) {
-        double *own = departures + a * pitch;
-        moments->spreads[a] = spread_of(seen->columns[a] + start, &kept, seen->first + start, own);
-        for (size_t b = 0; b < a && shape.covariance; b++)
-            *product++ = dot(own, departures + b * pitch, kept.count);
-    }
-    free(departures);
+    for (size_t i = 0; i < count; i++)
+        weights[i] = seen->counted[start + i];
+    const tt_leaf leaf = {seen->first + start, (int)count, shape.samples, weights};
+    if (shape.avx2)
+        sum_leaf_wide(shape, leaf, seen->columns, start, weights + count, moments);
+    else
+        sum_leaf(shape, leaf, seen->columns, start, weights + count, moments);
+    free(weights);
+    return moments;
+}
+
+size_t tt_sums_bytes(tt_moments_shape shape)
+{
+    return tt_moments_bytes(shape) - offsetof(tt_moments, counts);
+}
+
+tt_moments *tt_moments_from(tt_moments_shape shape, const double *sums)
+{
+    tt_moments *moments = calloc(1, tt_moments_bytes(shape));
+    if (!moments)
+        return NULL;
+    for (size_t r = 0; r < TT_REPLICATES; r++)
+        moments->count += sums[r];
+    if (moments->count > 0)
+        memcpy((char *)moments + offsetof(tt_moments, counts), sums, tt_sums_bytes(shape));
     return moments;
 }
 

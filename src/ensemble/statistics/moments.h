@@ -2,6 +2,7 @@
 #ifndef TT_ENSEMBLE_STATISTICS_MOMENTS_H
 #define TT_ENSEMBLE_STATISTICS_MOMENTS_H
 
+#include "kernels/statistics/layout.h"
 #include "study/design.h"
 
 enum {
@@ -19,18 +20,11 @@ typedef struct tt_observations {
 typedef struct tt_moments_shape {
     size_t columns;
     bool covariance;
-    uint64_t samples; /* the design's, which settle each member's replicate */
+    uint64_t samples; /* which settle each member's replicate */
+    bool avx2;
 } tt_moments_shape;
 
-/* The mean is origin + shift. The origin is a member's own value, so a large mean costs no digits.
- */
-typedef struct tt_spread {
-    double origin, shift;
-    double squares;                  /* the sum of squared departures from the mean */
-    double residuals[TT_REPLICATES]; /* the sum of departures in each replicate */
-    double min, max;
-    uint64_t min_member, max_member;
-} tt_spread;
+tt_moments_shape tt_moments_shape_of(const tt_design *design, size_t columns, bool covariance);
 
 /* One allocation with no pointers. With `covariance`, the spreads are followed by the sums of
  * products of departures, for each column with each earlier one. */
@@ -46,6 +40,10 @@ size_t tt_moments_bytes(tt_moments_shape shape);
 /* Of the `count` members from `start` among those observed; NULL if memory runs out. */
 tt_moments *tt_moments_of(tt_moments_shape shape, const tt_observations *seen, size_t start,
                           size_t count);
+
+/* The same from a device's sums: the count in each replicate, the spreads and then the products. */
+tt_moments *tt_moments_from(tt_moments_shape shape, const double *sums);
+size_t tt_sums_bytes(tt_moments_shape shape);
 
 /* Makes `early` cover the members of `late` too. */
 void tt_moments_join(tt_moments_shape shape, tt_moments *early, const tt_moments *late);

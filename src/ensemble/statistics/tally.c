@@ -2,6 +2,7 @@
 
 #include "ensemble/statistics/inference.h"
 #include "ensemble/statistics/sensitivity.h"
+#include "kernels/statistics/leaf.h"
 
 #include <math.h>
 #include <omp.h>
@@ -33,7 +34,8 @@ struct tt_tally {
 
 static tt_tree empty_tree(const tt_design *design, size_t columns, bool covariance)
 {
-    return (tt_tree){{columns, covariance, design->samples}, .leaf = tt_leaf_members(design)};
+    return (tt_tree){tt_moments_shape_of(design, columns, covariance),
+                     .leaf = tt_leaf_members(design)};
 }
 
 static bool add_sheets(tt_tally *tally, size_t count, size_t columns, bool covariance)
@@ -45,7 +47,7 @@ static bool add_sheets(tt_tally *tally, size_t count, size_t columns, bool covar
     while (bins > FEWEST_BINS && bins * count * columns > BINS_IN_ALL)
         bins /= 2;
     for (size_t i = 0; i < count * columns; i++)
-        histograms[i].most = bins;
+        histograms[i] = (tt_histogram){.most = bins, .avx2 = tally->design->avx2};
     for (size_t i = 0; i < count; i++)
         tally->sheets[tally->sheet_count++] =
             (sheet){empty_tree(tally->design, columns, covariance), histograms + i * columns};
@@ -107,7 +109,7 @@ static tt_status add_to_sheet(sheet *s, const tt_observations *seen, tt_error *e
 #pragma omp parallel for schedule(dynamic) if (seen->count > TT_LARGEST_LEAF && !omp_in_parallel())
     for (size_t column = 0; column < s->tree.shape.columns; column++) {
         tt_histogram own = s->histograms[column]; /* so that threads share no line of the cache */
-        tt_histogram_add(&own, seen, column);
+        tt_histogram_add(&own, seen->columns[column], seen->counted, seen->count);
         s->histograms[column] = own;
     }
     TT_TRY(check_histograms(s, error));
@@ -121,16 +123,35 @@ static void count_status(tt_tally *tally, size_t status, uint64_t count, uint64_
     tally->counts[status] += count;
 }
 
+static void count_roll(tt_tally *tally, const tt_roll *roll)
+{
+    for (size_t status = 0; status < TT_MEMBER_STATUSES; status++)
+        count_status(tally, status, roll->counts[status], roll->firsts[status]);
+}
+
+tt_status tt_tally_leaf(tt_tally *tally, uint64_t first, const tt_roll *roll, const double *sums,
+                        tt_error *error)
+{
+    tt_tree *tree = &tally->sheets[0].tree;
+    count_roll(tally, roll);
+    return tt_tree_add_leaf(tree, first, tt_moments_from(tree->shape, sums), error);
+}
+
+tt_histogram *tt_tally_histograms(tt_tally *tally)
+{
+    return tally->sheets[0].histograms;
+}
+
 tt_status tt_tally_results(tt_tally *tally, const tt_chunk *chunk, tt_error *error)
 {
     bool *counted = malloc(chunk->count * sizeof *counted);
     if (!counted)
         return tt_fail_memory(error);
-    for (size_t i = 0; i < chunk->count; i++) {
-        const tt_member_status status = (tt_member_status)chunk->status[i];
-        count_status(tally, status, 1, chunk->first + i);
-        counted[i] = !tt_member_failed(status);
-    }
+    tt_roll roll;
+    tt_call_roll(chunk->status, chunk->first, chunk->count, &roll);
+    count_roll(tally, &roll);
+    for (size_t i = 0; i < chunk->count; i++)
+        counted[i] = !tt_member_failed((tt_member_status)chunk->status[i]);
     const tt_observations seen = {chunk->first, chunk->count, chunk->outputs, counted};
     const tt_status status = add_to_sheet(&tally->sheets[0], &seen, error);
     free(counted);

@@ -3,7 +3,7 @@
 #ifndef TT_ENSEMBLE_STATISTICS_TALLY_H
 #define TT_ENSEMBLE_STATISTICS_TALLY_H
 
-#include "ensemble/statistics/moments.h"
+#include "ensemble/statistics/histogram.h"
 #include "output/summary.h"
 #include "support/bytes.h"
 
@@ -20,6 +20,12 @@ tt_status tt_tally_moment(tt_tally *tally, uint64_t time, const tt_observations 
 /* As for tt_contrasts_add. */
 tt_status tt_tally_contrasts(tt_tally *tally, uint64_t first, size_t count, const double *values,
                              tt_error *error);
+
+/* In place of tt_tally_results, for a device: it gives each leaf's sums, as for tt_moments_from,
+ * and counts into each output's histogram. */
+tt_status tt_tally_leaf(tt_tally *tally, uint64_t first, const tt_roll *roll, const double *sums,
+                        tt_error *error);
+tt_histogram *tt_tally_histograms(tt_tally *tally);
 
 void tt_tally_pack(const tt_tally *tally, tt_text *bytes);
 tt_status tt_tally_absorb(tt_tally *tally, tt_reader *reader, tt_error *error);

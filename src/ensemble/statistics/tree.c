@@ -88,6 +88,15 @@ static tt_status insert(tt_tree *tree, tt_moments *subtree, tt_error *error)
     return TT_OK;
 }
 
+tt_status tt_tree_add_leaf(tt_tree *tree, uint64_t first_member, tt_moments *leaf, tt_error *error)
+{
+    if (leaf) {
+        leaf->first_leaf = first_member / tree->leaf;
+        leaf->leaves = 1;
+    }
+    return insert(tree, leaf, error);
+}
+
 tt_status tt_tree_add(tt_tree *tree, const tt_observations *seen, tt_error *error)
 {
     const size_t count = (seen->count + tree->leaf - 1) / tree->leaf;
@@ -99,15 +108,11 @@ tt_status tt_tree_add(tt_tree *tree, const tt_observations *seen, tt_error *erro
         const size_t start = i * tree->leaf;
         leaves[i] =
             tt_moments_of(tree->shape, seen, start, tt_least(seen->count - start, tree->leaf));
-        if (leaves[i]) {
-            leaves[i]->first_leaf = seen->first / tree->leaf + i;
-            leaves[i]->leaves = 1;
-        }
     }
     tt_status status = TT_OK;
     for (size_t i = 0; i < count; i++) {
         if (status == TT_OK)
-            status = insert(tree, leaves[i], error);
+            status = tt_tree_add_leaf(tree, seen->first + i * tree->leaf, leaves[i], error);
         else
             free(leaves[i]);
     }

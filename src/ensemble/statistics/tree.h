@@ -23,6 +23,9 @@ size_t tt_leaf_members(const tt_design *design);
 /* The members begin a leaf, and end one or end the ensemble. */
 tt_status tt_tree_add(tt_tree *tree, const tt_observations *seen, tt_error *error);
 
+/* Takes the moments of one leaf, even if it fails. They are NULL if memory ran out. */
+tt_status tt_tree_add_leaf(tt_tree *tree, uint64_t first_member, tt_moments *leaf, tt_error *error);
+
 void tt_tree_pack(const tt_tree *tree, tt_text *bytes);
 tt_status tt_tree_absorb(tt_tree *tree, tt_reader *reader, tt_error *error);
 

@@ -72,8 +72,8 @@ bool tt_copula_factor(tt_copula *copula, const tt_correlation *pairs, size_t cou
     if (factor(copula, pairs, count))
         return true;
     for (size_t i = copula->count; i-- > 0;) {
-        size_t *at = &copula->inputs[i];
-        const size_t input = *at;
+        uint64_t *at = &copula->inputs[i];
+        const uint64_t input = *at;
         const size_t after = (--copula->count - i) * sizeof *at;
         memmove(at, at + 1, after);
         if (factor(copula, pairs, count)) {
@@ -83,22 +83,4 @@ bool tt_copula_factor(tt_copula *copula, const tt_correlation *pairs, size_t cou
         }
     }
     return false;
-}
-
-/* From the last row up, since each needs only the unmixed scores before it. */
-void tt_copula_mix(const tt_copula *copula, double *const *columns, size_t from, size_t count)
-{
-    for (size_t i = copula->count; i-- > 0;) {
-        double *mixed = columns[copula->inputs[i]] + from;
-        const double own = copula->factor[i][i];
-        for (size_t k = 0; k < count; k++)
-            mixed[k] *= own;
-        for (size_t j = 0; j < i; j++) {
-            const double *scores = columns[copula->inputs[j]] + from;
-            const double weight = copula->factor[i][j];
-            if (weight != 0)
-                for (size_t k = 0; k < count; k++)
-                    mixed[k] += weight * scores[k];
-        }
-    }
 }

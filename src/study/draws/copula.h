@@ -1,18 +1,8 @@
-/* A Gaussian copula: independent normal scores, mixed by a Cholesky factor. */
+/* Fitting a Gaussian copula to the correlations that a study asks for. */
 #ifndef TT_STUDY_DRAWS_COPULA_H
 #define TT_STUDY_DRAWS_COPULA_H
 
 #include "study/draws/moments.h"
-
-enum {
-    TT_MOST_CORRELATED = 128
-};
-
-typedef struct tt_copula {
-    size_t count;
-    size_t inputs[TT_MOST_CORRELATED]; /* in the model's order */
-    double factor[TT_MOST_CORRELATED][TT_MOST_CORRELATED];
-} tt_copula;
 
 /* Among the copula's inputs, or their count if it is not there. */
 size_t tt_copula_position(const tt_copula *copula, size_t input);
@@ -23,8 +13,5 @@ double tt_copula_parameter(const tt_draw_shape *a, const tt_draw_shape *b, doubl
 /* Factors the matrix of the pairs, with 1 on its diagonal and 0 for any other pair. If it is not
  * positive semi-definite, answers false and keeps only inputs that are all needed for the fault. */
 bool tt_copula_factor(tt_copula *copula, const tt_correlation *pairs, size_t count);
-
-/* Mixes columns[input][from .. from + count) for each of its inputs. */
-void tt_copula_mix(const tt_copula *copula, double *const *columns, size_t from, size_t count);
 
 #endif

@@ -94,4 +94,17 @@ const tt_distribution tt_distributions[] = {
     {0},
 };
 
-const tt_distribution tt_tilt = {.family = TT_TILT, .name = "density sin/2 from 0 to pi"};
+const tt_distribution *tt_distribution_of(const tt_draw *draw)
+{
+    static const tt_distribution tilt = {.family = TT_TILT, .name = "density sin/2 from 0 to pi"};
+    return draw->family == TT_TILT ? &tilt : &tt_distributions[draw->family];
+}
+
+/* 64-bit FNV-1a. */
+uint64_t tt_draw_stream(const char *name)
+{
+    uint64_t hash = 0xcbf29ce484222325;
+    for (; *name; name++)
+        hash = (hash ^ (unsigned char)*name) * 0x100000001b3;
+    return hash;
+}

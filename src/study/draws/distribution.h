@@ -4,16 +4,6 @@
 
 #include "study/design.h"
 
-typedef enum tt_family {
-    TT_UNIFORM,
-    TT_NORMAL,
-    TT_LOGNORMAL,
-    TT_TRIANGULAR,
-    TT_RAYLEIGH,
-    TT_EXPONENTIAL,
-    TT_TILT
-} tt_family;
-
 typedef struct tt_distribution {
     tt_family family;
     const char *name;
@@ -27,7 +17,8 @@ typedef struct tt_distribution {
 /* Those that a study may name, by family; ends in one with no name. */
 extern const tt_distribution tt_distributions[];
 
-/* Of the angle between a fixed direction and one drawn evenly from all. */
-extern const tt_distribution tt_tilt;
+const tt_distribution *tt_distribution_of(const tt_draw *draw);
+
+uint64_t tt_draw_stream(const char *name);
 
 #endif

@@ -3,8 +3,8 @@
  * no digits. The results decide draws, so all of it is in our own arithmetic. */
 #include "study/draws/moments.h"
 
+#include "kernels/draws/convert.h"
 #include "kernels/math/exp_log.h"
-#include "study/draws/invert.h"
 
 enum {
     NODES_IN_A_UNIT = 128,
@@ -24,7 +24,7 @@ static double weight_at(int node)
 
 static tt_draw standard_form(tt_draw draw)
 {
-    const tt_family family = draw.distribution->family;
+    const tt_family family = draw.family;
     draw.parameters[0] = family == TT_RAYLEIGH || family == TT_EXPONENTIAL;
     draw.parameters[1] = draw.parameters[2] = 1;
     draw.bounds[0] = -HUGE_VAL;
@@ -36,9 +36,10 @@ static tt_draw standard_form(tt_draw draw)
 static tt_draw_spread tabulate(const tt_draw *draw, double *offsets)
 {
     const tt_draw standard = standard_form(*draw);
-    for (int i = 0; i < NODES; i++)
+    for (int i = 0; i < NODES; i++) {
         offsets[i] = score_at(i);
-    tt_draw_convert(&standard, TT_SCORES_TO_VALUES, false, NODES, offsets);
+        tt_draw_convert(standard, true, 1, &offsets[i]);
+    }
     const double median = offsets[MIDDLE];
     double shift = 0;
     for (int i = 1; i <= MIDDLE; i++) /* in pairs, so that symmetry cancels */
@@ -71,7 +72,7 @@ static double mean_growth(double x)
 tt_draw_spread tt_draw_moments(const tt_draw *draw)
 {
     const double *p = draw->parameters;
-    switch (draw->distribution->family) {
+    switch (draw->family) {
     case TT_UNIFORM:
         return (tt_draw_spread){p[0] / 2 + p[1] / 2, (p[1] - p[0]) / sqrt(12)};
     case TT_NORMAL:
@@ -122,10 +123,9 @@ static void expand_by_quadrature(const tt_draw *draw, tt_draw_shape *shape)
 
 bool tt_draw_find_shape(const tt_draw *draw, tt_draw_shape *shape)
 {
-    const tt_family family = draw->distribution->family;
     *shape = (tt_draw_shape){{0}};
-    if (family == TT_LOGNORMAL || (family == TT_NORMAL && !draw->bounded))
-        expand_exponential(family == TT_LOGNORMAL ? draw->parameters[1] : 0, shape);
+    if (tt_takes_scores(*draw))
+        expand_exponential(draw->family == TT_LOGNORMAL ? draw->parameters[1] : 0, shape);
     else
         expand_by_quadrature(draw, shape);
     const double captured = tt_shapes_correlation(shape, shape, 1);

@@ -1,13 +1,12 @@
 #include "study/draws/read.h"
 
-#include "study/draws/random.h"
 #include "study/fields.h"
 
 #include <math.h>
 
 static tt_status read_parameters(const tt_node *list, tt_draw *draw, tt_error *error)
 {
-    const tt_distribution *distribution = draw->distribution;
+    const tt_distribution *distribution = tt_distribution_of(draw);
     if (distribution->parameter_count == 1 && list->kind == TT_NODE_TEXT)
         return tt_read_number(list, "a parameter", &draw->parameters[0], error);
     if (list->kind != TT_NODE_LIST || tt_node_count(list) != distribution->parameter_count)
@@ -48,7 +47,7 @@ tt_status tt_draw_read(const tt_node *value, const tt_distribution *distribution
                                 distribution->family == TT_NORMAL ? "bounds" : NULL, NULL};
     const tt_node *parameters = tt_node_find(value, distribution->name);
     const tt_node *bounds = tt_node_find(value, "bounds");
-    *draw = (tt_draw){.distribution = distribution, .stream = tt_draw_stream(value->key)};
+    *draw = (tt_draw){.family = distribution->family, .stream = tt_draw_stream(value->key)};
     TT_TRY(tt_check_keys(value, value->key, keys, error));
     TT_TRY(read_parameters(parameters, draw, error));
     if (bounds)

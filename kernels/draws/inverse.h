@@ -1,8 +1,8 @@
 /* Inverse distribution functions: each turns a share u, strictly between 0 and 1, into the value
  * below which that share of the distribution lies. So one uniform number makes one draw, with no
  * rejection, and a sampler that spreads u evenly spreads the values evenly too. */
-#ifndef TT_KERNELS_DRAW_H
-#define TT_KERNELS_DRAW_H
+#ifndef TT_KERNELS_DRAWS_INVERSE_H
+#define TT_KERNELS_DRAWS_INVERSE_H
 
 #include "kernels/math/inverse_trig.h"
 #include "kernels/math/normal.h"
@@ -11,6 +11,12 @@
 INLINE real tt_clamp(real x, real low, real high)
 {
     return lesser(greater(x, low), high);
+}
+
+/* Keeps a computed share within the range of those that are drawn. */
+INLINE real tt_inner_share(real share)
+{
+    return tt_clamp(share, K(0x1p-53), K(1.0) - K(0x1p-53));
 }
 
 INLINE real tt_inverse_uniform(real u, real low, real high)

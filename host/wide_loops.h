@@ -1,0 +1,13 @@
+/* The host's own loops over columns of members are INLINE functions that are built twice: plainly,
+ * and inside a function marked TT_WIDE, where they vectorize and a fused multiply-add is not a
+ * call. The bits are the same. */
+#ifndef TT_HOST_WIDE_LOOPS_H
+#define TT_HOST_WIDE_LOOPS_H
+
+#ifdef __x86_64__
+#define TT_WIDE static __attribute__((target("avx2,fma")))
+#else
+#define TT_WIDE static
+#endif
+
+#endif
