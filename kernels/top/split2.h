@@ -12,7 +12,8 @@ enum {
 #define MOST_HALF_TURN K(1.0)
 
 CONSTANT scalar kick_weights[] = {LITERAL(0.5)};
-CONSTANT scalar kick_gradients[DRIFTS / 2 + 1] = {0};
+CONSTANT scalar first_correctors[] = {0};
+CONSTANT scalar second_correctors[] = {0};
 CONSTANT scalar drift_weights[] = {LITERAL(1.0)};
 
 /* At the limit on |w|, the first term left out is under 1e-6. */

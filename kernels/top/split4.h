@@ -15,7 +15,8 @@ enum {
 
 CONSTANT scalar kick_weights[] = {LITERAL(0.05), LITERAL(0.2722222222222222),
                                   LITERAL(0.35555555555555557)};
-CONSTANT scalar kick_gradients[DRIFTS / 2 + 1] = {0, 0, LITERAL(0.0036447936001532547)};
+CONSTANT scalar first_correctors[] = {0, 0, LITERAL(0.0036447936001532547)};
+CONSTANT scalar second_correctors[] = {0, 0, 0};
 CONSTANT scalar drift_weights[] = {LITERAL(0.17267316464601146), LITERAL(0.32732683535398854)};
 
 /* At the limit on |w|, the first term left out is under 1e-7. */

@@ -1,4 +1,5 @@
-/* The top by SRKN14a of Blanes and Moan (2002), which has 14 kicks. */
+/* The top to order 6 in 7 drifts, with both correctors at every kick. The coefficients are our
+ * own: see tools/fit_splitting.py. */
 #ifndef TT_KERNELS_TOP_SPLIT6_H
 #define TT_KERNELS_TOP_SPLIT6_H
 
@@ -6,27 +7,24 @@
 
 enum {
     ORDER = 6,
-    DRIFTS = 15
+    DRIFTS = 7
 };
 
 #define MOST_HALF_TURN K(2.2)
 
-CONSTANT scalar kick_weights[] = {0,
-                                  LITERAL(0.09171915262446165),
-                                  LITERAL(0.183983170005006),
-                                  LITERAL(-0.05653436583288827),
-                                  LITERAL(0.004914688774712854),
-                                  LITERAL(0.143761127168358),
-                                  LITERAL(0.328567693746804),
-                                  LITERAL(-0.19641146648645424)};
-CONSTANT scalar kick_gradients[DRIFTS / 2 + 1] = {0};
-CONSTANT scalar drift_weights[] = {LITERAL(0.0378593198406116),   LITERAL(0.102635633102435),
-                                   LITERAL(-0.0258678882665587),  LITERAL(0.314241403071447),
-                                   LITERAL(-0.130144459517415),   LITERAL(0.106417700369543),
-                                   LITERAL(-0.00879424312851058), LITERAL(0.20730506905689536)};
+CONSTANT scalar kick_weights[] = {LITERAL(0.034679010147016166), LITERAL(0.17127991760757302),
+                                  LITERAL(0.18500283371910548), LITERAL(0.10903823852630534)};
+CONSTANT scalar first_correctors[] = {
+    LITERAL(-1.6576524958959276e-05), LITERAL(0.00028708199800368925),
+    LITERAL(0.00011365591506184186), LITERAL(0.0005848823566939747)};
+CONSTANT scalar second_correctors[] = {
+    LITERAL(-1.710971513660943e-06), LITERAL(5.229610640627818e-06), LITERAL(-7.07915442936132e-06),
+    LITERAL(1.0485799256377904e-05)};
+CONSTANT scalar drift_weights[] = {LITERAL(0.11440877704465244), LITERAL(0.185573714028736),
+                                   LITERAL(0.23448065421410078), LITERAL(-0.06892629057497839)};
 
-/* At the limit on |w|, the first term left out is under 1e-9. */
-CONSTANT int drift_degrees[] = {6, 7, 6, 10, 8, 7, 6, 9};
+/* At the limit on |w|, the first term left out is under 1e-8. */
+CONSTANT int drift_degrees[] = {7, 8, 8, 6};
 
 #include "kernels/top/split.h"
 

@@ -1,4 +1,5 @@
-/* The top by A19 of Blanes, Casas and Escorihuela-Tomas (2022), which has 19 kicks. */
+/* The top to order 8 in 14 drifts, with both correctors at every kick. The coefficients are our
+ * own: see tools/fit_splitting.py. */
 #ifndef TT_KERNELS_TOP_SPLIT8_H
 #define TT_KERNELS_TOP_SPLIT8_H
 
@@ -6,36 +7,32 @@
 
 enum {
     ORDER = 8,
-    DRIFTS = 20
+    DRIFTS = 14
 };
 
 #define MOST_HALF_TURN K(2.2)
 
-CONSTANT scalar kick_weights[] = {0,
-                                  LITERAL(0.12947860656053672),
-                                  LITERAL(0.22225726009267113),
-                                  LITERAL(-0.05775148933251472),
-                                  LITERAL(-0.05783122621039249),
-                                  LITERAL(0.10308729743717536),
-                                  LITERAL(-0.14081961255409076),
-                                  LITERAL(0.023446260349282627),
-                                  LITERAL(0.1348545173566841),
-                                  LITERAL(0.02879738210737793),
-                                  LITERAL(0.22896200838654018)};
-CONSTANT scalar kick_gradients[DRIFTS / 2 + 1] = {0};
-CONSTANT scalar drift_weights[] = {LITERAL(0.0505805),
-                                   LITERAL(0.149999),
-                                   LITERAL(-0.055179551077161555),
-                                   LITERAL(0.42375589883533793),
-                                   LITERAL(-0.21349535358465904),
-                                   LITERAL(-0.06807697745740326),
-                                   LITERAL(0.22791705697401343),
-                                   LITERAL(-0.2353736193810589),
-                                   LITERAL(0.387413869179878),
-                                   LITERAL(-0.16754082348894667)};
+CONSTANT scalar kick_weights[] = {LITERAL(0.01413634238846717), LITERAL(0.06939243720285018),
+                                  LITERAL(0.1100708512167938),  LITERAL(0.10924734303216421),
+                                  LITERAL(0.080548346481185),   LITERAL(-0.06607109497770648),
+                                  LITERAL(0.11912767181255633), LITERAL(0.1270962056873796)};
+CONSTANT scalar first_correctors[] = {
+    LITERAL(-3.126827604065051e-05), LITERAL(0.00010011462105539019),
+    LITERAL(-7.136196194405113e-05), LITERAL(0.0002210500327055256),
+    LITERAL(0.0007608464094604524),  LITERAL(-0.0006820079288007456),
+    LITERAL(-6.324964600491084e-05), LITERAL(0.00020588361042988009)};
+CONSTANT scalar second_correctors[] = {
+    LITERAL(5.186267066577253e-07),  LITERAL(-1.744606547062361e-06),
+    LITERAL(2.5535166706713777e-06), LITERAL(-1.7365239854543243e-07),
+    LITERAL(-4.015965238461098e-08), LITERAL(-5.690103298896505e-07),
+    LITERAL(-1.765525229616029e-06), LITERAL(3.7490194852512553e-06)};
+CONSTANT scalar drift_weights[] = {LITERAL(0.045588229902982606),  LITERAL(0.09054883326086592),
+                                   LITERAL(0.13010524379546767),   LITERAL(-0.0938499761324053),
+                                   LITERAL(-0.004787258986486496), LITERAL(0.20556847456867436),
+                                   LITERAL(0.12682645359090122)};
 
-/* At the limit on |w|, the first term left out is under 1e-10. */
-CONSTANT int drift_degrees[] = {8, 9, 8, 12, 10, 8, 10, 10, 12, 9};
+/* At the limit on |w|, the first term left out is under 1e-11. */
+CONSTANT int drift_degrees[] = {8, 8, 9, 8, 6, 10, 9};
 
 #include "kernels/top/split.h"
 

@@ -12,10 +12,12 @@
  * A method's file first defines ORDER, MOST_HALF_TURN (the limit on |w|), DRIFTS (how many a step
  * has) and the first half, up to and including the middle, of each of these symmetric lists:
  *
- *   kick_weights    DRIFTS + 1 in all; the outermost may be 0
- *   kick_gradients  each kick's share of the corrector, the potential -h^2 |torque|^2/I1
+ *   kick_weights       DRIFTS + 1 in all
+ *   first_correctors   each kick's share of the potential -h^2 |grad V|^2/I1
+ *   second_correctors  and of h^4 grad V . grad |grad V|^2/(2 I1^2)
  *   drift_weights
- *   drift_degrees   the last power of c|w| in each drift's series; at least ORDER */
+ *   drift_degrees      the last power of c|w| in each drift's series: at least ORDER, unless all
+ *                      that is left out is below rounding */
 #ifndef TT_KERNELS_TOP_STAGES_H
 #define TT_KERNELS_TOP_STAGES_H
 
@@ -43,15 +45,21 @@ INLINE real squared_momentum(const spinning *m, const lanes wz, int i)
     return mul_add(m->wx[i], m->wx[i], mul_add(m->wy[i], m->wy[i], wz[i] * wz[i]));
 }
 
-/* The corrector's torque is gravity's, times a multiple of the tilt's cosine. */
-INLINE void kick(spinning *m, const lanes beta, int i, scalar weight, scalar gradient)
+/* The correctors' torques are gravity's, times polynomials in beta cos(tilt). They cost a few
+ * operations, and spare many stages. */
+INLINE void kick(spinning *m, const lanes beta, int i, int k)
 {
-    real share = splat(4 * weight);
-    if (gradient != 0) {
-        const real versine = mul_add(m->qx[i], m->qx[i], m->qy[i] * m->qy[i]);
-        const real cosine = mul_add(splat(-64 * gradient), versine, splat(32 * gradient));
-        share = mul_add(beta[i], cosine, share);
+    const scalar first = first_correctors[k], second = second_correctors[k];
+    const real versine = mul_add(m->qx[i], m->qx[i], m->qy[i] * m->qy[i]);
+    const real lean = mul_add(K(-2.0) * beta[i], versine, beta[i]);
+    real share = splat(4 * kick_weights[k]);
+    real slope = splat(32 * first);
+    if (second != 0) {
+        share = mul_add(splat(-64 * second), beta[i] * beta[i], share);
+        slope = mul_add(splat(192 * second), lean, slope);
     }
+    if (first != 0)
+        share = mul_add(slope, lean, share);
     const real strength = share * beta[i];
     const point node = node_of(m, i);
     m->wx[i] = mul_add(strength, node.x, m->wx[i]);
@@ -96,10 +104,8 @@ INLINE void take_stages(spinning *m, const lanes wz, const lanes beta)
 {
     UNROLL
     for (int stage = 0; stage <= DRIFTS; stage++) {
-        const int k = mirrored(stage, DRIFTS);
-        if (kick_weights[k] != 0)
-            EACH (i)
-                kick(m, beta, i, kick_weights[k], kick_gradients[k]);
+        EACH (i)
+            kick(m, beta, i, mirrored(stage, DRIFTS));
         if (stage == DRIFTS)
             break;
 

@@ -58,8 +58,8 @@ static const tt_method methods[] = {
     {TT_GAUSS8, .remedy = POLE, .kernel = &tt_kernel_top_gauss8, .cost = 110},
     {SPLIT(2, "1 stage"), .cost = 4, .flops = 90},
     {SPLIT(4, "4 stages"), .cost = 9.7, .flops = 260},
-    {SPLIT(6, "14 stages"), .cost = 27, .flops = 850},
-    {SPLIT(8, "19 stages"), .cost = 36, .flops = 1200},
+    {SPLIT(6, "7 stages"), .cost = 17, .flops = 540},
+    {SPLIT(8, "14 stages"), .cost = 31, .flops = 1050},
     {TT_RK4, .remedy = POLE, .kernel = &tt_kernel_top_rk4, .cost = 20},
 };
 

@@ -147,22 +147,22 @@ static void check_bits(const char *options, int order, const sheet *wanted)
     sheet_free(&got);
 }
 
-/* split4 has every kind of stage. */
+/* split6 has every kind of stage. */
 TEST(the_same_bits_everywhere)
 {
-    sheet wanted = run_mixed("threads=1", 4);
+    sheet wanted = run_mixed("threads=1", 6);
     size_t ok = 0;
     for (size_t row = 0; row < wanted.rows; row++)
         ok += is_ok(&wanted, row);
     assert_true(ok > wanted.rows / 2 && ok < wanted.rows);
 
-    check_bits("threads=3", 4, &wanted);
+    check_bits("threads=3", 6, &wanted);
     for (const char *const *backend = backends; *backend; backend++)
-        check_bits(*backend, 4, &wanted);
+        check_bits(*backend, 6, &wanted);
     for (tt_isa isa = TT_BASELINE; isa < TT_ISAS; isa++) {
         setenv("TEETOTUM_ISA", tt_isa_name(isa), 1);
         if (tt_isa_available(isa))
-            check_bits("", 4, &wanted);
+            check_bits("", 6, &wanted);
     }
     unsetenv("TEETOTUM_ISA");
     sheet_free(&wanted);
