@@ -6,7 +6,7 @@ teetotum_part(compiler
           body/quaternion.c body/source.c body/start.c body/switches.c body/system.c
           body/methods.c
           formula/assemble.c formula/formula.c formula/margin.c
-          lagrangian/check.c lagrangian/equations.c lagrangian/lagrangian.c lagrangian/methods.c
+          lagrangian/check.c lagrangian/equations.c lagrangian/description.c lagrangian/methods.c
           lagrangian/source.c lagrangian/system.c
   USES tt_support)
 

@@ -5,7 +5,7 @@ find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 teetotum_part(output
   SOURCES accuracy.c arrays.c chunk.c csv_rows.c csv_writer.c dataset.c fields.c grid.c
           grid_statistics.c metadata.c netcdf_writer.c page.c staged.c statistics_groups.c stored.c
-          summary.c summary_json.c summary_tables.c summary_text.c writer.c
+          summary.c summary_json.c summary_tables.c summary_text.c result_file.c
           journal/checkpoint.c journal/digest.c journal/journal.c journal/rows.c journal/shard.c
           journal/shard_table.c
   USES tt_study PkgConfig::NETCDF PkgConfig::HDF5)

@@ -12,7 +12,7 @@ teetotum_part(model_file SOURCES body_file.c fields.c keys.c model_file.c phrase
   USES tt_compiler tt_yaml)
 
 teetotum_part(study
-  SOURCES attitude.c axis.c built_in.c correlations.c design.c draft.c members.c models.c outputs.c
+  SOURCES attitude.c axis.c built_in.c correlations.c resolve.c draft.c members.c models.c outputs.c
           rows.c samples.c save.c sensitive.c stop.c study.c times.c values.c write.c
           draws/copula.c draws/distribution.c draws/hypercube.c draws/invert.c draws/moments.c
           draws/random.c draws/read.c draws/sampler.c draws/sobol.c draws/sobol_seeds.c
