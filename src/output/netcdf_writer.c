@@ -215,6 +215,9 @@ static void define_members(netcdf_writer *self)
     self->first_output = self->status + 1;
     for (size_t i = 0; i < design->output_count; i++)
         tt_dataset_define(dataset, root, &design->outputs[i].label, NC_DOUBLE, rank, dimensions);
+    for (int i = (int)design->output_count - 1; tt_is_record(&design->outputs[i]); i--)
+        tt_dataset_put_text(dataset, root, self->first_output + i, "formula",
+                            design->outputs[i].formula);
 }
 
 static void define_trajectories(netcdf_writer *self)
