@@ -6,7 +6,7 @@ teetotum_part(ensemble
     statistics/tally.c statistics/tree.c
     attitude.c discrepancy.c converge/converge.c converge/course.c converge/csv.c converge/findings.c
     converge/reference.c converge/text.c
-    findings_file.c linearize/compare.c linearize/csv.c linearize/differentiate.c linearize/growth.c
+    inquiry.c linearize/compare.c linearize/csv.c linearize/differentiate.c linearize/growth.c
     linearize/linearize.c linearize/nominal.c linearize/slope.c linearize/text.c
     pilot/estimate.c pilot/pilot.c pilot/sample.c pilot/survey.c pilot/trial.c
   USES tt_bench tt_output tt_study)

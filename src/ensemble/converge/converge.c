@@ -1,7 +1,6 @@
 /* One member at a ladder of steps, set against a reference: the runs, and where the findings go. */
 #include "ensemble/converge/findings.h"
-#include "ensemble/findings_file.h"
-#include "ensemble/pilot/pilot.h"
+#include "ensemble/inquiry.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -15,14 +14,12 @@ enum {
     CHEAP_STEPS = 1 << 18
 };
 
-typedef struct inquiry {
-    const tt_options *options;
+typedef struct question {
+    tt_inquiry inquiry;
     tt_convergence found;
     const tt_method *methods[TT_MOST_COMPARED];
     int halvings, reference_halvings;
-    tt_staged file;
-    tt_text text, csv;
-} inquiry;
+} question;
 
 /* How often the count can be doubled before it passes `most`. */
 static int doublings_within(uint64_t steps, uint64_t most)
@@ -33,7 +30,7 @@ static int doublings_within(uint64_t steps, uint64_t most)
     return count;
 }
 
-static tt_status choose_halvings(inquiry *q, tt_error *error)
+static tt_status choose_halvings(question *q, tt_error *error)
 {
     const uint64_t steps = q->found.subject.design->plan.steps;
     const int affordable = doublings_within(steps, MOST_RUNG_STEPS);
@@ -51,7 +48,7 @@ static tt_status choose_halvings(inquiry *q, tt_error *error)
     return TT_OK;
 }
 
-static tt_status choose_methods(inquiry *q, const char *beside, tt_error *error)
+static tt_status choose_methods(question *q, const char *beside, tt_error *error)
 {
     const tt_design *design = q->found.subject.design;
     q->methods[q->found.method_count++] = design->method;
@@ -81,7 +78,7 @@ static tt_status run_rungs(const tt_runner *runner, int halvings, tt_ladder *lad
     return TT_OK;
 }
 
-static tt_status run_ladder(inquiry *q, tt_job *job, const tt_target *target,
+static tt_status run_ladder(question *q, tt_job *job, const tt_target *target,
                             const tt_method *method, tt_ladder *ladder, tt_error *error)
 {
     tt_runner runner = {&q->found.subject, method, job, NULL};
@@ -97,7 +94,7 @@ static const tt_target *exact_target(void)
     return &tt_options_or_defaults(NULL)->target;
 }
 
-static tt_status run_reference(inquiry *q, tt_job *job, tt_error *error)
+static tt_status run_reference(question *q, tt_job *job, tt_error *error)
 {
     tt_subject *subject = &q->found.subject;
     tt_runner runner = {subject, tt_reference_method(subject->design), job, NULL};
@@ -112,13 +109,13 @@ static tt_status run_reference(inquiry *q, tt_job *job, tt_error *error)
  * each run is repeated in double, and the difference is its rounding. */
 static tt_status work(tt_job *job, void *context, tt_error *error)
 {
-    inquiry *q = context;
+    question *q = context;
     tt_convergence *found = &q->found;
     tt_ladder ladders[TT_MOST_COMPARED];
     tt_ladder unrounded[TT_MOST_COMPARED];
     TT_TRY(tt_subject_choose_looks(&found->subject, error));
     for (size_t m = 0; m < found->method_count; m++) {
-        TT_TRY(run_ladder(q, job, &q->options->target, q->methods[m], &ladders[m], error));
+        TT_TRY(run_ladder(q, job, &q->inquiry.options->target, q->methods[m], &ladders[m], error));
         unrounded[m] = ladders[m];
         if (found->precision != TT_DOUBLE)
             TT_TRY(run_ladder(q, job, exact_target(), q->methods[m], &unrounded[m], error));
@@ -127,50 +124,38 @@ static tt_status work(tt_job *job, void *context, tt_error *error)
     for (size_t m = 0; m < found->method_count; m++)
         TT_TRY(tt_findings_draw(&found->subject, &found->reference, &ladders[m], &unrounded[m],
                                 &found->findings[m], error));
-    tt_convergence_text(found, &q->text);
-    tt_convergence_csv(found, &q->csv);
-    return q->text.failed || q->csv.failed ? tt_fail_memory(error) : TT_OK;
+    tt_convergence_text(found, &q->inquiry.text);
+    tt_convergence_csv(found, &q->inquiry.csv);
+    return TT_OK;
 }
 
-static double most_runs(const inquiry *q)
+static double most_runs(const question *q)
 {
     const size_t ladders = q->found.method_count * (q->found.precision == TT_DOUBLE ? 1 : 2);
     return (double)ladders * (TT_DOUBLINGS + 1 + q->halvings) + 1 + q->reference_halvings;
 }
 
-static tt_status carry_out(inquiry *q, tt_design *design, const char *beside, tt_error *error)
+static tt_status carry_out(question *q, const char *beside, char **text, tt_error *error)
 {
-    const tt_options *options = q->options;
-    const tt_subject *subject = &q->found.subject;
-    TT_TRY(tt_design_check_member(design, subject->member, error));
-    TT_TRY(tt_findings_file_open(&q->file, "converge", options, design, error));
-    TT_TRY(tt_pilot(design, options, NULL, error));
+    q->found.subject.design = q->inquiry.design;
+    q->found.precision = q->inquiry.options->target.precision;
     TT_TRY(choose_methods(q, beside, error));
     TT_TRY(choose_halvings(q, error));
-    TT_TRY(tt_job_run(options, most_runs(q), work, q, error));
-    return tt_findings_file_write(&q->file, options, &q->csv, error);
+    TT_TRY(tt_job_run(q->inquiry.options, most_runs(q), work, q, error));
+    return tt_inquiry_deliver(&q->inquiry, text, error);
 }
 
 tt_status tt_converge(const tt_study *study, uint64_t member, const char *beside,
                       const tt_options *options, char **text, tt_member_status *status,
                       tt_error *error)
 {
-    options = tt_options_or_defaults(options);
-    tt_design *design = NULL;
-    TT_TRY(tt_design_resolve(study, &design, error));
-    inquiry q = {.options = options,
-                 .found = {.subject = {.design = design, .member = member},
-                           .precision = options->target.precision}};
-    tt_status outcome = carry_out(&q, design, beside, error);
-    if (outcome == TT_OK && text)
-        outcome = tt_text_take(&q.text, text, error);
+    question q = {.found.subject.member = member};
+    tt_status outcome = tt_inquiry_open(&q.inquiry, "converge", study, member, options, error);
+    if (outcome == TT_OK)
+        outcome = carry_out(&q, beside, text, error);
     if (outcome == TT_OK && status)
         *status = q.found.findings[0].by_step[q.found.findings[0].own].status;
-
-    tt_text_free(&q.text);
-    tt_text_free(&q.csv);
-    tt_staged_discard(&q.file);
     tt_arena_free(&q.found.subject.arena);
-    tt_design_free(design);
+    tt_inquiry_close(&q.inquiry);
     return outcome;
 }
