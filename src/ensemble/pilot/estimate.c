@@ -132,6 +132,28 @@ static tt_status estimate(tt_sample *sample, const tt_target *chosen, tt_stepper
     return accuracy->tried > 0 ? TT_OK : estimate_from_finer(sample, own, results, accuracy, error);
 }
 
+/* So few members leave a GPU idle, and in double precision the CPU gives the same bits. A typed
+ * model would have to be compiled for it, which slight work does not repay. */
+static bool suits_the_cpu(const tt_sample *sample, const tt_target *chosen)
+{
+    const tt_design *design = sample->design;
+    return chosen->kind == TT_OPENCL && chosen->precision == TT_DOUBLE &&
+           (design->built_in ||
+            tt_trial_cost(sample, design->method, 3 * (double)design->plan.steps) > SLIGHT_WORK);
+}
+
+static tt_status estimate_where_best(tt_sample *sample, const tt_target *chosen, tt_stepper own,
+                                     tt_accuracy *accuracy, tt_error *error)
+{
+    if (!suits_the_cpu(sample, chosen))
+        return estimate(sample, chosen, own, accuracy, error);
+    tt_stepper best;
+    TT_TRY(tt_stepper_open(sample, chosen, own.method, &best, error));
+    const tt_status status = estimate(sample, chosen, best, accuracy, error);
+    tt_backend_close(best.backend);
+    return status;
+}
+
 tt_status tt_estimate(const tt_design *design, const tt_target *chosen, tt_backend *backend,
                       tt_job *job, tt_accuracy *accuracy, tt_error *error)
 {
@@ -142,7 +164,8 @@ tt_status tt_estimate(const tt_design *design, const tt_target *chosen, tt_backe
     if (status == TT_OK && design->tolerance == 0)
         economize(&followed, &sample);
     if (status == TT_OK)
-        status = estimate(&sample, chosen, (tt_stepper){design->method, backend}, accuracy, error);
+        status = estimate_where_best(&sample, chosen, (tt_stepper){design->method, backend},
+                                     accuracy, error);
     if (followed.plan.steps < design->plan.steps)
         accuracy->until = followed.plan.duration;
     tt_arena_free(&sample.arena);
