@@ -43,7 +43,7 @@ static tt_status dispatch(int count, char **words, bool *members_failed, tt_erro
     while (c->name && strcmp(c->name, words[0]) != 0)
         c++;
     if (!c->name) {
-        bad_usage(error, "unknown command '%s'; the commands are", words[0]);
+        write_message(error, "unknown command '%s'; the commands are", words[0]);
         for (c = commands; c->name; c++)
             add_to_message(error, " ", c->name);
         return TT_INPUT_ERROR;

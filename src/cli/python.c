@@ -1,11 +1,12 @@
 #include "python.h"
 
-#include "request.h"
+#include "failure.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <spawn.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -49,7 +50,7 @@ static tt_status become(char *python, int count, char **words, tt_error *error)
         memcpy(all + before, words, (size_t)count * sizeof *words);
         execvp(python, all);
     }
-    bad_usage(error, "cannot start %s: %s", python, strerror(errno));
+    write_message(error, "cannot start %s: %s", python, strerror(errno));
     free(all);
     return TT_SYSTEM_ERROR;
 }
@@ -61,10 +62,10 @@ tt_status hand_to_python(int count, char **words, tt_error *error)
         return become(own, count, words, error);
     if (has_package("python3"))
         return become("python3", count, words, error);
-    bad_usage(error,
-              "%s needs the Python package, which python3 does not have; run `python3 -m pip "
-              "install FOLDER` on Teetotum's source folder, in a virtual environment of Python "
-              "3.11 or later",
-              words[0]);
-    return TT_SYSTEM_ERROR;
+    return machine_failed(
+        error,
+        "%s needs the Python package, which python3 does not have; run `python3 -m pip "
+        "install FOLDER` on Teetotum's source folder, in a virtual environment of Python "
+        "3.11 or later",
+        words[0]);
 }

@@ -1,6 +1,6 @@
 /* ranks.h without MPI. */
+#include "failure.h"
 #include "ranks.h"
-#include "request.h"
 
 #include <stdlib.h>
 #include <string.h>

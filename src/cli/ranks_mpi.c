@@ -1,7 +1,7 @@
 /* ranks.h by MPI, whose own errors end the whole job. */
 #include "ranks.h"
 
-#include "request.h"
+#include "failure.h"
 
 #include <limits.h>
 #include <mpi.h>
@@ -71,8 +71,7 @@ tt_status ranks_start(ranks *team, tt_error *error)
     MPI_Comm_free(&machine);
     if (provided >= MPI_THREAD_SERIALIZED)
         return TT_OK;
-    bad_usage(error, "this MPI cannot be called from threads; use --shard");
-    return TT_SYSTEM_ERROR;
+    return machine_failed(error, "this MPI cannot be called from threads; use --shard");
 }
 
 void ranks_finish(const ranks *team)

@@ -1,7 +1,6 @@
 #include "request.h"
 
 #include <getopt.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -35,15 +34,6 @@ enum {
     OPERAND_CODE = 1
 };
 
-tt_status bad_usage(tt_error *error, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(error->message, sizeof error->message, format, arguments);
-    va_end(arguments);
-    return TT_INPUT_ERROR;
-}
-
 const char *flag_name(flag f)
 {
     return flags[f].name;
@@ -75,15 +65,9 @@ static tt_status take_operand(const command *c, const char *word, request *r, tt
     return TT_OK;
 }
 
-void add_to_message(tt_error *error, const char *before, const char *word)
-{
-    const size_t used = strlen(error->message);
-    snprintf(error->message + used, sizeof error->message - used, "%s%s", before, word);
-}
-
 static tt_status unknown_flag(const command *c, const char *word, tt_error *error)
 {
-    bad_usage(error, "%s has no option %s; it has", c->name, word);
+    write_message(error, "%s has no option %s; it has", c->name, word);
     for (flag f = 0; f < FLAGS; f++)
         if (takes(c, f))
             add_to_message(error, " --", flags[f].name);
@@ -118,10 +102,8 @@ tt_status read_request(const command *c, int count, char **words, request *r, tt
             flags[f].name, flags[f].value ? required_argument : no_argument, NULL, FIRST_CODE + f};
     *r = (request){.operands = calloc((size_t)count, sizeof *r->operands),
                    .settings = calloc((size_t)count, sizeof *r->settings)};
-    if (!r->operands || !r->settings) {
-        bad_usage(error, "out of memory");
-        return TT_SYSTEM_ERROR;
-    }
+    if (!r->operands || !r->settings)
+        return machine_failed(error, "out of memory");
 
     tt_status status = TT_OK;
     while (status == TT_OK) {

@@ -2,7 +2,7 @@
 #ifndef TT_CLI_REQUEST_H
 #define TT_CLI_REQUEST_H
 
-#include "teetotum.h"
+#include "failure.h"
 
 #include <stdbool.h>
 
@@ -54,10 +54,5 @@ tt_status read_request(const command *c, int count, char **words, request *r, tt
 
 const char *flag_name(flag f);
 void print_command_help(const command *c);
-
-void add_to_message(tt_error *error, const char *before, const char *word);
-
-/* Writes the message, and answers TT_INPUT_ERROR. */
-tt_status bad_usage(tt_error *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 #endif
