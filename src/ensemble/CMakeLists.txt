@@ -9,4 +9,5 @@ teetotum_part(ensemble
     inquiry.c linearize/compare.c linearize/csv.c linearize/differentiate.c linearize/growth.c
     linearize/linearize.c linearize/nominal.c linearize/slope.c linearize/text.c
     pilot/estimate.c pilot/pilot.c pilot/sample.c pilot/survey.c pilot/trial.c
+    columns.c study_json.c
   USES tt_bench tt_output tt_study)

@@ -134,6 +134,11 @@ TT_API tt_status tt_run(const tt_study *study, const tt_options *options, tt_sum
 TT_API tt_status tt_forecast(const tt_study *study, const tt_options *options, uint64_t *members,
                              double *seconds, double *bytes, tt_error *error);
 
+/* The study as it would be run, as JSON to be released with free(): its plan, for which a pilot
+ * runs if it has a tolerance; its inputs, with their values at `member`; and its outputs. */
+TT_API tt_status tt_study_json(const tt_study *study, uint64_t member, const tt_options *options,
+                               char **json, tt_error *error);
+
 /* Joins all the shards of a run, in any order, into the options' output. `summary` may be NULL. */
 TT_API tt_status tt_merge(const char *const *shards, size_t count, const tt_options *options,
                           tt_summary **summary, tt_error *error);

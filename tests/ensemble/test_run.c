@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -96,12 +97,53 @@ TEST(a_forked_child_can_run)
     sheet_free(&before);
 }
 
+static void assert_holds(const char *json, const char *part)
+{
+    if (!strstr(json, part))
+        fail_msg("%s is not in %s", part, json);
+}
+
+TEST(the_json_of_a_study_has_a_members_values_and_every_range)
+{
+    tt_study *study = NULL;
+    char *json = NULL;
+    assert_ok(tt_study_parse("{model: oscillator, step: 0.3, duration: 1, record: {far: max(x)},"
+                             " values: {k: [2, 5, 1], x_0: {exponential: 0}}}",
+                             &study, &test_error));
+    assert_ok(tt_study_set_array(study, "m", (double[]){3, NAN, 7}, 3, &test_error));
+    assert_ok(tt_study_json(study, 4, NULL, &json, &test_error));
+    assert_holds(json, "\"model_yaml\": null, \"method\": \"midpoint\", \"duration\": 1, "
+                       "\"step\": 0.25, \"asked_step\": 0.3");
+    assert_holds(json, "\"axis\", \"value\": 5, \"low\": 1, \"high\": 5}");
+    assert_holds(json, "\"table\", \"value\": null, \"low\": 3, \"high\": 7}");
+    assert_holds(json, "\"low\": 0, \"high\": null, \"distribution\": \"exponential\"");
+    assert_holds(json, "\"role\": \"record\", \"formula\": \"max(x)\"}}}\n");
+    free(json);
+    assert_fails(tt_study_json(study, 9, NULL, &json, &test_error), TT_INPUT_ERROR, "no member 9");
+    tt_study_free(study);
+}
+
+TEST(the_estimated_error_does_not_depend_on_the_back_end)
+{
+    const char *study = "{model: top, step: 0.01, duration: 1, values: {l: [1, 2, 3]}}";
+    tt_summary *wanted = summarize_study("", "%s", study);
+    assert_true(wanted->accuracy.largest > 0);
+    for (const char *const *backend = backends; *backend; backend++) {
+        tt_summary *found = summarize_study(*backend, "%s", study);
+        assert_same_bits(found->accuracy.largest, wanted->accuracy.largest);
+        tt_summary_free(found);
+    }
+    tt_summary_free(wanted);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(statistics_leave_out_failures_and_do_not_depend_on_chunks),
         scratch_test(a_cancelled_run_leaves_the_old_result),
         cmocka_unit_test(a_forked_child_can_run),
+        cmocka_unit_test(the_json_of_a_study_has_a_members_values_and_every_range),
+        cmocka_unit_test(the_estimated_error_does_not_depend_on_the_back_end),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,6 +2,7 @@
  * Members are grid points x rows x samples, so each of those can be searched by itself. */
 #include "ensemble/pilot/sample.h"
 
+#include "ensemble/columns.h"
 #include "study/draws/random.h"
 #include "study/draws/sampler.h"
 #include "support/sizes.h"
@@ -16,7 +17,6 @@ enum {
     SAMPLES_FOR_ONE_SEARCHED = 512,
     LEAST_SEARCHED = 2048,
     MOST_SEARCHED = 1 << 20,
-    ROWS_AT_ONCE = 1024,
     SAMPLES_AT_ONCE = 256
 };
 
@@ -96,21 +96,7 @@ static tt_status search_draws(tt_sample *sample, search *s, tt_error *error)
     return TT_OK;
 }
 
-typedef struct range {
-    double low, high;
-} range;
-
-typedef void row_visitor(search *s, range *ranges, const double *cells, uint64_t row);
-
-static void widen_ranges(search *s, range *ranges, const double *cells, uint64_t row)
-{
-    (void)row;
-    for (size_t i = 0; i < s->count; i++)
-        if (isfinite(cells[i]))
-            ranges[i] = (range){fmin(ranges[i].low, cells[i]), fmax(ranges[i].high, cells[i])};
-}
-
-static void offer_row(search *s, range *ranges, const double *cells, uint64_t row)
+static void offer_row(search *s, const tt_column_range *ranges, const double *cells, uint64_t row)
 {
     for (size_t i = 0; i < s->count; i++) {
         const double width = ranges[i].high - ranges[i].low;
@@ -123,21 +109,17 @@ static void offer_row(search *s, range *ranges, const double *cells, uint64_t ro
 
 static tt_status search_rows(tt_sample *sample, search *s, tt_error *error)
 {
-    static row_visitor *const passes[] = {widen_ranges, offer_row};
     const tt_design *design = sample->design;
-    double *cells = tt_arena_alloc(&sample->arena, ROWS_AT_ONCE * s->count, sizeof *cells);
-    range *ranges = tt_arena_alloc(&sample->arena, s->count, sizeof *ranges);
-    if (!cells || !ranges)
+    tt_column_range *ranges = NULL;
+    TT_TRY(tt_column_ranges(design->table, &sample->arena, &ranges, error));
+    double *cells = tt_arena_alloc(&sample->arena, TT_ROWS_AT_ONCE * s->count, sizeof *cells);
+    if (!cells)
         return tt_fail_memory(error);
-    for (size_t i = 0; i < s->count; i++)
-        ranges[i] = (range){HUGE_VAL, -HUGE_VAL};
-    for (size_t pass = 0; pass < TT_COUNT(passes); pass++) {
-        for (uint64_t first = 0; first < design->rows; first += ROWS_AT_ONCE) {
-            const size_t count = tt_least(design->rows - first, ROWS_AT_ONCE);
-            TT_TRY(tt_table_numbers(design->table, first, count, cells, error));
-            for (size_t row = 0; row < count; row++)
-                passes[pass](s, ranges, cells + row * s->count, first + row);
-        }
+    for (uint64_t first = 0; first < design->rows; first += TT_ROWS_AT_ONCE) {
+        const size_t count = tt_least(design->rows - first, TT_ROWS_AT_ONCE);
+        TT_TRY(tt_table_numbers(design->table, first, count, cells, error));
+        for (size_t row = 0; row < count; row++)
+            offer_row(s, ranges, cells + row * s->count, first + row);
     }
     return TT_OK;
 }
