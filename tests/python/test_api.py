@@ -155,7 +155,17 @@ def test_replay_equals_the_command(root, command, tmp_path):
             assert member[name].values.tolist() == [float(row[name]) for row in rows]
             assert member[name][-1] == result[name][4]
         assert member.theta.dims == ("time",)
-    assert member.theta.units == "rad"
+        assert (member.theta.units, member.theta_0.units) == ("rad", "rad")
+
+
+def test_a_study_and_its_result_replay_alike_under_a_tolerance():
+    values = {"theta_0": [0.4, 0.9], "l": {"normal": [2, 0.1]}}
+    study = {"model": "top", "duration": 3, "values": values, "record": {"low": "max(theta)"}}
+    result = teetotum.run(study)
+    member, stored = (teetotum.replay(source, 1) for source in (study, result))
+    xr.testing.assert_identical(*(m.drop_vars(["member", "status"]) for m in (member, stored)))
+    assert (member.method, member.step) == (result.method, result.step)
+    assert member.low.formula == result.low.formula == "max(theta)"
 
 
 FRAME = xr.Dataset({"l": ("row", [1, 2])}).to_dataframe()

@@ -11,6 +11,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from PIL import Image
 
 import teetotum
+from teetotum import _attitude
 from teetotum.explorer import film, main, ranges, solids, space, trace
 from teetotum.explorer.board import new_figure
 from teetotum.explorer.inquiry import Source
@@ -186,7 +187,7 @@ def test_the_box_has_the_bodys_inertia_and_its_attitude_gives_the_librarys_momen
     drawn = np.trace(corners.T @ corners) * np.eye(3) - corners.T @ corners
     np.testing.assert_allclose(drawn * 9 / np.trace(drawn), tensor, atol=1e-12)
     last = {name: column[-1:] for name, column in solution.columns.items()}
-    attitude = space.from_quaternion(*(last[f"q{n}"] for n in "wxyz"))[0]
+    attitude = _attitude.from_quaternion(*(last[f"q{n}"] for n in "wxyz"))[0]
     momentum = attitude @ tensor @ [last[f"omega_{n}"] for n in "xyz"]
     np.testing.assert_allclose(momentum, [last[f"L{n}"] for n in "xyz"], atol=1e-12)
 
@@ -201,8 +202,8 @@ def test_euler_angles_are_drawn_as_the_library_means_them():
     angles = {"phi_0": 0.3, "theta_0": 1.1, "psi_0": -2.0}
     columns = solution_of(subject_of(BODY, **angles)).columns
     np.testing.assert_allclose(
-        space.from_euler(*(np.array([angle]) for angle in angles.values())),
-        space.from_quaternion(*(columns[f"q{n}"][:1] for n in "wxyz")),
+        _attitude.from_euler(*(np.array([angle]) for angle in angles.values())),
+        _attitude.from_quaternion(*(columns[f"q{n}"][:1] for n in "wxyz")),
         atol=1e-12,
     )
 
@@ -339,6 +340,7 @@ def test_with_no_display_it_says_what_to_do(study_file, monkeypatch, capsys):
         (["--slider", "l=2"], "NAME=LOW:HIGH"),
         (["--slider", "l=0:two"], "'two'"),
         (["--member", "2"], "there is no member 2"),
+        (["--member", "-1"], "whole number from 0"),
         (["--set", "step"], "KEY=VALUE"),
         (["--set", "m=-1"], "m must not be negative"),
         (["-o", "top.png"], "must end in .gif"),

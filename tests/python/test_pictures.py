@@ -176,6 +176,12 @@ def test_records_come_first_and_constants_are_left_out():
     assert labels == ["x_dot_min", "x", "x_dot", "energy_error"]
 
 
+def test_a_record_is_known_by_its_formula_whatever_its_name():
+    figure = picture(tops({"l": [1, 2]}, record={"low": "max(theta)"}))
+    assert figure.axes[0].get_ylabel() == "low [rad]"
+    assert "at the end" not in figure.axes[0].get_title()
+
+
 def test_a_member_ends_where_the_ensemble_did():
     result = tops({"theta_0": TILTS}, stop="phi > 0.2")
     figure = picture(result, member=7)

@@ -30,6 +30,7 @@ _FALLIBLE: dict[str, list[Any]] = {
     "tt_study_parse": [c_char_p, c_void_p],
     "tt_study_set": [Handle, c_char_p, c_char_p],
     "tt_study_set_array": [Handle, c_char_p, c_void_p, c_size_t],
+    "tt_study_json": [Handle, c_uint64, Handle, c_void_p],
     "tt_options_create": [c_void_p],
     "tt_options_set": [Handle, c_char_p, c_char_p],
     "tt_run": [Handle, Handle, c_void_p],
@@ -81,6 +82,16 @@ def call(name: str, *arguments: object) -> None:
     message = ctypes.create_string_buffer(_MESSAGE_BYTES)
     if status := getattr(library(), name)(*arguments, message):
         raise (InputError if status == _INPUT_ERROR else MachineError)(decode(message.value))
+
+
+def text_from(name: str, *arguments: object) -> str:
+    """Calls a function that gives text to be freed."""
+    text = c_char_p()
+    call(name, *arguments, ctypes.byref(text))
+    try:
+        return decode(text.value or b"")
+    finally:
+        ctypes.CDLL(None).free(text)  # the process's own, since its malloc may have been replaced
 
 
 def evaluate(expression: str) -> float:

@@ -39,7 +39,7 @@ def holds(path: Path, dataset: xr.Dataset) -> bool:
         return False
     size = dataset.variables["member"].size
     indices = np.linspace(0, size - 1, min(size, _MOST_COMPARED), dtype=np.int64)
-    with _netcdf._opened(path) as file:
+    with _netcdf.opened(path) as file:
         file.set_auto_mask(False)
         names = [name for name in _telling_names(file) if name in dataset.variables]
         return all(_member_matches(dataset, index, file, names) for index in indices)

@@ -1,14 +1,15 @@
 """Where the compiled library and command are: in the package, or else in a build folder."""
 
 import os
+import sys
 from pathlib import Path
 
-from . import __path__ as package_folders
 from ._errors import MachineError
 
 
 def _packaged(name: str) -> Path | None:
-    paths = (Path(folder, name) for folder in package_folders)
+    """An editable install spreads the package over two folders."""
+    paths = (Path(folder, name) for folder in sys.modules["teetotum"].__path__)
     return next((path for path in paths if path.exists()), None)
 
 

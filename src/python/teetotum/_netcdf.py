@@ -36,7 +36,7 @@ def library_turn() -> AbstractContextManager[object]:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[netCDF4.Dataset]:
+def opened(path: Path) -> Iterator[netCDF4.Dataset]:
     """netCDF takes some paths for URLs and rewrites backslashes, so it is given a descriptor's."""
     with path.open("rb") as held:
         plain = Path(f"/proc/self/fd/{held.fileno()}")
@@ -44,26 +44,29 @@ def _opened(path: Path) -> Iterator[netCDF4.Dataset]:
             yield file
 
 
-def _group_names(parent: netCDF4.Dataset) -> list[str]:
-    return [n for g in parent.groups.values() for n in (g.path[1:], *_group_names(g))]
+def group_names(parent: netCDF4.Dataset) -> list[str]:
+    return [n for g in parent.groups.values() for n in (g.path[1:], *group_names(g))]
+
+
+def lazy(group: netCDF4.Dataset) -> xr.Dataset:
+    store = xr.backends.NetCDF4DataStore(group)  # type: ignore[no-untyped-call]
+    # A model's unit may be "days", which xarray would take for a span of time.
+    return xr.open_dataset(store, decode_times=False, decode_timedelta=False, cache=False)
 
 
 def load(path: Path, group: str | None = None) -> xr.Dataset:
     """Reads a group whole, so that nothing depends on the file afterwards."""
-    with _opened(path) as file:
-        names = _group_names(file)
+    with opened(path) as file:
+        names = group_names(file)
         group = (group or "").strip("/")
         if group and group not in names:
             raise InputError(f"the result has no group '{group}'; it has {', '.join(names)}")
-        part = file[group] if group else file
-        store = xr.backends.NetCDF4DataStore(part)  # type: ignore[no-untyped-call]
-        # A model's unit may be "days", which xarray would take for a span of time.
-        dataset = xr.open_dataset(store, decode_times=False, decode_timedelta=False).load()
+        dataset = lazy(file[group] if group else file).load()
     dataset.set_close(None)
     return dataset
 
 
 def attributes(path: Path) -> tuple[dict[str, Any], dict[str, dict[str, Any]]]:
     """Those of the file, and those of each variable of its root."""
-    with _opened(path) as file:
+    with opened(path) as file:
         return dict(file.__dict__), {name: dict(v.__dict__) for name, v in file.variables.items()}

@@ -100,16 +100,16 @@ def file_of(result: Result) -> Iterator[Path]:
         yield _checked(_source(result), result)
 
 
-def open(path: Result, group: str | None = None) -> xr.Dataset:
+def open(result: Result, group: str | None = None) -> xr.Dataset:
     """Reads a netCDF result into memory: its members, or a group such as "statistics".
 
-    `path` may also be a Dataset that `run` or `open` gave, whether or not it was saved.
+    `result` is its path, or a Dataset that `run` or `open` gave, whether or not it was saved.
     """
-    with file_of(path) as file:
+    with file_of(result) as file:
         refuse_shard(file)
         if group:
             return _netcdf.load(file, group)
-        return load(file, temporary=isinstance(path, xr.Dataset) and _ORIGIN in path.encoding)
+        return load(file, temporary=isinstance(result, xr.Dataset) and _ORIGIN in result.encoding)
 
 
 def summary(result: Result) -> str:

@@ -1,9 +1,11 @@
 """A path or a dict, with its settings and arrays, as a tt_study."""
 
+import json
 import os
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -11,7 +13,7 @@ from numpy.typing import NDArray
 
 from . import _yaml
 from ._errors import InputError
-from ._library import Handle, PathLike, call, encode, handle
+from ._library import Handle, PathLike, call, encode, handle, text_from
 
 Settings = Mapping[str, Any]
 Study = PathLike | Mapping[str, Any]
@@ -89,11 +91,28 @@ def _parsed(study: Mapping[str, Any]) -> Iterator[Handle]:
         raise InputError(placed[int(found[1]) - 1][0] + found[2]) from None
 
 
-@contextmanager
-def opened(study: Study, settings: Settings | None) -> Iterator[Handle]:
+def checked_settings(settings: Settings | None) -> Settings:
     if not isinstance(settings, Mapping | None):
         raise InputError(f"set must be a dict, such as {{'step': 0.01}}, not {settings!r}")
-    settings = settings or {}
+    return settings or {}
+
+
+def checked_member(member: object) -> int:
+    """ctypes would wrap a negative one round."""
+    member = plain(member)
+    if not isinstance(member, Integral) or not 0 <= int(member) < 2**63:
+        raise InputError(f"member must be a whole number from 0, not {member!r}")
+    return int(member)
+
+
+def plain(number: Any) -> Any:
+    """A number that was picked out of a Dataset is an array with no dimensions."""
+    return number.item() if getattr(number, "shape", None) == () else number
+
+
+@contextmanager
+def opened(study: Study, settings: Settings | None) -> Iterator[Handle]:
+    settings = checked_settings(settings)
     columns: Columns = {}
     if isinstance(study, Mapping):
         values, columns = _split(study.get("values"))
@@ -111,3 +130,12 @@ def opened(study: Study, settings: Settings | None) -> Iterator[Handle]:
             if not (replaced and _is_column(str(key), value)):
                 _apply(made, str(key), value)
         yield made
+
+
+def resolved(study: Handle, member: int, options: Handle) -> dict[str, Any]:
+    """What tt_study_json gives. The study keeps the plan, so that no pilot runs a second time."""
+    text = text_from("tt_study_json", study, member, options)
+    found: dict[str, Any] = json.loads(text, parse_int=float)  # which keeps -0
+    _apply(study, "method", found["method"])
+    _apply(study, "step", found["asked_step"])
+    return found

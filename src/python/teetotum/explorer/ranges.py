@@ -6,8 +6,6 @@ from typing import Any
 
 from .style import unit_text
 
-# A body's uniform attitude is drawn as these three angles.
-EULER_RANGES = {"phi_0": 2 * math.pi, "theta_0": math.pi, "psi_0": 2 * math.pi}
 NOTCHES = 200  # at least, along a slider
 DEGREE = math.pi / 180
 
@@ -82,23 +80,19 @@ def around(name: str, value: float, unit: str) -> Range:
     return Range(min(0, 2 * value), max(0, 2 * value))
 
 
-def of_spread(spread: Any) -> Range | None:
-    """Of a grid axis or a distribution, as a resolved study writes it; None for a constant."""
-    match spread:
-        case list(points) | {"uniform": points} | {"triangular": points}:
-            return Range(min(map(float, points)), max(map(float, points)))
-        case {"from": first, "to": last, "spacing": spacing}:
-            low, high = sorted((float(first), float(last)))
-            return Range(low, high, spacing == "log")
-        case {"normal": [mean, sd]}:
-            low, high = map(float, spread.get("bounds", ("-inf", "inf")))
-            peak = min(max(float(mean), low), high)
-            return Range(max(low, peak - 3 * float(sd)), min(high, peak + 3 * float(sd)))
-        case {"lognormal": [mu, sigma]}:
-            low, high = (math.exp(float(mu) + k * float(sigma)) for k in (-3, 3))
-            return Range(low, high, logarithmic=True)
-        case {"rayleigh": scale}:
-            return Range(0, 3.5 * float(scale))
-        case {"exponential": mean}:
-            return Range(0, 6 * float(mean))
-    return None
+def of_input(given: dict[str, Any]) -> Range | None:
+    """Of a grid axis, a table's column or a draw, in a resolved study; None for a constant."""
+    low = -math.inf if given["low"] is None else given["low"]
+    high = math.inf if given["high"] is None else given["high"]
+    span = Range(low, high, given.get("spacing") == "log")
+    match given.get("distribution"), given.get("parameters"):
+        case "normal", [mean, sd]:
+            peak = min(max(mean, low), high)
+            span = Range(max(low, peak - 3 * sd), min(high, peak + 3 * sd))
+        case "lognormal", [mu, sigma]:
+            span = Range(math.exp(mu - 3 * sigma), math.exp(mu + 3 * sigma), logarithmic=True)
+        case "rayleigh", [scale]:
+            span = Range(0, 3.5 * scale)
+        case "exponential", [mean]:
+            span = Range(0, 6 * mean)
+    return span if 0 < span.high - span.low < math.inf else None

@@ -8,6 +8,7 @@ from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
+from .._attitude import EULER_ANGLES, QUATERNION, from_euler, from_quaternion
 from . import solids, space, style
 from .scenery import Ground, Scenery, sphere
 from .solids import Solid
@@ -112,7 +113,7 @@ class Top(Scene):
         self.caption.set_text("The trace is of the top's axis. Its shape is not to scale.")
 
     def take(self, solution: Solution) -> None:
-        self.attitudes = space.from_euler(*(solution.columns[n] for n in ("phi", "theta", "psi")))
+        self.attitudes = from_euler(*(solution.columns[n] for n in EULER_ANGLES))
         self.trace = self.attitudes[:, :, 2]
         self.centres = np.zeros_like(self.trace)
 
@@ -139,7 +140,7 @@ class PivotedBody(Scene):
         assert solution.inertia is not None
         box = solids.box(solution.inertia)
         self.solid = Solid(self.size * box.faces, box.colours)
-        self.attitudes = space.from_quaternion(*(solution.columns[f"q{n}"] for n in "wxyz"))
+        self.attitudes = from_quaternion(*(solution.columns[n] for n in QUATERNION))
         middles = self.solid.faces.mean(axis=1)
         # How far each axis runs before it leaves the box.
         self.surface = 1 / (middles / (middles**2).sum(axis=1, keepdims=True)).max(axis=0)

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 from contextlib import closing
 from pathlib import Path
 
-from .._errors import FailureWarning, InputError, warn
+from .._errors import FailureWarning, warn
 from .._library import PathLike
-from .._study import Settings, Study
+from .._study import Settings, Study, checked_member, checked_settings
 from . import displays, film
 from .inquiry import Source
 from .solver import Solver
@@ -30,9 +30,7 @@ def explore(
     In Jupyter the explorer is the cell's output. Elsewhere it is a window, and the call returns
     when that is closed. With `output`, the animation goes to that GIF, and needs no display.
     """
-    if not isinstance(set, Mapping | None):
-        raise InputError(f"set must be a dict, such as {{'step': 0.01}}, not {set!r}")
-    source = Source(study, set or {})
+    source, member = Source(study, checked_settings(set)), checked_member(member)
     names = [sliders] if isinstance(sliders, str) else sliders
     wishes = sliders if isinstance(sliders, Mapping) else dict.fromkeys(names)
     if output is None:

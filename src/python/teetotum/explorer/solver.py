@@ -3,13 +3,13 @@
 import math
 import re
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
 
-from .. import _results, _study
+from .. import _results, _rows, _study
 from .._errors import Error
 from .._library import FIRST_FAILURE, STATUSES, ProgressCallback, call, handle, library, stream
 from .solution import Solution
@@ -62,42 +62,39 @@ def row_interval(step: float, duration: float) -> float:
 
 
 def _trajectory(
-    study: _study.Study, settings: Mapping[str, Any], every: float, unwanted: threading.Event
+    subject: Subject, settings: Mapping[str, Any], every: float, unwanted: threading.Event
 ) -> dict[str, Array]:
     """`teetotum.replay`, but one that another thread can cancel and that warns of nothing."""
     cancel = ProgressCallback(lambda *_: unwanted.is_set())
+    source = subject.source.but(settings)
     with _results.scratch("rows.csv") as path:
         with (
-            _study.opened(study, settings) as opened,
+            _study.opened(source.study, source.settings) as opened,
             handle("options", "tt_options_create") as options,
             stream(path) as file,
         ):
             call("tt_options_set", options, b"threads", b"1")
             library().tt_options_on_progress(options, cancel, None)
             call("tt_replay", opened, 0, every, options, file, None)
-        header, *rows = path.read_text(encoding="utf-8").splitlines()
-    names = header.split(",")
-    status: dict[int | str, Callable[[str], int]] = {names.index("status"): STATUSES.index}
-    numbers = np.loadtxt(rows, delimiter=",", converters=status, ndmin=2)
-    return dict(zip(names, numbers.T, strict=True))
+        return _rows.read(path)[1]
 
 
 def _inertia(subject: Subject, values: Mapping[str, float], unwanted: threading.Event) -> Array:
-    if isinstance(subject.study["model"], str):  # a built-in, whose entries are values
-        given = subject.study["values"] | {k.removeprefix("values."): v for k, v in values.items()}
+    if "model" not in subject.source.settings:  # a built-in, whose entries are values
+        given = subject.values | {k.removeprefix("values."): v for k, v in values.items()}
         return np.array([[given[f"I{min(i, j)}{max(i, j)}"] for j in "xyz"] for i in "xyz"])
     settings = {**values, "duration": values["step"], "record": INERTIA, "stop": "t >= 0"}
-    start = _trajectory(subject.study, settings, 0, unwanted)
+    start = _trajectory(subject, settings, 0, unwanted)
     return np.array([start[name][0] for name in INERTIA]).reshape(3, 3)
 
 
 def _solve(subject: Subject, values: Mapping[str, float], unwanted: threading.Event) -> Solution:
     step, duration = values["step"], values["duration"]
     every = row_interval(step, duration) if step > 0 and duration > 0 else 0
-    columns = _trajectory(subject.study, values, every, unwanted)
+    columns = _trajectory(subject, values, every, unwanted)
     code, end = int(columns["status"][-1]), columns["t"][-1]
     if end > 0 and len(columns["t"]) < FEWEST_ROWS / 2:  # it ended early
-        columns = _trajectory(subject.study, values, row_interval(step, end), unwanted)
+        columns = _trajectory(subject, values, row_interval(step, end), unwanted)
     status, failed = STATUSES[code], code >= FIRST_FAILURE
     message = f"{status.capitalize()} at t = {end:.5g} s. {REASONS[status]} " if code else ""
     good = columns["status"] < FIRST_FAILURE

@@ -1,4 +1,4 @@
-"""Rotations, and an orthographic camera. Matplotlib's own 3-D axes are too slow to animate."""
+"""An orthographic camera. Matplotlib's own 3-D axes are too slow to animate."""
 
 import math
 from dataclasses import dataclass
@@ -9,30 +9,6 @@ from .solids import Solid
 from .style import Array
 
 LIGHT = np.array([-0.35, 0.55, 0.76])  # as the camera sees it
-
-
-def turn_about(axis: int, angle: Array) -> Array:
-    i, j = (axis + 1) % 3, (axis + 2) % 3
-    matrix = np.zeros((*angle.shape, 3, 3))
-    matrix[..., axis, axis] = 1
-    matrix[..., i, i] = matrix[..., j, j] = np.cos(angle)
-    matrix[..., j, i] = np.sin(angle)
-    matrix[..., i, j] = -np.sin(angle)
-    return matrix
-
-
-def from_euler(phi: Array, theta: Array, psi: Array) -> Array:
-    """Body axes to world axes, for each time."""
-    return np.asarray(turn_about(2, phi) @ turn_about(0, theta) @ turn_about(2, psi))
-
-
-def from_quaternion(w: Array, x: Array, y: Array, z: Array) -> Array:
-    half = [
-        [0.5 - y * y - z * z, x * y - w * z, x * z + w * y],
-        [x * y + w * z, 0.5 - x * x - z * z, y * z - w * x],
-        [x * z - w * y, y * z + w * x, 0.5 - x * x - y * y],
-    ]
-    return 2 * np.array(half, dtype=np.float64).transpose(2, 0, 1)
 
 
 @dataclass

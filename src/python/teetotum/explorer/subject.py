@@ -8,7 +8,7 @@ from typing import Any
 from .._errors import InputError
 from .._library import evaluate
 from . import inquiry, ranges
-from .inquiry import Resolved, Source
+from .inquiry import Source
 from .ranges import Control, Range
 
 Wishes = Mapping[str, Iterable[float | str] | None]
@@ -17,7 +17,6 @@ FEW_VALUES = 12  # a model with no more gets a slider for each
 MOST_SLIDERS = 24  # for values
 PLAN_REACH = 10  # how many times less or more the step and the duration may be
 QUATERNION = ("qw_0", "qx_0", "qy_0", "qz_0")  # none can move alone, since its length must be 1
-BUILT_IN_KINDS = {"top": "top", "rigid_body": "pivot", "flight": "free"}
 
 
 @dataclass(frozen=True)
@@ -30,17 +29,23 @@ class Subject:
     units: dict[str, str]
     controls: list[Control]
     without_slider: int
-    study: dict[str, Any]  # of the one member
+    values: dict[str, float]  # the member's, with a slider or not
+    source: Source  # of the one member
 
     @property
     def start(self) -> dict[str, float]:
         return {control.key: control.start for control in self.controls}
 
 
-def _kind(model: Any) -> str:
-    if isinstance(model, str):
-        return BUILT_IN_KINDS.get(model, "coordinates")
-    return str(model["body"]["motion"]) if "body" in model else "coordinates"
+def _with_role(resolved: dict[str, Any], role: str) -> list[str]:
+    return [name for name, output in resolved["outputs"].items() if output["role"] == role]
+
+
+def _kind(resolved: dict[str, Any]) -> str:
+    state = _with_role(resolved, "state")
+    if f"{state[0]}_dot" not in state:
+        return "free" if "vx" in state else "pivot"
+    return "top" if resolved["model"] == "top" and not resolved["model_yaml"] else "coordinates"
 
 
 def _ends(name: str, given: Iterable[float | str] | None) -> tuple[float, float] | None:
@@ -61,29 +66,26 @@ def _key(name: str) -> str:
     return name if name in ("step", "duration") or name.startswith("values.") else f"values.{name}"
 
 
-def _resolve(source: Source, named: list[str]) -> tuple[Source, Resolved]:
+def _resolve(source: Source, member: int, named: list[str]) -> dict[str, Any]:
     """A name that the study lacks is another way to give an attitude, or the library refuses it."""
-    resolved = inquiry.resolve(source)
-    drawn = ranges.EULER_RANGES if "attitude_0" in resolved.names else ()
-    missing = [name for name in named if name not in (*resolved.names, *drawn)]
-    if not missing:
-        return source, resolved
-    source = source.but({f"values.{name}": 0 for name in missing})
-    return source, inquiry.resolve(source)
+    resolved = inquiry.resolve(source, member)
+    if missing := {f"values.{name}": 0 for name in named if name not in resolved["inputs"]}:
+        resolved = inquiry.resolve(source.but(missing), member)
+    if bad := [name for name, given in resolved["inputs"].items() if given["value"] is None]:
+        raise InputError(f"member {member} has no number for {bad[0]}; start from another member")
+    return resolved
 
 
-def _span(name: str, value: float, unit: str, spread: Any) -> Range:
-    span = ranges.of_spread(spread)
-    if span is None or not 0 < span.high - span.low < math.inf:
-        span = ranges.around(name, value, unit)
-    return span.including(value)
+def _value_control(name: str, given: dict[str, Any]) -> Control:
+    value, unit = given["value"], given["unit"]
+    span = ranges.of_input(given) or ranges.around(name, value, unit)
+    return Control(f"values.{name}", unit, value, span.including(value))
 
 
-def _plan_controls(resolved: Resolved) -> list[Control]:
-    plan = {key: float(resolved.study[key]) for key in ("step", "duration")}
+def _plan_controls(resolved: dict[str, Any]) -> list[Control]:
     return [
         Control(key, "s", value, Range(value / PLAN_REACH, value * PLAN_REACH, logarithmic=True))
-        for key, value in plan.items()
+        for key, value in (("step", resolved["asked_step"]), ("duration", resolved["duration"]))
     ]
 
 
@@ -95,45 +97,28 @@ def _granted(control: Control, ends: tuple[float, float] | None) -> Control:
     return Control(control.key, control.unit, min(max(control.start, ends[0]), ends[1]), span)
 
 
-def _chosen(values: Mapping[str, float], defaults: list[str], named: list[str]) -> list[str]:
-    given = [name for name in values if name not in defaults]
-    rest = [name for name in values if name not in QUATERNION and len(values) <= FEW_VALUES]
+def _chosen(inputs: dict[str, Any], named: list[str]) -> list[str]:
+    sources = ("table", "axis", "draw", "constant")
+    given = [name for source in sources for name in inputs if inputs[name]["source"] == source]
+    rest = [name for name in inputs if name not in QUATERNION and len(inputs) <= FEW_VALUES]
     return list(dict.fromkeys([*named, *given, *rest]))[: max(MOST_SLIDERS, len(named))]
-
-
-def _spreads(source: Source, resolved: Resolved, values: Mapping[str, float]) -> dict[str, Any]:
-    spreads = dict(resolved.study["values"])
-    if spreads.get("attitude_0") == "uniform":
-        spreads |= {name: [0, high] for name, high in ranges.EULER_RANGES.items()}
-    return spreads | inquiry.table_of(source, resolved, values)
 
 
 def prepare(source: Source, member: int, wishes: Wishes) -> Subject:
     ends = {_key(name): _ends(name, given) for name, given in wishes.items()}
     named = [key.removeprefix("values.") for key in ends if key.startswith("values.")]
-    source, resolved = _resolve(source, named)
-    values = inquiry.values_of(member, source, resolved)
-    if bad := [name for name, value in values.items() if not math.isfinite(value)]:
-        raise InputError(f"member {member} has no number for {bad[0]}; start from another member")
-    units = inquiry.units_of(resolved, values)
-    spreads = _spreads(source, resolved, values)
-    chosen = _chosen(values, resolved.defaults, named)
-    controls = [
-        Control(f"values.{n}", units[n], values[n], _span(n, values[n], units[n], spreads.get(n)))
-        for n in chosen
-    ]
-    outputs = [name for name in units if name not in values]
-    kind = _kind(resolved.study["model"])
-    state = outputs[outputs.index("t") + 1 : outputs.index("energy")]
-    plan = {k: v for k, v in resolved.study.items() if k in ("model", "method", "stop")}
+    resolved = _resolve(source, member, named)
+    inputs, state, kind = resolved["inputs"], _with_role(resolved, "state"), _kind(resolved)
+    controls = [_value_control(name, inputs[name]) for name in _chosen(inputs, named)]
     return Subject(
-        model=resolved.model,
-        method=resolved.study["method"],
+        model=resolved["model"],
+        method=resolved["method"],
         kind=kind,
         coordinates=state[: len(state) // 2] if kind == "coordinates" else [],
-        observables=outputs[outputs.index("energy_error") + 1 :],
-        units=units,
+        observables=_with_role(resolved, "observable"),
+        units={name: column["unit"] for name, column in (inputs | resolved["outputs"]).items()},
         controls=[_granted(c, ends.get(c.key)) for c in controls + _plan_controls(resolved)],
-        without_slider=len(values) - len(chosen),
-        study=plan | {"values": values},
+        without_slider=len(inputs) - len(controls),
+        values={name: given["value"] for name, given in inputs.items()},
+        source=inquiry.alone(resolved),
     )

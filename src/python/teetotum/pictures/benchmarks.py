@@ -10,7 +10,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from .. import InputError
+from .._errors import InputError
 from . import style
 
 ERROR, WORK, STEP = "error", "µs/member", "ns/member-step"

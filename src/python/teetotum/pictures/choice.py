@@ -7,12 +7,13 @@ from collections.abc import Sequence
 import numpy as np
 import xarray as xr
 
-from .. import InputError
+from .._errors import InputError
 from .._library import STOPPED
 from .result import Array, Result
 
 USUAL, MOST_CHOSEN, MOST_NAMED = 3, 5, 16
 ROUNDING = 1e-6  # a relative spread this small is more likely the method's than the model's
+MOMENTA = ("p_phi", "p_psi", "Lx", "Ly", "Lz")  # as the built-in models name them
 
 
 def checked(names: Sequence[str], known: Sequence[str]) -> list[str]:
@@ -28,10 +29,9 @@ def checked(names: Sequence[str], known: Sequence[str]) -> list[str]:
 
 def recorded(variable: xr.DataArray) -> str | None:
     """The expression that a record follows, or None for any other output."""
-    pattern = r"(?:minimum|maximum|mean|standard deviation) of (.*) over time"
     if "long_name" in variable.attrs:
-        found = re.fullmatch(pattern, variable.attrs["long_name"], re.DOTALL)
-    else:
+        found = re.fullmatch(r"\w+\((.*)\)", variable.attrs.get("formula", ""))
+    else:  # xarray has dropped the attributes
         found = re.fullmatch("(.+)_(?:min|max|mean|std)", str(variable.name))
     return found[1] if found else None
 
@@ -46,7 +46,7 @@ def state_and_observables(data: xr.Dataset, outputs: Sequence[str]) -> tuple[lis
 def ranked(result: Result) -> list[str]:
     """The state and observables, the most telling first. Momenta mostly repeat the inputs."""
     state, observables = state_and_observables(result.members, result.outputs)
-    momenta = [n for n in observables if "momentum" in result.members[n].attrs.get("long_name", n)]
+    momenta = [n for n in observables if n in MOMENTA]
     place = [name for name in ("x", "y", "z") if name in state]
     turning = [name for name in state if name.startswith("omega_")]
     others = [name for name in observables if name not in momenta]

@@ -8,8 +8,9 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from .. import InputError, _target
+from .. import _target
 from .._command import Parser, exit_status, tell
+from .._errors import InputError
 from .sources import draw
 
 FORMATS = (".png", ".svg", ".pdf")

@@ -12,7 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from .. import InputError
+from .._errors import InputError
 from . import style
 
 NUMBERS = "step t error largest_error energy_error order error_exponent energy_exponent"

@@ -11,15 +11,17 @@ import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure, FigureBase
 
-from .. import InputError, replay
+from .._attitude import QUATERNION
+from .._errors import InputError
 from .._library import FIRST_FAILURE, STATUSES, STOPPED
+from .._replay import replay
 from . import sphere, style
 from .choice import checked, state_and_observables
 
 FEWEST_STEPS, FILLED_ROWS, MOST_ROWS = 100, 600, 20_000
 MOST_PANELS = 10
 VECTORS = {
-    "quaternion": ("qw", "qx", "qy", "qz"),
+    "quaternion": QUATERNION,
     "omega": ("omega_x", "omega_y", "omega_z"),
     "position": ("x", "y", "z"),
     "velocity": ("vx", "vy", "vz"),
@@ -39,12 +41,12 @@ def replayed(source: Path | xr.Dataset, number: int, plan: Mapping[str, Any]) ->
         every = step / math.ceil(FILLED_ROWS / steps)
     else:
         every = step * math.ceil(steps / MOST_ROWS)
-    return replay(source, number, every=every).assign_attrs(plan)
+    return replay(source, number, every=every)
 
 
 def with_tilt(path: xr.Dataset) -> xr.Dataset:
     """A quaternion is hard to read, and this angle has no poles."""
-    if "tilt" in path or not set(VECTORS["quaternion"]) <= set(path):
+    if "tilt" in path or not set(QUATERNION) <= set(path):
         return path
     tilt = 2 * np.arctan2(np.hypot(path["qx"], path["qy"]), np.hypot(path["qw"], path["qz"]))
     attributes = {"units": "rad", "long_name": "angle of the body's z axis from the vertical"}

@@ -12,7 +12,8 @@ import numpy as np
 import xarray as xr
 from numpy.typing import NDArray
 
-from .. import InputError, _netcdf, _results
+from .. import _netcdf, _results
+from .._errors import InputError
 from .._library import FIRST_FAILURE, STATUSES
 
 Array = NDArray[Any]
@@ -116,17 +117,12 @@ def spread(values: xr.DataArray, like: xr.DataArray) -> Array:
     return np.broadcast_to(ordered.reshape([values.sizes.get(d, 1) for d in like.dims]), like.shape)
 
 
-def lazy(group: Any) -> xr.Dataset:
-    store = xr.backends.NetCDF4DataStore(group)  # type: ignore[no-untyped-call]
-    return xr.open_dataset(store, decode_times=False, decode_timedelta=False, cache=False)
-
-
 @contextmanager
 def from_file(path: Path) -> Iterator[Result]:
-    with _results.file_of(path), _netcdf._opened(path) as file:
+    with _results.file_of(path), _netcdf.opened(path) as file:
         _results.refuse_shard(path)
-        names = (name for name in _netcdf._group_names(file) if name != "trajectory")
-        yield Result(lazy(file), {name: lazy(file[name]) for name in names})
+        names = (name for name in _netcdf.group_names(file) if name != "trajectory")
+        yield Result(_netcdf.lazy(file), {name: _netcdf.lazy(file[name]) for name in names})
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from pathlib import Path
 import xarray as xr
 from matplotlib.figure import Figure
 
-from .. import InputError
+from .._errors import InputError
 from . import benchmarks, convergence, curves, dispersion, maps, member, rows
 from .result import Result, opened
 

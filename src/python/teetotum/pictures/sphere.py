@@ -10,6 +10,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.colors import Normalize
 from matplotlib.patches import Circle
 
+from .._attitude import EULER_ANGLES, QUATERNION, from_euler, from_quaternion
 from . import style
 from .result import Array
 
@@ -19,13 +20,9 @@ LONGEST_CHORD = 0.5  # rows further apart than this do not show the path between
 
 def trace_of(path: xr.Dataset) -> Array | None:
     """The body's z axis in world axes, a row for each time."""
-    if {"qw", "qx", "qy", "qz"} <= set(path):
-        w, x, y, z = (path[name].values for name in ("qw", "qx", "qy", "qz"))
-        return np.column_stack([2 * (x * z + w * y), 2 * (y * z - w * x), 1 - 2 * (x * x + y * y)])
-    if {"phi", "theta", "psi"} <= set(path):
-        phi, theta = path["phi"].values, path["theta"].values
-        lean = np.sin(theta)
-        return np.column_stack([np.sin(phi) * lean, -np.cos(phi) * lean, np.cos(theta)])
+    for names, attitudes in ((QUATERNION, from_quaternion), (EULER_ANGLES, from_euler)):
+        if set(names) <= set(path):
+            return attitudes(*(path[name].values for name in names))[:, :, 2]
     return None
 
 
