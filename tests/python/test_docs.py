@@ -97,3 +97,20 @@ def test_page(page, checkout, command, devices):
             assert " ok" in command("run", "block.yaml")
         else:
             shell(re.findall(r"^\$ (.+)", text, re.MULTILINE), devices)
+
+
+def anchors(page):
+    prose = re.sub(r"^```.*?^```$", "", page.read_text(), flags=re.MULTILINE | re.DOTALL)
+    headings = re.findall(r"^#+ (.+)", prose, re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def leads_somewhere(page, link):
+    name, _, anchor = link.partition("#")
+    target = page.parent / name if name else page
+    return target.exists() and (not anchor or anchor in anchors(target))
+
+
+def test_links_lead_somewhere():
+    links = [(p, link) for p in PAGES for link in re.findall(r"\]\(([^):]+)\)", p.read_text())]
+    assert links and [(p.name, link) for p, link in links if not leads_somewhere(p, link)] == []
