@@ -22,8 +22,8 @@ from ._library import (
     handle,
     library,
 )
-from ._netcdf import library_turn
 from ._progress import ProgressLine, is_watched
+from ._turns import library_turn
 
 Progress = bool | Callable[[float, float], object] | None
 Answer = TypeVar("Answer")

@@ -2,10 +2,12 @@
 
 import ctypes
 import os
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from ctypes import c_char_p, c_double, c_int, c_size_t, c_uint64, c_void_p
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from ._errors import InputError, MachineError
@@ -109,6 +111,13 @@ def handle(kind: str, maker: str, *arguments: object) -> Iterator[Handle]:
         yield made
     finally:
         getattr(library(), f"tt_{kind}_free")(made)
+
+
+@contextmanager
+def scratch(name: str) -> Iterator[Path]:
+    """A path for the library to write to, which is removed afterwards."""
+    with tempfile.TemporaryDirectory(prefix="teetotum.", ignore_cleanup_errors=True) as folder:
+        yield Path(folder, name)
 
 
 @contextmanager

@@ -1,12 +1,7 @@
-"""Reading netCDF files, which only one thread may do at a time."""
+"""Reading netCDF files."""
 
-import ctypes
-import os
-import threading
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
-from functools import cache
-from importlib import import_module
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -14,25 +9,7 @@ import netCDF4
 import xarray as xr
 
 from ._errors import InputError
-from ._library import library
-
-_lock = threading.RLock()
-os.register_at_fork(
-    before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release
-)
-
-
-@cache
-def _shares_netcdf() -> bool:
-    """A netCDF4 from PyPI has its own netCDF-C. One from the system or conda may have ours."""
-    theirs = ctypes.CDLL(import_module("netCDF4._netCDF4").__file__)
-    found = (getattr(loaded, "nc_open", None) for loaded in (theirs, library()))
-    return len({ctypes.cast(f, ctypes.c_void_p).value if f else None for f in found}) == 1
-
-
-def library_turn() -> AbstractContextManager[object]:
-    """Held while the library runs. Its own lock knows nothing of Python's readers."""
-    return _lock if _shares_netcdf() else nullcontext()
+from ._turns import netcdf_lock
 
 
 @contextmanager
@@ -40,7 +17,7 @@ def opened(path: Path) -> Iterator[netCDF4.Dataset]:
     """netCDF takes some paths for URLs and rewrites backslashes, so it is given a descriptor's."""
     with path.open("rb") as held:
         plain = Path(f"/proc/self/fd/{held.fileno()}")
-        with _lock, netCDF4.Dataset(plain if plain.exists() else path.absolute()) as file:
+        with netcdf_lock, netCDF4.Dataset(plain if plain.exists() else path.absolute()) as file:
             yield file
 
 

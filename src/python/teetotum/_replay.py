@@ -14,7 +14,7 @@ import xarray as xr
 from . import _netcdf, _results, _rows, _study
 from ._errors import FailureWarning, InputError, warn
 from ._job import carry_out
-from ._library import FIRST_FAILURE, STATUSES, Handle, call, encode, stream
+from ._library import FIRST_FAILURE, STATUSES, Handle, call, encode, scratch, stream
 
 # The attributes of a Dataset, and those of each of its variables.
 Labels = tuple[dict[str, Any], dict[str, dict[str, Any]]]
@@ -71,7 +71,7 @@ def _trace(
     if stored and settings:
         raise InputError("set changes a study, and this is a result")
     with (
-        _results.scratch("replay.csv") as rows,
+        scratch("replay.csv") as rows,
         _results.file_of(source) if stored else nullcontext() as result,
     ):
 

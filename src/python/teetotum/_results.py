@@ -1,7 +1,6 @@
 """Stored results, and the way back from a Dataset to the file that it came from."""
 
 import os
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -13,7 +12,8 @@ from numpy.typing import NDArray
 
 from . import _likeness, _netcdf
 from ._errors import InputError
-from ._library import PathLike, decode, encode, handle, library
+from ._library import PathLike, decode, encode, handle, library, scratch
+from ._turns import library_turn
 
 Result = PathLike | xr.Dataset
 
@@ -29,12 +29,6 @@ class Unnamed:
 
     def __deepcopy__(self, _: object) -> "Unnamed":
         return self
-
-
-@contextmanager
-def scratch(name: str) -> Iterator[Path]:
-    with tempfile.TemporaryDirectory(prefix="teetotum.", ignore_cleanup_errors=True) as folder:
-        yield Path(folder, name)
 
 
 def _hold(path: Path) -> Unnamed:
@@ -55,7 +49,7 @@ def load(path: Path, *, temporary: bool = False) -> xr.Dataset:
 
 def _read_summary(path: PathLike) -> str:
     """Also refuses, in the library's words, a file that is not a whole result."""
-    with _netcdf.library_turn(), handle("summary", "tt_summary_load", encode(path)) as loaded:
+    with library_turn(), handle("summary", "tt_summary_load", encode(path)) as loaded:
         return decode(library().tt_summary_text(loaded))
 
 

@@ -9,7 +9,7 @@ import xarray as xr
 from . import _results, _study
 from ._errors import FailureWarning, InputError, MachineError, warn
 from ._job import Progress, carry_out
-from ._library import FIRST_FAILURE, STATUSES, Handle, PathLike, handle, library
+from ._library import FIRST_FAILURE, STATUSES, Handle, PathLike, handle, library, scratch
 
 _RESUME_HINT = "; the work so far is kept, and --resume goes on from it"
 
@@ -66,7 +66,7 @@ def run(
         with _study.opened(study, set) as made, handle("summary", "tt_run", made, options) as ended:
             return [library().tt_summary_count(ended, code) for code in range(len(STATUSES))]
 
-    with _results.scratch("result.nc") if output is None else nullcontext(Path(output)) as path:
+    with scratch("result.nc") if output is None else nullcontext(Path(output)) as path:
         choices = {
             "output": path,
             "force": "true" if force else None,

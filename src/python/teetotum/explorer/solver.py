@@ -9,9 +9,18 @@ from typing import Any
 
 import numpy as np
 
-from .. import _results, _rows, _study
+from .. import _rows, _study
 from .._errors import Error
-from .._library import FIRST_FAILURE, STATUSES, ProgressCallback, call, handle, library, stream
+from .._library import (
+    FIRST_FAILURE,
+    STATUSES,
+    ProgressCallback,
+    call,
+    handle,
+    library,
+    scratch,
+    stream,
+)
 from .solution import Solution
 from .style import Array
 from .subject import Subject
@@ -67,7 +76,7 @@ def _trajectory(
     """`teetotum.replay`, but one that another thread can cancel and that warns of nothing."""
     cancel = ProgressCallback(lambda *_: unwanted.is_set())
     source = subject.source.but(settings)
-    with _results.scratch("rows.csv") as path:
+    with scratch("rows.csv") as path:
         with (
             _study.opened(source.study, source.settings) as opened,
             handle("options", "tt_options_create") as options,
