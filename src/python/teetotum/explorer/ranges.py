@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
-from .style import unit_text
+from .._units import unit_text
 
 NOTCHES = 200  # at least, along a slider
 DEGREE = math.pi / 180

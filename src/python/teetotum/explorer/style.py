@@ -8,6 +8,8 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 from matplotlib.transforms import ScaledTranslation
 from numpy.typing import NDArray
 
+from .._units import unit_text
+
 Array = NDArray[np.float64]
 Box = tuple[float, float, float, float]  # left, bottom, width and height, as shares of the figure
 
@@ -34,10 +36,6 @@ SETTINGS = {
     "xtick.labelsize": 8,
     "ytick.labelsize": 8,
 }
-
-
-def unit_text(unit: str) -> str:
-    return "" if unit == "1" else re.sub(r"\^2(?![\d.])", "²", unit)
 
 
 def label(name: str, unit: str) -> str:

@@ -1,7 +1,6 @@
 """What all pictures share: panels, labels, scales and colours."""
 
 import math
-import re
 import textwrap
 from collections.abc import Sequence
 from typing import Any
@@ -15,6 +14,7 @@ from matplotlib.figure import Figure, FigureBase
 from matplotlib.ticker import Formatter, LogLocator, MaxNLocator, NullFormatter, NullLocator
 
 from .._library import FIRST_FAILURE, STATUSES, STOPPED
+from .._units import unit_text
 from .choice import recorded
 from .points import is_geometric
 from .result import PLAN, Array, Result
@@ -34,9 +34,7 @@ def plain(text: object) -> str:
 
 
 def unit_of(variable: xr.DataArray) -> str:
-    unit = str(variable.attrs.get("units", ""))
-    raised = re.sub(r"\^([23])(?![\d.])", lambda power: "²³"[int(power[1]) - 2], unit)
-    return "" if unit == "1" else plain(raised)
+    return plain(unit_text(str(variable.attrs.get("units", ""))))
 
 
 def label(variable: xr.DataArray, name: str | None = None) -> str:
