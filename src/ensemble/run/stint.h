@@ -6,20 +6,7 @@
 #ifndef TT_ENSEMBLE_RUN_STINT_H
 #define TT_ENSEMBLE_RUN_STINT_H
 
-#include "ensemble/group.h"
-#include "ensemble/job.h"
-#include "ensemble/run/employer.h"
-
-/* Where a stint's work goes. */
-typedef struct tt_workshop {
-    const tt_assignment *assignment;
-    tt_backend *backend;
-    tt_job *job;
-    tt_employer *employer;
-    tt_tally *tally;
-    tt_writer *const *writers; /* take the results directly, if there is no journal */
-    size_t writer_count;
-} tt_workshop;
+#include "ensemble/run/workshop.h"
 
 typedef struct tt_stint tt_stint;
 

@@ -2,7 +2,7 @@
 #ifndef TT_ENSEMBLE_RUN_TRACER_H
 #define TT_ENSEMBLE_RUN_TRACER_H
 
-#include "ensemble/run/stint.h"
+#include "ensemble/run/workshop.h"
 
 typedef struct tt_tracer {
     const tt_workshop *shop;

@@ -2,10 +2,12 @@
 
 import ctypes
 import os
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from ctypes import c_char_p, c_double, c_int, c_size_t, c_uint64, c_void_p
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from ._errors import InputError, MachineError
@@ -30,6 +32,7 @@ _FALLIBLE: dict[str, list[Any]] = {
     "tt_study_parse": [c_char_p, c_void_p],
     "tt_study_set": [Handle, c_char_p, c_char_p],
     "tt_study_set_array": [Handle, c_char_p, c_void_p, c_size_t],
+    "tt_study_json": [Handle, c_uint64, Handle, c_void_p],
     "tt_options_create": [c_void_p],
     "tt_options_set": [Handle, c_char_p, c_char_p],
     "tt_run": [Handle, Handle, c_void_p],
@@ -83,6 +86,16 @@ def call(name: str, *arguments: object) -> None:
         raise (InputError if status == _INPUT_ERROR else MachineError)(decode(message.value))
 
 
+def text_from(name: str, *arguments: object) -> str:
+    """Calls a function that gives text to be freed."""
+    text = c_char_p()
+    call(name, *arguments, ctypes.byref(text))
+    try:
+        return decode(text.value or b"")
+    finally:
+        ctypes.CDLL(None).free(text)  # the process's own, since its malloc may have been replaced
+
+
 def evaluate(expression: str) -> float:
     value = c_double()
     call("tt_evaluate", encode(expression), ctypes.byref(value))
@@ -98,6 +111,13 @@ def handle(kind: str, maker: str, *arguments: object) -> Iterator[Handle]:
         yield made
     finally:
         getattr(library(), f"tt_{kind}_free")(made)
+
+
+@contextmanager
+def scratch(name: str) -> Iterator[Path]:
+    """A path for the library to write to, which is removed afterwards."""
+    with tempfile.TemporaryDirectory(prefix="teetotum.", ignore_cleanup_errors=True) as folder:
+        yield Path(folder, name)
 
 
 @contextmanager

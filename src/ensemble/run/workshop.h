@@ -1,0 +1,19 @@
+/* What a stint works with, and where its work goes. */
+#ifndef TT_ENSEMBLE_RUN_WORKSHOP_H
+#define TT_ENSEMBLE_RUN_WORKSHOP_H
+
+#include "ensemble/group.h"
+#include "ensemble/job.h"
+#include "ensemble/run/employer.h"
+
+typedef struct tt_workshop {
+    const tt_assignment *assignment;
+    tt_backend *backend;
+    tt_job *job;
+    tt_employer *employer;
+    tt_tally *tally;
+    tt_writer *const *writers; /* take the results directly, if there is no journal */
+    size_t writer_count;
+} tt_workshop;
+
+#endif
