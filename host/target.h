@@ -23,9 +23,9 @@ typedef struct tt_target {
     tt_backend_kind kind;
     tt_precision precision;
     int threads;       /* on the host, with either back end; 0 for as many as OpenMP offers */
-    bool device_given; /* otherwise the first that is not a CPU, or failing that the first */
+    bool device_given; /* otherwise a GPU that has the precision, if there is one */
     size_t device;
-    size_t turn;        /* processes on one machine take the devices that are not CPUs in turn */
+    size_t turn;        /* processes on one machine take those GPUs in turn */
     int width;          /* of OpenCL vectors; 0 to fit the device */
     tt_watcher watcher; /* of the wait for a kernel to be compiled */
 } tt_target;

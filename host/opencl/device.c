@@ -1,10 +1,12 @@
 #include "host/opencl/device.h"
 
 #include <signal.h>
+#include <string.h>
 
 enum {
     MOST_PLATFORMS = 16,
-    MOST_DEVICES = 64
+    MOST_DEVICES = 64,
+    LONGEST_NAME = 1024
 };
 
 typedef struct device_list {
@@ -25,6 +27,11 @@ static const char *explain(cl_int code)
         return "the device ran out of resources, or was lost";
     case CL_OUT_OF_HOST_MEMORY:
         return "the host is out of memory";
+    case CL_INVALID_BUFFER_SIZE:
+        return "it is larger than the device allows";
+    case CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST:
+    case CL_INVALID_COMMAND_QUEUE: /* as NVIDIA's driver answers after a fault or a watchdog */
+        return "a kernel was aborted, or the device was lost";
     default:
         return "the driver refused";
     }
@@ -41,15 +48,24 @@ tt_status tt_opencl_check(cl_int code, const char *doing, tt_error *error)
 /* A property that cannot be read stays 0, which means "no" or "unknown". */
 #define ASK(id, property, answer) clGetDeviceInfo(id, property, sizeof(answer), &(answer), NULL)
 
+/* A driver does not cut a name to fit, but gives none. */
+static void read_names(tt_device *device)
+{
+    char name[LONGEST_NAME] = "";
+    char platform[LONGEST_NAME] = "";
+    ASK(device->id, CL_DEVICE_NAME, name);
+    clGetPlatformInfo(device->platform, CL_PLATFORM_NAME, sizeof platform, platform, NULL);
+    memcpy(device->name, name, sizeof device->name - 1);
+    memcpy(device->platform_name, platform, sizeof device->platform_name - 1);
+}
+
 static tt_device inspect(cl_platform_id platform, cl_device_id id)
 {
     tt_device device = {.platform = platform, .id = id};
     cl_device_type type = 0;
     cl_device_fp_config singles = 0;
     cl_device_fp_config doubles = 0;
-    clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof device.platform_name, device.platform_name,
-                      NULL);
-    ASK(id, CL_DEVICE_NAME, device.name);
+    read_names(&device);
     ASK(id, CL_DEVICE_TYPE, type);
     ASK(id, CL_DEVICE_SINGLE_FP_CONFIG, singles);
     ASK(id, CL_DEVICE_DOUBLE_FP_CONFIG, doubles);
@@ -90,14 +106,24 @@ static void list_devices(device_list *list)
     sigaction(SIGFPE, &programs, NULL);
 }
 
-/* Those that are not CPUs, in turn; or else the first. */
-static size_t default_device(const device_list *list, size_t turn)
+static bool has_precision(const tt_device *device, tt_precision precision)
 {
-    size_t others = 0;
+    return precision != TT_DOUBLE || device->has_double;
+}
+
+/* Those that are not CPUs and have the precision, in turn. Failing that, the first that is not a
+ * CPU, so that the user hears what it lacks and is not quietly given a CPU; or else the first. */
+static size_t default_device(const device_list *list, tt_precision precision, size_t turn)
+{
+    size_t fit[MOST_DEVICES];
+    size_t count = 0;
     for (size_t i = 0; i < list->count; i++)
-        others += !list->devices[i].is_cpu;
-    for (size_t i = 0, met = 0; others > 0 && i < list->count; i++)
-        if (!list->devices[i].is_cpu && met++ == turn % others)
+        if (!list->devices[i].is_cpu && has_precision(&list->devices[i], precision))
+            fit[count++] = i;
+    if (count > 0)
+        return fit[turn % count];
+    for (size_t i = 0; i < list->count; i++)
+        if (!list->devices[i].is_cpu)
             return i;
     return 0;
 }
@@ -110,13 +136,14 @@ tt_status tt_device_choose(const tt_target *target, tt_device *device, tt_error 
         return tt_fail(error, TT_SYSTEM_ERROR,
                        "no OpenCL platform with a device is installed; install your GPU's driver "
                        "or PoCL, or use the cpu back end");
-    const size_t number =
-        target->device_given ? target->device : default_device(&list, target->turn);
+    const size_t number = target->device_given
+                              ? target->device
+                              : default_device(&list, target->precision, target->turn);
     if (number >= list.count)
         return tt_fail(error, TT_INPUT_ERROR, "there is no OpenCL device %zu; the last is %zu",
                        number, list.count - 1);
     *device = list.devices[number];
-    if (target->precision == TT_DOUBLE && !device->has_double)
+    if (!has_precision(device, target->precision))
         return tt_fail(error, TT_SYSTEM_ERROR,
                        "%s has no double precision; choose single precision or another device",
                        device->name);
@@ -133,8 +160,8 @@ tt_status tt_opencl_describe(tt_text *text, tt_error *error)
     for (size_t i = 0; i < list.count; i++) {
         const tt_device *device = &list.devices[i];
         tt_text_add(text, "--backend opencl --device %zu%s\n    %s (%s)\n", i,
-                    i == default_device(&list, 0) ? " (the default device)" : "", device->name,
-                    device->platform_name);
+                    i == default_device(&list, TT_DOUBLE, 0) ? " (the default device)" : "",
+                    device->name, device->platform_name);
         tt_text_add(text, "    %u compute units, %.1f GiB; %ssingle precision\n", device->units,
                     (double)device->memory / (1 << 30), device->has_double ? "double and " : "");
     }

@@ -34,8 +34,9 @@ static tt_status explain_failure(cl_program program, const tt_device *device, tt
         return tt_fail_memory(error);
     clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
     const char *first_error = strstr(log, "error");
+    const char *reason = first_error ? first_error : log + strspn(log, " \r\n");
     tt_error_write(error, (tt_place){0}, "%s could not build the kernel: %.400s", device->name,
-                   first_error ? first_error : log);
+                   *reason ? reason : "its compiler gave no reason");
     free(log);
     return TT_SYSTEM_ERROR;
 }
