@@ -61,7 +61,8 @@ size_t tt_batch_best_size(const tt_backend *backend, const tt_plan *plan, size_t
     const tt_buffers one = member_bytes(backend, plan);
     const size_t room = tt_least(backend->buffer_limit, MOST_BATCH_BYTES);
     const size_t fitting = room / (one.input_bytes + one.output_bytes + one.state_bytes);
-    const size_t members = tt_least(fitting, backend->busy_members);
+    const size_t padding = tt_least(fitting, TT_GRANULE); /* that the stride may add */
+    const size_t members = tt_least(fitting - padding, backend->busy_members);
     return members < unit ? unit : members / unit * unit;
 }
 
