@@ -62,7 +62,8 @@ INLINE void copy_spinning(spinning *to, const spinning *from, int i)
  * and as much again to k h^2. The rest of the margin keeps a pendulum's swing resolved. */
 INLINE real stiffness(const method_state *s, int i)
 {
-    return mul_add(K(12.0), absolute(s->top.beta[i]), squared_momentum(&s->now, s->wz, i));
+    return mul_add(K(12.0), absolute(s->top.beta[i]),
+                   squared_momentum(&s->now, s->wz[i] * s->wz[i], i));
 }
 
 INLINE bool method_solve(const method_state *s, const masks live, method_trial *t, lanes fate)

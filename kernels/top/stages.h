@@ -40,27 +40,26 @@ INLINE point node_of(const spinning *m, int i)
                    mul_add(m->qw[i], m->qy[i], m->qz[i] * m->qx[i])};
 }
 
-INLINE real squared_momentum(const spinning *m, const lanes wz, int i)
+INLINE real squared_momentum(const spinning *m, real wz_squared, int i)
 {
-    return mul_add(m->wx[i], m->wx[i], mul_add(m->wy[i], m->wy[i], wz[i] * wz[i]));
+    return mul_add(m->wx[i], m->wx[i], mul_add(m->wy[i], m->wy[i], wz_squared));
 }
 
-/* The correctors' torques are gravity's, times polynomials in beta cos(tilt). They cost a few
- * operations, and spare many stages. */
-INLINE void kick(spinning *m, const lanes beta, int i, int k)
+/* The correctors' torques are gravity's, times polynomials in sag = -beta cos(tilt)/2. They cost a
+ * few operations, and spare many stages. */
+INLINE void kick(spinning *m, real beta, real beta_squared, int i, int k)
 {
     const scalar first = first_correctors[k], second = second_correctors[k];
-    const real versine = mul_add(m->qx[i], m->qx[i], m->qy[i] * m->qy[i]);
-    const real lean = mul_add(K(-2.0) * beta[i], versine, beta[i]);
+    const real sag = beta * mul_add(m->qx[i], m->qx[i], mul_add(m->qy[i], m->qy[i], K(-0.5)));
     real share = splat(4 * kick_weights[k]);
-    real slope = splat(32 * first);
+    real slope = splat(-64 * first);
     if (second != 0) {
-        share = mul_add(splat(-64 * second), beta[i] * beta[i], share);
-        slope = mul_add(splat(192 * second), lean, slope);
+        share = mul_add(splat(-64 * second), beta_squared, share);
+        slope = mul_add(splat(768 * second), sag, slope);
     }
     if (first != 0)
-        share = mul_add(slope, lean, share);
-    const real strength = share * beta[i];
+        share = mul_add(slope, sag, share);
+    const real strength = share * beta;
     const point node = node_of(m, i);
     m->wx[i] = mul_add(strength, node.x, m->wx[i]);
     m->wy[i] = mul_add(strength, node.y, m->wy[i]);
@@ -102,17 +101,22 @@ INLINE int mirrored(int k, int last)
 /* The loops are short so that the processor can overlap many members' long chains of operations. */
 INLINE void take_stages(spinning *m, const lanes wz, const lanes beta)
 {
+    lanes wz_squared, beta_squared;
+    EACH (i) {
+        wz_squared[i] = wz[i] * wz[i];
+        beta_squared[i] = beta[i] * beta[i];
+    }
     UNROLL
     for (int stage = 0; stage <= DRIFTS; stage++) {
         EACH (i)
-            kick(m, beta, i, mirrored(stage, DRIFTS));
+            kick(m, beta[i], beta_squared[i], i, mirrored(stage, DRIFTS));
         if (stage == DRIFTS)
             break;
 
         const int d = mirrored(stage, DRIFTS - 1);
         lanes cosine, sine;
         EACH (i) {
-            const real square = squared_momentum(m, wz, i);
+            const real square = squared_momentum(m, wz_squared[i], i);
             cosine[i] = series(square, drift_weights[d], 0, drift_degrees[d]);
             sine[i] = series(square, drift_weights[d], 1, drift_degrees[d]);
         }
