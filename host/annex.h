@@ -1,5 +1,6 @@
 /* A second program on a back end's device, in double precision, which can work on the inputs and
- * outputs of the newest batch where they lie. Every call returns when its work is done. */
+ * outputs of the batch that was the newest when it was opened. Every call returns when its work is
+ * done. */
 #ifndef TT_HOST_ANNEX_H
 #define TT_HOST_ANNEX_H
 

@@ -31,7 +31,7 @@ INLINE double tt_time_after(tt_clock clock, tt_u64 steps)
                                 : tt_decimal_share(clock.duration, steps, clock.steps);
 }
 
-/* Of a member that has stopped or failed, from its outputs. */
+/* From a member's outputs, once it has stopped, failed or taken every step. */
 INLINE double tt_time_of_end(tt_clock clock, double fate, double steps, double fraction)
 {
     const double time = tt_time_after(clock, (tt_u64)steps);

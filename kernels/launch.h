@@ -12,7 +12,7 @@
 #include "kernels/program.h"
 
 /* Raised whenever a change alters the bits of any result, so that replays can warn. */
-#define TT_ARITHMETIC_VERSION 3
+#define TT_ARITHMETIC_VERSION 4
 
 /* Integers only, so that the layout is the same in both precisions. */
 typedef struct tt_launch {
@@ -36,6 +36,8 @@ enum {
     TT_FATE_UNRESOLVED,
     TT_FATES
 };
+
+#define TT_HAS_FAILED(fate) ((int)(fate) >= TT_FATE_INVALID)
 
 /* Inputs: the step's length, then the model's inputs. */
 enum {

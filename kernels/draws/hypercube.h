@@ -28,7 +28,7 @@ INLINE tt_u64 hash(tt_u64 key, int round, tt_u64 coordinate)
     return (x ^ x >> 29) * 0x94d049bb133111eb >> 32;
 }
 
-INLINE tt_u64 shuffle(network n, int round, tt_u64 cell)
+INLINE tt_u64 feistel_round(network n, int round, tt_u64 cell)
 {
     const tt_u64 last_column = ((tt_u64)1 << n.column_bits) - 1;
     const tt_u64 column = cell & last_column;
@@ -53,11 +53,11 @@ INLINE void permute(network n, tt_u64 samples, int count, tt_u64 *cells)
 {
     for (int round = 0; round < ROUNDS; round++)
         for (int i = 0; i < count; i++)
-            cells[i] = shuffle(n, round, cells[i]);
+            cells[i] = feistel_round(n, round, cells[i]);
     for (int i = 0; i < count; i++)
         while (cells[i] >= samples)
             for (int round = 0; round < ROUNDS; round++)
-                cells[i] = shuffle(n, round, cells[i]);
+                cells[i] = feistel_round(n, round, cells[i]);
 }
 
 /* Turns shares of their strata into shares of the whole, for at most TT_AT_ONCE samples. */

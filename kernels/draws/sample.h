@@ -10,7 +10,8 @@
 typedef struct {
     tt_sampling sampling;
     GLOBAL const tt_draw *draws;
-    GLOBAL const tt_sobol *sobol; /* two dimensions for each draw */
+    GLOBAL const tt_sobol
+        *sobol; /* a dimension for each draw, and then for each of the other set */
     GLOBAL const tt_copula *copula;
 } recipe;
 

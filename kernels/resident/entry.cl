@@ -68,7 +68,7 @@ __kernel void gather(tt_errand e, GLOBAL const tt_column *sources, GLOBAL const 
     const double time = tt_time_of_end(e.clock, fate, output_of(member, TT_OUT_STEPS),
                                        output_of(member, TT_OUT_FRACTION));
     values[TT_VALUE_FATE * e.stride + i] = fate;
-    values[TT_VALUE_WEIGHT * e.stride + i] = fate <= TT_FATE_STOPPED;
+    values[TT_VALUE_WEIGHT * e.stride + i] = !TT_HAS_FAILED(fate);
     for (tt_u64 c = 0; c < e.column_count; c++) {
         const tt_column source = sources[c];
         double x = source.output == TT_OUT_STEPS ? time : output_of(member, source.output);

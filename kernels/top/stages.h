@@ -57,7 +57,7 @@ INLINE void kick(spinning *m, real beta, real beta_squared, int i, int k)
         share = mul_add(splat(-64 * second), beta_squared, share);
         slope = mul_add(splat(768 * second), sag, slope);
     }
-    if (first != 0)
+    if (first != 0 || second != 0)
         share = mul_add(slope, sag, share);
     const real strength = share * beta;
     const point node = node_of(m, i);
@@ -83,7 +83,7 @@ INLINE real series(real square, scalar c, int first, int degree)
     return sum;
 }
 
-INLINE void rotate(spinning *m, const lanes wz, int i, real cosine, real sine)
+INLINE void drift(spinning *m, const lanes wz, int i, real cosine, real sine)
 {
     const real x = sine * m->wx[i], y = sine * m->wy[i], z = sine * wz[i];
     const real qw = m->qw[i], qx = m->qx[i], qy = m->qy[i], qz = m->qz[i];
@@ -121,7 +121,7 @@ INLINE void take_stages(spinning *m, const lanes wz, const lanes beta)
             sine[i] = series(square, drift_weights[d], 1, drift_degrees[d]);
         }
         EACH (i)
-            rotate(m, wz, i, cosine[i], sine[i]);
+            drift(m, wz, i, cosine[i], sine[i]);
     }
 }
 

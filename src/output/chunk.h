@@ -2,6 +2,7 @@
 #ifndef TT_OUTPUT_CHUNK_H
 #define TT_OUTPUT_CHUNK_H
 
+#include "kernels/launch.h"
 #include "study/design.h"
 
 /* Consecutive members, as columns of `count` numbers. */
@@ -31,7 +32,7 @@ const char *tt_member_status_name(tt_member_status status);
 
 static inline bool tt_member_failed(tt_member_status status)
 {
-    return status >= TT_MEMBER_INVALID;
+    return TT_HAS_FAILED(status);
 }
 
 #endif

@@ -81,6 +81,10 @@ static tt_status gather(tt_resident *r, tt_error *error)
     return run(r, r->gather, r->errand.count, error);
 }
 
+_Static_assert(sizeof(tt_leaf_head) - offsetof(tt_leaf_head, counts) ==
+                   offsetof(tt_moments, spreads) - offsetof(tt_moments, counts),
+               "from the counts on, a leaf's sums are laid out as its moments are");
+
 static tt_status sum_leaves(tt_resident *r, tt_error *error)
 {
     const tt_errand *e = &r->errand;
@@ -174,7 +178,7 @@ static tt_status prepare_sums(tt_resident *r, tt_error *error)
     return r->annex->bind(r->annex, "multiply", areas, &r->multiply, error);
 }
 
-tt_status tt_resident_source(char **source, tt_error *error)
+static tt_status write_source(char **source, tt_error *error)
 {
     static const char path[] = "kernels/resident/entry.cl";
     const tt_kernel kernel = {.defines = tt_philox_source, .source = path};
@@ -184,7 +188,7 @@ tt_status tt_resident_source(char **source, tt_error *error)
 static tt_status prepare(tt_resident *r, tt_backend *backend, tt_watcher watcher, tt_error *error)
 {
     char *source = NULL;
-    TT_TRY(tt_resident_source(&source, error));
+    TT_TRY(write_source(&source, error));
     const tt_status status = backend->open_annex(backend, source, watcher, &r->annex, error);
     free(source);
     TT_TRY(status);

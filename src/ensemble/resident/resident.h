@@ -23,7 +23,4 @@ tt_status tt_resident_tally(tt_resident *resident, tt_error *error);
 /* The tally's histograms lack the counts that are on the device until this is called. */
 tt_status tt_resident_settle(tt_resident *resident, tt_error *error);
 
-/* The kernels' text, to free(). */
-tt_status tt_resident_source(char **source, tt_error *error);
-
 #endif

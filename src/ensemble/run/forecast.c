@@ -90,9 +90,8 @@ static tt_status work(tt_job *job, void *context, tt_error *error)
         return TT_OK;
     TT_TRY(tt_group_open(&t->group, design, t->backend, count, error));
     TT_TRY(tt_tally_create(design, false, &t->tally, error));
-    if (tt_may_reside(assignment))
-        TT_TRY(
-            tt_resident_open(&t->group, t->backend, t->tally, target.watcher, &t->resident, error));
+    if (tt_may_reside(assignment)) /* or else the host does it, as in a run */
+        (void)tt_resident_open(&t->group, t->backend, t->tally, target.watcher, &t->resident, NULL);
     TT_TRY(time_chunk(t, count, error));
     tt_tally_clear(t->tally);
     return time_chunk(t, count, error);

@@ -20,6 +20,7 @@ typedef struct run {
     /* The rest is rank 0's alone. */
     tt_destination destination;
     tt_coordinator coordinator;
+    tt_error warning;
     bool estimates; /* the error, after the run */
     bool began;     /* to run members */
     bool served;    /* the other ranks */
@@ -80,7 +81,8 @@ static tt_status run_members(run *r, tt_job *job, tt_error *error)
                               &coordinator->employer,
                               NULL,
                               r->destination.writers,
-                              r->destination.writer_count};
+                              r->destination.writer_count,
+                              &r->warning};
     TT_TRY(tt_coordinator_start(coordinator, error));
     tt_job_credit(job, (double)(tt_ledger_finished(&coordinator->ledger) *
                                 tt_runs_for_a_member(&r->assignment)));
@@ -234,6 +236,8 @@ static tt_status wind_up(run *r, tt_status status, const tt_error *failure, tt_e
         tt_coordinator_save(&r->coordinator, 0);
     if (*r->coordinator.lapse.message)
         tt_options_warn(&r->options, r->coordinator.lapse.message);
+    if (status == TT_OK && *r->warning.message)
+        tt_options_warn(&r->options, r->warning.message);
     tt_coordinator_close(&r->coordinator);
     const bool resumable = tt_destination_close(&r->destination, status == TT_OK) && r->began;
     if (status == TT_OK)

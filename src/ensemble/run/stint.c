@@ -55,6 +55,22 @@ static double *kept_row(const tt_stint *s, size_t row)
     return s->kept + row * s->count;
 }
 
+/* The host gives the same bits, so a device that cannot do this costs only time. */
+static tt_status try_to_reside(tt_stint *s, tt_error *error)
+{
+    const tt_workshop *shop = &s->shop;
+    tt_error why;
+    const tt_status status = tt_resident_open(&s->group, shop->backend, shop->tally,
+                                              tt_job_next(shop->job, 0, 1), &s->resident, &why);
+    if (status == TT_CANCELLED)
+        return tt_fail(error, status, "%s", why.message);
+    if (status != TT_OK)
+        tt_error_write(shop->warning, (tt_place){0},
+                       "the host drew and summed the members, which is slower, because %s",
+                       why.message);
+    return TT_OK;
+}
+
 static tt_status allocate(tt_stint *s, size_t capacity, tt_error *error)
 {
     const tt_design *design = s->design;
@@ -66,10 +82,7 @@ static tt_status allocate(tt_stint *s, size_t capacity, tt_error *error)
     if (!s->kept || !s->rows || !s->other_inputs)
         return tt_fail_memory(error);
     TT_TRY(tt_group_open(&s->group, design, s->shop.backend, capacity, error));
-    if (!tt_may_reside(s->shop.assignment))
-        return TT_OK;
-    return tt_resident_open(&s->group, s->shop.backend, s->shop.tally,
-                            tt_job_next(s->shop.job, 0, 1), &s->resident, error);
+    return tt_may_reside(s->shop.assignment) ? try_to_reside(s, error) : TT_OK;
 }
 
 tt_status tt_stint_create(const tt_workshop *shop, size_t capacity, tt_stint **stint,

@@ -14,6 +14,7 @@ typedef struct tt_workshop {
     tt_tally *tally;
     tt_writer *const *writers; /* take the results directly, if there is no journal */
     size_t writer_count;
+    tt_error *warning; /* for the caller's thread to pass on; or NULL */
 } tt_workshop;
 
 #endif
