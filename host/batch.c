@@ -61,7 +61,9 @@ size_t tt_batch_best_size(const tt_backend *backend, const tt_plan *plan, size_t
     const tt_buffers one = member_bytes(backend, plan);
     const size_t room = tt_least(backend->buffer_limit, MOST_BATCH_BYTES);
     const size_t fitting = room / (one.input_bytes + one.output_bytes + one.state_bytes);
-    const size_t members = tt_least(fitting, backend->busy_members);
+    /* The stride may be a granule more than the batch. */
+    const size_t members =
+        tt_least(fitting > TT_GRANULE ? fitting - TT_GRANULE : unit, backend->busy_members);
     return members < unit ? unit : members / unit * unit;
 }
 
