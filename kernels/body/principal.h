@@ -65,7 +65,9 @@ INLINE real oddness(const body_axes *axes, vector momentum, int axis)
 
 INLINE void find_principal_axes(const matrix *given, vector omega, body_axes *axes)
 {
-    axes->turn = (quaternion){K(1.0), {{K(0.0), K(0.0), K(0.0)}}};
+    /* Named, since clang makes such a list within a literal a global that AMD GPUs cannot reach. */
+    const vector none = {{K(0.0), K(0.0), K(0.0)}};
+    axes->turn = (quaternion){K(1.0), none};
     axes->inertia = *given;
     for (int n = 0; n < 3 * JACOBI_SWEEPS; n++)
         remove_product(axes, given, n % 3);
