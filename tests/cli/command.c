@@ -95,3 +95,17 @@ int interrupt_command(const char *arguments)
     kill(child, SIGINT);
     return finish_command(child);
 }
+
+/* Open MPI never frees all that it takes. */
+void allow_ranks_here(void)
+{
+    setenv("OMPI_ALLOW_RUN_AS_ROOT", "1", true);
+    setenv("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1", true);
+    setenv("OMPI_MCA_rmaps_base_oversubscribe", "1", true);
+    setenv("OMPI_MCA_odls_base_sigkill_timeout", "0", true);
+    setenv("OMPI_MCA_plm", "isolated", true);
+    setenv("OMPI_MCA_pml", "ob1", true);
+    setenv("OMPI_MCA_btl", "self,vader", true);
+    setenv("OMPI_MCA_btl_vader_single_copy_mechanism", "none", true);
+    setenv("ASAN_OPTIONS", "detect_leaks=0", true);
+}

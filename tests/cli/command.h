@@ -24,4 +24,7 @@ void assert_refused(const char *arguments, int status, const char *words);
 
 size_t files_here(void);
 
+/* Sets the environment so that mpirun starts any number of ranks, on this machine alone. */
+void allow_ranks_here(void);
+
 #endif

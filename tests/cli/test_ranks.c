@@ -61,18 +61,9 @@ TEST(a_failure_on_any_rank_ends_them_all_and_is_told_once)
                      "rank 1: it has another study");
 }
 
-/* Open MPI never frees all that it takes. */
 int main(void)
 {
-    setenv("OMPI_ALLOW_RUN_AS_ROOT", "1", true);
-    setenv("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1", true);
-    setenv("OMPI_MCA_rmaps_base_oversubscribe", "1", true);
-    setenv("OMPI_MCA_odls_base_sigkill_timeout", "0", true);
-    setenv("OMPI_MCA_plm", "isolated", true);
-    setenv("OMPI_MCA_pml", "ob1", true);
-    setenv("OMPI_MCA_btl", "self,vader", true);
-    setenv("OMPI_MCA_btl_vader_single_copy_mechanism", "none", true);
-    setenv("ASAN_OPTIONS", "detect_leaks=0", true);
+    allow_ranks_here();
     const struct CMUnitTest tests[] = {
         scratch_test(two_and_three_ranks_give_the_same_bits),
         scratch_test(one_process_goes_on_from_the_checkpoint_of_three),

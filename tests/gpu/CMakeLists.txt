@@ -1,0 +1,18 @@
+# compile.sh and simulate.sh need more tools than the other tests, and so are a stage of .ci/run.
+if(NOT TARGET OpenCL::OpenCL)
+  find_package(OpenCL 1.2 QUIET)
+endif()
+if(NOT TEETOTUM_OPENCL OR NOT OpenCL_FOUND)
+  return()
+endif()
+
+teetotum_test(host USES tt_commanding)
+add_dependencies(test_gpu_host stand_in)
+target_include_directories(test_gpu_host PRIVATE ..)
+target_compile_definitions(test_gpu_host PRIVATE STAND_IN="$<TARGET_FILE:stand_in>")
+if(TEETOTUM_MPI AND MPI_C_FOUND AND MPIEXEC_EXECUTABLE)
+  target_compile_definitions(test_gpu_host PRIVATE MPIEXEC="${MPIEXEC_EXECUTABLE}")
+endif()
+
+add_executable(take_steps take_steps.c)
+target_link_libraries(take_steps PRIVATE tt_study)

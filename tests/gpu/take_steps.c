@@ -1,0 +1,78 @@
+/* take_steps METHOD STUDY [OPTION VALUE]... takes a study's members through every entry point of a
+ * kernel once, and prints their outputs. A whole run would go on to estimate its error, which takes
+ * a simulator many times as long, and would refuse the methods that are only for comparison. */
+#include "host/batch.h"
+#include "study/design.h"
+
+#include <string.h>
+
+#define SIDE_STEP 0.4
+
+static tt_status look(tt_batch *batch, size_t members, uint64_t step, double fraction,
+                      tt_error *error)
+{
+    TT_TRY(tt_batch_advance(batch, step, (tt_watcher){0}, error));
+    TT_TRY(tt_batch_report(batch, fraction, error));
+    for (size_t output = 0; output < tt_batch_output_count(batch); output++)
+        for (size_t i = 0; i < members; i++)
+            printf("%a%c", tt_batch_output(batch, output)[i], i + 1 < members ? ' ' : '\n');
+    return TT_OK;
+}
+
+static tt_status march(const tt_design *design, tt_batch *batch, tt_error *error)
+{
+    TT_TRY(tt_design_inputs(design, 0, design->members, tt_batch_inputs(batch), error));
+    TT_TRY(tt_batch_start(batch, design->members, error));
+    TT_TRY(look(batch, design->members, design->plan.steps - 1, SIDE_STEP, error));
+    return look(batch, design->members, design->plan.steps, 0, error);
+}
+
+static tt_status run(tt_design *design, const char *method, const tt_target *target,
+                     tt_error *error)
+{
+    const tt_model *model = design->model;
+    size_t k = 0;
+    while (k < model->method_count && strcmp(model->methods[k].name, method) != 0)
+        k++;
+    if (k == model->method_count)
+        return tt_fail(error, TT_INPUT_ERROR, "%s has no method %s", model->name, method);
+    tt_design_adopt(design, &model->methods[k], design->plan.steps);
+
+    tt_backend *backend = NULL;
+    tt_batch *batch = NULL;
+    TT_TRY(tt_backend_open(target, design->method->kernel, design->plan.program, &backend, error));
+    tt_status status = tt_batch_create(backend, &design->plan, design->members, &batch, error);
+    if (status == TT_OK)
+        status = march(design, batch, error);
+    tt_batch_free(batch);
+    tt_backend_close(backend);
+    return status;
+}
+
+static tt_status obey(int count, char **words, tt_error *error)
+{
+    if (count < 3 || count % 2 == 0)
+        return tt_fail(error, TT_INPUT_ERROR, "usage: take_steps METHOD STUDY [OPTION VALUE]...");
+    tt_target target = {0};
+    for (int i = 3; i < count; i += 2)
+        TT_TRY(tt_target_set(&target, words[i] + strspn(words[i], "-"), words[i + 1], error));
+
+    tt_study *study = NULL;
+    tt_design *design = NULL;
+    TT_TRY(tt_study_parse(words[2], &study, error));
+    tt_status status = tt_design_resolve(study, &design, error);
+    if (status == TT_OK)
+        status = run(design, words[1], &target, error);
+    tt_design_free(design);
+    tt_study_free(study);
+    return status;
+}
+
+int main(int count, char **words)
+{
+    tt_error error;
+    if (obey(count, words, &error) == TT_OK)
+        return 0;
+    fprintf(stderr, "%s\n", error.message);
+    return 1;
+}
