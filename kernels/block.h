@@ -55,6 +55,9 @@ SHARED void load_block(rows state, block *b)
 
 SHARED void store_live(rows state, block *b, const masks live, tt_u64 steps)
 {
+    /* This adds 0, but a compiler cannot tell. It would otherwise keep each row's address from
+     * load_block through all the steps, in a third of a GPU's registers. */
+    state.stride += steps >> 63;
     const wide count = count_steps(steps);
     EACH (i)
         wide_set(&b->named.steps, i, count);
