@@ -1,8 +1,7 @@
 # compile.sh and simulate.sh need more tools than the other tests, and so are a stage of .ci/run.
-if(NOT TARGET OpenCL::OpenCL)
-  find_package(OpenCL 1.2 QUIET)
-endif()
-if(NOT TEETOTUM_OPENCL OR NOT OpenCL_FOUND)
+# A sanitized build has none of this, which spends nearly all its time in drivers.
+find_package(OpenCL 1.2 QUIET)
+if(NOT TEETOTUM_OPENCL OR NOT OpenCL_FOUND OR TEETOTUM_SANITIZE)
   return()
 endif()
 

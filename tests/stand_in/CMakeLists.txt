@@ -1,7 +1,5 @@
-if(NOT TARGET OpenCL::OpenCL)
-  find_package(OpenCL 1.2 QUIET)
-endif()
-if(NOT TEETOTUM_OPENCL OR NOT OpenCL_FOUND)
+find_package(OpenCL 1.2 QUIET)
+if(NOT TEETOTUM_OPENCL OR NOT OpenCL_FOUND OR TEETOTUM_SANITIZE)
   return()
 endif()
 
