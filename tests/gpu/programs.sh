@@ -26,7 +26,7 @@ is_wanted() {
     if is_thorough; then
         [[ $wanted == *" --all "* || $wanted == *" $name "* ]]
     else
-        [[ $when == always ]]
+        [[ $when != --all ]]
     fi
 }
 

@@ -10,7 +10,7 @@ export OCLGRIND_LOG=findings OCLGRIND_MAX_ERRORS=3
 
 check_program() {
     [[ $how != bench ]] || return 0 # its size is fixed, and far too large
-    is_thorough || [[ $precision == double ]] || return 0
+    is_thorough || [[ $precision == double && $when == always ]] || return 0
     run_row >wanted 2>log || fail "it does not run on the CPU" log
     [[ -s wanted ]] || fail "it prints nothing to compare"
     run_row_on_oclgrind >got 2>log || fail "it does not run" <(cat findings log)
