@@ -1,6 +1,7 @@
 /* The command against a stand-in OpenCL platform, whose devices pose as GPUs and fail on request.
  */
 #include "cli/results.h"
+#include "host/batch.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -8,13 +9,11 @@
 
 #define GPU " --backend opencl"
 
-/* Some members are invalid and most stop, so that they are repacked. The records give a member far
- * more state than inputs and outputs. All studies in double precision share one program, which
- * spares compiling. */
-#define STUDY                                                                                 \
-    "{model: top, method: midpoint, step: 0.02, duration: 2, samples: 300, values: {I1: "     \
-    "{uniform: [-0.1, 2]}, theta_0: {uniform: [0.2, 1]}}, record: [max(theta), min(theta)], " \
-    "stop: theta > 1.1}"
+/* Enough members are invalid that the rest are repacked. All runs in double precision share this
+ * program, which spares compiling. */
+#define STUDY                                                                              \
+    "{model: top, method: midpoint, step: 0.02, duration: 2, samples: 1000, values: {I1: " \
+    "{uniform: [-0.5, 2]}, theta_0: {uniform: [0.2, 1]}}}"
 
 static const char *const settings[] = {
     "STAND_IN_DEVICES",  "STAND_IN_NAME",      "STAND_IN_BUFFER_LIMIT", "STAND_IN_GROUP_LIMIT",
@@ -112,12 +111,34 @@ TEST(groups_shrink_to_what_the_device_allows)
     assert_int_equal(launches_of("advance").largest_group, 16);
 }
 
-/* A batch of 128 members would just fit, were its rows not padded to 192. */
 TEST(batches_shrink_to_fit_the_largest_buffer)
 {
     set("STAND_IN_BUFFER_LIMIT", "200000");
     assert_gives_the_cpus_result("");
-    assert_in_range(launches_of("advance").most_items, 1, 128);
+    assert_in_range(launches_of("advance").most_items, 1, 500);
+}
+
+static tt_status attach_within_limit(tt_backend *backend, const tt_buffers *buffers,
+                                     tt_error *error)
+{
+    (void)error;
+    assert_in_range(buffers->state_bytes, 1, backend->buffer_limit);
+    return TT_OK;
+}
+
+/* With `record`, a member's state far outweighs its inputs and outputs. */
+TEST(so_does_their_padding_when_the_state_is_nearly_all)
+{
+    const tt_plan plan = {.duration = 1, .step = 1, .steps = 1};
+    tt_backend backend = {
+        .shape = {1, 1, 200}, .busy_members = 4096, .attach = attach_within_limit};
+    for (backend.buffer_limit = 110000; backend.buffer_limit < 1000000;
+         backend.buffer_limit += 10000) {
+        tt_batch *batch = NULL;
+        const size_t size = tt_batch_best_size(&backend, &plan, TT_GRANULE);
+        assert_ok(tt_batch_create(&backend, &plan, size, &batch, &test_error));
+        tt_batch_free(batch);
+    }
 }
 
 TEST(a_buffer_limit_that_nothing_fits_is_named)
@@ -192,6 +213,49 @@ TEST(or_goes_on_with_the_cpu)
     assert_same_results("r.nc", "cpu.nc");
 }
 
+/* ---- Members that stay on the device ---- */
+
+#define MANY "run s.yaml --json --set samples=70000 --set duration=0.8"
+
+/* To free(). */
+static char *statistics_of(pid_t child)
+{
+    if (finish_command(child) != 3)
+        FAIL("%s", err);
+    return strdup(strstr(out, "\"failures\""));
+}
+
+static void assert_gives_the_cpus_statistics(const char *line)
+{
+    char *wanted = statistics_of(start_program(TEETOTUM " " MANY));
+    note_launches();
+    char *got = statistics_of(start_program(line));
+    assert_string_equal(got, wanted);
+    free(got);
+    free(wanted);
+}
+
+TEST(a_summary_is_made_on_the_device_or_else_by_the_host)
+{
+    assert_gives_the_cpus_statistics(TEETOTUM " " MANY GPU);
+    assert_true(launches_of("spread").count > 1);
+    assert_null(strstr(err, "slower"));
+
+    set("STAND_IN_BAD_BUILD", "__kernel void spread");
+    assert_gives_the_cpus_statistics(TEETOTUM " " MANY GPU);
+    assert_int_equal(launches_of("spread").count, 0);
+    assert_contains(err, "which is slower, because Stand-in 0 could not build");
+}
+
+TEST(a_device_that_is_lost_while_it_sums_gives_no_summary)
+{
+    set("STAND_IN_LOST_AT", "kernel 8");
+    note_launches();
+    assert_refused(MANY GPU, 1, "was lost");
+    assert_int_equal(launches_of("gather").count, 1);
+    assert_string_equal(out, "");
+}
+
 /* ---- Several devices ---- */
 
 TEST(devices_are_listed_with_their_precisions_and_the_default)
@@ -252,6 +316,14 @@ TEST(ranks_take_the_gpus_that_have_the_precision_in_turn)
     assert_int_equal(launches_of("count_rows").devices, 1 << 1 | 1 << 3);
     assert_same_results("r.nc", "cpu.nc");
 }
+
+/* Each report takes a rank's counts from its device, and empties its histograms. */
+TEST(ranks_that_report_after_every_launch_lose_no_count)
+{
+    allow_ranks_here();
+    assert_gives_the_cpus_statistics(MPIEXEC " -n 2 " TEETOTUM " " MANY " --checkpoint 1e-9" GPU);
+    assert_true(launches_of("count").count > 2);
+}
 #endif
 
 #define stand_in_test(name) cmocka_unit_test_setup_teardown(name, set_up, leave_scratch)
@@ -264,18 +336,22 @@ int main(void)
         stand_in_test(a_gpu_gives_the_cpus_bits_from_a_member_in_each_work_item),
         stand_in_test(groups_shrink_to_what_the_device_allows),
         stand_in_test(batches_shrink_to_fit_the_largest_buffer),
+        cmocka_unit_test(so_does_their_padding_when_the_state_is_nearly_all),
         stand_in_test(a_buffer_limit_that_nothing_fits_is_named),
         stand_in_test(a_device_without_double_precision_refuses_it_and_runs_single),
         stand_in_test(a_build_failure_quotes_the_compilers_first_error),
         stand_in_test(a_device_may_be_lost_at_any_kind_of_call),
         stand_in_test(a_run_whose_device_is_lost_goes_on_to_the_same_bits),
         stand_in_test(or_goes_on_with_the_cpu),
+        stand_in_test(a_summary_is_made_on_the_device_or_else_by_the_host),
+        stand_in_test(a_device_that_is_lost_while_it_sums_gives_no_summary),
         stand_in_test(devices_are_listed_with_their_precisions_and_the_default),
         stand_in_test(a_long_name_is_cut_short),
         stand_in_test(a_device_is_chosen_by_its_number),
         stand_in_test(the_default_is_the_first_gpu_that_has_the_precision),
 #ifdef MPIEXEC
         stand_in_test(ranks_take_the_gpus_that_have_the_precision_in_turn),
+        stand_in_test(ranks_that_report_after_every_launch_lose_no_count),
 #endif
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

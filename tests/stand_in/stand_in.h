@@ -2,16 +2,19 @@
  * does the work, so results can be compared bit for bit. Set OCL_ICD_VENDORS to this library's
  * path, and any of these:
  *
- *   STAND_IN_DRIVER        the real driver's library; PoCL's by default
- *   STAND_IN_DEVICES       a letter for each: c is a CPU, g a GPU, and s a GPU with single
- * precision alone; "g" by default STAND_IN_NAME          what follows "Stand-in N" in each device's
- * name STAND_IN_BUFFER_LIMIT  the most bytes in a buffer STAND_IN_GROUP_LIMIT   the most work-items
- * in a group STAND_IN_HOARDS        if it is set, no buffer is ever released STAND_IN_LAUNCHES a
- * file that gets the line "DEVICE KERNEL ITEMS GROUP" for each launch STAND_IN_BAD_BUILD     a
- * program whose text holds these words fails to build STAND_IN_BUILD_LOG     what the compiler then
- * says STAND_IN_KEEP          that program's text goes to this path + ".cl", its options to +
- * ".options" STAND_IN_LOST_AT       "CALL N": the device is lost at the Nth call of that function,
- * for good. With "kernel N" the Nth launch is accepted, and then dies. */
+ * - STAND_IN_DRIVER: the real driver's library; PoCL's by default.
+ * - STAND_IN_DEVICES: a letter for each. c is a CPU, g a GPU, and s a GPU with single precision
+ *   alone. The default is "g".
+ * - STAND_IN_NAME: what follows "Stand-in N" in each device's name.
+ * - STAND_IN_BUFFER_LIMIT: the most bytes in a buffer.
+ * - STAND_IN_GROUP_LIMIT: the most work-items in a group.
+ * - STAND_IN_HOARDS: if it is set, no buffer is ever released.
+ * - STAND_IN_LAUNCHES: a file that gets the line "DEVICE KERNEL ITEMS GROUP" for each launch.
+ * - STAND_IN_BAD_BUILD: a program whose text holds these words fails to build.
+ * - STAND_IN_BUILD_LOG: what the compiler then says.
+ * - STAND_IN_KEEP: that program's text goes to this path + ".cl", and its options to + ".options".
+ * - STAND_IN_LOST_AT: with "CALL N" the device is lost for good at the Nth call of that function.
+ *   With "kernel N" the Nth launch is accepted, and then dies. */
 #ifndef TT_TESTS_STAND_IN_H
 #define TT_TESTS_STAND_IN_H
 
