@@ -65,10 +65,7 @@ INLINE matrix axes_of(const method_state *s, int i)
 
 INLINE vector linear_sum(const lanes *high, const lanes *low, int i)
 {
-    /* Clang makes a list of constants a private global, which its AMD back end cannot address. */
-    vector none;
-    FOR (k, 3)
-        none.e[k] = K(0.0);
+    const vector none = {{K(0.0), K(0.0), K(0.0)}};
     return IS_FREE ? plus(vector_get(high, i), vector_get(low, i)) : none;
 }
 
