@@ -149,14 +149,15 @@ function(teetotum_generate library model folder)
   endforeach()
 endfunction()
 
-# teetotum_lagrangian(LIBRARY MODEL METHOD...) gives a library tt_lagrangian_MODEL, from
-# MODEL_lagrangian.c, and a kernel for each method.
-function(teetotum_lagrangian library model)
-  add_executable(generate_${model} generate_lagrangian.c ${model}_lagrangian.c)
+# teetotum_lagrangian(LIBRARY MODEL FOLDER METHOD...) gives a library tt_lagrangian_MODEL, from
+# MODEL_lagrangian.c, and a kernel for each of those steppers in FOLDER.
+function(teetotum_lagrangian library model folder)
+  add_executable(generate_${model} ${PROJECT_SOURCE_DIR}/src/model/generate_lagrangian.c
+                                   ${model}_lagrangian.c)
   target_compile_definitions(generate_${model} PRIVATE TT_LAGRANGIAN=tt_lagrangian_${model})
   target_link_libraries(generate_${model} PRIVATE tt_compiler)
   target_sources(${library} PRIVATE ${model}_lagrangian.c)
-  teetotum_generate(${library} ${model} kernels/lagrangian ${ARGN})
+  teetotum_generate(${library} ${model} ${folder} ${ARGN})
 endfunction()
 
 # teetotum_body(LIBRARY MODEL METHOD...) gives a library tt_file_MODEL, the text of

@@ -1,4 +1,4 @@
-/* Checking and timing each built-in kernel on a back end. Needs only the core. */
+/* Checking and timing a kernel of each kind on a back end. Needs only the core. */
 #ifndef TT_BENCH_BENCH_H
 #define TT_BENCH_BENCH_H
 

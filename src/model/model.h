@@ -23,7 +23,6 @@ typedef struct tt_input {
     tt_label label;
     double fallback; /* the default */
     tt_range range;
-    double workload[2]; /* the interval that benchmarks fill */
 } tt_input;
 
 typedef struct tt_method {
@@ -35,9 +34,8 @@ typedef struct tt_method {
     bool ignores_velocity; /* and so serves only where no load depends on it */
     const char *remedy;    /* for members that are unresolved */
     const struct tt_kernel *kernel;
-    double cost;  /* of a step, in nanoseconds on one AVX2 core; fixed, so that no plan depends on
-                     timing */
-    double flops; /* in a step on the workload, with an FMA as two */
+    double cost; /* of a step, in nanoseconds on one AVX2 core; fixed, so that no plan depends on
+                    timing */
 } tt_method;
 
 /* How a model's state holds an attitude. If it does, those are its first quantities. */

@@ -6,11 +6,11 @@ extern const struct tt_kernel tt_kernel_oscillator_midpoint, tt_kernel_oscillato
     tt_kernel_oscillator_rk4;
 
 static const tt_input inputs[] = {
-    {{"m", "kg", "mass"}, 1, TT_POSITIVE, {0.5, 2}},
-    {{"k", "N/m", "stiffness"}, 1, TT_ANY_VALUE, {1, 4}},
-    {{"c", "N s/m", "damping: the force is -c x_dot"}, 0, TT_ANY_VALUE, {0, 0.1}},
-    {{"x_0", "m", "displacement at the start"}, 1, TT_ANY_VALUE, {0.5, 1.5}},
-    {{"x_dot_0", "m/s", "velocity at the start"}, 0, TT_ANY_VALUE, {-1, 1}},
+    {{"m", "kg", "mass"}, 1, TT_POSITIVE},
+    {{"k", "N/m", "stiffness"}, 1, TT_ANY_VALUE},
+    {{"c", "N s/m", "damping: the force is -c x_dot"}, 0, TT_ANY_VALUE},
+    {{"x_0", "m", "displacement at the start"}, 1, TT_ANY_VALUE},
+    {{"x_dot_0", "m/s", "velocity at the start"}, 0, TT_ANY_VALUE},
 };
 
 static const tt_label quantities[] = {
