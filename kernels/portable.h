@@ -155,6 +155,8 @@ INLINE real pick(mask m, real yes, real no)
 #define BLEND(m, yes, no) ((real)(((m) & (mask)(yes)) | (~(m) & (mask)(no))))
 #endif
 #define MAGNITUDE(x) from_bits(to_bits(x) & ~to_bits(K(-0.0)))
+#define LESSER(a, b) X86(min)(a, b)
+#define GREATER(a, b) X86(max)(a, b)
 
 INLINE real pick(mask m, real yes, real no)
 {
@@ -177,6 +179,8 @@ typedef mask masks[TT_PACKS];
 #define FUSED(a, b, c) BUILTIN(fma)(a, b, c)
 #define ROOT(x) BUILTIN(sqrt)(x)
 #define MAGNITUDE(x) BUILTIN(fabs)(x)
+#define LESSER(a, b) pick((a) < (b), a, b)
+#define GREATER(a, b) pick((a) > (b), a, b)
 #endif
 
 INLINE real mul_add(real a, real b, real c)
@@ -212,12 +216,12 @@ INLINE mask is_finite(real x)
 /* These two answer b when either is NaN. */
 INLINE real lesser(real a, real b)
 {
-    return pick(a < b, a, b);
+    return LESSER(a, b);
 }
 
 INLINE real greater(real a, real b)
 {
-    return pick(a > b, a, b);
+    return GREATER(a, b);
 }
 
 INLINE bool any_member(const masks m)
