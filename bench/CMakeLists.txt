@@ -5,6 +5,10 @@ option(TEETOTUM_ODEINT "Among the peers, build those that need C++ and Boost" OF
 
 find_package(GSL REQUIRED)
 set(tuning -O3 -march=native -ffast-math -ffp-contract=fast)
+# On Intel processors GCC would take odeint's AVX-512 vectors apart for each loop over their lanes.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set(whole_vectors -mprefer-vector-width=512)
+endif()
 
 # midpoint_peer(NAME SOURCE HISTORY [LIBRARY ...]) guesses each step from the last HISTORY steps.
 function(midpoint_peer name source history)
@@ -27,7 +31,8 @@ if(TEETOTUM_ODEINT)
     add_executable(${peer} peers/odeint/${system}.cpp)
     target_compile_features(${peer} PRIVATE cxx_std_20)
     # In place of the project's warnings, which are for C.
-    set_property(TARGET ${peer} PROPERTY COMPILE_OPTIONS ${tuning} -Wall -Wextra -Wno-psabi)
+    set_property(TARGET ${peer} PROPERTY COMPILE_OPTIONS ${tuning} ${whole_vectors} -Wall -Wextra
+                                                         -Wno-psabi)
     target_link_libraries(${peer} PRIVATE Boost::headers)
   endforeach()
 endif()

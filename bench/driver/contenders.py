@@ -102,7 +102,7 @@ class Teetotum(FixedSteps):
 
 
 class Peer:
-    widths = (4, 8, 16)
+    widths: Sequence[int] = (4, 8, 16)
 
     def run(self, problem: Problem, tuning: Tuning) -> tuple[float, list[State]]:
         """The seconds that the integration alone took, and the final states."""
@@ -123,6 +123,7 @@ class Odeint(Peer, FixedSteps):
     system: str
     forms: tuple[str, ...]
     name: str = "Boost.odeint"
+    widths = (4, 8, 16, 32)  # up to four AVX-512 vectors
 
     def run(self, problem: Problem, tuning: Tuning) -> tuple[float, list[State]]:
         program = self.session.peer(f"odeint_{self.system}")

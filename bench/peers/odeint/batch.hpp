@@ -100,6 +100,8 @@ std::optional<double> serve(std::vector<Row> &rows, const Request &request)
         return integrate<Form, 8>(rows, request);
     case 16:
         return integrate<Form, 16>(rows, request);
+    case 32:
+        return integrate<Form, 32>(rows, request);
     default:
         return {};
     }
@@ -131,7 +133,7 @@ template <template <class> class... Forms> int run_peer(int count, char **words)
 
     std::optional<double> seconds;
     if (!((seconds = serve<Forms>(rows, request)) || ...))
-        return fail("there is no such form, or the width is not 4, 8 or 16");
+        return fail("there is no such form, or the width is not 4, 8, 16 or 32");
 
     std::printf("%.9f\n", *seconds);
     for (const Row &row : rows) {

@@ -47,7 +47,7 @@ def in_batches(
     starts = np.pad(starts, [(0, 0), (0, -members % width)], mode="edge")
     state, constants = form.enter(starts).copy(), form.constants(starts)
     integrator = heyoka.taylor_adaptive_batch(
-        form.equations, state[:, :width].copy(), tol=tolerance, fast_math=True
+        form.equations, state[:, :width].copy(), tol=tolerance, fast_math=True, force_avx512=True
     )
     seconds = 0.0
     for first in range(0, members, width):
