@@ -60,12 +60,12 @@ INLINE real op_or(real a, real b)
 
 INLINE real op_min(real a, real b)
 {
-    return unless_nan(lesser(a, b), a, b);
+    return pick(is_nan(a), a, lesser(a, b));
 }
 
 INLINE real op_max(real a, real b)
 {
-    return unless_nan(greater(a, b), a, b);
+    return pick(is_nan(a), a, greater(a, b));
 }
 
 /* In single precision the square of an astronomical distance overflows. Its inverse must not pass

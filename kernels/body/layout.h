@@ -23,7 +23,8 @@ enum {
     BEGIN_POSITION = 15,
     BEGIN_OMEGA = 18,
     BEGIN_VELOCITY = 21,
-    BEGIN_SWITCHES = 24 /* in no order; any may be outside the run, infinite or NaN */
+    BEGIN_LEVER = 24,   /* if ONLY_WEIGHT, the torque is the upward direction crossed with this */
+    BEGIN_SWITCHES = 27 /* in no order; any may be outside the run, infinite or NaN */
 };
 
 #endif

@@ -12,14 +12,16 @@
 #include "kernels/body/motion.h"
 
 enum {
-    MOST_NEWTON_ITERATIONS = 12,
+    /* Newton's method keeps each Jacobian for this many updates, which are usually all it needs. */
+    UPDATES_BY_A_SLOPE = 3,
+    MOST_UPDATES = 10 * UPDATES_BY_A_SLOPE,
     /* Enough while each sweep halves the error: that is, while a substep is shorter than the
      * damping's time scale. At twice that, a backward substep is singular. */
     MOST_SWEEPS = BY_PRECISION(50, 22)
 };
 
-/* The square of a Newton update is the relative error that it leaves. */
-#define NEWTON_SETTLED BY_PRECISION(K(0x1p-56), K(0x1p-26))
+/* An update, times the first by its Jacobian, is the relative error that it leaves. Squared: */
+#define NEWTON_SETTLED BY_PRECISION(K(0x1p-112), K(0x1p-52))
 /* The squared tangent of half of 0.8 rad. A ball's equation has no solution past a quarter turn. */
 #define WIDEST_TURN K(0.17875)
 
@@ -39,22 +41,39 @@ INLINE vector right_side(vector g, vector f)
     return plus_scaled(plus_crossed(g, g, f), inner(g, f), f);
 }
 
-INLINE vector newton_update(vector moments, vector g, vector f)
+/* The inverse of the Jacobian, and the square of the first update that it gave. */
+typedef struct {
+    matrix cofactors;
+    real per_determinant, first_update;
+} inverse_slope;
+
+INLINE void invert_slope(vector moments, vector g, vector f, inverse_slope *inverse)
 {
-    const vector residual = minus(right_side(g, f), entrywise(moments, f));
     const real along = inner(g, f);
     matrix slope;
     FOR (k, 3) {
-        slope.row[k] = scaled(-f.e[k], g);
-        slope.row[k].e[k] += moments.e[k] - along;
-        slope.row[k].e[NEXT_AXIS(k)] += g.e[LAST_AXIS(k)];
-        slope.row[k].e[LAST_AXIS(k)] -= g.e[NEXT_AXIS(k)];
+        vector linear;
+        linear.e[k] = moments.e[k] - along;
+        linear.e[NEXT_AXIS(k)] = g.e[LAST_AXIS(k)];
+        linear.e[LAST_AXIS(k)] = -g.e[NEXT_AXIS(k)];
+        slope.row[k] = plus_scaled(linear, -f.e[k], g);
     }
-    matrix cofactors;
     FOR (k, 3)
-        cofactors.row[k] = crossed(slope.row[NEXT_AXIS(k)], slope.row[LAST_AXIS(k)]);
-    return scaled(K(1.0) / inner(slope.row[0], cofactors.row[0]),
-                  applied_back(cofactors, residual));
+        inverse->cofactors.row[k] = crossed(slope.row[NEXT_AXIS(k)], slope.row[LAST_AXIS(k)]);
+    inverse->per_determinant = K(1.0) / inner(slope.row[0], inverse->cofactors.row[0]);
+}
+
+/* Answers whether f has settled. */
+INLINE mask update_rotation(vector moments, vector g, inverse_slope *inverse, bool fresh, mask open,
+                            vector *f)
+{
+    const vector residual = minus(right_side(g, *f), entrywise(moments, *f));
+    const vector update =
+        scaled(inverse->per_determinant, applied_back(inverse->cofactors, residual));
+    *f = vector_pick(open, plus(*f, update), *f);
+    if (fresh)
+        inverse->first_update = inner(update, update);
+    return inverse->first_update * inner(update, update) <= NEWTON_SETTLED;
 }
 
 INLINE void solve_rotation(const method_state *s, stretch *part, const vector *g, vector *f)
@@ -64,12 +83,16 @@ INLINE void solve_rotation(const method_state *s, stretch *part, const vector *g
         f[i] = omega_of(s, i, right_side(g[i], omega_of(s, i, g[i])));
         open[i] = part->live[i] & is_finite(g[i].e[0] + g[i].e[1] + g[i].e[2]);
     }
-    for (int n = 0; n < MOST_NEWTON_ITERATIONS && any_member(open); n++)
-        EACH (i) {
-            const vector update = newton_update(vector_get(s->moments, i), g[i], f[i]);
-            f[i] = vector_pick(open[i], plus(f[i], update), f[i]);
-            open[i] &= is_false(inner(update, update) <= NEWTON_SETTLED);
-        }
+    inverse_slope inverse[TT_PACKS];
+    for (int n = 0; n < MOST_UPDATES && any_member(open); n++) {
+        const bool fresh = n % UPDATES_BY_A_SLOPE == 0;
+        if (fresh)
+            EACH (i)
+                invert_slope(vector_get(s->moments, i), g[i], f[i], &inverse[i]);
+        EACH (i)
+            open[i] &= is_false(update_rotation(vector_get(s->moments, i), g[i], &inverse[i], fresh,
+                                                open[i], &f[i]));
+    }
     EACH (i) {
         const mask far = inner(f[i], f[i]) > WIDEST_TURN;
         give_up(part, i, open[i] | (part->live[i] & far));
@@ -98,6 +121,16 @@ INLINE void move_freely(const method_state *s, stretch *part, motion *m, const l
 }
 
 /* ---- The loads at the end of a substep ---- */
+
+/* Keeps only what the loads will read, so that the compiler can drop the rest. */
+INLINE void keep_place(const method_state *s, const motion *m, int i, real phase, point *kept)
+{
+    point here;
+    place(s, m, i, phase, &here);
+    FOR (j, AT_PLACED + PLACED)
+        if (j >= AT_TIME || (LOADS_READ >> j) & 1)
+            kept->at[j] = here.at[j];
+}
 
 INLINE loads loads_for(const method_state *s, int i, const point *where, impetus p)
 {
@@ -179,7 +212,7 @@ OUT_OF_LINE void take_stretch(const method_state *restrict s, stretch *restrict 
     for (int k = 0;; k++) {
         const bool sweeps = FEELS_VELOCITY && k > 0;
         EACH (i) {
-            place(s, m, i, part->phase[i], &where[i]);
+            keep_place(s, m, i, part->phase[i], &where[i]);
             if (!sweeps)
                 found[i] = loads_for(s, i, &where[i], impetus_of(s, m, i));
         }

@@ -25,6 +25,8 @@ INLINE void set_inertia(method_state *s, int i, const real *start)
         s->moments[k][i] = moment_about(&principal, k);
         s->inverse_moments[k][i] = K(1.0) / s->moments[k][i];
     }
+    const vector lever = applied_back(to_user, vector_of(start + BEGIN_LEVER));
+    vector_set(s->lever, i, scaled(K(2.0) * s->per_inertia[i], lever));
 }
 
 INLINE void set_out(method_state *s, int i, const real *start)
@@ -153,11 +155,26 @@ INLINE void take_step(const method_state *s, stretch *part, motion *m)
     }
 }
 
+/* A pivoted body's position and velocity are never read, and so are left out. */
+INLINE void copy_motion(motion *to, const motion *from, int i)
+{
+    quaternion_set(to->attitude, i, quaternion_get(from->attitude, i));
+    vector_set(to->momentum, i, vector_get(from->momentum, i));
+    if (IS_FREE) {
+        vector_set(to->low.position, i, vector_get(from->low.position, i));
+        vector_set(to->low.velocity, i, vector_get(from->low.velocity, i));
+    }
+    to->low.time[i] = from->low.time[i];
+    to->low.work[i] = from->low.work[i];
+    to->hardest[i] = from->hardest[i];
+    to->phase[i] = from->phase[i];
+}
+
 INLINE mask is_intact(const motion *m, int i)
 {
     real total = m->attitude[0][i] + m->low.work[i];
     FOR (k, 3)
-        total += m->momentum[k][i] + m->low.velocity[k][i];
+        total += IS_FREE ? m->momentum[k][i] + m->low.velocity[k][i] : m->momentum[k][i];
     return is_finite(total);
 }
 
@@ -167,8 +184,8 @@ INLINE bool method_solve(const method_state *s, const masks live, method_trial *
     EACH (i) {
         part.live[i] = live[i];
         part.coarse[i] = is_false(EVERY_LANE);
+        copy_motion(t, &s->now, i);
     }
-    *t = s->now;
     take_step(s, &part, t);
 
     masks failed;
@@ -184,12 +201,10 @@ INLINE bool method_solve(const method_state *s, const masks live, method_trial *
 /* The time moves on by the step itself, and not by the rounded sum of its parts. */
 INLINE void method_commit(method_state *s, const method_trial *t)
 {
-    lanes time;
-    EACH (i)
-        time[i] = s->now.low.time[i] + s->step[i];
-    s->now = *t;
     EACH (i) {
-        s->now.low.time[i] = time[i];
+        const real time = s->now.low.time[i] + s->step[i];
+        copy_motion(&s->now, t, i);
+        s->now.low.time[i] = time;
         quaternion_set(s->now.attitude, i, normalized(quaternion_get(t->attitude, i)));
         s->liveliest[i] = greater(liveliness(s, i, impetus_of(s, t, i)), s->liveliest[i]);
     }

@@ -10,6 +10,8 @@
  *   CONSTANTS, PLACED    as for a model in coordinates
  *   IS_FREE              whether it has a position; if not, that and the force are 0
  *   FEELS_VELOCITY       whether a load depends on omega or the velocity
+ *   ONLY_WEIGHT          whether it is on a pivot, and at rest feels nothing but a uniform gravity
+ *   LOADS_READ           a bit for each number before AT_TIME that the loads or their power use
  *   HAS_POWER            whether anything changes the energy
  *   HAS_LINEAR_POWER     whether anything does, once no load feels velocity
  *   JUMPS_IN_TIME        whether the potential may jump at some time, and the energy with it
@@ -21,7 +23,7 @@
  *
  *   model_begin(given)         the body and its start, from the inputs, laid out as below
  *   model_prepare(given)       the constants
- *   model_place(c, i, at, anchored, anchor)   the rest of a point; pass false, and `at` again
+ *   model_place(c, i, at, 0)   the rest of a point
  *   model_loads(c, i, at, v)   the torque and the force, with those of the potential
  *   model_power(c, i, at, v)   the rate at which the energy should change
  *   model_energy(c, i, at, v)  the energy, on the phase's side of each switch

@@ -32,6 +32,7 @@ typedef struct {
     lanes moments[3], inverse_moments[3];
     lanes per_inertia, per_mass;
     lanes axes_turn[4], axes[9]; /* from principal axes to the user's */
+    lanes lever[3];              /* twice BEGIN_LEVER, in principal axes and the unit of inertia */
     lanes switches[SWITCHES > 0 ? SWITCHES : 1];
     lanes constants[CONSTANTS];
 } method_state;
@@ -111,7 +112,7 @@ INLINE void place(const method_state *s, const motion *m, int i, real phase, poi
     }
     to->at[AT_TIME] = time_of(s, m, i);
     to->at[AT_PHASE] = phase;
-    model_place(s->constants, i, to->at, false, to->at, to->at + AT_PLACED);
+    model_place(s->constants, i, to->at, 0, to->at + AT_PLACED);
 }
 
 /* Omega in the user's axes, and then the velocity. */

@@ -82,7 +82,7 @@ INLINE vector crossed(vector a, vector b)
     vector c;
     FOR (k, 3)
         c.e[k] =
-            mul_add(a.e[NEXT_AXIS(k)], b.e[LAST_AXIS(k)], -a.e[LAST_AXIS(k)] * b.e[NEXT_AXIS(k)]);
+            mul_add(a.e[NEXT_AXIS(k)], b.e[LAST_AXIS(k)], -(a.e[LAST_AXIS(k)] * b.e[NEXT_AXIS(k)]));
     return c;
 }
 
@@ -122,8 +122,10 @@ INLINE quaternion normalized(quaternion q)
 
 INLINE quaternion composed(quaternion a, quaternion b)
 {
-    return (quaternion){a.w * b.w - inner(a.v, b.v),
-                        plus_crossed(plus_scaled(scaled(a.w, b.v), b.w, a.v), a.v, b.v)};
+    real w = a.w * b.w;
+    FOR (k, 3)
+        w = mul_add(a.v.e[k], -b.v.e[k], w);
+    return (quaternion){w, plus_crossed(plus_scaled(scaled(b.w, a.v), a.w, b.v), a.v, b.v)};
 }
 
 /* q (1, t) */
@@ -131,7 +133,7 @@ INLINE quaternion turned(quaternion q, vector t)
 {
     real w = q.w;
     FOR (k, 3)
-        w = mul_add(-q.v.e[k], t.e[k], w);
+        w = mul_add(q.v.e[k], -t.e[k], w);
     return (quaternion){w, plus_crossed(plus_scaled(q.v, q.w, t), q.v, t)};
 }
 
@@ -141,10 +143,10 @@ INLINE quaternion turned_about(quaternion q, int axis, real t)
     const int a = NEXT_AXIS(axis);
     const int b = LAST_AXIS(axis);
     quaternion r;
-    r.w = mul_add(-t, q.v.e[axis], q.w);
+    r.w = mul_add(t, -q.v.e[axis], q.w);
     r.v.e[axis] = mul_add(t, q.w, q.v.e[axis]);
     r.v.e[a] = mul_add(t, q.v.e[b], q.v.e[a]);
-    r.v.e[b] = mul_add(-t, q.v.e[a], q.v.e[b]);
+    r.v.e[b] = mul_add(t, -q.v.e[a], q.v.e[b]);
     return r;
 }
 
@@ -164,6 +166,17 @@ INLINE matrix matrix_of(quaternion q)
         m.row[b].e[a] = twice * (q.v.e[a] * q.v.e[b] + q.w * q.v.e[k]);
     }
     return m;
+}
+
+/* Half the last row of that matrix, times `norm`. It too keeps an upright body upright. */
+INLINE vector half_upward(quaternion q, real *norm)
+{
+    const real *v = q.v.e;
+    const real level = q.w * q.w + v[2] * v[2];
+    const real tilted = v[0] * v[0] + v[1] * v[1];
+    *norm = level + tilted;
+    return (vector){
+        {v[2] * v[0] - q.w * v[1], v[1] * v[2] + q.w * v[0], K(0.5) * (level - tilted)}};
 }
 
 #endif

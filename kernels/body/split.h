@@ -20,24 +20,38 @@
 /* The most that a step may turn the body, in radians. */
 #define WIDEST_TURN splat((scalar)(4 + ORDER) / 4)
 
+/* A division takes as long as 30 other operations, so ratios are kept as such where they can be. */
+typedef struct {
+    real above, below;
+} ratio;
+
 /* tan(x)/x from the square of x, by a Pade approximant that is off by 1e-7 x^10. That is beyond the
  * order of any scheme, and an error in an angle leaves a rotation a rotation. */
-INLINE real tangent_ratio(real square)
+INLINE ratio tangent_over_angle(real square)
 {
-    return mul_add(square - K(105.0), square, K(945.0)) /
-           mul_add(mul_add(K(15.0), square, K(-420.0)), square, K(945.0));
+    const real above = mul_add(square, splat((scalar)1 / 945), splat((scalar)-1 / 9));
+    const real below = mul_add(square, splat((scalar)1 / 63), splat((scalar)-4 / 9));
+    return (ratio){mul_add(above, square, K(1.0)), mul_add(below, square, K(1.0))};
 }
 
-/* Turns the body about one of its axes, and the momentum back by three shears. */
-INLINE void spin_about(motion *m, int i, int axis, real t)
+/* A turn about one of the body's axes: the tangent of half its angle, and the sine of the whole. */
+typedef struct {
+    real tangent, sine;
+} twist;
+
+INLINE void turn_body(motion *m, int i, int axis, real tangent)
 {
-    const real sine = (t + t) / mul_add(t, t, K(1.0));
+    quaternion_set(m->attitude, i, turned_about(quaternion_get(m->attitude, i), axis, tangent));
+}
+
+/* By three shears, which keep areas however they are rounded. */
+INLINE void turn_momentum_back(motion *m, int i, int axis, twist by)
+{
     const real sheared =
-        mul_add(t, m->momentum[LAST_AXIS(axis)][i], m->momentum[NEXT_AXIS(axis)][i]);
-    const real last = mul_add(-sine, sheared, m->momentum[LAST_AXIS(axis)][i]);
+        mul_add(by.tangent, m->momentum[LAST_AXIS(axis)][i], m->momentum[NEXT_AXIS(axis)][i]);
+    const real last = mul_add(-by.sine, sheared, m->momentum[LAST_AXIS(axis)][i]);
     m->momentum[LAST_AXIS(axis)][i] = last;
-    m->momentum[NEXT_AXIS(axis)][i] = mul_add(t, last, sheared);
-    quaternion_set(m->attitude, i, turned_about(quaternion_get(m->attitude, i), axis, t));
+    m->momentum[NEXT_AXIS(axis)][i] = mul_add(by.tangent, last, sheared);
 }
 
 /* Half the angle by which each term turns the body in the whole stretch, for a unit momentum. */
@@ -45,22 +59,33 @@ typedef struct {
     lanes roll, precession, spin;
 } half_turns;
 
+INLINE twist twist_by(real half_angle)
+{
+    const ratio r = tangent_over_angle(half_angle * half_angle);
+    const real above = half_angle * r.above;
+    const real below_squared = r.below * r.below;
+    const real norm = mul_add(above, above, below_squared);
+    const real shared = above / (r.below * norm);
+    return (twist){shared * norm, shared * (below_squared + below_squared)};
+}
+
+/* The loops are short and unrolled, so that the processor can overlap the packs' long chains. */
 INLINE void drift(const method_state *s, const stretch *part, const half_turns *by, motion *m,
                   real weight)
 {
-    lanes precession;
-    lanes spin;
-    EACH (i) {
+    twist spin[TT_PACKS];
+    FOR (i, TT_PACKS)
+        spin[i] = twist_by(weight * by->spin[i] * m->momentum[2][i]);
+    FOR (i, TT_PACKS) {
         const vector p = vector_get(m->momentum, i);
         const real reach = weight * by->precession[i];
-        const real angle = weight * by->spin[i] * p.e[2];
-        precession[i] = reach * tangent_ratio(reach * reach * inner(p, p));
-        spin[i] = angle * tangent_ratio(angle * angle);
+        const ratio r = tangent_over_angle(reach * reach * inner(p, p));
+        const quaternion precession = {r.below, scaled(reach * r.above, p)};
+        quaternion_set(m->attitude, i, composed(quaternion_get(m->attitude, i), precession));
     }
-    EACH (i) {
-        const vector t = scaled(precession[i], vector_get(m->momentum, i));
-        quaternion_set(m->attitude, i, turned(quaternion_get(m->attitude, i), t));
-        spin_about(m, i, 2, spin[i]);
+    FOR (i, TT_PACKS) {
+        turn_body(m, i, 2, spin[i].tangent);
+        turn_momentum_back(m, i, 2, spin[i]);
         coast(s, m, i, weight * part->length[i]);
     }
 }
@@ -69,8 +94,31 @@ INLINE void drift(const method_state *s, const stretch *part, const half_turns *
  * so the order is kept. */
 INLINE void roll(const half_turns *by, motion *m, real weight)
 {
-    EACH (i)
-        spin_about(m, i, 0, weight * by->roll[i] * m->momentum[0][i]);
+    FOR (i, TT_PACKS) {
+        const real t = weight * by->roll[i] * m->momentum[0][i];
+        turn_body(m, i, 0, t);
+        turn_momentum_back(m, i, 0, (twist){t, (t + t) / mul_add(t, t, K(1.0))});
+    }
+}
+
+/* A roll and then a kick, which share a division, for a body whose only load is its weight. That
+ * needs nothing in the user's axes. */
+INLINE void roll_and_weigh(const method_state *s, const stretch *part, const half_turns *by,
+                           motion *m, real roll_weight, real weight)
+{
+    FOR (i, TT_PACKS) {
+        const real t = roll_weight * by->roll[i] * m->momentum[0][i];
+        turn_body(m, i, 0, t);
+        real norm;
+        const vector up = half_upward(quaternion_get(m->attitude, i), &norm);
+        const real secant_squared = mul_add(t, t, K(1.0));
+        const real shared = K(1.0) / (secant_squared * norm);
+        turn_momentum_back(m, i, 0, (twist){t, (t + t) * norm * shared});
+        vector_set(m->momentum, i,
+                   plus_scaled(vector_get(m->momentum, i),
+                               weight * part->length[i] * secant_squared * shared,
+                               crossed(up, vector_get(s->lever, i))));
+    }
 }
 
 /* The share `closing` of the weight ends one part of the composition, and the rest begins the next.
@@ -113,14 +161,19 @@ OUT_OF_LINE void take_stretch(const method_state *restrict s, stretch *restrict 
     }
     scalar rolled = 0;
     for (int k = 0;; k++) {
-        push(s, part, m, k, splat(rolled));
+        if (ONLY_WEIGHT) {
+            roll_and_weigh(s, part, &by, m, splat(rolled), splat(kick_weight(k)));
+        } else {
+            if (k > 0)
+                roll(&by, m, splat(rolled));
+            push(s, part, m, k, splat(rolled));
+        }
         if (k == STAGES)
             break;
         rolled = kick_weight(k) - rolled;
         roll(&by, m, splat(rolled));
         drift(s, part, &by, m, splat(drift_weight(k)));
         rolled = drift_weight(k) - rolled;
-        roll(&by, m, splat(rolled));
     }
     EACH (i)
         part->coarse[i] |= part->live[i] & turns_too_far(s, m, i, part->length[i]);

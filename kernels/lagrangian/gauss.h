@@ -28,22 +28,26 @@ enum {
 
 /* Sweeps converge linearly, gaining a factor of 5 to 100 each, so the last change must be tiny. */
 #define SWEEP_SETTLED BY_PRECISION(K(0x1p-46), K(0x1p-19))
+#define FEWEST_SWEEPS K(2.0)
 #define ROUGH K(0.5)
 
 typedef struct {
     motion m;
     lanes predicted[NODES][N];
+    lanes least_sweeps; /* one less than the last step needed; testing sooner would be wasted */
 } method_state;
 
 typedef struct {
+    real q[N], p[N];      /* at the start of the step */
     real guess[UNKNOWNS]; /* node after node */
-    point anchors[NODES]; /* where the first guess put the nodes */
     point nodes[NODES];
+    real aims[NODES][N]; /* where the nodes are going */
     real forces[UNKNOWNS];
     real v[UNKNOWNS]; /* better than the guess */
     step_rates by;
     real unfelt[N];
-    mask pending, slow;
+    real sweeps; /* that it has needed, or will need at least */
+    mask pending;
 } attempt;
 
 typedef struct {
@@ -55,6 +59,7 @@ INLINE void begin_steps(method_state *s, int i, const linearization *l)
     for (int k = 0; k < NODES; k++)
         for (int j = 0; j < N; j++)
             s->predicted[k][j][i] = s->m.recent[j][i];
+    s->least_sweeps[i] = FEWEST_SWEEPS;
 }
 
 /* The sum over the nodes of weights times values, for each coordinate. */
@@ -69,25 +74,78 @@ INLINE void combine(CONSTANT_POINTER scalar *weights, const real *values, real *
 
 INLINE void locate_node(const motion *m, int i, const attempt *a, int k, point *node)
 {
-    real lead[N];
-    combine(COUPLING[k], a->guess, lead);
-    locate(m, i, lead, m->step[i], splat(NODE[k]) * m->step[i], node);
+    combine(COUPLING[k], a->guess, node->at);
+    FOR (j, N)
+        node->at[j] = mul_add(m->step[i], node->at[j], a->q[j]);
+    node->at[N] = m->time.high[i] + (m->time.low[i] + splat(NODE[k]) * m->step[i]);
 }
 
 OUT_OF_LINE void place_nodes(const motion *m, int i, const attempt *a, point *nodes)
 {
     FOR (k, NODES) {
         locate_node(m, i, a, k, &nodes[k]);
-        model_place(m->constants, i, nodes[k].at, false, nodes[k].at, nodes[k].at + N + 1);
+        model_place(m->constants, i, nodes[k].at, 0, nodes[k].at + N + 1);
     }
 }
 
-INLINE void move_nodes(const motion *m, int i, attempt *a)
+INLINE void set_node(attempt *a, int k, mask chosen, const point *node)
 {
+    FOR (j, N + 1 + PLACED)
+        a->nodes[k].at[j] = pick(chosen, node->at[j], a->nodes[k].at[j]);
+}
+
+OUT_OF_LINE __attribute__((cold)) void replace_nodes(const motion *m, int i, attempt *a, mask far)
+{
+    point exact[NODES];
+    place_nodes(m, i, a, exact);
+    for (int k = 0; k < NODES; k++)
+        set_node(a, k, far, &exact[k]);
+}
+
+/* Finds where the guess puts the nodes. Answers the greatest square of an angle by which a sine
+ * must turn; only that is used of the placing, so the compiler drops the rest. */
+INLINE real aim_nodes(const motion *m, int i, attempt *a)
+{
+    anchor by = {.slight = true, .widest = K(0.0)};
+    FOR (k, NODES) {
+        point aim;
+        locate_node(m, i, a, k, &aim);
+        FOR (j, N)
+            a->aims[k][j] = aim.at[j];
+        by.from = a->nodes[k].at;
+        model_place(m->constants, i, aim.at, &by, aim.at + N + 1);
+    }
+    return by.widest;
+}
+
+INLINE void turn_nodes(const motion *m, int i, attempt *a, bool slight)
+{
+    real from[N + 1 + PLACED];
+    anchor by = {from, slight, K(0.0)};
     FOR (k, NODES) {
         real *at = a->nodes[k].at;
-        locate_node(m, i, a, k, &a->nodes[k]);
-        model_place(m->constants, i, at, true, a->anchors[k].at, at + N + 1);
+        FOR (j, N + 1 + PLACED)
+            from[j] = at[j];
+        FOR (j, N)
+            at[j] = a->aims[k][j];
+        model_place(m->constants, i, at, &by, at + N + 1);
+    }
+    if (!slight && any_lane(by.widest > SMALL_TURN))
+        replace_nodes(m, i, a, by.widest > SMALL_TURN);
+}
+
+/* Each sweep turns the sines on from the last, so the late ones cost next to nothing. */
+INLINE void move_nodes(const motion *m, attempt *pack)
+{
+    real widest = K(0.0);
+    EACH (i)
+        widest = greater(aim_nodes(m, i, &pack[i]), widest);
+    if (any_lane(widest > SLIGHT_TURN)) {
+        EACH (i)
+            turn_nodes(m, i, &pack[i], false);
+    } else {
+        EACH (i)
+            turn_nodes(m, i, &pack[i], true);
     }
 }
 
@@ -95,79 +153,95 @@ INLINE void node_momenta(const motion *m, int i, const attempt *a, int k, real *
 {
     combine(COUPLING[k], a->forces, p);
     FOR (j, N)
-        p[j] = m->p[j].high[i] + mul_add(m->step[i], p[j], m->p[j].low[i]);
+        p[j] = mul_add(m->step[i], p[j], a->p[j]);
 }
 
-INLINE void find_forces(const motion *m, int i, const point *nodes, attempt *a)
+INLINE void find_forces(const motion *m, int i, attempt *a)
 {
     FOR (k, NODES)
-        model_forces(m->constants, i, nodes[k].at, a->guess + k * N, a->forces + k * N);
+        model_forces(m->constants, i, a->nodes[k].at, a->guess + k * N, a->forces + k * N);
 }
 
-INLINE void find_node_velocities(const motion *m, int i, const point *nodes, attempt *a)
+INLINE void find_node_velocities(const motion *m, int i, const attempt *a, real *v)
 {
     FOR (k, NODES) {
         real p[N];
         node_momenta(m, i, a, k, p);
-        model_velocities(m->constants, i, nodes[k].at, a->guess + k * N, p, a->v + k * N);
+        model_velocities(m->constants, i, a->nodes[k].at, a->guess + k * N, p, v + k * N);
     }
 }
 
 /* Positions follow from the guess, so velocities that a sweep leaves alone solve both equations. */
-INLINE mask has_settled(const attempt *a)
+INLINE mask has_settled(const attempt *a, const real *v)
 {
     mask settled = EVERY_LANE;
     FOR (j, N) {
         real excess = -a->unfelt[j];
         FOR (k, NODES)
-            excess += absolute(a->v[k * N + j] - a->guess[k * N + j]);
-        const real size = absolute(a->v[j]) + absolute(a->v[UNKNOWNS - N + j]);
+            excess += absolute(v[k * N + j] - a->guess[k * N + j]);
+        const real size = absolute(v[j]) + absolute(v[UNKNOWNS - N + j]);
         settled &= mul_add(-SWEEP_SETTLED, size, excess) <= K(0.0);
     }
     return settled;
 }
 
 /* A lane that has settled keeps its guess, so further sweeps give it the same bits again. */
-INLINE void improve_guess(attempt *a, bool may_settle)
+INLINE void take_velocities(attempt *a, const real *v, real sweeps)
 {
-    if (may_settle)
-        a->pending &= is_false(has_settled(a));
-    FOR (k, UNKNOWNS)
-        a->guess[k] = pick(a->pending, a->v[k], a->guess[k]);
+    const mask due = sweeps >= a->sweeps;
+    a->sweeps = pick(a->pending & due, sweeps, a->sweeps);
+    a->pending &= is_false(due & has_settled(a, v));
+    FOR (k, UNKNOWNS) {
+        a->guess[k] = pick(a->pending, v[k], a->guess[k]);
+        a->v[k] = v[k];
+    }
+}
+
+/* Until some lane is due for its test, none has settled. */
+INLINE void improve_guess(const motion *m, int i, attempt *a, real sweeps, bool testing)
+{
+    real v[UNKNOWNS];
+    find_node_velocities(m, i, a, v);
+    if (testing)
+        take_velocities(a, v, sweeps);
+    else
+        FOR (k, UNKNOWNS)
+            a->guess[k] = v[k];
 }
 
 INLINE void begin_attempt(const method_state *s, int i, mask live, attempt *a)
 {
     FOR (k, UNKNOWNS)
         a->guess[k] = s->predicted[k / N][k % N][i];
-    FOR (j, N)
+    FOR (j, N) {
+        a->q[j] = wide_value(&s->m.q[j], i);
+        a->p[j] = wide_value(&s->m.p[j], i);
         a->unfelt[j] = K(16.0) * unfelt_speed(&s->m, i, j);
+    }
     a->pending = live;
-    a->slow = is_false(EVERY_LANE);
-    place_nodes(&s->m, i, a, a->anchors);
+    a->sweeps = pick(live, s->least_sweeps[i], splat((scalar)USUAL_SWEEPS));
+    place_nodes(&s->m, i, a, a->nodes);
 }
 
-/* The loops are short so that the processor can overlap the packs' long chains of operations. The
- * first sweep is at the anchors themselves, and none settles there, so that every later one is
- * alike. */
+/* The loops are short so that the processor can overlap the packs' long chains of operations. */
 INLINE void sweep_to_rest(const motion *m, attempt *pack)
 {
-    for (int sweeps = 1; sweeps <= MOST_SWEEPS; sweeps++) {
+    real soonest = pack[0].sweeps;
+    EACH (i)
+        soonest = lesser(pack[i].sweeps, soonest);
+    for (int n = 1; n <= MOST_SWEEPS; n++) {
+        const real sweeps = splat((scalar)n);
+        const bool testing = any_lane(soonest <= sweeps);
+        if (n > 1)
+            move_nodes(m, pack);
         EACH (i)
-            if (sweeps > 1)
-                move_nodes(m, i, &pack[i]);
-        EACH (i)
-            find_forces(m, i, sweeps > 1 ? pack[i].nodes : pack[i].anchors, &pack[i]);
-        EACH (i)
-            find_node_velocities(m, i, sweeps > 1 ? pack[i].nodes : pack[i].anchors, &pack[i]);
+            find_forces(m, i, &pack[i]);
         mask pending = is_false(EVERY_LANE);
         EACH (i) {
-            improve_guess(&pack[i], sweeps > 1);
+            improve_guess(m, i, &pack[i], sweeps, testing);
             pending |= pack[i].pending;
-            if (sweeps == USUAL_SWEEPS)
-                pack[i].slow = pack[i].pending;
         }
-        if (!any_lane(pending))
+        if (testing && !any_lane(pending))
             return;
     }
 }
@@ -248,8 +322,7 @@ OUT_OF_LINE mask solve_by_newton(const motion *m, int i, attempt *solved, mask s
             solved->forces[k * N + j] =
                 pick(stalled, a.forces[k * N + j], solved->forces[k * N + j]);
         }
-        for (int j = 0; j < N + 1 + PLACED; j++)
-            solved->nodes[k].at[j] = pick(stalled, a.nodes[k].at[j], solved->nodes[k].at[j]);
+        set_node(solved, k, stalled, &a.nodes[k]);
     }
     return pending;
 }
@@ -281,7 +354,7 @@ INLINE bool end_attempt(const method_state *s, int i, mask live, attempt *a, rea
     real miss[N];
     FOR (j, N)
         miss[j] = a->v[UNKNOWNS - N + j] - s->predicted[NODES - 1][j][i];
-    mask suspect = a->slow | (live & is_rough(m, i, miss, ROUGH));
+    mask suspect = live & ((a->sweeps > splat((scalar)USUAL_SWEEPS)) | is_rough(m, i, miss, ROUGH));
     if (any_lane(suspect))
         suspect &= is_path_too_coarse(m, i, a);
     return judge(&a->by, live, a->pending, suspect, fate);
@@ -326,6 +399,8 @@ INLINE void method_commit(method_state *s, const method_trial *t)
     EACH (i) {
         move_on(&s->m, i, &t->pack[i].by, t->pack[i].v + UNKNOWNS - N);
         predict(s, i, t->pack[i].v, K(1.0), K(1.0));
+        s->least_sweeps[i] =
+            greater(lesser(t->pack[i].sweeps, splat((scalar)USUAL_SWEEPS)) - K(1.0), FEWEST_SWEEPS);
     }
 }
 
@@ -336,6 +411,7 @@ INLINE void method_shorten(method_state *s, int i, real fraction)
         whole[k] = s->predicted[k / N][k % N][i];
     predict(s, i, whole, K(0.0), fraction);
     s->m.step[i] *= fraction;
+    s->least_sweeps[i] = FEWEST_SWEEPS;
 }
 
 #include "kernels/lagrangian/method.h"

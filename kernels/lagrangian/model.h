@@ -16,7 +16,7 @@
  * plus the applied forces:
  *
  *   model_prepare(given)           the constants, from the inputs
- *   model_place(.., anchor)        the rest of a point, helped by one close to it if `anchored`
+ *   model_place(c, i, at, by)      the rest of a point; with an `anchor`, from one close to it
  *   model_forces(c, i, at, v)      F
  *   model_velocities(.., v, p)     a Newton iteration from v toward P = p, exact if QUADRATIC;
  *                                  not finite unless the mass matrix dP/dv is positive definite

@@ -54,7 +54,7 @@ INLINE void locate(const motion *m, int i, const real *velocity, real span, real
 INLINE void place(const motion *m, int i, const real *velocity, real span, real delay, point *to)
 {
     locate(m, i, velocity, span, delay, to);
-    model_place(m->constants, i, to->at, false, to->at, to->at + N + 1);
+    model_place(m->constants, i, to->at, 0, to->at + N + 1);
 }
 
 OUT_OF_LINE void place_aside(const motion *m, int i, const real *velocity, real span, real delay,

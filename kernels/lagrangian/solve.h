@@ -74,7 +74,7 @@ INLINE void solve_three(const real *a, real *b)
         const real *next = a + (k / 3 + 1) % 3 * 3;
         const real *last = a + (k / 3 + 2) % 3 * 3;
         cofactors[k] =
-            mul_add(next[(k + 1) % 3], last[(k + 2) % 3], -next[(k + 2) % 3] * last[(k + 1) % 3]);
+            mul_add(next[(k + 1) % 3], last[(k + 2) % 3], -(next[(k + 2) % 3] * last[(k + 1) % 3]));
     }
     const real determinant =
         mul_add(a[0], cofactors[0], mul_add(a[1], cofactors[1], a[2] * cofactors[2]));

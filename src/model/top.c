@@ -43,9 +43,9 @@ static const tt_label quantities[TOP_QUANTITIES] = {
 static const tt_method methods[] = {
     {TT_MIDPOINT, .remedy = POLE, .kernel = &tt_kernel_top_midpoint, .cost = 3.8},
     {TT_TRAPEZOID, .remedy = POLE, .kernel = &tt_kernel_top_trapezoid, .cost = 15},
-    {TT_GAUSS4, .remedy = POLE, .kernel = &tt_kernel_top_gauss4, .cost = 50},
-    {TT_GAUSS6, .remedy = POLE, .kernel = &tt_kernel_top_gauss6, .cost = 80},
-    {TT_GAUSS8, .remedy = POLE, .kernel = &tt_kernel_top_gauss8, .cost = 110},
+    {TT_GAUSS4, .remedy = POLE, .kernel = &tt_kernel_top_gauss4, .cost = 44},
+    {TT_GAUSS6, .remedy = POLE, .kernel = &tt_kernel_top_gauss6, .cost = 70},
+    {TT_GAUSS8, .remedy = POLE, .kernel = &tt_kernel_top_gauss8, .cost = 95},
     {SPLIT(2, "1 stage"), .cost = 4},
     {SPLIT(4, "4 stages"), .cost = 9.7},
     {SPLIT(6, "14 stages"), .cost = 27},

@@ -15,14 +15,14 @@
         .cost = (nanoseconds), .ignores_velocity = true, \
         .remedy = "shorten the step: it turns the body too far"
 
-#define TT_BODY_LIE2 TT_BODY_LIE(2, "the Lie-group variational step, by Newton's method", 55)
-#define TT_BODY_LIE4 TT_BODY_LIE(4, "5 Lie-group variational steps, composed", 160)
-#define TT_BODY_LIE6 TT_BODY_LIE(6, "9 Lie-group variational steps, composed", 260)
-#define TT_BODY_LIE8 TT_BODY_LIE(8, "17 Lie-group variational steps, composed", 450)
-#define TT_BODY_SPLIT2 TT_BODY_SPLIT(2, "exact rotations and kicks, in 1 stage", 22)
-#define TT_BODY_SPLIT4 TT_BODY_SPLIT(4, "exact rotations and kicks, in 6 stages", 65)
-#define TT_BODY_SPLIT6 TT_BODY_SPLIT(6, "exact rotations and kicks, in 10 stages", 100)
-#define TT_BODY_SPLIT8 TT_BODY_SPLIT(8, "exact rotations and kicks, in 17 stages", 160)
+#define TT_BODY_LIE2 TT_BODY_LIE(2, "the Lie-group variational step, by Newton's method", 45)
+#define TT_BODY_LIE4 TT_BODY_LIE(4, "5 Lie-group variational steps, composed", 130)
+#define TT_BODY_LIE6 TT_BODY_LIE(6, "9 Lie-group variational steps, composed", 210)
+#define TT_BODY_LIE8 TT_BODY_LIE(8, "17 Lie-group variational steps, composed", 360)
+#define TT_BODY_SPLIT2 TT_BODY_SPLIT(2, "exact rotations and kicks, in 1 stage", 17)
+#define TT_BODY_SPLIT4 TT_BODY_SPLIT(4, "exact rotations and kicks, in 6 stages", 45)
+#define TT_BODY_SPLIT6 TT_BODY_SPLIT(6, "exact rotations and kicks, in 10 stages", 68)
+#define TT_BODY_SPLIT8 TT_BODY_SPLIT(8, "exact rotations and kicks, in 17 stages", 110)
 
 /* Gives the model its methods, with kernels to be built at run time from `model_text`, which must
  * last as long as the arena. */

@@ -108,6 +108,41 @@ static bool has_linear_power(tt_graph *g, const tt_body_system *b, tt_id power)
     return false;
 }
 
+/* Whether the torque at rest is the upward direction crossed with a constant `lever`. */
+static bool find_lever(tt_graph *g, const tt_body_system *b, const tt_id *torque, tt_id *lever)
+{
+    const tt_id *up = b->rotation + 6;
+    tt_id at_rest[3];
+    tt_id without_up[3];
+    tt_id slopes[3][3];
+    memcpy(at_rest, torque, sizeof at_rest);
+    tt_substitute(g, at_rest, 3, (tt_substitution){b->state + TT_OMEGA, NULL, 3});
+    memcpy(without_up, at_rest, sizeof at_rest);
+    tt_substitute(g, without_up, 3, (tt_substitution){up, NULL, 3});
+    for (size_t j = 0; j < 3; j++)
+        tt_derive(g, at_rest, 3, up[j], slopes[j]);
+
+    bool found = !tt_can_jump(g, at_rest, 3, TT_USES_POSITIONS);
+    for (size_t k = 0; k < 3; k++) {
+        const size_t next = (k + 1) % 3;
+        const size_t last = (k + 2) % 3;
+        lever[k] = slopes[last][next];
+        found &= without_up[k] == TT_ZERO && slopes[k][k] == TT_ZERO && !tt_varies(g, lever[k]) &&
+                 slopes[next][last] == tt_negate(g, lever[k]);
+    }
+    for (size_t k = 0; k < 3 && !found; k++)
+        lever[k] = TT_ZERO;
+    return found;
+}
+
+static unsigned positions_in(const tt_graph *g, const tt_id *ids, size_t count)
+{
+    uint64_t uses = 0;
+    for (size_t i = 0; i < count; i++)
+        uses |= tt_graph_at(g, ids[i]).uses;
+    return (unsigned)(uses & TT_USES_POSITIONS);
+}
+
 tt_status tt_body_write(tt_system *s, tt_text *source, tt_error *error)
 {
     tt_graph *g = &s->graph;
@@ -133,6 +168,8 @@ tt_status tt_body_write(tt_system *s, tt_text *source, tt_error *error)
     memcpy(begin + BEGIN_SWITCHES, switches.times, sizeof switches.times);
     leave_the_world(g, b, results, OBSERVED + quantities);
     const bool linear_power = has_linear_power(g, b, results[TT_POWER_OF_LOADS]);
+    const bool only_weight = find_lever(g, b, results + TT_TORQUE, begin + BEGIN_LEVER) &&
+                             !s->text->body->free && !linear_power;
     tt_lower(g, results, OBSERVED + quantities);
 
     tt_text_add(source, "#include \"kernels/body/model.h\"\n\n");
@@ -144,6 +181,8 @@ tt_status tt_body_write(tt_system *s, tt_text *source, tt_error *error)
                 results[TT_POWER_OF_LOADS] != TT_ZERO);
     tt_text_add(source, "enum { HAS_LINEAR_POWER = %d, JUMPS_IN_TIME = %d, JUMPS_UNSEEN = %d };\n",
                 linear_power, tt_can_jump(g, &b->potential, 1, TT_USES_TIME), !located);
+    tt_text_add(source, "enum { ONLY_WEIGHT = %d, LOADS_READ = %u };\n", only_weight,
+                positions_in(g, results, TT_LOAD_RESULTS));
     const tt_routine routines[] = {
         {"model_begin", begin, BEGIN_SWITCHES + switches.count, TT_FROM_INPUTS, false},
         {"model_loads", results, TT_POWER_OF_LOADS, TT_IN_A_STEP, false},

@@ -16,6 +16,7 @@ typedef struct emitter {
     const tt_function *function;
     uint32_t *uses;
     bool *fused;     /* products that are written inside a sum */
+    bool *negated;   /* whether the negative is needed */
     tt_id *partners; /* of a sine, the cosine of its angle if that is needed too; and the reverse */
     tt_text body;
     size_t statements;
@@ -58,6 +59,12 @@ static void add_value(emitter *e, const char *before, tt_id id)
         tt_text_add(&e->body, "x%u", id);
 }
 
+static void add_signed(emitter *e, bool negative, tt_id id)
+{
+    add_value(e, negative ? "-(" : "", id);
+    tt_text_add(&e->body, "%s", negative ? ")" : "");
+}
+
 /* The product that a term of a sum is, whatever its sign, if nothing else uses it. */
 static tt_id lone_product(const emitter *e, tt_id term)
 {
@@ -75,14 +82,19 @@ static int fused_term(const emitter *e, tt_id sum)
     return -1;
 }
 
-static void add_fused_sum(emitter *e, tt_vertex sum, int term)
+/* An FMA negates its operands for nothing, but not its result. So a sum that is wanted only with
+ * its sign changed is written as the negative of that, and the two signs cancel. */
+static void add_fused_sum(emitter *e, tt_id id, int term)
 {
+    const tt_vertex sum = tt_graph_at(e->g, id);
     const tt_id product = lone_product(e, sum.operands[term]);
-    add_value(e, product == sum.operands[term] ? "mul_add(" : "mul_add(-(",
-              tt_graph_at(e->g, product).operands[0]);
-    add_value(e, product == sum.operands[term] ? ", " : "), ",
-              tt_graph_at(e->g, product).operands[1]);
-    add_value(e, ", ", sum.operands[1 - term]);
+    const bool flipped = e->negated[id] && e->uses[id] == 1;
+    tt_text_add(&e->body, "%smul_add(", flipped ? "-" : "");
+    add_signed(e, flipped == (product == sum.operands[term]),
+               tt_graph_at(e->g, product).operands[0]);
+    add_value(e, ", ", tt_graph_at(e->g, product).operands[1]);
+    tt_text_add(&e->body, ", ");
+    add_signed(e, flipped, sum.operands[1 - term]);
     tt_text_add(&e->body, ")");
 }
 
@@ -93,7 +105,7 @@ static void add_operation(emitter *e, tt_id id)
     const bool checked = v.operation == TT_MULTIPLY && e->function->checks_underflow;
     const char *function = checked ? "checked_product" : form->function;
     if (v.operation == TT_ADD && fused_term(e, id) >= 0) {
-        add_fused_sum(e, v, fused_term(e, id));
+        add_fused_sum(e, id, fused_term(e, id));
     } else if (v.operation == TT_DIVIDE && v.operands[0] == TT_ONE) {
         add_value(e, "checked_inverse(", v.operands[1]);
         tt_text_add(&e->body, ")");
@@ -115,7 +127,7 @@ static void add_sincos(emitter *e, tt_id sine, tt_id cosine)
     const uint32_t *anchors = e->function->anchors;
     tt_text_add(&e->body, "    real x%u, x%u;\n", sine, cosine);
     if (anchors && anchors[angle] && anchors[sine] && anchors[cosine])
-        tt_text_add(&e->body, "    sincos_from(anchored, anchor, %u, %u, %u, ", anchors[angle] - 1,
+        tt_text_add(&e->body, "    sincos_from(by, %u, %u, %u, ", anchors[angle] - 1,
                     anchors[sine] - 1, anchors[cosine] - 1);
     else
         tt_text_add(&e->body, "    tt_sincos(");
@@ -146,6 +158,8 @@ static void plan(emitter *e, tt_id *first_of_angle)
         const tt_vertex v = tt_graph_at(e->g, id);
         if (computes(e, id, TT_ADD) && fused_term(e, id) >= 0)
             e->fused[lone_product(e, v.operands[fused_term(e, id)])] = true;
+        if (computes(e, id, TT_NEGATE))
+            e->negated[v.operands[0]] = true;
         if (computes(e, id, TT_SIN) || computes(e, id, TT_COS)) {
             tt_id *first = &first_of_angle[v.operands[0]];
             e->partners[id] = *first;
@@ -176,12 +190,14 @@ void tt_emit(tt_graph *g, const tt_function *function, tt_text *text)
     bool *given = tt_graph_table(g, sizeof *given);
     for (tt_id id = 0; given && id < g->count; id++)
         given[id] = function->cells[id].before != NULL;
-    emitter e = {g, function,
+    emitter e = {g,
+                 function,
                  .uses = tt_graph_count_uses(g, function->results, function->result_count, given),
                  .fused = tt_graph_table(g, sizeof(bool)),
+                 .negated = tt_graph_table(g, sizeof(bool)),
                  .partners = tt_graph_table(g, sizeof(tt_id))};
     tt_id *first_of_angle = tt_graph_table(g, sizeof *first_of_angle);
-    if (given && e.uses && e.fused && e.partners && first_of_angle) {
+    if (given && e.uses && e.fused && e.negated && e.partners && first_of_angle) {
         plan(&e, first_of_angle);
         add_body(&e);
         tt_text_add(text, "\n%s void %s\n{\n%s}\n",
@@ -192,6 +208,7 @@ void tt_emit(tt_graph *g, const tt_function *function, tt_text *text)
     tt_text_free(&e.body);
     free(first_of_angle);
     free(e.partners);
+    free(e.negated);
     free(e.fused);
     free(e.uses);
     free(given);

@@ -18,7 +18,7 @@ typedef struct tt_function {
     const tt_id *results;
     size_t result_count;
     /* Or NULL. Where a point near this one holds an angle, its sine and its cosine, they are turned
-     * by sincos_from. A table of their indexes in `anchor`, each plus one. */
+     * by sincos_from. A table of their indexes in a point, each plus one. */
     const uint32_t *anchors;
     bool checks_underflow; /* a product that single precision cannot hold becomes NaN */
 } tt_function;

@@ -104,9 +104,8 @@ static void write_place(writer *w, tt_text *source)
     for (size_t i = 0; i < w->placed_count; i++)
         w->anchors[w->placed[i]] = (uint32_t)(first + i + 1);
     tt_emit(w->g,
-            &(tt_function){"model_place(" AT_A_POINT
-                           ", bool anchored, const real *anchor, real *out)",
-                           w->cells, w->placed, w->placed_count, w->anchors, false},
+            &(tt_function){"model_place(" AT_A_POINT ", anchor *by, real *out)", w->cells,
+                           w->placed, w->placed_count, w->anchors, false},
             source);
     for (size_t i = 0; i < w->placed_count; i++)
         w->cells[w->placed[i]] = (tt_cell){"at[", "]", first + i};

@@ -81,7 +81,7 @@ static void solve_symmetric(tt_graph *g, tt_id (*mass)[MOST], size_t n, tt_id *b
 {
     tt_id inverse[MOST];
     for (size_t k = 0; k < n; k++) {
-        inverse[k] = tt_divide(g, TT_ONE, tt_apply(g, TT_MAX, mass[k][k], TT_ZERO, TT_ZERO));
+        inverse[k] = tt_divide(g, TT_ONE, tt_apply(g, TT_MAX, TT_ZERO, mass[k][k], TT_ZERO));
         for (size_t i = k + 1; i < n; i++) {
             mass[i][k] = tt_multiply(g, mass[k][i], inverse[k]);
             for (size_t j = i; j < n; j++)

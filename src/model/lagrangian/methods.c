@@ -10,8 +10,8 @@
 #define LEAPFROG_COST 3
 
 static const tt_method generic[] = {
-    {TT_MIDPOINT, .cost = 8}, {TT_TRAPEZOID, .cost = 12}, {TT_GAUSS4, .cost = 50},
-    {TT_GAUSS6, .cost = 100}, {TT_GAUSS8, .cost = 170},   {TT_RK4, .cost = 20},
+    {TT_MIDPOINT, .cost = 8}, {TT_TRAPEZOID, .cost = 12}, {TT_GAUSS4, .cost = 42},
+    {TT_GAUSS6, .cost = 80},  {TT_GAUSS8, .cost = 130},   {TT_RK4, .cost = 20},
 };
 
 /* A step's work grows about as the entries of the mass matrix. */
