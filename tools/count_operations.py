@@ -25,6 +25,12 @@ const tt_count tt_counts[][TT_PRECISIONS] = {
 """
 TAIL = "};\n\nconst size_t tt_counted_cases = TT_COUNT(tt_counts);\n"
 
+CALLGRIND = [
+    *("valgrind", "--quiet", "--tool=callgrind", "--dump-instr=yes", "--dump-line=no"),
+    *("--compress-pos=no", "--compress-strings=no"),
+    *("--toggle-collect=tt_batch_advance", "--dump-after=tt_batch_advance"),
+]
+
 FLOPS = {"add": 1, "sub": 1, "mul": 1, "div": 1, "sqrt": 1, "f": 2, "cmp": 0, "min": 0, "max": 0}
 ARITHMETIC = re.compile(
     rf"^ *(?P<address>\w+):\s+v(?P<kind>{'|'.join(FLOPS)})\w*(?P<form>[ps][sd]) (?P<operands>.*)",
@@ -77,11 +83,7 @@ def count(program: Path, precision: str) -> dict[str, Work]:
     """For one member's step of each case."""
     environment = {**os.environ, "TEETOTUM_ISA": "avx2"}
     with tempfile.TemporaryDirectory() as folder:
-        callgrind = (
-            "valgrind --quiet --tool=callgrind --dump-instr=yes --dump-line=no --compress-pos=no "
-            "--compress-strings=no --toggle-collect=tt_batch_advance --dump-after=tt_batch_advance"
-        ).split()
-        command = [*callgrind, f"--callgrind-out-file={folder}/profile", str(program), precision]
+        command = [*CALLGRIND, f"--callgrind-out-file={folder}/profile", str(program), precision]
         output = subprocess.check_output(command, env=environment, text=True)
         cases = (line.split(maxsplit=1) for line in output.splitlines())
         return {

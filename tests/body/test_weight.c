@@ -40,7 +40,7 @@ TEST(no_other_load_passes_for_it)
         HEIGHT "*cos(t)",
         HEIGHT " + qw*qx",
         HEIGHT " + dot(world(1, 0, 0), body(0, 0, 1))",
-        "if(t < 1, 1, 2)*" HEIGHT,
+        (HEIGHT "*if(t < 1, 1, 2)"),
     };
     for (size_t i = 0; i < TT_COUNT(potentials); i++)
         assert_false(has_only_weight((tt_body){0}, potentials[i], NULL));
