@@ -203,8 +203,10 @@ static tt_status try_output(const run *r, tt_error *error)
 {
     const tt_options *o = &r->options;
     tt_staged file = {0};
-    const tt_status status =
-        tt_staged_open(&file, o->output, o->force || o->resume, r->summary->design, error);
+    const tt_design *design = r->summary->design;
+    tt_status status = tt_staged_open(&file, o->output, o->force || o->resume, design, error);
+    if (status == TT_OK && o->shard.count == 0 && !o->resume)
+        status = tt_staged_check_room(&file, 0, tt_writer_bytes(o->output, design), error);
     tt_staged_discard(&file);
     return status;
 }
