@@ -21,11 +21,14 @@ static void add_number(tt_text *csv, double value)
     tt_text_add_bytes(csv, digits.text, length + 1);
 }
 
-static bool looks_like_formula(const char *text)
+/* Text that looks guarded already is guarded again, so that a reader can always take one ' off. */
+static bool needs_guard(const char *text)
 {
-    text += strspn(text, " \t\r\n");
+    const size_t guards = strspn(text, "'");
+    text += guards + strspn(text + guards, " \t\r\n");
     double number = 0;
-    return *text && strchr("=+-@", *text) && text[tt_number_read(text, &number)] != '\0';
+    return *text && strchr("=+-@", *text) &&
+           (guards > 0 || text[tt_number_read(text, &number)] != '\0');
 }
 
 static void add_words(tt_text *csv, const char *words)
@@ -34,7 +37,7 @@ static void add_words(tt_text *csv, const char *words)
     const bool quoted = strpbrk(words, ",;\"\t\r\n") != NULL;
     if (quoted)
         tt_text_add_bytes(csv, "\"", 1);
-    if (looks_like_formula(words))
+    if (needs_guard(words))
         tt_text_add_bytes(csv, "'", 1);
     for (const char *quote; (quote = strchr(words, '"')); words = quote + 1) {
         tt_text_add_bytes(csv, words, (size_t)(quote + 1 - words));

@@ -40,7 +40,7 @@ TEST(rows_are_in_order_and_read_back_exactly)
 TEST(text_stays_text)
 {
     write_file("t.csv", "label,l\nplain θ,1\n\"a, \"\"b\"\"\nc\",1\n=1+1,1\n-2.5,1\n-2+3,1\n"
-                        "\"@x,y\",1\n,1\n+,1\n");
+                        "\"@x,y\",1\n,1\n+,1\n'=y,1\n'-2,1\n'tis,1\n");
     char *csv = csv_of("table: t.csv", 3, "r.csv");
     static const char *const wanted[] = {"member,label,l,status,",
                                          "\n0,plain θ,1,ok,",
@@ -50,7 +50,10 @@ TEST(text_stays_text)
                                          "\n4,'-2+3,1,unresolved,",
                                          "\n5,\"'@x,y\",1,",
                                          "\n6,,1,",
-                                         "\n7,'+,1,"};
+                                         "\n7,'+,1,",
+                                         "\n8,''=y,1,",
+                                         "\n9,''-2,1,",
+                                         "\n10,'tis,1,"};
     for (size_t i = 0; i < TT_COUNT(wanted); i++)
         assert_contains(csv, wanted[i]);
     free(csv);

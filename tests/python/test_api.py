@@ -106,6 +106,12 @@ def test_text_stays_text(tmp_path):
         assert teetotum.replay(study, set=changes).label.item() == "=a, #é\nb"
 
 
+@pytest.mark.parametrize("label", ["'=y", "''+y", "'-2", "-2", "'tis", "'\u00a0=y"])
+def test_a_label_keeps_its_own_apostrophe(tmp_path, label):
+    (tmp_path / "t.csv").write_text(f"label,l\n{label},1\n", encoding="utf-8")
+    assert teetotum.replay(TOP | {"table": str(tmp_path / "t.csv")}).label.item() == label
+
+
 def test_warns_of_failed_members():
     study = TOP | {"values": {"I1": np.ma.array([2, -1, 2], mask=[0, 0, 1])}}
     with pytest.warns(teetotum.FailureWarning, match=r"2 of 3 members failed \(2 invalid\)") as got:

@@ -19,7 +19,7 @@ from ._job import carry_out
 from ._library import FIRST_FAILURE, STATUSES, Handle, call, encode, stream
 
 _TEXT_COLUMNS = ("label", "name", "case", "id", "notes")
-_FORMULA_GUARD = re.compile(r"^'(?=\s*[-=+@])")
+_FORMULA_GUARD = re.compile(r"^'(?='*[ \t\r\n]*[-=+@])")
 
 
 def _check(member: object, every: object) -> None:
