@@ -189,7 +189,7 @@ void tt_derive(tt_graph *g, const tt_id *roots, size_t count, tt_id by, tt_id *d
     uint32_t *needed = tt_graph_count_uses(g, roots, count, NULL);
     tt_id *changes = tt_graph_table(g, sizeof *changes);
     const uint64_t variable = tt_graph_at(g, by).uses;
-    const size_t end = needed && changes ? g->count : 0;
+    const size_t end = needed && changes && !g->too_large ? g->count : 0;
     for (tt_id id = 0; id < end; id++)
         if (needed[id] && (tt_graph_at(g, id).uses & variable))
             changes[id] = id == by ? TT_ONE : derive_one(g, id, changes);

@@ -4,8 +4,11 @@
 #include <string.h>
 
 enum {
-    FIRST_CAPACITY = 16
+    FIRST_CAPACITY = 16,
+    ID_MASK = (1 << 20) - 1
 };
+
+_Static_assert((int)TT_MOST_VERTICES <= (int)ID_MASK, "a slot must hold any id");
 
 static uint64_t bits_of(double number)
 {
@@ -21,7 +24,7 @@ static bool same(const tt_vertex *a, const tt_vertex *b)
            memcmp(a->operands, b->operands, sizeof a->operands) == 0;
 }
 
-static size_t hash(const tt_vertex *v)
+static uint64_t hash(const tt_vertex *v)
 {
     const uint64_t words[] = {v->kind,        v->operation,   v->index,          v->operands[0],
                               v->operands[1], v->operands[2], bits_of(v->number)};
@@ -30,17 +33,24 @@ static size_t hash(const tt_vertex *v)
         mixed = (mixed ^ words[i]) * UINT64_C(0x9e3779b97f4a7c15);
         mixed ^= mixed >> 32;
     }
-    return (size_t)mixed;
+    return mixed;
 }
 
-/* The slot that holds this vertex, or the empty one that it would take. */
-static tt_id *slot_of(const tt_graph *graph, const tt_vertex *vertex)
+/* Finds the vertex, or enters it as `fresh`. A slot's spare bits hold part of the hash, since in a
+ * large graph each look at another vertex is a trip to memory. */
+static tt_id find_or_enter(tt_graph *graph, const tt_vertex *vertex, tt_id fresh)
 {
     const size_t last = 2 * graph->capacity - 1;
-    size_t at = hash(vertex) & last;
-    while (graph->slots[at] && !same(&graph->vertices[graph->slots[at] - 1], vertex))
-        at = (at + 1) & last;
-    return &graph->slots[at];
+    const uint64_t mixed = hash(vertex);
+    const uint32_t mark = (uint32_t)(mixed >> 32) & ~(uint32_t)ID_MASK;
+    size_t at = mixed & last;
+    for (; graph->slots[at]; at = (at + 1) & last) {
+        const uint32_t held = graph->slots[at] ^ mark;
+        if (held <= ID_MASK && same(&graph->vertices[held - 1], vertex))
+            return held - 1;
+    }
+    graph->slots[at] = mark | (fresh + 1);
+    return fresh;
 }
 
 static bool grow(tt_graph *graph)
@@ -62,7 +72,7 @@ static bool grow(tt_graph *graph)
         graph->count = 2;
     }
     for (tt_id id = 0; id < graph->count; id++)
-        *slot_of(graph, &vertices[id]) = id + 1;
+        find_or_enter(graph, &vertices[id], id);
     return true;
 }
 
@@ -71,12 +81,10 @@ static tt_id intern(tt_graph *graph, tt_vertex vertex)
     graph->too_large |= graph->count >= TT_MOST_VERTICES;
     if (graph->too_large || (graph->count == graph->capacity && !grow(graph)))
         return TT_ZERO;
-    tt_id *slot = slot_of(graph, &vertex);
-    if (!*slot) {
+    const tt_id id = find_or_enter(graph, &vertex, (tt_id)graph->count);
+    if (id == graph->count)
         graph->vertices[graph->count++] = vertex;
-        *slot = (tt_id)graph->count;
-    }
-    return *slot - 1;
+    return id;
 }
 
 tt_status tt_graph_check(const tt_graph *graph, tt_place place, tt_error *error)
@@ -101,6 +109,9 @@ tt_vertex tt_graph_at(const tt_graph *graph, tt_id id)
 
 tt_id tt_number(tt_graph *graph, double number)
 {
+    /* Most products ask for 1, and it needs no search. */
+    if (number == 1)
+        return TT_ONE;
     return intern(graph, (tt_vertex){.number = number == 0 ? 0 : number});
 }
 
@@ -147,7 +158,7 @@ uint32_t *tt_graph_count_uses(tt_graph *graph, const tt_id *roots, size_t count,
         return NULL;
     for (size_t i = 0; i < count; i++)
         uses[roots[i]]++;
-    for (size_t id = graph->count; id-- > 0;)
+    for (size_t id = graph->too_large ? 0 : graph->count; id-- > 0;)
         if (uses[id] > 0 && !(known && known[id]))
             for (size_t i = 0; i < tt_operand_count(graph->vertices[id]); i++)
                 uses[graph->vertices[id].operands[i]]++;

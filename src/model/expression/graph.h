@@ -53,7 +53,7 @@ typedef struct tt_vertex {
 typedef struct tt_graph {
     tt_vertex *vertices;
     size_t count, capacity;
-    tt_id *slots; /* a hash table of twice the capacity, holding ids plus one */
+    tt_id *slots; /* a hash table of twice the capacity, with ids plus one in its low bits */
     bool too_large, out_of_memory;
 } tt_graph;
 
@@ -83,7 +83,8 @@ static inline size_t tt_operand_count(tt_vertex vertex)
 void *tt_graph_table(tt_graph *graph, size_t item_size);
 
 /* A table of how often the roots, and the vertices that they need, use each vertex. The operands of
- * a vertex that is `known` are not needed; `known` may be NULL. */
+ * a vertex that is `known` are not needed; `known` may be NULL. In a graph past the limit only the
+ * roots count, so that the passes on the way to its refusal have nothing to do. */
 uint32_t *tt_graph_count_uses(tt_graph *graph, const tt_id *roots, size_t count, const bool *known);
 
 /* Fills a table with every vertex's value, given those of the symbols. */
