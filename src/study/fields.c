@@ -2,6 +2,7 @@
 
 #include "model/expression.h"
 #include "study/design.h"
+#include "support/lookalike.h"
 
 #include <math.h>
 #include <string.h>
@@ -26,8 +27,11 @@ void tt_offer_all(tt_suggestion *suggestion, const char *const *names)
 
 const char *tt_key_hint(tt_suggestion *suggestion)
 {
-    if (strstr(suggestion->typed, TT_NO_BREAK_SPACE))
-        return "it holds a no-break space; use a plain one";
+    const tt_lookalike *odd = tt_lookalike_in(suggestion->typed);
+    if (odd) {
+        snprintf(suggestion->hint, sizeof suggestion->hint, "it holds %s", odd->fault);
+        return suggestion->hint;
+    }
     if (strchr(suggestion->typed, ':'))
         return "put a space after the colon";
     if (tt_is_digits(suggestion->typed))
@@ -76,9 +80,26 @@ tt_status tt_require_text(const tt_node *node, const char *what, const char *exp
                       kinds[node->kind]);
 }
 
+static bool is_dash(const char *text)
+{
+    const tt_lookalike *odd = tt_lookalike_at(text);
+    return *text == '-' || (odd && odd->likeness == TT_LIKE_DASH);
+}
+
+/* YAML joins the lines of a mistyped list, which would then be subtracted from one another. */
+static bool is_meant_as_a_list(const char *text)
+{
+    const char *line = strchr(text, '\n');
+    return line && is_dash(text) && is_dash(line + strspn(line, " \t\r\n"));
+}
+
 tt_status tt_read_number(const tt_node *node, const char *what, double *number, tt_error *error)
 {
     TT_TRY(tt_require_text(node, what, "a number", error));
+    if (is_meant_as_a_list(node->expression))
+        return tt_fail_at(error, node->expression_place,
+                          "each item of a list begins with a plain '-' and a space; for one "
+                          "number, put these lines in brackets");
     return tt_expression_constant(node->expression, node->expression_place, number, error);
 }
 

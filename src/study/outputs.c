@@ -4,8 +4,7 @@
 
 #include <string.h>
 
-#define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-#define NAME_CHARACTERS LETTERS "0123456789_"
+#define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 #define SPACES " \t\r\n"
 
 enum {
@@ -111,11 +110,10 @@ static bool is_taken(const tt_design *design, const char *name)
 static tt_status check_name(const tt_design *design, const char *name, tt_place place,
                             tt_error *error)
 {
-    const size_t length = strspn(name, NAME_CHARACTERS);
-    if (strspn(name, LETTERS) == 0 || name[length] != '\0' || length > LONGEST_NAME)
+    if (!tt_is_name(name) || *name == '_' || strlen(name) > LONGEST_NAME)
         return tt_fail_at(error, place,
                           "'%s' cannot name a record; use a letter and then letters, digits or _, "
-                          "up to %d in all",
+                          "up to %d bytes in all",
                           name, LONGEST_NAME);
     if (is_taken(design, name))
         return tt_fail_at(error, place, "'%s' cannot name a record; the results already use it",

@@ -154,7 +154,6 @@ static void write_table(const tt_design *design, tt_text *yaml)
     }
 }
 
-/* Names of records are plain identifiers, and need no quotes. */
 static void write_records(const tt_design *design, tt_text *yaml)
 {
     const char *heading = "record:\n";
@@ -162,7 +161,9 @@ static void write_records(const tt_design *design, tt_text *yaml)
         const tt_output *output = &design->outputs[i];
         if (!tt_is_record(output))
             continue;
-        tt_text_add(yaml, "%s  %s: ", heading, output->label.name);
+        tt_text_add(yaml, "%s  ", heading);
+        tt_yaml_add_key(yaml, output->label.name);
+        tt_text_add(yaml, ": ");
         tt_yaml_quote(yaml, output->formula);
         tt_text_add(yaml, "\n");
         heading = "";

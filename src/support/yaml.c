@@ -1,6 +1,7 @@
 #include "support/yaml.h"
 
 #include "support/yaml_spacing.h"
+#include "support/yaml_typing.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -62,22 +63,6 @@ static const struct {
     {"hexdecimal", "'\\' starts an escape in double quotes; use single quotes", false},
 };
 
-/* Text pasted from a web page has these, and they look like the spaces that YAML needs. The fault
- * shows on their own line or on the next. */
-static bool find_no_break_space(const reader *r, yaml_mark_t *mark)
-{
-    const size_t fault = r->parser.problem_mark.line;
-    const char *bytes = r->source->bytes;
-    *mark = (yaml_mark_t){0};
-    for (size_t i = 0; i + 1 < r->source->length && mark->line <= fault; i++) {
-        if (mark->line + 1 >= fault && memcmp(bytes + i, TT_NO_BREAK_SPACE, 2) == 0)
-            return true;
-        mark->line += bytes[i] == '\n';
-        mark->column = bytes[i] == '\n' ? 0 : mark->column + !tt_continues_character(bytes[i]);
-    }
-    return false;
-}
-
 static tt_status fail_syntax(const reader *r)
 {
     const yaml_parser_t *parser = &r->parser;
@@ -85,9 +70,7 @@ static tt_status fail_syntax(const reader *r)
         return tt_fail_memory(r->error);
     if (parser->error == YAML_READER_ERROR)
         return fail_encoding(r);
-    yaml_mark_t space;
-    if (find_no_break_space(r, &space))
-        return tt_fail_at(r->error, place_at(r, space), "a no-break space; use a plain one");
+    TT_TRY(tt_check_typed_lines(r->source, parser->problem_mark.line + 1, r->error));
 
     const char *problem = parser->problem;
     if (strstr(problem, "cannot start any token") && *parser->buffer.pointer == '\t')
@@ -198,10 +181,11 @@ static tt_status read_scalar(reader *r, tt_node *node)
     const bool plain = r->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
     if (strlen(text) != r->event.data.scalar.length)
         return tt_fail_at(r->error, node->place, "a NUL character is not allowed");
-    node->kind = plain && is_null(text) ? TT_NODE_EMPTY : TT_NODE_TEXT;
-    node->text = tt_arena_print(r->arena, "%s", text);
+    const size_t length = plain ? tt_visible_length(text) : strlen(text);
+    node->text = tt_arena_print(r->arena, "%.*s", (int)length, text);
     if (!node->text)
         return tt_fail_memory(r->error);
+    node->kind = plain && is_null(node->text) ? TT_NODE_EMPTY : TT_NODE_TEXT;
     const bool folded = r->event.end_mark.line != r->event.start_mark.line;
     if (folded)
         node->place.column = 0; /* offsets into folded text are not columns */
@@ -209,12 +193,17 @@ static tt_status read_scalar(reader *r, tt_node *node)
         node->place.column++;
     node->expression = node->text;
     node->expression_place = node->place;
-    return r->source->fragment || (plain && !folded) ? TT_OK : respace(r, node);
+    if (!r->source->fragment && (folded || !plain))
+        TT_TRY(respace(r, node));
+    return plain ? tt_check_typed_value(node->expression, node->expression_place, r->error) : TT_OK;
 }
 
 static tt_status read_entry(reader *r, int depth, tt_node **entry)
 {
     tt_node *key = NULL;
+    if (r->event.type == YAML_SCALAR_EVENT && r->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE)
+        TT_TRY(tt_check_typed_key((const char *)r->event.data.scalar.value,
+                                  place_at(r, r->event.start_mark), r->error));
     TT_TRY(read_node(r, depth, &key));
     if (!*key->text)
         return tt_fail_at(r->error, key->place, "a key must be a name");
@@ -402,7 +391,7 @@ void tt_yaml_quote(tt_text *yaml, const char *text)
 void tt_yaml_add_key(tt_text *yaml, const char *key)
 {
     static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
-    if (key[strspn(key, plain)] == '\0')
+    if (key[strspn(key, plain)] == '\0' && !is_null(key))
         tt_text_add(yaml, "%s", key);
     else
         tt_yaml_quote(yaml, key);

@@ -11,8 +11,6 @@ enum {
     TT_YAML_MOST_NESTING = 32
 };
 
-#define TT_NO_BREAK_SPACE "\xc2\xa0"
-
 typedef enum tt_node_kind {
     TT_NODE_EMPTY, /* nothing, ~ or null */
     TT_NODE_TEXT,

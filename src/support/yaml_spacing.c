@@ -15,10 +15,19 @@ static bool sees_space(const tt_cursor *cursor)
     return peek(cursor) && strchr(SPACES, peek(cursor));
 }
 
+/* Of CRLF, only the second byte. */
+static bool sees_line_end(const tt_cursor *cursor)
+{
+    const bool before_feed = cursor->end - cursor->at > 1 && cursor->at[1] == '\n';
+    return peek(cursor) == '\n' || (peek(cursor) == '\r' && !before_feed);
+}
+
 /* By one byte. */
 static void advance(tt_cursor *cursor)
 {
-    if (*cursor->at++ == '\n') {
+    const bool ends_line = sees_line_end(cursor);
+    cursor->at++;
+    if (ends_line) {
         cursor->place.line++;
         cursor->place.column = 1;
     } else if (!tt_continues_character(peek(cursor))) {
@@ -54,7 +63,7 @@ bool tt_cursor_respace(tt_cursor cursor, const char *text, tt_text *spaced, tt_p
 
     for (text += strspn(text, SPACES); *text; text += 1 + strspn(text + 1, SPACES)) {
         for (; sees_space(&cursor); advance(&cursor))
-            tt_text_add_bytes(spaced, cursor.at, 1);
+            tt_text_add_bytes(spaced, sees_line_end(&cursor) ? "\n" : cursor.at, 1);
         if (peek(&cursor) != *text)
             return false;
         tt_text_add_bytes(spaced, text, 1);

@@ -76,7 +76,7 @@ TEST(faults_name_their_cause_and_place)
         {"a: [0, atan2(1, 2)]\n", "study:1:8: inside [] or {} an expression with a comma needs"},
         {"a: {from: min(1, 2), to: max(3, 2)}\n", "study:1:11: inside [] or {}"},
         {"a:\xc2\xa0x\nb: 2\n", "study:1:3: a no-break space"},
-        {"values:\n\xc2\xa0m: 2\n", "holds a no-break space"},
+        {"values:\n\xc2\xa0m: 2\n", "study:2:1: a no-break space"},
         {"```yaml\na: 1\n", "study:1:1: a key or a value cannot start with this character"},
         {"[a]: 1\n", "a key must be a name"},
     };

@@ -1,6 +1,7 @@
 /* From loosest to tightest: or, and, not, comparisons, + -, * / and units, signs, ^. */
 #include "model/expression/parse.h"
 
+#include "support/lookalike.h"
 #include "support/number.h"
 #include "support/text.h"
 
@@ -23,10 +24,8 @@ enum level {
     POWER
 };
 
-#define MINUS_SIGN "\xe2\x88\x92"
-#define TIMES_SIGN "\xc3\x97"
-#define DEGREE_SIGN "\xc2\xb0"
-#define NO_BREAK_SPACE "\xc2\xa0"
+#define MINUS_SIGN "\u2212"
+#define DEGREE_SIGN "\u00b0"
 
 /* A longer spelling comes before its prefix. */
 static const struct infix {
@@ -40,6 +39,9 @@ static const struct infix {
     {">=", TT_AT_LEAST, COMPARISON},
     {"==", TT_EQUAL, COMPARISON},
     {"!=", TT_UNEQUAL, COMPARISON},
+    {"\u2264", TT_AT_MOST, COMPARISON},
+    {"\u2265", TT_AT_LEAST, COMPARISON},
+    {"\u2260", TT_UNEQUAL, COMPARISON},
     {"<", TT_LESS, COMPARISON},
     {">", TT_GREATER, COMPARISON},
     {"+", TT_ADD, SUM},
@@ -48,7 +50,9 @@ static const struct infix {
     {"**", TT_POWER, POWER},
     {"^", TT_POWER, POWER},
     {"*", TT_MULTIPLY, PRODUCT},
-    {TIMES_SIGN, TT_MULTIPLY, PRODUCT},
+    {"\u00d7", TT_MULTIPLY, PRODUCT},
+    {"\u00b7", TT_MULTIPLY, PRODUCT},
+    {"\u22c5", TT_MULTIPLY, PRODUCT},
     {"/", TT_DIVIDE, PRODUCT},
 };
 
@@ -76,8 +80,7 @@ static bool is_digit(char c)
 static bool is_letter(const char *at)
 {
     if ((unsigned char)*at >= 0x80)
-        return !starts_with(at, MINUS_SIGN) && !starts_with(at, TIMES_SIGN) &&
-               !starts_with(at, DEGREE_SIGN) && !starts_with(at, NO_BREAK_SPACE);
+        return !tt_lookalike_at(at);
     return *at == '_' || ((*at | 0x20) >= 'a' && (*at | 0x20) <= 'z');
 }
 
@@ -95,12 +98,30 @@ bool tt_is_name(const char *text)
            strcmp(text, "or") != 0 && strcmp(text, "not") != 0;
 }
 
+static size_t space_length(const char *at)
+{
+    const tt_lookalike *odd = tt_lookalike_at(at);
+    if (odd)
+        return odd->likeness == TT_LIKE_SPACE ? strlen(odd->spelling) : 0;
+    return *at && strchr(" \t\r\n", *at);
+}
+
+/* An editor may have curled the apostrophe. */
+static size_t prime_length(const char *at)
+{
+    static const char *const primes[] = {"'", "\u2019", "\u2032"};
+    for (size_t i = 0; i < TT_COUNT(primes); i++)
+        if (starts_with(at, primes[i]))
+            return strlen(primes[i]);
+    return 0;
+}
+
 /* Moves on by some bytes, and then past any space. */
 static void skip(parser *p, size_t bytes)
 {
     const char *end = p->at + bytes;
-    while ((*end && strchr(" \t\r\n", *end)) || starts_with(end, NO_BREAK_SPACE))
-        end += starts_with(end, NO_BREAK_SPACE) ? 2 : 1;
+    while (space_length(end) > 0)
+        end += space_length(end);
     for (; p->at < end && p->place.column > 0; p->at++) {
         p->place.line += *p->at == '\n';
         p->place.column = *p->at == '\n' ? 1 : p->place.column + !tt_continues_character(*p->at);
@@ -126,6 +147,9 @@ static tt_status unexpected(const parser *p, const char *expected)
 {
     if (!*p->at)
         return tt_fail_at(p->error, p->place, "expected %s, but the expression ends", expected);
+    const tt_lookalike *odd = tt_lookalike_at(p->at);
+    if (odd)
+        return tt_fail_at(p->error, p->place, "expected %s, not %s", expected, odd->fault);
     size_t length = name_length(p->at);
     for (length += length == 0; tt_continues_character(p->at[length]);)
         length++;
@@ -157,7 +181,8 @@ static tt_status parse_level(parser *p, enum level level);
 static tt_status parse_nested(parser *p, enum level level)
 {
     if (++p->depth > DEEPEST_NESTING)
-        return tt_fail_at(p->error, p->place, "the expression is nested more than %d deep",
+        return tt_fail_at(p->error, p->place,
+                          "the expression is nested more than %d deep, which is the limit",
                           DEEPEST_NESTING);
     TT_TRY(parse_level(p, level));
     p->depth--;
@@ -187,12 +212,12 @@ static tt_status close_bracket(parser *p, tt_place opened)
 static tt_status parse_name(parser *p)
 {
     const size_t length = name_length(p->at);
-    const bool primed = p->at[length] == '\'';
+    const size_t prime = prime_length(p->at + length);
     tt_term term = {.kind = TT_TERM_NAME, .place = p->place};
-    term.name = tt_arena_print(p->arena, "%.*s%s", (int)length, p->at, primed ? "_dot" : "");
+    term.name = tt_arena_print(p->arena, "%.*s%s", (int)length, p->at, prime > 0 ? "_dot" : "");
     if (!term.name)
         return tt_fail_memory(p->error);
-    skip(p, length + primed);
+    skip(p, length + prime);
 
     const tt_place opened = p->place;
     if (accept(p, "(")) {

@@ -93,10 +93,13 @@ static const char *advice_for(const tt_scope *scope, const char *name)
         {"ln", "the natural logarithm is log(x)"},
         {"pow", "write x^y"},
         {"e", "write exp(x) for e^x"},
+        {"\u03c0", "write pi"},
     };
     for (size_t i = 0; i < TT_COUNT(advice); i++)
         if (strcmp(name, advice[i][0]) == 0)
             return advice[i][1];
+    if (strstr(name, "\u00b2") || strstr(name, "\u00b3"))
+        return "write a power with ^, as in x^2";
     const size_t length = strlen(name);
     for (const binding *b = scope->newest; b; b = b->older)
         if (length == strlen(b->name) + strlen("_dot") &&
