@@ -1,0 +1,292 @@
+/* Files of format version 1, as users have them stored. What they hold is read here through netCDF
+ * alone, and set beside what the command makes of them. */
+#include "../cli/command.h"
+#include "kernels/launch.h"
+#include "support/number.h"
+
+#include <math.h>
+#include <netcdf.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define NC(call) assert_int_equal(call, NC_NOERR)
+
+enum {
+    MOST_VALUES = 4096,
+    MOST_GROUPS = 8
+};
+
+typedef struct values {
+    size_t count;
+    double at[MOST_VALUES];
+} values;
+
+static int enter_beside_the_files(void **state)
+{
+    return enter_scratch(state) || symlink(STORED, "stored");
+}
+
+static int open_result(const char *path)
+{
+    int root = 0;
+    NC(nc_open(path, NC_NOWRITE, &root));
+    return root;
+}
+
+static int group_of(int parent, const char *name)
+{
+    int group = 0;
+    NC(nc_inq_grp_ncid(parent, name, &group));
+    return group;
+}
+
+static size_t count_values(int group, int id)
+{
+    int rank = 0;
+    int dimensions[NC_MAX_VAR_DIMS];
+    NC(nc_inq_var(group, id, NULL, NULL, &rank, dimensions, NULL));
+    size_t count = 1;
+    for (size_t length = 0; rank-- > 0; count *= length)
+        NC(nc_inq_dimlen(group, dimensions[rank], &length));
+    return count;
+}
+
+static values values_of(int group, const char *name)
+{
+    int id = 0;
+    NC(nc_inq_varid(group, name, &id));
+    values read = {.count = count_values(group, id)};
+    assert_in_range(read.count, 1, MOST_VALUES);
+    NC(nc_get_var_double(group, id, read.at));
+    return read;
+}
+
+static bool has_todays_arithmetic(int root)
+{
+    int version = 0;
+    NC(nc_get_att_int(root, NC_GLOBAL, "arithmetic_version", &version));
+    return version == TT_ARITHMETIC_VERSION;
+}
+
+/* ---- show ---- */
+
+static void assert_shown(int group, const char *name)
+{
+    const values stored = values_of(group, name);
+    for (size_t i = 0; i < stored.count; i++)
+        if (isfinite(stored.at[i]))
+            assert_contains(out, tt_number_text(stored.at[i]).text);
+}
+
+static void check_statistics_shown(const char *path, const char *const *indices)
+{
+    static const char *const names[] = {"mean", "mean_interval", "std", "min", "max", "quantiles"};
+    char line[128];
+    snprintf(line, sizeof line, "show %s --json", path);
+    assert_int_equal(command(line) % 3, 0);
+    const int root = open_result(path);
+    for (size_t i = 0; i < TT_COUNT(names); i++)
+        assert_shown(group_of(root, "statistics"), names[i]);
+    for (; *indices; indices++)
+        assert_shown(group_of(root, "sensitivity"), *indices);
+    NC(nc_close(root));
+}
+
+TEST(show_gives_the_stored_statistics)
+{
+    check_statistics_shown("stored/grid.nc", (const char *[]){NULL});
+    check_statistics_shown("stored/sensitivity.nc",
+                           (const char *[]){"first_order", "total", "total_interval", NULL});
+    command("show stored/grid.nc");
+    assert_contains(out, "24 invalid");
+    command("show stored/sensitivity.nc");
+    assert_contains(out, "Sobol indices of θ");
+}
+
+/* ---- replay ---- */
+
+static sheet replay(const char *path, size_t member, int status)
+{
+    char line[128];
+    snprintf(line, sizeof line, "replay %s --member %zu", path, member);
+    assert_int_equal(command(line), status);
+    return sheet_from_text(strdup(out));
+}
+
+/* Other arithmetic may round differently, and the command then says so. */
+static void assert_as_stored(int root, double value, double stored)
+{
+    if (has_todays_arithmetic(root)) {
+        assert_same_bits(value, stored);
+        return;
+    }
+    assert_contains(err, "arithmetic has changed");
+    assert_near(value, stored, 1e-9);
+}
+
+static void check_last_row(int root, const sheet *rows, size_t member)
+{
+    bool is_output = false;
+    for (size_t i = 0; i < rows->columns; i++) {
+        const char *name = rows->cells[i];
+        if (is_output)
+            assert_as_stored(root, number(rows, rows->rows - 1, name),
+                             values_of(root, name).at[member]);
+        is_output |= strcmp(name, "status") == 0;
+    }
+    assert_true(is_output);
+}
+
+TEST(replay_gives_the_stored_members_and_trajectories)
+{
+    const int root = open_result("stored/grid.nc");
+    sheet soft = replay("stored/grid.nc", 0, 0);
+    const values path = values_of(group_of(root, "trajectory"), "x");
+    assert_int_equal(soft.rows, 3);
+    for (size_t row = 0; row < soft.rows; row++)
+        assert_as_stored(root, number(&soft, row, "x"), path.at[row]);
+    assert_string_equal(cell(&soft, 0, "label"), "'=soft");
+    check_last_row(root, &soft, 0);
+    sheet_free(&soft);
+
+    sheet stiff = replay("stored/grid.nc", 53, 0);
+    assert_string_equal(cell(&stiff, stiff.rows - 1, "status"), "stopped");
+    assert_string_equal(cell(&stiff, 0, "label"), "θ stiff");
+    assert_true(number(&stiff, 0, "m") == 2 && number(&stiff, 0, "k") == 4);
+    assert_same_bits(number(&stiff, 0, "x_0"), values_of(root, "x_0").at[5]);
+    check_last_row(root, &stiff, 53);
+    sheet_free(&stiff);
+
+    sheet broken = replay("stored/grid.nc", 71, 3);
+    assert_string_equal(cell(&broken, 0, "status"), "invalid");
+    sheet_free(&broken);
+    NC(nc_close(root));
+}
+
+TEST(a_stored_model_replays)
+{
+    const int root = open_result("stored/sensitivity.nc");
+    sheet rows = replay("stored/sensitivity.nc", 15, 0);
+    check_last_row(root, &rows, 15);
+    sheet_free(&rows);
+    NC(nc_close(root));
+}
+
+/* ---- Today's files beside the stored ones ---- */
+
+static void check_attributes(int stored, int id, int made, int made_id)
+{
+    int count = 0;
+    NC(nc_inq_varnatts(stored, id, &count));
+    for (int i = 0; i < count; i++) {
+        char name[NC_MAX_NAME + 1];
+        NC(nc_inq_attname(stored, id, i, name));
+        if (nc_inq_attid(made, made_id, name, &(int){0}) != NC_NOERR)
+            FAIL("the attribute %s is gone", name);
+    }
+}
+
+static void check_variable(int stored, int id, int made, bool same_values)
+{
+    char name[NC_MAX_NAME + 1];
+    nc_type types[2];
+    int made_id = 0;
+    NC(nc_inq_var(stored, id, name, &types[0], NULL, NULL, NULL));
+    if (nc_inq_varid(made, name, &made_id) != NC_NOERR)
+        FAIL("the variable %s is gone", name);
+    NC(nc_inq_vartype(made, made_id, &types[1]));
+    assert_int_equal(types[0], types[1]);
+    assert_int_equal(count_values(stored, id), count_values(made, made_id));
+    check_attributes(stored, id, made, made_id);
+    if (!same_values || types[0] == NC_STRING)
+        return;
+    const values wanted = values_of(stored, name);
+    const values got = values_of(made, name);
+    for (size_t i = 0; i < wanted.count; i++)
+        assert_same_bits(got.at[i], wanted.at[i]);
+}
+
+/* A format may gain names, but keeps those that it has. */
+static void check_group(int stored, int made, bool same_values)
+{
+    int count = 0;
+    int groups[MOST_GROUPS];
+    check_attributes(stored, NC_GLOBAL, made, NC_GLOBAL);
+    NC(nc_inq_nvars(stored, &count));
+    for (int id = 0; id < count; id++)
+        check_variable(stored, id, made, same_values);
+    NC(nc_inq_grps(stored, &count, groups));
+    for (int i = 0; i < count; i++) {
+        char name[NC_MAX_NAME + 1];
+        NC(nc_inq_grpname(groups[i], name));
+        check_group(groups[i], group_of(made, name), same_values);
+    }
+}
+
+static void check_result(const char *stored_path, const char *made_path, bool same_values)
+{
+    const int stored = open_result(stored_path);
+    const int made = open_result(made_path);
+    check_group(stored, made, same_values);
+    NC(nc_close(stored) | nc_close(made));
+}
+
+TEST(a_new_result_has_all_that_a_stored_one_has)
+{
+    assert_int_equal(command("run stored/grid.yaml -o grid.nc"), 3);
+    check_result("stored/grid.nc", "grid.nc", false);
+    assert_int_equal(command("run stored/sensitivity.yaml -o sensitivity.nc"), 0);
+    check_result("stored/sensitivity.nc", "sensitivity.nc", false);
+}
+
+TEST(stored_shards_merge_to_the_stored_result)
+{
+    assert_int_equal(command("merge stored/shard1.nc stored/shard0.nc -o merged.nc"), 3);
+    check_result("stored/grid.nc", "merged.nc", true);
+}
+
+static void copy(const char *from, const char *to)
+{
+    struct stat file;
+    assert_int_equal(stat(from, &file), 0);
+    char *bytes = read_file(from);
+    write_bytes(to, bytes, (size_t)file.st_size);
+    free(bytes);
+}
+
+/* Two versions might mix their bits in one result, so each resumes only its own runs. */
+TEST(a_stored_checkpoint_goes_on_to_the_stored_result)
+{
+    char version[64] = "";
+    const int root = open_result("stored/grid.nc");
+    NC(nc_get_att_text(root, NC_GLOBAL, "program_version", version));
+    const bool ours = has_todays_arithmetic(root) && strcmp(version, tt_version()) == 0;
+    NC(nc_close(root));
+
+    copy("stored/unfinished.nc.checkpoint", "r.nc.checkpoint");
+    copy("stored/unfinished.nc.journal", "r.nc.journal");
+    if (!ours) {
+        assert_refused("run stored/grid.yaml -o r.nc --resume", 2, "version of Teetotum");
+        return;
+    }
+    assert_int_equal(command("run stored/grid.yaml -o r.nc --resume"), 3);
+    check_result("stored/grid.nc", "r.nc", true);
+}
+
+#define stored_test(name) \
+    cmocka_unit_test_setup_teardown(name, enter_beside_the_files, leave_scratch)
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        stored_test(show_gives_the_stored_statistics),
+        stored_test(replay_gives_the_stored_members_and_trajectories),
+        stored_test(a_stored_model_replays),
+        stored_test(a_new_result_has_all_that_a_stored_one_has),
+        stored_test(stored_shards_merge_to_the_stored_result),
+        stored_test(a_stored_checkpoint_goes_on_to_the_stored_result),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
