@@ -42,6 +42,16 @@ void check_same_bits(double value, double wanted, const char *what, const char *
     _fail(file, line);
 }
 
+/* SplitMix64, which is the same in every C library. */
+uint64_t roll(uint64_t *dice, uint64_t sides)
+{
+    uint64_t bits = *dice += UINT64_C(0x9e3779b97f4a7c15);
+    bits = (bits ^ bits >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
+    bits = (bits ^ bits >> 27) * UINT64_C(0x94d049bb133111eb);
+    bits ^= bits >> 31;
+    return sides > 0 ? bits % sides : bits;
+}
+
 int enter_scratch(void **state)
 {
     char *folder = strdup("/tmp/teetotum-test-XXXXXX");

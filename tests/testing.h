@@ -45,6 +45,9 @@ void check_near(double value, double wanted, double tolerance, const char *what,
                 int line);
 void check_same_bits(double value, double wanted, const char *what, const char *file, int line);
 
+/* The next of a fixed sequence of numbers below `sides`; any 64 bits if that is 0. */
+uint64_t roll(uint64_t *dice, uint64_t sides);
+
 /* A set-up and a tear-down that make an empty folder the working directory, and remove it. */
 int enter_scratch(void **state);
 int leave_scratch(void **state);
