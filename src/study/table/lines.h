@@ -7,8 +7,13 @@
 
 #include <iconv.h>
 
-/* In bytes. Without a bound, one unclosed quote would draw the rest of the file into memory. */
+/* In bytes. Without a bound, one unclosed quote would draw the rest of the file into memory. A
+ * fuzzer's inputs are short, so it has a bound that they can reach. */
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+#define TT_LONGEST_ROW ((size_t)1 << 9)
+#else
 #define TT_LONGEST_ROW ((size_t)1 << 20)
+#endif
 
 typedef enum tt_encoding {
     TT_UTF_8_OR_WINDOWS, /* Windows-1252 for each line that is not UTF-8 */

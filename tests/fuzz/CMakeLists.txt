@@ -1,0 +1,16 @@
+# Each target, on its seeds and so many mutations of them. `run` drives the same targets by libFuzzer.
+function(fuzz_test target rounds)
+  cmake_parse_arguments(FUZZ "" "" "SOURCES;USES" ${ARGN})
+  add_executable(test_fuzz_${target} test_seeded.c target.c ${target}.c ${FUZZ_SOURCES})
+  target_compile_definitions(test_fuzz_${target} PRIVATE ROUNDS=${rounds})
+  target_link_libraries(test_fuzz_${target} PRIVATE tt_testing ${FUZZ_USES})
+  add_test(NAME fuzz_${target} COMMAND test_fuzz_${target})
+  set_tests_properties(fuzz_${target} PROPERTIES ENVIRONMENT "${TEETOTUM_TEST_ENVIRONMENT}")
+endfunction()
+
+fuzz_test(study 3000 USES tt_study)
+fuzz_test(table 1000 USES tt_table)
+fuzz_test(expression 4000 SOURCES literal.c USES tt_compiler)
+fuzz_test(checkpoint 60 USES tt_ensemble)
+target_link_options(test_fuzz_checkpoint PRIVATE
+                    LINKER:--wrap=tt_checkpoint_write,--wrap=fsync,--wrap=fdatasync)

@@ -1,0 +1,143 @@
+/* A checkpoint, resumed to the end of its run. Its checksum is made to fit, so that what follows
+ * the check is reached. Any result may come of a forged state, but no crash.
+ *
+ * An input's first byte picks a study, and says whether the rest is the state or the whole file.
+ * Seeds are the checkpoints that those studies write, which the linker's --wrap lets us see. */
+#include "target.h"
+
+#include "output/journal/checkpoint.h"
+#include "output/journal/digest.h"
+#include "support/bytes.h"
+
+enum {
+    WHOLE_FILE = 0x80
+};
+
+static struct sitting {
+    const char *yaml, *result, *journal, *checkpoint;
+    tt_study *study;
+    tt_text head; /* of its checkpoints, up to the state */
+    tt_text rows; /* its whole journal */
+} sittings[] = {
+    {"{model: oscillator, step: 0.1, duration: 1, samples: 16, values: {k: {uniform: [-1, 4]}},"
+     " sensitivity: [x], record: [max(x_dot), std(x)], stop: x < 0.5, save: {every: 0.55}}",
+     "r.nc", "r.nc.journal", .checkpoint = "r.nc.checkpoint"},
+    {"{model: oscillator, method: trapezoid, step: 0.02, duration: 2, samples: 33,"
+     " values: {m: [1, -1, 0.1, 9]}, stop: x < 0}",
+     "r.csv", "r.csv.journal", .checkpoint = "r.csv.checkpoint"},
+};
+
+const char *const fuzz_words[] = {"\xff\xff\xff\xff\xff\xff\xff\xff",
+                                  "\xf0\x7f",
+                                  "\xf8\x7f",
+                                  "\xf0\xbf",
+                                  "\x14\x40",
+                                  "\x40",
+                                  "\x80",
+                                  NULL};
+
+static struct sitting *sowing;
+static fuzz_sow_fn *sow_seed;
+
+static void load(const char *path, tt_text *bytes)
+{
+    FILE *file = fopen(path, "rb");
+    char piece[4096];
+    REQUIRE(file);
+    bytes->length = 0;
+    for (size_t count = 0; (count = fread(piece, 1, sizeof piece, file)) > 0;)
+        tt_pack(bytes, piece, count);
+    REQUIRE(fclose(file) == 0 && !bytes->failed);
+}
+
+static void sow_part(int form, const tt_text *part)
+{
+    tt_text seed = {0};
+    tt_pack(&seed, &(char){(char)(form | (int)(sowing - sittings))}, 1);
+    tt_pack(&seed, part->data, part->length);
+    sow_seed(seed.data, seed.length);
+    tt_text_free(&seed);
+}
+
+tt_status __real_tt_checkpoint_write(const tt_journal *, const tt_text *, tt_error *);
+tt_status __wrap_tt_checkpoint_write(const tt_journal *, const tt_text *, tt_error *);
+int __wrap_fsync(int descriptor);
+int __wrap_fdatasync(int descriptor);
+
+tt_status __wrap_tt_checkpoint_write(const tt_journal *journal, const tt_text *state,
+                                     tt_error *error)
+{
+    TT_TRY(__real_tt_checkpoint_write(journal, state, error));
+    if (!sowing)
+        return TT_OK;
+    const bool first = sowing->head.length == 0;
+    load(sowing->journal, &sowing->rows);
+    load(sowing->checkpoint, &sowing->head);
+    if (first)
+        sow_part(WHOLE_FILE, &sowing->head);
+    sowing->head.length -= state->length + sizeof(uint64_t);
+    sow_part(0, state);
+    return TT_OK;
+}
+
+/* Waiting for the disk would take most of the time. */
+int __wrap_fsync(__attribute__((unused)) int descriptor)
+{
+    return 0;
+}
+
+int __wrap_fdatasync(__attribute__((unused)) int descriptor)
+{
+    return 0;
+}
+
+static tt_status resume(const struct sitting *s, const char *interval, tt_error *error)
+{
+    const char *const settings[][2] = {
+        {"output", s->result}, {"resume", "true"}, {"threads", "1"}, {"checkpoint", interval}};
+    tt_options *options = NULL;
+    fuzz_must(tt_options_create(&options, error), error);
+    for (size_t i = 0; i < TT_COUNT(settings); i++)
+        fuzz_must(tt_options_set(options, settings[i][0], settings[i][1], error), error);
+    const tt_status status = tt_run(s->study, options, NULL, error);
+    tt_options_free(options);
+    remove(s->result);
+    return status;
+}
+
+void fuzz_seeds(fuzz_sow_fn *sow)
+{
+    tt_error error;
+    sow_seed = sow;
+    for (sowing = sittings; sowing < sittings + TT_COUNT(sittings); sowing++) {
+        remove(sowing->checkpoint);
+        fuzz_must(tt_study_parse(sowing->yaml, &sowing->study, &error), &error);
+        fuzz_must(resume(sowing, "1e-9", &error), &error);
+        REQUIRE(sowing->head.length > 0);
+    }
+    sowing = NULL;
+}
+
+static void write_sealed(const struct sitting *s, const char *state, size_t count)
+{
+    tt_text file = {0};
+    tt_pack(&file, s->head.data, s->head.length);
+    tt_pack(&file, state, count);
+    tt_pack_word(&file, tt_digest(state, count, tt_digest(s->head.data, s->head.length, 0)));
+    fuzz_write(s->checkpoint, file.data, file.length);
+    tt_text_free(&file);
+}
+
+bool fuzz_one(const char *bytes, size_t count)
+{
+    if (count == 0)
+        return false;
+    const struct sitting *s = &sittings[(unsigned char)*bytes % TT_COUNT(sittings)];
+    fuzz_write(s->journal, s->rows.data, s->rows.length);
+    if (*bytes & WHOLE_FILE)
+        fuzz_write(s->checkpoint, bytes + 1, count - 1);
+    else
+        write_sealed(s, bytes + 1, count - 1);
+    tt_error error;
+    return fuzz_accepted(resume(s, "1000", &error), &error);
+}
