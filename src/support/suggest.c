@@ -1,6 +1,5 @@
 #include "support/suggest.h"
 
-#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
@@ -20,44 +19,56 @@ static size_t least(size_t a, size_t b)
     return a < b ? a : b;
 }
 
-/* Insertions, deletions, replacements and swaps of neighbours, whatever the letter case. */
-static size_t edit_distance(const char *a, const char *b)
+/* Insertions, deletions, replacements and swaps of neighbours, whatever the letter case. It gives
+ * up, with SIZE_MAX, once there must be more than `most`. */
+static size_t edit_distance(const char *a, const char *b, size_t most)
 {
-    const size_t rows = strlen(a);
-    const size_t columns = strlen(b);
-    if (rows > LONGEST_NAME || columns > LONGEST_NAME)
+    const size_t rows = strnlen(a, LONGEST_NAME + 1);
+    const size_t columns = strnlen(b, LONGEST_NAME + 1);
+    if (rows > LONGEST_NAME || columns > LONGEST_NAME || rows > columns + most ||
+        columns > rows + most)
         return SIZE_MAX;
-    size_t edits[LONGEST_NAME + 1][LONGEST_NAME + 1] = {{0}};
-    for (size_t i = 0; i <= rows; i++) {
-        for (size_t j = 0; j <= columns; j++) {
-            if (i == 0 || j == 0) {
-                edits[i][j] = i + j;
-                continue;
-            }
-            edits[i][j] = least(least(edits[i - 1][j], edits[i][j - 1]) + 1,
-                                edits[i - 1][j - 1] + !same_letter(a[i - 1], b[j - 1]));
+    unsigned char edits[3][LONGEST_NAME + 1] = {{0}}; /* the latest three rows */
+    for (size_t j = 0; j <= columns; j++)
+        edits[0][j] = (unsigned char)j;
+    for (size_t i = 1; i <= rows; i++) {
+        unsigned char *row = edits[i % 3];
+        const unsigned char *above = edits[(i + 2) % 3];
+        size_t fewest = row[0] = (unsigned char)i;
+        for (size_t j = 1; j <= columns; j++) {
+            size_t count = least(least(above[j], row[j - 1]) + 1,
+                                 (size_t)above[j - 1] + !same_letter(a[i - 1], b[j - 1]));
             if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-                edits[i][j] = least(edits[i][j], edits[i - 2][j - 2] + 1);
+                count = least(count, (size_t)edits[(i + 1) % 3][j - 2] + 1);
+            row[j] = (unsigned char)count;
+            fewest = least(fewest, count);
         }
+        if (fewest > most)
+            return SIZE_MAX;
     }
-    return edits[rows][columns];
+    return edits[rows % 3][columns];
 }
 
 static void list(tt_suggestion *suggestion, const char *name)
 {
     const size_t used = strlen(suggestion->known);
     const size_t room = sizeof suggestion->known - used;
-    if (strstr(suggestion->known, "..."))
-        return;
-    const bool fits = strlen(name) + sizeof ", , ..." <= room;
-    snprintf(suggestion->known + used, room, "%s%s", used ? ", " : "", fits ? name : "...");
+    suggestion->full = strlen(name) + sizeof ", , ..." > room;
+    snprintf(suggestion->known + used, room, "%s%s", used ? ", " : "",
+             suggestion->full ? "..." : name);
 }
 
+/* Callers offer names as they search, before they know of a fault, so this must cost little. */
 void tt_suggestion_offer(tt_suggestion *suggestion, const char *name)
 {
-    list(suggestion, name);
-    const size_t distance = edit_distance(suggestion->typed, name);
-    if (!suggestion->nearest || distance < suggestion->distance) {
+    if (!suggestion->full)
+        list(suggestion, name);
+    if (suggestion->nearest && suggestion->distance == 0)
+        return;
+    const size_t most = suggestion->nearest ? suggestion->distance - 1
+                                            : (strnlen(suggestion->typed, LONGEST_NAME) + 1) / 3;
+    const size_t distance = edit_distance(suggestion->typed, name, most);
+    if (distance <= most) {
         suggestion->nearest = name;
         suggestion->distance = distance;
     }
@@ -65,8 +76,7 @@ void tt_suggestion_offer(tt_suggestion *suggestion, const char *name)
 
 const char *tt_suggestion_hint(tt_suggestion *suggestion)
 {
-    const size_t length = strlen(suggestion->typed);
-    if (suggestion->nearest && suggestion->distance <= (length + 1) / 3)
+    if (suggestion->nearest)
         snprintf(suggestion->hint, sizeof suggestion->hint, "did you mean '%s'?",
                  suggestion->nearest);
     else

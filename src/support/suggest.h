@@ -2,14 +2,16 @@
 #ifndef TT_SUPPORT_SUGGEST_H
 #define TT_SUPPORT_SUGGEST_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* Start from {.typed = name}, offer each known name, then ask for the hint. */
 typedef struct tt_suggestion {
     const char *typed;
-    const char *nearest;
+    const char *nearest; /* NULL unless one is near enough to have been meant */
     size_t distance;
     char known[320];
+    bool full; /* `known` is */
     char hint[352];
 } tt_suggestion;
 

@@ -75,6 +75,9 @@ static tt_status fail_syntax(const reader *r)
     const char *problem = parser->problem;
     if (strstr(problem, "cannot start any token") && *parser->buffer.pointer == '\t')
         problem = causes[0].problem;
+    else if (strstr(problem, "cannot start any token") && *parser->buffer.pointer == '`')
+        return tt_fail_at(r->error, place_at(r, parser->problem_mark),
+                          "'`' belongs to Markdown, not to YAML; remove it");
     for (size_t i = 0; i < TT_COUNT(causes); i++) {
         const yaml_mark_t mark = causes[i].at_opening ? parser->context_mark : parser->problem_mark;
         if (strstr(problem, causes[i].problem))

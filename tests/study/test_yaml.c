@@ -77,7 +77,8 @@ TEST(faults_name_their_cause_and_place)
         {"a: {from: min(1, 2), to: max(3, 2)}\n", "study:1:11: inside [] or {}"},
         {"a:\xc2\xa0x\nb: 2\n", "study:1:3: a no-break space"},
         {"values:\n\xc2\xa0m: 2\n", "study:2:1: a no-break space"},
-        {"```yaml\na: 1\n", "study:1:1: a key or a value cannot start with this character"},
+        {"```yaml\na: 1\n", "study:1:1: '`' belongs to Markdown"},
+        {"@a: 1\n", "study:1:1: a key or a value cannot start with this character"},
         {"[a]: 1\n", "a key must be a name"},
     };
     check_refusals(refusals, TT_COUNT(refusals));
