@@ -10,6 +10,30 @@ const char *const tt_axis_keys[] = {"from", "to", "count", "spacing", NULL};
 
 /* ---- Reading ---- */
 
+static size_t sign_length(const char *text)
+{
+    return *text == '+' ? 1 : tt_dash_length(text);
+}
+
+/* [1 -2] is one number to YAML, and two to whoever is used to MATLAB. */
+static tt_status check_missing_comma(const tt_node *item, tt_error *error)
+{
+    long open = 0;
+    for (const char *c = item->text; *c; c++) {
+        open += (*c == '(') - (*c == ')');
+        const size_t spaces = strspn(c + 1, " \t");
+        const char *sign = c + 1 + spaces;
+        const bool ends_number = strchr("0123456789.", *c) != NULL;
+        if (open == 0 && ends_number && spaces > 0 && sign_length(sign) > 0 &&
+            sign[sign_length(sign)] != ' ')
+            return tt_fail_at(error, item->place,
+                              "'%s' may be one number or several; put commas between numbers, or "
+                              "a space after a sign that joins them",
+                              item->text);
+    }
+    return TT_OK;
+}
+
 /* [0,5, 1,5] is four numbers to YAML, and two to whoever typed it. */
 static tt_status check_decimal_commas(const tt_node *list, tt_error *error)
 {
@@ -19,9 +43,9 @@ static tt_status check_decimal_commas(const tt_node *list, tt_error *error)
         const tt_node *next = item->next;
         if (item->place.line == 0 || item->place.line != next->place.line)
             continue;
-        if (next->place.column > item->place.column + strlen(item->text) + 1)
+        if (next->place.column > item->place.column + tt_characters(item->text) + 1)
             spaced = true;
-        else if (!joined && tt_is_digits(item->text + (*item->text == '-')) &&
+        else if (!joined && tt_is_digits(item->text + sign_length(item->text)) &&
                  strspn(next->text, "0123456789") > 0 && !strchr(next->text, '.'))
             joined = item;
     }
@@ -43,8 +67,10 @@ static tt_status read_listed(const tt_node *list, tt_arena *arena, tt_axis *axis
     if (!points || !what)
         return tt_fail_memory(error);
     size_t i = 0;
-    for (const tt_node *item = list->first; item; item = item->next)
+    for (const tt_node *item = list->first; item; item = item->next) {
         TT_TRY(tt_read_number(item, what, &points[i++], error));
+        TT_TRY(check_missing_comma(item, error));
+    }
     *axis = (tt_axis){.count = count, .listed = points, .from = points[0], .to = points[count - 1]};
     return check_decimal_commas(list, error);
 }

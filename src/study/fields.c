@@ -80,17 +80,17 @@ tt_status tt_require_text(const tt_node *node, const char *what, const char *exp
                       kinds[node->kind]);
 }
 
-static bool is_dash(const char *text)
+size_t tt_dash_length(const char *text)
 {
     const tt_lookalike *odd = tt_lookalike_at(text);
-    return *text == '-' || (odd && odd->likeness == TT_LIKE_DASH);
+    return odd && odd->likeness == TT_LIKE_DASH ? strlen(odd->spelling) : *text == '-';
 }
 
 /* YAML joins the lines of a mistyped list, which would then be subtracted from one another. */
 static bool is_meant_as_a_list(const char *text)
 {
     const char *line = strchr(text, '\n');
-    return line && is_dash(text) && is_dash(line + strspn(line, " \t\r\n"));
+    return line && tt_dash_length(text) > 0 && tt_dash_length(line + strspn(line, " \t\r\n")) > 0;
 }
 
 tt_status tt_read_number(const tt_node *node, const char *what, double *number, tt_error *error)
@@ -101,6 +101,13 @@ tt_status tt_read_number(const tt_node *node, const char *what, double *number, 
                           "each item of a list begins with a plain '-' and a space; for one "
                           "number, put these lines in brackets");
     return tt_expression_constant(node->expression, node->expression_place, number, error);
+}
+
+/* In much of the world 10.000 is ten thousand. */
+static bool may_mark_thousands(const char *text)
+{
+    const size_t digits = strspn(text, "0123456789");
+    return digits > 0 && digits <= 3 && *text != '0' && strcmp(text + digits, ".000") == 0;
 }
 
 /* Plain digits never pass through a double. Anything else does, and past 2^53 may have been rounded
@@ -119,6 +126,10 @@ static tt_status read_large(const tt_node *node, const char *what, uint64_t *who
         }
         return TT_OK;
     }
+    if (may_mark_thousands(node->text))
+        return tt_fail_at(error, node->place,
+                          "%s is ambiguous, since its point may mark thousands; write only digits",
+                          node->text);
     double number = 0;
     TT_TRY(tt_read_number(node, what, &number, error));
     if (number < 0 || number != floor(number))

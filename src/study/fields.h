@@ -7,6 +7,9 @@
 
 bool tt_is_digits(const char *text);
 
+/* The bytes of the hyphen, minus or dash that the text begins with, or 0. */
+size_t tt_dash_length(const char *text);
+
 /* Lists of names end in NULL. */
 bool tt_is_among(const char *name, const char *const *names);
 void tt_offer_all(tt_suggestion *suggestion, const char *const *names);

@@ -1,6 +1,7 @@
 /* The columns of the results: the model's own, and those that the key `record` adds. */
 #include "model/expression/parse.h"
 #include "study/draft.h"
+#include "support/lookalike.h"
 
 #include <string.h>
 
@@ -43,6 +44,9 @@ static tt_status split_record(tt_draft *draft, const tt_node *node, record_text 
     const size_t kind_length = strspn(kind, NAME_CHARACTERS);
     const char *open = kind + kind_length + strspn(kind + kind_length, SPACES);
     const char *close = *open == '(' ? closing_bracket(open) : "";
+    const tt_lookalike *odd = tt_lookalike_at(open);
+    if (odd)
+        return tt_fail_at(error, node->place, "this record holds %s", odd->fault);
     if (kind_length == 0 || *close != ')' || close[1 + strspn(close + 1, SPACES)] != '\0')
         return tt_fail_at(error, node->place,
                           "expected min, max, mean or std of something, as in max(%s), not '%s'",

@@ -1,5 +1,6 @@
 /* The key `stop`. */
 #include "study/draft.h"
+#include "support/lookalike.h"
 
 #include <string.h>
 
@@ -9,7 +10,10 @@ const char *tt_draft_one_line(tt_draft *draft, const char *text, size_t length)
     size_t kept = 0;
     bool after_space = false;
     for (size_t i = 0; line && i < length; i++) {
-        const bool is_space = (unsigned char)text[i] <= ' ';
+        const tt_lookalike *odd = tt_lookalike_at(text + i);
+        const bool is_wide_space = odd && odd->likeness == TT_LIKE_SPACE;
+        const bool is_space = is_wide_space || (unsigned char)text[i] <= ' ';
+        i += is_wide_space ? strlen(odd->spelling) - 1 : 0;
         if (!is_space && after_space && kept > 0)
             line[kept++] = ' ';
         if (!is_space)

@@ -29,6 +29,30 @@ TEST(typeset_mathematics_means_what_it_shows)
         MODEL("lagrangian: x'^2 + (x <= 1)*x + (x >= 2)*x^2 + (t != 3)*x"));
 }
 
+TEST(a_typeset_exponent_gives_the_same_bits)
+{
+    double value = 0;
+    assert_ok(tt_evaluate("\u22121.1E\u221223", &value, &test_error));
+    assert_same_bits(value, -1.1e-23);
+    assert_fails(tt_evaluate("1e\u2212", &value, &test_error), TT_INPUT_ERROR, "not 'e'");
+}
+
+TEST(numbers_that_could_be_read_in_two_ways_are_refused)
+{
+    const refusal refusals[] = {
+        {TOP "values: {g: [1 -2 -3]}", "'1 -2 -3' may be one number or several"},
+        {TOP "values:\n  g: [0,\n    1\n    \u22122]", "may be one number or several"},
+        {TOP "values: {g: [\u22121,5, \u22122,5]}", "may be one number or two"},
+        {TOP "samples: 10.000", "study:4:10: 10.000 is ambiguous"},
+        {TOP "samples: 10,000", "thousands with no mark"},
+    };
+    check_refusals(refusals, TT_COUNT(refusals));
+    tt_design *design =
+        design_of(TOP "samples: 10.0\nvalues: {g: [\u22121, 5, 1 - 2, 3-1, (1 -2), 2 * -1]}");
+    assert_int_equal(design->members, 60);
+    tt_design_free(design);
+}
+
 TEST(what_cannot_be_seen_at_the_end_of_a_value_is_dropped)
 {
     tt_design *design =
@@ -58,6 +82,7 @@ TEST(a_pasted_character_is_named_where_it_is)
         {MODEL("forces: {x: \u201cmax(x, 0)\u201d}"), "study:3:15: a curly quote"},
         {"model: \u2018top\u2019", "study:1:8: a curly quote"},
         {"model\uff1atop" PLAN, "study:1:6: a full-width colon"},
+        {TOP "record: max\u00a0(theta)", "this record holds a no-break space"},
         {TOP "\ufeffseed: 2", "invisible byte-order mark"},
         {TOP "values: {\"l\u00a0\": 1}", "it holds a no-break space"},
         {"a: 1 # \u00a0\n  b: 2\n", "check the indentation"},
@@ -85,7 +110,7 @@ TEST(a_greek_name_can_be_recorded_and_a_null_one_stored)
     tt_design *design =
         design_of("model: {coordinates: [θ], parameters: {'null': 1}, lagrangian: θ'^2}" PLAN
                   "values: {'null': {uniform: [0, 1]}, θ_0: {uniform: [0, 1]}}\n"
-                  "correlations: [['null', θ_0, 0.5]]\nrecord: [max(θ)]");
+                  "correlations: [['null', θ_0, 0.5]]\nrecord: [max(\u00a0θ)]");
     char *yaml = written(design);
     tt_design *again = design_of(yaml);
     assert_string_equal(again->outputs[again->output_count - 1].label.name, "θ_max");
@@ -125,6 +150,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(typeset_mathematics_means_what_it_shows),
+        cmocka_unit_test(a_typeset_exponent_gives_the_same_bits),
+        cmocka_unit_test(numbers_that_could_be_read_in_two_ways_are_refused),
         cmocka_unit_test(what_cannot_be_seen_at_the_end_of_a_value_is_dropped),
         cmocka_unit_test(a_pasted_character_is_named_where_it_is),
         cmocka_unit_test(a_mistyped_list_is_never_taken_for_a_difference),

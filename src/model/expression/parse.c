@@ -195,7 +195,8 @@ static tt_status stray(const parser *p)
     if (*p->at == ')')
         return tt_fail_at(p->error, p->place, "this ')' closes no '('");
     if (*p->at == ',' && is_digit(p->at[1]))
-        return tt_fail_at(p->error, p->place, "stray ','; write decimals with a point");
+        return tt_fail_at(p->error, p->place,
+                          "stray ','; write decimals with a point, and thousands with no mark");
     if (*p->at == '=')
         return tt_fail_at(p->error, p->place,
                           "stray '='; leave out any 'NAME =', and compare with '=='");
@@ -231,12 +232,30 @@ static tt_status parse_name(parser *p)
     return emit(p, term);
 }
 
+/* 1e-3 with a typeset minus. It is read again as one number, and so rounded only once. */
+static tt_status take_typeset_exponent(parser *p, size_t *length, double *number)
+{
+    const char *mark = p->at + *length;
+    if ((*mark | 0x20) != 'e' || !starts_with(mark + 1, MINUS_SIGN))
+        return TT_OK;
+    const char *digits = mark + 1 + strlen(MINUS_SIGN);
+    const size_t count = strspn(digits, "0123456789");
+    const char *plain =
+        tt_arena_print(p->arena, "%.*se-%.*s", (int)*length, p->at, (int)count, digits);
+    if (!plain)
+        return tt_fail_memory(p->error);
+    if (tt_number_read(plain, number) == strlen(plain))
+        *length = (size_t)(digits + count - p->at);
+    return TT_OK;
+}
+
 static tt_status parse_number(parser *p)
 {
     tt_term term = {.kind = TT_TERM_NUMBER, .place = p->place};
-    const size_t length = tt_number_read(p->at, &term.number);
+    size_t length = tt_number_read(p->at, &term.number);
     if (length == 0)
         return unexpected(p, "a number, a name or '('");
+    TT_TRY(take_typeset_exponent(p, &length, &term.number));
     if (isinf(term.number))
         return tt_fail_at(p->error, p->place, "%.*s is too large a number", (int)length, p->at);
     skip(p, length);
