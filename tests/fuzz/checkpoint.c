@@ -1,5 +1,6 @@
 /* A checkpoint, resumed to the end of its run. Its checksum is made to fit, so that what follows
- * the check is reached. Any result may come of a forged state, but no crash.
+ * the check is reached. Any result may come of a forged state, but no crash. A true one must give
+ * the statistics of the unbroken run.
  *
  * An input's first byte picks a study, and says whether the rest is the state or the whole file.
  * Seeds are the checkpoints that those studies write, which the linker's --wrap lets us see. */
@@ -7,6 +8,7 @@
 
 #include "output/journal/checkpoint.h"
 #include "output/journal/digest.h"
+#include "output/summary.h"
 #include "support/bytes.h"
 
 enum {
@@ -16,8 +18,9 @@ enum {
 static struct sitting {
     const char *yaml, *result, *journal, *checkpoint;
     tt_study *study;
-    tt_text head; /* of its checkpoints, up to the state */
-    tt_text rows; /* its whole journal */
+    tt_text head;     /* of its checkpoints, up to the state */
+    tt_text rows;     /* its whole journal */
+    uint64_t outcome; /* a digest of its summary */
 } sittings[] = {
     {"{model: oscillator, step: 0.1, duration: 1, samples: 16, values: {k: {uniform: [-1, 4]}},"
      " sensitivity: [x], record: [max(x_dot), std(x)], stop: x < 0.5, save: {every: 0.55}}",
@@ -38,6 +41,7 @@ const char *const fuzz_words[] = {"\xff\xff\xff\xff\xff\xff\xff\xff",
 
 static struct sitting *sowing;
 static fuzz_sow_fn *sow_seed;
+static tt_text true_inputs; /* a digest of each */
 
 static void load(const char *path, tt_text *bytes)
 {
@@ -56,6 +60,7 @@ static void sow_part(int form, const tt_text *part)
     tt_pack(&seed, &(char){(char)(form | (int)(sowing - sittings))}, 1);
     tt_pack(&seed, part->data, part->length);
     sow_seed(seed.data, seed.length);
+    tt_pack_word(&true_inputs, tt_digest(seed.data, seed.length, 0));
     tt_text_free(&seed);
 }
 
@@ -91,7 +96,16 @@ int __wrap_fdatasync(__attribute__((unused)) int descriptor)
     return 0;
 }
 
-static tt_status resume(const struct sitting *s, const char *interval, tt_error *error)
+static uint64_t digest_of(tt_summary *summary)
+{
+    tt_error error;
+    summary->seconds = 0;
+    fuzz_must(tt_summary_compose(summary, &error), &error);
+    return tt_digest(tt_summary_json(summary), strlen(tt_summary_json(summary)), 0);
+}
+
+static tt_status resume(const struct sitting *s, const char *interval, uint64_t *outcome,
+                        tt_error *error)
 {
     const char *const settings[][2] = {
         {"output", s->result}, {"resume", "true"}, {"threads", "1"}, {"checkpoint", interval}};
@@ -99,7 +113,10 @@ static tt_status resume(const struct sitting *s, const char *interval, tt_error 
     fuzz_must(tt_options_create(&options, error), error);
     for (size_t i = 0; i < TT_COUNT(settings); i++)
         fuzz_must(tt_options_set(options, settings[i][0], settings[i][1], error), error);
-    const tt_status status = tt_run(s->study, options, NULL, error);
+    tt_summary *summary = NULL;
+    const tt_status status = tt_run(s->study, options, &summary, error);
+    *outcome = summary ? digest_of(summary) : 0;
+    tt_summary_free(summary);
     tt_options_free(options);
     remove(s->result);
     return status;
@@ -112,7 +129,7 @@ void fuzz_seeds(fuzz_sow_fn *sow)
     for (sowing = sittings; sowing < sittings + TT_COUNT(sittings); sowing++) {
         remove(sowing->checkpoint);
         fuzz_must(tt_study_parse(sowing->yaml, &sowing->study, &error), &error);
-        fuzz_must(resume(sowing, "1e-9", &error), &error);
+        fuzz_must(resume(sowing, "1e-9", &sowing->outcome, &error), &error);
         REQUIRE(sowing->head.length > 0);
     }
     sowing = NULL;
@@ -139,5 +156,10 @@ bool fuzz_one(const char *bytes, size_t count)
     else
         write_sealed(s, bytes + 1, count - 1);
     tt_error error;
-    return fuzz_accepted(resume(s, "1000", &error), &error);
+    uint64_t outcome = 0;
+    const bool accepted = fuzz_accepted(resume(s, "1000", &outcome, &error), &error);
+    const uint64_t input = tt_digest(bytes, count, 0);
+    if (memmem(true_inputs.data, true_inputs.length, &input, sizeof input))
+        REQUIRE(outcome == s->outcome);
+    return accepted;
 }
