@@ -14,15 +14,17 @@ from . import (
     pictures,
     python,
     report,
+    scaling,
     splitting,
     typed,
 )
 from .session import BenchmarkError, Session
 
-# They run in this order. The first two measure peak memory, so they go before the driver has grown.
+# They run in this order. The first three measure peak memory, before the driver has grown.
 BENCHMARKS = {
     "midpoint": midpoint.run,
     "dispersion": dispersion.run,
+    "scaling": scaling.run,
     "typed": typed.run,
     "pendulum": pendulum.run,
     "splitting": splitting.run,
