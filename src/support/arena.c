@@ -33,6 +33,12 @@ double **tt_arena_columns(tt_arena *arena, size_t count, size_t length)
     return columns;
 }
 
+char *tt_arena_copy(tt_arena *arena, const char *text, size_t length)
+{
+    char *copy = tt_arena_alloc(arena, length + 1, 1);
+    return copy ? memcpy(copy, text, length) : NULL;
+}
+
 char *tt_arena_print(tt_arena *arena, const char *format, ...)
 {
     tt_text text = {0};
@@ -40,9 +46,7 @@ char *tt_arena_print(tt_arena *arena, const char *format, ...)
     va_start(arguments, format);
     tt_text_add_list(&text, format, arguments);
     va_end(arguments);
-    char *copy = text.failed ? NULL : tt_arena_alloc(arena, text.length + 1, 1);
-    if (copy)
-        memcpy(copy, text.data, text.length);
+    char *copy = text.failed ? NULL : tt_arena_copy(arena, text.data, text.length);
     tt_text_free(&text);
     return copy;
 }

@@ -185,7 +185,7 @@ static tt_status read_scalar(reader *r, tt_node *node)
     if (strlen(text) != r->event.data.scalar.length)
         return tt_fail_at(r->error, node->place, "a NUL character is not allowed");
     const size_t length = plain ? tt_visible_length(text) : strlen(text);
-    node->text = tt_arena_print(r->arena, "%.*s", (int)length, text);
+    node->text = tt_arena_copy(r->arena, text, length);
     if (!node->text)
         return tt_fail_memory(r->error);
     node->kind = plain && is_null(node->text) ? TT_NODE_EMPTY : TT_NODE_TEXT;

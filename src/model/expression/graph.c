@@ -102,11 +102,6 @@ void tt_graph_free(tt_graph *graph)
     *graph = (tt_graph){0};
 }
 
-tt_vertex tt_graph_at(const tt_graph *graph, tt_id id)
-{
-    return id < graph->count ? graph->vertices[id] : (tt_vertex){.number = id == TT_ONE};
-}
-
 tt_id tt_number(tt_graph *graph, double number)
 {
     /* Most products ask for 1, and it needs no search. */

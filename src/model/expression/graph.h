@@ -60,7 +60,11 @@ typedef struct tt_graph {
 tt_status tt_graph_check(const tt_graph *graph, tt_place place, tt_error *error);
 void tt_graph_free(tt_graph *graph);
 
-tt_vertex tt_graph_at(const tt_graph *graph, tt_id id);
+static inline tt_vertex tt_graph_at(const tt_graph *graph, tt_id id)
+{
+    return id < graph->count ? graph->vertices[id] : (tt_vertex){.number = id == TT_ONE};
+}
+
 tt_id tt_number(tt_graph *graph, double number);
 tt_id tt_symbol(tt_graph *graph, tt_vertex_kind kind, size_t index);
 

@@ -68,7 +68,7 @@ typedef struct parser {
 
 static bool starts_with(const char *text, const char *prefix)
 {
-    return strncmp(text, prefix, strlen(prefix)) == 0;
+    return *text == *prefix && strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
 static bool is_digit(char c)
@@ -215,7 +215,8 @@ static tt_status parse_name(parser *p)
     const size_t length = name_length(p->at);
     const size_t prime = prime_length(p->at + length);
     tt_term term = {.kind = TT_TERM_NAME, .place = p->place};
-    term.name = tt_arena_print(p->arena, "%.*s%s", (int)length, p->at, prime > 0 ? "_dot" : "");
+    term.name = prime > 0 ? tt_arena_print(p->arena, "%.*s_dot", (int)length, p->at)
+                          : tt_arena_copy(p->arena, p->at, length);
     if (!term.name)
         return tt_fail_memory(p->error);
     skip(p, length + prime);
