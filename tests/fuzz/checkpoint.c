@@ -8,26 +8,30 @@
 
 #include "output/journal/checkpoint.h"
 #include "output/journal/digest.h"
-#include "output/summary.h"
+#include "output/writer.h"
 #include "support/bytes.h"
+
+#define RESULT "r.nc"
+#define JOURNAL RESULT ".journal"
+#define CHECKPOINT RESULT ".checkpoint"
 
 enum {
     WHOLE_FILE = 0x80
 };
 
 static struct sitting {
-    const char *yaml, *result, *journal, *checkpoint;
+    const char *yaml;
     tt_study *study;
     tt_text head;     /* of its checkpoints, up to the state */
     tt_text rows;     /* its whole journal */
     uint64_t outcome; /* a digest of its summary */
 } sittings[] = {
-    {"{model: oscillator, step: 0.1, duration: 1, samples: 16, values: {k: {uniform: [-1, 4]}},"
-     " sensitivity: [x], record: [max(x_dot), std(x)], stop: x < 0.5, save: {every: 0.55}}",
-     "r.nc", "r.nc.journal", .checkpoint = "r.nc.checkpoint"},
-    {"{model: oscillator, method: trapezoid, step: 0.02, duration: 2, samples: 33,"
-     " values: {m: [1, -1, 0.1, 9]}, stop: x < 0}",
-     "r.csv", "r.csv.journal", .checkpoint = "r.csv.checkpoint"},
+    {.yaml = "{model: oscillator, step: 0.1, duration: 1, values: {k: [1, 4, 9]}, stop: x < -0.5,"
+             " record: [max(x_dot), std(x)], save: {every: 0.55}}"},
+    {.yaml = "{model: oscillator, step: 0.5, duration: 1, values: {m: {uniform: [-1, 4]}},"
+             " samples: 16, sensitivity: [x]}"},
+    {.yaml = "{model: oscillator, method: trapezoid, step: 0.02, duration: 2, samples: 22,"
+             " values: {m: [0.1, -1, 9]}, stop: x < 0}"},
 };
 
 const char *const fuzz_words[] = {"\xff\xff\xff\xff\xff\xff\xff\xff",
@@ -66,6 +70,8 @@ static void sow_part(int form, const tt_text *part)
 
 tt_status __real_tt_checkpoint_write(const tt_journal *, const tt_text *, tt_error *);
 tt_status __wrap_tt_checkpoint_write(const tt_journal *, const tt_text *, tt_error *);
+tt_status __wrap_tt_writer_open_file(const char *, bool, const tt_design *, tt_writer **,
+                                     tt_error *);
 int __wrap_fsync(int descriptor);
 int __wrap_fdatasync(int descriptor);
 
@@ -76,8 +82,8 @@ tt_status __wrap_tt_checkpoint_write(const tt_journal *journal, const tt_text *s
     if (!sowing)
         return TT_OK;
     const bool first = sowing->head.length == 0;
-    load(sowing->journal, &sowing->rows);
-    load(sowing->checkpoint, &sowing->head);
+    load(JOURNAL, &sowing->rows);
+    load(CHECKPOINT, &sowing->head);
     if (first)
         sow_part(WHOLE_FILE, &sowing->head);
     sowing->head.length -= state->length + sizeof(uint64_t);
@@ -85,7 +91,14 @@ tt_status __wrap_tt_checkpoint_write(const tt_journal *journal, const tt_text *s
     return TT_OK;
 }
 
-/* Waiting for the disk would take most of the time. */
+/* Making the result's file, and waiting for the disk, would take most of the time. */
+tt_status __wrap_tt_writer_open_file(__attribute__((unused)) const char *path,
+                                     __attribute__((unused)) bool force, const tt_design *design,
+                                     tt_writer **writer, tt_error *error)
+{
+    return tt_writer_open_arrays(NULL, 0, design, writer, error);
+}
+
 int __wrap_fsync(__attribute__((unused)) int descriptor)
 {
     return 0;
@@ -108,7 +121,7 @@ static tt_status resume(const struct sitting *s, const char *interval, uint64_t 
                         tt_error *error)
 {
     const char *const settings[][2] = {
-        {"output", s->result}, {"resume", "true"}, {"threads", "1"}, {"checkpoint", interval}};
+        {"output", RESULT}, {"resume", "true"}, {"threads", "1"}, {"checkpoint", interval}};
     tt_options *options = NULL;
     fuzz_must(tt_options_create(&options, error), error);
     for (size_t i = 0; i < TT_COUNT(settings); i++)
@@ -118,7 +131,6 @@ static tt_status resume(const struct sitting *s, const char *interval, uint64_t 
     *outcome = summary ? digest_of(summary) : 0;
     tt_summary_free(summary);
     tt_options_free(options);
-    remove(s->result);
     return status;
 }
 
@@ -127,7 +139,7 @@ void fuzz_seeds(fuzz_sow_fn *sow)
     tt_error error;
     sow_seed = sow;
     for (sowing = sittings; sowing < sittings + TT_COUNT(sittings); sowing++) {
-        remove(sowing->checkpoint);
+        remove(CHECKPOINT);
         fuzz_must(tt_study_parse(sowing->yaml, &sowing->study, &error), &error);
         fuzz_must(resume(sowing, "1e-9", &sowing->outcome, &error), &error);
         REQUIRE(sowing->head.length > 0);
@@ -141,7 +153,7 @@ static void write_sealed(const struct sitting *s, const char *state, size_t coun
     tt_pack(&file, s->head.data, s->head.length);
     tt_pack(&file, state, count);
     tt_pack_word(&file, tt_digest(state, count, tt_digest(s->head.data, s->head.length, 0)));
-    fuzz_write(s->checkpoint, file.data, file.length);
+    fuzz_write(CHECKPOINT, file.data, file.length);
     tt_text_free(&file);
 }
 
@@ -149,10 +161,10 @@ bool fuzz_one(const char *bytes, size_t count)
 {
     if (count == 0)
         return false;
-    const struct sitting *s = &sittings[(unsigned char)*bytes % TT_COUNT(sittings)];
-    fuzz_write(s->journal, s->rows.data, s->rows.length);
+    const struct sitting *s = &sittings[(size_t)(*bytes & (WHOLE_FILE - 1)) % TT_COUNT(sittings)];
+    fuzz_write(JOURNAL, s->rows.data, s->rows.length);
     if (*bytes & WHOLE_FILE)
-        fuzz_write(s->checkpoint, bytes + 1, count - 1);
+        fuzz_write(CHECKPOINT, bytes + 1, count - 1);
     else
         write_sealed(s, bytes + 1, count - 1);
     tt_error error;
