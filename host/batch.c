@@ -290,6 +290,18 @@ tt_status tt_batch_pack(tt_batch *batch, tt_text *bytes, tt_error *error)
     return status;
 }
 
+/* A fate becomes an index, so one from a file must be among those that there are. */
+static bool holds_fates(const tt_batch *batch, const void *row)
+{
+    const bool doubles = batch->backend->precision == TT_DOUBLE;
+    for (size_t i = 0; i < batch->count; i++) {
+        const double fate = doubles ? ((const double *)row)[i] : (double)((const float *)row)[i];
+        if (!(fate >= 0 && fate < TT_FATES))
+            return false;
+    }
+    return true;
+}
+
 tt_status tt_batch_unpack(tt_batch *batch, tt_reader *reader, tt_error *error)
 {
     state_copy copy;
@@ -300,6 +312,7 @@ tt_status tt_batch_unpack(tt_batch *batch, tt_reader *reader, tt_error *error)
         reader->failed = true;
     for (size_t row = 0; status == TT_OK && row < copy.rows; row++)
         tt_unpack(reader, copy.bytes + row * copy.row_bytes, copy.used_bytes);
+    reader->failed |= status == TT_OK && !holds_fates(batch, copy.bytes);
     if (status == TT_OK)
         status = tt_reader_check(reader, error);
     if (status == TT_OK)

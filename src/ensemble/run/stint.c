@@ -236,6 +236,9 @@ tt_status tt_stint_begin(tt_stint *stint, const tt_task *chunk, tt_error *error)
     stint->pass = tt_unpack_word(&reader, pass_count(stint->design) - 1);
     const uint64_t time = tt_unpack_word(&reader, stint->design->save.times.count);
     tt_unpack(&reader, stint->kept, kept_rows(stint->design) * stint->count * sizeof(double));
+    const double *statuses = kept_row(stint, STATUSES);
+    for (size_t i = 0; stint->pass > RESULTS && i < stint->count; i++)
+        reader.failed |= !(statuses[i] >= 0 && statuses[i] < TT_MEMBER_STATUSES);
     TT_TRY(tt_reader_check(&reader, error));
     const size_t skipped = stint->pass > TRACE && !stint->shop.assignment->over_time;
     tt_job_credit(stint->shop.job, (double)((stint->pass - skipped) * stint->count));
