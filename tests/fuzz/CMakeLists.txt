@@ -12,5 +12,8 @@ fuzz_test(study 3000 USES tt_study)
 fuzz_test(table 1000 USES tt_table)
 fuzz_test(expression 4000 SOURCES literal.c USES tt_compiler)
 fuzz_test(checkpoint 150 USES tt_ensemble)
-target_link_options(test_fuzz_checkpoint PRIVATE
-                    LINKER:--wrap=tt_checkpoint_write,--wrap=tt_writer_open_file,--wrap=fsync,--wrap=fdatasync)
+teetotum_test(forged SOURCES target.c checkpoint.c USES tt_ensemble)
+foreach(test checkpoint forged)
+  target_link_options(test_fuzz_${test} PRIVATE
+    LINKER:--wrap=tt_checkpoint_write,--wrap=tt_writer_open_file,--wrap=fsync,--wrap=fdatasync)
+endforeach()
