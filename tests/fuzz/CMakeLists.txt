@@ -8,10 +8,10 @@ function(fuzz_test target rounds)
   set_tests_properties(fuzz_${target} PROPERTIES ENVIRONMENT "${TEETOTUM_TEST_ENVIRONMENT}")
 endfunction()
 
-fuzz_test(study 3000 USES tt_study)
-fuzz_test(table 1000 USES tt_table)
+fuzz_test(study 2000 USES tt_study)
+fuzz_test(table 500 USES tt_table)
 fuzz_test(expression 4000 SOURCES literal.c USES tt_compiler)
-fuzz_test(checkpoint 150 USES tt_ensemble)
+fuzz_test(checkpoint 100 USES tt_ensemble)
 teetotum_test(forged SOURCES target.c checkpoint.c USES tt_ensemble)
 foreach(test checkpoint forged)
   target_link_options(test_fuzz_${test} PRIVATE

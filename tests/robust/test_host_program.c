@@ -18,7 +18,7 @@ enum {
 static const char *const studies[] = {
     "{model: top, step: 0.03, duration: 0.5, table: t.csv, samples: 20, save: {every: 0.25},"
     " values: {m: {normal: [1.5, 0.25]}}, record: [max(theta)], stop: theta > 0.75}",
-    "{model: " TYPED ", method: trapezoid, tolerance: 2.5e-3, duration: 0.5, samples: 16,"
+    "{model: " TYPED ", method: trapezoid, step: 0.03, duration: 0.5, samples: 16,"
     " values: {θ_0: {uniform: [0.5, 1.5]}}, sensitivity: [θ]}",
 };
 

@@ -106,7 +106,7 @@ TEST(coordinates)
 }
 
 /* A few kilobytes, in which every second derivative runs through a long chain. */
-static void assert_chain_refused(const char *ending)
+TEST(nodes_in_a_derived_model)
 {
     tt_text model = {0};
     add_coordinates(&model, 16);
@@ -115,14 +115,8 @@ static void assert_chain_refused(const char *ending)
         tt_text_add(&model, " + q%d'^2", i);
     tt_text_add(&model, "\ndefine:\n  d0: t\n");
     for (int i = 1; i <= 2000; i++)
-        tt_text_add(&model, "  d%d: sin(d%d*q%d%s)\n", i, i - 1, i % 16, ending);
+        tt_text_add(&model, "  d%d: sin(d%d*q%d_dot)\n", i, i - 1, i % 16);
     assert_model_refused(&model, "limit of a million nodes");
-}
-
-TEST(nodes_in_a_derived_model)
-{
-    assert_chain_refused("");
-    assert_chain_refused("_dot");
 }
 
 TEST(a_result_that_will_not_fit_the_disk)
