@@ -12,8 +12,8 @@ static const tt_input inputs[] = {
 
 static const char *const seeds[] = {
     "label,theta_0 [deg],w (rpm),operator\nslow,42,50,Ann\n\"a, \"\"b\"\"\nc\",10.5,1.2e3,Bo\n",
-    "\ufeffIn 2024\r\n\r\nName;m [g];M "
-    "[g*cm^2];;\r\nx;1.234,5;\u22120,5;;\r\n;;\r\ny;1.234;2;;\r\n",
+    "\ufeffIn 2024\r\nName;m [g];;\r\nx;1.234,5;;\r\n;;\r\ny;1.234;;\r\n",
+    "M [g*cm^2];k\n\u22120,5;1,234\n",
     "# k [N/mm]\tθ [%]\tnotes\r1 234\tnan\tcaf\xe9\r1'000.5\t-inf\t\r",
     "sep=|\nw [rad s^-1]|M [kg·m²]|id\n1,234,567|1,234|3\" top\n",
 };
