@@ -2,6 +2,7 @@
 
 #include "model/expression.h"
 #include "study/design.h"
+#include "support/lookalike.h"
 
 #include <math.h>
 #include <string.h>
@@ -26,8 +27,11 @@ void tt_offer_all(tt_suggestion *suggestion, const char *const *names)
 
 const char *tt_key_hint(tt_suggestion *suggestion)
 {
-    if (strstr(suggestion->typed, TT_NO_BREAK_SPACE))
-        return "it holds a no-break space; use a plain one";
+    const tt_lookalike *odd = tt_lookalike_in(suggestion->typed);
+    if (odd) {
+        snprintf(suggestion->hint, sizeof suggestion->hint, "it holds %s", odd->fault);
+        return suggestion->hint;
+    }
     if (strchr(suggestion->typed, ':'))
         return "put a space after the colon";
     if (tt_is_digits(suggestion->typed))
@@ -76,10 +80,34 @@ tt_status tt_require_text(const tt_node *node, const char *what, const char *exp
                       kinds[node->kind]);
 }
 
+size_t tt_dash_length(const char *text)
+{
+    const tt_lookalike *odd = tt_lookalike_at(text);
+    return odd && odd->likeness == TT_LIKE_DASH ? strlen(odd->spelling) : *text == '-';
+}
+
+/* YAML joins the lines of a mistyped list, which would then be subtracted from one another. */
+static bool is_meant_as_a_list(const char *text)
+{
+    const char *line = strchr(text, '\n');
+    return line && tt_dash_length(text) > 0 && tt_dash_length(line + strspn(line, " \t\r\n")) > 0;
+}
+
 tt_status tt_read_number(const tt_node *node, const char *what, double *number, tt_error *error)
 {
     TT_TRY(tt_require_text(node, what, "a number", error));
+    if (is_meant_as_a_list(node->expression))
+        return tt_fail_at(error, node->expression_place,
+                          "each item of a list begins with a plain '-' and a space; for one "
+                          "number, put these lines in brackets");
     return tt_expression_constant(node->expression, node->expression_place, number, error);
+}
+
+/* In much of the world 10.000 is ten thousand. */
+static bool may_mark_thousands(const char *text)
+{
+    const size_t digits = strspn(text, "0123456789");
+    return digits > 0 && digits <= 3 && *text != '0' && strcmp(text + digits, ".000") == 0;
 }
 
 /* Plain digits never pass through a double. Anything else does, and past 2^53 may have been rounded
@@ -98,6 +126,10 @@ static tt_status read_large(const tt_node *node, const char *what, uint64_t *who
         }
         return TT_OK;
     }
+    if (may_mark_thousands(node->text))
+        return tt_fail_at(error, node->place,
+                          "%s is ambiguous, since its point may mark thousands; write only digits",
+                          node->text);
     double number = 0;
     TT_TRY(tt_read_number(node, what, &number, error));
     if (number < 0 || number != floor(number))

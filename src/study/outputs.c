@@ -1,11 +1,11 @@
 /* The columns of the results: the model's own, and those that the key `record` adds. */
 #include "model/expression/parse.h"
 #include "study/draft.h"
+#include "support/lookalike.h"
 
 #include <string.h>
 
-#define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-#define NAME_CHARACTERS LETTERS "0123456789_"
+#define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 #define SPACES " \t\r\n"
 
 enum {
@@ -44,6 +44,9 @@ static tt_status split_record(tt_draft *draft, const tt_node *node, record_text 
     const size_t kind_length = strspn(kind, NAME_CHARACTERS);
     const char *open = kind + kind_length + strspn(kind + kind_length, SPACES);
     const char *close = *open == '(' ? closing_bracket(open) : "";
+    const tt_lookalike *odd = tt_lookalike_at(open);
+    if (odd)
+        return tt_fail_at(error, node->place, "this record holds %s", odd->fault);
     if (kind_length == 0 || *close != ')' || close[1 + strspn(close + 1, SPACES)] != '\0')
         return tt_fail_at(error, node->place,
                           "expected min, max, mean or std of something, as in max(%s), not '%s'",
@@ -111,11 +114,10 @@ static bool is_taken(const tt_design *design, const char *name)
 static tt_status check_name(const tt_design *design, const char *name, tt_place place,
                             tt_error *error)
 {
-    const size_t length = strspn(name, NAME_CHARACTERS);
-    if (strspn(name, LETTERS) == 0 || name[length] != '\0' || length > LONGEST_NAME)
+    if (!tt_is_name(name) || *name == '_' || strlen(name) > LONGEST_NAME)
         return tt_fail_at(error, place,
                           "'%s' cannot name a record; use a letter and then letters, digits or _, "
-                          "up to %d in all",
+                          "up to %d bytes in all",
                           name, LONGEST_NAME);
     if (is_taken(design, name))
         return tt_fail_at(error, place, "'%s' cannot name a record; the results already use it",

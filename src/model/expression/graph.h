@@ -53,14 +53,18 @@ typedef struct tt_vertex {
 typedef struct tt_graph {
     tt_vertex *vertices;
     size_t count, capacity;
-    tt_id *slots; /* a hash table of twice the capacity, holding ids plus one */
+    tt_id *slots; /* a hash table of twice the capacity, with ids plus one in its low bits */
     bool too_large, out_of_memory;
 } tt_graph;
 
 tt_status tt_graph_check(const tt_graph *graph, tt_place place, tt_error *error);
 void tt_graph_free(tt_graph *graph);
 
-tt_vertex tt_graph_at(const tt_graph *graph, tt_id id);
+static inline tt_vertex tt_graph_at(const tt_graph *graph, tt_id id)
+{
+    return id < graph->count ? graph->vertices[id] : (tt_vertex){.number = id == TT_ONE};
+}
+
 tt_id tt_number(tt_graph *graph, double number);
 tt_id tt_symbol(tt_graph *graph, tt_vertex_kind kind, size_t index);
 
@@ -83,7 +87,8 @@ static inline size_t tt_operand_count(tt_vertex vertex)
 void *tt_graph_table(tt_graph *graph, size_t item_size);
 
 /* A table of how often the roots, and the vertices that they need, use each vertex. The operands of
- * a vertex that is `known` are not needed; `known` may be NULL. */
+ * a vertex that is `known` are not needed; `known` may be NULL. In a graph past the limit only the
+ * roots count, so that the passes on the way to its refusal have nothing to do. */
 uint32_t *tt_graph_count_uses(tt_graph *graph, const tt_id *roots, size_t count, const bool *known);
 
 /* Fills a table with every vertex's value, given those of the symbols. */

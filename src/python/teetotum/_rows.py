@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ._library import STATUSES
 
 _TEXT_COLUMNS = ("label", "name", "case", "id", "notes")
-_FORMULA_GUARD = re.compile(r"^'(?=\s*[-=+@])")
+_FORMULA_GUARD = re.compile(r"^'(?='*[ \t\r\n]*[-=+@])")
 
 
 def _constant(name: str, cell: str) -> object:
