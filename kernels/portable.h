@@ -148,17 +148,30 @@ INLINE real pick(mask m, real yes, real no)
 #define FUSED(a, b, c) X86(vfmadd)(a, b, c)
 #define ROOT(x) X86(sqrt)(x)
 #define BLEND(m, yes, no) X86(blendv)(no, yes, (real)(m))
+#define LESSER(a, b) X86(min)(a, b)
+#define GREATER(a, b) X86(max)(a, b)
 #else
+#ifdef __clang__
 #include <immintrin.h>
 #define X86(name) BY_PRECISION(_mm512_##name##_pd, _mm512_##name##_ps)
 #define any_lane(m) (_mm512_movepi32_mask((__m512i)(m)) != 0)
 #define FUSED(a, b, c) X86(fmadd)(a, b, c)
 #define ROOT(x) X86(sqrt)(x)
+#define LESSER(a, b) X86(min)(a, b)
+#define GREATER(a, b) X86(max)(a, b)
+#else
+/* GCC's forms end in a mask, here of every lane, and a rounding, where 4 means the current one. */
+#define X86(name) BY_PRECISION(__builtin_ia32_##name##pd512_mask, __builtin_ia32_##name##ps512_mask)
+#define UNMASKED BY_PRECISION(0xff, -1), 4
+#define any_lane(m) (__builtin_ia32_cvtd2mask512((int __attribute__((vector_size(64))))(m)) != 0)
+#define FUSED(a, b, c) X86(vfmadd)(a, b, c, UNMASKED)
+#define ROOT(x) X86(sqrt)(x, x, -1, 4)
+#define LESSER(a, b) X86(min)(a, b, a, UNMASKED)
+#define GREATER(a, b) X86(max)(a, b, a, UNMASKED)
+#endif
 #define BLEND(m, yes, no) ((real)(((m) & (mask)(yes)) | (~(m) & (mask)(no))))
 #endif
 #define MAGNITUDE(x) from_bits(to_bits(x) & ~to_bits(K(-0.0)))
-#define LESSER(a, b) X86(min)(a, b)
-#define GREATER(a, b) X86(max)(a, b)
 
 INLINE real pick(mask m, real yes, real no)
 {

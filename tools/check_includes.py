@@ -15,14 +15,6 @@ COMMAND = Path("src/cli")
 PYTHON = Path("src/python")
 INCLUDE = re.compile(r'^\s*#\s*include\s+"([^"]+)"', re.MULTILINE)
 
-# Pairs of modules that need each other. Their headers may still not.
-MUTUAL = [
-    # A message is formatted as text, and handing over a text can fail.
-    ("src/support/text", "src/support/error"),
-    # One reader serves both kinds of model, and calls a body's stages.
-    ("src/model/lagrangian/system", "src/model/body/system"),
-]
-
 
 def layers() -> list[Path]:
     """The folders of the first table in architecture.md, each of which may include those below."""
@@ -54,8 +46,7 @@ def modules(graph: Graph) -> Graph:
     joined: Graph = {}
     for file, headers in graph.items():
         own = file.with_suffix("")
-        excused = {own} | {Path(other) for one, other in MUTUAL if Path(one) == own}
-        joined.setdefault(own, set()).update({h.with_suffix("") for h in headers} - excused)
+        joined.setdefault(own, set()).update({h.with_suffix("") for h in headers} - {own})
     return joined
 
 

@@ -1,5 +1,7 @@
 #include "ensemble/inquiry.h"
 
+#include "output/writer.h"
+
 #include "ensemble/pilot/pilot.h"
 
 #include <errno.h>
@@ -8,8 +10,7 @@
 static tt_status open_file(tt_inquiry *inquiry, const char *command, tt_error *error)
 {
     const char *path = inquiry->options->output;
-    const char *ending = strrchr(path, '.');
-    if (!ending || (strcmp(ending, ".csv") != 0 && strcmp(ending, ".CSV") != 0))
+    if (!tt_names_csv(path))
         return tt_fail(error, TT_INPUT_ERROR,
                        "cannot write '%s': %s writes CSV, so the name must end in .csv", path,
                        command);

@@ -4,6 +4,7 @@
 #include "output/grid_statistics.h"
 #include "output/metadata.h"
 #include "output/statistics_groups.h"
+#include "support/sizes.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -32,11 +33,6 @@ typedef struct netcdf_writer {
 
 static const tt_label member_label = {"member", "", "number of the member"};
 
-static size_t piece_length(uint64_t left)
-{
-    return left < PIECE ? (size_t)left : PIECE;
-}
-
 /* ---- Members ---- */
 
 /* Writes consecutive members of a variable that spans every dimension. */
@@ -55,7 +51,7 @@ static void put_column(netcdf_writer *self, int variable, uint64_t first, size_t
 static void put_member_numbers(netcdf_writer *self, const tt_chunk *chunk)
 {
     for (size_t done = 0; done < chunk->count; done += PIECE) {
-        const size_t count = piece_length(chunk->count - done);
+        const size_t count = tt_least(chunk->count - done, PIECE);
         for (size_t k = 0; k < count; k++)
             self->piece.numbers[k] = (double)(chunk->first + done + k);
         put_column(self, self->member, chunk->first + done, count, self->piece.numbers);
@@ -77,7 +73,7 @@ static void put_input(netcdf_writer *self, const tt_chunk *chunk, size_t varying
     const double *column = chunk->inputs[design->varying[varying]];
     const size_t end = met_before(dimension, chunk->first + chunk->count);
     for (size_t first = met_before(dimension, chunk->first); first < end; first += PIECE) {
-        const size_t count = piece_length(end - first);
+        const size_t count = tt_least(end - first, PIECE);
         for (size_t k = 0; k < count; k++)
             self->piece.numbers[k] = column[(first + k) * dimension.stride - chunk->first];
         TT_NC(&self->dataset, nc_put_vara(self->dataset.root, self->first_input + (int)varying,
@@ -105,7 +101,7 @@ static tt_status put_text_column(netcdf_writer *self, const tt_chunk *chunk, siz
     tt_status status = TT_OK;
     for (size_t first = met_before(rows, chunk->first); first < end && status == TT_OK;
          first += PIECE) {
-        const size_t count = piece_length(end - first);
+        const size_t count = tt_least(end - first, PIECE);
         memset(cells, 0, count * sizeof *cells);
         for (size_t k = 0; k < count && status == TT_OK; k++)
             status = read_cell(self->design, first + k, column, &cells[k], error);
@@ -158,7 +154,7 @@ static void put_coordinate(netcdf_writer *self, int variable, size_t begin, size
                            double (*value_at)(const tt_design *, uint64_t))
 {
     for (size_t first = begin; first < begin + length; first += PIECE) {
-        const size_t count = piece_length(begin + length - first);
+        const size_t count = tt_least(begin + length - first, PIECE);
         for (size_t k = 0; k < count; k++)
             self->piece.numbers[k] = value_at(self->design, first + k);
         TT_NC(&self->dataset,

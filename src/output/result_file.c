@@ -15,6 +15,11 @@ bool tt_names_netcdf(const char *path)
     return ends_in(path, ".nc", ".NC");
 }
 
+bool tt_names_csv(const char *path)
+{
+    return ends_in(path, ".csv", ".CSV");
+}
+
 double tt_writer_bytes(const char *path, const tt_design *design)
 {
     return tt_names_netcdf(path) ? tt_netcdf_bytes(design) : tt_csv_bytes(design);
@@ -23,8 +28,7 @@ double tt_writer_bytes(const char *path, const tt_design *design)
 void tt_writer_sweep(const char *path)
 {
     tt_arena arena = {0};
-    const char *sibling =
-        ends_in(path, ".csv", ".CSV") ? tt_csv_trajectory_path(path, &arena) : NULL;
+    const char *sibling = tt_names_csv(path) ? tt_csv_trajectory_path(path, &arena) : NULL;
     tt_staged_sweep(path);
     if (sibling)
         tt_staged_sweep(sibling);
@@ -33,7 +37,7 @@ void tt_writer_sweep(const char *path)
 
 tt_status tt_writer_check_name(const char *path, tt_error *error)
 {
-    if (tt_names_netcdf(path) || ends_in(path, ".csv", ".CSV"))
+    if (tt_names_netcdf(path) || tt_names_csv(path))
         return TT_OK;
     return tt_fail(error, TT_INPUT_ERROR, "cannot write '%s': a result's name ends in .nc or .csv",
                    path);

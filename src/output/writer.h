@@ -23,6 +23,7 @@ tt_status tt_writer_open_file(const char *path, bool force, const tt_design *des
 
 tt_status tt_writer_check_name(const char *path, tt_error *error);
 bool tt_names_netcdf(const char *path);
+bool tt_names_csv(const char *path);
 
 /* About what that file will take. */
 double tt_writer_bytes(const char *path, const tt_design *design);

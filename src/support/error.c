@@ -1,20 +1,18 @@
 #include "support/error.h"
 
-#include "support/text.h"
-
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
-static void add_place(tt_text *text, tt_place place)
+static char *with_place(tt_place place, const char *words)
 {
     if (!place.file)
-        return;
-    tt_text_add(text, "%s:", place.file);
-    if (place.line > 0)
-        tt_text_add(text, "%" PRIu64 ":", place.line);
-    if (place.line > 0 && place.column > 0)
-        tt_text_add(text, "%zu:", place.column);
-    tt_text_add(text, " ");
+        return tt_format("%s", words);
+    if (place.line == 0)
+        return tt_format("%s: %s", place.file, words);
+    if (place.column == 0)
+        return tt_format("%s:%" PRIu64 ": %s", place.file, place.line, words);
+    return tt_format("%s:%" PRIu64 ":%zu: %s", place.file, place.line, place.column, words);
 }
 
 /* A long message quotes long user text. Its cause and remedy are at its ends, so cut the middle. */
@@ -39,15 +37,15 @@ void tt_error_write(tt_error *error, tt_place place, const char *format, ...)
 {
     if (!error)
         return;
-    tt_text text = {0};
-    add_place(&text, place);
     va_list arguments;
     va_start(arguments, format);
-    tt_text_add_list(&text, format, arguments);
+    char *words = tt_format_list(format, arguments);
     va_end(arguments);
 
-    fit(error, text.failed ? "out of memory" : text.data);
-    tt_text_free(&text);
+    char *message = words ? with_place(place, words) : NULL;
+    fit(error, message ? message : "out of memory");
+    free(message);
+    free(words);
     for (char *c = error->message; *c; c++)
         if ((unsigned char)*c < ' ' || *c == '\x7f')
             *c = ' ';

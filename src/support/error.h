@@ -2,9 +2,9 @@
 #ifndef TT_SUPPORT_ERROR_H
 #define TT_SUPPORT_ERROR_H
 
+#include "support/format.h"
 #include "teetotum.h"
 
-#define TT_PRINTF(string, first) __attribute__((format(printf, string, first)))
 #define TT_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 /* Where something was written. Lines and columns count from 1; 0 leaves them out of a message. */

@@ -1,5 +1,7 @@
 #include "support/suggest.h"
 
+#include "support/sizes.h"
+
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
@@ -12,11 +14,6 @@ static bool same_letter(char a, char b)
 {
     const bool letter = (a | 0x20) >= 'a' && (a | 0x20) <= 'z';
     return a == b || (letter && (a ^ b) == 0x20);
-}
-
-static size_t least(size_t a, size_t b)
-{
-    return a < b ? a : b;
 }
 
 /* Insertions, deletions, replacements and swaps of neighbours, whatever the letter case. It gives
@@ -36,12 +33,12 @@ static size_t edit_distance(const char *a, const char *b, size_t most)
         const unsigned char *above = edits[(i + 2) % 3];
         size_t fewest = row[0] = (unsigned char)i;
         for (size_t j = 1; j <= columns; j++) {
-            size_t count = least(least(above[j], row[j - 1]) + 1,
-                                 (size_t)above[j - 1] + !same_letter(a[i - 1], b[j - 1]));
+            size_t count = tt_least(tt_least(above[j], row[j - 1]) + 1,
+                                    (size_t)above[j - 1] + !same_letter(a[i - 1], b[j - 1]));
             if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-                count = least(count, (size_t)edits[(i + 1) % 3][j - 2] + 1);
+                count = tt_least(count, (size_t)edits[(i + 1) % 3][j - 2] + 1);
             row[j] = (unsigned char)count;
-            fewest = least(fewest, count);
+            fewest = tt_least(fewest, count);
         }
         if (fewest > most)
             return SIZE_MAX;

@@ -1,6 +1,5 @@
 #include "support/text.h"
 
-#include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -31,23 +30,12 @@ void tt_text_add_bytes(tt_text *text, const char *bytes, size_t count)
 
 void tt_text_add_list(tt_text *text, const char *format, va_list arguments)
 {
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!plain) {
-        text->failed = true;
-        return;
-    }
-    locale_t callers = uselocale(plain);
-    va_list again;
-    va_copy(again, arguments);
-    const int length = vsnprintf(NULL, 0, format, arguments);
-    if (length >= 0 && reserve(text, (size_t)length))
-        text->length +=
-            (size_t)vsnprintf(text->data + text->length, (size_t)length + 1, format, again);
+    char *piece = tt_format_list(format, arguments);
+    if (piece)
+        tt_text_add_bytes(text, piece, strlen(piece));
     else
         text->failed = true;
-    va_end(again);
-    uselocale(callers);
-    freelocale(plain);
+    free(piece);
 }
 
 void tt_text_add(tt_text *text, const char *format, ...)

@@ -33,10 +33,4 @@ void tt_text_free(tt_text *text);
 /* How many there are in some UTF-8. */
 size_t tt_characters(const char *words);
 
-/* Whether a byte of UTF-8 is not the first of its character. */
-static inline bool tt_continues_character(char byte)
-{
-    return ((unsigned char)byte & 0xc0) == 0x80;
-}
-
 #endif

@@ -2,7 +2,7 @@
 #ifndef TT_SUPPORT_YAML_TYPING_H
 #define TT_SUPPORT_YAML_TYPING_H
 
-#include "support/yaml.h"
+#include "support/yaml_node.h"
 
 /* For text with no quotes, which begins at `place`. A value may hold any character, but not where
  * it passes for indentation, a quote, a list's dash, or the space round a colon or a comment. */

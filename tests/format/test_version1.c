@@ -259,10 +259,8 @@ static void copy(const char *from, const char *to)
 /* Two versions might mix their bits in one result, so each resumes only its own runs. */
 TEST(a_stored_checkpoint_goes_on_to_the_stored_result)
 {
-    char version[64] = "";
     const int root = open_result("stored/grid.nc");
-    NC(nc_get_att_text(root, NC_GLOBAL, "program_version", version));
-    const bool ours = has_todays_arithmetic(root) && strcmp(version, tt_version()) == 0;
+    const bool ours = has_todays_arithmetic(root);
     NC(nc_close(root));
 
     copy("stored/unfinished.nc.checkpoint", "r.nc.checkpoint");

@@ -32,7 +32,7 @@ static tt_status take_fingerprint(tt_assignment *assignment, tt_precision precis
     TT_TRY(tt_digest_table(design->table, &table, error));
     tt_text all = {0};
     tt_design_write(design, &all);
-    tt_text_add(&all, "%s %d %d %d %d %a", tt_version(), TT_ARITHMETIC_VERSION, (int)precision,
+    tt_text_add(&all, "%d %d %d %d %a", TT_ARITHMETIC_VERSION, (int)precision,
                 assignment->journaled, assignment->over_time, design->tolerance);
     assignment->fingerprint = tt_digest(all.data, all.length, table);
     const bool failed = all.failed;
@@ -55,7 +55,8 @@ tt_status tt_assign(const tt_design *design, const tt_options *options, tt_assig
     TT_TRY(take_fingerprint(assignment, options->target.precision, error));
     const char *output = options->output ? options->output : "";
     const uint64_t named = tt_digest(output, strlen(output), assignment->fingerprint);
-    assignment->pact = tt_digest(&options->shard, sizeof options->shard, named);
+    const uint64_t versioned = tt_digest(tt_version(), strlen(tt_version()), named);
+    assignment->pact = tt_digest(&options->shard, sizeof options->shard, versioned);
     return TT_OK;
 }
 

@@ -14,7 +14,7 @@ typedef struct tt_assignment {
     bool over_time;  /* statistics are taken at each save time */
     uint64_t
         fingerprint; /* of all that settles the results, which the choice of a shard does not */
-    uint64_t pact;   /* of that, the shard and the output, on which ranks must agree */
+    uint64_t pact;   /* of that, the shard, the output and the version, on which ranks must agree */
 } tt_assignment;
 
 /* For a design that has its plan. */

@@ -1,6 +1,7 @@
 /* A body as the text that kernels/body/model.h describes: in an inertial frame, with its switching
  * times found. */
 #include "model/body/system.h"
+#include "model/lagrangian/system.h"
 
 #include "model/body/switches.h"
 #include "model/expression/algebra.h"

@@ -1,5 +1,6 @@
 /* A body's start from its inputs, and whether those are possible. */
 #include "model/body/system.h"
+#include "model/lagrangian/system.h"
 
 #include "model/expression/algebra.h"
 #include "model/expression/rewrite.h"

@@ -5,7 +5,7 @@
 #include "kernels/body/layout.h"
 #include "model/body/body.h"
 #include "model/body/quaternion.h"
-#include "model/lagrangian/system.h"
+#include "model/system.h"
 
 /* Places in a body's state, which begins with its quaternion. */
 enum {

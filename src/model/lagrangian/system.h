@@ -1,26 +1,9 @@
-/* A Lagrangian model, understood: its expressions in a graph, and its names in a scope. */
+/* Reading a model into a system, and what can be asked of that. */
 #ifndef TT_MODEL_LAGRANGIAN_SYSTEM_H
 #define TT_MODEL_LAGRANGIAN_SYSTEM_H
 
-#include "model/expression/scope.h"
-#include "model/lagrangian/lagrangian.h"
+#include "model/system.h"
 #include "support/text.h"
-
-typedef struct tt_system {
-    const tt_lagrangian *text;
-    tt_graph graph;
-    tt_scope scope;
-    size_t n;                    /* coordinates */
-    struct tt_body_system *body; /* or NULL; a body has no coordinates */
-
-    tt_id positions[TT_MOST_COORDINATES], velocities[TT_MOST_COORDINATES];
-    tt_id lagrangian;
-    tt_id applied[TT_MOST_COORDINATES]; /* the forces that the Lagrangian leaves out */
-    tt_id momenta[TT_MOST_COORDINATES]; /* dL/dv */
-    tt_id mass[TT_MOST_COORDINATES][TT_MOST_COORDINATES]; /* d momenta/dv */
-    tt_id *outputs;                                       /* energy, then the observables */
-    tt_id *requirements;
-} tt_system;
 
 /* Free it even if this fails. */
 tt_status tt_system_read(tt_system *system, const tt_lagrangian *text, tt_error *error);

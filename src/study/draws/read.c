@@ -21,10 +21,10 @@ static tt_status read_parameters(const tt_node *list, tt_draw *draw, tt_error *e
 static tt_status read_bound(const tt_node *node, double *bound, tt_error *error)
 {
     static const char *const endless[] = {"inf", ".inf", "Infinity", NULL};
-    const char sign = *node->text;
-    if (!tt_is_among(node->text + (sign == '-' || sign == '+'), endless))
+    const size_t minus = tt_dash_length(node->text);
+    if (!tt_is_among(node->text + minus + (*node->text == '+'), endless))
         return tt_read_number(node, "a bound", bound, error);
-    *bound = sign == '-' ? -HUGE_VAL : HUGE_VAL;
+    *bound = minus ? -HUGE_VAL : HUGE_VAL;
     return TT_OK;
 }
 

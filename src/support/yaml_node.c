@@ -1,0 +1,21 @@
+#include "support/yaml_node.h"
+
+#include <string.h>
+
+size_t tt_node_count(const tt_node *parent)
+{
+    size_t count = 0;
+    for (const tt_node *node = parent->first; node; node = node->next)
+        count++;
+    return count;
+}
+
+tt_node *tt_node_find(const tt_node *mapping, const char *key)
+{
+    if (!mapping || mapping->kind != TT_NODE_MAPPING)
+        return NULL;
+    tt_node *node = mapping->first;
+    while (node && strcmp(node->key, key) != 0)
+        node = node->next;
+    return node;
+}

@@ -1,0 +1,47 @@
+/* Writing text so that YAML reads it back. */
+#include "support/yaml.h"
+
+#include <string.h>
+
+static unsigned decode(const char *bytes, size_t count)
+{
+    unsigned code = (unsigned char)bytes[0] & (count == 1 ? 0xffU : 0x7fU >> count);
+    for (size_t i = 1; i < count; i++)
+        code = code << 6 | ((unsigned char)bytes[i] & 0x3fU);
+    return code;
+}
+
+/* Controls, line breaks, the byte-order mark and non-characters. */
+static bool needs_escape(unsigned code)
+{
+    return code < ' ' || (code >= 0x7f && code < 0xa0) || code == 0x2028 || code == 0x2029 ||
+           code == 0xfeff || code == 0xfffe || code == 0xffff;
+}
+
+void tt_yaml_quote(tt_text *yaml, const char *text)
+{
+    tt_text_add_bytes(yaml, "\"", 1);
+    while (*text) {
+        size_t count = 1;
+        while (count < 4 && tt_continues_character(text[count]))
+            count++;
+        const unsigned code = decode(text, count);
+        if (needs_escape(code))
+            tt_text_add(yaml, "\\u%04X", code);
+        else if (code == '"' || code == '\\')
+            tt_text_add(yaml, "\\%c", *text);
+        else
+            tt_text_add_bytes(yaml, text, count);
+        text += count;
+    }
+    tt_text_add_bytes(yaml, "\"", 1);
+}
+
+void tt_yaml_add_key(tt_text *yaml, const char *key)
+{
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
+    if (key[strspn(key, plain)] == '\0' && !is_null(key))
+        tt_text_add(yaml, "%s", key);
+    else
+        tt_yaml_quote(yaml, key);
+}
