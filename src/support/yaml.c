@@ -154,15 +154,6 @@ static tt_status check_keys(const tt_node *mapping, tt_error *error)
 
 static tt_status read_node(reader *r, int depth, tt_node **made);
 
-static bool is_null(const char *text)
-{
-    static const char *const spellings[] = {"", "~", "null", "Null", "NULL"};
-    for (size_t i = 0; i < TT_COUNT(spellings); i++)
-        if (strcmp(text, spellings[i]) == 0)
-            return true;
-    return false;
-}
-
 static tt_status respace(reader *r, tt_node *node)
 {
     tt_text spaced = {0};
@@ -188,7 +179,7 @@ static tt_status read_scalar(reader *r, tt_node *node)
     node->text = tt_arena_copy(r->arena, text, length);
     if (!node->text)
         return tt_fail_memory(r->error);
-    node->kind = plain && is_null(node->text) ? TT_NODE_EMPTY : TT_NODE_TEXT;
+    node->kind = plain && tt_yaml_is_null(node->text) ? TT_NODE_EMPTY : TT_NODE_TEXT;
     const bool folded = r->event.end_mark.line != r->event.start_mark.line;
     if (folded)
         node->place.column = 0; /* offsets into folded text are not columns */

@@ -19,3 +19,12 @@ tt_node *tt_node_find(const tt_node *mapping, const char *key)
         node = node->next;
     return node;
 }
+
+bool tt_yaml_is_null(const char *text)
+{
+    static const char *const spellings[] = {"", "~", "null", "Null", "NULL"};
+    for (size_t i = 0; i < TT_COUNT(spellings); i++)
+        if (strcmp(text, spellings[i]) == 0)
+            return true;
+    return false;
+}

@@ -35,6 +35,9 @@ typedef struct tt_yaml_source {
     bool unlimited; /* written by us, and so perhaps longer than what it was read from */
 } tt_yaml_source;
 
+/* Whether text with no quotes stands for an empty node. */
+bool tt_yaml_is_null(const char *text);
+
 size_t tt_node_count(const tt_node *parent);
 
 /* NULL if there is no such key, or if `mapping` is NULL or not a mapping. */

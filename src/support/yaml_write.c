@@ -40,7 +40,7 @@ void tt_yaml_quote(tt_text *yaml, const char *text)
 void tt_yaml_add_key(tt_text *yaml, const char *key)
 {
     static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
-    if (key[strspn(key, plain)] == '\0' && !is_null(key))
+    if (key[strspn(key, plain)] == '\0' && !tt_yaml_is_null(key))
         tt_text_add(yaml, "%s", key);
     else
         tt_yaml_quote(yaml, key);

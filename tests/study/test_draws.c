@@ -95,6 +95,7 @@ TEST(normal_draws_within_any_bounds)
     check_normal("{normal: [5, 2]}", -HUGE_VAL, HUGE_VAL);
     check_normal("{normal: [5, 2], bounds: [-inf, inf]}", -HUGE_VAL, HUGE_VAL);
     check_normal("{normal: [5, 2], bounds: [4, 9]}", 4, 9);
+    check_normal("{normal: [5, 2], bounds: [−inf, +inf]}", -HUGE_VAL, HUGE_VAL);
     check_normal("{normal: [5, 2], bounds: [0, .inf]}", 0, HUGE_VAL);
     check_normal("{normal: [5, 2], bounds: [23, 25]}", 23, 25);
     check_normal("{normal: [5, 2], bounds: [73, 1000]}", 73, 1000);

@@ -6,6 +6,7 @@
 #include "model/body/body.h"
 #include "model/body/quaternion.h"
 #include "model/system.h"
+#include "support/text.h"
 
 /* Places in a body's state, which begins with its quaternion. */
 enum {

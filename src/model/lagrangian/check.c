@@ -1,5 +1,6 @@
 /* Faults that would spoil every member, found by evaluating the model at a few points. */
 #include "model/body/system.h"
+#include "model/lagrangian/system.h"
 
 #include <math.h>
 #include <stdlib.h>
