@@ -53,7 +53,9 @@ def host_nanoseconds(library: ctypes.CDLL, members: int, takes_rows: bool) -> fl
     library.tt_options_on_progress(options, progress, None)
     if takes_rows:
         column = (ctypes.c_double * members)()
-        check(library.tt_options_collect(options, b"theta", column, ctypes.c_size_t(members), error))
+        check(
+            library.tt_options_collect(options, b"theta", column, ctypes.c_size_t(members), error)
+        )
     check(library.tt_run(study, options, None, error))
     library.tt_options_free(options)
     library.tt_study_free(study)

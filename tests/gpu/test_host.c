@@ -218,18 +218,18 @@ TEST(or_goes_on_with_the_cpu)
 #define MANY "run s.yaml --json --set samples=70000 --set duration=0.8"
 
 /* To free(). */
-static char *statistics_of(pid_t child)
+static char *statistics_of(const char *line)
 {
-    if (finish_command(child) != 3)
+    if (command(line) != 3)
         FAIL("%s", err);
     return strdup(strstr(out, "\"failures\""));
 }
 
-static void assert_gives_the_cpus_statistics(const char *line)
+static void assert_gives_the_cpus_statistics(void)
 {
-    char *wanted = statistics_of(start_program(TEETOTUM " " MANY));
+    char *wanted = statistics_of(MANY);
     note_launches();
-    char *got = statistics_of(start_program(line));
+    char *got = statistics_of(MANY GPU);
     assert_string_equal(got, wanted);
     free(got);
     free(wanted);
@@ -237,12 +237,12 @@ static void assert_gives_the_cpus_statistics(const char *line)
 
 TEST(a_summary_is_made_on_the_device_or_else_by_the_host)
 {
-    assert_gives_the_cpus_statistics(TEETOTUM " " MANY GPU);
+    assert_gives_the_cpus_statistics();
     assert_true(launches_of("spread").count > 1);
     assert_null(strstr(err, "slower"));
 
     set("STAND_IN_BAD_BUILD", "__kernel void spread");
-    assert_gives_the_cpus_statistics(TEETOTUM " " MANY GPU);
+    assert_gives_the_cpus_statistics();
     assert_int_equal(launches_of("spread").count, 0);
     assert_contains(err, "which is slower, because Stand-in 0 could not build");
 }
@@ -316,14 +316,6 @@ TEST(ranks_take_the_gpus_that_have_the_precision_in_turn)
     assert_int_equal(launches_of("count_rows").devices, 1 << 1 | 1 << 3);
     assert_same_results("r.nc", "cpu.nc");
 }
-
-/* Each report takes a rank's counts from its device, and empties its histograms. */
-TEST(ranks_that_report_after_every_launch_lose_no_count)
-{
-    allow_ranks_here();
-    assert_gives_the_cpus_statistics(MPIEXEC " -n 2 " TEETOTUM " " MANY " --checkpoint 1e-9" GPU);
-    assert_true(launches_of("count").count > 2);
-}
 #endif
 
 #define stand_in_test(name) cmocka_unit_test_setup_teardown(name, set_up, leave_scratch)
@@ -351,7 +343,6 @@ int main(void)
         stand_in_test(the_default_is_the_first_gpu_that_has_the_precision),
 #ifdef MPIEXEC
         stand_in_test(ranks_take_the_gpus_that_have_the_precision_in_turn),
-        stand_in_test(ranks_that_report_after_every_launch_lose_no_count),
 #endif
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

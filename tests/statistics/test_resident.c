@@ -56,17 +56,35 @@ static void run_chunk(rig *r, uint64_t first, size_t count)
     assert_ok(tt_tally_results(r->tally, &r->group.chunk, &test_error));
 }
 
+/* As a rank does, which empties its histograms while the device still has copies of them. */
+static void report(rig *r, tt_tally *total)
+{
+    tt_text packed = {0};
+    if (r->resident)
+        assert_ok(tt_resident_settle(r->resident, &test_error));
+    tt_tally_pack(r->tally, &packed);
+    tt_tally_clear(r->tally);
+    tt_reader reader = tt_reader_of(&packed);
+    assert_ok(tt_tally_absorb(total, &reader, &test_error));
+    tt_text_free(&packed);
+}
+
 static tt_summary *summarize(const char *yaml, tt_precision precision, size_t chunk, bool resides)
 {
     rig r;
+    tt_tally *total = NULL;
     open_rig(&r, yaml, precision, chunk, resides);
-    for (uint64_t first = 0; first < r.design->members; first += chunk)
+    assert_ok(tt_tally_create(r.design, false, &total, &test_error));
+    for (uint64_t first = 0; first < r.design->members; first += chunk) {
         run_chunk(&r, first, tt_least(r.design->members - first, chunk));
-    if (resides)
-        assert_ok(tt_resident_settle(r.resident, &test_error));
+        if (resides && first / chunk % 7 == 6)
+            report(&r, total);
+    }
+    report(&r, total);
     tt_summary *summary = NULL;
     assert_ok(tt_summary_create(r.design, &summary, &test_error));
-    assert_ok(tt_tally_finish(r.tally, summary, &test_error));
+    assert_ok(tt_tally_finish(total, summary, &test_error));
+    tt_tally_free(total);
     tt_resident_close(r.resident);
     tt_tally_free(r.tally);
     tt_group_close(&r.group);

@@ -135,13 +135,13 @@ TEST(splitting_meets_them_in_single_precision)
     assert_near(check_exact_rows("precision=single", "split4", 0.05, 1, 0), 0, 1e-4);
 }
 
-/* Rounding alone moves the unstable sleeping top by 2e-11, so split8's steps must be long. */
+/* Rounding alone moves the top that grazes a pole by 2e-11, so split8's steps must be long. */
 TEST(each_splitting_reaches_its_order)
 {
     static const struct {
         const char *method;
         double order, step;
-    } cases[] = {{"split2", 2, 0.01}, {"split4", 4, 0.05}, {"split6", 6, 0.1}, {"split8", 8, 0.35}};
+    } cases[] = {{"split2", 2, 0.01}, {"split4", 4, 0.05}, {"split6", 6, 0.1}, {"split8", 8, 0.28}};
     for (size_t i = 0; i < TT_COUNT(cases); i++) {
         const double coarse = check_exact_rows("", cases[i].method, cases[i].step, 14, 0.01);
         const double fine = check_exact_rows("", cases[i].method, cases[i].step / 2, 14, 0.01);
