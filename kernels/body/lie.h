@@ -63,7 +63,7 @@ INLINE void invert_slope(vector moments, vector g, vector f, inverse_slope *inve
     inverse->per_determinant = K(1.0) / inner(slope.row[0], inverse->cofactors.row[0]);
 }
 
-/* Answers whether f has settled. */
+/* One of Newton's updates of f, where it is still open. Answers whether f has settled. */
 INLINE mask update_rotation(vector moments, vector g, inverse_slope *inverse, bool fresh, mask open,
                             vector *f)
 {

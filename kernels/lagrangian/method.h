@@ -25,17 +25,23 @@ INLINE void set_out(motion *m, int i, real step, const wide_lanes *given)
     m->step[i] = step;
 }
 
+/* About where the member is, at its latest velocities `v`. */
+INLINE void linearize_now(const motion *m, int i, real *v, point *here, linearization *l)
+{
+    for (int j = 0; j < N; j++)
+        v[j] = m->recent[j][i];
+    place_aside(m, i, v, K(0.0), K(0.0), here);
+    linearize_aside(m, i, here, v, K(0.0), l);
+}
+
 INLINE real method_start(method_state *s, int i, real step, const wide_lanes *given)
 {
     motion *m = &s->m;
     set_out(m, i, step, given);
     real v[N];
-    for (int j = 0; j < N; j++)
-        v[j] = m->recent[j][i];
     point here;
-    place_aside(m, i, v, K(0.0), K(0.0), &here);
     linearization l;
-    linearize_aside(m, i, &here, v, K(0.0), &l);
+    linearize_now(m, i, v, &here, &l);
     for (int j = 0; j < N; j++)
         wide_set(&m->p[j], i, widen(l.momenta[j]));
     begin_steps(s, i, &l);
@@ -94,12 +100,9 @@ OUT_OF_LINE real method_energy_limit(const method_state *s, int i)
 {
     const motion *m = &s->m;
     real v[N];
-    for (int j = 0; j < N; j++)
-        v[j] = m->recent[j][i];
     point here;
-    place_aside(m, i, v, K(0.0), K(0.0), &here);
     linearization l;
-    linearize_aside(m, i, &here, v, K(0.0), &l);
+    linearize_now(m, i, v, &here, &l);
     real limit = m->energy_noise[i];
     for (int j = 0; j < N * N; j++)
         limit += K(0.25) * absolute(l.d_momenta[j]) * m->fastest[j / N][i] * m->fastest[j % N][i];

@@ -58,7 +58,7 @@ static tt_status span_table(report *r, tt_error *error)
 static void span_axis(const tt_axis *axis, extent *e)
 {
     widen(e, axis->from);
-    widen(e, axis->to);
+    widen(e, axis->count > 1 ? axis->to : axis->from);
     for (uint64_t i = 0; axis->listed && i < axis->count; i++)
         widen(e, axis->listed[i]);
 }

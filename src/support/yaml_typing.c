@@ -10,19 +10,22 @@ static bool is_blank(const tt_lookalike *found)
     return found && (found->likeness == TT_LIKE_SPACE || found->likeness == TT_LIKE_NOTHING);
 }
 
-static tt_status refuse(const char *text, const char *at, tt_place place, tt_error *error)
+static tt_status refuse(const char *text, const char *at, const char *advice, tt_place place,
+                        tt_error *error)
 {
     for (; text < at && place.column > 0; text++) {
         place.line += *text == '\n';
         place.column = *text == '\n' ? 1 : place.column + !tt_continues_character(*text);
     }
-    return tt_fail_at(error, place, "%s", tt_lookalike_at(at)->fault);
+    return tt_fail_at(error, place, "%s%s", tt_lookalike_at(at)->fault, advice);
 }
 
 tt_status tt_check_typed_key(const char *text, tt_place place, tt_error *error)
 {
     const tt_lookalike *found = tt_lookalike_in(text);
-    return found ? refuse(text, strstr(text, found->spelling), place, error) : TT_OK;
+    return found ? refuse(text, strstr(text, found->spelling), " (a name cannot hold it)", place,
+                          error)
+                 : TT_OK;
 }
 
 static bool misleads(const char *text, const char *at)
@@ -38,7 +41,8 @@ tt_status tt_check_typed_value(const char *text, tt_place place, tt_error *error
 {
     for (const char *at = text; *at; at++)
         if (misleads(text, at))
-            return refuse(text, at, place, error);
+            return refuse(text, at, " (to keep it, put the whole text in plain quotes)", place,
+                          error);
     return TT_OK;
 }
 
