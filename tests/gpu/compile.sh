@@ -45,7 +45,7 @@ check_meaning() {
 # Clang lets a function take a built-in one's name, but some drivers do not.
 check_names() {
     grep -oP '__ovld\b[^(]*\b\K\w+(?=\()' "$("$clang" -print-resource-dir)/include/opencl-c.h" >built_in
-    grep -oP '^(INLINE|OUT_OF_LINE|SHARED|static|__kernel) [^(=]*\b\K\w+(?=\()' program.cl >ours
+    grep -oP '^(INLINE|OUT_OF_LINE|SHARED|static|__kernel) [^(=]*\b\K(?!__attribute__)\w+(?=\()' program.cl >ours
     ! grep -Fxf built_in ours >found || fail "a function has the name of a built-in one" found
 }
 
