@@ -14,7 +14,8 @@ typedef struct tt_group {
     tt_arena arena;
 } tt_group;
 
-tt_column tt_column_of(const tt_design *design, size_t output);
+/* Of one of the design's outputs. */
+tt_column tt_column_of(const tt_design *design, size_t index);
 
 /* Close it even if this fails. */
 tt_status tt_group_open(tt_group *group, const tt_design *design, tt_backend *backend,
