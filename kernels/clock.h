@@ -34,10 +34,12 @@ INLINE double tt_time_after(tt_clock clock, tt_u64 steps)
 /* From a member's outputs, once it has stopped, failed or taken every step. */
 INLINE double tt_time_of_end(tt_clock clock, double fate, double steps, double fraction)
 {
-    const double time = tt_time_after(clock, (tt_u64)steps);
+    /* A forged checkpoint can hold any count. */
+    const tt_u64 taken = steps >= 0 && steps < (double)clock.steps ? (tt_u64)steps : clock.steps;
+    const double time = tt_time_after(clock, taken);
     if (fate != TT_FATE_STOPPED || fraction == 0)
         return time;
-    return lesser(mul_add(fraction, clock.step, time), tt_time_after(clock, (tt_u64)steps + 1));
+    return lesser(mul_add(fraction, clock.step, time), tt_time_after(clock, taken + 1));
 }
 
 INLINE double tt_mean_rate(double start, double now, double rate, double time)

@@ -4,19 +4,19 @@
 const tt_count tt_counts[][TT_PRECISIONS] = {
     /* top midpoint */ {{104, 73}, {84, 63}},
     /* top split2 */ {{95, 61}, {95, 61}},
-    /* top split4 */ {{283, 172}, {283, 173}},
-    /* top split6 */ {{903, 540}, {903, 540}},
-    /* top split8 */ {{1294, 763}, {1294, 763}},
+    /* top split4 */ {{280, 169}, {280, 169}},
+    /* top split6 */ {{534, 315}, {534, 315}},
+    /* top split8 */ {{1047, 610}, {1047, 610}},
     /* oscillator midpoint */ {{53, 38}, {45, 34}},
     /* swing leapfrog */ {{97, 65}, {73, 53}},
-    /* top trapezoid */ {{379, 257}, {314, 223}},
-    /* top gauss4 */ {{1523, 1175}, {729, 590}},
-    /* top gauss8 */ {{5392, 3783}, {2405, 1738}},
+    /* top trapezoid */ {{379, 256}, {314, 223}},
+    /* top gauss4 */ {{1523, 1175}, {729, 589}},
+    /* top gauss8 */ {{5392, 3782}, {2405, 1737}},
     /* top rk4 */ {{451, 329}, {402, 313}},
     /* heavy_body lie2 */ {{419, 295}, {363, 257}},
-    /* heavy_body split6 */ {{1732, 1192}, {1731, 1191}},
-    /* dart lie2 */ {{1748, 1229}, {1242, 875}},
-    /* top midpoint, watched */ {{239, 197}, {203, 178}},
+    /* heavy_body split6 */ {{1732, 1191}, {1731, 1190}},
+    /* dart lie2 */ {{1748, 1228}, {1242, 875}},
+    /* top midpoint, watched */ {{239, 196}, {203, 178}},
 };
 
 const size_t tt_counted_cases = TT_COUNT(tt_counts);
