@@ -12,6 +12,9 @@ enum {
     TT_GRANULE = 64
 };
 
+/* Short enough for a display that shares the device, and for a prompt Ctrl-C. */
+#define TT_LAUNCH_SECONDS 0.05
+
 /* The program, inputs and outputs are the caller's, and the state is the back end's. */
 typedef struct tt_buffers {
     const tt_program *program; /* or NULL */
@@ -33,8 +36,9 @@ struct tt_backend {
     tt_precision precision;
     int threads;
     tt_kernel_shape shape;
-    size_t busy_members; /* enough to keep it busy */
-    size_t buffer_limit; /* in bytes */
+    size_t busy_members;   /* enough to keep it busy */
+    size_t buffer_limit;   /* in bytes */
+    double launch_seconds; /* that a launch should take */
 
     /* Replaces any earlier buffers. */
     tt_status (*attach)(tt_backend *backend, const tt_buffers *buffers, tt_error *error);

@@ -9,12 +9,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define LAUNCH_SECONDS 0.05
-
 enum {
     FIRST_LAUNCH_STEPS = 64,
     LAUNCH_GROWTH = 8,
     LEAST_STEPS_BETWEEN_REPACKS = 32,
+    MOST_STEPS_BETWEEN_REPACKS = 2048,
+    REPACK_GROWTH = 16,
     /* A check costs about one step. */
     LEAST_ENERGY_CHECKS = 32,
     MOST_STEPS_BETWEEN_CHECKS = 61,
@@ -56,15 +56,20 @@ static tt_buffers member_bytes(const tt_backend *backend, const tt_plan *plan)
     };
 }
 
-size_t tt_batch_best_size(const tt_backend *backend, const tt_plan *plan, size_t unit)
+size_t tt_batch_size_near(const tt_backend *backend, const tt_plan *plan, size_t wanted,
+                          size_t unit)
 {
     const tt_buffers one = member_bytes(backend, plan);
     const size_t room = tt_least(backend->buffer_limit, MOST_BATCH_BYTES);
     const size_t fitting = room / (one.input_bytes + one.output_bytes + one.state_bytes);
     /* The stride may be a granule more than the batch. */
-    const size_t members =
-        tt_least(fitting > TT_GRANULE ? fitting - TT_GRANULE : unit, backend->busy_members);
+    const size_t members = tt_least(fitting > TT_GRANULE ? fitting - TT_GRANULE : unit, wanted);
     return members < unit ? unit : members / unit * unit;
+}
+
+size_t tt_batch_best_size(const tt_backend *backend, const tt_plan *plan, size_t unit)
+{
+    return tt_batch_size_near(backend, plan, backend->busy_members, unit);
 }
 
 static uint64_t steps_between_checks(uint64_t steps)
@@ -173,11 +178,19 @@ static tt_status launch(tt_batch *batch, tt_entry entry, tt_error *error)
     return batch->backend->launch(batch->backend, entry, &batch->launch, members, error);
 }
 
+/* Nothing is known yet of a step's time, so more members than fill the back end take fewer steps.
+ */
+static uint64_t first_launch_steps(const tt_batch *batch)
+{
+    const size_t fills = batch->count / batch->backend->busy_members;
+    return fills > 1 ? FIRST_LAUNCH_STEPS / fills + 1 : FIRST_LAUNCH_STEPS;
+}
+
 tt_status tt_batch_start_in_place(tt_batch *batch, size_t count, tt_error *error)
 {
     batch->count = count;
     batch->launch.step = 0;
-    batch->launch_steps = FIRST_LAUNCH_STEPS;
+    batch->launch_steps = first_launch_steps(batch);
     batch->repacked_at = 0;
     tt_repacker_start(&batch->repacker, count);
     return launch(batch, TT_START, error);
@@ -197,11 +210,11 @@ tt_status tt_batch_start(tt_batch *batch, size_t count, tt_error *error)
 }
 
 /* Time decides only where launches end, and no result depends on that. */
-static uint64_t next_launch_steps(uint64_t steps, double seconds)
+static uint64_t next_launch_steps(uint64_t steps, double seconds, double wanted)
 {
-    if (seconds * LAUNCH_GROWTH < LAUNCH_SECONDS)
+    if (seconds * LAUNCH_GROWTH < wanted)
         return steps * LAUNCH_GROWTH;
-    return (uint64_t)((double)steps * LAUNCH_SECONDS / seconds) + 1;
+    return (uint64_t)((double)steps * wanted / seconds) + 1;
 }
 
 /* Where members may stop, no launch is long beside the run so far, which bounds the share of the
@@ -217,9 +230,19 @@ static tt_status launch_towards(tt_batch *batch, uint64_t step, tt_error *error)
     const double began = tt_now();
     TT_TRY(launch(batch, TT_ADVANCE, error));
     if (whole)
-        batch->launch_steps = next_launch_steps(batch->launch_steps, tt_now() - began);
+        batch->launch_steps = next_launch_steps(batch->launch_steps, tt_now() - began,
+                                                batch->backend->launch_seconds);
     next->step = next->last_step;
     return TT_OK;
+}
+
+/* Looking costs the host a pass over the members. With no `stop` they end only by failing, which
+ * most often is early, so the looks grow rare. */
+static bool is_repack_due(const tt_batch *batch)
+{
+    const uint64_t rare = tt_least(REPACK_GROWTH * batch->repacked_at, MOST_STEPS_BETWEEN_REPACKS);
+    const uint64_t gap = LEAST_STEPS_BETWEEN_REPACKS + (tt_plan_stops(&batch->plan) ? 0 : rare);
+    return batch->repacker.active > 0 && batch->launch.step >= batch->repacked_at + gap;
 }
 
 tt_status tt_batch_advance(tt_batch *batch, uint64_t step, tt_watcher watcher, tt_error *error)
@@ -227,8 +250,7 @@ tt_status tt_batch_advance(tt_batch *batch, uint64_t step, tt_watcher watcher, t
     while (!watcher.go_on || watcher.go_on(watcher.context, batch->launch.step)) {
         if (batch->launch.step >= step)
             return TT_OK;
-        if (batch->repacker.active > 0 &&
-            batch->launch.step >= batch->repacked_at + LEAST_STEPS_BETWEEN_REPACKS) {
+        if (is_repack_due(batch)) {
             TT_TRY(tt_repack(&batch->repacker, error));
             batch->repacked_at = batch->launch.step;
         }

@@ -11,6 +11,10 @@ typedef struct tt_batch tt_batch;
  * device's buffers are too small for that, one unit. */
 size_t tt_batch_best_size(const tt_backend *backend, const tt_plan *plan, size_t unit);
 
+/* The same, but as near to `wanted` as fits. */
+size_t tt_batch_size_near(const tt_backend *backend, const tt_plan *plan, size_t wanted,
+                          size_t unit);
+
 /* A back end serves one batch at a time: the newest. */
 tt_status tt_batch_create(tt_backend *backend, const tt_plan *plan, size_t capacity,
                           tt_batch **batch, tt_error *error);

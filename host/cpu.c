@@ -127,6 +127,7 @@ tt_status tt_cpu_open(const tt_target *target, const tt_kernel *kernel, tt_backe
         .shape = self->code->shape,
         .busy_members = (size_t)threads * MEMBERS_FOR_A_THREAD,
         .buffer_limit = SIZE_MAX,
+        .launch_seconds = TT_LAUNCH_SECONDS,
         .attach = attach,
         .launch = run_blocks,
         .read_state = read_state,

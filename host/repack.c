@@ -1,10 +1,13 @@
 #include "host/repack.h"
 
-#include <stdlib.h>
+#include "support/sizes.h"
 
-/* Moving a member costs some tens of its steps. */
+#include <stdlib.h>
+#include <string.h>
+
 enum {
-    MEMBERS_FOR_EACH_ENDED = 8
+    MEMBERS_FOR_EACH_ENDED = 8, /* moving a member costs some tens of its steps */
+    PIECE = 256
 };
 
 tt_status tt_repacker_create(tt_repacker *repacker, tt_backend *backend, size_t stride,
@@ -36,6 +39,22 @@ static bool is_live(const tt_repacker *repacker, size_t column)
     return ((const float *)repacker->fates)[column] == TT_FATE_OK;
 }
 
+/* A live member's fate is all zero bits, and most often whole pieces are live. */
+static size_t count_live(const tt_repacker *repacker)
+{
+    static const double zeros[PIECE] = {0};
+    const size_t size = tt_number_bytes(repacker->backend->precision);
+    size_t live = repacker->active;
+    for (size_t first = 0; first < repacker->active; first += PIECE) {
+        const size_t count = tt_least(repacker->active - first, PIECE);
+        if (memcmp((const char *)repacker->fates + first * size, (const void *)zeros,
+                   count * size) != 0)
+            for (size_t column = first; column < first + count; column++)
+                live -= !is_live(repacker, column);
+    }
+    return live;
+}
+
 /* Pairs each gap among the first `live` columns with a live member behind them. */
 static size_t plan_swaps(const tt_repacker *repacker, size_t live, tt_swap *swaps)
 {
@@ -56,9 +75,7 @@ tt_status tt_repack(tt_repacker *repacker, tt_error *error)
     tt_backend *backend = repacker->backend;
     const size_t bytes = repacker->active * tt_number_bytes(backend->precision);
     TT_TRY(backend->read_state(backend, repacker->fates, bytes, error));
-    size_t live = 0;
-    for (size_t column = 0; column < repacker->active; column++)
-        live += is_live(repacker, column);
+    const size_t live = count_live(repacker);
     if ((repacker->active - live) * MEMBERS_FOR_EACH_ENDED < repacker->active)
         return TT_OK;
 

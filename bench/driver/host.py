@@ -9,7 +9,7 @@ from .report import Goal
 from .session import BenchmarkError, Session
 from .tops import W
 
-FULL, QUICK = 2**21, 2**18  # members
+FULL, QUICK = 2**22, 2**20  # members
 
 # The first members pay for compiling, and for laying out the histograms.
 SETTLED_SHARE = 0.25

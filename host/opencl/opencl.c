@@ -193,6 +193,8 @@ tt_status tt_opencl_open(const tt_target *target, const tt_kernel *kernel, tt_ba
         .threads = tt_target_threads(target),
         .busy_members = device.units * for_a_unit,
         .buffer_limit = device.buffer_limit,
+        /* A CPU drives no display, and each launch takes one of its cores from the kernel. */
+        .launch_seconds = (device.is_cpu ? 5 : 1) * TT_LAUNCH_SECONDS,
         .attach = attach,
         .launch = launch_entry,
         .send_inputs = send_inputs,

@@ -238,7 +238,7 @@ static void assert_gives_the_cpus_statistics(void)
 TEST(a_summary_is_made_on_the_device_or_else_by_the_host)
 {
     assert_gives_the_cpus_statistics();
-    assert_true(launches_of("spread").count > 1);
+    assert_true(launches_of("spread").count > 0);
     assert_null(strstr(err, "slower"));
 
     set("STAND_IN_BAD_BUILD", "__kernel void spread");
@@ -249,7 +249,7 @@ TEST(a_summary_is_made_on_the_device_or_else_by_the_host)
 
 TEST(a_device_that_is_lost_while_it_sums_gives_no_summary)
 {
-    set("STAND_IN_LOST_AT", "kernel 8");
+    set("STAND_IN_LOST_AT", "clEnqueueReadBuffer 3"); /* the shape, the fates, and then strays */
     note_launches();
     assert_refused(MANY GPU, 1, "was lost");
     assert_int_equal(launches_of("gather").count, 1);

@@ -1,13 +1,16 @@
 #include "ensemble/run/assignment.h"
 
 #include "ensemble/statistics/sensitivity.h"
+#include "host/batch.h"
 #include "kernels/launch.h"
 #include "output/journal/digest.h"
 #include "support/sizes.h"
 
-/* Fewer would not repay the compiling of more kernels. */
 enum {
-    FEWEST_RESIDENTS = 1 << 16
+    /* Fewer would not repay the compiling of more kernels. */
+    FEWEST_RESIDENTS = 1 << 16,
+    /* A chunk costs the host a dozen commands to the device, however many members it has. */
+    RESIDENT_CHUNK = 1 << 18
 };
 
 tt_interval tt_shard_members(const tt_design *design, tt_shard shard)
@@ -71,4 +74,12 @@ bool tt_may_reside(const tt_assignment *assignment)
     const tt_design *design = assignment->design;
     return !assignment->wants_rows && design->sensitive_count == 0 &&
            design->members >= FEWEST_RESIDENTS;
+}
+
+size_t tt_chunk_members(const tt_assignment *assignment, const tt_backend *backend)
+{
+    const bool grows =
+        tt_may_reside(assignment) && backend->open_annex && backend->busy_members < RESIDENT_CHUNK;
+    return tt_batch_size_near(backend, &assignment->design->plan,
+                              grows ? RESIDENT_CHUNK : backend->busy_members, assignment->leaf);
 }

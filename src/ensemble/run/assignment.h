@@ -3,6 +3,7 @@
 #define TT_ENSEMBLE_RUN_ASSIGNMENT_H
 
 #include "ensemble/options.h"
+#include "host/backend.h"
 #include "output/journal/rows.h"
 
 typedef struct tt_assignment {
@@ -35,5 +36,8 @@ size_t tt_runs_for_a_member(const tt_assignment *assignment);
 
 /* Whether members may stay on a device, from their draws to their statistics. */
 bool tt_may_reside(const tt_assignment *assignment);
+
+/* The most in a chunk. They are whole leaves. */
+size_t tt_chunk_members(const tt_assignment *assignment, const tt_backend *backend);
 
 #endif

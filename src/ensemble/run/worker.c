@@ -99,9 +99,7 @@ static tt_status run_task(worker *w, const tt_task *task, size_t best, tt_error 
 
 static tt_status run_tasks(worker *w, tt_error *error)
 {
-    const tt_assignment *assignment = w->shop.assignment;
-    const size_t best =
-        tt_batch_best_size(w->shop.backend, &assignment->design->plan, assignment->leaf);
+    const size_t best = tt_chunk_members(w->shop.assignment, w->shop.backend);
     for (uint64_t wanted = best;;) {
         tt_task task = {0};
         TT_TRY(w->shop.employer->take(w->shop.employer, wanted, &task, error));
