@@ -51,9 +51,10 @@ run_row() {
 #
 # Oclgrind cannot follow all that LLVM's optimizer and inliner leave, so both are off. And it gives
 # a new buffer the number of a released one, with that one's record of what has been initialized.
+# After a write to part of a buffer, it loses that record for the rest.
 run_row_on_oclgrind() {
     OCL_ICD_VENDORS=$build/tests/stand_in/libstand_in.so STAND_IN_GROUP_LIMIT=2 \
-        STAND_IN_DRIVER=/usr/lib/oclgrind/liboclgrind-rt-icd.so STAND_IN_HOARDS=1 \
+        STAND_IN_DRIVER=/usr/lib/oclgrind/liboclgrind-rt-icd.so STAND_IN_HOARDS=1 STAND_IN_WRITES_WHOLE=1 \
         OCLGRIND_BUILD_OPTIONS='-cl-opt-disable -Dalways_inline=unused' OCLGRIND_NUM_THREADS=1 \
         run_row --backend opencl
 }

@@ -117,6 +117,25 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
                                        waits, done);
 }
 
+static cl_int CL_API_CALL write_whole(cl_command_queue queue, cl_mem buffer, cl_bool blocks,
+                                      size_t offset, size_t bytes, const void *from,
+                                      cl_uint wait_count, const cl_event *waits, cl_event *done)
+{
+    (void)blocks;
+    size_t size = 0;
+    cl_int code = next.clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof size, &size, NULL);
+    char *whole = code == CL_SUCCESS && offset + bytes <= size ? malloc(size) : NULL;
+    if (!whole)
+        return CL_INVALID_VALUE;
+    code =
+        next.clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, size, whole, wait_count, waits, NULL);
+    memcpy(whole + offset, from, bytes);
+    if (code == CL_SUCCESS)
+        code = next.clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 0, size, whole, 0, NULL, done);
+    free(whole);
+    return code;
+}
+
 void pose_as_devices(cl_icd_dispatch *table)
 {
     next = *table;
@@ -126,4 +145,6 @@ void pose_as_devices(cl_icd_dispatch *table)
     table->clEnqueueNDRangeKernel = launch;
     if (getenv("STAND_IN_HOARDS"))
         table->clReleaseMemObject = keep_buffer;
+    if (getenv("STAND_IN_WRITES_WHOLE"))
+        table->clEnqueueWriteBuffer = write_whole;
 }

@@ -9,6 +9,7 @@
  * - STAND_IN_BUFFER_LIMIT: the most bytes in a buffer.
  * - STAND_IN_GROUP_LIMIT: the most work-items in a group.
  * - STAND_IN_HOARDS: if it is set, no buffer is ever released.
+ * - STAND_IN_WRITES_WHOLE: if it is set, a write to part of a buffer writes the rest back too.
  * - STAND_IN_LAUNCHES: a file that gets the line "DEVICE KERNEL ITEMS GROUP" for each launch.
  * - STAND_IN_BAD_BUILD: a program whose text holds these words fails to build.
  * - STAND_IN_BUILD_LOG: what the compiler then says.

@@ -23,6 +23,16 @@ typedef struct rig {
     tt_resident *resident;
 } rig;
 
+/* A few members get few bins, which they too outgrow. */
+static tt_tally *new_tally(const tt_design *design)
+{
+    tt_tally *tally = NULL;
+    assert_ok(tt_tally_create(design, false, &tally, &test_error));
+    for (size_t i = 0; design->members < 200 && i < design->output_count; i++)
+        tt_tally_histograms(tally)[i].most = 64;
+    return tally;
+}
+
 static void open_rig(rig *r, const char *yaml, tt_precision precision, size_t chunk, bool resides)
 {
     tt_study *study = NULL;
@@ -34,7 +44,7 @@ static void open_rig(rig *r, const char *yaml, tt_precision precision, size_t ch
     assert_ok(tt_backend_open(&target, r->design->method->kernel, r->design->plan.program,
                               &r->backend, &test_error));
     assert_ok(tt_group_open(&r->group, r->design, r->backend, chunk, &test_error));
-    assert_ok(tt_tally_create(r->design, false, &r->tally, &test_error));
+    r->tally = new_tally(r->design);
     if (resides)
         assert_ok(tt_resident_open(&r->group, r->backend, r->tally, (tt_watcher){0}, &r->resident,
                                    &test_error));
@@ -72,9 +82,8 @@ static void report(rig *r, tt_tally *total)
 static tt_summary *summarize(const char *yaml, tt_precision precision, size_t chunk, bool resides)
 {
     rig r;
-    tt_tally *total = NULL;
     open_rig(&r, yaml, precision, chunk, resides);
-    assert_ok(tt_tally_create(r.design, false, &total, &test_error));
+    tt_tally *total = new_tally(r.design);
     for (uint64_t first = 0; first < r.design->members; first += chunk) {
         run_chunk(&r, first, tt_least(r.design->members - first, chunk));
         if (resides && first / chunk % 7 == 6)
@@ -114,7 +123,7 @@ static void check(const char *yaml, tt_precision precision, size_t chunk)
 static void a_few_members(void **state)
 {
     (void)state;
-    check(TOP DRAWS ", l: [1, 2]}\nsamples: 75\nsampler: lhs\ncorrelations: [[m, g, 0.5]]",
+    check(TOP DRAWS ", l: [1, 2]}\nsamples: 45\nsampler: lhs\ncorrelations: [[m, g, 0.5]]",
           TT_DOUBLE, 64);
 }
 
