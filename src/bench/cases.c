@@ -9,7 +9,7 @@ extern const tt_kernel tt_kernel_peak, tt_kernel_top_midpoint, tt_kernel_top_spl
     tt_kernel_dart_lie2;
 
 /* Workload W. */
-static const tt_spread tops[] = {
+static const tt_spread_input tops[] = {
     {"I1", 0.8, 0.8},
     {"g", 9.81, 9.81},
     {"l", 0.2, 0.2},
@@ -20,10 +20,10 @@ static const tt_spread tops[] = {
     {0},
 };
 
-static const tt_spread oscillators[] = {{"m", 0.5, 2}, {"k", 1, 4}, {"x_dot_0", -1, 1}, {0}};
-static const tt_spread swings[] = {{"angle_0", 0.1, 2}, {0}};
+static const tt_spread_input oscillators[] = {{"m", 0.5, 2}, {"k", 1, 4}, {"x_dot_0", -1, 1}, {0}};
+static const tt_spread_input swings[] = {{"angle_0", 0.1, 2}, {0}};
 
-static const tt_spread heavy_bodies[] = {
+static const tt_spread_input heavy_bodies[] = {
     {"theta_0", 0.6, 1.2},
     {"omega_x_0", -0.2, 0.2},
     {"omega_y_0", 0, 0.5},
@@ -31,7 +31,7 @@ static const tt_spread heavy_bodies[] = {
     {0},
 };
 
-static const tt_spread darts[] = {
+static const tt_spread_input darts[] = {
     {"gust", 2, 4}, {"theta_0", 2.8, 3.1}, {"vz_0", -35, -30}, {"omega_z_0", 0, 2}, {0},
 };
 

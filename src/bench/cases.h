@@ -6,10 +6,10 @@
 #include "model/lagrangian/lagrangian.h"
 
 /* An input, and the interval that the members fill. The others keep their defaults. */
-typedef struct tt_spread {
+typedef struct tt_spread_input {
     const char *input;
     double low, high;
-} tt_spread;
+} tt_spread_input;
 
 /* Its motion neither dies away nor runs wild, so a step is the same work however long it runs. */
 typedef struct tt_case {
@@ -17,7 +17,7 @@ typedef struct tt_case {
     const char *method;
     const tt_kernel *kernel;
     double step;
-    const tt_spread *spreads;           /* ending in one with no input */
+    const tt_spread_input *spreads;     /* ending in one with no input */
     const char *greatest, *mean, *stop; /* two records and a stop; or all NULL */
 } tt_case;
 

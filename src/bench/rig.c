@@ -44,19 +44,19 @@ static tt_status add_program(tt_rig *rig, const tt_case *which, const tt_model *
     return status;
 }
 
-static tt_spread spread_of(const tt_case *which, const tt_input *input)
+static tt_spread_input spread_of(const tt_case *which, const tt_input *input)
 {
-    for (const tt_spread *spread = which->spreads; spread->input; spread++)
+    for (const tt_spread_input *spread = which->spreads; spread->input; spread++)
         if (strcmp(spread->input, input->label.name) == 0)
             return *spread;
-    return (tt_spread){input->label.name, input->fallback, input->fallback};
+    return (tt_spread_input){input->label.name, input->fallback, input->fallback};
 }
 
 /* Steps of an irrational size round a circle fill an interval evenly. */
 static void fill_inputs(const tt_rig *rig, const tt_case *which, const tt_model *model)
 {
     for (size_t input = 0; input < model->input_count; input++) {
-        const tt_spread spread = spread_of(which, &model->inputs[input]);
+        const tt_spread_input spread = spread_of(which, &model->inputs[input]);
         const double stride = sqrt(4 * (double)input + 2);
         for (size_t i = 0; i < rig->members; i++)
             tt_batch_inputs(rig->batch)[input][i] =
