@@ -1,0 +1,1 @@
+teetotum_test(hashes USES tt_running)
