@@ -65,7 +65,7 @@ function(teetotum_write_flags file)
     string(JOIN " " line -std=c11 ${TEETOTUM_ARITHMETIC} ${flags})
     string(APPEND table "    ${slot} = \"${line}\",\n")
   endforeach()
-  file(GENERATE OUTPUT ${file} CONTENT "#include \"host/compile/compiler.h\"
+  file(GENERATE OUTPUT ${file} CONTENT "#include \"host/jit/compiler.h\"
 const char *const tt_compiler_flags[TT_ISAS][TT_PRECISIONS] = {\n${table}};\n")
 endfunction()
 
@@ -168,7 +168,7 @@ function(teetotum_body library model)
   target_compile_definitions(generate_${model} PRIVATE TT_FILE="${path}")
   target_link_libraries(generate_${model} PRIVATE tt_model_file)
   set_property(TARGET generate_${model} PROPERTY LINK_DEPENDS ${path})
-  teetotum_generate(${library} ${model} kernels/body ${ARGN})
+  teetotum_generate(${library} ${model} kernels/methods/body ${ARGN})
 
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
   file(READ ${path} bytes HEX)

@@ -13,8 +13,8 @@ add_custom_command(
 teetotum_part(host SOURCES backend.c batch.c cpu.c isa.c repack.c source.c target.c embedded.c
               USES tt_support ${CMAKE_DL_LIBS})
 teetotum_write_flags(${CMAKE_CURRENT_BINARY_DIR}/flags.c)
-target_sources(tt_host PRIVATE compile/cache.c compile/compiler.c compile/entry.c compile/file.c
-                               compile/module.c ${CMAKE_CURRENT_BINARY_DIR}/flags.c)
+target_sources(tt_host PRIVATE jit/cache.c jit/compiler.c jit/entry.c jit/file.c
+                               jit/module.c ${CMAKE_CURRENT_BINARY_DIR}/flags.c)
 
 # One interpreter for each build, which all kernels share.
 set(declarations "")

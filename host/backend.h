@@ -53,9 +53,9 @@ struct tt_backend {
     tt_status (*write_state)(tt_backend *backend, const void *from, size_t bytes, tt_error *error);
     /* No column is in two of the swaps. */
     tt_status (*swap)(tt_backend *backend, const tt_swap *swaps, size_t count, tt_error *error);
-    /* NULL unless it is a device with double precision. The watcher is of the wait to compile. */
-    tt_status (*open_annex)(tt_backend *backend, const char *source, tt_watcher watcher,
-                            tt_annex **annex, tt_error *error);
+    /* NULL unless it is a device with double precision. The poll is of the wait to compile. */
+    tt_status (*open_annex)(tt_backend *backend, const char *source, tt_poll poll, tt_annex **annex,
+                            tt_error *error);
     void (*close)(tt_backend *backend);
 };
 

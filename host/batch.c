@@ -245,9 +245,9 @@ static bool is_repack_due(const tt_batch *batch)
     return batch->repacker.active > 0 && batch->launch.step >= batch->repacked_at + gap;
 }
 
-tt_status tt_batch_advance(tt_batch *batch, uint64_t step, tt_watcher watcher, tt_error *error)
+tt_status tt_batch_advance(tt_batch *batch, uint64_t step, tt_poll poll, tt_error *error)
 {
-    while (!watcher.go_on || watcher.go_on(watcher.context, batch->launch.step)) {
+    while (!poll.go_on || poll.go_on(poll.context, batch->launch.step)) {
         if (batch->launch.step >= step)
             return TT_OK;
         if (is_repack_due(batch)) {
@@ -335,13 +335,13 @@ tt_status tt_batch_pack(tt_batch *batch, tt_text *bytes, tt_error *error)
     return status;
 }
 
-/* A fate becomes an index, so one from a file must be among those that there are. */
-static bool holds_fates(const tt_batch *batch, const void *row)
+/* A status becomes an index, so one from a file must be among those that there are. */
+static bool holds_statuses(const tt_batch *batch, const void *row)
 {
     const bool doubles = batch->backend->precision == TT_DOUBLE;
     for (size_t i = 0; i < batch->count; i++) {
-        const double fate = doubles ? ((const double *)row)[i] : (double)((const float *)row)[i];
-        if (!(fate >= 0 && fate < TT_FATES))
+        const double status = doubles ? ((const double *)row)[i] : (double)((const float *)row)[i];
+        if (!(status >= 0 && status < TT_STATUSES))
             return false;
     }
     return true;
@@ -357,7 +357,7 @@ tt_status tt_batch_unpack(tt_batch *batch, tt_reader *reader, tt_error *error)
         reader->failed = true;
     for (size_t row = 0; status == TT_OK && row < copy.rows; row++)
         tt_unpack(reader, copy.bytes + row * copy.row_bytes, copy.used_bytes);
-    reader->failed |= status == TT_OK && !holds_fates(batch, copy.bytes);
+    reader->failed |= status == TT_OK && !holds_statuses(batch, copy.bytes);
     if (status == TT_OK)
         status = tt_reader_check(reader, error);
     if (status == TT_OK)
@@ -365,6 +365,11 @@ tt_status tt_batch_unpack(tt_batch *batch, tt_reader *reader, tt_error *error)
                                              error);
     free(copy.bytes);
     return status;
+}
+
+const tt_plan *tt_batch_plan(const tt_batch *batch)
+{
+    return &batch->plan;
 }
 
 double *const *tt_batch_inputs(const tt_batch *batch)

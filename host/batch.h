@@ -20,13 +20,15 @@ tt_status tt_batch_create(tt_backend *backend, const tt_plan *plan, size_t capac
                           tt_batch **batch, tt_error *error);
 void tt_batch_free(tt_batch *batch);
 
+const tt_plan *tt_batch_plan(const tt_batch *batch);
+
 /* A column for each of the model's inputs, to fill before the start. */
 double *const *tt_batch_inputs(const tt_batch *batch);
 
 tt_status tt_batch_start(tt_batch *batch, size_t count, tt_error *error);
 
 /* Goes on to a later step, in launches short enough for a display's watchdog and for Ctrl-C. */
-tt_status tt_batch_advance(tt_batch *batch, uint64_t step, tt_watcher watcher, tt_error *error);
+tt_status tt_batch_advance(tt_batch *batch, uint64_t step, tt_poll poll, tt_error *error);
 
 /* Fills the outputs, for a fraction of a step past the last. Changes no later result, and does
  * not look for a crossing within that fraction. A member that has ended gives its last values. */

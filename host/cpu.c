@@ -1,7 +1,7 @@
 /* The CPU back end: OpenMP threads over blocks. The kernels' own loops are the SIMD. */
 #include "host/backend.h"
-#include "host/compile/module.h"
 #include "host/isa.h"
+#include "host/jit/module.h"
 #include "support/sizes.h"
 
 #include <stdlib.h>

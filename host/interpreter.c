@@ -1,6 +1,6 @@
 /* One build of the interpreter. The build compiles this file for each instruction set and
  * precision, with TT_CODE naming the result. */
-#include "kernels/watch/interpret.h"
+#include "kernels/monitor/interpret.h"
 
 tt_interpreter TT_CODE;
 

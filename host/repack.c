@@ -15,14 +15,14 @@ tt_status tt_repacker_create(tt_repacker *repacker, tt_backend *backend, size_t 
 {
     *repacker = (tt_repacker){.backend = backend,
 
-                              .fates = calloc(stride, tt_number_bytes(backend->precision)),
+                              .statuses = calloc(stride, tt_number_bytes(backend->precision)),
                               .swaps = calloc(stride, sizeof(tt_swap))};
-    return repacker->fates && repacker->swaps ? TT_OK : tt_fail_memory(error);
+    return repacker->statuses && repacker->swaps ? TT_OK : tt_fail_memory(error);
 }
 
 void tt_repacker_free(tt_repacker *repacker)
 {
-    free(repacker->fates);
+    free(repacker->statuses);
     free(repacker->swaps);
 }
 
@@ -35,11 +35,11 @@ void tt_repacker_start(tt_repacker *repacker, size_t members)
 static bool is_live(const tt_repacker *repacker, size_t column)
 {
     if (repacker->backend->precision == TT_DOUBLE)
-        return ((const double *)repacker->fates)[column] == TT_FATE_OK;
-    return ((const float *)repacker->fates)[column] == TT_FATE_OK;
+        return ((const double *)repacker->statuses)[column] == TT_STATUS_OK;
+    return ((const float *)repacker->statuses)[column] == TT_STATUS_OK;
 }
 
-/* A live member's fate is all zero bits, and most often whole pieces are live. */
+/* A live member's status is all zero bits, and most often whole pieces are live. */
 static size_t count_live(const tt_repacker *repacker)
 {
     static const double zeros[PIECE] = {0};
@@ -47,7 +47,7 @@ static size_t count_live(const tt_repacker *repacker)
     size_t live = repacker->active;
     for (size_t first = 0; first < repacker->active; first += PIECE) {
         const size_t count = tt_least(repacker->active - first, PIECE);
-        if (memcmp((const char *)repacker->fates + first * size, (const void *)zeros,
+        if (memcmp((const char *)repacker->statuses + first * size, (const void *)zeros,
                    count * size) != 0)
             for (size_t column = first; column < first + count; column++)
                 live -= !is_live(repacker, column);
@@ -74,7 +74,7 @@ tt_status tt_repack(tt_repacker *repacker, tt_error *error)
 {
     tt_backend *backend = repacker->backend;
     const size_t bytes = repacker->active * tt_number_bytes(backend->precision);
-    TT_TRY(backend->read_state(backend, repacker->fates, bytes, error));
+    TT_TRY(backend->read_state(backend, repacker->statuses, bytes, error));
     const size_t live = count_live(repacker);
     if ((repacker->active - live) * MEMBERS_FOR_EACH_ENDED < repacker->active)
         return TT_OK;

@@ -9,7 +9,7 @@
 typedef struct tt_repacker {
     tt_backend *backend;
     size_t active; /* no member from this column on is live */
-    void *fates;
+    void *statuses;
     /* Since the start. Each puts an ended member behind for good, so there is one at most for each.
      */
     tt_swap *swaps;

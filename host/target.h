@@ -13,10 +13,10 @@ typedef enum tt_backend_kind {
 } tt_backend_kind;
 
 /* Asked during long work, with the steps taken so far. */
-typedef struct tt_watcher {
+typedef struct tt_poll {
     bool (*go_on)(void *context, uint64_t step);
     void *context;
-} tt_watcher;
+} tt_poll;
 
 /* All zeros is the CPU at its best, in double precision. */
 typedef struct tt_target {
@@ -25,9 +25,9 @@ typedef struct tt_target {
     int threads;       /* on the host, with either back end; 0 for as many as OpenMP offers */
     bool device_given; /* otherwise a GPU that has the precision, if there is one */
     size_t device;
-    size_t turn;        /* processes on one machine take those GPUs in turn */
-    int width;          /* of OpenCL vectors; 0 to fit the device */
-    tt_watcher watcher; /* of the wait for a kernel to be compiled */
+    size_t turn;  /* processes on one machine take those GPUs in turn */
+    int width;    /* of OpenCL vectors; 0 to fit the device */
+    tt_poll poll; /* of the wait for a kernel to be compiled */
 } tt_target;
 
 /* Sets "backend", "device", "threads" or "precision" from text. */

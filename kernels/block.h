@@ -15,14 +15,14 @@
 #endif
 
 typedef struct {
-    lanes fate;
+    lanes status;
     method_state method;
     wide_lanes steps;
     lanes first_energy, energy_error;
 } carried;
 
 enum {
-    FATE_ROW = 0,
+    STATUS_ROW = 0,
     STATE_ROWS = sizeof(carried) / sizeof(lanes),
     STEPS_ROW = 1 + sizeof(method_state) / sizeof(lanes)
 };
@@ -86,7 +86,7 @@ SHARED void measure_quantities(const method_state *s, tt_u64 wanted, wide_lanes 
     method_observe(s, wanted, values);
 }
 
-/* Fills `b` with stored members, each taken on or back by its fraction of a step. The fates are
+/* Fills `b` with stored members, each taken on or back by its fraction of a step. The statuses are
  * those of this step alone, and a member that fails it stays where it was. */
 OUT_OF_LINE void take_side_step(rows from, const lanes fraction, block *b)
 {
@@ -94,7 +94,7 @@ OUT_OF_LINE void take_side_step(rows from, const lanes fraction, block *b)
     masks moving;
     load_block(from, b);
     EACH (i) {
-        c->fate[i] = FATE(OK);
+        c->status[i] = STATUS(OK);
         moving[i] = fraction[i] != K(0.0);
     }
     if (!any_member(moving))
@@ -103,26 +103,26 @@ OUT_OF_LINE void take_side_step(rows from, const lanes fraction, block *b)
     EACH (i)
         method_shorten(&c->method, i, pick(moving[i], fraction[i], K(1.0)));
     method_trial trial;
-    while (method_solve(&c->method, moving, &trial, c->fate))
+    while (method_solve(&c->method, moving, &trial, c->status))
         EACH (i)
-            moving[i] &= c->fate[i] == FATE(OK);
+            moving[i] &= c->status[i] == STATUS(OK);
     method_commit(&c->method, &trial);
-    for (int row = FATE_ROW + 1; row < STEPS_ROW; row++)
+    for (int row = STATUS_ROW + 1; row < STEPS_ROW; row++)
         EACH (i)
             b->row[row][i] = pick(moving[i], b->row[row][i], row_get(from, row, i));
 }
 
-INLINE mask is_sound(real fate)
+INLINE mask is_sound(real status)
 {
-    return (fate == FATE(OK)) | (fate == FATE(STOPPED));
+    return (status == STATUS(OK)) | (status == STATUS(STOPPED));
 }
 
 /* A member with a value that is not finite has diverged. An invalid one has no values at all. */
-INLINE void report_value(rows outputs, int output, int i, lanes fate, wide x)
+INLINE void report_value(rows outputs, int output, int i, lanes status, wide x)
 {
-    const mask lost = is_sound(fate[i]) & is_false(is_finite(narrow(x)));
-    fate[i] = pick(lost, FATE(DIVERGED), fate[i]);
-    x.high = pick(fate[i] == FATE(INVALID), NOT_A_NUMBER, x.high);
+    const mask lost = is_sound(status[i]) & is_false(is_finite(narrow(x)));
+    status[i] = pick(lost, STATUS(DIVERGED), status[i]);
+    x.high = pick(status[i] == STATUS(INVALID), NOT_A_NUMBER, x.high);
     output_set(outputs, output, i, x);
 }
 

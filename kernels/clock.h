@@ -3,7 +3,7 @@
 #define TT_KERNELS_CLOCK_H
 
 #include "kernels/launch.h"
-#include "kernels/portable.h"
+#include "kernels/platform.h"
 
 /* A number, which is also digits / scale if it is a short decimal. If not, the scale is 0. */
 typedef struct tt_decimal {
@@ -32,12 +32,12 @@ INLINE double tt_time_after(tt_clock clock, tt_u64 steps)
 }
 
 /* From a member's outputs, once it has stopped, failed or taken every step. */
-INLINE double tt_time_of_end(tt_clock clock, double fate, double steps, double fraction)
+INLINE double tt_time_of_end(tt_clock clock, double status, double steps, double fraction)
 {
     /* A forged checkpoint can hold any count. */
     const tt_u64 taken = steps >= 0 && steps < (double)clock.steps ? (tt_u64)steps : clock.steps;
     const double time = tt_time_after(clock, taken);
-    if (fate != TT_FATE_STOPPED || fraction == 0)
+    if (status != TT_STATUS_STOPPED || fraction == 0)
         return time;
     return lesser(mul_add(fraction, clock.step, time), tt_time_after(clock, taken + 1));
 }

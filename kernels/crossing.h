@@ -3,7 +3,7 @@
 #define TT_KERNELS_CROSSING_H
 
 #include "kernels/integers.h"
-#include "kernels/portable.h"
+#include "kernels/platform.h"
 
 /* Spare lanes get a NaN, which makes them invalid, so no block iterates for their sake. */
 INLINE double tt_step_of_lane(double step, tt_u64 lane, tt_u64 members)

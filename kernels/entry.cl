@@ -1,6 +1,6 @@
 /* The OpenCL entry points, which follow a method's text. A work-item takes one block. */
 
-#include "kernels/watch/interpret.h"
+#include "kernels/monitor/interpret.h"
 
 OUT_OF_LINE void run_operations(tt_script script, int first, int end, rows registers)
 {

@@ -4,7 +4,7 @@
  * for each quantity and a column for each member. An input or output is a `wide` number: one row of
  * doubles, or in single precision two rows of floats that the host splits and adds.
  *
- * The first row of the state is the member's fate. Columns of the state may change places between
+ * The first row of the state is the member's status. Columns of the state may change places between
  * launches. */
 #ifndef TT_KERNELS_LAUNCH_H
 #define TT_KERNELS_LAUNCH_H
@@ -29,15 +29,15 @@ typedef struct tt_launch {
 
 /* The values of tt_member_status. */
 enum {
-    TT_FATE_OK,
-    TT_FATE_STOPPED,
-    TT_FATE_INVALID,
-    TT_FATE_DIVERGED,
-    TT_FATE_UNRESOLVED,
-    TT_FATES
+    TT_STATUS_OK,
+    TT_STATUS_STOPPED,
+    TT_STATUS_INVALID,
+    TT_STATUS_DIVERGED,
+    TT_STATUS_UNRESOLVED,
+    TT_STATUSES
 };
 
-#define TT_HAS_FAILED(fate) ((int)(fate) >= TT_FATE_INVALID)
+#define TT_HAS_FAILED(status) ((int)(status) >= TT_STATUS_INVALID)
 
 /* Inputs: the step's length, then the model's inputs. */
 enum {
@@ -55,12 +55,12 @@ enum {
 };
 
 /* Where one of a study's columns comes from. TT_OUT_STEPS stands for the time. */
-typedef struct tt_column {
+typedef struct tt_column_source {
     tt_u64 output;
     /* For the mean rate of that output, the output that is its rate, and the model's input that is
      * its start value. Otherwise both are 0. */
     tt_u64 rate, start;
-} tt_column;
+} tt_column_source;
 
 /* In one member's step of peak.h. */
 enum {

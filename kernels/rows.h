@@ -10,7 +10,7 @@ enum {
 };
 
 /* A member's status travels as a real, like all else in a buffer. */
-#define FATE(name) splat((scalar)TT_FATE_##name)
+#define STATUS(name) splat((scalar)TT_STATUS_##name)
 
 typedef struct {
     GLOBAL scalar *first;

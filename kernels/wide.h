@@ -6,7 +6,7 @@
 #ifndef TT_KERNELS_WIDE_H
 #define TT_KERNELS_WIDE_H
 
-#include "kernels/portable.h"
+#include "kernels/platform.h"
 
 typedef struct {
     real high, low;

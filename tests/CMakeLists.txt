@@ -11,7 +11,7 @@ target_include_directories(tt_testing PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(tt_testing PUBLIC tt_support PkgConfig::CMOCKA)
 
 add_library(tt_running STATIC running.c)
-target_link_libraries(tt_running PUBLIC tt_testing tt_ensemble)
+target_link_libraries(tt_running PUBLIC tt_testing tt_run)
 target_compile_definitions(tt_running PUBLIC DATA="${CMAKE_CURRENT_SOURCE_DIR}/data/")
 
 # teetotum_test(NAME USES ... [SOURCES ...]) builds test_NAME.c as the test FOLDER_NAME.

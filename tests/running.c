@@ -1,6 +1,6 @@
 #include "running.h"
 
-#include "ensemble/options.h"
+#include "integrate/options.h"
 #include "support/text.h"
 
 #include <stdlib.h>

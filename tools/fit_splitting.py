@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Checks and refits the coefficients of a split method of the top, such as kernels/top/split8.h.
+"""Checks and refits the coefficients of a split method of the top, such as kernels/methods/top/split8.h.
 
 Needs NumPy and SciPy. A method's order fixes most of its coefficients, and the rest make the error
 least over tops of every tilt, with spins up to six times the pace of gravity. The kernels' sets
@@ -77,7 +77,7 @@ def conditions(lists: list[Array], trees: list[Tree]) -> Iterator[float]:
 
 
 def advance(lists: list[Array], step: float, steps: int) -> Array:
-    """As kernels/top/stages.h does it, for tops with m g l / I1 = 2.45."""
+    """As kernels/methods/top/stages.h does it, for tops with m g l / I1 = 2.45."""
     shares = np.arange(1, TOPS + 1) * np.sqrt([[2], [5], [7]]) % 1
     tilt, (swing, nod) = np.arccos(1 - 2 * shares[0]), 2 * shares[1:] - 1
     spin = 10 * np.sqrt((np.arange(TOPS) + 0.5) / TOPS)

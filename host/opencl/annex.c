@@ -77,11 +77,11 @@ static void close_annex(tt_annex *annex)
     free(self);
 }
 
-static tt_status build(annexed *self, const char *source, tt_watcher watcher, tt_error *error)
+static tt_status build(annexed *self, const char *source, tt_poll poll, tt_error *error)
 {
     const tt_queue *queue = self->queue;
     tt_lock lock;
-    TT_TRY(tt_program_lock(&queue->device, watcher, &lock, error));
+    TT_TRY(tt_program_lock(&queue->device, poll, &lock, error));
     const tt_status status = tt_program_compile(queue->context, &queue->device, source,
                                                 TT_OPENCL_OPTIONS, &self->program, error);
     tt_cache_unlock(&lock);
@@ -89,7 +89,7 @@ static tt_status build(annexed *self, const char *source, tt_watcher watcher, tt
 }
 
 tt_status tt_opencl_annex(const tt_queue *queue, cl_mem inputs, cl_mem outputs, const char *source,
-                          tt_watcher watcher, tt_annex **annex, tt_error *error)
+                          tt_poll poll, tt_annex **annex, tt_error *error)
 {
     annexed *self = calloc(1, sizeof *self);
     if (!self)
@@ -105,7 +105,7 @@ tt_status tt_opencl_annex(const tt_queue *queue, cl_mem inputs, cl_mem outputs, 
         .run = run,
         .close = close_annex,
     };
-    const tt_status status = build(self, source, watcher, error);
+    const tt_status status = build(self, source, poll, error);
     if (status == TT_OK)
         *annex = &self->base;
     else

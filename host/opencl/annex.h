@@ -5,6 +5,6 @@
 #include "host/opencl/queue.h"
 
 tt_status tt_opencl_annex(const tt_queue *queue, cl_mem inputs, cl_mem outputs, const char *source,
-                          tt_watcher watcher, tt_annex **annex, tt_error *error);
+                          tt_poll poll, tt_annex **annex, tt_error *error);
 
 #endif

@@ -130,12 +130,12 @@ static tt_status swap_members(tt_backend *backend, const tt_swap *swaps, size_t 
     return tt_queue_run(&self->queue, &self->entries[SWAP_MEMBERS], count, error);
 }
 
-static tt_status open_annex(tt_backend *backend, const char *source, tt_watcher watcher,
-                            tt_annex **annex, tt_error *error)
+static tt_status open_annex(tt_backend *backend, const char *source, tt_poll poll, tt_annex **annex,
+                            tt_error *error)
 {
     const opencl *self = (opencl *)backend;
-    return tt_opencl_annex(&self->queue, self->memory[INPUTS], self->memory[OUTPUTS], source,
-                           watcher, annex, error);
+    return tt_opencl_annex(&self->queue, self->memory[INPUTS], self->memory[OUTPUTS], source, poll,
+                           annex, error);
 }
 
 static void close_opencl(tt_backend *backend)
@@ -165,7 +165,7 @@ static tt_status connect_to(opencl *self, const tt_device *device, const tt_targ
 {
     TT_TRY(tt_queue_open(&self->queue, device, error));
     tt_lock lock;
-    TT_TRY(tt_program_lock(device, target->watcher, &lock, error));
+    TT_TRY(tt_program_lock(device, target->poll, &lock, error));
     tt_status status =
         tt_program_build(self->queue.context, device, target, kernel, &self->program, error);
     if (status == TT_OK)

@@ -92,13 +92,12 @@ tt_status tt_program_shape(cl_context context, cl_command_queue queue, cl_progra
     return tt_opencl_check(code, "run a kernel", error);
 }
 
-tt_status tt_program_lock(const tt_device *device, tt_watcher watcher, tt_lock *lock,
-                          tt_error *error)
+tt_status tt_program_lock(const tt_device *device, tt_poll poll, tt_lock *lock, tt_error *error)
 {
     tt_path cache;
     lock->file = -1;
     if (!strstr(device->platform_name, "Portable Computing Language") ||
         tt_cache_find(&cache, NULL) != TT_OK)
         return TT_OK;
-    return tt_cache_lock(&cache, "pocl", watcher, lock, error);
+    return tt_cache_lock(&cache, "pocl", poll, lock, error);
 }

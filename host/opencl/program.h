@@ -2,7 +2,7 @@
 #ifndef TT_HOST_OPENCL_PROGRAM_H
 #define TT_HOST_OPENCL_PROGRAM_H
 
-#include "host/compile/cache.h"
+#include "host/jit/cache.h"
 #include "host/opencl/device.h"
 
 /* A work-item takes width x packs members. */
@@ -27,7 +27,6 @@ tt_status tt_program_shape(cl_context context, cl_command_queue queue, cl_progra
 
 /* PoCL can crash when processes fill its cache at once. It compiles when a program is built and at
  * each kernel's first launch, so hold this lock then. On other platforms it holds nothing. */
-tt_status tt_program_lock(const tt_device *device, tt_watcher watcher, tt_lock *lock,
-                          tt_error *error);
+tt_status tt_program_lock(const tt_device *device, tt_poll poll, tt_lock *lock, tt_error *error);
 
 #endif

@@ -78,7 +78,7 @@ tt_status tt_queue_run(const tt_queue *queue, tt_routine *routine, size_t items,
 {
     tt_lock lock = {.file = -1};
     if (!routine->launched)
-        TT_TRY(tt_program_lock(&queue->device, (tt_watcher){0}, &lock, error));
+        TT_TRY(tt_program_lock(&queue->device, (tt_poll){0}, &lock, error));
     routine->launched = true;
 
     const size_t whole = tt_round_up(items, routine->group);

@@ -5,7 +5,7 @@
 #ifndef TT_KERNELS_MATH_CHORD_H
 #define TT_KERNELS_MATH_CHORD_H
 
-#include "kernels/portable.h"
+#include "kernels/platform.h"
 
 /* Terms go in pairs, which halves the chain of dependent operations for one more product. */
 INLINE real tt_chord(real x)

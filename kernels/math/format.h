@@ -3,7 +3,7 @@
 #ifndef TT_KERNELS_MATH_FORMAT_H
 #define TT_KERNELS_MATH_FORMAT_H
 
-#include "kernels/portable.h"
+#include "kernels/platform.h"
 
 #define TT_FRACTION_BITS BY_PRECISION(52, 23)
 #define TT_SIGN_PLACE BY_PRECISION(63, 31)

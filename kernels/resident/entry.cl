@@ -15,7 +15,7 @@ INLINE GLOBAL double *column_of(columns all, tt_u64 input)
     return all.first + input * all.stride;
 }
 
-#include "kernels/draws/sample.h"
+#include "kernels/sampling/sample.h"
 
 /* ---- Before the start. A work-item takes a lane. ---- */
 
@@ -56,21 +56,21 @@ INLINE double output_of(reported member, tt_u64 output)
 }
 
 /* Puts the study's columns in the members' own order. */
-__kernel void gather(tt_errand e, GLOBAL const tt_column *sources, GLOBAL const double *inputs,
-                     GLOBAL const double *outputs, GLOBAL const double *places,
-                     GLOBAL double *values)
+__kernel void gather(tt_errand e, GLOBAL const tt_column_source *sources,
+                     GLOBAL const double *inputs, GLOBAL const double *outputs,
+                     GLOBAL const double *places, GLOBAL double *values)
 {
     const tt_u64 i = get_global_id(0);
     if (i >= e.count)
         return;
     const reported member = {outputs, e.moved ? (tt_u64)places[i] : i, e.stride, e.single};
-    const double fate = output_of(member, TT_OUT_STATUS);
-    const double time = tt_time_of_end(e.clock, fate, output_of(member, TT_OUT_STEPS),
+    const double status = output_of(member, TT_OUT_STATUS);
+    const double time = tt_time_of_end(e.clock, status, output_of(member, TT_OUT_STEPS),
                                        output_of(member, TT_OUT_FRACTION));
-    values[TT_VALUE_FATE * e.stride + i] = fate;
-    values[TT_VALUE_WEIGHT * e.stride + i] = !TT_HAS_FAILED(fate);
+    values[TT_VALUE_STATUS * e.stride + i] = status;
+    values[TT_VALUE_WEIGHT * e.stride + i] = !TT_HAS_FAILED(status);
     for (tt_u64 c = 0; c < e.column_count; c++) {
-        const tt_column source = sources[c];
+        const tt_column_source source = sources[c];
         double x = source.output == TT_OUT_STEPS ? time : output_of(member, source.output);
         if (source.rate != 0)
             x = tt_mean_rate(inputs[(TT_IN_MODEL + source.start) * e.stride + i], x,
@@ -121,7 +121,8 @@ __kernel void spread(tt_errand e, GLOBAL double *values, GLOBAL double *sums)
     const tt_leaf leaf = leaf_from(e, values, start);
     GLOBAL tt_leaf_head *head = head_of(e, sums, start);
     if (c == e.column_count) {
-        tt_call_roll(values + TT_VALUE_FATE * e.stride + start, leaf.first, leaf.size, &head->roll);
+        tt_count_statuses(values + TT_VALUE_STATUS * e.stride + start, leaf.first, leaf.size,
+                          &head->by_status);
         tt_sum_replicates(leaf, leaf.weights, head->counts);
         return;
     }
@@ -143,6 +144,6 @@ __kernel void multiply(tt_errand e, GLOBAL const double *values, GLOBAL double *
     GLOBAL tt_spread *spreads = (GLOBAL tt_spread *)(head_of(e, sums, start) + 1);
     GLOBAL double *products = (GLOBAL double *)(spreads + e.column_count);
     products[tt_pair_place(late, early)] =
-        tt_dot(departures + late * e.stride, departures + early * e.stride,
-               leaf_from(e, values, start).size);
+        tt_sum_products(departures + late * e.stride, departures + early * e.stride,
+                        leaf_from(e, values, start).size);
 }

@@ -20,14 +20,14 @@ typedef struct tt_errand {
 
 /* The rows of the gathered values. */
 enum {
-    TT_VALUE_FATE,
+    TT_VALUE_STATUS,
     TT_VALUE_WEIGHT,
     TT_VALUE_COLUMNS
 };
 
 /* One leaf's sums begin so. Each column's spread follows, and then the products. */
 typedef struct tt_leaf_head {
-    tt_roll roll;
+    tt_status_counts by_status;
     double counts[TT_REPLICATES];
 } tt_leaf_head;
 

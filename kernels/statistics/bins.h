@@ -2,7 +2,7 @@
 #ifndef TT_KERNELS_STATISTICS_BINS_H
 #define TT_KERNELS_STATISTICS_BINS_H
 
-#include "kernels/portable.h"
+#include "kernels/platform.h"
 #include "kernels/statistics/layout.h"
 
 #define TT_ORDINAL_SIGN ((tt_u64)1 << 63)

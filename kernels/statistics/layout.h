@@ -2,13 +2,13 @@
 #ifndef TT_KERNELS_STATISTICS_LAYOUT_H
 #define TT_KERNELS_STATISTICS_LAYOUT_H
 
-#include "kernels/draws/recipe.h"
 #include "kernels/launch.h"
+#include "kernels/sampling/recipe.h"
 
-/* How many members have each fate, and the first that does. */
-typedef struct tt_roll {
-    tt_u64 counts[TT_FATES], firsts[TT_FATES];
-} tt_roll;
+/* How many members have each status, and the first that does. */
+typedef struct tt_status_counts {
+    tt_u64 counts[TT_STATUSES], firsts[TT_STATUSES];
+} tt_status_counts;
 
 /* The mean is origin + shift. The origin is a member's own value, so a large mean costs no digits.
  */

@@ -5,7 +5,7 @@
 #ifndef TT_KERNELS_STATISTICS_LEAF_H
 #define TT_KERNELS_STATISTICS_LEAF_H
 
-#include "kernels/portable.h"
+#include "kernels/platform.h"
 #include "kernels/statistics/layout.h"
 
 enum {
@@ -49,7 +49,7 @@ INLINE partial sum_in_parts(GLOBAL const double *x, int size)
     return sums;
 }
 
-INLINE double tt_dot(GLOBAL const double *a, GLOBAL const double *b, int size)
+INLINE double tt_sum_products(GLOBAL const double *a, GLOBAL const double *b, int size)
 {
     partial sums = {{0}};
     const int whole = whole_rounds(size);
@@ -130,7 +130,7 @@ INLINE void tt_spread_leaf(tt_leaf leaf, double count, GLOBAL const double *valu
         x[i] -= leaf.weights[i] * shift;
     s->origin = origin;
     s->shift = shift;
-    s->squares = tt_dot(x, x, leaf.size);
+    s->squares = tt_sum_products(x, x, leaf.size);
     tt_sum_replicates(leaf, x, s->residuals);
 }
 
@@ -145,19 +145,19 @@ INLINE tt_u64 tt_pair_place(tt_u64 late, tt_u64 early)
     return late * (late - 1) / 2 + early;
 }
 
-/* Runs of one fate are the rule, so the counts are touched only where a run ends. */
-INLINE void tt_call_roll(GLOBAL const double *fates, tt_u64 first, tt_u64 size,
-                         GLOBAL tt_roll *roll)
+/* Runs of one status are the rule, so the counts are touched only where a run ends. */
+INLINE void tt_count_statuses(GLOBAL const double *statuses, tt_u64 first, tt_u64 size,
+                              GLOBAL tt_status_counts *by_status)
 {
-    for (int fate = 0; fate < TT_FATES; fate++)
-        roll->counts[fate] = roll->firsts[fate] = 0;
+    for (int status = 0; status < TT_STATUSES; status++)
+        by_status->counts[status] = by_status->firsts[status] = 0;
     for (tt_u64 i = 0, end = 0; i < size; i = end) {
-        const int fate = (int)fates[i];
-        while (++end < size && fates[end] == fates[i])
+        const int status = (int)statuses[i];
+        while (++end < size && statuses[end] == statuses[i])
             continue;
-        if (roll->counts[fate] == 0)
-            roll->firsts[fate] = first + i;
-        roll->counts[fate] += end - i;
+        if (by_status->counts[status] == 0)
+            by_status->firsts[status] = first + i;
+        by_status->counts[status] += end - i;
     }
 }
 

@@ -1,8 +1,8 @@
 teetotum_part(bench SOURCES bench.c cases.c counts.c rig.c USES tt_model)
 teetotum_kernel(tt_bench peak kernels/peak.h)
-teetotum_lagrangian(tt_bench swing kernels/lagrangian leapfrog)
-teetotum_lagrangian(tt_bench heavy_body kernels/body lie2 split6)
-teetotum_lagrangian(tt_bench dart kernels/body lie2)
+teetotum_lagrangian(tt_bench swing kernels/methods/lagrangian leapfrog)
+teetotum_lagrangian(tt_bench heavy_body kernels/methods/body lie2 split6)
+teetotum_lagrangian(tt_bench dart kernels/methods/body lie2)
 
 add_executable(teetotum-bench main.c)
 target_link_libraries(teetotum-bench PRIVATE tt_bench)

@@ -20,7 +20,7 @@ enum {
 
 typedef struct bench {
     const tt_target *target;
-    tt_watcher watcher;
+    tt_poll poll;
     double peak; /* FMAs in a nanosecond */
     tt_text *report;
 } bench;
@@ -76,7 +76,7 @@ static tt_status compare(const tt_rig *tested, const tt_rig *reference, double *
 
 static tt_status check(const tt_rig *tested, const tt_case *which, double *gap, tt_error *error)
 {
-    tt_rig reference = {.watcher = tested->watcher};
+    tt_rig reference = {.poll = tested->poll};
     tt_status status =
         tt_rig_open(&reference, which, &(tt_target){.threads = 1}, CHECKED_MEMBERS, error);
     if (status == TT_OK)
@@ -126,19 +126,18 @@ static tt_status measure_peak(bench *b, tt_rig *rig, tt_error *error)
     return TT_OK;
 }
 
-tt_status tt_bench_target(const tt_target *target, tt_watcher watcher, tt_text *report,
-                          tt_error *error)
+tt_status tt_bench_target(const tt_target *target, tt_poll poll, tt_text *report, tt_error *error)
 {
     if (tt_counted_cases != tt_case_count)
         return tt_fail(error, TT_SYSTEM_ERROR, "this build has cases that were never counted");
-    bench b = {target, watcher, 0, report};
-    tt_rig rig = {.watcher = watcher};
+    bench b = {target, poll, 0, report};
+    tt_rig rig = {.poll = poll};
     tt_status status = measure_peak(&b, &rig, error);
     tt_rig_close(&rig);
     tt_text_add(report, "%-11s %-13s %14s %9s %8s %9s   %s\n", "model", "method", "ns/member-step",
                 "GFLOP/s", "of peak", "of issue", "against one CPU thread in double");
     for (size_t i = 0; i < tt_case_count && status == TT_OK; i++) {
-        rig = (tt_rig){.watcher = watcher};
+        rig = (tt_rig){.poll = poll};
         status = bench_case(&b, &rig, i, error);
         tt_rig_close(&rig);
     }

@@ -4,7 +4,6 @@
 
 #include "host/batch.h"
 
-tt_status tt_bench_target(const tt_target *target, tt_watcher watcher, tt_text *report,
-                          tt_error *error);
+tt_status tt_bench_target(const tt_target *target, tt_poll poll, tt_text *report, tt_error *error);
 
 #endif

@@ -25,7 +25,7 @@ int main(int count, char **words)
     tt_text report = {0};
     tt_status status = read_target(count, words, &target, &error);
     if (status == TT_OK)
-        status = tt_bench_target(&target, (tt_watcher){0}, &report, &error);
+        status = tt_bench_target(&target, (tt_poll){0}, &report, &error);
     if (status == TT_OK && report.data)
         fputs(report.data, stdout);
     else if (status != TT_OK)

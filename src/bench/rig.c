@@ -49,7 +49,7 @@ static tt_spread_input spread_of(const tt_case *which, const tt_input *input)
     for (const tt_spread_input *spread = which->spreads; spread->input; spread++)
         if (strcmp(spread->input, input->label.name) == 0)
             return *spread;
-    return (tt_spread_input){input->label.name, input->fallback, input->fallback};
+    return (tt_spread_input){input->label.name, input->default_value, input->default_value};
 }
 
 /* Steps of an irrational size round a circle fill an interval evenly. */
@@ -75,7 +75,7 @@ tt_status tt_rig_open(tt_rig *rig, const tt_case *which, const tt_target *target
         TT_TRY(add_program(rig, which, model, &plan, error));
 
     tt_target watched = *target;
-    watched.watcher = rig->watcher;
+    watched.poll = rig->poll;
     TT_TRY(tt_backend_open(&watched, which->kernel, plan.program, &rig->backend, error));
     rig->members = members > 0 ? members : tt_batch_best_size(rig->backend, &plan, MEMBER_UNIT);
     TT_TRY(tt_batch_create(rig->backend, &plan, rig->members, &rig->batch, error));
@@ -96,15 +96,15 @@ void tt_rig_close(tt_rig *rig)
 tt_status tt_rig_advance(tt_rig *rig, uint64_t steps, tt_error *error)
 {
     rig->steps += steps;
-    return tt_batch_advance(rig->batch, rig->steps, rig->watcher, error);
+    return tt_batch_advance(rig->batch, rig->steps, rig->poll, error);
 }
 
 tt_status tt_rig_count_live(tt_rig *rig, size_t *live, tt_error *error)
 {
     TT_TRY(tt_batch_report(rig->batch, 0, error));
-    const double *fates = tt_batch_output(rig->batch, TT_OUT_STATUS);
+    const double *statuses = tt_batch_output(rig->batch, TT_OUT_STATUS);
     *live = 0;
     for (size_t i = 0; i < rig->members; i++)
-        *live += fates[i] == TT_FATE_OK;
+        *live += statuses[i] == TT_STATUS_OK;
     return TT_OK;
 }

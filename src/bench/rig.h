@@ -10,9 +10,9 @@ enum {
     TT_FIRST_STEPS = 128
 };
 
-/* Start from zeros and a watcher, and close it even if it fails to open. */
+/* Start from zeros and a poll, and close it even if it fails to open. */
 typedef struct tt_rig {
-    tt_watcher watcher;
+    tt_poll poll;
     tt_arena arena;
     tt_backend *backend;
     tt_batch *batch;

@@ -64,8 +64,8 @@ static void add_inputs(page *p, const tt_model *model)
         const tt_input *input = &model->inputs[i];
         begin_row(p, input->label.name);
         tt_text_add_padded(&p->text, input->label.unit, p->unit_width);
-        tt_text_add(&p->text, "%-*g %s%s\n", DEFAULT_WIDTH, input->fallback, input->label.meaning,
-                    ranges[input->range]);
+        tt_text_add(&p->text, "%-*g %s%s\n", DEFAULT_WIDTH, input->default_value,
+                    input->label.meaning, ranges[input->range]);
     }
 }
 

@@ -2,7 +2,7 @@
 #ifndef TT_MODEL_MODEL_H
 #define TT_MODEL_MODEL_H
 
-#include "model/phrase.h"
+#include "expression/phrase.h"
 
 #include <stdbool.h>
 
@@ -21,7 +21,7 @@ typedef struct tt_label {
 
 typedef struct tt_input {
     tt_label label;
-    double fallback; /* the default */
+    double default_value;
     tt_range range;
 } tt_input;
 

@@ -2,7 +2,7 @@
 #ifndef TT_MODEL_SYSTEM_H
 #define TT_MODEL_SYSTEM_H
 
-#include "model/expression/scope.h"
+#include "expression/scope.h"
 #include "model/lagrangian/lagrangian.h"
 
 typedef struct tt_system {

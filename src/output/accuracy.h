@@ -4,7 +4,7 @@
 
 #include "support/text.h"
 
-/* Errors are by the measure of ensemble/discrepancy.h, and infinite for members that are lost. */
+/* Errors are by the measure of analysis/discrepancy.h, and infinite for members that are lost. */
 typedef struct tt_accuracy {
     uint64_t tried; /* members that did not fail; if there are none, there is no estimate */
     uint64_t lost;  /* those whose results a shorter step changes altogether */

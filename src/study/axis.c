@@ -1,7 +1,7 @@
 #include "study/axis.h"
 
-#include "kernels/draws/inverse.h"
 #include "kernels/math/elementary.h"
+#include "kernels/sampling/inverse.h"
 #include "study/fields.h"
 
 #include <string.h>

@@ -4,7 +4,7 @@
 #define TT_STUDY_DESIGN_H
 
 #include "host/plan.h"
-#include "kernels/draws/recipe.h"
+#include "kernels/sampling/recipe.h"
 #include "model/model.h"
 #include "study/table.h"
 #include "support/arena.h"

@@ -1,6 +1,6 @@
 #include "study/fields.h"
 
-#include "model/expression.h"
+#include "expression/constant.h"
 #include "study/design.h"
 #include "support/lookalike.h"
 

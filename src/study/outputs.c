@@ -1,5 +1,5 @@
 /* The columns of the results: the model's own, and those that the key `record` adds. */
-#include "model/expression/parse.h"
+#include "expression/parse.h"
 #include "study/draft.h"
 #include "support/lookalike.h"
 

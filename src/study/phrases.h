@@ -2,7 +2,7 @@
 #ifndef TT_STUDY_PHRASES_H
 #define TT_STUDY_PHRASES_H
 
-#include "model/phrase.h"
+#include "expression/phrase.h"
 #include "support/yaml.h"
 
 /* A study may be freed before its design, so all that a model takes from a node is copied. */

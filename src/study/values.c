@@ -85,7 +85,7 @@ tt_status tt_draft_values(tt_draft *draft, tt_error *error)
     if (!draft->values || !draft->varying)
         return tt_fail_memory(error);
     for (size_t i = 0; i < count; i++)
-        draft->values[i].constant = design->model->inputs[i].fallback;
+        draft->values[i].constant = design->model->inputs[i].default_value;
 
     const tt_node *values = tt_draft_key(draft, "values");
     if (tt_is_given(values) && values->kind != TT_NODE_MAPPING)

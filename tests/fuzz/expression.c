@@ -3,10 +3,10 @@
 #include "literal.h"
 #include "target.h"
 
-#include "model/expression/derive.h"
-#include "model/expression/lift.h"
-#include "model/expression/lower.h"
-#include "model/expression/scope.h"
+#include "codegen/lift.h"
+#include "codegen/lower.h"
+#include "expression/derive.h"
+#include "expression/scope.h"
 #include "support/units.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
 #ifndef TT_TESTS_FUZZ_LITERAL_H
 #define TT_TESTS_FUZZ_LITERAL_H
 
-#include "model/expression/parse.h"
+#include "expression/parse.h"
 
 typedef struct fuzzy {
     double value;

@@ -11,7 +11,7 @@
 static tt_status look(tt_batch *batch, size_t members, uint64_t step, double fraction,
                       tt_error *error)
 {
-    TT_TRY(tt_batch_advance(batch, step, (tt_watcher){0}, error));
+    TT_TRY(tt_batch_advance(batch, step, (tt_poll){0}, error));
     TT_TRY(tt_batch_report(batch, fraction, error));
     for (size_t output = 0; output < tt_batch_output_count(batch); output++)
         for (size_t i = 0; i < members; i++)

@@ -249,7 +249,7 @@ TEST(a_summary_is_made_on_the_device_or_else_by_the_host)
 
 TEST(a_device_that_is_lost_while_it_sums_gives_no_summary)
 {
-    set("STAND_IN_LOST_AT", "clEnqueueReadBuffer 3"); /* the shape, the fates, and then strays */
+    set("STAND_IN_LOST_AT", "clEnqueueReadBuffer 3"); /* the shape, the statuses, and then strays */
     note_launches();
     assert_refused(MANY GPU, 1, "was lost");
     assert_int_equal(launches_of("gather").count, 1);

@@ -1,8 +1,8 @@
 /* Compiling at run time: the cache, and what can go wrong with it and with the compiler. */
 #include "testing.h"
 
-#include "host/compile/cache.h"
-#include "host/compile/module.h"
+#include "host/jit/cache.h"
+#include "host/jit/module.h"
 
 #include <fcntl.h>
 #include <glob.h>
@@ -18,14 +18,13 @@
     "#define march_start(...) (void)0\n#define march_advance(...) (void)0\n" \
     "#define march_report(...) (void)0\n"
 
-static tt_status load_watched(size_t inputs, tt_watcher watcher)
+static tt_status load_watched(size_t inputs, tt_poll poll)
 {
     char defines[64];
     snprintf(defines, sizeof defines, "#define INPUTS %zu", inputs);
     const tt_kernel kernel = {.defines = defines, .model = MODEL, .source = "kernels/launch.h"};
     tt_module module;
-    TT_TRY(tt_module_load(&kernel, TT_BASELINE, &(tt_target){.watcher = watcher}, &module,
-                          &test_error));
+    TT_TRY(tt_module_load(&kernel, TT_BASELINE, &(tt_target){.poll = poll}, &module, &test_error));
     const size_t found = module.code->shape.inputs;
     tt_module_close(&module);
     return found == inputs ? TT_OK : tt_fail(&test_error, TT_SYSTEM_ERROR, "the wrong code");
@@ -33,7 +32,7 @@ static tt_status load_watched(size_t inputs, tt_watcher watcher)
 
 static tt_status load(size_t inputs)
 {
-    return load_watched(inputs, (tt_watcher){0});
+    return load_watched(inputs, (tt_poll){0});
 }
 
 /* How many files match, and the first of them. */
@@ -178,7 +177,7 @@ static bool until_started(void *context, uint64_t step)
 TEST(an_interrupted_compile_leaves_nothing)
 {
     use_compiler("#!/bin/sh\ntouch \"$TMPDIR/litter\" started\nsleep 600\n");
-    assert_fails(load_watched(1, (tt_watcher){until_started, NULL}), TT_CANCELLED, "interrupted");
+    assert_fails(load_watched(1, (tt_poll){until_started, NULL}), TT_CANCELLED, "interrupted");
     assert_int_equal(find("cache/*", NULL), 0);
 }
 
@@ -186,7 +185,7 @@ TEST(the_wait_for_a_lock_can_be_interrupted)
 {
     tt_path cache;
     tt_lock held, wanted;
-    const tt_watcher impatient = {until_started, NULL};
+    const tt_poll impatient = {until_started, NULL};
     write_file("started", "");
     assert_ok(tt_cache_find(&cache, &test_error));
     assert_ok(tt_cache_lock(&cache, "name", impatient, &held, &test_error));

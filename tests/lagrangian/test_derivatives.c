@@ -1,7 +1,7 @@
 /* The compiler's algebra, on seeded random expressions. */
-#include "model/expression/derive.h"
-#include "model/expression/lower.h"
-#include "model/expression/scope.h"
+#include "codegen/lower.h"
+#include "expression/derive.h"
+#include "expression/scope.h"
 #include "support/text.h"
 #include "testing.h"
 

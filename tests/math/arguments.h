@@ -2,7 +2,7 @@
 #ifndef TT_TESTS_MATH_ARGUMENTS_H
 #define TT_TESTS_MATH_ARGUMENTS_H
 
-#include "kernels/portable.h"
+#include "kernels/platform.h"
 
 typedef struct {
     real x, y;

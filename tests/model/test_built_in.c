@@ -23,7 +23,7 @@ static void check_names(const tt_model *model, const tt_model *derived)
     assert_int_equal(model->quantity_count, derived->quantity_count);
     for (size_t i = 0; i < model->input_count; i++) {
         assert_string_equal(model->inputs[i].label.name, derived->inputs[i].label.name);
-        assert_same_bits(model->inputs[i].fallback, derived->inputs[i].fallback);
+        assert_same_bits(model->inputs[i].default_value, derived->inputs[i].default_value);
     }
     for (size_t i = 0; i < model->quantity_count; i++)
         assert_string_equal(model->quantities[i].name, derived->quantities[i].name);
@@ -58,7 +58,7 @@ static bool accepts(const tt_model *model, size_t input, double value)
 {
     double *inputs = calloc(model->input_count, sizeof *inputs);
     for (size_t i = 0; inputs && i < model->input_count; i++)
-        inputs[i] = i == input ? value : model->inputs[i].fallback;
+        inputs[i] = i == input ? value : model->inputs[i].default_value;
     const tt_status status = tt_lagrangian_check(model->lagrangian, inputs, NULL, &test_error);
     free(inputs);
     return status == TT_OK;

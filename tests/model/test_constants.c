@@ -1,4 +1,4 @@
-#include "model/expression.h"
+#include "expression/constant.h"
 #include "testing.h"
 
 #include <math.h>

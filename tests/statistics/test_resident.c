@@ -1,7 +1,7 @@
 /* Members that stay on a device have the statistics that the host gives them, bit for bit. */
-#include "ensemble/resident/resident.h"
-#include "ensemble/statistics/tree.h"
+#include "run/resident/resident.h"
 #include "running.h"
+#include "statistics/tree.h"
 #include "support/sizes.h"
 
 #include <stdlib.h>
@@ -19,18 +19,18 @@ typedef struct rig {
     tt_design *design;
     tt_backend *backend;
     tt_group group;
-    tt_tally *tally;
+    tt_accumulator *accumulator;
     tt_resident *resident;
 } rig;
 
 /* A few members get few bins, which they too outgrow. */
-static tt_tally *new_tally(const tt_design *design)
+static tt_accumulator *new_accumulator(const tt_design *design)
 {
-    tt_tally *tally = NULL;
-    assert_ok(tt_tally_create(design, false, &tally, &test_error));
+    tt_accumulator *accumulator = NULL;
+    assert_ok(tt_accumulator_create(design, false, &accumulator, &test_error));
     for (size_t i = 0; design->members < 200 && i < design->output_count; i++)
-        tt_tally_histograms(tally)[i].most = 64;
-    return tally;
+        tt_accumulator_histograms(accumulator)[i].most = 64;
+    return accumulator;
 }
 
 static void open_rig(rig *r, const char *yaml, tt_precision precision, size_t chunk, bool resides)
@@ -44,10 +44,10 @@ static void open_rig(rig *r, const char *yaml, tt_precision precision, size_t ch
     assert_ok(tt_backend_open(&target, r->design->method->kernel, r->design->plan.program,
                               &r->backend, &test_error));
     assert_ok(tt_group_open(&r->group, r->design, r->backend, chunk, &test_error));
-    r->tally = new_tally(r->design);
+    r->accumulator = new_accumulator(r->design);
     if (resides)
-        assert_ok(tt_resident_open(&r->group, r->backend, r->tally, (tt_watcher){0}, &r->resident,
-                                   &test_error));
+        assert_ok(tt_resident_open(&r->group, r->backend, r->accumulator, (tt_poll){0},
+                                   &r->resident, &test_error));
     assert_true(resides == (r->resident != NULL));
 }
 
@@ -56,26 +56,26 @@ static void run_chunk(rig *r, uint64_t first, size_t count)
     const tt_plan *plan = &r->design->plan;
     if (r->resident) {
         assert_ok(tt_resident_start(r->resident, first, count, &test_error));
-        assert_ok(tt_batch_advance(r->group.batch, plan->steps, (tt_watcher){0}, &test_error));
-        assert_ok(tt_resident_tally(r->resident, &test_error));
+        assert_ok(tt_batch_advance(r->group.batch, plan->steps, (tt_poll){0}, &test_error));
+        assert_ok(tt_resident_accumulator(r->resident, &test_error));
         return;
     }
     assert_ok(tt_group_sample(&r->group, 0, first, count, &test_error));
     assert_ok(tt_group_start(&r->group, first, count, &test_error));
-    assert_ok(tt_group_look(&r->group, tt_last_moment(plan), (tt_watcher){0}, &test_error));
-    assert_ok(tt_tally_results(r->tally, &r->group.chunk, &test_error));
+    assert_ok(tt_group_look(&r->group, tt_last_moment(plan), (tt_poll){0}, &test_error));
+    assert_ok(tt_accumulate_results(r->accumulator, &r->group.chunk, &test_error));
 }
 
 /* As a rank does, which empties its histograms while the device still has copies of them. */
-static void report(rig *r, tt_tally *total)
+static void report(rig *r, tt_accumulator *total)
 {
     tt_text packed = {0};
     if (r->resident)
         assert_ok(tt_resident_settle(r->resident, &test_error));
-    tt_tally_pack(r->tally, &packed);
-    tt_tally_clear(r->tally);
+    tt_accumulator_pack(r->accumulator, &packed);
+    tt_accumulator_clear(r->accumulator);
     tt_reader reader = tt_reader_of(&packed);
-    assert_ok(tt_tally_absorb(total, &reader, &test_error));
+    assert_ok(tt_accumulator_absorb(total, &reader, &test_error));
     tt_text_free(&packed);
 }
 
@@ -83,7 +83,7 @@ static tt_summary *summarize(const char *yaml, tt_precision precision, size_t ch
 {
     rig r;
     open_rig(&r, yaml, precision, chunk, resides);
-    tt_tally *total = new_tally(r.design);
+    tt_accumulator *total = new_accumulator(r.design);
     for (uint64_t first = 0; first < r.design->members; first += chunk) {
         run_chunk(&r, first, tt_least(r.design->members - first, chunk));
         if (resides && first / chunk % 7 == 6)
@@ -92,10 +92,10 @@ static tt_summary *summarize(const char *yaml, tt_precision precision, size_t ch
     report(&r, total);
     tt_summary *summary = NULL;
     assert_ok(tt_summary_create(r.design, &summary, &test_error));
-    assert_ok(tt_tally_finish(total, summary, &test_error));
-    tt_tally_free(total);
+    assert_ok(tt_accumulator_finish(total, summary, &test_error));
+    tt_accumulator_free(total);
     tt_resident_close(r.resident);
-    tt_tally_free(r.tally);
+    tt_accumulator_free(r.accumulator);
     tt_group_close(&r.group);
     tt_backend_close(r.backend);
     return summary;

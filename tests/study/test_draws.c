@@ -1,4 +1,4 @@
-#include "kernels/draws/random.h"
+#include "kernels/sampling/random.h"
 #include "studies.h"
 #include "study/draws/distribution.h"
 

@@ -1,4 +1,4 @@
-#include "kernels/top/layout.h"
+#include "kernels/methods/top/layout.h"
 #include "studies.h"
 #include "support/units.h"
 

@@ -1,6 +1,6 @@
 /* Each sampler's marginals and strata. */
-#include "kernels/draws/sobol.h"
 #include "kernels/math/normal_share.h"
+#include "kernels/sampling/sobol.h"
 #include "studies.h"
 #include "study/draws/moments.h"
 #include "study/draws/sobol.h"

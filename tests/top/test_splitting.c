@@ -119,13 +119,13 @@ TEST(precession_is_right_beside_a_pole)
 
 TEST(a_coarse_step_is_unresolved_and_overflow_is_diverged)
 {
-    static const char *const fates[] = {"ok", "unresolved", "unresolved", "diverged", "invalid"};
+    static const char *const statuses[] = {"ok", "unresolved", "unresolved", "diverged", "invalid"};
     write_file("tops.csv", "psi_dot_0,g,I1\n5,1,2\n500,1,2\n0,1e3,2\n1e200,1,2\n5,1,-2\n");
     for (int order = 2; order <= 8; order += 2) {
         sheet s = run_study(
             "", "{model: top, method: split%d, step: 0.1, duration: 1, table: tops.csv}", order);
-        for (size_t row = 0; row < TT_COUNT(fates); row++)
-            assert_string_equal(cell(&s, row, "status"), fates[row]);
+        for (size_t row = 0; row < TT_COUNT(statuses); row++)
+            assert_string_equal(cell(&s, row, "status"), statuses[row]);
         sheet_free(&s);
     }
 }

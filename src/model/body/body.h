@@ -2,7 +2,7 @@
 #ifndef TT_MODEL_BODY_BODY_H
 #define TT_MODEL_BODY_BODY_H
 
-#include "model/phrase.h"
+#include "expression/phrase.h"
 
 #include <stdbool.h>
 

@@ -14,7 +14,7 @@ tt_status tt_body_methods(const char *model_text, tt_arena *arena, tt_model *mod
         return tt_fail_memory(error);
     for (size_t i = 0; i < TT_COUNT(table); i++) {
         kernels[i].model = model_text;
-        kernels[i].source = tt_arena_print(arena, "kernels/body/%s.h", table[i].name);
+        kernels[i].source = tt_arena_print(arena, "kernels/methods/body/%s.h", table[i].name);
         if (!kernels[i].source)
             return tt_fail_memory(error);
         methods[i] = table[i];

@@ -4,7 +4,7 @@
 
 #include "model/lagrangian/methods.h"
 
-/* Each is the start of a tt_method, and has a stepper of its name in kernels/body. */
+/* Each is the start of a tt_method, and has a stepper of its name in kernels/methods/body. */
 #define TT_BODY_LIE(accuracy, words, nanoseconds) \
     TT_METHOD("lie" #accuracy, accuracy, words),  \
         .cost = (nanoseconds),                    \

@@ -1,7 +1,7 @@
 #include "model/body/quaternion.h"
 
-#include "model/expression/algebra.h"
-#include "model/expression/vector.h"
+#include "expression/algebra.h"
+#include "expression/vector.h"
 
 #include <string.h>
 

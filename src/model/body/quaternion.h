@@ -2,7 +2,7 @@
 #ifndef TT_MODEL_BODY_QUATERNION_H
 #define TT_MODEL_BODY_QUATERNION_H
 
-#include "model/expression/graph.h"
+#include "expression/graph.h"
 
 void tt_quaternion_product(tt_graph *g, const tt_id *a, const tt_id *b, tt_id *out);
 

@@ -1,14 +1,14 @@
-/* A body as the text that kernels/body/model.h describes: in an inertial frame, with its switching
- * times found. */
+/* A body as the text that kernels/methods/body/model.h describes: in an inertial frame, with its
+ * switching times found. */
 #include "model/body/system.h"
 #include "model/lagrangian/system.h"
 
+#include "codegen/lift.h"
+#include "codegen/lower.h"
+#include "expression/algebra.h"
+#include "expression/derive.h"
+#include "expression/rewrite.h"
 #include "model/body/switches.h"
-#include "model/expression/algebra.h"
-#include "model/expression/derive.h"
-#include "model/expression/lift.h"
-#include "model/expression/lower.h"
-#include "model/expression/rewrite.h"
 
 #include <string.h>
 
@@ -173,7 +173,7 @@ tt_status tt_body_write(tt_system *s, tt_text *source, tt_error *error)
                              !s->text->body->free && !linear_power;
     tt_lower(g, results, OBSERVED + quantities);
 
-    tt_text_add(source, "#include \"kernels/body/model.h\"\n\n");
+    tt_text_add(source, "#include \"kernels/methods/body/model.h\"\n\n");
     tt_text_add(source, "enum { INPUTS = %zu, QUANTITIES = %zu, ENERGY = %zu, SWITCHES = %zu };\n",
                 s->text->parameters.count + tt_start_count(s->text), quantities, states,
                 switches.count);

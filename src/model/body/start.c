@@ -2,8 +2,8 @@
 #include "model/body/system.h"
 #include "model/lagrangian/system.h"
 
-#include "model/expression/algebra.h"
-#include "model/expression/rewrite.h"
+#include "expression/algebra.h"
+#include "expression/rewrite.h"
 
 #include <string.h>
 

@@ -2,10 +2,10 @@
  * linear in time, or is so on each side of other switches, the time is known from the start. */
 #include "model/body/switches.h"
 
-#include "kernels/body/layout.h"
-#include "model/expression/algebra.h"
-#include "model/expression/derive.h"
-#include "model/expression/rewrite.h"
+#include "expression/algebra.h"
+#include "expression/derive.h"
+#include "expression/rewrite.h"
+#include "kernels/methods/body/layout.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #ifndef TT_MODEL_BODY_SWITCHES_H
 #define TT_MODEL_BODY_SWITCHES_H
 
-#include "model/expression/graph.h"
+#include "expression/graph.h"
 
 enum {
     TT_MOST_SWITCHES = 64
@@ -14,8 +14,9 @@ typedef struct tt_switches {
     bool too_many;
 } tt_switches;
 
-/* Adds the roots' switches, and makes each choose its side by the phase of kernels/body/layout.h.
- * Answers whether that leaves no jump in time that is not located. */
+/* Adds the roots' switches, and makes each choose its side by the phase of
+ * kernels/methods/body/layout.h. Answers whether that leaves no jump in time that is not located.
+ */
 bool tt_locate_switches(tt_graph *g, tt_id *roots, size_t count, tt_switches *switches);
 
 #endif

@@ -1,9 +1,9 @@
 /* From a body's text to its loads and energy. */
 #include "model/body/system.h"
 
-#include "model/expression/algebra.h"
-#include "model/expression/derive.h"
-#include "model/expression/rewrite.h"
+#include "expression/algebra.h"
+#include "expression/derive.h"
+#include "expression/rewrite.h"
 
 #include <string.h>
 

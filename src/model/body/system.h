@@ -2,7 +2,7 @@
 #ifndef TT_MODEL_BODY_SYSTEM_H
 #define TT_MODEL_BODY_SYSTEM_H
 
-#include "kernels/body/layout.h"
+#include "kernels/methods/body/layout.h"
 #include "model/body/body.h"
 #include "model/body/quaternion.h"
 #include "model/system.h"
@@ -74,7 +74,7 @@ tt_status tt_body_check(tt_system *s, const double *values, const tt_place *plac
 
 bool tt_body_feels_velocity(tt_system *s, const double *inputs);
 
-/* Adds the text that kernels/body/model.h describes. */
+/* Adds the text that kernels/methods/body/model.h describes. */
 tt_status tt_body_write(tt_system *s, tt_text *source, tt_error *error);
 
 #endif

@@ -1,5 +1,5 @@
 /* Lays the graph out as instructions, in the four runs of kernels/program.h. */
-#include "model/expression/lower.h"
+#include "codegen/lower.h"
 #include "model/formula/formula.h"
 #include "model/lagrangian/lagrangian.h"
 #include "support/sizes.h"

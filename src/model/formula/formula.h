@@ -2,8 +2,8 @@
 #ifndef TT_MODEL_FORMULA_FORMULA_H
 #define TT_MODEL_FORMULA_FORMULA_H
 
+#include "expression/scope.h"
 #include "kernels/program.h"
-#include "model/expression/scope.h"
 #include "model/model.h"
 
 /* The scope has the model's inputs, quantities and definitions, and `t`. A quantity is the

@@ -1,6 +1,6 @@
 /* A condition as a margin: a continuous number that is above 0 just where the condition holds, so
  * that a root finder can locate the crossing and a search can tell how near it has come. */
-#include "model/expression/algebra.h"
+#include "expression/algebra.h"
 #include "model/formula/formula.h"
 
 #include <float.h>

@@ -1,8 +1,8 @@
 /* From a Lagrangian's text to a model's description. */
+#include "expression/constant.h"
+#include "expression/rewrite.h"
 #include "model/body/methods.h"
 #include "model/body/system.h"
-#include "model/expression.h"
-#include "model/expression/rewrite.h"
 #include "model/lagrangian/methods.h"
 #include "model/lagrangian/system.h"
 #include "support/suggest.h"
@@ -60,7 +60,7 @@ static void label_body(draft *d, const char **names)
             (tt_label){names[states + i], label.unit,
                        kept(d, tt_arena_print(d->arena, "%s, at the start", label.meaning))};
     }
-    starts[0].fallback = 1; /* qw */
+    starts[0].default_value = 1; /* qw */
     d->model->attitude = TT_QUATERNION;
     d->model->meaning = d->text->body->free ? "a free rigid body" : "a rigid body on a pivot";
     d->model->conventions = "the quaternion is scalar first and takes body axes to world axes; z "
@@ -83,8 +83,8 @@ static tt_status read_parameters(draft *d, tt_error *error)
         const tt_phrase *parameter = &d->text->parameters.items[i];
         d->inputs[i].label =
             (tt_label){parameter->name, unit_of(d, parameter->name, ""), "parameter"};
-        TT_TRY(tt_expression_constant(parameter->text, parameter->place, &d->inputs[i].fallback,
-                                      error));
+        TT_TRY(tt_expression_constant(parameter->text, parameter->place,
+                                      &d->inputs[i].default_value, error));
     }
     return TT_OK;
 }
@@ -110,7 +110,8 @@ static tt_status read_start(draft *d, const tt_phrase *start, bool *given, tt_er
             return tt_fail_at(error, start->name_place, "the start of %s is given twice", name);
         given[i] = true;
         return tt_expression_constant(start->text, start->place,
-                                      &d->inputs[d->text->parameters.count + i].fallback, error);
+                                      &d->inputs[d->text->parameters.count + i].default_value,
+                                      error);
     }
     return tt_fail_at(error, start->name_place,
                       "'%s' is no part of the state, so it has no start; %s", start->name,

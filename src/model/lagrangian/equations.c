@@ -1,9 +1,9 @@
 #include "model/lagrangian/equations.h"
 
-#include "model/expression/algebra.h"
-#include "model/expression/derive.h"
-#include "model/expression/lower.h"
-#include "model/expression/rewrite.h"
+#include "codegen/lower.h"
+#include "expression/algebra.h"
+#include "expression/derive.h"
+#include "expression/rewrite.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* All that the steppers need of a system, derived: the results of each function in
- * kernels/lagrangian/model.h. */
+ * kernels/methods/lagrangian/model.h. */
 #ifndef TT_MODEL_LAGRANGIAN_EQUATIONS_H
 #define TT_MODEL_LAGRANGIAN_EQUATIONS_H
 

@@ -48,7 +48,7 @@ tt_status tt_lagrangian_feels_velocity(const tt_lagrangian *text, const double *
 /* Tells for each quantity whether it is known to have no jump or kink in time. */
 tt_status tt_lagrangian_find_smooth(const tt_lagrangian *text, bool *smooth, tt_error *error);
 
-/* The source that the kernels in kernels/lagrangian follow, to free(). */
+/* The source that the kernels in kernels/methods/lagrangian follow, to free(). */
 tt_status tt_lagrangian_source(const tt_lagrangian *text, char **source, tt_error *error);
 
 #endif

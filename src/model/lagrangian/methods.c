@@ -31,8 +31,8 @@ tt_status tt_lagrangian_methods(const char *model_text, bool explicit_leapfrog, 
     for (size_t i = 0; i < TT_COUNT(generic); i++) {
         const bool leaps = explicit_leapfrog && strcmp(generic[i].name, "trapezoid") == 0;
         kernels[i].model = model_text;
-        kernels[i].source =
-            tt_arena_print(arena, "kernels/lagrangian/%s.h", leaps ? "leapfrog" : generic[i].name);
+        kernels[i].source = tt_arena_print(arena, "kernels/methods/lagrangian/%s.h",
+                                           leaps ? "leapfrog" : generic[i].name);
         if (!kernels[i].source)
             return tt_fail_memory(error);
         methods[i] = generic[i];

@@ -5,7 +5,7 @@
 #include "model/model.h"
 #include "support/arena.h"
 
-/* Each is the start of a tt_method, and has a stepper of its name in kernels/lagrangian. */
+/* Each is the start of a tt_method, and has a stepper of its name in kernels/methods/lagrangian. */
 #define TT_METHOD(called, accuracy, words) \
     .name = (called), .order = (accuracy), .meaning = "order " #accuracy "; " words
 

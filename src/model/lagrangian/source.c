@@ -1,5 +1,5 @@
-/* A system in coordinates as the text that kernels/lagrangian/model.h describes. */
-#include "model/expression/lift.h"
+/* A system in coordinates as the text that kernels/methods/lagrangian/model.h describes. */
+#include "codegen/lift.h"
 #include "model/lagrangian/equations.h"
 
 void tt_coordinates_write(tt_system *s, tt_text *source, bool *explicit_leapfrog)
@@ -10,7 +10,8 @@ void tt_coordinates_write(tt_system *s, tt_text *source, bool *explicit_leapfrog
     tt_equations_derive(s, &e);
     *explicit_leapfrog = e.explicit_leapfrog;
 
-    tt_text_add(source, "#include \"kernels/lagrangian/model.h\"\n\n#define COORDINATES %zu\n\n",
+    tt_text_add(source,
+                "#include \"kernels/methods/lagrangian/model.h\"\n\n#define COORDINATES %zu\n\n",
                 n);
     tt_text_add(source, "enum { PARAMETERS = %zu, OBSERVABLES = %zu, STEADY = %u, CYCLIC = %u };\n",
                 s->text->parameters.count, observables, e.steady, e.cyclic);

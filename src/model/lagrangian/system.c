@@ -1,9 +1,9 @@
 #include "model/lagrangian/system.h"
 
+#include "expression/algebra.h"
+#include "expression/derive.h"
+#include "expression/parse.h"
 #include "model/body/system.h"
-#include "model/expression/algebra.h"
-#include "model/expression/derive.h"
-#include "model/expression/parse.h"
 #include "support/suggest.h"
 
 #include <string.h>

@@ -17,8 +17,8 @@ tt_status tt_system_check(tt_system *system, const double *inputs, const tt_plac
 tt_place tt_place_to_blame(tt_system *system, tt_id condition, const tt_place *places,
                            tt_place otherwise);
 
-/* Adds the text that kernels/lagrangian/model.h describes, and tells whether the trapezoid rule is
- * explicit for this model. */
+/* Adds the text that kernels/methods/lagrangian/model.h describes, and tells whether the trapezoid
+ * rule is explicit for this model. */
 void tt_coordinates_write(tt_system *system, tt_text *source, bool *explicit_leapfrog);
 
 size_t tt_state_count(const tt_lagrangian *text);

@@ -3,8 +3,8 @@
  * no digits. The results decide draws, so all of it is in our own arithmetic. */
 #include "study/draws/moments.h"
 
-#include "kernels/draws/convert.h"
 #include "kernels/math/exp_log.h"
+#include "kernels/sampling/convert.h"
 
 enum {
     NODES_IN_A_UNIT = 128,

@@ -13,7 +13,7 @@ static inline double *column_of(columns all, uint64_t input)
     return all.of_inputs[input] + all.from;
 }
 
-#include "kernels/draws/sample.h"
+#include "kernels/sampling/sample.h"
 
 const char *const tt_sampler_names[] = {"random", "lhs", "sobol", NULL};
 

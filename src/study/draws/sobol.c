@@ -1,6 +1,6 @@
 #include "study/draws/sobol.h"
 
-#include "kernels/draws/sobol.h"
+#include "kernels/sampling/sobol.h"
 
 static void find_directions(const tt_sobol_seed *seed, uint64_t *directions)
 {

@@ -2,7 +2,7 @@
 #ifndef TT_STUDY_DRAWS_SOBOL_H
 #define TT_STUDY_DRAWS_SOBOL_H
 
-#include "kernels/draws/recipe.h"
+#include "kernels/sampling/recipe.h"
 
 #include <stddef.h>
 

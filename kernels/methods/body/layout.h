@@ -1,0 +1,30 @@
+/* Where things are in the arrays that a generated body and its steppers exchange. */
+#ifndef TT_KERNELS_METHODS_BODY_LAYOUT_H
+#define TT_KERNELS_METHODS_BODY_LAYOUT_H
+
+/* A point. */
+enum {
+    AT_ROTATION = 0, /* the attitude as a matrix, by rows */
+    AT_POSITION = 9,
+    AT_QUATERNION = 12,
+    AT_TIME = 16,
+    /* A time inside the stretch between two switches that is being stepped. It alone decides which
+     * side of a switch the loads are on, so a substep may overshoot the stretch. */
+    AT_PHASE = 17,
+    AT_PLACED = 18
+};
+
+/* What model_begin gives. */
+enum {
+    BEGIN_ALLOWED = 0, /* 1 if the inputs are possible: mass, inertia, attitude and requirements */
+    BEGIN_MASS = 1,
+    BEGIN_INERTIA = 2,     /* the tensor, by rows */
+    BEGIN_QUATERNION = 11, /* of unit length */
+    BEGIN_POSITION = 15,
+    BEGIN_OMEGA = 18,
+    BEGIN_VELOCITY = 21,
+    BEGIN_LEVER = 24,   /* if ONLY_WEIGHT, the torque is the upward direction crossed with this */
+    BEGIN_SWITCHES = 27 /* in no order; any may be outside the run, infinite or NaN */
+};
+
+#endif

@@ -1,0 +1,196 @@
+/* Variational steps along a straight line, by Newton's method.
+ *
+ * The path is q + c h v for c from 0 to 1, and the discrete Lagrangian is a quadrature of L along
+ * it, with nodes c and weights b. The forced discrete Euler-Lagrange equations are then
+ *
+ *   p0 = sum b (P - (1 - c) h F)      solved for v
+ *   q1 = q0 + h v
+ *   p1 = p0 + h sum b F
+ *
+ * The including file gives NODES, NODE and WEIGHT. */
+#ifndef TT_KERNELS_METHODS_LAGRANGIAN_CHORD_H
+#define TT_KERNELS_METHODS_LAGRANGIAN_CHORD_H
+
+#define SOLVES_EACH_STEP
+#include "kernels/methods/lagrangian/inspect.h"
+
+/* Past velocities, from whose extrapolation one Newton iteration is usually enough. */
+enum {
+    HISTORY = BY_PRECISION(8, 4)
+};
+
+/* A prediction that misses by more is of no use: the motion is not smooth on the scale of a step.
+ */
+#define ROUGH K(0x1p-7)
+
+typedef struct {
+    motion m;
+    lanes history[HISTORY - 2]
+                 [N]; /* those before m.recent, newest first; the oldest is needed no more */
+    lanes predicted[N];
+} method_state;
+
+typedef struct {
+    real guess[N], update[N];
+    point nodes[NODES];
+    step_rates by;
+} attempt;
+
+typedef struct {
+    attempt pack[TT_PACKS];
+} method_trial;
+
+INLINE void begin_steps(method_state *s, int i, const linearization *l)
+{
+    for (int j = 0; j < N; j++) {
+        s->predicted[j][i] = s->m.recent[j][i];
+        for (int age = 0; age < HISTORY - 2; age++)
+            s->history[age][j][i] = s->m.recent[j][i];
+    }
+}
+
+INLINE void place_nodes(const motion *m, int i, attempt *a)
+{
+    FOR (k, NODES) {
+        const real reach = splat(NODE[k]) * m->step[i];
+        place(m, i, a->guess, reach, reach, &a->nodes[k]);
+    }
+}
+
+/* A compiler may not drop a product with 0, so those that are known are skipped. */
+INLINE bool is_steady(int j)
+{
+    return (STEADY >> j) & 1;
+}
+
+/* Takes one node's share from the residual, and adds it to the Jacobian. */
+INLINE void add_node(const linearization *l, int k, real h, real *residual, real *jacobian)
+{
+    const real weight = splat(WEIGHT[k]);
+    const real kick = splat(WEIGHT[k] * (1 - NODE[k])) * h;
+    FOR (j, N)
+        residual[j] = mul_add(kick, l->forces[j], mul_add(-weight, l->momenta[j], residual[j]));
+    FOR (j, N * N) {
+        real share = weight * l->d_momenta[j];
+        if (!is_steady(j / N))
+            share = mul_add(-kick, l->d_forces[j], share);
+        jacobian[j] = k == 0 ? share : jacobian[j] + share;
+    }
+}
+
+/* One Newton iteration. The forces follow the update to first order, which spares an evaluation. */
+INLINE void iterate(const motion *m, int i, attempt *a, bool first)
+{
+    linearization l[NODES];
+    real jacobian[N * N];
+    real update[N];
+    FOR (j, N)
+        update[j] = m->p[j].high[i];
+    FOR (k, NODES) {
+        linearize(m, i, &a->nodes[k], a->guess, splat(NODE[k]) * m->step[i], &l[k]);
+        if (!first)
+            drop_infinite_slopes(&l[k]);
+        add_node(&l[k], k, m->step[i], update, jacobian);
+    }
+    FOR (j, N)
+        update[j] += m->p[j].low[i];
+#if COORDINATES == 3 && !TT_SINGLE
+    solve_three(jacobian, update);
+#else
+    solve(jacobian, update, N);
+#endif
+
+    FOR (j, N) {
+        a->update[j] = update[j];
+        a->by.velocity[j] = a->guess[j] + update[j];
+        FOR (k, NODES) {
+            real force = l[k].forces[j];
+            FOR (by, N)
+                if (!is_steady(j))
+                    force = mul_add(l[k].d_forces[j * N + by], update[by], force);
+            a->by.force[j] = k == 0 ? splat(WEIGHT[k]) * force
+                                    : mul_add(splat(WEIGHT[k]), force, a->by.force[j]);
+        }
+    }
+    a->by.power = K(0.0);
+    FOR (k, NODES)
+        a->by.power += splat(WEIGHT[k]) * power_at(m, i, &a->nodes[k], a->by.velocity);
+}
+
+/* A lane that has settled keeps its guess, so further iterations give it the same bits again. One
+ * that is rough starts afresh from its last velocity, lest a wild guess lead to another root. */
+OUT_OF_LINE bool persevere(const motion *m, int i, attempt *a, mask pending, real *status)
+{
+    const mask live = pending;
+    const mask rough = pending & is_rough(m, i, a->update, ROUGH);
+    for (int iteration = 2; iteration <= MOST_NEWTON_ITERATIONS && any_lane(pending); iteration++) {
+        for (int j = 0; j < N; j++) {
+            const real next = iteration == 2 ? pick(rough, m->recent[j][i], a->by.velocity[j])
+                                             : a->by.velocity[j];
+            a->guess[j] = pick(pending, next, a->guess[j]);
+        }
+        place_nodes(m, i, a);
+        iterate(m, i, a, false);
+        pending &= is_false(newton_settled(m, i, a->by.velocity, a->update, iteration));
+    }
+    const mask coarse = any_lane(rough) ? rough & is_chord_too_coarse(m, i, &a->by) : rough;
+    return judge(&a->by, live, pending, coarse, status);
+}
+
+/* The loops are short so that the processor can overlap the packs' long chains of operations. */
+INLINE bool method_solve(const method_state *s, const masks live, method_trial *t, lanes status)
+{
+    EACH (i) {
+        FOR (j, N)
+            t->pack[i].guess[j] = s->predicted[j][i];
+        place_nodes(&s->m, i, &t->pack[i]);
+    }
+    EACH (i)
+        iterate(&s->m, i, &t->pack[i], true);
+    bool failed = false;
+    EACH (i) {
+        const mask pending = live[i] & is_rough(&s->m, i, t->pack[i].update, NEWTON_SETTLED);
+        if (any_lane(pending))
+            failed |= persevere(&s->m, i, &t->pack[i], pending, &status[i]);
+    }
+    return failed;
+}
+
+/* The polynomial through the last values has binomial coefficients as its weights, one step on. */
+INLINE void remember(method_state *s, int i, int j, real velocity)
+{
+    scalar weight = HISTORY;
+    real sum = splat(weight) * velocity;
+    FOR (age, HISTORY - 1) {
+        const real older = age == 0 ? s->m.recent[j][i] : s->history[age - 1][j][i];
+        if (age > 0)
+            s->history[age - 1][j][i] = velocity;
+        velocity = older;
+        weight *= -(scalar)(HISTORY - 1 - age);
+        weight /= (scalar)(age + 2);
+        sum = mul_add(splat(weight), older, sum);
+    }
+    s->predicted[j][i] = sum;
+}
+
+INLINE void method_commit(method_state *s, const method_trial *t)
+{
+    EACH (i) {
+        FOR (j, N)
+            remember(s, i, j, t->pack[i].by.velocity[j]);
+        move_on(&s->m, i, &t->pack[i].by, t->pack[i].by.velocity);
+    }
+}
+
+/* The middle of the shorter step is (1 + fraction)/2 of a step on from that of the last. */
+INLINE void method_shorten(method_state *s, int i, real fraction)
+{
+    s->m.step[i] *= fraction;
+    for (int j = 0; j < N; j++)
+        s->predicted[j][i] +=
+            K(0.5) * (fraction - K(1.0)) * (s->predicted[j][i] - s->m.recent[j][i]);
+}
+
+#include "kernels/methods/lagrangian/method.h"
+
+#endif

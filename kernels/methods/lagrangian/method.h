@@ -1,0 +1,114 @@
+/* The part of march.h's contract that is the same for every stepper. A stepper defines
+ * method_state, with its motion as `m`, and begin_steps, to fill the rest; and then includes this
+ * file. */
+#ifndef TT_KERNELS_METHODS_LAGRANGIAN_METHOD_H
+#define TT_KERNELS_METHODS_LAGRANGIAN_METHOD_H
+
+#include "kernels/methods/lagrangian/inspect.h"
+
+INLINE void set_out(motion *m, int i, real step, const wide_lanes *given)
+{
+    real inputs[INPUTS];
+    real constants[CONSTANTS];
+    for (int j = 0; j < INPUTS; j++)
+        inputs[j] = wide_value(&given[j], i);
+    model_prepare(inputs, constants);
+    for (int j = 0; j < CONSTANTS; j++)
+        m->constants[j][i] = constants[j];
+    for (int j = 0; j < N; j++) {
+        wide_set(&m->q[j], i, wide_get(&given[PARAMETERS + j], i));
+        m->recent[j][i] = inputs[PARAMETERS + N + j];
+        m->fastest[j][i] = absolute(m->recent[j][i]);
+    }
+    wide_set(&m->time, i, widen(K(0.0)));
+    wide_set(&m->work, i, widen(K(0.0)));
+    m->step[i] = step;
+}
+
+/* About where the member is, at its latest velocities `v`. */
+INLINE void linearize_now(const motion *m, int i, real *v, point *here, linearization *l)
+{
+    for (int j = 0; j < N; j++)
+        v[j] = m->recent[j][i];
+    place_aside(m, i, v, K(0.0), K(0.0), here);
+    linearize_aside(m, i, here, v, K(0.0), l);
+}
+
+INLINE real method_start(method_state *s, int i, real step, const wide_lanes *given)
+{
+    motion *m = &s->m;
+    set_out(m, i, step, given);
+    real v[N];
+    point here;
+    linearization l;
+    linearize_now(m, i, v, &here, &l);
+    for (int j = 0; j < N; j++)
+        wide_set(&m->p[j], i, widen(l.momenta[j]));
+    begin_steps(s, i, &l);
+
+    real beginning[2 + N];
+    model_begin((const lanes *)m->constants, i, here.at, v, beginning);
+    const mask valid =
+        (beginning[0] == K(1.0)) & all_finite(l.momenta, N) & all_finite(l.forces, N);
+    pivots mass;
+    find_pivots(l.d_momenta, &mass);
+    m->energy_noise[i] = K(64.0) * ROUNDING * beginning[1 + N];
+    for (int j = 0; j < N; j++)
+        m->noise[j][i] = pick(
+            mass.definite, ROUNDING * step * beginning[1 + j] * absolute(mass.inverse[j]), K(0.0));
+    solve(l.d_momenta, l.momenta, N);
+    const mask singular = mass.singular | is_false(all_finite(l.momenta, N));
+    return pick(valid, pick(singular, STATUS(UNRESOLVED), STATUS(OK)), STATUS(INVALID));
+}
+
+INLINE void method_tidy(method_state *s)
+{
+    EACH (i) {
+        FOR (j, N) {
+            wide_fold(&s->m.q[j], i);
+            wide_fold(&s->m.p[j], i);
+        }
+        wide_fold(&s->m.time, i);
+        wide_fold(&s->m.work, i);
+    }
+}
+
+INLINE void method_observe(const method_state *s, tt_u64 wanted, wide_lanes *values)
+{
+    EACH (i) {
+        FOR (j, N)
+            wide_set(&values[j], i, wide_get(&s->m.q[j], i));
+        if (wanted >> N == 0)
+            continue;
+        real derived[QUANTITIES - N];
+        observe_motion(&s->m, i, derived);
+        for (int j = N; j < QUANTITIES; j++)
+            wide_set(&values[j], i, widen(derived[j - N]));
+    }
+}
+
+INLINE real method_energy(const method_state *s, int i)
+{
+    real derived[QUANTITIES - N];
+    observe_motion(&s->m, i, derived);
+    return (derived[N] - s->m.work.high[i]) - s->m.work.low[i];
+}
+
+/* An error in energy of half the greatest kinetic energy is no longer a small one: a step has
+ * struck something far too stiff, or passed through a jump in L, which exerts no force. */
+OUT_OF_LINE real method_energy_limit(const method_state *s, int i)
+{
+    const motion *m = &s->m;
+    real v[N];
+    point here;
+    linearization l;
+    linearize_now(m, i, v, &here, &l);
+    real limit = m->energy_noise[i];
+    for (int j = 0; j < N * N; j++)
+        limit += K(0.25) * absolute(l.d_momenta[j]) * m->fastest[j / N][i] * m->fastest[j % N][i];
+    return JUMPS_IN_TIME ? TT_INFINITY : limit;
+}
+
+#include "kernels/march.h"
+
+#endif

@@ -1,0 +1,33 @@
+/* The head of every generated model, and what the steppers can expect to follow it.
+ *
+ * A model defines COORDINATES and these facts:
+ *
+ *   PARAMETERS, OBSERVABLES   how many it has
+ *   CONSTANTS   values that are fixed for a member, and so computed once
+ *   PLACED      costly functions of position and time, computed once for each point
+ *   QUADRATIC   whether the momenta are linear in the velocities
+ *   HAS_POWER   whether anything changes the energy
+ *   JUMPS_IN_TIME   whether L may jump at some time, and the energy with it
+ *   STEADY      a bit for each coordinate whose force does not depend on the state
+ *   CYCLIC        a bit for each coordinate on which nothing depends
+ *
+ * Its functions write to `out`. `c` is a block's constants and `i` the pack. `at` is a point: the
+ * coordinates, the time, and then what model_place gives for those. With P = dL/dv, and F = dL/dq
+ * plus the applied forces:
+ *
+ *   model_prepare(given)           the constants, from the inputs
+ *   model_place(c, i, at, by)      the rest of a point; with an `anchor`, from one close to it
+ *   model_forces(c, i, at, v)      F
+ *   model_velocities(.., v, p)     a Newton iteration from v toward P = p, exact if QUADRATIC;
+ *                                  not finite unless the mass matrix dP/dv is positive definite
+ *   model_linearize(.., v, reach)  P, F, and the derivatives of each by v when q moves by reach v
+ *   model_power(.., v)             the rate at which the energy should change
+ *   model_observe(.., v)           the energy, then the observables
+ *   model_begin(.., v)             1 if a start meets the requirements; then what F and the energy
+ *                                  would be if none of their terms cancelled */
+#ifndef TT_KERNELS_METHODS_LAGRANGIAN_MODEL_H
+#define TT_KERNELS_METHODS_LAGRANGIAN_MODEL_H
+
+#include "kernels/generated.h"
+
+#endif

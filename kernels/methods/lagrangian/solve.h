@@ -1,0 +1,90 @@
+/* Small dense linear systems, one for each lane. Matrices are stored by rows. */
+#ifndef TT_KERNELS_METHODS_LAGRANGIAN_SOLVE_H
+#define TT_KERNELS_METHODS_LAGRANGIAN_SOLVE_H
+
+#include "kernels/platform.h"
+
+/* Unrolling costs the cube of the size, so it is only for a method that solves at every step. */
+#if defined(SOLVES_EACH_STEP) && COORDINATES <= 6
+#define UNROLL_SOLVE UNROLL
+#else
+#define UNROLL_SOLVE
+#endif
+
+INLINE void swap_where(mask chosen, real *a, real *b)
+{
+    const real first = *a;
+    *a = pick(chosen, *b, first);
+    *b = pick(chosen, first, *b);
+}
+
+/* Rows change places only for a much better pivot, which bounds growth and is seldom needed. */
+INLINE void choose_pivot(real *a, real *b, int size, int k)
+{
+    UNROLL_SOLVE
+    for (int r = k + 1; r < size; r++) {
+        const mask better = absolute(a[r * size + k]) > K(8.0) * absolute(a[k * size + k]);
+        if (!any_lane(better))
+            continue;
+        UNROLL_SOLVE
+        for (int j = k; j < size; j++)
+            swap_where(better, &a[k * size + j], &a[r * size + j]);
+        swap_where(better, &b[k], &b[r]);
+    }
+}
+
+/* Clears the column below a pivot, and leaves the pivot's inverse in its place. */
+INLINE void eliminate(real *a, real *b, int size, int k)
+{
+    const real inverse = K(1.0) / a[k * size + k];
+    a[k * size + k] = inverse;
+    UNROLL_SOLVE
+    for (int r = k + 1; r < size; r++) {
+        const real factor = a[r * size + k] * inverse;
+        UNROLL_SOLVE
+        for (int j = k + 1; j < size; j++)
+            a[r * size + j] = mul_add(-factor, a[k * size + j], a[r * size + j]);
+        b[r] = mul_add(-factor, b[k], b[r]);
+    }
+}
+
+/* Replaces b with the x for which a x = b, and spoils a. */
+INLINE void solve(real *a, real *b, int size)
+{
+    UNROLL_SOLVE
+    for (int k = 0; k < size; k++) {
+        choose_pivot(a, b, size, k);
+        eliminate(a, b, size, k);
+    }
+    UNROLL_SOLVE
+    for (int k = size - 1; k >= 0; k--) {
+        UNROLL_SOLVE
+        for (int j = k + 1; j < size; j++)
+            b[k] = mul_add(-a[k * size + j], b[j], b[k]);
+        b[k] *= a[k * size + k];
+    }
+}
+
+/* The same for three unknowns by cofactors: one division and no pivot to choose, where elimination
+ * waits on three divisions in turn. The cube of an entry must not overflow or vanish. */
+INLINE void solve_three(const real *a, real *b)
+{
+    real cofactors[9];
+    FOR (k, 9) {
+        const real *next = a + (k / 3 + 1) % 3 * 3;
+        const real *last = a + (k / 3 + 2) % 3 * 3;
+        cofactors[k] =
+            mul_add(next[(k + 1) % 3], last[(k + 2) % 3], -(next[(k + 2) % 3] * last[(k + 1) % 3]));
+    }
+    const real determinant =
+        mul_add(a[0], cofactors[0], mul_add(a[1], cofactors[1], a[2] * cofactors[2]));
+    const real inverse = pick(is_finite(determinant), K(1.0) / determinant, NOT_A_NUMBER);
+    real x[3];
+    FOR (j, 3)
+        x[j] =
+            mul_add(b[0], cofactors[j], mul_add(b[1], cofactors[3 + j], b[2] * cofactors[6 + j]));
+    FOR (j, 3)
+        b[j] = x[j] * inverse;
+}
+
+#endif

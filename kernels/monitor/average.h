@@ -1,0 +1,176 @@
+/* The mean and deviation of a signal over time.
+ *
+ * The trapezoid rule over whole steps errs only at its ends. With time in steps and running inward,
+ * each end lacks f'/12 - f(3)/720 + f(5)/30240 (Euler-Maclaurin). For methods above order 2 that is
+ * added, from the polynomial through seven points that divide the end step evenly. The same seven
+ * points integrate a last, partial step. */
+#ifndef TT_KERNELS_MONITOR_AVERAGE_H
+#define TT_KERNELS_MONITOR_AVERAGE_H
+
+#include "kernels/monitor/signal.h"
+
+/* Sums are of the departure from the first value, so that a large mean does not swamp the spread.
+ * Their unit is the first departure that is not 0, so that squares neither overflow nor vanish. */
+enum {
+    ORIGIN,
+    UNIT,
+    SUM,
+    SUM_LOW,
+    SQUARES,
+    SQUARES_LOW,
+    SUMS_ROWS
+};
+
+/* A report adds the end's terms to a copy, so that looking never changes a result. */
+enum {
+    RUNNING_SUMS = OWN_ROWS,
+    FINAL_SUMS = RUNNING_SUMS + SUMS_ROWS
+};
+
+enum {
+    END_CORRECTION,
+    PARTIAL_STEP,
+    RULE_PARTS = 6,
+    RULE_DENOMINATOR = 1680
+};
+
+CONSTANT short rule_weights[2][RULE_PARTS + 1] = {
+    {-483, -936, 2223, 272, -2169, 1368, -275},
+    {82, 432, 54, 544, 54, 432, 82},
+};
+
+INLINE bool is_average(tt_signal signal)
+{
+    return signal.kind == TT_RECORD_MEAN || signal.kind == TT_RECORD_STD;
+}
+
+INLINE void start_average(rows r)
+{
+    const rows sums = rows_after(r, RUNNING_SUMS);
+    for (int row = 0; row < SUMS_ROWS; row++)
+        EACH (i)
+            row_set(sums, row, i, K(0.0));
+    EACH (i)
+        row_set(sums, ORIGIN, i, row_get(r, NEXT, i));
+}
+
+INLINE void add_to_sum(rows sums, int row, int i, mask chosen, real term)
+{
+    const wide sum = wide_sum(row_get(sums, row, i), row_get(sums, row + 1, i) + term);
+    row_set_where(chosen, sums, row, i, sum.high);
+    row_set_where(chosen, sums, row + 1, i, sum.low);
+}
+
+/* Leaves alone a member whose weight is 0. */
+OUT_OF_LINE void add_to_sums(rows sums, const lanes value, const lanes weight)
+{
+    EACH (i) {
+        const mask chosen = weight[i] != K(0.0);
+        const real gap = value[i] - row_get(sums, ORIGIN, i);
+        const real known = row_get(sums, UNIT, i);
+        const real unit = pick(known == K(0.0), absolute(gap), known);
+        const real departure = pick(unit == K(0.0), K(0.0), gap / unit);
+        const real term = weight[i] * departure;
+        row_set_where(chosen, sums, UNIT, i, unit);
+        add_to_sum(sums, SUM, i, chosen, term);
+        add_to_sum(sums, SQUARES, i, chosen, term * departure);
+    }
+}
+
+INLINE void note_average(rows r, const masks live)
+{
+    lanes value;
+    lanes weight;
+    EACH (i) {
+        value[i] = row_get(r, NEXT, i);
+        weight[i] = pick(live[i], K(1.0), K(0.0));
+        row_set_where(live[i], r, LAST, i, value[i]);
+    }
+    add_to_sums(rows_after(r, RUNNING_SUMS), value, weight);
+}
+
+/* Adds a rule over `span` of a step from the stored member, to one set of every average's sums. */
+OUT_OF_LINE void apply_rule(const watch *w, int rule, const lanes span, int sums)
+{
+    masks counted;
+    EACH (i)
+        counted[i] = span[i] != K(0.0);
+    if (w->script.program->berth_count == w->record_count || !any_member(counted))
+        return;
+    for (int part = 0; part <= RULE_PARTS; part++) {
+        const real along = splat((scalar)part / (scalar)RULE_PARTS);
+        const real share = splat((scalar)rule_weights[rule][part] / (scalar)RULE_DENOMINATOR);
+        lanes fraction;
+        lanes weight;
+        EACH (i) {
+            fraction[i] = along * span[i];
+            weight[i] = share * absolute(span[i]);
+        }
+        probe(w, w->state, fraction);
+        for (int k = 0; k < w->record_count; k++) {
+            lanes value;
+            read_probe(w, k, value);
+            if (is_average(signal_at(w, k)))
+                add_to_sums(rows_after(signal_rows(w, k), sums), value, weight);
+        }
+    }
+}
+
+INLINE void correct_first_ends(const watch *w, const masks live)
+{
+    lanes span;
+    EACH (i)
+        span[i] = pick(live[i], K(1.0), K(0.0));
+    apply_rule(w, END_CORRECTION, span, RUNNING_SUMS);
+}
+
+/* The running sums count the whole of the last value, and the trapezoid rule half of it. */
+INLINE void copy_sums(rows r)
+{
+    for (int row = 0; row < SUMS_ROWS; row++)
+        EACH (i)
+            row_set(r, FINAL_SUMS + row, i, row_get(r, RUNNING_SUMS + row, i));
+    lanes value;
+    lanes weight;
+    EACH (i) {
+        value[i] = row_get(r, LAST, i);
+        weight[i] = K(-0.5);
+    }
+    add_to_sums(rows_after(r, FINAL_SUMS), value, weight);
+}
+
+/* Completes every average's final sums, to a fraction past the stored member. */
+INLINE void finish_sums(const watch *w, const masks sound, const lanes fraction)
+{
+    for (int k = 0; k < w->record_count; k++)
+        if (is_average(signal_at(w, k)))
+            copy_sums(signal_rows(w, k));
+    const rows state = w->state;
+    lanes back;
+    EACH (i)
+        back[i] = pick(sound[i] & (steps_and(state, i, K(0.0)) > K(0.0)), K(-1.0), K(0.0));
+    if (ORDER > 2)
+        apply_rule(w, END_CORRECTION, back, FINAL_SUMS);
+    apply_rule(w, PARTIAL_STEP, fraction, FINAL_SUMS);
+}
+
+INLINE void finish_average(const watch *w, int k, const lanes fraction, lanes value)
+{
+    const rows sums = rows_after(signal_rows(w, k), FINAL_SUMS);
+    const rows state = w->state;
+    lanes deviation;
+    EACH (i) {
+        const real steps = steps_and(state, i, fraction[i]);
+        const real span = pick(steps > K(0.0), steps, K(1.0));
+        const real unit = row_get(sums, UNIT, i);
+        const real mean = row_get(sums, SUM, i) / span;
+        const real variance = mul_add(-mean, mean, row_get(sums, SQUARES, i) / span);
+        value[i] = mul_add(unit, mean, row_get(sums, ORIGIN, i));
+        deviation[i] = unit * square_root(greater(K(0.0), variance));
+    }
+    if (signal_at(w, k).kind == TT_RECORD_STD)
+        EACH (i)
+            value[i] = deviation[i];
+}
+
+#endif

@@ -1,0 +1,28 @@
+/* Writing part of a graph as the statements of a kernel. No text of the user's is in a graph. */
+#ifndef TT_CODEGEN_EMIT_H
+#define TT_CODEGEN_EMIT_H
+
+#include "expression/graph.h"
+#include "support/text.h"
+
+/* A value that a function is given: it reads as `before`, the index, and `after`. */
+typedef struct tt_cell {
+    const char *before; /* NULL if the function is not given this vertex */
+    const char *after;
+    size_t index;
+} tt_cell;
+
+typedef struct tt_function {
+    const char *head;     /* its name and parameters, among which is `real *out` */
+    const tt_cell *cells; /* a table over the graph, which must cover every symbol that is needed */
+    const tt_id *results;
+    size_t result_count;
+    /* Or NULL. Where a point near this one holds an angle, its sine and its cosine, they are turned
+     * by sincos_from. A table of their indexes in a point, each plus one. */
+    const uint32_t *anchors;
+    bool checks_underflow; /* a product that single precision cannot hold becomes NaN */
+} tt_function;
+
+void tt_emit(tt_graph *g, const tt_function *function, tt_text *text);
+
+#endif

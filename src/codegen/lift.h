@@ -1,0 +1,34 @@
+/* A model's functions as kernel source, each value computed no more often than it changes.
+ *
+ * What is constant for a member is lifted into model_prepare, and costly functions of position and
+ * time into model_place. */
+#ifndef TT_CODEGEN_LIFT_H
+#define TT_CODEGEN_LIFT_H
+
+#include "expression/graph.h"
+#include "support/text.h"
+
+typedef enum tt_occasion {
+    TT_FROM_INPUTS, /* NAME(given, out) */
+    TT_IN_A_STEP,   /* NAME(c, i, at, v, out) */
+    TT_ASIDE        /* the same, but nothing is placed for its sake */
+} tt_occasion;
+
+typedef struct tt_routine {
+    const char *name;
+    const tt_id *results;
+    size_t count;
+    tt_occasion occasion;
+    bool takes_arguments; /* the TT_ARGUMENT symbols, as an array before `out` */
+} tt_routine;
+
+/* A point, `at`, begins with this many positions, and then this many times. */
+typedef struct tt_point_layout {
+    size_t positions, times;
+} tt_point_layout;
+
+/* Also defines CONSTANTS and PLACED. */
+void tt_emit_model(tt_graph *g, tt_point_layout point, const tt_routine *routines, size_t count,
+                   tt_text *source);
+
+#endif

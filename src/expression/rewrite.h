@@ -1,0 +1,30 @@
+/* Making expressions anew from their leaves up. Each function replaces its roots. */
+#ifndef TT_EXPRESSION_REWRITE_H
+#define TT_EXPRESSION_REWRITE_H
+
+#include "expression/graph.h"
+
+/* What a vertex becomes, given what its operands have. */
+typedef tt_id tt_rule(tt_graph *g, tt_id id, const tt_id *operands, void *context);
+
+/* The rule that changes nothing but the operands. */
+tt_id tt_rebuild(tt_graph *g, tt_id id, const tt_id *operands);
+
+void tt_rewrite(tt_graph *g, tt_id *roots, size_t count, tt_rule *rule, void *context);
+
+typedef struct tt_substitution {
+    const tt_id *symbols;
+    const tt_id *values; /* NULL for zeros */
+    size_t count;
+} tt_substitution;
+
+/* All at once, so a value may use the symbols that are being replaced. */
+void tt_substitute(tt_graph *g, tt_id *roots, size_t count, tt_substitution with);
+
+/* Whether a root can jump as the symbols in `uses` change, which its derivative would not show. */
+bool tt_can_jump(tt_graph *g, const tt_id *roots, size_t count, uint64_t uses);
+
+/* Whether the roots are known to have no jump or kink as a member moves. */
+bool tt_is_smooth(tt_graph *g, const tt_id *roots, size_t count);
+
+#endif

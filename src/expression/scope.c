@@ -1,0 +1,295 @@
+#include "expression/scope.h"
+
+#include "expression/algebra.h"
+#include "expression/parse.h"
+#include "support/suggest.h"
+#include "support/text.h"
+#include "support/units.h"
+
+#include <search.h>
+#include <string.h>
+
+enum {
+    DEEPEST_DEFINITION = 200
+};
+
+typedef struct tt_binding {
+    const char *name;
+    tt_meaning meaning;
+    const tt_phrase *unread; /* its definition, until that has been read */
+    bool being_read;
+    struct tt_binding *awaits; /* the definition that this one's reading has led to */
+    struct tt_binding *older;
+} binding;
+
+static const struct {
+    const char *name;
+    double value;
+} constants[] = {{"pi", TT_PI}, {"deg", TT_DEGREE}, {"rpm", TT_RPM}};
+
+static int by_name(const void *a, const void *b)
+{
+    return strcmp(((const binding *)a)->name, ((const binding *)b)->name);
+}
+
+static binding *look_up(const tt_scope *scope, const char *name)
+{
+    binding **found = tfind(&(binding){.name = name}, &scope->tree, by_name);
+    return found ? *found : NULL;
+}
+
+static void leave_to_the_arena(void *item)
+{
+    (void)item;
+}
+
+void tt_scope_free(tt_scope *scope)
+{
+    tdestroy(scope->tree, leave_to_the_arena);
+    tt_arena_free(&scope->arena);
+    *scope = (tt_scope){0};
+}
+
+bool tt_scope_has(const tt_scope *scope, const char *name)
+{
+    return look_up(scope, name) != NULL;
+}
+
+static tt_status add(tt_scope *scope, binding wanted, tt_error *error)
+{
+    if (tt_scope_has(scope, wanted.name))
+        return TT_OK;
+    binding *added = tt_arena_alloc(&scope->arena, 1, sizeof *added);
+    if (!added)
+        return tt_fail_memory(error);
+    *added = wanted;
+    added->older = scope->newest;
+    scope->newest = added;
+    return tsearch(added, &scope->tree, by_name) ? TT_OK : tt_fail_memory(error);
+}
+
+tt_status tt_scope_bind(tt_scope *scope, const char *name, tt_id id, tt_error *error)
+{
+    return add(scope, (binding){.name = name, .meaning = {TT_SCALAR, {id}}}, error);
+}
+
+tt_status tt_scope_bind_vector(tt_scope *scope, const char *name, tt_axes axes, const tt_id *parts,
+                               tt_error *error)
+{
+    return add(scope, (binding){.name = name, .meaning = {axes, {parts[0], parts[1], parts[2]}}},
+               error);
+}
+
+tt_status tt_scope_define(tt_scope *scope, const tt_phrase *definition, tt_error *error)
+{
+    return add(scope, (binding){.name = definition->name, .unread = definition}, error);
+}
+
+/* Names for which the nearest spelling would be valid, and wrong. NULL for any other. */
+static const char *advice_for(const tt_scope *scope, const char *name)
+{
+    static const char *const advice[][2] = {
+        {"sign", "write if(x > 0, 1, -1), or for a force the smooth tanh(x/small)"},
+        {"ln", "the natural logarithm is log(x)"},
+        {"pow", "write x^y"},
+        {"e", "write exp(x) for e^x"},
+        {"\u03c0", "write pi"},
+    };
+    for (size_t i = 0; i < TT_COUNT(advice); i++)
+        if (strcmp(name, advice[i][0]) == 0)
+            return advice[i][1];
+    if (strstr(name, "\u00b2") || strstr(name, "\u00b3"))
+        return "write a power with ^, as in x^2";
+    const size_t length = strlen(name);
+    for (const binding *b = scope->newest; b; b = b->older)
+        if (length == strlen(b->name) + strlen("_dot") &&
+            strncmp(name, b->name, strlen(b->name)) == 0 &&
+            strcmp(name + strlen(b->name), "_dot") == 0)
+            return "only a coordinate has a velocity; write this rate in terms of those";
+    return NULL;
+}
+
+static const char *hint(const tt_scope *scope, tt_suggestion *suggestion)
+{
+    const char *advice = advice_for(scope, suggestion->typed);
+    return advice ? advice : tt_suggestion_hint(suggestion);
+}
+
+static tt_status find_constant(tt_scope *scope, const char *name, tt_place place, tt_id *id,
+                               tt_error *error)
+{
+    for (size_t i = 0; i < TT_COUNT(constants); i++) {
+        if (strcmp(name, constants[i].name) == 0) {
+            *id = tt_number(scope->graph, constants[i].value);
+            return TT_OK;
+        }
+    }
+    tt_suggestion suggestion = {.typed = name};
+    for (const binding *b = scope->newest; b; b = b->older)
+        tt_suggestion_offer(&suggestion, b->name);
+    for (size_t i = 0; i < TT_COUNT(constants); i++)
+        tt_suggestion_offer(&suggestion, constants[i].name);
+    return tt_fail_at(error, place, "unknown name '%s'; %s", name, hint(scope, &suggestion));
+}
+
+static tt_status refuse_circle(const binding *start, tt_place place, tt_error *error)
+{
+    tt_text circle = {0};
+    tt_text_add(&circle, "%s needs ", start->name);
+    for (const binding *b = start->awaits; b; b = b->awaits)
+        tt_text_add(&circle, "%s needs ", b->name);
+    tt_error_write(error, place, "the definitions are circular: %s%s",
+                   circle.data ? circle.data : "", start->name);
+    tt_text_free(&circle);
+    return TT_INPUT_ERROR;
+}
+
+static tt_status read_text(tt_scope *scope, const char *text, tt_place place, tt_meaning *meaning,
+                           tt_error *error);
+
+static tt_status read_definition(tt_scope *scope, binding *b, tt_place used_at, tt_error *error)
+{
+    if (b->being_read)
+        return refuse_circle(b, used_at, error);
+    if (scope->depth == DEEPEST_DEFINITION)
+        return tt_fail_at(
+            error, used_at,
+            "definitions wait on one another more than %d deep; put each after those that it uses",
+            DEEPEST_DEFINITION);
+    binding *outer = scope->reading;
+    if (outer)
+        outer->awaits = b;
+    scope->reading = b;
+    scope->depth++;
+    b->being_read = true;
+    const tt_status status =
+        read_text(scope, b->unread->text, b->unread->place, &b->meaning, error);
+    b->being_read = false;
+    b->unread = status == TT_OK ? NULL : b->unread;
+    scope->depth--;
+    scope->reading = outer;
+    if (outer)
+        outer->awaits = NULL;
+    return status;
+}
+
+tt_status tt_scope_find(tt_scope *scope, const char *name, tt_place place, tt_meaning *meaning,
+                        tt_error *error)
+{
+    binding *b = look_up(scope, name);
+    *meaning = (tt_meaning){TT_SCALAR, {TT_ZERO}};
+    if (!b)
+        return find_constant(scope, name, place, meaning->parts, error);
+    if (b->unread)
+        TT_TRY(read_definition(scope, b, place, error));
+    *meaning = b->meaning;
+    return TT_OK;
+}
+
+static tt_status find_function(const tt_scope *scope, const tt_term *term, tt_operation *operation,
+                               tt_error *error)
+{
+    if (tt_scope_has(scope, term->name))
+        return tt_fail_at(error, term->place,
+                          "'%s' is a value here, not a function; to multiply, write %s*(",
+                          term->name, term->name);
+    tt_suggestion suggestion = {.typed = term->name};
+    for (size_t i = 0; scope->frames && tt_vector_functions[i]; i++)
+        tt_suggestion_offer(&suggestion, tt_vector_functions[i]);
+    for (*operation = TT_IF; *operation < TT_OPERATIONS; ++*operation) {
+        const tt_operation_form *form = &tt_operation_forms[*operation];
+        tt_suggestion_offer(&suggestion, form->name);
+        if (strcmp(term->name, form->name) != 0)
+            continue;
+        if (term->operands == form->operands)
+            return TT_OK;
+        return tt_fail_at(error, term->place, "%s takes %zu argument%s, not %zu", form->name,
+                          form->operands, form->operands == 1 ? "" : "s", term->operands);
+    }
+    return tt_fail_at(error, term->place, "unknown function '%s'; %s", term->name,
+                      hint(scope, &suggestion));
+}
+
+static tt_status apply(tt_scope *scope, tt_operation operation, const tt_term *term,
+                       tt_meaning *operands, tt_error *error)
+{
+    tt_id ids[TT_MOST_OPERANDS] = {TT_ZERO};
+    for (size_t i = 0; i < term->operands; i++) {
+        if (operands[i].axes != TT_SCALAR)
+            return tt_vector_apply(scope->graph, scope->frames, operation, term, operands, error);
+        ids[i] = operands[i].parts[0];
+    }
+    operands[0].parts[0] = tt_apply(scope->graph, operation, ids[0], ids[1], ids[2]);
+    return TT_OK;
+}
+
+static tt_status call(tt_scope *scope, const tt_term *term, tt_meaning *operands, tt_error *error)
+{
+    for (size_t i = 0; scope->frames && tt_vector_functions[i]; i++)
+        if (strcmp(term->name, tt_vector_functions[i]) == 0 && !tt_scope_has(scope, term->name))
+            return tt_vector_call(scope->graph, scope->frames, i, term, operands, error);
+    tt_operation operation = TT_IF;
+    TT_TRY(find_function(scope, term, &operation, error));
+    return apply(scope, operation, term, operands, error);
+}
+
+/* Replaces the term's operands with its value. */
+static tt_status take_term(tt_scope *scope, const tt_term *term, tt_meaning *operands,
+                           tt_error *error)
+{
+    switch (term->kind) {
+    case TT_TERM_NAME:
+        return tt_scope_find(scope, term->name, term->place, operands, error);
+    case TT_TERM_CALL:
+        return call(scope, term, operands, error);
+    case TT_TERM_OPERATOR:
+        return apply(scope, term->operation, term, operands, error);
+    default:
+        *operands = (tt_meaning){TT_SCALAR, {tt_number(scope->graph, term->number)}};
+        return TT_OK;
+    }
+}
+
+static tt_status read_text(tt_scope *scope, const char *text, tt_place place, tt_meaning *meaning,
+                           tt_error *error)
+{
+    tt_syntax syntax;
+    TT_TRY(tt_parse(text, place, &scope->arena, &syntax, error));
+    tt_meaning *stack = tt_arena_alloc(&scope->arena, syntax.count, sizeof *stack);
+    if (!stack)
+        return tt_fail_memory(error);
+    size_t height = 0;
+    for (const tt_term *term = syntax.first; term; term = term->next, height++) {
+        height -= term->operands;
+        TT_TRY(take_term(scope, term, stack + height, error));
+    }
+    *meaning = stack[0];
+    return tt_graph_check(scope->graph, place, error);
+}
+
+tt_status tt_scope_read(tt_scope *scope, const char *text, tt_place place, tt_id *id,
+                        tt_error *error)
+{
+    tt_meaning meaning;
+    TT_TRY(read_text(scope, text, place, &meaning, error));
+    if (meaning.axes != TT_SCALAR)
+        return tt_fail_at(error, place,
+                          "this must be a scalar, but is a vector; take its norm(), or its dot() "
+                          "with a direction");
+    *id = meaning.parts[0];
+    return TT_OK;
+}
+
+tt_status tt_scope_read_vector(tt_scope *scope, const tt_phrase *phrase, tt_axes axes, tt_id *parts,
+                               tt_error *error)
+{
+    tt_meaning meaning;
+    TT_TRY(read_text(scope, phrase->text, phrase->place, &meaning, error));
+    if (!tt_may_be_vector(meaning))
+        return tt_fail_at(
+            error, phrase->place,
+            "this must be a vector, but is a scalar; give it a direction with world() or body()");
+    memcpy(parts, tt_in_axes(scope->graph, scope->frames, meaning, axes).parts,
+           sizeof meaning.parts);
+    return TT_OK;
+}

@@ -1,0 +1,85 @@
+#include "run/assignment.h"
+
+#include "host/batch.h"
+#include "kernels/launch.h"
+#include "output/journal/digest.h"
+#include "statistics/sensitivity.h"
+#include "support/sizes.h"
+
+enum {
+    /* Fewer would not repay the compiling of more kernels. */
+    FEWEST_RESIDENTS = 1 << 16,
+    /* A chunk costs the host a dozen commands to the device, however many members it has. */
+    RESIDENT_CHUNK = 1 << 18
+};
+
+tt_interval tt_shard_members(const tt_design *design, tt_shard shard)
+{
+    if (shard.count == 0)
+        return (tt_interval){0, design->members};
+    const size_t leaf = tt_leaf_members(design);
+    const uint64_t leaves = (design->members + leaf - 1) / leaf;
+    const uint64_t each = leaves / shard.count;
+    const uint64_t spare = leaves % shard.count;
+    const uint64_t first = shard.index * each + tt_least(shard.index, spare);
+    const uint64_t end = first + each + (shard.index < spare);
+    return (tt_interval){tt_least(first * leaf, design->members),
+                         tt_least(end * leaf, design->members)};
+}
+
+static tt_status take_fingerprint(tt_assignment *assignment, tt_precision precision,
+                                  tt_error *error)
+{
+    const tt_design *design = assignment->design;
+    uint64_t table = 0;
+    TT_TRY(tt_digest_table(design->table, &table, error));
+    tt_text all = {0};
+    tt_design_write(design, &all);
+    tt_text_add(&all, "%d %d %d %d %a", TT_ARITHMETIC_VERSION, (int)precision,
+                assignment->journaled, assignment->over_time, design->tolerance);
+    assignment->fingerprint = tt_digest(all.data, all.length, table);
+    const bool failed = all.failed;
+    tt_text_free(&all);
+    return failed ? tt_fail_memory(error) : TT_OK;
+}
+
+tt_status tt_assign(const tt_design *design, const tt_options *options, tt_assignment *assignment,
+                    tt_error *error)
+{
+    *assignment = (tt_assignment){
+        .design = design,
+        .members = tt_shard_members(design, options->shard),
+        .leaf = tt_leaf_members(design),
+        .journaled = options->output != NULL,
+        .wants_rows = options->output || options->stream || options->collection_count > 0,
+        .over_time = options->output && tt_names_netcdf(options->output) &&
+                     tt_has_statistics_over_time(design),
+    };
+    TT_TRY(take_fingerprint(assignment, options->target.precision, error));
+    const char *output = options->output ? options->output : "";
+    const uint64_t named = tt_digest(output, strlen(output), assignment->fingerprint);
+    const uint64_t versioned = tt_digest(tt_version(), strlen(tt_version()), named);
+    assignment->pact = tt_digest(&options->shard, sizeof options->shard, versioned);
+    return TT_OK;
+}
+
+size_t tt_runs_for_a_member(const tt_assignment *assignment)
+{
+    const size_t runs = tt_sensitivity_runs(assignment->design);
+    return (runs > 0 ? runs : 1) + assignment->over_time;
+}
+
+bool tt_may_reside(const tt_assignment *assignment)
+{
+    const tt_design *design = assignment->design;
+    return !assignment->wants_rows && design->sensitive_count == 0 &&
+           design->members >= FEWEST_RESIDENTS;
+}
+
+size_t tt_chunk_members(const tt_assignment *assignment, const tt_backend *backend)
+{
+    const bool grows =
+        tt_may_reside(assignment) && backend->open_annex && backend->busy_members < RESIDENT_CHUNK;
+    return tt_batch_size_near(backend, &assignment->design->plan,
+                              grows ? RESIDENT_CHUNK : backend->busy_members, assignment->leaf);
+}

@@ -1,0 +1,85 @@
+#include "run/destination.h"
+
+#include "output/journal/checkpoint.h"
+#include "run/publish.h"
+
+tt_status tt_destination_find(tt_destination *destination, const tt_assignment *assignment,
+                              const tt_options *options, tt_error *error)
+{
+    tt_journal *journal = &destination->journal;
+    if (!options->output)
+        return TT_OK;
+    TT_TRY(tt_journal_find(journal, options->output, assignment->design, assignment->members,
+                           assignment->fingerprint, error));
+    if (tt_checkpoint_exists(journal) && !options->resume && !options->force)
+        return tt_fail(
+            error, TT_INPUT_ERROR,
+            "%s has an unfinished run; use --resume to go on with it, or --force to start again",
+            options->output);
+    return TT_OK;
+}
+
+/* The file is last, so that it is put in place only when all else has gone well. */
+static tt_status open_writers(tt_destination *d, const tt_design *design, const tt_options *o,
+                              tt_error *error)
+{
+    if (o->collection_count > 0) {
+        TT_TRY(tt_writer_open_arrays(o->collections, o->collection_count, design,
+                                     &d->writers[d->writer_count], error));
+        d->writer_count++;
+    }
+    if (o->stream) {
+        TT_TRY(tt_writer_open_stream(o->stream, design, &d->writers[d->writer_count], error));
+        d->writer_count++;
+    }
+    if (o->output) {
+        TT_TRY(
+            tt_writer_open_file(o->output, o->force, design, &d->writers[d->writer_count], error));
+        d->writer_count++;
+    }
+    return TT_OK;
+}
+
+tt_status tt_destination_open(tt_destination *destination, const tt_assignment *assignment,
+                              const tt_options *options, bool resumed, tt_error *error)
+{
+    tt_journal *journal = &destination->journal;
+    if (journal->file.stream) {
+        tt_writer_sweep(options->output);
+        tt_staged_sweep(journal->checkpoint);
+    }
+    if (options->shard.count > 0)
+        TT_TRY(tt_shard_create(&destination->shard, options->output, options->force,
+                               assignment->design, assignment->members, error));
+    else
+        TT_TRY(open_writers(destination, assignment->design, options, error));
+    return options->output && !resumed ? tt_journal_begin(journal, error) : TT_OK;
+}
+
+tt_status tt_destination_finish(tt_destination *destination, const tt_ledger *ledger,
+                                const tt_summary *summary, tt_job *job, tt_error *error)
+{
+    tt_destination *d = destination;
+    if (summary->shard.count > 0) {
+        tt_text packed = {0};
+        tt_ledger_pack(ledger, &packed);
+        const tt_status status = tt_shard_finish(&d->shard, summary, &d->journal, &packed, error);
+        tt_text_free(&packed);
+        return status;
+    }
+    if (ledger->assignment->journaled)
+        TT_TRY(tt_publish(&d->journal, d->writers, d->writer_count, job, error));
+    for (size_t i = 0; i < d->writer_count; i++)
+        TT_TRY(d->writers[i]->finish(d->writers[i], summary, error));
+    return TT_OK;
+}
+
+bool tt_destination_close(tt_destination *destination, bool succeeded)
+{
+    const bool resumable = !succeeded && tt_checkpoint_exists(&destination->journal);
+    for (size_t i = 0; i < destination->writer_count; i++)
+        destination->writers[i]->close(destination->writers[i]);
+    tt_shard_close(&destination->shard);
+    tt_journal_close(&destination->journal, resumable);
+    return resumable;
+}

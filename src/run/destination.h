@@ -1,0 +1,36 @@
+/* Where a run's results go: its writers or its shard, and the journal from which they are built. */
+#ifndef TT_RUN_DESTINATION_H
+#define TT_RUN_DESTINATION_H
+
+#include "integrate/job.h"
+#include "output/journal/shard.h"
+#include "run/ledger.h"
+
+enum {
+    TT_MOST_WRITERS = 3
+};
+
+/* Start from {0}, and close it whatever has failed. */
+typedef struct tt_destination {
+    tt_writer *writers[TT_MOST_WRITERS];
+    size_t writer_count;
+    tt_shard_file shard;
+    tt_journal journal;
+} tt_destination;
+
+/* Looks for what an earlier run has left, and refuses to lose it unless told to. */
+tt_status tt_destination_find(tt_destination *destination, const tt_assignment *assignment,
+                              const tt_options *options, tt_error *error);
+
+/* Refuses at once all that can be known at once. Unless `resumed`, begins the journal afresh. */
+tt_status tt_destination_open(tt_destination *destination, const tt_assignment *assignment,
+                              const tt_options *options, bool resumed, tt_error *error);
+
+/* Builds the result from the journal, if there is one, and puts it in place. */
+tt_status tt_destination_finish(tt_destination *destination, const tt_ledger *ledger,
+                                const tt_summary *summary, tt_job *job, tt_error *error);
+
+/* The journal outlasts a failure if there is anything to resume. Answers whether it has. */
+bool tt_destination_close(tt_destination *destination, bool succeeded);
+
+#endif

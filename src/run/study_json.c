@@ -1,0 +1,228 @@
+/* A study as it would be run, for programs. docs/c-interface.md has the keys. */
+#include "analysis/columns.h"
+#include "analysis/pilot/pilot.h"
+#include "integrate/job.h"
+#include "study/draws/distribution.h"
+#include "study/model_file.h"
+#include "support/number.h"
+
+#include <math.h>
+
+/* An input's value at the member, and the least and greatest that the study can give it. */
+typedef struct extent {
+    double value, low, high;
+} extent;
+
+typedef struct report {
+    const tt_design *design;
+    uint64_t member;
+    extent *extents; /* for each of the model's inputs */
+    tt_text json;
+    tt_arena arena;
+} report;
+
+/* ---- The inputs' extents ---- */
+
+static tt_status find_values(report *r, tt_error *error)
+{
+    const size_t count = r->design->model->input_count;
+    double **values = tt_arena_alloc(&r->arena, count, sizeof *values);
+    r->extents = tt_arena_alloc(&r->arena, count, sizeof *r->extents);
+    if (!values || !r->extents)
+        return tt_fail_memory(error);
+    for (size_t i = 0; i < count; i++) {
+        r->extents[i] = (extent){NAN, NAN, NAN};
+        values[i] = &r->extents[i].value;
+    }
+    return tt_design_inputs(r->design, r->member, 1, values, error);
+}
+
+static void widen(extent *e, double value)
+{
+    e->low = fmin(e->low, value);
+    e->high = fmax(e->high, value);
+}
+
+static tt_status span_table(report *r, tt_error *error)
+{
+    const tt_table_shape *shape = tt_table_shape_of(r->design->table);
+    tt_column_range *ranges = NULL;
+    TT_TRY(tt_column_ranges(r->design->table, &r->arena, &ranges, error));
+    for (size_t i = 0; i < shape->column_count; i++) {
+        extent *e = &r->extents[shape->inputs[i]];
+        *e = (extent){e->value, ranges[i].low, ranges[i].high};
+    }
+    return TT_OK;
+}
+
+static void span_axis(const tt_axis *axis, extent *e)
+{
+    widen(e, axis->from);
+    widen(e, axis->count > 1 ? axis->to : axis->from);
+    for (uint64_t i = 0; axis->listed && i < axis->count; i++)
+        widen(e, axis->listed[i]);
+}
+
+static void span_draw(const tt_draw *draw, extent *e)
+{
+    const tt_family family = tt_distribution_of(draw)->family;
+    if (draw->bounded)
+        *e = (extent){e->value, draw->bounds[0], draw->bounds[1]};
+    else if (family == TT_UNIFORM || family == TT_TRIANGULAR)
+        *e = (extent){e->value, draw->parameters[0],
+                      draw->parameters[tt_distribution_of(draw)->parameter_count - 1]};
+    else if (family != TT_NORMAL)
+        *e = (extent){e->value, 0, family == TT_TILT ? M_PI : HUGE_VAL};
+}
+
+static tt_status find_extents(report *r, tt_error *error)
+{
+    const tt_design *design = r->design;
+    TT_TRY(find_values(r, error));
+    for (size_t i = 0; i < design->model->input_count; i++) {
+        if (design->values[i].source == TT_FROM_AXIS)
+            span_axis(&design->values[i].axis, &r->extents[i]);
+        if (design->values[i].source == TT_FROM_DRAW)
+            span_draw(&design->values[i].draw, &r->extents[i]);
+    }
+    const bool has_numbers = design->table && tt_table_shape_of(design->table)->column_count > 0;
+    return has_numbers ? span_table(r, error) : TT_OK;
+}
+
+/* ---- The text. Our quoting for YAML is JSON's too. ---- */
+
+static void add_string(tt_text *json, const char *key, const char *string)
+{
+    tt_text_add(json, ", \"%s\": %s", key, string ? "" : "null");
+    if (string)
+        tt_yaml_quote(json, string);
+}
+
+static void add_number(tt_text *json, const char *key, double number)
+{
+    tt_text_add(json, ", \"%s\": %s", key, isfinite(number) ? tt_number_text(number).text : "null");
+}
+
+/* Leaves its object open. */
+static void add_label(tt_text *json, const tt_label *label)
+{
+    if (!json->failed && json->data[json->length - 1] != '{')
+        tt_text_add(json, ", ");
+    tt_yaml_quote(json, label->name);
+    tt_text_add(json, ": {\"unit\": ");
+    tt_yaml_quote(json, label->unit);
+    add_string(json, "meaning", label->meaning);
+}
+
+static void add_draw(tt_text *json, const tt_draw *draw)
+{
+    const tt_distribution *distribution = tt_distribution_of(draw);
+    add_string(json, "distribution", distribution->family == TT_TILT ? "tilt" : distribution->name);
+    tt_text_add(json, ", \"parameters\": [");
+    for (size_t i = 0; i < distribution->parameter_count; i++)
+        tt_text_add(json, "%s%s", i ? ", " : "", tt_number_text(draw->parameters[i]).text);
+    tt_text_add(json, "]");
+}
+
+static void add_input(tt_text *json, const tt_label *label, const tt_value *value, extent e)
+{
+    static const char *const sources[] = {[TT_FROM_DEFAULT] = "default",
+                                          [TT_FROM_CONSTANT] = "constant",
+                                          [TT_FROM_AXIS] = "axis",
+                                          [TT_FROM_TABLE] = "table",
+                                          [TT_FROM_DRAW] = "draw"};
+    add_label(json, label);
+    add_string(json, "source", sources[value->source]);
+    add_number(json, "value", e.value);
+    add_number(json, "low", e.low);
+    add_number(json, "high", e.high);
+    if (value->source == TT_FROM_AXIS && !value->axis.listed)
+        add_string(json, "spacing", value->axis.logarithmic ? "log" : "linear");
+    if (value->source == TT_FROM_DRAW)
+        add_draw(json, &value->draw);
+    tt_text_add(json, "}");
+}
+
+static const char *role_of(const tt_model *model, const tt_output *output)
+{
+    if (tt_is_record(output))
+        return "record";
+    if (output->kind != TT_OUTPUT_QUANTITY || output->quantity == model->state_count)
+        return output->label.name; /* t, energy or energy_error */
+    return output->quantity < model->state_count ? "state" : "observable";
+}
+
+static void add_output(tt_text *json, const tt_model *model, const tt_output *output)
+{
+    add_label(json, &output->label);
+    add_string(json, "role", role_of(model, output));
+    if (tt_is_record(output))
+        add_string(json, "formula", output->formula);
+    tt_text_add(json, "}");
+}
+
+static void add_model(tt_text *json, const tt_design *design)
+{
+    tt_text yaml = {0};
+    if (!design->built_in)
+        tt_model_write(design->model, &yaml);
+    tt_text_add(json, "\"model\": ");
+    tt_yaml_quote(json, design->model->name);
+    add_string(json, "model_yaml", yaml.data);
+    json->failed |= yaml.failed;
+    tt_text_free(&yaml);
+}
+
+static void add_plan(tt_text *json, const tt_design *design)
+{
+    add_string(json, "method", design->method->name);
+    add_number(json, "duration", design->plan.duration);
+    add_number(json, "step", design->plan.step);
+    add_number(json, "asked_step", design->asked_step);
+    add_string(json, "stop", design->stop);
+}
+
+/* On a job's thread, since draws and digits follow the floating-point mode. */
+static tt_status work(tt_job *job, void *context, tt_error *error)
+{
+    (void)job;
+    report *r = context;
+    const tt_design *design = r->design;
+    const tt_model *model = design->model;
+    tt_text *json = &r->json;
+    TT_TRY(find_extents(r, error));
+    tt_text_add(json, "{");
+    add_model(json, design);
+    add_plan(json, design);
+    tt_text_add(json, ", \"inputs\": {");
+    for (size_t i = 0; i < model->input_count; i++)
+        if (!design->values[i].unused)
+            add_input(json, &model->inputs[i].label, &design->values[i], r->extents[i]);
+    tt_text_add(json, "}, \"outputs\": {");
+    for (size_t i = 0; i < design->output_count; i++)
+        add_output(json, model, &design->outputs[i]);
+    tt_text_add(json, "}}\n");
+    return TT_OK;
+}
+
+static tt_status carry_out(report *r, tt_design *design, const tt_options *options, tt_error *error)
+{
+    TT_TRY(tt_design_check_member(design, r->member, error));
+    TT_TRY(tt_pilot(design, options, NULL, error));
+    return tt_job_prepare(options, (double)design->members, work, r, error);
+}
+
+tt_status tt_study_json(const tt_study *study, uint64_t member, const tt_options *options,
+                        char **json, tt_error *error)
+{
+    tt_design *design = NULL;
+    TT_TRY(tt_design_resolve(study, &design, error));
+    report r = {.design = design, .member = member};
+    tt_status status = carry_out(&r, design, tt_options_or_defaults(options), error);
+    if (status == TT_OK)
+        status = tt_text_take(&r.json, json, error);
+    tt_text_free(&r.json);
+    tt_arena_free(&r.arena);
+    tt_design_free(design);
+    return status;
+}

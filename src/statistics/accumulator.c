@@ -1,0 +1,279 @@
+#include "statistics/accumulator.h"
+
+#include "kernels/statistics/leaf.h"
+#include "statistics/inference.h"
+#include "statistics/sensitivity.h"
+
+#include <math.h>
+#include <omp.h>
+#include <stdlib.h>
+
+/* For each histogram: at most, and at least. Between those, the histograms of the results share one
+ * budget and those over time another, at 32 bytes a bin. */
+enum {
+    MOST_BINS = 1 << 13,
+    FEWEST_BINS = 1 << 7,
+    BINS_IN_ALL = 1 << 21
+};
+
+/* The statistics of some columns at one time. */
+typedef struct sheet {
+    tt_tree tree;
+    tt_histogram *histograms;
+} sheet;
+
+struct tt_accumulator {
+    const tt_design *design;
+    uint64_t counts[TT_MEMBER_STATUSES];
+    uint64_t first_with[TT_MEMBER_STATUSES];
+    sheet *sheets; /* the results', and then one for each save time and quantity */
+    size_t sheet_count;
+    tt_tree contrasts;
+    tt_arena arena;
+};
+
+static tt_tree empty_tree(const tt_design *design, size_t columns, bool covariance)
+{
+    return (tt_tree){tt_moments_shape_of(design, columns, covariance),
+                     .leaf = tt_leaf_members(design)};
+}
+
+static bool add_sheets(tt_accumulator *accumulator, size_t count, size_t columns, bool covariance)
+{
+    tt_histogram *histograms =
+        tt_arena_alloc(&accumulator->arena, count * columns, sizeof *histograms);
+    if (!histograms)
+        return false;
+    size_t bins = MOST_BINS;
+    while (bins > FEWEST_BINS && bins * count * columns > BINS_IN_ALL)
+        bins /= 2;
+    for (size_t i = 0; i < count * columns; i++)
+        histograms[i] = (tt_histogram){.most = bins, .avx2 = accumulator->design->avx2};
+    for (size_t i = 0; i < count; i++)
+        accumulator->sheets[accumulator->sheet_count++] =
+            (sheet){empty_tree(accumulator->design, columns, covariance), histograms + i * columns};
+    return true;
+}
+
+tt_status tt_accumulator_create(const tt_design *design, bool over_time,
+                                tt_accumulator **accumulator, tt_error *error)
+{
+    tt_accumulator *made = calloc(1, sizeof *made);
+    if (!made)
+        return tt_fail_memory(error);
+    const size_t cells = over_time ? design->save.times.count * design->model->quantity_count : 0;
+    made->design = design;
+    made->contrasts = empty_tree(design, tt_contrast_count(design), false);
+    made->sheets = tt_arena_alloc(&made->arena, 1 + cells, sizeof(sheet));
+    if (!made->sheets || !add_sheets(made, 1, design->output_count, true) ||
+        !add_sheets(made, cells, 1, false)) {
+        tt_accumulator_free(made);
+        return tt_fail_memory(error);
+    }
+    *accumulator = made;
+    return TT_OK;
+}
+
+void tt_accumulator_clear(tt_accumulator *accumulator)
+{
+    memset(accumulator->counts, 0, sizeof accumulator->counts);
+    for (size_t i = 0; accumulator->sheets && i < accumulator->sheet_count; i++) {
+        sheet *s = &accumulator->sheets[i];
+        tt_tree_clear(&s->tree);
+        for (size_t column = 0; column < s->tree.shape.columns; column++)
+            tt_histogram_clear(&s->histograms[column]);
+    }
+    tt_tree_clear(&accumulator->contrasts);
+}
+
+void tt_accumulator_free(tt_accumulator *accumulator)
+{
+    if (!accumulator)
+        return;
+    tt_accumulator_clear(accumulator);
+    tt_arena_free(&accumulator->arena);
+    free(accumulator);
+}
+
+/* ---- Counting ---- */
+
+static tt_status check_histograms(const sheet *s, tt_error *error)
+{
+    for (size_t column = 0; column < s->tree.shape.columns; column++)
+        if (s->histograms[column].failed)
+            return tt_fail_memory(error);
+    return TT_OK;
+}
+
+static tt_status add_to_sheet(sheet *s, const tt_observations *seen, tt_error *error)
+{
+#pragma omp parallel for schedule(dynamic) if (seen->count > TT_LARGEST_LEAF && !omp_in_parallel())
+    for (size_t column = 0; column < s->tree.shape.columns; column++) {
+        tt_histogram own = s->histograms[column]; /* so that threads share no line of the cache */
+        tt_histogram_add(&own, seen->columns[column], seen->counted, seen->count);
+        s->histograms[column] = own;
+    }
+    TT_TRY(check_histograms(s, error));
+    return tt_tree_add(&s->tree, seen, error);
+}
+
+static void count_status(tt_accumulator *accumulator, size_t status, uint64_t count, uint64_t first)
+{
+    if (count > 0 && (accumulator->counts[status] == 0 || first < accumulator->first_with[status]))
+        accumulator->first_with[status] = first;
+    accumulator->counts[status] += count;
+}
+
+static void add_status_counts(tt_accumulator *accumulator, const tt_status_counts *by_status)
+{
+    for (size_t status = 0; status < TT_MEMBER_STATUSES; status++)
+        count_status(accumulator, status, by_status->counts[status], by_status->firsts[status]);
+}
+
+tt_status tt_accumulate_leaf(tt_accumulator *accumulator, uint64_t first,
+                             const tt_status_counts *by_status, const double *sums, tt_error *error)
+{
+    tt_tree *tree = &accumulator->sheets[0].tree;
+    add_status_counts(accumulator, by_status);
+    return tt_tree_add_leaf(tree, first, tt_moments_from(tree->shape, sums), error);
+}
+
+tt_histogram *tt_accumulator_histograms(tt_accumulator *accumulator)
+{
+    return accumulator->sheets[0].histograms;
+}
+
+tt_status tt_accumulate_results(tt_accumulator *accumulator, const tt_chunk *chunk, tt_error *error)
+{
+    bool *counted = malloc(chunk->count * sizeof *counted);
+    if (!counted)
+        return tt_fail_memory(error);
+    tt_status_counts by_status;
+    tt_count_statuses(chunk->status, chunk->first, chunk->count, &by_status);
+    add_status_counts(accumulator, &by_status);
+    for (size_t i = 0; i < chunk->count; i++)
+        counted[i] = !tt_member_failed((tt_member_status)chunk->status[i]);
+    const tt_observations seen = {chunk->first, chunk->count, chunk->outputs, counted};
+    const tt_status status = add_to_sheet(&accumulator->sheets[0], &seen, error);
+    free(counted);
+    return status;
+}
+
+/* An observable may be undefined for a while, which is no concern of the other quantities. */
+static tt_status add_finite(sheet *s, const tt_observations *all, size_t column)
+{
+    bool *counted = malloc(all->count * sizeof *counted);
+    if (!counted)
+        return TT_SYSTEM_ERROR;
+    for (size_t i = 0; i < all->count; i++)
+        counted[i] = all->counted[i] && isfinite(all->columns[column][i]);
+    const tt_observations seen = {all->first, all->count, all->columns + column, counted};
+    const tt_status status = add_to_sheet(s, &seen, NULL);
+    free(counted);
+    return status;
+}
+
+tt_status tt_accumulate_time(tt_accumulator *accumulator, uint64_t time,
+                             const tt_observations *quantities, tt_error *error)
+{
+    const size_t count = accumulator->design->model->quantity_count;
+    bool failed = false;
+#pragma omp parallel for schedule(dynamic) \
+    reduction(|                            \
+              : failed) if (quantities->count > TT_LARGEST_LEAF)
+    for (size_t q = 0; q < count; q++)
+        failed |= add_finite(&accumulator->sheets[1 + time * count + q], quantities, q) != TT_OK;
+    return failed ? tt_fail_memory(error) : TT_OK;
+}
+
+tt_status tt_accumulate_contrasts(tt_accumulator *accumulator, uint64_t first, size_t count,
+                                  const double *values, tt_error *error)
+{
+    return tt_contrasts_add(&accumulator->contrasts, accumulator->design, first, count, values,
+                            error);
+}
+
+/* ---- Joining ---- */
+
+void tt_accumulator_pack(const tt_accumulator *accumulator, tt_text *bytes)
+{
+    for (size_t status = 0; status < TT_MEMBER_STATUSES; status++) {
+        tt_pack_word(bytes, accumulator->counts[status]);
+        tt_pack_word(bytes, accumulator->first_with[status]);
+    }
+    for (size_t i = 0; i < accumulator->sheet_count; i++) {
+        const sheet *s = &accumulator->sheets[i];
+        tt_tree_pack(&s->tree, bytes);
+        for (size_t column = 0; column < s->tree.shape.columns; column++)
+            tt_histogram_pack(&s->histograms[column], bytes);
+    }
+    tt_tree_pack(&accumulator->contrasts, bytes);
+}
+
+tt_status tt_accumulator_absorb(tt_accumulator *accumulator, tt_reader *reader, tt_error *error)
+{
+    for (size_t status = 0; status < TT_MEMBER_STATUSES; status++) {
+        const uint64_t count = tt_unpack_word(reader, accumulator->design->members);
+        count_status(accumulator, status, count,
+                     tt_unpack_word(reader, accumulator->design->members));
+    }
+    for (size_t i = 0; i < accumulator->sheet_count; i++) {
+        sheet *s = &accumulator->sheets[i];
+        TT_TRY(tt_tree_absorb(&s->tree, reader, error));
+        for (size_t column = 0; column < s->tree.shape.columns; column++)
+            tt_histogram_absorb(&s->histograms[column], reader);
+        TT_TRY(check_histograms(s, error));
+    }
+    return tt_tree_absorb(&accumulator->contrasts, reader, error);
+}
+
+/* ---- Finishing ---- */
+
+/* `covariance` may be NULL. */
+static tt_status finish_sheet(const tt_design *design, const sheet *s, tt_statistic *statistics,
+                              double *covariance, tt_error *error)
+{
+    const size_t columns = s->tree.shape.columns;
+    tt_moments *total = tt_tree_total(&s->tree);
+    if (!total)
+        return tt_fail_memory(error);
+    tt_status status = TT_OK;
+    for (size_t i = 0; i < columns && status == TT_OK; i++)
+        status = tt_infer_statistic(design, total, i, &s->histograms[i], &statistics[i], error);
+    for (size_t i = 0; covariance && i < columns * columns; i++) {
+        const double product = tt_moments_product(s->tree.shape, total, i / columns, i % columns);
+        covariance[i] = total->count > 1 ? product / (total->count - 1) : (double)NAN;
+    }
+    free(total);
+    return status;
+}
+
+static tt_status finish_over_time(const tt_accumulator *accumulator, tt_summary *summary,
+                                  tt_error *error)
+{
+    const size_t cells = accumulator->sheet_count - 1;
+    summary->over_time = tt_arena_alloc(&summary->arena, cells, sizeof(tt_statistic));
+    if (!summary->over_time)
+        return tt_fail_memory(error);
+    bool failed = false;
+#pragma omp parallel for reduction(| : failed)
+    for (size_t cell = 0; cell < cells; cell++)
+        failed |= finish_sheet(accumulator->design, &accumulator->sheets[1 + cell],
+                               &summary->over_time[cell], NULL, NULL) != TT_OK;
+    return failed ? tt_fail_memory(error) : TT_OK;
+}
+
+tt_status tt_accumulator_finish(const tt_accumulator *accumulator, tt_summary *summary,
+                                tt_error *error)
+{
+    for (size_t status = 0; status < TT_MEMBER_STATUSES; status++) {
+        summary->counts[status] = accumulator->counts[status];
+        summary->first_with[status] =
+            accumulator->counts[status] > 0 ? accumulator->first_with[status] : 0;
+    }
+    TT_TRY(finish_sheet(accumulator->design, &accumulator->sheets[0], summary->statistics,
+                        summary->covariance, error));
+    if (accumulator->sheet_count > 1)
+        TT_TRY(finish_over_time(accumulator, summary, error));
+    return tt_infer_indices(&accumulator->contrasts, summary, error);
+}

@@ -1,0 +1,177 @@
+#include "statistics/histogram.h"
+
+#include "host/wide_loops.h"
+#include "kernels/statistics/bins.h"
+#include "support/sizes.h"
+
+#include <stdlib.h>
+
+enum {
+    FEWEST_SLOTS = 16,
+    LARGEST_SHIFT = 63,
+    AT_ONCE = 256
+};
+
+static void put(tt_histogram *h, tt_bin bin)
+{
+    const tt_bin_layout layout = tt_histogram_layout(h);
+    const uint64_t key = tt_bin_key(layout, bin.key);
+    tt_bin *slot = &h->slots[tt_find_slot(h->slots, layout, key)];
+    h->used += slot->key == 0;
+    *slot = (tt_bin){key, slot->count + bin.count};
+}
+
+/* Moves the counts to a table of this shift and size, unless that would leave fewer bins in use
+ * than `least`. */
+static void rebuild(tt_histogram *h, unsigned shift, size_t slot_count, size_t least)
+{
+    tt_bin *old = h->slots;
+    tt_histogram made = {
+        .shift = shift, .slots = calloc(slot_count, sizeof(tt_bin)), .slot_count = slot_count};
+    if (!made.slots) {
+        h->failed = true;
+        return;
+    }
+    for (size_t slot = 0; old && slot < h->slot_count; slot++)
+        if (old[slot].count != 0)
+            put(&made, old[slot]);
+    if (made.used < least) {
+        free(made.slots);
+        return;
+    }
+    free(old);
+    h->slots = made.slots;
+    h->slot_count = slot_count;
+    h->shift = shift;
+    h->used = made.used;
+}
+
+/* The first time, the shift has some forty bits to go. It leaps while there stay too many bins. */
+static void coarsen(tt_histogram *h)
+{
+    rebuild(h, h->shift + 1, h->slot_count, 0);
+    for (unsigned leap = 32; leap > 0 && h->used > h->most; leap /= 2)
+        if (h->shift + leap < LARGEST_SHIFT)
+            rebuild(h, h->shift + leap, h->slot_count, h->most + 1);
+    while (h->used > h->most && !h->failed)
+        rebuild(h, h->shift + 1, h->slot_count, 0);
+}
+
+void tt_histogram_add_bin(tt_histogram *histogram, tt_bin bin)
+{
+    tt_histogram *h = histogram;
+    if (h->failed)
+        return;
+    if (2 * h->used >= h->slot_count && h->used < h->most)
+        rebuild(h, h->shift, h->slot_count ? 2 * h->slot_count : FEWEST_SLOTS, 0);
+    if (h->slots && !h->failed)
+        put(h, bin);
+    if (h->used > h->most)
+        coarsen(h);
+}
+
+/* Counts the values that find their bins at home, and answers how many others it has listed. The
+ * first loop vectorizes, and the second is short enough to overlap many misses of the cache. */
+INLINE size_t count_at_home(const tt_histogram *h, const double *values, const bool *counted,
+                            size_t count, size_t *strays)
+{
+    const tt_bin_layout layout = tt_histogram_layout(h);
+    tt_bin *slots = h->slots ? h->slots : &(tt_bin){0};
+    uint64_t keys[AT_ONCE];
+    uint64_t homes[AT_ONCE];
+    for (size_t i = 0; i < count; i++) {
+        keys[i] = tt_bin_key(layout, tt_ordinal_of(values[i]));
+        homes[i] = tt_home_slot(layout, keys[i]);
+    }
+    size_t stray_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (counted && !counted[i])
+            continue;
+        if (slots[homes[i]].key == keys[i])
+            slots[homes[i]].count++;
+        else
+            strays[stray_count++] = i;
+    }
+    return stray_count;
+}
+
+TT_WIDE size_t count_at_home_wide(const tt_histogram *h, const double *values, const bool *counted,
+                                  size_t count, size_t *strays)
+{
+    return count_at_home(h, values, counted, count, strays);
+}
+
+void tt_histogram_add(tt_histogram *histogram, const double *values, const bool *counted,
+                      size_t count)
+{
+    for (size_t done = 0; done < count; done += AT_ONCE) {
+        const size_t piece = tt_least(count - done, AT_ONCE);
+        const double *x = values + done;
+        const bool *flags = counted ? counted + done : NULL;
+        size_t strays[AT_ONCE];
+        const size_t stray_count = histogram->avx2
+                                       ? count_at_home_wide(histogram, x, flags, piece, strays)
+                                       : count_at_home(histogram, x, flags, piece, strays);
+        for (size_t k = 0; k < stray_count; k++)
+            tt_histogram_add_bin(histogram, (tt_bin){tt_ordinal_of(x[strays[k]]), 1});
+    }
+}
+
+void tt_histogram_pack(const tt_histogram *histogram, tt_text *bytes)
+{
+    tt_pack_word(bytes, histogram->shift);
+    tt_pack_word(bytes, histogram->used);
+    for (size_t slot = 0; slot < histogram->slot_count; slot++)
+        if (histogram->slots[slot].count != 0)
+            tt_pack(bytes, &histogram->slots[slot], sizeof(tt_bin));
+}
+
+void tt_histogram_absorb(tt_histogram *histogram, tt_reader *reader)
+{
+    const unsigned shift = (unsigned)tt_unpack_word(reader, LARGEST_SHIFT);
+    const size_t used = tt_unpack_word(reader, histogram->most);
+    if (shift > histogram->shift)
+        rebuild(histogram, shift, histogram->slot_count ? histogram->slot_count : FEWEST_SLOTS, 0);
+    for (size_t i = 0; i < used && !reader->failed; i++) {
+        tt_bin bin = {0};
+        tt_unpack(reader, &bin, sizeof bin);
+        reader->failed |= bin.key == 0 || bin.count == 0 || bin.count > TT_MOST_MEMBERS;
+        if (!reader->failed)
+            tt_histogram_add_bin(histogram, bin);
+    }
+}
+
+void tt_histogram_clear(tt_histogram *histogram)
+{
+    free(histogram->slots);
+    histogram->slots = NULL;
+    histogram->slot_count = histogram->used = 0;
+}
+
+static int by_low(const void *left, const void *right)
+{
+    const double a = ((const tt_span *)left)->low;
+    const double b = ((const tt_span *)right)->low;
+    return (a > b) - (a < b);
+}
+
+tt_span *tt_histogram_spans(const tt_histogram *histogram, double min, double max)
+{
+    tt_span *spans = calloc(histogram->used + 1, sizeof *spans);
+    if (!spans)
+        return NULL;
+    size_t count = 0;
+    for (size_t slot = 0; slot < histogram->slot_count; slot++) {
+        const tt_bin bin = histogram->slots[slot];
+        const uint64_t low = bin.key >> histogram->shift << histogram->shift;
+        const uint64_t high = bin.key;
+        if (bin.count != 0)
+            spans[count++] =
+                (tt_span){low < tt_ordinal_of(min) ? min : tt_number_of(low),
+                          high > tt_ordinal_of(max) ? max : tt_number_of(high), .count = bin.count};
+    }
+    qsort(spans, count, sizeof *spans, by_low);
+    for (size_t i = 1; i < count; i++)
+        spans[i].before = spans[i - 1].before + spans[i - 1].count;
+    return spans;
+}

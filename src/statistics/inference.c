@@ -1,0 +1,176 @@
+#include "statistics/inference.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#define NONE ((double)NAN)
+#define Z 1.959963984540054 /* the normal distribution's 97.5% point */
+
+/* Student's 97.5% point; beyond the table by Fisher's expansion, to 1e-4 of itself. */
+static double student(double freedom)
+{
+    static const double table[] = {12.7062047, 4.3026527, 3.1824463, 2.7764451,
+                                   2.5705818,  2.4469119, 2.3646243};
+    if ((size_t)freedom <= TT_COUNT(table))
+        return table[(size_t)freedom - 1];
+    return Z + (2.3722712 + (2.8224986 + 2.5558497 / freedom) / freedom) / freedom;
+}
+
+double tt_replicate_interval(const tt_moments *moments, const double residuals[TT_REPLICATES])
+{
+    double replicates = 0;
+    double squares = 0;
+    for (size_t r = 0; r < TT_REPLICATES; r++) {
+        replicates += moments->counts[r] > 0;
+        squares += residuals[r] * residuals[r];
+    }
+    if (replicates < 2)
+        return NONE;
+    return student(replicates - 1) * sqrt(squares * replicates / (replicates - 1)) / moments->count;
+}
+
+/* Sobol's replicates can agree by luck: all may miss a tail, or count the same few members in it.
+ * So we claim no more than that two samples could not have moved from one extreme to the other. */
+static double sobol_floor(const tt_design *design, const tt_moments *moments,
+                          const tt_spread *spread)
+{
+    return 2 * (spread->max - spread->min) / fmin(moments->count, (double)design->samples);
+}
+
+/* Members are not independent under `sobol`, or where grid points share their draws. A Latin
+ * hypercube's are not either, but its mean is never worse than that of one independent member fewer
+ * (Owen, 1997). */
+static double mean_interval(const tt_design *design, const tt_moments *moments,
+                            const tt_spread *spread)
+{
+    const double n = moments->count;
+    if (design->draw_count == 0 || n < 2)
+        return NONE;
+    if (design->sampler != TT_SOBOL && design->members == design->samples)
+        return student(n - 1) * sqrt(spread->squares / (n - 1) / n);
+    const double interval = tt_replicate_interval(moments, spread->residuals);
+    const double least = design->sampler == TT_SOBOL ? sobol_floor(design, moments, spread) : 0;
+    return interval < least ? least : interval;
+}
+
+/* ---- Quantiles ---- */
+
+typedef struct ranking {
+    const tt_span *spans;
+    size_t span_count;
+    double last; /* the rank of the greatest number */
+} ranking;
+
+/* A number that is known to lie between two others. */
+typedef struct bracket {
+    double low, guess, high;
+} bracket;
+
+static bracket at_rank(const ranking *r, double rank)
+{
+    size_t first = 0;
+    for (size_t end = r->span_count; end - first > 1;) {
+        const size_t middle = first + (end - first) / 2;
+        *((double)r->spans[middle].before <= rank ? &first : &end) = middle;
+    }
+    const tt_span *span = &r->spans[first];
+    const double low = rank == r->last ? span->high : span->low;
+    const double high = rank == 0 ? span->low : span->high;
+    const double share = (rank - (double)span->before + 0.5) / (double)span->count;
+    return (bracket){low, low + share * (high - low), high};
+}
+
+static double blend(double a, double b, double share)
+{
+    return a + share * (b - a);
+}
+
+/* Between ranks it is linear, as NumPy's is by default. */
+static void find_quantile(const ranking *r, size_t index, tt_statistic *s)
+{
+    const double position = tt_probabilities[index] * r->last;
+    const double share = position - floor(position);
+    const bracket below = at_rank(r, floor(position));
+    const bracket above = at_rank(r, ceil(position));
+    const double value = blend(below.guess, above.guess, share);
+    s->quantiles[index] = value;
+    s->quantile_errors[index] = fmax(value - blend(below.low, above.low, share),
+                                     blend(below.high, above.high, share) - value);
+}
+
+/* The count of members below a true quantile is binomial. Members that share their draws count as
+ * one. An even sampler only narrows the truth, so this errs on the wide side. */
+static void bound_quantile(const ranking *r, double samples, size_t index, tt_statistic *s)
+{
+    const double p = tt_probabilities[index];
+    const double n = r->last + 1;
+    const double independent = fmin(n, samples);
+    const double reach = (Z * sqrt(independent * p * (1 - p)) + 1) * (n / independent);
+    const double low = floor(p * r->last - reach);
+    const double high = ceil(p * r->last + reach);
+    s->quantile_lows[index] = low < 0 ? -HUGE_VAL : at_rank(r, low).low;
+    s->quantile_highs[index] = high > r->last ? HUGE_VAL : at_rank(r, high).high;
+}
+
+/* An even edge that falls inside a fine bin moves down to that bin's start, so counts are exact. */
+static void gather_bins(const ranking *r, tt_statistic *s)
+{
+    size_t span = 0;
+    s->edges[0] = s->min;
+    s->edges[TT_BINS] = s->max;
+    for (size_t bin = 0; bin + 1 < TT_BINS; bin++) {
+        const double edge = fmin(blend(s->min, s->max, (double)(bin + 1) / TT_BINS), s->max);
+        for (; span + 1 < r->span_count && r->spans[span].high < edge; span++)
+            s->histogram[bin] += r->spans[span].count;
+        s->edges[bin + 1] = fmin(edge, r->spans[span].low);
+    }
+    for (; span < r->span_count; span++)
+        s->histogram[TT_BINS - 1] += r->spans[span].count;
+}
+
+static void know_nothing(tt_statistic *s)
+{
+    *s = (tt_statistic){.mean = NONE,
+                        .deviation = NONE,
+                        .min = NONE,
+                        .max = NONE,
+                        .min_member = UINT64_MAX,
+                        .max_member = UINT64_MAX,
+                        .interval = NONE};
+    for (size_t i = 0; i < TT_QUANTILES; i++)
+        s->quantiles[i] = s->quantile_errors[i] = s->quantile_lows[i] = s->quantile_highs[i] = NONE;
+    for (size_t i = 0; i <= TT_BINS; i++)
+        s->edges[i] = NONE;
+}
+
+tt_status tt_infer_statistic(const tt_design *design, const tt_moments *moments, size_t column,
+                             const tt_histogram *histogram, tt_statistic *statistic,
+                             tt_error *error)
+{
+    const tt_spread *spread = &moments->spreads[column];
+    know_nothing(statistic);
+    if (!(moments->count >= 1 && moments->count <= (double)design->members) || histogram->used == 0)
+        return TT_OK;
+    statistic->count = (uint64_t)moments->count;
+    statistic->mean = spread->origin + spread->shift;
+    statistic->interval = mean_interval(design, moments, spread);
+    if (moments->count > 1)
+        statistic->deviation = sqrt(spread->squares / (moments->count - 1));
+    statistic->min = spread->min;
+    statistic->max = spread->max;
+    statistic->min_member = spread->min_member;
+    statistic->max_member = spread->max_member;
+
+    tt_span *spans = tt_histogram_spans(histogram, spread->min, spread->max);
+    if (!spans)
+        return tt_fail_memory(error);
+    const ranking r = {spans, histogram->used, moments->count - 1};
+    for (size_t i = 0; i < TT_QUANTILES; i++) {
+        find_quantile(&r, i, statistic);
+        if (design->draw_count > 0)
+            bound_quantile(&r, (double)design->samples, i, statistic);
+    }
+    gather_bins(&r, statistic);
+    free(spans);
+    return TT_OK;
+}
