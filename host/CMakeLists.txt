@@ -10,7 +10,8 @@ add_custom_command(
   COMMENT "Embedding the kernels' source"
   VERBATIM)
 
-teetotum_part(host SOURCES backend.c batch.c cpu.c isa.c repack.c source.c target.c embedded.c
+teetotum_part(host SOURCES backends.c batch.c integrator.c isa.c repack.c source.c target.c
+                           cpu/cpu.c embedded.c
               USES tt_support ${CMAKE_DL_LIBS})
 teetotum_write_flags(${CMAKE_CURRENT_BINARY_DIR}/flags.c)
 target_sources(tt_host PRIVATE jit/cache.c jit/compiler.c jit/entry.c jit/file.c
@@ -22,7 +23,7 @@ set(table "")
 foreach(build ${TEETOTUM_BUILDS})
   teetotum_describe_build(${build} TRUE)
   string(TOLOWER tt_interpret_${build} code)
-  add_library(${code} OBJECT interpreter.c)
+  add_library(${code} OBJECT cpu/interpreter.c)
   target_link_libraries(${code} PRIVATE tt_settings)
   target_compile_options(${code} PRIVATE ${flags} -DTT_CODE=${code})
   target_sources(tt_host PRIVATE $<TARGET_OBJECTS:${code}>)
@@ -37,8 +38,7 @@ if(TEETOTUM_OPENCL)
   find_package(OpenCL 1.2)
 endif()
 if(TEETOTUM_OPENCL AND OpenCL_FOUND)
-  target_sources(tt_host PRIVATE opencl/annex.c opencl/device.c opencl/opencl.c opencl/program.c
-                                 opencl/queue.c)
+  target_sources(tt_host PRIVATE opencl/opencl.c opencl/platforms.c opencl/program.c)
   target_link_libraries(tt_host PUBLIC OpenCL::OpenCL)
   target_compile_definitions(tt_host INTERFACE TT_HAS_OPENCL)
 else()

@@ -1,7 +1,7 @@
 #include "host/batch.h"
 
 #include "host/repack.h"
-#include "kernels/crossing.h"
+#include "kernels/precision.h"
 #include "support/clock.h"
 #include "support/sizes.h"
 
@@ -15,68 +15,97 @@ enum {
     LEAST_STEPS_BETWEEN_REPACKS = 32,
     MOST_STEPS_BETWEEN_REPACKS = 2048,
     REPACK_GROWTH = 16,
-    /* A check costs about one step. */
-    LEAST_ENERGY_CHECKS = 32,
-    MOST_STEPS_BETWEEN_CHECKS = 61,
-    MOST_BATCH_BYTES = 96 << 20,
+};
+
+/* These follow the kernel's other buffers. Each is TT_IO for some entry point. */
+enum {
+    INPUTS = TT_IO,
+    OUTPUTS,
+    SWAPS,
+    BUFFERS
 };
 
 struct tt_batch {
-    tt_backend *backend;
+    const tt_integrator *integrator;
+    tt_device *device;
     tt_plan plan;
     tt_launch launch;
+    tt_buffer buffers[BUFFERS];
     size_t count;
-    uint64_t launch_steps;
+
+    uint64_t done;         /* of the plan's steps */
+    uint64_t launch_steps; /* that take about as long as a launch should */
     tt_repacker repacker;
-    uint64_t repacked_at; /* the step */
+    uint64_t repacked_at;
+
+    uint64_t *own_steps; /* in the members' order; NULL while all have the plan's */
+    uint64_t *steps;     /* in the order of the state's columns */
     size_t input_count, output_count;
     double *inputs, *outputs;
-    float *split; /* in single precision: whichever of those is crossing to or from the back end */
+    float *split; /* in single precision: whichever of those is on its way to or from the device */
     double **input_columns;
 };
 
-static size_t count_state_rows(size_t own, const tt_program *program)
+typedef struct row_counts {
+    size_t inputs, outputs, state;
+} row_counts;
+
+static row_counts count_rows(tt_kernel_shape shape, const tt_program *program)
 {
     if (!program)
-        return own;
-    return own * (1 + (size_t)program->berth_count) + TT_WATCH_ROWS + (size_t)program->end +
-           TT_SIGNAL_ROWS * (size_t)program->signal_count;
+        return (row_counts){TT_IN_MODEL + shape.inputs, TT_OUT_MODEL + shape.quantities,
+                            shape.state_rows};
+    row_counts rows = count_rows(shape, NULL);
+    rows.outputs += (size_t)program->record_count;
+    rows.state += shape.state_rows * (size_t)program->berth_count + TT_WATCH_ROWS +
+                  (size_t)program->end + TT_SIGNAL_ROWS * (size_t)program->signal_count;
+    return rows;
 }
 
-/* The sizes of the buffers for one member. */
-static tt_buffers member_bytes(const tt_backend *backend, const tt_plan *plan)
-{
-    const size_t records = plan->program ? (size_t)plan->program->record_count : 0;
-    return (tt_buffers){
-        .program = plan->program,
-        .input_bytes = (TT_IN_MODEL + backend->shape.inputs) * sizeof(double),
-        .output_bytes = (TT_OUT_MODEL + backend->shape.quantities + records) * sizeof(double),
-        .state_bytes = count_state_rows(backend->shape.state_rows, plan->program) *
-                       tt_number_bytes(backend->precision),
-    };
-}
-
-size_t tt_batch_size_near(const tt_backend *backend, const tt_plan *plan, size_t wanted,
+size_t tt_batch_size_near(const tt_integrator *integrator, const tt_plan *plan, size_t wanted,
                           size_t unit)
 {
-    const tt_buffers one = member_bytes(backend, plan);
-    const size_t room = tt_least(backend->buffer_limit, MOST_BATCH_BYTES);
-    const size_t fitting = room / (one.input_bytes + one.output_bytes + one.state_bytes);
+    const row_counts rows = count_rows(integrator->shape, plan->program);
+    const size_t member_bytes = (rows.inputs + rows.outputs) * sizeof(double) +
+                                rows.state * tt_number_bytes(integrator->device->precision);
+    const size_t fitting = integrator->device->batch_limit / member_bytes;
     /* The stride may be a granule more than the batch. */
     const size_t members = tt_least(fitting > TT_GRANULE ? fitting - TT_GRANULE : unit, wanted);
     return members < unit ? unit : members / unit * unit;
 }
 
-size_t tt_batch_best_size(const tt_backend *backend, const tt_plan *plan, size_t unit)
+size_t tt_batch_best_size(const tt_integrator *integrator, const tt_plan *plan, size_t unit)
 {
-    return tt_batch_size_near(backend, plan, backend->busy_members, unit);
+    return tt_batch_size_near(integrator, plan, integrator->device->busy_members, unit);
 }
 
-static uint64_t steps_between_checks(uint64_t steps)
+static size_t column_bytes(const tt_batch *batch, size_t columns)
 {
-    const uint64_t spread = steps / LEAST_ENERGY_CHECKS;
-    return spread < 1 ? 1 : tt_least(spread, MOST_STEPS_BETWEEN_CHECKS);
+    return columns * batch->launch.stride * sizeof(double);
 }
+
+static size_t state_row_bytes(const tt_batch *batch)
+{
+    return batch->launch.stride * tt_number_bytes(batch->device->precision);
+}
+
+static void *on_host(const tt_batch *batch, int buffer)
+{
+    return batch->split ? (void *)batch->split : buffer == INPUTS ? batch->inputs : batch->outputs;
+}
+
+/* Sends each column of the state its member's number of steps. */
+static tt_status send_steps(tt_batch *batch, tt_error *error)
+{
+    for (size_t i = 0; i < batch->launch.stride; i++)
+        batch->steps[i] =
+            batch->own_steps && i < batch->count ? batch->own_steps[i] : batch->plan.steps;
+    tt_repacker_apply(&batch->repacker, batch->steps);
+    return tt_device_write(batch->device, batch->buffers[TT_STEPS], 0, batch->steps,
+                           column_bytes(batch, 1), error);
+}
+
+/* ---- Creating ---- */
 
 static void *zeroed(size_t bytes)
 {
@@ -84,50 +113,65 @@ static void *zeroed(size_t bytes)
     return memory ? memset(memory, 0, bytes) : NULL;
 }
 
-static tt_status allocate(tt_batch *batch, tt_error *error)
+static tt_status allocate_on_host(tt_batch *batch, tt_error *error)
 {
-    tt_backend *backend = batch->backend;
-    const size_t stride = batch->launch.stride;
-    tt_buffers buffers = member_bytes(backend, &batch->plan);
-    batch->input_count = buffers.input_bytes / sizeof(double);
-    batch->output_count = buffers.output_bytes / sizeof(double);
-    buffers.stride = stride;
-    buffers.input_bytes *= stride;
-    buffers.output_bytes *= stride;
-    buffers.state_bytes *= stride;
-
-    buffers.inputs = batch->inputs = zeroed(buffers.input_bytes);
-    buffers.outputs = batch->outputs = zeroed(buffers.output_bytes);
-    if (backend->precision == TT_FLOAT) {
-        const bool more_in = buffers.input_bytes > buffers.output_bytes;
-        batch->split = zeroed(more_in ? buffers.input_bytes : buffers.output_bytes);
-        buffers.inputs = buffers.outputs = batch->split;
-    }
+    const size_t most =
+        batch->input_count > batch->output_count ? batch->input_count : batch->output_count;
+    const bool single = batch->device->precision == TT_FLOAT;
+    batch->inputs = zeroed(column_bytes(batch, batch->input_count));
+    batch->outputs = zeroed(column_bytes(batch, batch->output_count));
+    batch->split = single ? zeroed(column_bytes(batch, most)) : NULL;
+    batch->steps = zeroed(column_bytes(batch, 1));
     batch->input_columns = calloc(batch->input_count, sizeof(double *));
-    if (!batch->inputs || !batch->outputs || !buffers.inputs || !batch->input_columns)
+    if (!batch->inputs || !batch->outputs || (single && !batch->split) || !batch->steps ||
+        !batch->input_columns)
         return tt_fail_memory(error);
     for (size_t i = 0; i < batch->input_count; i++)
-        batch->input_columns[i] = batch->inputs + i * stride;
-    TT_TRY(tt_repacker_create(&batch->repacker, backend, stride, error));
-    return backend->attach(backend, &buffers, error);
+        batch->input_columns[i] = batch->inputs + i * batch->launch.stride;
+    return tt_repacker_create(&batch->repacker, batch->device->precision, batch->launch.stride,
+                              error);
 }
 
-tt_status tt_batch_create(tt_backend *backend, const tt_plan *plan, size_t capacity,
+static tt_status allocate_on_device(tt_batch *batch, tt_error *error)
+{
+    const tt_program *program = batch->plan.program;
+    const struct {
+        size_t bytes;
+        void *mirror;
+    } wanted[BUFFERS] = {
+        [TT_STATE] = {batch->launch.state_rows * state_row_bytes(batch), NULL},
+        [TT_STEPS] = {column_bytes(batch, 1), batch->steps},
+        [TT_PROGRAM] = {program ? sizeof *program : 0, (void *)program},
+        [INPUTS] = {column_bytes(batch, batch->input_count), on_host(batch, INPUTS)},
+        [OUTPUTS] = {column_bytes(batch, batch->output_count), on_host(batch, OUTPUTS)},
+        [SWAPS] = {batch->launch.stride * sizeof(tt_swap), NULL},
+    };
+    for (int i = 0; i < BUFFERS; i++)
+        if (wanted[i].bytes > 0)
+            TT_TRY(tt_device_allocate(batch->device, wanted[i].bytes, wanted[i].mirror,
+                                      &batch->buffers[i], error));
+    if (program)
+        TT_TRY(tt_device_write(batch->device, batch->buffers[TT_PROGRAM], 0, program,
+                               sizeof *program, error));
+    return send_steps(batch, error);
+}
+
+tt_status tt_batch_create(const tt_integrator *integrator, const tt_plan *plan, size_t capacity,
                           tt_batch **batch, tt_error *error)
 {
-    tt_batch *made = calloc(1, sizeof *made);
+    tt_batch *made = malloc(sizeof *made);
     if (!made)
         return tt_fail_memory(error);
-    made->backend = backend;
-    made->plan = *plan;
-    made->launch = (tt_launch){
-        /* An odd number of granules, or every row would fall in the same sets of the cache. */
-        .stride = tt_round_up(capacity, TT_GRANULE) | TT_GRANULE,
-        .steps = plan->steps,
-        .check_every = steps_between_checks(plan->steps),
-        .watched = plan->program != NULL,
-    };
-    const tt_status status = allocate(made, error);
+    const row_counts rows = count_rows(integrator->shape, plan->program);
+    *made = (tt_batch){integrator, integrator->device, *plan, .input_count = rows.inputs,
+                       .output_count = rows.outputs};
+    /* An odd number of granules, or every row would fall in the same sets of the cache. */
+    made->launch = (tt_launch){.stride = tt_round_up(capacity, TT_GRANULE) | TT_GRANULE,
+                               .state_rows = rows.state,
+                               .monitored = plan->program != NULL};
+    tt_status status = allocate_on_host(made, error);
+    if (status == TT_OK)
+        status = allocate_on_device(made, error);
     if (status == TT_OK)
         *batch = made;
     else
@@ -139,6 +183,9 @@ void tt_batch_free(tt_batch *batch)
 {
     if (!batch)
         return;
+    tt_device_release(batch->device, batch->buffers, BUFFERS);
+    free(batch->own_steps);
+    free(batch->steps);
     tt_repacker_free(&batch->repacker);
     free(batch->inputs);
     free(batch->outputs);
@@ -147,10 +194,12 @@ void tt_batch_free(tt_batch *batch)
     free(batch);
 }
 
+/* ---- Starting ---- */
+
 static void split_inputs(const tt_batch *batch, size_t count)
 {
     const size_t stride = batch->launch.stride;
-#pragma omp parallel for num_threads(batch->backend->threads) if (count > TT_GRANULE)
+#pragma omp parallel for num_threads(batch->device->threads) if (count > TT_GRANULE)
     for (size_t row = 0; row < batch->input_count; row++) {
         float *high = batch->split + 2 * row * stride;
         for (size_t i = 0; i < count; i++) {
@@ -161,52 +210,71 @@ static void split_inputs(const tt_batch *batch, size_t count)
     }
 }
 
-static void join_outputs(const tt_batch *batch)
+static tt_status launch(const tt_batch *batch, const char *entry, int io, size_t items,
+                        tt_error *error)
 {
-    const size_t stride = batch->launch.stride;
-#pragma omp parallel for num_threads(batch->backend->threads) if (batch->count > TT_GRANULE)
-    for (size_t row = 0; row < batch->output_count; row++) {
-        const float *high = batch->split + 2 * row * stride;
-        for (size_t i = 0; i < batch->count; i++)
-            batch->outputs[row * stride + i] = tt_join(high[i], high[stride + i]);
-    }
+    const tt_buffer *all = batch->buffers;
+    const tt_buffer buffers[] = {all[TT_STATE], all[TT_STEPS], all[TT_PROGRAM], all[io]};
+    const tt_call call = {entry,   &batch->launch,    sizeof batch->launch,
+                          buffers, TT_COUNT(buffers), items};
+    return batch->device->backend->launch(batch->integrator->executable, &call, error);
 }
 
-static tt_status launch(tt_batch *batch, tt_entry entry, tt_error *error)
-{
-    const size_t members = entry == TT_ADVANCE ? batch->repacker.active : batch->count;
-    return batch->backend->launch(batch->backend, entry, &batch->launch, members, error);
-}
-
-/* Nothing is known yet of a step's time, so more members than fill the back end take fewer steps.
- */
+/* Nothing is known yet of a step's time, so more members than fill the device take fewer steps. */
 static uint64_t first_launch_steps(const tt_batch *batch)
 {
-    const size_t fills = batch->count / batch->backend->busy_members;
+    const size_t fills = batch->count / batch->device->busy_members;
     return fills > 1 ? FIRST_LAUNCH_STEPS / fills + 1 : FIRST_LAUNCH_STEPS;
+}
+
+static tt_status start_members(tt_batch *batch, size_t count, const uint64_t *steps,
+                               tt_error *error)
+{
+    batch->count = count;
+    batch->launch.until = (tt_share){0};
+    batch->done = batch->repacked_at = 0;
+    batch->launch_steps = first_launch_steps(batch);
+    tt_repacker_start(&batch->repacker, count);
+    if (steps || batch->own_steps) {
+        free(batch->own_steps);
+        batch->own_steps = steps ? malloc(count * sizeof *steps) : NULL;
+        if (steps && !batch->own_steps)
+            return tt_fail_memory(error);
+        if (steps)
+            memcpy(batch->own_steps, steps, count * sizeof *steps);
+        TT_TRY(send_steps(batch, error));
+    }
+    return launch(batch, "start", INPUTS, count, error);
 }
 
 tt_status tt_batch_start_in_place(tt_batch *batch, size_t count, tt_error *error)
 {
-    batch->count = count;
-    batch->launch.step = 0;
-    batch->launch_steps = first_launch_steps(batch);
-    batch->repacked_at = 0;
-    tt_repacker_start(&batch->repacker, count);
-    return launch(batch, TT_START, error);
+    return start_members(batch, count, NULL, error);
 }
 
-tt_status tt_batch_start(tt_batch *batch, size_t count, tt_error *error)
+tt_status tt_batch_start(tt_batch *batch, size_t count, const uint64_t *steps, tt_error *error)
 {
     const size_t lane_count = tt_round_up(count, TT_GRANULE);
-    double *steps = batch->input_columns[TT_IN_STEP];
+    double *lengths = batch->input_columns[TT_IN_STEP];
     for (size_t i = 0; i < lane_count; i++)
-        steps[i] = tt_step_of_lane(batch->plan.step, i, count);
+        lengths[i] = tt_step_of_lane(batch->plan.step, i, count);
+    for (size_t i = 0; steps && i < count; i++)
+        lengths[i] = batch->plan.duration / (double)steps[i];
     if (batch->split)
         split_inputs(batch, lane_count);
-    if (batch->backend->send_inputs)
-        TT_TRY(batch->backend->send_inputs(batch->backend, error));
-    return tt_batch_start_in_place(batch, count, error);
+    TT_TRY(tt_device_write(batch->device, batch->buffers[INPUTS], 0, on_host(batch, INPUTS),
+                           column_bytes(batch, batch->input_count), error));
+    return start_members(batch, count, steps, error);
+}
+
+/* ---- Advancing ---- */
+
+/* Rounded up, so that a member with the plan's steps finds this very step and fraction again. */
+static tt_share share_of(uint64_t step, double fraction, uint64_t steps)
+{
+    const __uint128_t time = (__uint128_t)step * TT_WHOLE + (uint64_t)(fraction * (double)TT_WHOLE);
+    return (tt_share){(uint64_t)(time / steps),
+                      (uint64_t)(((time % steps << 64) + steps - 1) / steps)};
 }
 
 /* Time decides only where launches end, and no result depends on that. */
@@ -221,51 +289,80 @@ static uint64_t next_launch_steps(uint64_t steps, double seconds, double wanted)
  * work that is spent on members that have stopped since the last repacking. */
 static tt_status launch_towards(tt_batch *batch, uint64_t step, tt_error *error)
 {
-    tt_launch *next = &batch->launch;
     if (tt_plan_stops(&batch->plan))
         batch->launch_steps =
-            tt_least(batch->launch_steps, LEAST_STEPS_BETWEEN_REPACKS + next->step / 2);
-    const bool whole = step - next->step >= batch->launch_steps;
-    next->last_step = whole ? next->step + batch->launch_steps : step;
+            tt_least(batch->launch_steps, LEAST_STEPS_BETWEEN_REPACKS + batch->done / 2);
+    batch->launch.work = tt_least(step - batch->done, batch->launch_steps);
     const double began = tt_now();
-    TT_TRY(launch(batch, TT_ADVANCE, error));
-    if (whole)
-        batch->launch_steps = next_launch_steps(batch->launch_steps, tt_now() - began,
-                                                batch->backend->launch_seconds);
-    next->step = next->last_step;
+    TT_TRY(launch(batch, "advance", INPUTS, batch->repacker.active, error));
+    if (batch->launch.work == batch->launch_steps)
+        batch->launch_steps =
+            next_launch_steps(batch->launch_steps, tt_now() - began, batch->device->launch_seconds);
+    batch->done += batch->launch.work;
     return TT_OK;
 }
 
-/* Looking costs the host a pass over the members. With no `stop` they end only by failing, which
- * most often is early, so the looks grow rare. */
+/* Reading the statuses costs the host a pass over the members. With no `stop` they end only by
+ * failing, which most often is early, so the readings grow rare. */
 static bool is_repack_due(const tt_batch *batch)
 {
     const uint64_t rare = tt_least(REPACK_GROWTH * batch->repacked_at, MOST_STEPS_BETWEEN_REPACKS);
     const uint64_t gap = LEAST_STEPS_BETWEEN_REPACKS + (tt_plan_stops(&batch->plan) ? 0 : rare);
-    return batch->repacker.active > 0 && batch->launch.step >= batch->repacked_at + gap;
+    return batch->repacker.active > 0 && batch->done >= batch->repacked_at + gap;
 }
 
-tt_status tt_batch_advance(tt_batch *batch, uint64_t step, tt_poll poll, tt_error *error)
+static tt_status repack(tt_batch *batch, tt_error *error)
 {
-    while (!poll.go_on || poll.go_on(poll.context, batch->launch.step)) {
-        if (batch->launch.step >= step)
+    tt_repacker *repacker = &batch->repacker;
+    batch->repacked_at = batch->done;
+    TT_TRY(tt_device_read(batch->device, batch->buffers[TT_STATE], 0, repacker->statuses,
+                          repacker->active * tt_number_bytes(batch->device->precision), error));
+    const tt_swap *swaps = repacker->swaps + repacker->swap_count;
+    const size_t count = tt_repacker_plan(repacker);
+    if (count == 0)
+        return TT_OK;
+    TT_TRY(tt_device_write(batch->device, batch->buffers[SWAPS], 0, swaps, count * sizeof *swaps,
+                           error));
+    batch->launch.work = count;
+    TT_TRY(launch(batch, "swap_members", SWAPS, count, error));
+    return batch->own_steps ? send_steps(batch, error) : TT_OK;
+}
+
+tt_status tt_batch_advance(tt_batch *batch, uint64_t step, double fraction, tt_poll poll,
+                           tt_error *error)
+{
+    batch->launch.until = share_of(step, fraction, batch->plan.steps);
+    /* Between two times, a member with fewer steps than the plan can still take one more. */
+    batch->done -= batch->own_steps && batch->done > 0;
+    while (!poll.go_on || poll.go_on(poll.context, batch->done)) {
+        if (batch->done >= step)
             return TT_OK;
-        if (is_repack_due(batch)) {
-            TT_TRY(tt_repack(&batch->repacker, error));
-            batch->repacked_at = batch->launch.step;
-        }
+        if (is_repack_due(batch))
+            TT_TRY(repack(batch, error));
         if (batch->repacker.active > 0)
             TT_TRY(launch_towards(batch, step, error));
         else
-            batch->launch.step = step;
+            batch->done = step;
     }
     return tt_fail(error, TT_CANCELLED, "interrupted");
 }
 
-tt_status tt_batch_report_in_place(tt_batch *batch, double fraction, tt_error *error)
+/* ---- Reporting ---- */
+
+static void join_outputs(const tt_batch *batch)
 {
-    batch->launch.side_step = (uint64_t)(fraction * (double)TT_WHOLE_STEP);
-    return launch(batch, TT_REPORT, error);
+    const size_t stride = batch->launch.stride;
+#pragma omp parallel for num_threads(batch->device->threads) if (batch->count > TT_GRANULE)
+    for (size_t row = 0; row < batch->output_count; row++) {
+        const float *high = batch->split + 2 * row * stride;
+        for (size_t i = 0; i < batch->count; i++)
+            batch->outputs[row * stride + i] = tt_join(high[i], high[stride + i]);
+    }
+}
+
+tt_status tt_batch_report_in_place(tt_batch *batch, tt_error *error)
+{
+    return launch(batch, "report", OUTPUTS, batch->count, error);
 }
 
 bool tt_batch_places(const tt_batch *batch, double *places)
@@ -278,16 +375,11 @@ bool tt_batch_places(const tt_batch *batch, double *places)
     return true;
 }
 
-size_t tt_batch_stride(const tt_batch *batch)
+tt_status tt_batch_report(tt_batch *batch, tt_error *error)
 {
-    return batch->launch.stride;
-}
-
-tt_status tt_batch_report(tt_batch *batch, double fraction, tt_error *error)
-{
-    TT_TRY(tt_batch_report_in_place(batch, fraction, error));
-    if (batch->backend->fetch_outputs)
-        TT_TRY(batch->backend->fetch_outputs(batch->backend, error));
+    TT_TRY(tt_batch_report_in_place(batch, error));
+    TT_TRY(tt_device_read(batch->device, batch->buffers[OUTPUTS], 0, on_host(batch, OUTPUTS),
+                          column_bytes(batch, batch->output_count), error));
     if (batch->split)
         join_outputs(batch);
     for (size_t output = 0; output < batch->output_count; output++)
@@ -295,81 +387,80 @@ tt_status tt_batch_report(tt_batch *batch, double fraction, tt_error *error)
     return TT_OK;
 }
 
-tt_status tt_batch_glance(tt_batch *batch, double fraction, tt_error *error)
+tt_status tt_batch_report_state(tt_batch *batch, tt_error *error)
 {
-    batch->launch.watched = false;
-    const tt_status status = tt_batch_report(batch, fraction, error);
-    batch->launch.watched = batch->plan.program != NULL;
+    batch->launch.monitored = false;
+    const tt_status status = tt_batch_report(batch, error);
+    batch->launch.monitored = batch->plan.program != NULL;
     return status;
 }
 
-/* The host's copy of the state. Of each row, only the part in use is packed. */
-typedef struct state_copy {
-    char *bytes;
-    size_t rows, row_bytes, used_bytes;
-} state_copy;
+/* ---- Packing. Of each row of the state, only the part in use is kept. ---- */
 
-static tt_status copy_state(const tt_batch *batch, state_copy *copy, tt_error *error)
+/* To free(), even if this fails. */
+static tt_status fetch_state(const tt_batch *batch, char **state, tt_error *error)
 {
-    tt_backend *backend = batch->backend;
-    const size_t number = tt_number_bytes(backend->precision);
-    copy->rows = count_state_rows(backend->shape.state_rows, batch->plan.program);
-    copy->row_bytes = batch->launch.stride * number;
-    copy->used_bytes = batch->count * number;
-    copy->bytes = malloc(copy->rows * copy->row_bytes);
-    if (!copy->bytes)
-        return tt_fail_memory(error);
-    return backend->read_state(backend, copy->bytes, copy->rows * copy->row_bytes, error);
+    const size_t bytes = batch->launch.state_rows * state_row_bytes(batch);
+    *state = malloc(bytes);
+    return *state ? tt_device_read(batch->device, batch->buffers[TT_STATE], 0, *state, bytes, error)
+                  : tt_fail_memory(error);
 }
 
 tt_status tt_batch_pack(tt_batch *batch, tt_text *bytes, tt_error *error)
 {
-    state_copy copy;
-    const tt_status status = copy_state(batch, &copy, error);
-    tt_pack_word(bytes, batch->launch.step);
+    char *state = NULL;
+    const tt_status status = fetch_state(batch, &state, error);
+    tt_pack_word(bytes, batch->done);
     tt_repacker_pack(&batch->repacker, bytes);
-    tt_pack_word(bytes, copy.rows);
-    for (size_t row = 0; status == TT_OK && row < copy.rows; row++)
-        tt_pack(bytes, copy.bytes + row * copy.row_bytes, copy.used_bytes);
-    free(copy.bytes);
+    tt_pack_word(bytes, batch->launch.state_rows);
+    for (size_t row = 0; status == TT_OK && row < batch->launch.state_rows; row++)
+        tt_pack(bytes, state + row * state_row_bytes(batch),
+                batch->count * tt_number_bytes(batch->device->precision));
+    free(state);
     return status;
 }
 
 /* A status becomes an index, so one from a file must be among those that there are. */
-static bool holds_statuses(const tt_batch *batch, const void *row)
+static tt_status unpack_state(tt_batch *batch, tt_reader *reader, char *state, tt_error *error)
 {
-    const bool doubles = batch->backend->precision == TT_DOUBLE;
+    const size_t rows = batch->launch.state_rows;
+    const tt_precision precision = batch->device->precision;
+    reader->failed |= tt_unpack_word(reader, rows) != rows;
+    for (size_t row = 0; row < rows; row++)
+        tt_unpack(reader, state + row * state_row_bytes(batch),
+                  batch->count * tt_number_bytes(precision));
     for (size_t i = 0; i < batch->count; i++) {
-        const double status = doubles ? ((const double *)row)[i] : (double)((const float *)row)[i];
-        if (!(status >= 0 && status < TT_STATUSES))
-            return false;
+        const double status = tt_number_at(state, i, precision);
+        reader->failed |= !(status >= 0 && status < TT_STATUSES);
     }
-    return true;
+    TT_TRY(tt_reader_check(reader, error));
+    return tt_device_write(batch->device, batch->buffers[TT_STATE], 0, state,
+                           rows * state_row_bytes(batch), error);
 }
 
 tt_status tt_batch_unpack(tt_batch *batch, tt_reader *reader, tt_error *error)
 {
-    state_copy copy;
-    tt_status status = copy_state(batch, &copy, error);
-    batch->launch.step = batch->repacked_at = tt_unpack_word(reader, batch->plan.steps);
+    batch->done = batch->repacked_at = tt_unpack_word(reader, batch->plan.steps);
     tt_repacker_unpack(&batch->repacker, reader);
-    if (tt_unpack_word(reader, copy.rows) != copy.rows)
-        reader->failed = true;
-    for (size_t row = 0; status == TT_OK && row < copy.rows; row++)
-        tt_unpack(reader, copy.bytes + row * copy.row_bytes, copy.used_bytes);
-    reader->failed |= status == TT_OK && !holds_statuses(batch, copy.bytes);
+    char *state = NULL;
+    tt_status status = fetch_state(batch, &state, error);
     if (status == TT_OK)
-        status = tt_reader_check(reader, error);
-    if (status == TT_OK)
-        status = batch->backend->write_state(batch->backend, copy.bytes, copy.rows * copy.row_bytes,
-                                             error);
-    free(copy.bytes);
-    return status;
+        status = unpack_state(batch, reader, state, error);
+    free(state);
+    return status == TT_OK ? send_steps(batch, error) : status;
 }
+
+/* ---- Its parts ---- */
 
 const tt_plan *tt_batch_plan(const tt_batch *batch)
 {
     return &batch->plan;
+}
+
+tt_batch_buffers tt_batch_buffers_of(const tt_batch *batch)
+{
+    return (tt_batch_buffers){batch->buffers[INPUTS], batch->buffers[OUTPUTS],
+                              batch->launch.stride};
 }
 
 double *const *tt_batch_inputs(const tt_batch *batch)

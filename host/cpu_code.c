@@ -9,27 +9,18 @@
 #endif
 
 #include "host/kernel.h"
+#include "kernels/entry.h"
 
 OUT_OF_LINE void run_operations(tt_script script, int first, int end, rows registers)
 {
     script.interpret(script.program, first, end, registers.first, registers.stride, BLOCK_MEMBERS);
 }
 
-static rows rows_at(void *buffer, size_t first, const tt_launch *launch)
-{
-    return (rows){(scalar *)buffer + first, launch->stride};
-}
-
-static void run(tt_entry entry, const tt_launch *shared, tt_script script, void *state, void *io,
-                size_t first)
+static void run_block(tt_entry entry, const tt_launch *shared, void *state, const tt_u64 *steps,
+                      tt_script script, void *io, size_t first)
 {
     const tt_launch launch = *shared; /* a copy, which no store to a buffer can alias */
-    if (entry == TT_START)
-        march_start(&launch, script, rows_at(io, first, &launch), rows_at(state, first, &launch));
-    else if (entry == TT_ADVANCE)
-        march_advance(&launch, script, rows_at(state, first, &launch));
-    else
-        march_report(&launch, script, rows_at(state, first, &launch), rows_at(io, first, &launch));
+    run_entry(entry, &launch, state, steps, script, io, first);
 }
 
-const tt_cpu_code TT_CODE = {{INPUTS, QUANTITIES, STATE_ROWS}, BLOCK_MEMBERS, run};
+const tt_cpu_code TT_CODE = {BLOCK_MEMBERS, run_block};

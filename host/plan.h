@@ -24,6 +24,12 @@ static inline size_t tt_number_bytes(tt_precision precision)
     return precision == TT_DOUBLE ? sizeof(double) : sizeof(float);
 }
 
+static inline double tt_number_at(const void *row, size_t index, tt_precision precision)
+{
+    return precision == TT_DOUBLE ? ((const double *)row)[index]
+                                  : (double)((const float *)row)[index];
+}
+
 typedef struct tt_plan {
     double duration;
     double step; /* duration / steps */

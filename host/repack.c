@@ -10,12 +10,11 @@ enum {
     PIECE = 256
 };
 
-tt_status tt_repacker_create(tt_repacker *repacker, tt_backend *backend, size_t stride,
+tt_status tt_repacker_create(tt_repacker *repacker, tt_precision precision, size_t stride,
                              tt_error *error)
 {
-    *repacker = (tt_repacker){.backend = backend,
-
-                              .statuses = calloc(stride, tt_number_bytes(backend->precision)),
+    *repacker = (tt_repacker){.precision = precision,
+                              .statuses = calloc(stride, tt_number_bytes(precision)),
                               .swaps = calloc(stride, sizeof(tt_swap))};
     return repacker->statuses && repacker->swaps ? TT_OK : tt_fail_memory(error);
 }
@@ -34,16 +33,14 @@ void tt_repacker_start(tt_repacker *repacker, size_t members)
 
 static bool is_live(const tt_repacker *repacker, size_t column)
 {
-    if (repacker->backend->precision == TT_DOUBLE)
-        return ((const double *)repacker->statuses)[column] == TT_STATUS_OK;
-    return ((const float *)repacker->statuses)[column] == TT_STATUS_OK;
+    return tt_number_at(repacker->statuses, column, repacker->precision) == TT_STATUS_OK;
 }
 
 /* A live member's status is all zero bits, and most often whole pieces are live. */
 static size_t count_live(const tt_repacker *repacker)
 {
     static const double zeros[PIECE] = {0};
-    const size_t size = tt_number_bytes(repacker->backend->precision);
+    const size_t size = tt_number_bytes(repacker->precision);
     size_t live = repacker->active;
     for (size_t first = 0; first < repacker->active; first += PIECE) {
         const size_t count = tt_least(repacker->active - first, PIECE);
@@ -55,35 +52,22 @@ static size_t count_live(const tt_repacker *repacker)
     return live;
 }
 
-/* Pairs each gap among the first `live` columns with a live member behind them. */
-static size_t plan_swaps(const tt_repacker *repacker, size_t live, tt_swap *swaps)
+/* Pairs each gap among the columns that stay active with a live member behind them. */
+size_t tt_repacker_plan(tt_repacker *repacker)
 {
-    size_t count = 0;
-    size_t behind = live;
-    for (size_t gap = 0; gap < live; gap++) {
+    const size_t live = count_live(repacker);
+    if ((repacker->active - live) * MEMBERS_FOR_EACH_ENDED < repacker->active)
+        return 0;
+    const size_t earlier = repacker->swap_count;
+    for (size_t gap = 0, behind = live; gap < live; gap++) {
         if (is_live(repacker, gap))
             continue;
         while (!is_live(repacker, behind))
             behind++;
-        swaps[count++] = (tt_swap){(uint32_t)gap, (uint32_t)behind++};
+        repacker->swaps[repacker->swap_count++] = (tt_swap){(uint32_t)gap, (uint32_t)behind++};
     }
-    return count;
-}
-
-tt_status tt_repack(tt_repacker *repacker, tt_error *error)
-{
-    tt_backend *backend = repacker->backend;
-    const size_t bytes = repacker->active * tt_number_bytes(backend->precision);
-    TT_TRY(backend->read_state(backend, repacker->statuses, bytes, error));
-    const size_t live = count_live(repacker);
-    if ((repacker->active - live) * MEMBERS_FOR_EACH_ENDED < repacker->active)
-        return TT_OK;
-
-    tt_swap *swaps = repacker->swaps + repacker->swap_count;
-    const size_t count = plan_swaps(repacker, live, swaps);
-    repacker->swap_count += count;
     repacker->active = live;
-    return count > 0 ? backend->swap(backend, swaps, count, error) : TT_OK;
+    return repacker->swap_count - earlier;
 }
 
 void tt_repacker_pack(const tt_repacker *repacker, tt_text *bytes)
@@ -101,6 +85,16 @@ void tt_repacker_unpack(tt_repacker *repacker, tt_reader *reader)
     tt_unpack(reader, repacker->swaps, repacker->swap_count * sizeof(tt_swap));
     for (size_t i = 0; i < repacker->swap_count; i++)
         reader->failed |= repacker->swaps[i].front >= members || repacker->swaps[i].back >= members;
+}
+
+void tt_repacker_apply(const tt_repacker *repacker, uint64_t *row)
+{
+    for (size_t i = 0; i < repacker->swap_count; i++) {
+        const tt_swap swap = repacker->swaps[i];
+        const uint64_t front = row[swap.front];
+        row[swap.front] = row[swap.back];
+        row[swap.back] = front;
+    }
 }
 
 void tt_repacker_restore(const tt_repacker *repacker, double *row)

@@ -3,33 +3,36 @@
 #ifndef TT_HOST_REPACK_H
 #define TT_HOST_REPACK_H
 
-#include "host/backend.h"
+#include "host/plan.h"
+#include "kernels/launch.h"
 #include "support/bytes.h"
 
 typedef struct tt_repacker {
-    tt_backend *backend;
-    size_t active; /* no member from this column on is live */
-    void *statuses;
-    /* Since the start. Each puts an ended member behind for good, so there is one at most for each.
-     */
+    tt_precision precision;
+    size_t active;  /* no member from this column on is live */
+    void *statuses; /* for the caller to fill, with the first row of the state */
+    /* Since the start. Each puts an ended member behind for good, so no member needs two. */
     tt_swap *swaps;
     size_t swap_count;
 } tt_repacker;
 
 /* Free it even if this fails. */
-tt_status tt_repacker_create(tt_repacker *repacker, tt_backend *backend, size_t stride,
+tt_status tt_repacker_create(tt_repacker *repacker, tt_precision precision, size_t stride,
                              tt_error *error);
 void tt_repacker_free(tt_repacker *repacker);
 
 void tt_repacker_start(tt_repacker *repacker, size_t members);
 
-/* Does nothing until enough members have ended to repay it. */
-tt_status tt_repack(tt_repacker *repacker, tt_error *error);
+/* Adds swaps, and answers how many: none, until enough members have ended to repay them. */
+size_t tt_repacker_plan(tt_repacker *repacker);
 
 void tt_repacker_pack(const tt_repacker *repacker, tt_text *bytes);
 
 /* Just after tt_repacker_start, for as many members. */
 void tt_repacker_unpack(tt_repacker *repacker, tt_reader *reader);
+
+/* Puts a row that is in the members' own order in that of the state's columns. */
+void tt_repacker_apply(const tt_repacker *repacker, uint64_t *row);
 
 /* Puts a row of outputs back in the members' own order. */
 void tt_repacker_restore(const tt_repacker *repacker, double *row);

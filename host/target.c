@@ -12,14 +12,13 @@ enum {
     MOST_DEVICES = 1024
 };
 
-static tt_status read_choice(const char *name, const char *value, const char *first,
-                             const char *second, bool *is_second, tt_error *error)
+static tt_status read_precision(const char *value, tt_precision *precision, tt_error *error)
 {
-    *is_second = strcmp(value, second) == 0;
-    if (*is_second || strcmp(value, first) == 0)
-        return TT_OK;
-    return tt_fail(error, TT_INPUT_ERROR, "%s must be %s or %s, not '%s'", name, first, second,
-                   value);
+    if (strcmp(value, "double") != 0 && strcmp(value, "single") != 0)
+        return tt_fail(error, TT_INPUT_ERROR, "precision must be double or single, not '%s'",
+                       value);
+    *precision = strcmp(value, "single") == 0 ? TT_FLOAT : TT_DOUBLE;
+    return TT_OK;
 }
 
 static tt_status read_count(const char *name, const char *value, int least, int most, int *count,
@@ -36,23 +35,18 @@ static tt_status read_count(const char *name, const char *value, int least, int 
 
 tt_status tt_target_set(tt_target *target, const char *name, const char *value, tt_error *error)
 {
-    bool second = false;
-    int device = 0;
-    if (strcmp(name, "backend") == 0) {
-        TT_TRY(read_choice(name, value, "cpu", "opencl", &second, error));
-        target->kind = second ? TT_OPENCL : TT_CPU;
-    } else if (strcmp(name, "precision") == 0) {
-        TT_TRY(read_choice(name, value, "double", "single", &second, error));
-        target->precision = second ? TT_FLOAT : TT_DOUBLE;
-    } else if (strcmp(name, "threads") == 0) {
-        TT_TRY(read_count(name, value, 1, MOST_THREADS, &target->threads, error));
-    } else if (strcmp(name, "device") == 0) {
-        TT_TRY(read_count(name, value, 0, MOST_DEVICES, &device, error));
-        target->device = (size_t)device;
-        target->device_given = true;
-    } else {
+    if (strcmp(name, "backend") == 0)
+        return tt_backend_find(value, &target->backend, error);
+    if (strcmp(name, "precision") == 0)
+        return read_precision(value, &target->precision, error);
+    if (strcmp(name, "threads") == 0)
+        return read_count(name, value, 1, MOST_THREADS, &target->threads, error);
+    if (strcmp(name, "device") != 0)
         return tt_fail(error, TT_INPUT_ERROR, "unknown option '%s'", name);
-    }
+    int device = 0;
+    TT_TRY(read_count(name, value, 0, MOST_DEVICES, &device, error));
+    target->device = (size_t)device;
+    target->device_given = true;
     return TT_OK;
 }
 

@@ -7,10 +7,7 @@
 
 #include <stdbool.h>
 
-typedef enum tt_backend_kind {
-    TT_CPU,
-    TT_OPENCL
-} tt_backend_kind;
+typedef struct tt_backend tt_backend;
 
 /* Asked during long work, with the steps taken so far. */
 typedef struct tt_poll {
@@ -20,7 +17,7 @@ typedef struct tt_poll {
 
 /* All zeros is the CPU at its best, in double precision. */
 typedef struct tt_target {
-    tt_backend_kind kind;
+    const tt_backend *backend; /* or NULL for the default */
     tt_precision precision;
     int threads;       /* on the host, with either back end; 0 for as many as OpenMP offers */
     bool device_given; /* otherwise a GPU that has the precision, if there is one */
@@ -32,6 +29,9 @@ typedef struct tt_target {
 
 /* Sets "backend", "device", "threads" or "precision" from text. */
 tt_status tt_target_set(tt_target *target, const char *name, const char *value, tt_error *error);
+
+tt_status tt_backend_find(const char *name, const tt_backend **backend, tt_error *error);
+const tt_backend *tt_target_backend(const tt_target *target);
 
 int tt_target_threads(const tt_target *target);
 

@@ -17,7 +17,7 @@
 typedef struct {
     lanes status;
     method_state method;
-    wide_lanes steps;
+    dd_lanes steps;
     lanes first_energy, energy_error;
 } carried;
 
@@ -33,10 +33,10 @@ typedef union {
 } block;
 
 /* Two halves of 20 bits, so that single precision counts 2^40 steps exactly. */
-INLINE wide count_steps(tt_u64 steps)
+INLINE dd count_steps(tt_u64 steps)
 {
     const tt_u64 low = steps & 0xfffff;
-    return (wide){splat((scalar)(steps - low)), splat((scalar)low)};
+    return (dd){splat((scalar)(steps - low)), splat((scalar)low)};
 }
 
 /* The steps that a stored member has taken, and a fraction of one more. */
@@ -58,9 +58,9 @@ SHARED void store_live(rows state, block *b, const masks live, tt_u64 steps)
     /* This adds 0, but a compiler cannot tell. It would otherwise keep each row's address from
      * load_block through all the steps, in a third of a GPU's registers. */
     state.stride += steps >> 63;
-    const wide count = count_steps(steps);
+    const dd count = count_steps(steps);
     EACH (i)
-        wide_set(&b->named.steps, i, count);
+        dd_set(&b->named.steps, i, count);
     UNROLL_ROWS
     for (int row = 0; row < STATE_ROWS; row++)
         EACH (i)
@@ -81,14 +81,14 @@ INLINE void check_energy(carried *c)
         c->energy_error[i] = greater(c->energy_error[i], absolute(energy[i] - c->first_energy[i]));
 }
 
-SHARED void measure_quantities(const method_state *s, tt_u64 wanted, wide_lanes *values)
+SHARED void measure_quantities(const method_state *s, tt_u64 wanted, dd_lanes *values)
 {
     method_observe(s, wanted, values);
 }
 
 /* Fills `b` with stored members, each taken on or back by its fraction of a step. The statuses are
  * those of this step alone, and a member that fails it stays where it was. */
-OUT_OF_LINE void take_side_step(rows from, const lanes fraction, block *b)
+OUT_OF_LINE void take_partial_step(rows from, const lanes fraction, block *b)
 {
     carried *c = &b->named;
     masks moving;
@@ -112,15 +112,15 @@ OUT_OF_LINE void take_side_step(rows from, const lanes fraction, block *b)
             b->row[row][i] = pick(moving[i], b->row[row][i], row_get(from, row, i));
 }
 
-INLINE mask is_sound(real status)
+INLINE mask has_not_failed(real status)
 {
     return (status == STATUS(OK)) | (status == STATUS(STOPPED));
 }
 
 /* A member with a value that is not finite has diverged. An invalid one has no values at all. */
-INLINE void report_value(rows outputs, int output, int i, lanes status, wide x)
+INLINE void report_value(rows outputs, int output, int i, lanes status, dd x)
 {
-    const mask lost = is_sound(status[i]) & is_false(is_finite(narrow(x)));
+    const mask lost = has_not_failed(status[i]) & is_false(is_finite(dd_round(x)));
     status[i] = pick(lost, STATUS(DIVERGED), status[i]);
     x.high = pick(status[i] == STATUS(INVALID), NOT_A_NUMBER, x.high);
     output_set(outputs, output, i, x);

@@ -7,12 +7,14 @@ typedef uint tt_u32;
 typedef ulong tt_u64;
 typedef long tt_i64;
 #define TT_TRAILING_ZEROS(x) popcount(~(x) & ((x)-1))
+#define TT_HIGH_PRODUCT(a, b) mul_hi(a, b)
 #else
 #include <stdint.h>
 typedef uint32_t tt_u32;
 typedef uint64_t tt_u64;
 typedef int64_t tt_i64;
 #define TT_TRAILING_ZEROS(x) __builtin_ctzll(x)
+#define TT_HIGH_PRODUCT(a, b) ((tt_u64)((__uint128_t)(a) * (b) >> 64))
 #endif
 
 #endif

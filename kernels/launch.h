@@ -1,8 +1,8 @@
 /* What the host and a kernel agree on.
  *
- * A kernel works on three buffers: inputs, carried state and outputs. Each is a table with a row
- * for each quantity and a column for each member. An input or output is a `wide` number: one row of
- * doubles, or in single precision two rows of floats that the host splits and adds.
+ * Inputs, carried state and outputs are each a table with a row for each quantity and a column for
+ * each member. An input or output is one row of doubles, or in single precision two rows of floats
+ * that the host splits and adds.
  *
  * The first row of the state is the member's status. Columns of the state may change places between
  * launches. */
@@ -14,18 +14,50 @@
 /* Raised whenever a change alters the bits of any result, so that replays can warn. */
 #define TT_ARITHMETIC_VERSION 4
 
+typedef enum tt_entry {
+    TT_START,        /* reads the inputs */
+    TT_ADVANCE,      /* takes steps */
+    TT_REPORT,       /* writes the outputs */
+    TT_SWAP_MEMBERS, /* reads a list of tt_swap, in which no column comes twice */
+    TT_COUNT_ROWS,   /* writes a tt_kernel_shape */
+    TT_ENTRIES
+} tt_entry;
+
+/* Every entry point takes a tt_launch, and then these. */
+enum {
+    TT_STATE,
+    TT_STEPS,   /* for each column of the state, how many steps take its member to the end */
+    TT_PROGRAM, /* if the study has records or a stop */
+    TT_IO,      /* what this entry point reads or writes */
+    TT_KERNEL_BUFFERS
+};
+
+#define TT_WHOLE ((tt_u64)1 << 62)
+
+/* A time as a share of the duration: (high + low / 2^64) / TT_WHOLE. That is fine enough to name
+ * any fraction of any step exactly, in integers that every device has. */
+typedef struct tt_share {
+    tt_u64 high, low;
+} tt_share;
+
 /* Integers only, so that the layout is the same in both precisions. */
 typedef struct tt_launch {
-    tt_u64 stride;      /* from one row of a buffer to the next */
-    tt_u64 steps;       /* in the whole run */
-    tt_u64 step;        /* steps already taken */
-    tt_u64 last_step;   /* advance: the step to end on */
-    tt_u64 check_every; /* advance: steps between energy checks */
-    tt_u64 side_step;   /* report: how far past `step` to look, in units of 1 / TT_WHOLE_STEP */
-    tt_u64 watched;     /* whether to heed the program */
+    tt_u64 stride; /* from one row of a buffer to the next */
+    tt_u64 state_rows;
+    tt_share until;   /* the time to advance to, or to report at */
+    tt_u64 work;      /* the most steps that a member may take; or how many swaps there are */
+    tt_u64 monitored; /* whether to heed the program */
 } tt_launch;
 
-#define TT_WHOLE_STEP ((tt_u64)1 << 62)
+/* Two columns of the state that change places. */
+typedef struct tt_swap {
+    tt_u32 front, back;
+} tt_swap;
+
+typedef struct tt_kernel_shape {
+    tt_u64 inputs, quantities; /* the model's */
+    tt_u64 state_rows;         /* apart from those of a program */
+} tt_kernel_shape;
 
 /* The values of tt_member_status. */
 enum {

@@ -32,14 +32,15 @@ INLINE void multiply_and_add(lanes *chains, int i)
     }
 }
 
-INLINE void march_advance(const tt_launch *launch, tt_script script, rows state)
+INLINE void march_advance(const tt_launch *launch, tt_script script, GLOBAL const tt_u64 *steps,
+                          rows state)
 {
-    (void)script;
+    (void)script, (void)steps;
     lanes chains[CHAINS];
     for (int row = 0; row < CHAINS; row++)
         EACH (i)
             chains[row][i] = row_get(state, 1 + row, i);
-    for (tt_u64 step = launch->step; step < launch->last_step; step++)
+    for (tt_u64 step = 0; step < launch->work; step++)
         EACH (i)
             multiply_and_add(chains, i);
     for (int row = 0; row < CHAINS; row++)
@@ -47,9 +48,10 @@ INLINE void march_advance(const tt_launch *launch, tt_script script, rows state)
             row_set(state, 1 + row, i, chains[row][i]);
 }
 
-INLINE void march_report(const tt_launch *launch, tt_script script, rows state, rows outputs)
+INLINE void march_report(const tt_launch *launch, tt_script script, GLOBAL const tt_u64 *steps,
+                         rows state, rows outputs)
 {
-    (void)launch, (void)script, (void)state, (void)outputs;
+    (void)launch, (void)script, (void)steps, (void)state, (void)outputs;
 }
 
 #endif

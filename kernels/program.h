@@ -55,7 +55,7 @@ typedef struct tt_program {
     tt_instruction instructions[TT_MOST_INSTRUCTIONS];
 } tt_program;
 
-/* In the state, the method's rows are followed by the watch's own, the registers, each signal's
+/* In the state, the method's rows are followed by the monitor's own, the registers, each signal's
  * rows, and the berths. */
 enum {
     TT_WATCH_ROWS = 3,

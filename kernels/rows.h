@@ -3,7 +3,7 @@
 #define TT_KERNELS_ROWS_H
 
 #include "kernels/launch.h"
-#include "kernels/wide.h"
+#include "kernels/math/double_double.h"
 
 enum {
     BLOCK_MEMBERS = TT_WIDTH * TT_PACKS
@@ -37,12 +37,12 @@ INLINE void row_set_where(mask chosen, rows r, int row, int i, real x)
     row_set(r, row, i, pick(chosen, x, row_get(r, row, i)));
 }
 
-INLINE wide input_get(rows inputs, int input, int i)
+INLINE dd input_get(rows inputs, int input, int i)
 {
 #if TT_SINGLE
-    return (wide){row_get(inputs, 2 * input, i), row_get(inputs, 2 * input + 1, i)};
+    return (dd){row_get(inputs, 2 * input, i), row_get(inputs, 2 * input + 1, i)};
 #else
-    return widen(row_get(inputs, input, i));
+    return dd_from(row_get(inputs, input, i));
 #endif
 }
 
@@ -52,13 +52,13 @@ INLINE real canonical(real x)
     return pick(is_nan(x), NOT_A_NUMBER, x);
 }
 
-INLINE void output_set(rows outputs, int output, int i, wide x)
+INLINE void output_set(rows outputs, int output, int i, dd x)
 {
 #if TT_SINGLE
     row_set(outputs, 2 * output, i, canonical(x.high));
     row_set(outputs, 2 * output + 1, i, canonical(x.low));
 #else
-    row_set(outputs, output, i, canonical(narrow(x)));
+    row_set(outputs, output, i, canonical(dd_round(x)));
 #endif
 }
 

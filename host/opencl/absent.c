@@ -1,16 +1,17 @@
 /* Stands in for the OpenCL back end in a build without it. */
-#include "host/backend.h"
+#include "host/device.h"
 
-tt_status tt_opencl_open(const tt_target *target, const tt_kernel *kernel, tt_backend **backend,
-                         tt_error *error)
+static tt_status open_absent(const tt_target *target, tt_device **device, tt_error *error)
 {
-    (void)target, (void)kernel, (void)backend;
+    (void)target, (void)device;
     return tt_fail(error, TT_SYSTEM_ERROR, "this build has no OpenCL; use the cpu back end");
 }
 
-tt_status tt_opencl_describe(tt_text *text, tt_error *error)
+static tt_status describe_absent(tt_text *text, tt_error *error)
 {
     (void)error;
     tt_text_add(text, "--backend opencl\n    not in this build\n");
     return TT_OK;
 }
+
+const tt_backend tt_opencl_backend = {"opencl", .describe = describe_absent, .open = open_absent};

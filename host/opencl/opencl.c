@@ -1,217 +1,117 @@
-/* The OpenCL back end. Members' state stays on the device from their start to their report. */
-#include "host/opencl/annex.h"
+/* The OpenCL back end. */
 #include "host/opencl/program.h"
+#include "support/sizes.h"
 
 #include <stdlib.h>
 
-/* A GPU's compute unit holds about 2048 work-items at once. */
 enum {
-    MEMBERS_FOR_A_GPU_UNIT = 2048,
-    MEMBERS_FOR_A_CPU_UNIT = 16384
+    MEMBERS_FOR_A_GPU_UNIT = 2048, /* about as many work-items as it holds at once */
+    MEMBERS_FOR_A_CPU_UNIT = 16384,
+    BATCH_LIMIT = 96 << 20
 };
 
-enum buffer {
-    STATE,
-    INPUTS,
-    OUTPUTS,
-    PROGRAM,
-    SWAPS,
-    BUFFERS
-};
-
-/* The kernel that follows those of tt_entry. */
-enum {
-    SWAP_MEMBERS = TT_ENTRIES,
-    KERNELS
-};
-
-typedef struct opencl {
-    tt_backend base;
-    tt_queue queue;
-    cl_program program;
-    tt_routine entries[KERNELS];
-    cl_mem memory[BUFFERS];
-    tt_buffers host;
-    size_t block; /* members for a work-item */
-} opencl;
-
-static void release_buffers(opencl *self)
+static int vector_width(const tt_cl_device *device, const tt_target *target)
 {
-    for (int i = 0; i < BUFFERS; i++) {
-        if (self->memory[i])
-            clReleaseMemObject(self->memory[i]);
-        self->memory[i] = NULL;
-    }
+    int width = 1;
+    while (device->is_cpu && width < 16 && (cl_uint)width < device->widths[target->precision])
+        width *= 2;
+    return target->width > 0 ? target->width : width;
 }
 
-static tt_status give_buffer(opencl *self, int entry, cl_uint index, enum buffer buffer,
-                             tt_error *error)
+static void fill_traits(tt_cl_queue *queue, const tt_target *target)
 {
-    return tt_routine_set(&self->entries[entry], index, sizeof(cl_mem), &self->memory[buffer],
-                          error);
-}
-
-static tt_status write_buffer(opencl *self, enum buffer buffer, const void *from, size_t bytes,
-                              tt_error *error)
-{
-    return tt_queue_write(&self->queue, self->memory[buffer], 0, from, bytes, error);
-}
-
-static tt_status read_buffer(opencl *self, enum buffer buffer, void *to, size_t bytes,
-                             tt_error *error)
-{
-    return tt_queue_read(&self->queue, self->memory[buffer], 0, to, bytes, error);
-}
-
-static tt_status attach(tt_backend *backend, const tt_buffers *buffers, tt_error *error)
-{
-    opencl *self = (opencl *)backend;
-    release_buffers(self);
-    self->host = *buffers;
-    const size_t sizes[BUFFERS] = {buffers->state_bytes, buffers->input_bytes,
-                                   buffers->output_bytes, sizeof(tt_program),
-                                   buffers->stride * sizeof(tt_swap)};
-    for (int i = 0; i < BUFFERS; i++)
-        TT_TRY(tt_queue_allocate(&self->queue, sizes[i], &self->memory[i], error));
-    if (buffers->program)
-        TT_TRY(write_buffer(self, PROGRAM, buffers->program, sizeof(tt_program), error));
-    for (int entry = 0; entry < TT_ENTRIES; entry++) {
-        TT_TRY(give_buffer(self, entry, 1, STATE, error));
-        TT_TRY(give_buffer(self, entry, 2, PROGRAM, error));
-    }
-    TT_TRY(give_buffer(self, TT_START, 3, INPUTS, error));
-    TT_TRY(give_buffer(self, TT_REPORT, 3, OUTPUTS, error));
-    TT_TRY(give_buffer(self, SWAP_MEMBERS, 0, STATE, error));
-    return give_buffer(self, SWAP_MEMBERS, 1, SWAPS, error);
-}
-
-static tt_status launch_entry(tt_backend *backend, tt_entry entry, const tt_launch *launch,
-                              size_t members, tt_error *error)
-{
-    opencl *self = (opencl *)backend;
-    TT_TRY(tt_routine_set(&self->entries[entry], 0, sizeof *launch, launch, error));
-    return tt_queue_run(&self->queue, &self->entries[entry], (members - 1) / self->block + 1,
-                        error);
-}
-
-static tt_status send_inputs(tt_backend *backend, tt_error *error)
-{
-    opencl *self = (opencl *)backend;
-    return write_buffer(self, INPUTS, self->host.inputs, self->host.input_bytes, error);
-}
-
-static tt_status fetch_outputs(tt_backend *backend, tt_error *error)
-{
-    opencl *self = (opencl *)backend;
-    return read_buffer(self, OUTPUTS, self->host.outputs, self->host.output_bytes, error);
-}
-
-static tt_status read_state(tt_backend *backend, void *to, size_t bytes, tt_error *error)
-{
-    return read_buffer((opencl *)backend, STATE, to, bytes, error);
-}
-
-static tt_status write_state(tt_backend *backend, const void *from, size_t bytes, tt_error *error)
-{
-    return write_buffer((opencl *)backend, STATE, from, bytes, error);
-}
-
-static tt_status swap_members(tt_backend *backend, const tt_swap *swaps, size_t count,
-                              tt_error *error)
-{
-    opencl *self = (opencl *)backend;
-    const size_t stride = self->host.stride;
-    const cl_ulong sizes[] = {
-        count, stride, self->host.state_bytes / stride / tt_number_bytes(backend->precision)};
-    for (cl_uint i = 0; i < TT_COUNT(sizes); i++)
-        TT_TRY(
-            tt_routine_set(&self->entries[SWAP_MEMBERS], 2 + i, sizeof *sizes, &sizes[i], error));
-    TT_TRY(write_buffer(self, SWAPS, swaps, count * sizeof *swaps, error));
-    return tt_queue_run(&self->queue, &self->entries[SWAP_MEMBERS], count, error);
-}
-
-static tt_status open_annex(tt_backend *backend, const char *source, tt_poll poll, tt_annex **annex,
-                            tt_error *error)
-{
-    const opencl *self = (opencl *)backend;
-    return tt_opencl_annex(&self->queue, self->memory[INPUTS], self->memory[OUTPUTS], source, poll,
-                           annex, error);
-}
-
-static void close_opencl(tt_backend *backend)
-{
-    opencl *self = (opencl *)backend;
-    release_buffers(self);
-    for (int entry = 0; entry < KERNELS; entry++)
-        tt_routine_release(&self->entries[entry]);
-    if (self->program)
-        clReleaseProgram(self->program);
-    tt_queue_close(&self->queue);
-    free(self);
-}
-
-static tt_status find_entries(opencl *self, const tt_device *device, tt_error *error)
-{
-    static const char *const names[KERNELS] = {"start", "advance", "report", "swap_members"};
-    const size_t group = device->is_cpu ? 1 : TT_GRANULE / self->block;
-    for (int entry = 0; entry < KERNELS; entry++)
-        TT_TRY(tt_routine_load(&self->queue, self->program, names[entry], group,
-                               &self->entries[entry], error));
-    return TT_OK;
-}
-
-static tt_status connect_to(opencl *self, const tt_device *device, const tt_target *target,
-                            const tt_kernel *kernel, tt_error *error)
-{
-    TT_TRY(tt_queue_open(&self->queue, device, error));
-    tt_lock lock;
-    TT_TRY(tt_program_lock(device, target->poll, &lock, error));
-    tt_status status =
-        tt_program_build(self->queue.context, device, target, kernel, &self->program, error);
-    if (status == TT_OK)
-        status = tt_program_shape(self->queue.context, self->queue.commands, self->program,
-                                  &self->base.shape, error);
-    tt_cache_unlock(&lock);
-    return status == TT_OK ? find_entries(self, device, error) : status;
-}
-
-tt_status tt_opencl_open(const tt_target *target, const tt_kernel *kernel, tt_backend **backend,
-                         tt_error *error)
-{
-    tt_device device;
-    TT_TRY(tt_device_choose(target, &device, error));
-    opencl *self = calloc(1, sizeof *self);
-    if (!self)
-        return tt_fail_memory(error);
-
-    const tt_packing packing = tt_packing_for(&device, target, kernel);
-    const size_t for_a_unit = device.is_cpu ? MEMBERS_FOR_A_CPU_UNIT : MEMBERS_FOR_A_GPU_UNIT;
-    self->block = (size_t)packing.width * (size_t)packing.packs;
-    self->base = (tt_backend){
-        .name = "opencl",
+    const tt_cl_device *device = &queue->device;
+    const size_t for_a_unit = device->is_cpu ? MEMBERS_FOR_A_CPU_UNIT : MEMBERS_FOR_A_GPU_UNIT;
+    queue->width = vector_width(device, target);
+    queue->base = (tt_device){
+        .backend = target->backend,
         .precision = target->precision,
+        .has_double = device->has_double,
         .threads = tt_target_threads(target),
-        .busy_members = device.units * for_a_unit,
-        .buffer_limit = device.buffer_limit,
+        .busy_members = device->units * for_a_unit,
+        .buffer_limit = device->buffer_limit,
+        .batch_limit = tt_least(device->buffer_limit, BATCH_LIMIT),
         /* A CPU drives no display, and each launch takes one of its cores from the kernel. */
-        .launch_seconds = (device.is_cpu ? 5 : 1) * TT_LAUNCH_SECONDS,
-        .attach = attach,
-        .launch = launch_entry,
-        .send_inputs = send_inputs,
-        .fetch_outputs = fetch_outputs,
-        .read_state = read_state,
-        .write_state = write_state,
-        .swap = swap_members,
-        .open_annex = device.has_double ? open_annex : NULL,
-        .close = close_opencl,
+        .launch_seconds = (device->is_cpu ? 5 : 1) * TT_LAUNCH_SECONDS,
     };
-    snprintf(self->base.device, sizeof self->base.device, "%s, vectors of %d", device.name,
-             packing.width);
-
-    const tt_status status = connect_to(self, &device, target, kernel, error);
-    if (status == TT_OK)
-        *backend = &self->base;
-    else
-        close_opencl(&self->base);
-    return status;
+    snprintf(queue->base.name, sizeof queue->base.name, "%s, vectors of %d", device->name,
+             queue->width);
 }
+
+static void close_opencl(tt_device *device)
+{
+    tt_cl_queue *queue = (tt_cl_queue *)device;
+    if (queue->commands)
+        clReleaseCommandQueue(queue->commands);
+    if (queue->context)
+        clReleaseContext(queue->context);
+    free(queue);
+}
+
+static tt_status open_opencl(const tt_target *target, tt_device **device, tt_error *error)
+{
+    tt_cl_device chosen;
+    TT_TRY(tt_opencl_choose(target, &chosen, error));
+    tt_cl_queue *queue = calloc(1, sizeof *queue);
+    if (!queue)
+        return tt_fail_memory(error);
+    queue->device = chosen;
+    fill_traits(queue, target);
+
+    const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
+                                                (cl_context_properties)chosen.platform, 0};
+    cl_int code = CL_SUCCESS;
+    queue->context = clCreateContext(properties, 1, &chosen.id, NULL, NULL, &code);
+    if (code == CL_SUCCESS)
+        queue->commands = clCreateCommandQueue(queue->context, chosen.id, 0, &code);
+    if (code == CL_SUCCESS)
+        *device = &queue->base;
+    else
+        close_opencl(&queue->base);
+    return tt_opencl_check(code, "open the device", error);
+}
+
+static tt_status allocate_buffer(tt_device *device, size_t bytes, void *mirror, tt_buffer *buffer,
+                                 tt_error *error)
+{
+    (void)mirror;
+    cl_int code = CL_SUCCESS;
+    *buffer = (tt_buffer){.handle = clCreateBuffer(((tt_cl_queue *)device)->context,
+                                                   CL_MEM_READ_WRITE, bytes, NULL, &code)};
+    return tt_opencl_check(code, "allocate a buffer", error);
+}
+
+static void release_buffer(tt_buffer buffer)
+{
+    clReleaseMemObject(buffer.handle);
+}
+
+static tt_status write_buffer(tt_device *device, tt_buffer buffer, size_t offset, const void *from,
+                              size_t bytes, tt_error *error)
+{
+    const cl_int code = clEnqueueWriteBuffer(((tt_cl_queue *)device)->commands, buffer.handle,
+                                             CL_TRUE, offset, bytes, from, 0, NULL, NULL);
+    return tt_opencl_check(code, "write to the device", error);
+}
+
+static tt_status read_buffer(tt_device *device, tt_buffer buffer, size_t offset, void *to,
+                             size_t bytes, tt_error *error)
+{
+    const cl_int code = clEnqueueReadBuffer(((tt_cl_queue *)device)->commands, buffer.handle,
+                                            CL_TRUE, offset, bytes, to, 0, NULL, NULL);
+    return tt_opencl_check(code, "read from the device", error);
+}
+
+const tt_backend tt_opencl_backend = {
+    .name = "opencl",
+    .describe = tt_opencl_describe,
+    .open = open_opencl,
+    .close = close_opencl,
+    .compile = tt_opencl_compile,
+    .unload = tt_opencl_unload,
+    .allocate = allocate_buffer,
+    .release = release_buffer,
+    .write = write_buffer,
+    .read = read_buffer,
+    .launch = tt_opencl_launch,
+};

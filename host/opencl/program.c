@@ -1,31 +1,49 @@
 #include "host/opencl/program.h"
 
+#include "host/jit/cache.h"
 #include "host/source.h"
+#include "support/sizes.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* A generated step has enough in it that a few vectors fill the processor. */
+#define OPTIONS "-cl-std=CL1.2 -w"
+
 enum {
-    GENERATED_PACKS = 4
+    /* A generated step has enough in it that a few vectors fill the processor. */
+    GENERATED_PACKS = 4,
+    MOST_ENTRY_POINTS = 8
 };
 
-/* A GPU hides latency by switching between work-items. A CPU device runs one work-item at a time,
- * and does not vectorize across them, so each needs a whole block of independent vectors. */
-tt_packing tt_packing_for(const tt_device *device, const tt_target *target, const tt_kernel *kernel)
+typedef struct entry_point {
+    const char *name; /* NULL until its first launch */
+    cl_kernel kernel;
+    size_t group; /* fixed, because PoCL compiles a kernel again for each size that it meets */
+} entry_point;
+
+typedef struct cl_executable {
+    const tt_cl_queue *queue;
+    cl_program program;
+    size_t block; /* items for a work-item */
+    size_t group; /* work-items in a group, if the device allows so many */
+    entry_point entries[MOST_ENTRY_POINTS];
+} cl_executable;
+
+/* PoCL can crash when processes fill its cache at once. It compiles when a program is built and at
+ * each kernel's first launch, so this lock is held then. On other platforms it holds nothing. */
+static tt_status lock_compiler(const tt_cl_device *device, tt_poll poll, tt_lock *lock,
+                               tt_error *error)
 {
-    int width = 1;
-    if (target->width > 0)
-        width = target->width;
-    else if (device->is_cpu)
-        while (width < 16 && (cl_uint)width < device->widths[target->precision])
-            width *= 2;
-    if (!device->is_cpu || width == 1)
-        return (tt_packing){width, 1};
-    return (tt_packing){width, kernel->model ? GENERATED_PACKS : TT_GRANULE / width};
+    tt_path cache;
+    if (!strstr(device->platform_name, "Portable Computing Language") ||
+        tt_cache_find(&cache, NULL) != TT_OK)
+        return TT_OK;
+    return tt_cache_lock(&cache, "pocl", poll, lock, error);
 }
 
-static tt_status explain_failure(cl_program program, const tt_device *device, tt_error *error)
+/* ---- Building ---- */
+
+static tt_status explain_failure(cl_program program, const tt_cl_device *device, tt_error *error)
 {
     size_t size = 0;
     clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
@@ -41,63 +59,121 @@ static tt_status explain_failure(cl_program program, const tt_device *device, tt
     return TT_SYSTEM_ERROR;
 }
 
-tt_status tt_program_compile(cl_context context, const tt_device *device, const char *source,
-                             const char *options, cl_program *program, tt_error *error)
+static tt_status build_program(cl_executable *self, const char *source, const char *options,
+                               tt_poll poll, tt_error *error)
 {
+    const tt_cl_device *device = &self->queue->device;
     cl_int code = CL_SUCCESS;
-    *program = clCreateProgramWithSource(context, 1, &source, NULL, &code);
+    self->program = clCreateProgramWithSource(self->queue->context, 1, &source, NULL, &code);
     TT_TRY(tt_opencl_check(code, "take the kernel's source", error));
-    code = clBuildProgram(*program, 1, &device->id, options, NULL, NULL);
+    tt_lock lock = {.file = -1};
+    TT_TRY(lock_compiler(device, poll, &lock, error));
+    code = clBuildProgram(self->program, 1, &device->id, options, NULL, NULL);
+    tt_cache_unlock(&lock);
     if (code == CL_BUILD_PROGRAM_FAILURE)
-        return explain_failure(*program, device, error);
+        return explain_failure(self->program, device, error);
     return tt_opencl_check(code, "build the kernel", error);
 }
 
-tt_status tt_program_build(cl_context context, const tt_device *device, const tt_target *target,
-                           const tt_kernel *kernel, cl_program *program, tt_error *error)
+/* A GPU hides latency by switching between work-items. A CPU device runs one work-item at a time,
+ * and does not vectorize across them, so each needs a whole block of independent vectors. */
+static void lay_out_blocks(cl_executable *self, const tt_kernel *kernel, char *options, size_t size)
 {
-    const bool single = target->precision == TT_FLOAT;
-    const tt_packing packing = tt_packing_for(device, target, kernel);
-    char options[160];
-    snprintf(options, sizeof options,
-             TT_OPENCL_OPTIONS " -DTT_SINGLE=%d -DTT_WIDTH=%d -DTT_PACKS=%d%s", single,
-             packing.width, packing.packs,
-             single && device->rounds_single ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
+    const tt_cl_queue *queue = self->queue;
+    const bool single = queue->base.precision == TT_FLOAT;
+    int packs = 1;
+    if (queue->device.is_cpu && queue->width > 1)
+        packs = kernel->model ? GENERATED_PACKS : TT_GRANULE / queue->width;
+    self->block = (size_t)queue->width * (size_t)packs;
+    self->group = queue->device.is_cpu ? 1 : TT_GRANULE / self->block;
+    snprintf(options, size, OPTIONS " -DTT_SINGLE=%d -DTT_WIDTH=%d -DTT_PACKS=%d%s", single,
+             queue->width, packs,
+             single && queue->device.rounds_single ? " -cl-fp32-correctly-rounded-divide-sqrt"
+                                                   : "");
+}
+
+tt_status tt_opencl_compile(tt_device *device, const tt_kernel *kernel, tt_poll poll,
+                            tt_executable **executable, tt_error *error)
+{
+    cl_executable *made = malloc(sizeof *made);
+    if (!made)
+        return tt_fail_memory(error);
+    *made = (cl_executable){(tt_cl_queue *)device, .block = 1, .group = TT_GRANULE};
+    char options[160] = OPTIONS;
+    if (!kernel->standalone)
+        lay_out_blocks(made, kernel, options, sizeof options);
     char *source = NULL;
-    TT_TRY(tt_source_join(&(tt_text){0}, kernel, "kernels/entry.cl", &source, error));
-    const tt_status status = tt_program_compile(context, device, source, options, program, error);
+    const char *entry_points = kernel->standalone ? kernel->source : "kernels/entry.cl";
+    tt_status status = tt_source_join(&(tt_text){0}, kernel, entry_points, &source, error);
+    if (status == TT_OK)
+        status = build_program(made, source, options, poll, error);
     free(source);
+    if (status == TT_OK)
+        *executable = (tt_executable *)made;
+    else
+        tt_opencl_unload((tt_executable *)made);
     return status;
 }
 
-tt_status tt_program_shape(cl_context context, cl_command_queue queue, cl_program program,
-                           tt_kernel_shape *shape, tt_error *error)
+void tt_opencl_unload(tt_executable *executable)
 {
-    cl_ulong counts[3] = {0};
-    const size_t one = 1;
+    cl_executable *self = (cl_executable *)executable;
+    for (size_t i = 0; i < MOST_ENTRY_POINTS; i++)
+        if (self->entries[i].kernel)
+            clReleaseKernel(self->entries[i].kernel);
+    if (self->program)
+        clReleaseProgram(self->program);
+    free(self);
+}
+
+/* ---- Launching ---- */
+
+static tt_status load_entry_point(const cl_executable *self, const char *name, entry_point *entry,
+                                  tt_error *error)
+{
     cl_int code = CL_SUCCESS;
-    cl_kernel kernel = clCreateKernel(program, "count_rows", &code);
-    TT_TRY(tt_opencl_check(code, "load a kernel", error));
-    cl_mem buffer = clCreateBuffer(context, CL_MEM_WRITE_ONLY, sizeof counts, NULL, &code);
+    *entry = (entry_point){name, clCreateKernel(self->program, name, &code), self->group};
+    size_t largest = 1;
     if (code == CL_SUCCESS)
-        code = clSetKernelArg(kernel, 0, sizeof(cl_mem), (const void *)&buffer);
-    if (code == CL_SUCCESS)
-        code = clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &one, &one, 0, NULL, NULL);
-    if (code == CL_SUCCESS)
-        code = clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, sizeof counts, counts, 0, NULL, NULL);
-    if (buffer)
-        clReleaseMemObject(buffer);
-    clReleaseKernel(kernel);
-    *shape = (tt_kernel_shape){counts[0], counts[1], counts[2]};
+        code = clGetKernelWorkGroupInfo(entry->kernel, self->queue->device.id,
+                                        CL_KERNEL_WORK_GROUP_SIZE, sizeof largest, &largest, NULL);
+    while (entry->group > 1 && entry->group > largest)
+        entry->group /= 2;
+    return tt_opencl_check(code, "load a kernel", error);
+}
+
+static tt_status enqueue_and_wait(const cl_executable *self, const entry_point *entry,
+                                  const tt_call *call, tt_error *error)
+{
+    cl_int code = clSetKernelArg(entry->kernel, 0, call->argument_bytes, call->arguments);
+    for (cl_uint i = 0; i < call->buffer_count && code == CL_SUCCESS; i++)
+        code = clSetKernelArg(entry->kernel, 1 + i, sizeof(cl_mem), &call->buffers[i].handle);
+    TT_TRY(tt_opencl_check(code, "set an argument", error));
+
+    const size_t work_items = tt_round_up((call->items - 1) / self->block + 1, entry->group);
+    cl_event done = NULL;
+    code = clEnqueueNDRangeKernel(self->queue->commands, entry->kernel, 1, NULL, &work_items,
+                                  &entry->group, 0, NULL, &done);
+    if (code == CL_SUCCESS) {
+        code = clWaitForEvents(1, &done); /* unlike clFinish, this tells of a kernel that died */
+        clReleaseEvent(done);
+    }
     return tt_opencl_check(code, "run a kernel", error);
 }
 
-tt_status tt_program_lock(const tt_device *device, tt_poll poll, tt_lock *lock, tt_error *error)
+tt_status tt_opencl_launch(tt_executable *executable, const tt_call *call, tt_error *error)
 {
-    tt_path cache;
-    lock->file = -1;
-    if (!strstr(device->platform_name, "Portable Computing Language") ||
-        tt_cache_find(&cache, NULL) != TT_OK)
-        return TT_OK;
-    return tt_cache_lock(&cache, "pocl", poll, lock, error);
+    cl_executable *self = (cl_executable *)executable;
+    entry_point *entry = self->entries;
+    while (entry->name && strcmp(entry->name, call->entry) != 0)
+        if (++entry == self->entries + MOST_ENTRY_POINTS)
+            return tt_fail(error, TT_SYSTEM_ERROR, "a kernel has too many entry points");
+    tt_lock lock = {.file = -1};
+    if (!entry->name) {
+        TT_TRY(load_entry_point(self, call->entry, entry, error));
+        TT_TRY(lock_compiler(&self->queue->device, (tt_poll){0}, &lock, error));
+    }
+    const tt_status status = enqueue_and_wait(self, entry, call, error);
+    tt_cache_unlock(&lock);
+    return status;
 }

@@ -5,8 +5,8 @@
 #ifndef TT_KERNELS_MATH_EXP_LOG_H
 #define TT_KERNELS_MATH_EXP_LOG_H
 
+#include "kernels/math/double_double.h"
 #include "kernels/math/format.h"
-#include "kernels/wide.h"
 
 #define TT_LN2_HIGH BY_PRECISION(K(0.6931471805599453), K(0.693147182))
 #define TT_LN2_LOW BY_PRECISION(K(2.3190468138462996e-17), K(-1.90465421e-09))
@@ -43,29 +43,29 @@ INLINE real tt_exp_series(real r)
 }
 
 /* exp(x) / 2^n. The high part is 1 + r, rounded, and the low part is all the rest. */
-INLINE wide tt_unscaled_exp(wide x, real *n)
+INLINE dd tt_unscaled_exp(dd x, real *n)
 {
     real clamped = greater(-TT_EXP_LIMIT, lesser(TT_EXP_LIMIT, x.high));
     *n = mul_add(clamped, K(1.4426950408889634), TT_ROUNDER) - TT_ROUNDER;
     real r = mul_add(*n, -TT_LN2_HIGH, clamped); /* exact */
     real r_low = mul_add(*n, -TT_LN2_LOW, x.low);
-    wide linear = ordered_sum(K(1.0), r);
+    dd linear = fast_two_sum(K(1.0), r);
     real square = r * r, series = tt_exp_series(r);
     real correction = mul_add(mul_add(square, series, linear.high), r_low, linear.low);
-    return wide_of(linear.high, mul_add(square, series, correction));
+    return dd_of(linear.high, mul_add(square, series, correction));
 }
 
-INLINE real tt_exp_of_pair(wide x)
+INLINE real tt_exp_of_pair(dd x)
 {
     real n;
-    wide unscaled = tt_unscaled_exp(x, &n);
+    dd unscaled = tt_unscaled_exp(x, &n);
     return tt_scale(unscaled.high + unscaled.low, n);
 }
 
 /* Within 1 ulp. */
 INLINE real tt_exp(real x)
 {
-    return tt_exp_of_pair(wide_of(x, K(0.0)));
+    return tt_exp_of_pair(dd_of(x, K(0.0)));
 }
 
 /* (2 atanh(s) - 2 s - 2/3 s^3) / s^5, with t = s^2. */
@@ -107,25 +107,24 @@ INLINE real tt_log(real x)
 }
 
 /* log(x) with about 12 more bits, since a power magnifies its error by up to TT_EXP_LIMIT. */
-INLINE wide tt_log_as_pair(real x)
+INLINE dd tt_log_as_pair(real x)
 {
     real n;
     real f = tt_significand(x, &n) - K(1.0);
-    wide s = wide_quotient(f, ordered_sum(K(2.0), f));
-    wide t = wide_product(s, s);
-    wide series = wide_add_ordered(wide_of(TT_TWO_THIRDS_HIGH, TT_TWO_THIRDS_LOW),
-                                   wide_scale(t, tt_log_series(t.high)));
-    series = wide_add_ordered(wide_of(K(2.0), K(0.0)), wide_product(t, series));
-    wide sum =
-        wide_add_ordered(wide_scale(wide_of(TT_LN2_HIGH, TT_LN2_LOW), n), wide_product(s, series));
-    return wide_of(tt_log_edges(x, sum.high), sum.low);
+    dd s = dd_quotient(f, fast_two_sum(K(2.0), f));
+    dd t = dd_product(s, s);
+    dd series = dd_add_ordered(dd_of(TT_TWO_THIRDS_HIGH, TT_TWO_THIRDS_LOW),
+                               dd_scale(t, tt_log_series(t.high)));
+    series = dd_add_ordered(dd_of(K(2.0), K(0.0)), dd_product(t, series));
+    dd sum = dd_add_ordered(dd_scale(dd_of(TT_LN2_HIGH, TT_LN2_LOW), n), dd_product(s, series));
+    return dd_of(tt_log_edges(x, sum.high), sum.low);
 }
 
 /* Within 1 ulp, and exact where the true power is a number of this precision. */
 INLINE real tt_pow(real x, real y)
 {
     real base = absolute(x);
-    wide exponent = wide_scale(tt_log_as_pair(base), y);
+    dd exponent = dd_scale(tt_log_as_pair(base), y);
     exponent.low = pick(absolute(exponent.high) < TT_EXP_LIMIT, exponent.low, K(0.0));
     real power = pick((base == K(1.0)) | (y == K(0.0)), K(1.0), tt_exp_of_pair(exponent));
 

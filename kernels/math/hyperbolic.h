@@ -8,7 +8,7 @@
 INLINE real tt_half_exp(real x)
 {
     real n;
-    wide unscaled = tt_unscaled_exp(wide_of(x, K(0.0)), &n);
+    dd unscaled = tt_unscaled_exp(dd_of(x, K(0.0)), &n);
     return tt_scale(unscaled.high + unscaled.low, n - K(1.0));
 }
 
@@ -16,7 +16,7 @@ INLINE real tt_half_exp(real x)
 INLINE real tt_exp_minus_1(real x)
 {
     real n;
-    wide unscaled = tt_unscaled_exp(wide_of(x, K(0.0)), &n);
+    dd unscaled = tt_unscaled_exp(dd_of(x, K(0.0)), &n);
     real scale = tt_power_of_two(n);
     return mul_add(unscaled.low, scale, mul_add(unscaled.high, scale, K(-1.0)));
 }

@@ -21,7 +21,7 @@ enum {
     SUMS_ROWS
 };
 
-/* A report adds the end's terms to a copy, so that looking never changes a result. */
+/* A report adds the end's terms to a copy, so that it never changes a result. */
 enum {
     RUNNING_SUMS = OWN_ROWS,
     FINAL_SUMS = RUNNING_SUMS + SUMS_ROWS
@@ -56,7 +56,7 @@ INLINE void start_average(rows r)
 
 INLINE void add_to_sum(rows sums, int row, int i, mask chosen, real term)
 {
-    const wide sum = wide_sum(row_get(sums, row, i), row_get(sums, row + 1, i) + term);
+    const dd sum = two_sum(row_get(sums, row, i), row_get(sums, row + 1, i) + term);
     row_set_where(chosen, sums, row, i, sum.high);
     row_set_where(chosen, sums, row + 1, i, sum.low);
 }
@@ -90,12 +90,12 @@ INLINE void note_average(rows r, const masks live)
 }
 
 /* Adds a rule over `span` of a step from the stored member, to one set of every average's sums. */
-OUT_OF_LINE void apply_rule(const watch *w, int rule, const lanes span, int sums)
+OUT_OF_LINE void apply_rule(const monitor *m, int rule, const lanes span, int sums)
 {
     masks counted;
     EACH (i)
         counted[i] = span[i] != K(0.0);
-    if (w->script.program->berth_count == w->record_count || !any_member(counted))
+    if (m->script.program->berth_count == m->record_count || !any_member(counted))
         return;
     for (int part = 0; part <= RULE_PARTS; part++) {
         const real along = splat((scalar)part / (scalar)RULE_PARTS);
@@ -106,22 +106,22 @@ OUT_OF_LINE void apply_rule(const watch *w, int rule, const lanes span, int sums
             fraction[i] = along * span[i];
             weight[i] = share * absolute(span[i]);
         }
-        probe(w, w->state, fraction);
-        for (int k = 0; k < w->record_count; k++) {
+        probe(m, m->state, fraction);
+        for (int k = 0; k < m->record_count; k++) {
             lanes value;
-            read_probe(w, k, value);
-            if (is_average(signal_at(w, k)))
-                add_to_sums(rows_after(signal_rows(w, k), sums), value, weight);
+            read_probe(m, k, value);
+            if (is_average(signal_at(m, k)))
+                add_to_sums(rows_after(signal_rows(m, k), sums), value, weight);
         }
     }
 }
 
-INLINE void correct_first_ends(const watch *w, const masks live)
+INLINE void correct_first_ends(const monitor *m, const masks live)
 {
     lanes span;
     EACH (i)
         span[i] = pick(live[i], K(1.0), K(0.0));
-    apply_rule(w, END_CORRECTION, span, RUNNING_SUMS);
+    apply_rule(m, END_CORRECTION, span, RUNNING_SUMS);
 }
 
 /* The running sums count the whole of the last value, and the trapezoid rule half of it. */
@@ -140,24 +140,24 @@ INLINE void copy_sums(rows r)
 }
 
 /* Completes every average's final sums, to a fraction past the stored member. */
-INLINE void finish_sums(const watch *w, const masks sound, const lanes fraction)
+INLINE void finish_sums(const monitor *m, const masks sound, const lanes fraction)
 {
-    for (int k = 0; k < w->record_count; k++)
-        if (is_average(signal_at(w, k)))
-            copy_sums(signal_rows(w, k));
-    const rows state = w->state;
+    for (int k = 0; k < m->record_count; k++)
+        if (is_average(signal_at(m, k)))
+            copy_sums(signal_rows(m, k));
+    const rows state = m->state;
     lanes back;
     EACH (i)
         back[i] = pick(sound[i] & (steps_and(state, i, K(0.0)) > K(0.0)), K(-1.0), K(0.0));
     if (ORDER > 2)
-        apply_rule(w, END_CORRECTION, back, FINAL_SUMS);
-    apply_rule(w, PARTIAL_STEP, fraction, FINAL_SUMS);
+        apply_rule(m, END_CORRECTION, back, FINAL_SUMS);
+    apply_rule(m, PARTIAL_STEP, fraction, FINAL_SUMS);
 }
 
-INLINE void finish_average(const watch *w, int k, const lanes fraction, lanes value)
+INLINE void finish_average(const monitor *m, int k, const lanes fraction, lanes value)
 {
-    const rows sums = rows_after(signal_rows(w, k), FINAL_SUMS);
-    const rows state = w->state;
+    const rows sums = rows_after(signal_rows(m, k), FINAL_SUMS);
+    const rows state = m->state;
     lanes deviation;
     EACH (i) {
         const real steps = steps_and(state, i, fraction[i]);
@@ -168,7 +168,7 @@ INLINE void finish_average(const watch *w, int k, const lanes fraction, lanes va
         value[i] = mul_add(unit, mean, row_get(sums, ORIGIN, i));
         deviation[i] = unit * square_root(greater(K(0.0), variance));
     }
-    if (signal_at(w, k).kind == TT_RECORD_STD)
+    if (signal_at(m, k).kind == TT_RECORD_STD)
         EACH (i)
             value[i] = deviation[i];
 }

@@ -1,24 +1,24 @@
 /* The greatest value of a signal over time.
  *
- * A step that is higher than its neighbours, and near enough to the record, is a peak to climb.
- * Side steps cost the same for one member as for the block, so the peak waits in the signal's berth
+ * A step that is higher than its neighbours, and near enough to the record, is a peak to search.
+ * Partial steps cost the same for one member as for the block, so the peak waits in a saved state
  * until some member needs its place again. No bit depends on when that is: peaks are chosen against
- * the best sample, and climbed against the member's earlier climbs. */
+ * the best sample, and searched against the member's earlier peaks. */
 #ifndef TT_KERNELS_MONITOR_EXTREME_H
 #define TT_KERNELS_MONITOR_EXTREME_H
 
-#include "kernels/monitor/climb.h"
+#include "kernels/monitor/peak_search.h"
 
 enum {
     BEFORE_LAST = OWN_ROWS, /* NaN in the first step */
     BEST_SAMPLE,
-    BEST_CLIMB,
-    WAITING_LEFT, /* the heights of the peak in the berth, whose middle is NaN if there is none */
+    BEST_PEAK,
+    WAITING_LEFT, /* the values round the saved peak, whose middle is NaN if there is none */
     WAITING_MIDDLE,
     WAITING_RIGHT
 };
 
-/* At order 2 a parabola through three steps is as good as a climb, unless a formula has made kinks
+/* At order 2 a parabola through three steps is as good as a search, unless a formula has made kinks
  * or bounds that it would not respect. */
 INLINE bool takes_parabolas(tt_signal signal)
 {
@@ -32,7 +32,7 @@ INLINE void start_extreme(rows r)
             row_set(r, row, i, NOT_A_NUMBER);
     EACH (i) {
         row_set(r, BEST_SAMPLE, i, row_get(r, NEXT, i));
-        row_set(r, BEST_CLIMB, i, splat(-INFINITY));
+        row_set(r, BEST_PEAK, i, splat(-INFINITY));
     }
 }
 
@@ -46,9 +46,9 @@ INLINE real top_of_parabola(real before, real last, real next)
     return greater(pick(absolute(slope) < absolute(curve), turn, next), next);
 }
 
-INLINE void note_height(rows r, int i, mask live, real height)
+INLINE void note_value(rows r, int i, mask live, real value)
 {
-    const real best = greater_or_nan(row_get(r, BEST_SAMPLE, i), height);
+    const real best = greater_or_nan(row_get(r, BEST_SAMPLE, i), value);
     row_set_where(live, r, BEST_SAMPLE, i, best);
     row_set_where(live, r, BEFORE_LAST, i, row_get(r, LAST, i));
     row_set_where(live, r, LAST, i, row_get(r, NEXT, i));
@@ -60,65 +60,65 @@ INLINE void note_extreme(rows r, tt_signal signal, const masks live)
         EACH (i) {
             const real before = row_get(r, BEFORE_LAST, i);
             const real top = top_of_parabola(before, row_get(r, LAST, i), row_get(r, NEXT, i));
-            note_height(r, i, live[i], top);
+            note_value(r, i, live[i], top);
         }
         return;
     }
     EACH (i)
-        note_height(r, i, live[i], row_get(r, NEXT, i));
+        note_value(r, i, live[i], row_get(r, NEXT, i));
 }
 
-INLINE mask is_peak_to_climb(rows r, int i)
+INLINE mask is_peak_to_search(rows r, int i)
 {
     const real last = row_get(r, LAST, i);
     const real rise = last - row_get(r, BEFORE_LAST, i);
     const real fall = last - row_get(r, NEXT, i);
-    const real utmost = mul_add(CAUTION, greater(fall, rise), last);
+    const real utmost = mul_add(SAFETY_FACTOR, greater(fall, rise), last);
     return is_false(rise <= K(0.0)) & (fall >= K(0.0)) &
            is_false(utmost < row_get(r, BEST_SAMPLE, i));
 }
 
-/* A climb looks back one step, unless its height is NaN. */
-INLINE void set_step_before(hill *h, int i, real before, real last)
+/* A search goes back one step, unless the value there is NaN. */
+INLINE void set_step_before(peak_bracket *h, int i, real before, real last)
 {
     const mask first = is_nan(before);
-    spot_set(&h->left, i, pick(first, K(0.0), K(-1.0)), pick(first, last, before));
+    probe_set(&h->left, i, pick(first, K(0.0), K(-1.0)), pick(first, last, before));
 }
 
-OUT_OF_LINE void climb_waiting_peaks(const watch *w, int k)
+OUT_OF_LINE void search_saved_peaks(const monitor *m, int k)
 {
-    const rows r = signal_rows(w, k);
-    hill h;
+    const rows r = signal_rows(m, k);
+    peak_bracket h;
     EACH (i) {
         const real middle = row_get(r, WAITING_MIDDLE, i);
         set_step_before(&h, i, row_get(r, WAITING_LEFT, i), middle);
-        spot_set(&h.middle, i, K(0.0), middle);
-        spot_set(&h.right, i, K(1.0), row_get(r, WAITING_RIGHT, i));
-        h.floor[i] = row_get(r, BEST_CLIMB, i);
-        h.climbing[i] = is_false(is_nan(middle));
+        probe_set(&h.middle, i, K(0.0), middle);
+        probe_set(&h.right, i, K(1.0), row_get(r, WAITING_RIGHT, i));
+        h.floor[i] = row_get(r, BEST_PEAK, i);
+        h.searching[i] = is_false(is_nan(middle));
     }
-    climb(w, k, berth_rows(w, k), INFINITY, &h);
+    search_peak(m, k, saved_state_rows(m, k), INFINITY, &h);
     EACH (i) {
-        row_set(r, BEST_CLIMB, i, greater(h.middle.height[i], h.floor[i]));
+        row_set(r, BEST_PEAK, i, greater(h.middle.value[i], h.floor[i]));
         row_set(r, WAITING_MIDDLE, i, NOT_A_NUMBER);
     }
 }
 
-INLINE void berth_peaks(const watch *w, int k, const masks live)
+INLINE void save_peaks(const monitor *m, int k, const masks live)
 {
-    const rows r = signal_rows(w, k);
-    const rows berth = berth_rows(w, k);
-    const rows state = w->state;
+    const rows r = signal_rows(m, k);
+    const rows saved = saved_state_rows(m, k);
+    const rows state = m->state;
     masks arriving;
     masks clashing;
     EACH (i) {
-        arriving[i] = live[i] & is_peak_to_climb(r, i);
+        arriving[i] = live[i] & is_peak_to_search(r, i);
         clashing[i] = arriving[i] & is_false(is_nan(row_get(r, WAITING_MIDDLE, i)));
     }
     if (!any_member(arriving))
         return;
     if (any_member(clashing))
-        climb_waiting_peaks(w, k);
+        search_saved_peaks(m, k);
     EACH (i) {
         row_set_where(arriving[i], r, WAITING_LEFT, i, row_get(r, BEFORE_LAST, i));
         row_set_where(arriving[i], r, WAITING_MIDDLE, i, row_get(r, LAST, i));
@@ -126,17 +126,17 @@ INLINE void berth_peaks(const watch *w, int k, const masks live)
     }
     for (int row = 0; row < STATE_ROWS; row++)
         EACH (i)
-            row_set_where(arriving[i], berth, row, i, row_get(state, row, i));
+            row_set_where(arriving[i], saved, row, i, row_get(state, row, i));
 }
 
-/* NEXT is the height at the end, a fraction past the stored member. What no step has yet looked at
+/* NEXT is the value at the end, a fraction past the stored member. What no step has yet examined
  * is a peak at that member, or between the step before it and the end. */
-INLINE void finish_extreme(const watch *w, int k, const masks sound, const lanes fraction,
+INLINE void finish_extreme(const monitor *m, int k, const masks sound, const lanes fraction,
                            lanes value)
 {
-    const rows r = signal_rows(w, k);
-    climb_waiting_peaks(w, k);
-    hill h;
+    const rows r = signal_rows(m, k);
+    search_saved_peaks(m, k);
+    peak_bracket h;
     EACH (i) {
         const real last = row_get(r, LAST, i);
         const real end = row_get(r, NEXT, i);
@@ -144,16 +144,16 @@ INLINE void finish_extreme(const watch *w, int k, const masks sound, const lanes
         const real before = row_get(r, BEFORE_LAST, i);
         const mask falling = last < before;
         set_step_before(&h, i, pick(falling, NOT_A_NUMBER, before), last);
-        spot_set(&h.middle, i, pick(at_end, fraction[i], K(0.0)), greater(end, last));
-        spot_set(&h.right, i, fraction[i], end);
-        h.floor[i] = greater_or_nan(row_get(r, BEST_SAMPLE, i), row_get(r, BEST_CLIMB, i));
+        probe_set(&h.middle, i, pick(at_end, fraction[i], K(0.0)), greater(end, last));
+        probe_set(&h.right, i, fraction[i], end);
+        h.floor[i] = greater_or_nan(row_get(r, BEST_SAMPLE, i), row_get(r, BEST_PEAK, i));
         h.floor[i] = greater_or_nan(h.floor[i], end);
-        h.climbing[i] = sound[i] & (is_false(falling) | (end > last));
+        h.searching[i] = sound[i] & (is_false(falling) | (end > last));
     }
-    climb(w, k, w->state, INFINITY, &h);
-    const real sign = sign_of_signal(w, k);
+    search_peak(m, k, m->state, INFINITY, &h);
+    const real sign = sign_of_signal(m, k);
     EACH (i)
-        value[i] = sign * greater_or_nan(h.floor[i], h.middle.height[i]);
+        value[i] = sign * greater_or_nan(h.floor[i], h.middle.value[i]);
 }
 
 #endif

@@ -1,7 +1,7 @@
 /* Follows a program's signals through the march: at the start, after each step, and at a report.
  *
  * Most steps only add a sample to each signal. A step in which something may have happened is
- * examined by side steps from its start, which is first stored in the state buffer. */
+ * examined by partial steps from its start, which is first stored in the state buffer. */
 #ifndef TT_KERNELS_MONITOR_MONITOR_H
 #define TT_KERNELS_MONITOR_MONITOR_H
 
@@ -10,17 +10,17 @@
 #include "kernels/monitor/stop.h"
 
 /* If not, only the first step is ever examined, whose start is stored already. */
-INLINE bool looks_back(tt_script script)
+INLINE bool needs_previous_state(tt_script script)
 {
     return ORDER > 2 || !script.program->plain;
 }
 
-/* A margin may be infinite, but a record may not. */
-OUT_OF_LINE void find_lost_members(const watch *w, lanes status)
+/* An event function may be infinite, but a record may not. */
+OUT_OF_LINE void find_lost_members(const monitor *m, lanes status)
 {
-    for (int k = 0; k < w->margin_end; k++) {
-        const rows r = signal_rows(w, k);
-        const real scale = k < w->record_count ? K(0.0) : K(1.0); /* 0 turns infinity to NaN */
+    for (int k = 0; k < m->margin_end; k++) {
+        const rows r = signal_rows(m, k);
+        const real scale = k < m->record_count ? K(0.0) : K(1.0); /* 0 turns infinity to NaN */
         EACH (i) {
             const mask lost = is_nan(scale * row_get(r, NEXT, i));
             status[i] = pick(lost & (status[i] == STATUS(OK)), STATUS(DIVERGED), status[i]);
@@ -29,107 +29,107 @@ OUT_OF_LINE void find_lost_members(const watch *w, lanes status)
 }
 
 /* `given` is the kernel's inputs. Changes the status of a member that ends at once. */
-OUT_OF_LINE void start_watch(tt_script script, rows state, const wide_lanes *given, carried *c)
+OUT_OF_LINE void start_monitor(tt_script script, rows state, const dd_lanes *given, carried *c)
 {
-    const watch w = watch_of(script, state);
+    const monitor m = monitor_of(script, state);
     lanes steps;
     EACH (i) {
         steps[i] = K(0.0);
-        row_set(state, STEP_LENGTH_ROW, i, wide_value(&given[TT_IN_STEP], i));
+        row_set(state, STEP_LENGTH_ROW, i, dd_value(&given[TT_IN_STEP], i));
     }
-    compute_constants(&w, given + TT_IN_MODEL);
-    look_at(&w, &c->method, steps);
-    take_samples(&w);
-    find_lost_members(&w, c->status);
+    compute_constants(&m, given + TT_IN_MODEL);
+    evaluate_program(&m, &c->method, steps);
+    take_samples(&m);
+    find_lost_members(&m, c->status);
 
-    for (int k = 0; k < w.signal_count; k++) {
-        const rows r = signal_rows(&w, k);
+    for (int k = 0; k < m.signal_count; k++) {
+        const rows r = signal_rows(&m, k);
         EACH (i)
             row_set(r, LAST, i, row_get(r, NEXT, i));
-        if (k >= w.record_count)
-            start_margin(r);
-        else if (is_average(signal_at(&w, k)))
+        if (k >= m.record_count)
+            start_event(r);
+        else if (is_average(signal_at(&m, k)))
             start_average(r);
         else
             start_extreme(r);
     }
-    for (int k = w.record_count; k < w.margin_end; k++)
-        stop_at_start(signal_rows(&w, k), c->status);
+    for (int k = m.record_count; k < m.margin_end; k++)
+        stop_at_start(signal_rows(&m, k), c->status);
     EACH (i)
-        row_set(state, REACH_ROW, i, pick(c->status[i] == STATUS(OK), K(1.0), K(0.0)));
+        row_set(state, CROSSING_BOUND_ROW, i, pick(c->status[i] == STATUS(OK), K(1.0), K(0.0)));
 }
 
-OUT_OF_LINE bool needs_examining(const watch *w, const masks live)
+OUT_OF_LINE bool needs_examining(const monitor *m, const masks live)
 {
     masks eventful;
     EACH (i)
         eventful[i] = is_nan(K(0.0));
-    for (int k = 0; k < w->record_count; k++) {
-        const rows r = signal_rows(w, k);
+    for (int k = 0; k < m->record_count; k++) {
+        const rows r = signal_rows(m, k);
         EACH (i)
             eventful[i] |= is_false(is_finite(row_get(r, NEXT, i)));
-        if (!is_average(signal_at(w, k)) && !takes_parabolas(signal_at(w, k)))
+        if (!is_average(signal_at(m, k)) && !takes_parabolas(signal_at(m, k)))
             EACH (i)
-                eventful[i] |= is_peak_to_climb(r, i);
+                eventful[i] |= is_peak_to_search(r, i);
     }
-    add_those_near_stopping(w, eventful);
+    add_those_near_stopping(m, eventful);
     EACH (i)
         eventful[i] &= live[i];
     return any_member(eventful);
 }
 
 /* A member that ends in the step is no longer live, and its records leave the step out. */
-OUT_OF_LINE void examine_step(const watch *w, bool first, masks live)
+OUT_OF_LINE void examine_step(const monitor *m, bool first, masks live)
 {
-    const rows state = w->state;
+    const rows state = m->state;
     lanes status;
     EACH (i)
         status[i] = STATUS(OK);
-    find_lost_members(w, status);
-    look_for_crossings(w, live, status);
+    find_lost_members(m, status);
+    detect_crossings(m, live, status);
     EACH (i) {
         row_set_where(live[i], state, STATUS_ROW, i, status[i]);
         live[i] &= status[i] == STATUS(OK);
     }
 
-    for (int k = 0; k < w->record_count; k++)
-        if (!is_average(signal_at(w, k)) && (first || !takes_parabolas(signal_at(w, k))))
-            berth_peaks(w, k, live);
+    for (int k = 0; k < m->record_count; k++)
+        if (!is_average(signal_at(m, k)) && (first || !takes_parabolas(signal_at(m, k))))
+            save_peaks(m, k, live);
     if (first && ORDER > 2)
-        correct_first_ends(w, live);
+        correct_first_ends(m, live);
 }
 
-OUT_OF_LINE void note_samples(const watch *w, const masks live)
+OUT_OF_LINE void note_samples(const monitor *m, const masks live)
 {
-    for (int k = 0; k < w->signal_count; k++) {
-        const rows r = signal_rows(w, k);
-        if (k >= w->record_count)
-            note_margin(r, live);
-        else if (is_average(signal_at(w, k)))
+    for (int k = 0; k < m->signal_count; k++) {
+        const rows r = signal_rows(m, k);
+        if (k >= m->record_count)
+            note_event(r, live);
+        else if (is_average(signal_at(m, k)))
             note_average(r, live);
         else
-            note_extreme(r, signal_at(w, k), live);
+            note_extreme(r, signal_at(m, k), live);
     }
 }
 
 /* `step` has just taken the block from `before` to `now`. Answers whether any member goes on. */
-SHARED bool watch_step(tt_script script, rows state, tt_u64 step, block *before,
-                       const method_state *now, masks live)
+SHARED bool monitor_step(tt_script script, rows state, tt_u64 step, block *before,
+                         const method_state *now, masks live)
 {
-    const watch w = watch_of(script, state);
-    const real elapsed = narrow(count_steps(step));
+    const monitor m = monitor_of(script, state);
+    const real elapsed = dd_round(count_steps(step));
     lanes steps;
     EACH (i)
         steps[i] = elapsed;
-    look_at(&w, now, steps);
-    take_samples(&w);
+    evaluate_program(&m, now, steps);
+    take_samples(&m);
 
-    const bool examined = step == 1 || (looks_back(script) && needs_examining(&w, live));
-    if (examined && looks_back(script))
+    const bool examined = step == 1 || (needs_previous_state(script) && needs_examining(&m, live));
+    if (examined && needs_previous_state(script))
         store_live(state, before, live, step - 1);
     if (examined)
-        examine_step(&w, step == 1, live);
-    note_samples(&w, live);
+        examine_step(&m, step == 1, live);
+    note_samples(&m, live);
     return !examined || any_member(live);
 }
 
@@ -137,24 +137,24 @@ SHARED bool watch_step(tt_script script, rows state, tt_u64 step, block *before,
 OUT_OF_LINE void report_records(tt_script script, rows state, const method_state *end,
                                 const lanes fraction, lanes status, rows outputs)
 {
-    const watch w = watch_of(script, state);
+    const monitor m = monitor_of(script, state);
     masks sound;
     lanes steps;
     EACH (i) {
-        sound[i] = is_sound(status[i]);
+        sound[i] = has_not_failed(status[i]);
         steps[i] = steps_and(state, i, fraction[i]);
     }
-    look_at(&w, end, steps);
-    take_samples(&w);
-    finish_sums(&w, sound, fraction);
-    for (int k = 0; k < w.record_count; k++) {
+    evaluate_program(&m, end, steps);
+    take_samples(&m);
+    finish_sums(&m, sound, fraction);
+    for (int k = 0; k < m.record_count; k++) {
         lanes value;
-        if (is_average(signal_at(&w, k)))
-            finish_average(&w, k, fraction, value);
+        if (is_average(signal_at(&m, k)))
+            finish_average(&m, k, fraction, value);
         else
-            finish_extreme(&w, k, sound, fraction, value);
+            finish_extreme(&m, k, sound, fraction, value);
         EACH (i)
-            report_value(outputs, TT_OUT_MODEL + QUANTITIES + k, i, status, widen(value[i]));
+            report_value(outputs, TT_OUT_MODEL + QUANTITIES + k, i, status, dd_from(value[i]));
     }
 }
 

@@ -1,8 +1,8 @@
 /* Sampling and statistics on a device, so that a member need never cross to the host. */
 #define TT_AT_ONCE 1
 
-#include "kernels/crossing.h"
-#include "kernels/resident/errand.h"
+#include "kernels/precision.h"
+#include "kernels/resident/arguments.h"
 #include "kernels/statistics/bins.h"
 
 typedef struct {
@@ -19,8 +19,9 @@ INLINE GLOBAL double *column_of(columns all, tt_u64 input)
 
 /* ---- Before the start. A work-item takes a lane. ---- */
 
-__kernel void draw(tt_errand e, GLOBAL const tt_draw *draws, GLOBAL const tt_sobol *sobol,
-                   GLOBAL const tt_copula *copula, GLOBAL double *inputs)
+__kernel void draw(tt_resident_arguments e, GLOBAL const tt_draw *draws,
+                   GLOBAL const tt_sobol *sobol, GLOBAL const tt_copula *copula,
+                   GLOBAL double *inputs)
 {
     const tt_u64 lane = get_global_id(0);
     inputs[TT_IN_STEP * e.stride + lane] = tt_step_of_lane(e.clock.step, lane, e.count);
@@ -29,7 +30,7 @@ __kernel void draw(tt_errand e, GLOBAL const tt_draw *draws, GLOBAL const tt_sob
     draw_samples(r, TT_OWN_VALUES, (e.first + lane) % e.sampling.samples, 1, mine);
 }
 
-__kernel void split(tt_errand e, GLOBAL const double *inputs, GLOBAL float *halves)
+__kernel void split(tt_resident_arguments e, GLOBAL const double *inputs, GLOBAL float *halves)
 {
     const tt_u64 lane = get_global_id(0);
     for (tt_u64 row = 0; row < TT_IN_MODEL + e.input_count; row++) {
@@ -56,9 +57,10 @@ INLINE double output_of(reported member, tt_u64 output)
 }
 
 /* Puts the study's columns in the members' own order. */
-__kernel void gather(tt_errand e, GLOBAL const tt_column_source *sources,
-                     GLOBAL const double *inputs, GLOBAL const double *outputs,
-                     GLOBAL const double *places, GLOBAL double *values)
+__kernel void gather(tt_resident_arguments e, GLOBAL const double *inputs,
+                     GLOBAL const float *halves, GLOBAL const double *outputs,
+                     GLOBAL const tt_column_source *sources, GLOBAL const double *places,
+                     GLOBAL double *values)
 {
     const tt_u64 i = get_global_id(0);
     if (i >= e.count)
@@ -80,9 +82,9 @@ __kernel void gather(tt_errand e, GLOBAL const tt_column_source *sources,
 }
 
 /* Only the host makes bins. A value that finds none is listed for it, in any order. */
-__kernel void count(tt_errand e, GLOBAL const double *values, GLOBAL const tt_bin_layout *layouts,
-                    GLOBAL const tt_bin *tables, GLOBAL tt_u32 *hits, GLOBAL tt_u32 *stray_counts,
-                    GLOBAL double *strays)
+__kernel void count(tt_resident_arguments e, GLOBAL const double *values,
+                    GLOBAL const tt_bin_layout *layouts, GLOBAL const tt_bin *tables,
+                    GLOBAL tt_u32 *hits, GLOBAL tt_u32 *miss_counts, GLOBAL double *misses)
 {
     const tt_u64 i = get_global_id(0);
     if (i >= e.count || values[TT_VALUE_WEIGHT * e.stride + i] == 0)
@@ -94,25 +96,25 @@ __kernel void count(tt_errand e, GLOBAL const double *values, GLOBAL const tt_bi
         if (tables[slot].key == key)
             atomic_inc(&hits[slot]);
         else
-            strays[c * e.stride + atomic_inc(&stray_counts[c])] = x;
+            misses[c * e.stride + atomic_inc(&miss_counts[c])] = x;
     }
 }
 
 /* ---- Then a work-item takes one sum of one leaf. ---- */
 
-INLINE tt_leaf leaf_from(tt_errand e, GLOBAL const double *values, tt_u64 start)
+INLINE tt_leaf leaf_from(tt_resident_arguments e, GLOBAL const double *values, tt_u64 start)
 {
     return (tt_leaf){e.first + start, (int)min(e.leaf, e.count - start), e.replicate_samples,
                      values + TT_VALUE_WEIGHT * e.stride + start};
 }
 
-INLINE GLOBAL tt_leaf_head *head_of(tt_errand e, GLOBAL double *sums, tt_u64 start)
+INLINE GLOBAL tt_leaf_head *head_of(tt_resident_arguments e, GLOBAL double *sums, tt_u64 start)
 {
     return (GLOBAL tt_leaf_head *)(sums + start / e.leaf * tt_leaf_bytes(e.column_count) / 8);
 }
 
 /* One for each column, which leaves departures in place of its values, and one for the head. */
-__kernel void spread(tt_errand e, GLOBAL double *values, GLOBAL double *sums)
+__kernel void spread(tt_resident_arguments e, GLOBAL double *values, GLOBAL double *sums)
 {
     const tt_u64 start = get_global_id(0) / (e.column_count + 1) * e.leaf;
     const tt_u64 c = get_global_id(0) % (e.column_count + 1);
@@ -133,7 +135,7 @@ __kernel void spread(tt_errand e, GLOBAL double *values, GLOBAL double *sums)
 }
 
 /* One for each column with each column, of which half have nothing to do. */
-__kernel void multiply(tt_errand e, GLOBAL const double *values, GLOBAL double *sums)
+__kernel void multiply(tt_resident_arguments e, GLOBAL const double *values, GLOBAL double *sums)
 {
     const tt_u64 early = get_global_id(0) % e.column_count;
     const tt_u64 late = get_global_id(0) / e.column_count % e.column_count;

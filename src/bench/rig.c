@@ -76,32 +76,32 @@ tt_status tt_rig_open(tt_rig *rig, const tt_case *which, const tt_target *target
 
     tt_target watched = *target;
     watched.poll = rig->poll;
-    TT_TRY(tt_backend_open(&watched, which->kernel, plan.program, &rig->backend, error));
-    rig->members = members > 0 ? members : tt_batch_best_size(rig->backend, &plan, MEMBER_UNIT);
-    TT_TRY(tt_batch_create(rig->backend, &plan, rig->members, &rig->batch, error));
+    TT_TRY(tt_integrator_open(&watched, which->kernel, plan.program, &rig->integrator, error));
+    rig->members = members > 0 ? members : tt_batch_best_size(rig->integrator, &plan, MEMBER_UNIT);
+    TT_TRY(tt_batch_create(rig->integrator, &plan, rig->members, &rig->batch, error));
     if (model)
         fill_inputs(rig, which, model);
-    TT_TRY(tt_batch_start(rig->batch, rig->members, error));
+    TT_TRY(tt_batch_start(rig->batch, rig->members, NULL, error));
     TT_TRY(tt_rig_advance(rig, TT_FIRST_STEPS, error));
-    return tt_batch_report(rig->batch, 0, error);
+    return tt_batch_report(rig->batch, error);
 }
 
 void tt_rig_close(tt_rig *rig)
 {
     tt_batch_free(rig->batch);
-    tt_backend_close(rig->backend);
+    tt_integrator_close(rig->integrator);
     tt_arena_free(&rig->arena);
 }
 
 tt_status tt_rig_advance(tt_rig *rig, uint64_t steps, tt_error *error)
 {
     rig->steps += steps;
-    return tt_batch_advance(rig->batch, rig->steps, rig->poll, error);
+    return tt_batch_advance(rig->batch, rig->steps, 0, rig->poll, error);
 }
 
 tt_status tt_rig_count_live(tt_rig *rig, size_t *live, tt_error *error)
 {
-    TT_TRY(tt_batch_report(rig->batch, 0, error));
+    TT_TRY(tt_batch_report(rig->batch, error));
     const double *statuses = tt_batch_output(rig->batch, TT_OUT_STATUS);
     *live = 0;
     for (size_t i = 0; i < rig->members; i++)

@@ -33,11 +33,11 @@ tt_column_source tt_column_source_of(const tt_design *design, size_t index)
     }
 }
 
-tt_status tt_group_open(tt_group *group, const tt_design *design, tt_backend *backend,
+tt_status tt_group_open(tt_group *group, const tt_design *design, tt_integrator *integrator,
                         size_t capacity, tt_error *error)
 {
     *group = (tt_group){.design = design};
-    TT_TRY(tt_batch_create(backend, &design->plan, capacity, &group->batch, error));
+    TT_TRY(tt_batch_create(integrator, &design->plan, capacity, &group->batch, error));
     group->outputs = tt_arena_alloc(&group->arena, design->output_count, sizeof *group->outputs);
     if (!group->outputs)
         return tt_fail_memory(error);
@@ -106,7 +106,7 @@ tt_status tt_group_start(tt_group *group, uint64_t first, size_t count, tt_error
 {
     group->chunk.first = first;
     group->chunk.count = count;
-    return tt_batch_start(group->batch, count, error);
+    return tt_batch_start(group->batch, count, NULL, error);
 }
 
 /* The times take the place of the counts of steps. */
@@ -134,8 +134,8 @@ static void find_mean_rate(const tt_group *group, tt_column_source column, doubl
 
 tt_status tt_group_look(tt_group *group, tt_moment moment, tt_poll poll, tt_error *error)
 {
-    TT_TRY(tt_batch_advance(group->batch, moment.step, poll, error));
-    TT_TRY(tt_batch_report(group->batch, moment.fraction, error));
+    TT_TRY(tt_batch_advance(group->batch, moment.step, moment.fraction, poll, error));
+    TT_TRY(tt_batch_report(group->batch, error));
     tell_times(group, moment.time);
     for (size_t i = 0; i < group->design->output_count; i++)
         if (group->design->outputs[i].kind == TT_OUTPUT_MEAN_RATE)

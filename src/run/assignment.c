@@ -3,6 +3,7 @@
 #include "host/batch.h"
 #include "kernels/launch.h"
 #include "output/journal/digest.h"
+#include "run/resident/resident.h"
 #include "statistics/sensitivity.h"
 #include "support/sizes.h"
 
@@ -76,10 +77,11 @@ bool tt_may_reside(const tt_assignment *assignment)
            design->members >= FEWEST_RESIDENTS;
 }
 
-size_t tt_chunk_members(const tt_assignment *assignment, const tt_backend *backend)
+size_t tt_chunk_members(const tt_assignment *assignment, const tt_integrator *integrator)
 {
-    const bool grows =
-        tt_may_reside(assignment) && backend->open_annex && backend->busy_members < RESIDENT_CHUNK;
-    return tt_batch_size_near(backend, &assignment->design->plan,
-                              grows ? RESIDENT_CHUNK : backend->busy_members, assignment->leaf);
+    const bool grows = tt_may_reside(assignment) && tt_can_reside(integrator->device) &&
+                       integrator->device->busy_members < RESIDENT_CHUNK;
+    return tt_batch_size_near(integrator, &assignment->design->plan,
+                              grows ? RESIDENT_CHUNK : integrator->device->busy_members,
+                              assignment->leaf);
 }

@@ -17,7 +17,7 @@
 typedef struct trial {
     const tt_options *options;
     tt_assignment assignment;
-    tt_backend *backend;
+    tt_integrator *integrator;
     tt_group group;
     tt_accumulator *accumulator;
     tt_resident *resident; /* or NULL */
@@ -60,7 +60,7 @@ static tt_status time_chunk(trial *t, size_t count, tt_error *error)
     const double started = tt_now();
     t->until = started + TRIAL_SECONDS;
     const tt_status status =
-        tt_batch_advance(t->group.batch, design->plan.steps, (tt_poll){go_on, t}, error);
+        tt_batch_advance(t->group.batch, design->plan.steps, 0, (tt_poll){go_on, t}, error);
     if (status != TT_CANCELLED)
         TT_TRY(status);
     const double stepped = tt_now();
@@ -82,17 +82,17 @@ static tt_status work(tt_job *job, void *context, tt_error *error)
     const tt_design *design = assignment->design;
     tt_target target = t->options->target;
     target.poll = tt_job_next(job, 0, 1);
-    TT_TRY(
-        tt_backend_open(&target, design->method->kernel, design->plan.program, &t->backend, error));
-    const size_t best = tt_batch_best_size(t->backend, &design->plan, assignment->leaf);
+    TT_TRY(tt_integrator_open(&target, design->method->kernel, design->plan.program, &t->integrator,
+                              error));
+    const size_t best = tt_batch_best_size(t->integrator, &design->plan, assignment->leaf);
     const size_t count = tt_least(assignment->members.end - assignment->members.first, best);
     if (count == 0)
         return TT_OK;
-    TT_TRY(tt_group_open(&t->group, design, t->backend, count, error));
+    TT_TRY(tt_group_open(&t->group, design, t->integrator, count, error));
     TT_TRY(tt_accumulator_create(design, false, &t->accumulator, error));
     if (tt_may_reside(assignment)) /* or else the host does it, as in a run */
-        (void)tt_resident_open(design, t->group.batch, t->backend, t->accumulator, target.poll,
-                               &t->resident, NULL);
+        (void)tt_resident_open(design, t->group.batch, t->integrator->device, t->accumulator,
+                               target.poll, &t->resident, NULL);
     TT_TRY(time_chunk(t, count, error));
     tt_accumulator_clear(t->accumulator);
     return time_chunk(t, count, error);
@@ -130,7 +130,7 @@ tt_status tt_forecast(const tt_study *study, const tt_options *options, uint64_t
     tt_resident_close(t.resident);
     tt_accumulator_free(t.accumulator);
     tt_group_close(&t.group);
-    tt_backend_close(t.backend);
+    tt_integrator_close(t.integrator);
     tt_design_free(design);
     return status;
 }

@@ -16,7 +16,7 @@ typedef struct run {
     tt_options options;
     tt_summary *summary;
     tt_assignment assignment;
-    tt_backend *backend;
+    tt_integrator *integrator;
     /* The rest is rank 0's alone. */
     tt_destination destination;
     tt_coordinator coordinator;
@@ -31,8 +31,8 @@ static tt_status open_backend(run *r, tt_job *job, tt_error *error)
     const tt_design *design = r->summary->design;
     tt_target target = r->options.target;
     target.poll = tt_job_next(job, 0, 1);
-    return tt_backend_open(&target, design->method->kernel, design->plan.program, &r->backend,
-                           error);
+    return tt_integrator_open(&target, design->method->kernel, design->plan.program, &r->integrator,
+                              error);
 }
 
 static double total_work(const tt_assignment *assignment)
@@ -49,7 +49,7 @@ static tt_status follow(tt_job *job, void *context, tt_error *error)
     tt_link link;
     tt_link_open(&link, &r->options.team, &r->assignment);
     TT_TRY(open_backend(r, job, error));
-    const tt_workshop shop = {&r->assignment, r->backend, job, .employer = &link.employer};
+    const tt_workshop shop = {&r->assignment, r->integrator, job, .employer = &link.employer};
     return tt_work(&shop, tt_checkpoint_seconds(&r->options), error);
 }
 
@@ -76,7 +76,7 @@ static tt_status run_members(run *r, tt_job *job, tt_error *error)
 {
     tt_coordinator *coordinator = &r->coordinator;
     const tt_workshop shop = {&r->assignment,
-                              r->backend,
+                              r->integrator,
                               job,
                               &coordinator->employer,
                               NULL,
@@ -104,7 +104,7 @@ static tt_status estimate(run *r, tt_job *job, tt_error *error)
     const tt_design *design = r->summary->design;
     tt_accuracy *accuracy = &r->summary->accuracy;
     const tt_accuracy piloted = *accuracy;
-    TT_TRY(tt_estimate(design, &r->options.target, r->backend, job, accuracy, error));
+    TT_TRY(tt_estimate(design, &r->options.target, r->integrator, job, accuracy, error));
     accuracy->cut_short = piloted.cut_short;
     accuracy->single = tt_accuracy_meets(&piloted, design->tolerance) &&
                        !tt_accuracy_meets(accuracy, design->tolerance);
@@ -114,13 +114,13 @@ static tt_status estimate(run *r, tt_job *job, tt_error *error)
 static void describe_machine(const run *r, tt_summary *summary)
 {
     const int ranks = r->options.team.ranks;
-    snprintf(summary->backend, sizeof summary->backend, "%s", r->backend->name);
+    snprintf(summary->backend, sizeof summary->backend, "%s", r->integrator->device->backend->name);
     if (ranks > 1)
-        snprintf(summary->device, sizeof summary->device, "%s; rank 0 of %d", r->backend->device,
-                 ranks);
+        snprintf(summary->device, sizeof summary->device, "%s; rank 0 of %d",
+                 r->integrator->device->name, ranks);
     else
-        snprintf(summary->device, sizeof summary->device, "%s", r->backend->device);
-    summary->precision = r->backend->precision;
+        snprintf(summary->device, sizeof summary->device, "%s", r->integrator->device->name);
+    summary->precision = r->integrator->device->precision;
 }
 
 static tt_status lead(tt_job *job, void *context, tt_error *error)
@@ -257,7 +257,7 @@ tt_status tt_run(const tt_study *study, const tt_options *options, tt_summary **
         r.options.warn = NULL;
     tt_error failure = {""};
     tt_status status = carry_out(&r, study, summary != NULL, &failure);
-    tt_backend_close(r.backend);
+    tt_integrator_close(r.integrator);
     status = leads ? wind_up(&r, status, &failure, error)
                    : tt_say_farewell(&r.options.team, status, failure.message, error);
     if (status == TT_OK && summary)

@@ -61,7 +61,7 @@ static tt_status try_to_reside(tt_stint *s, tt_error *error)
     const tt_workshop *shop = &s->shop;
     tt_error why;
     const tt_status status =
-        tt_resident_open(s->design, s->group.batch, shop->backend, shop->accumulator,
+        tt_resident_open(s->design, s->group.batch, shop->integrator->device, shop->accumulator,
                          tt_job_next(shop->job, 0, 1), &s->resident, &why);
     if (status == TT_CANCELLED)
         return tt_fail(error, status, "%s", why.message);
@@ -82,7 +82,7 @@ static tt_status allocate(tt_stint *s, size_t capacity, tt_error *error)
     s->other_inputs = tt_arena_columns(&s->arena, others, capacity);
     if (!s->kept || !s->rows || !s->other_inputs)
         return tt_fail_memory(error);
-    TT_TRY(tt_group_open(&s->group, design, s->shop.backend, capacity, error));
+    TT_TRY(tt_group_open(&s->group, design, s->shop.integrator, capacity, error));
     return tt_may_reside(s->shop.assignment) ? try_to_reside(s, error) : TT_OK;
 }
 
@@ -216,7 +216,7 @@ static tt_status run_pass(tt_stint *s, tt_error *error)
         return tt_tracer_follow(&s->tracer, kept_row(s, STOP_TIMES), kept_row(s, STATUSES), poll,
                                 error);
     if (s->resident) {
-        TT_TRY(tt_batch_advance(s->group.batch, s->design->plan.steps, poll, error));
+        TT_TRY(tt_batch_advance(s->group.batch, s->design->plan.steps, 0, poll, error));
         return tt_resident_accumulate(s->resident, error);
     }
     TT_TRY(tt_group_look(&s->group, tt_last_moment(&s->design->plan), poll, error));

@@ -104,8 +104,8 @@ tt_status tt_tracer_follow(tt_tracer *tracer, const double *stop_times, const do
     const tt_schedule *times = &group->design->save.times;
     while (tracer->time < times->count) {
         const tt_moment moment = tt_schedule_moment(&group->design->plan, times, tracer->time);
-        TT_TRY(tt_batch_advance(group->batch, moment.step, poll, error));
-        TT_TRY(tt_batch_glance(group->batch, moment.fraction, error));
+        TT_TRY(tt_batch_advance(group->batch, moment.step, moment.fraction, poll, error));
+        TT_TRY(tt_batch_report_state(group->batch, error));
         for (size_t i = 0; i < group->chunk.count; i++)
             tracer->counted[i] = is_under_way(tracer, i, stop_times[i], statuses[i], moment);
         hold_points(tracer);

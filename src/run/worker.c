@@ -99,7 +99,7 @@ static tt_status run_task(worker *w, const tt_task *task, size_t best, tt_error 
 
 static tt_status run_tasks(worker *w, tt_error *error)
 {
-    const size_t best = tt_chunk_members(w->shop.assignment, w->shop.backend);
+    const size_t best = tt_chunk_members(w->shop.assignment, w->shop.integrator);
     for (uint64_t wanted = best;;) {
         tt_task task = {0};
         TT_TRY(w->shop.employer->take(w->shop.employer, wanted, &task, error));

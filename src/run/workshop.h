@@ -8,7 +8,7 @@
 
 typedef struct tt_workshop {
     const tt_assignment *assignment;
-    tt_backend *backend;
+    tt_integrator *integrator;
     tt_job *job;
     tt_employer *employer;
     tt_accumulator *accumulator;

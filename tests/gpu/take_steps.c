@@ -11,8 +11,8 @@
 static tt_status look(tt_batch *batch, size_t members, uint64_t step, double fraction,
                       tt_error *error)
 {
-    TT_TRY(tt_batch_advance(batch, step, (tt_poll){0}, error));
-    TT_TRY(tt_batch_report(batch, fraction, error));
+    TT_TRY(tt_batch_advance(batch, step, fraction, (tt_poll){0}, error));
+    TT_TRY(tt_batch_report(batch, error));
     for (size_t output = 0; output < tt_batch_output_count(batch); output++)
         for (size_t i = 0; i < members; i++)
             printf("%a%c", tt_batch_output(batch, output)[i], i + 1 < members ? ' ' : '\n');
@@ -22,7 +22,7 @@ static tt_status look(tt_batch *batch, size_t members, uint64_t step, double fra
 static tt_status march(const tt_design *design, tt_batch *batch, tt_error *error)
 {
     TT_TRY(tt_design_inputs(design, 0, design->members, tt_batch_inputs(batch), error));
-    TT_TRY(tt_batch_start(batch, design->members, error));
+    TT_TRY(tt_batch_start(batch, design->members, NULL, error));
     TT_TRY(look(batch, design->members, design->plan.steps - 1, SIDE_STEP, error));
     return look(batch, design->members, design->plan.steps, 0, error);
 }
@@ -38,14 +38,15 @@ static tt_status run(tt_design *design, const char *method, const tt_target *tar
         return tt_fail(error, TT_INPUT_ERROR, "%s has no method %s", model->name, method);
     tt_design_adopt(design, &model->methods[k], design->plan.steps);
 
-    tt_backend *backend = NULL;
+    tt_integrator *integrator = NULL;
     tt_batch *batch = NULL;
-    TT_TRY(tt_backend_open(target, design->method->kernel, design->plan.program, &backend, error));
-    tt_status status = tt_batch_create(backend, &design->plan, design->members, &batch, error);
+    TT_TRY(tt_integrator_open(target, design->method->kernel, design->plan.program, &integrator,
+                              error));
+    tt_status status = tt_batch_create(integrator, &design->plan, design->members, &batch, error);
     if (status == TT_OK)
         status = march(design, batch, error);
     tt_batch_free(batch);
-    tt_backend_close(backend);
+    tt_integrator_close(integrator);
     return status;
 }
 

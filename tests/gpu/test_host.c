@@ -118,25 +118,26 @@ TEST(batches_shrink_to_fit_the_largest_buffer)
     assert_in_range(launches_of("advance").most_items, 1, 500);
 }
 
-static tt_status attach_within_limit(tt_backend *backend, const tt_buffers *buffers,
-                                     tt_error *error)
+static tt_status allocate_within_limit(tt_device *device, size_t bytes, void *mirror,
+                                       tt_buffer *buffer, tt_error *error)
 {
-    (void)error;
-    assert_in_range(buffers->state_bytes, 1, backend->buffer_limit);
-    return TT_OK;
+    assert_in_range(bytes, 1, device->buffer_limit);
+    return tt_target_backend(&(tt_target){0})->allocate(device, bytes, mirror, buffer, error);
 }
 
 /* With `record`, a member's state far outweighs its inputs and outputs. */
 TEST(so_does_their_padding_when_the_state_is_nearly_all)
 {
     const tt_plan plan = {.duration = 1, .step = 1, .steps = 1};
-    tt_backend backend = {
-        .shape = {1, 1, 200}, .busy_members = 4096, .attach = attach_within_limit};
-    for (backend.buffer_limit = 110000; backend.buffer_limit < 1000000;
-         backend.buffer_limit += 10000) {
+    tt_backend backend = *tt_target_backend(&(tt_target){0});
+    backend.allocate = allocate_within_limit;
+    tt_device device = {&backend, .busy_members = 4096};
+    const tt_integrator integrator = {&device, .shape = {1, 1, 200}};
+    for (size_t limit = 110000; limit < 1000000; limit += 10000) {
+        device.buffer_limit = device.batch_limit = limit;
         tt_batch *batch = NULL;
-        const size_t size = tt_batch_best_size(&backend, &plan, TT_GRANULE);
-        assert_ok(tt_batch_create(&backend, &plan, size, &batch, &test_error));
+        const size_t size = tt_batch_best_size(&integrator, &plan, TT_GRANULE);
+        assert_ok(tt_batch_create(&integrator, &plan, size, &batch, &test_error));
         tt_batch_free(batch);
     }
 }
@@ -249,7 +250,8 @@ TEST(a_summary_is_made_on_the_device_or_else_by_the_host)
 
 TEST(a_device_that_is_lost_while_it_sums_gives_no_summary)
 {
-    set("STAND_IN_LOST_AT", "clEnqueueReadBuffer 3"); /* the shape, the statuses, and then strays */
+    set("STAND_IN_LOST_AT",
+        "clEnqueueReadBuffer 3"); /* the shape, the statuses, and then the misses */
     note_launches();
     assert_refused(MANY GPU, 1, "was lost");
     assert_int_equal(launches_of("gather").count, 1);

@@ -25,9 +25,10 @@ static tt_status load_watched(size_t inputs, tt_poll poll)
     const tt_kernel kernel = {.defines = defines, .model = MODEL, .source = "kernels/launch.h"};
     tt_module module;
     TT_TRY(tt_module_load(&kernel, TT_BASELINE, &(tt_target){.poll = poll}, &module, &test_error));
-    const size_t found = module.code->shape.inputs;
+    tt_kernel_shape shape;
+    module.code->run_block(TT_COUNT_ROWS, &(tt_launch){0}, NULL, NULL, (tt_script){0}, &shape, 0);
     tt_module_close(&module);
-    return found == inputs ? TT_OK : tt_fail(&test_error, TT_SYSTEM_ERROR, "the wrong code");
+    return shape.inputs == inputs ? TT_OK : tt_fail(&test_error, TT_SYSTEM_ERROR, "the wrong code");
 }
 
 static tt_status load(size_t inputs)

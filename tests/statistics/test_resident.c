@@ -17,7 +17,7 @@
 
 typedef struct rig {
     tt_design *design;
-    tt_backend *backend;
+    tt_integrator *integrator;
     tt_group group;
     tt_accumulator *accumulator;
     tt_resident *resident;
@@ -40,14 +40,15 @@ static void open_rig(rig *r, const char *yaml, tt_precision precision, size_t ch
     assert_ok(tt_study_parse(yaml, &study, &test_error));
     assert_ok(tt_design_resolve(study, &r->design, &test_error));
     tt_study_free(study);
-    const tt_target target = {TT_OPENCL, .precision = precision};
-    assert_ok(tt_backend_open(&target, r->design->method->kernel, r->design->plan.program,
-                              &r->backend, &test_error));
-    assert_ok(tt_group_open(&r->group, r->design, r->backend, chunk, &test_error));
+    tt_target target = {.precision = precision};
+    assert_ok(tt_target_set(&target, "backend", "opencl", &test_error));
+    assert_ok(tt_integrator_open(&target, r->design->method->kernel, r->design->plan.program,
+                                 &r->integrator, &test_error));
+    assert_ok(tt_group_open(&r->group, r->design, r->integrator, chunk, &test_error));
     r->accumulator = new_accumulator(r->design);
     if (resides)
-        assert_ok(tt_resident_open(&r->group, r->backend, r->accumulator, (tt_poll){0},
-                                   &r->resident, &test_error));
+        assert_ok(tt_resident_open(r->design, r->group.batch, r->integrator->device, r->accumulator,
+                                   (tt_poll){0}, &r->resident, &test_error));
     assert_true(resides == (r->resident != NULL));
 }
 
@@ -56,8 +57,8 @@ static void run_chunk(rig *r, uint64_t first, size_t count)
     const tt_plan *plan = &r->design->plan;
     if (r->resident) {
         assert_ok(tt_resident_start(r->resident, first, count, &test_error));
-        assert_ok(tt_batch_advance(r->group.batch, plan->steps, (tt_poll){0}, &test_error));
-        assert_ok(tt_resident_accumulator(r->resident, &test_error));
+        assert_ok(tt_batch_advance(r->group.batch, plan->steps, 0, (tt_poll){0}, &test_error));
+        assert_ok(tt_resident_accumulate(r->resident, &test_error));
         return;
     }
     assert_ok(tt_group_sample(&r->group, 0, first, count, &test_error));
@@ -97,7 +98,7 @@ static tt_summary *summarize(const char *yaml, tt_precision precision, size_t ch
     tt_resident_close(r.resident);
     tt_accumulator_free(r.accumulator);
     tt_group_close(&r.group);
-    tt_backend_close(r.backend);
+    tt_integrator_close(r.integrator);
     return summary;
 }
 

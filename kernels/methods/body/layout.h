@@ -8,8 +8,8 @@ enum {
     AT_POSITION = 9,
     AT_QUATERNION = 12,
     AT_TIME = 16,
-    /* A time inside the stretch between two switches that is being stepped. It alone decides which
-     * side of a switch the loads are on, so a substep may overshoot the stretch. */
+    /* A time inside the subinterval between two switches that is being stepped. It alone decides
+     * which side of a switch the loads are on, so a substep may overshoot the subinterval. */
     AT_PHASE = 17,
     AT_PLACED = 18
 };

@@ -13,19 +13,19 @@
 
 enum {
     /* Newton's method keeps each Jacobian for this many updates, which are usually all it needs. */
-    UPDATES_BY_A_SLOPE = 3,
-    MOST_UPDATES = 10 * UPDATES_BY_A_SLOPE,
+    UPDATES_BY_A_JACOBIAN = 3,
+    MOST_UPDATES = 10 * UPDATES_BY_A_JACOBIAN,
     /* Enough while each sweep halves the error: that is, while a substep is shorter than the
      * damping's time scale. At twice that, a backward substep is singular. */
     MOST_SWEEPS = BY_PRECISION(50, 22)
 };
 
 /* An update, times the first by its Jacobian, is the relative error that it leaves. Squared: */
-#define NEWTON_SETTLED BY_PRECISION(K(0x1p-112), K(0x1p-52))
+#define NEWTON_TOLERANCE BY_PRECISION(K(0x1p-112), K(0x1p-52))
 /* The squared tangent of half of 0.8 rad. A ball's equation has no solution past a quarter turn. */
 #define WIDEST_TURN K(0.17875)
 
-INLINE void give_up(stretch *part, int i, mask coarse)
+INLINE void mark_too_coarse(subinterval *part, int i, mask coarse)
 {
     part->coarse[i] |= coarse;
     part->live[i] &= is_false(coarse);
@@ -45,9 +45,9 @@ INLINE vector right_side(vector g, vector f)
 typedef struct {
     matrix cofactors;
     real per_determinant, first_update;
-} inverse_slope;
+} inverse_jacobian;
 
-INLINE void invert_slope(vector moments, vector g, vector f, inverse_slope *inverse)
+INLINE void invert_jacobian(vector moments, vector g, vector f, inverse_jacobian *inverse)
 {
     const real along = inner(g, f);
     matrix slope;
@@ -63,9 +63,9 @@ INLINE void invert_slope(vector moments, vector g, vector f, inverse_slope *inve
     inverse->per_determinant = K(1.0) / inner(slope.row[0], inverse->cofactors.row[0]);
 }
 
-/* One of Newton's updates of f, where it is still open. Answers whether f has settled. */
-INLINE mask update_rotation(vector moments, vector g, inverse_slope *inverse, bool fresh, mask open,
-                            vector *f)
+/* One of Newton's updates of f, where it is still open. Answers whether f has converged. */
+INLINE mask update_rotation(vector moments, vector g, inverse_jacobian *inverse, bool fresh,
+                            mask open, vector *f)
 {
     const vector residual = minus(right_side(g, *f), entrywise(moments, *f));
     const vector update =
@@ -73,35 +73,35 @@ INLINE mask update_rotation(vector moments, vector g, inverse_slope *inverse, bo
     *f = vector_pick(open, plus(*f, update), *f);
     if (fresh)
         inverse->first_update = inner(update, update);
-    return inverse->first_update * inner(update, update) <= NEWTON_SETTLED;
+    return inverse->first_update * inner(update, update) <= NEWTON_TOLERANCE;
 }
 
-INLINE void solve_rotation(const method_state *s, stretch *part, const vector *g, vector *f)
+INLINE void solve_rotation(const method_state *s, subinterval *part, const vector *g, vector *f)
 {
     masks open;
     EACH (i) {
         f[i] = omega_of(s, i, right_side(g[i], omega_of(s, i, g[i])));
         open[i] = part->live[i] & is_finite(g[i].e[0] + g[i].e[1] + g[i].e[2]);
     }
-    inverse_slope inverse[TT_PACKS];
+    inverse_jacobian inverse[TT_PACKS];
     for (int n = 0; n < MOST_UPDATES && any_member(open); n++) {
-        const bool fresh = n % UPDATES_BY_A_SLOPE == 0;
+        const bool fresh = n % UPDATES_BY_A_JACOBIAN == 0;
         if (fresh)
             EACH (i)
-                invert_slope(vector_get(s->moments, i), g[i], f[i], &inverse[i]);
+                invert_jacobian(vector_get(s->moments, i), g[i], f[i], &inverse[i]);
         EACH (i)
             open[i] &= is_false(update_rotation(vector_get(s->moments, i), g[i], &inverse[i], fresh,
                                                 open[i], &f[i]));
     }
     EACH (i) {
         const mask far = inner(f[i], f[i]) > WIDEST_TURN;
-        give_up(part, i, open[i] | (part->live[i] & far));
+        mark_too_coarse(part, i, open[i] | (part->live[i] & far));
     }
 }
 
 /* The momentum is turned back by the very rotation that turns the body, so in space it is kept to
  * rounding however well the equation was solved. */
-INLINE void move_freely(const method_state *s, stretch *part, motion *m, const lanes half_step)
+INLINE void move_freely(const method_state *s, subinterval *part, motion *m, const lanes half_step)
 {
     vector g[TT_PACKS];
     vector f[TT_PACKS];
@@ -116,7 +116,7 @@ INLINE void move_freely(const method_state *s, stretch *part, motion *m, const l
                    plus_scaled(momentum, K(2.0) / (K(1.0) + inner(t, t)),
                                plus_crossed(sideways, sideways, t)));
         quaternion_set(m->attitude, i, turned(quaternion_get(m->attitude, i), t));
-        coast(s, m, i, half_step[i] + half_step[i]);
+        translate(s, m, i, half_step[i] + half_step[i]);
     }
 }
 
@@ -132,7 +132,7 @@ INLINE void keep_place(const method_state *s, const motion *m, int i, real phase
             kept->at[j] = here.at[j];
 }
 
-INLINE loads loads_for(const method_state *s, int i, const point *where, impetus p)
+INLINE loads loads_for(const method_state *s, int i, const point *where, momenta p)
 {
     real v[6];
     find_rates(s, i, p, v);
@@ -145,64 +145,64 @@ INLINE real relative_change(vector change, vector before, vector after)
     return inner(change, change) / (inner(before, before) + inner(after, after) + SMALLEST_NORMAL);
 }
 
-/* The search for the impetus that a closing kick gives. */
+/* The search for the momenta that a closing kick gives. */
 typedef struct {
-    impetus guess;
+    momenta guess;
     real last_change;
 } search;
 
 /* Answers whether the guess has stopped moving. Rounding in the loads may keep a slow part of the
  * motion from ever doing so, and then it is enough that the change is nothing to the whole. */
-INLINE mask improve_guess(const method_state *s, int i, impetus before, impetus after, search *at)
+INLINE mask improve_guess(const method_state *s, int i, momenta before, momenta after, search *at)
 {
-    const impetus by = {minus(after.angular, at->guess.angular),
+    const momenta by = {minus(after.angular, at->guess.angular),
                         minus(after.linear, at->guess.linear)};
     real change = relative_change(by.angular, before.angular, after.angular);
     if (IS_FREE)
         change += relative_change(by.linear, before.linear, after.linear);
-    mask settled = change <= ROUNDING * ROUNDING;
+    mask converged = change <= ROUNDING * ROUNDING;
     const mask stalled = change >= at->last_change;
     if (any_lane(stalled)) {
-        const real whole = greater(liveliness(s, i, after), s->liveliest[i]);
+        const real whole = greater(twice_kinetic_energy(s, i, after), s->greatest_energy[i]);
         const real noise = BY_PRECISION(K(256.0), K(16.0)) * ROUNDING;
-        settled |= stalled & (liveliness(s, i, by) <= noise * noise * whole);
+        converged |= stalled & (twice_kinetic_energy(s, i, by) <= noise * noise * whole);
     }
     *at = (search){after, change};
-    return settled;
+    return converged;
 }
 
 /* Sweeps to a fixed point, from the loads that `found` holds. Loads that are not finite at the
  * first sweep are no fault of the step's length. */
-INLINE void settle_loads(const method_state *s, stretch *part, const motion *m, const point *where,
-                         const lanes half_step, loads *found)
+INLINE void iterate_loads(const method_state *s, subinterval *part, const motion *m,
+                          const point *where, const lanes half_step, loads *found)
 {
     search searches[TT_PACKS];
     masks open;
     EACH (i) {
-        searches[i].guess = pushed(s, i, impetus_of(s, m, i), half_step[i], found[i]);
+        searches[i].guess = pushed(s, i, momenta_of(s, m, i), half_step[i], found[i]);
         searches[i].last_change = TT_INFINITY;
         open[i] = part->live[i];
     }
     for (int n = 0; n < MOST_SWEEPS && any_member(open); n++)
         EACH (i) {
             const loads next = loads_for(s, i, &where[i], searches[i].guess);
-            const impetus before = impetus_of(s, m, i);
+            const momenta before = momenta_of(s, m, i);
             found[i].torque = vector_pick(open[i], next.torque, found[i].torque);
             if (IS_FREE)
                 found[i].force = vector_pick(open[i], next.force, found[i].force);
-            const impetus after = pushed(s, i, before, half_step[i], next);
+            const momenta after = pushed(s, i, before, half_step[i], next);
             open[i] &= is_false(improve_guess(s, i, before, after, &searches[i]));
             if (n == 0)
                 open[i] &= is_false(is_nan(searches[i].last_change));
         }
     EACH (i)
-        give_up(part, i, open[i]);
+        mark_too_coarse(part, i, open[i]);
 }
 
 /* Each pass closes one substep and opens the next, with the same loads. The first closes a substep
  * of no length, and the last opens none. */
-OUT_OF_LINE void take_stretch(const method_state *restrict s, stretch *restrict part,
-                              motion *restrict m)
+OUT_OF_LINE void take_subinterval(const method_state *restrict s, subinterval *restrict part,
+                                  motion *restrict m)
 {
     point where[TT_PACKS];
     loads found[TT_PACKS];
@@ -214,15 +214,15 @@ OUT_OF_LINE void take_stretch(const method_state *restrict s, stretch *restrict 
         EACH (i) {
             keep_place(s, m, i, part->phase[i], &where[i]);
             if (!sweeps)
-                found[i] = loads_for(s, i, &where[i], impetus_of(s, m, i));
+                found[i] = loads_for(s, i, &where[i], momenta_of(s, m, i));
         }
         if (sweeps)
-            settle_loads(s, part, m, where, half_step, found);
+            iterate_loads(s, part, m, where, half_step, found);
 
         const real weight = k < STAGES ? splat(stage_weight(k)) : K(0.0);
         EACH (i) {
             const real closing = half_step[i];
-            const impetus between = pushed(s, i, impetus_of(s, m, i), closing, found[i]);
+            const momenta between = pushed(s, i, momenta_of(s, m, i), closing, found[i]);
             half_step[i] = K(0.5) * weight * part->length[i];
             note_impulse(s, m, i, k, part->length[i], found[i]);
             kick(s, m, i, closing + half_step[i], found[i], power_at(s, i, &where[i], between));

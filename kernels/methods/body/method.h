@@ -1,6 +1,6 @@
 /* The part of march.h's contract that is the same for every stepper of a body. A stepper defines
- * take_stretch, which moves a motion on and marks the members for whom that was too far; and then
- * includes this file. */
+ * take_subinterval, which moves a motion on and marks the members for whom that was too far; and
+ * then includes this file. */
 #ifndef TT_KERNELS_METHODS_BODY_METHOD_H
 #define TT_KERNELS_METHODS_BODY_METHOD_H
 
@@ -29,7 +29,7 @@ INLINE void set_inertia(method_state *s, int i, const real *start)
     vector_set(s->lever, i, scaled(K(2.0) * s->per_inertia[i], lever));
 }
 
-INLINE void set_out(method_state *s, int i, const real *start)
+INLINE void set_initial_state(method_state *s, int i, const real *start)
 {
     motion *m = &s->now;
     const quaternion attitude = {start[BEGIN_QUATERNION], vector_of(start + BEGIN_QUATERNION + 1)};
@@ -42,8 +42,8 @@ INLINE void set_out(method_state *s, int i, const real *start)
         m->low.position[k][i] = m->low.velocity[k][i] = K(0.0);
     }
     s->high.time[i] = m->low.time[i] = s->high.work[i] = m->low.work[i] = K(0.0);
-    m->phase[i] = m->hardest[i] = K(0.0);
-    s->liveliest[i] = liveliness(s, i, impetus_of(s, m, i));
+    m->phase[i] = m->greatest_impulse[i] = K(0.0);
+    s->greatest_energy[i] = twice_kinetic_energy(s, i, momenta_of(s, m, i));
 }
 
 OUT_OF_LINE void observe_motion(const method_state *s, const motion *m, int i, real *values)
@@ -51,7 +51,7 @@ OUT_OF_LINE void observe_motion(const method_state *s, const motion *m, int i, r
     point here;
     real v[6];
     place(s, m, i, time_of(s, m, i), &here);
-    find_rates(s, i, impetus_of(s, m, i), v);
+    find_rates(s, i, momenta_of(s, m, i), v);
     model_observe(s->constants, i, here.at, v, values);
 }
 
@@ -61,18 +61,18 @@ OUT_OF_LINE real energy_in_phase(const method_state *s, const motion *m, int i, 
     real v[6];
     real energy = K(0.0);
     place(s, m, i, phase, &here);
-    find_rates(s, i, impetus_of(s, m, i), v);
+    find_rates(s, i, momenta_of(s, m, i), v);
     model_energy(s->constants, i, here.at, v, &energy);
     return energy;
 }
 
-INLINE real method_start(method_state *s, int i, real step, const wide_lanes *given)
+INLINE real method_start(method_state *s, int i, real step, const dd_lanes *given)
 {
     real inputs[INPUTS];
     real constants[CONSTANTS];
     real start[BEGIN_SWITCHES + SWITCHES];
     for (int j = 0; j < INPUTS; j++)
-        inputs[j] = wide_value(&given[j], i);
+        inputs[j] = dd_value(&given[j], i);
     model_prepare(inputs, constants);
     model_begin(inputs, start);
     for (int j = 0; j < CONSTANTS; j++)
@@ -83,7 +83,7 @@ INLINE real method_start(method_state *s, int i, real step, const wide_lanes *gi
     s->step[i] = step;
     s->per_mass[i] = IS_FREE ? K(1.0) / start[BEGIN_MASS] : K(0.0);
     set_inertia(s, i, start);
-    set_out(s, i, start);
+    set_initial_state(s, i, start);
 
     real values[QUANTITIES];
     observe_motion(s, &s->now, i, values);
@@ -91,8 +91,9 @@ INLINE real method_start(method_state *s, int i, real step, const wide_lanes *gi
                 STATUS(INVALID));
 }
 
-/* How far into the step the stretch ends that begins at `done`. A side step may go backward. */
-INLINE real end_of_stretch(const method_state *s, int i, real done)
+/* How far into the step the subinterval ends that begins at `done`. A partial step may go backward.
+ */
+INLINE real end_of_subinterval(const method_state *s, int i, real done)
 {
     real end = s->step[i];
     for (int j = 0; j < SWITCHES; j++) {
@@ -103,7 +104,7 @@ INLINE real end_of_stretch(const method_state *s, int i, real done)
 }
 
 /* A jump in the potential counts as work. Without a switch between the phases it is exactly 0. */
-INLINE void enter_stretch(const method_state *s, const stretch *part, motion *m)
+INLINE void enter_subinterval(const method_state *s, const subinterval *part, motion *m)
 {
     if (!JUMPS_IN_TIME)
         return;
@@ -120,35 +121,35 @@ typedef union {
 } motion_rows;
 
 /* For the live members alone: the others keep their bits. */
-OUT_OF_LINE void take_further_stretch(const method_state *s, stretch *part, motion *m)
+OUT_OF_LINE void take_further_subinterval(const method_state *s, subinterval *part, motion *m)
 {
     motion_rows kept = {*m};
     motion_rows moved = {*m};
-    enter_stretch(s, part, &moved.named);
-    take_stretch(s, part, &moved.named);
+    enter_subinterval(s, part, &moved.named);
+    take_subinterval(s, part, &moved.named);
     for (int row = 0; row < (int)(sizeof(motion) / sizeof(lanes)); row++)
         EACH (i)
             kept.row[row][i] = pick(part->live[i], moved.row[row][i], kept.row[row][i]);
     *m = kept.named;
 }
 
-INLINE void take_step(const method_state *s, stretch *part, motion *m)
+INLINE void take_step(const method_state *s, subinterval *part, motion *m)
 {
     lanes done;
     EACH (i)
         done[i] = K(0.0);
     for (int n = 0; n <= SWITCHES && (n == 0 || any_member(part->live)); n++) {
         EACH (i) {
-            const real end = end_of_stretch(s, i, done[i]);
+            const real end = end_of_subinterval(s, i, done[i]);
             part->length[i] = end - done[i];
             part->phase[i] = s->high.time[i] + mul_add(K(0.5), done[i] + end, s->now.low.time[i]);
             done[i] = end;
         }
         if (n == 0) {
-            enter_stretch(s, part, m);
-            take_stretch(s, part, m);
+            enter_subinterval(s, part, m);
+            take_subinterval(s, part, m);
         } else {
-            take_further_stretch(s, part, m);
+            take_further_subinterval(s, part, m);
         }
         EACH (i)
             part->live[i] &= done[i] != s->step[i];
@@ -166,7 +167,7 @@ INLINE void copy_motion(motion *to, const motion *from, int i)
     }
     to->low.time[i] = from->low.time[i];
     to->low.work[i] = from->low.work[i];
-    to->hardest[i] = from->hardest[i];
+    to->greatest_impulse[i] = from->greatest_impulse[i];
     to->phase[i] = from->phase[i];
 }
 
@@ -180,7 +181,7 @@ INLINE mask is_intact(const motion *m, int i)
 
 INLINE bool method_solve(const method_state *s, const masks live, method_trial *t, lanes status)
 {
-    stretch part;
+    subinterval part;
     EACH (i) {
         part.live[i] = live[i];
         part.coarse[i] = is_false(EVERY_LANE);
@@ -207,20 +208,21 @@ INLINE void method_commit(method_state *s, const method_trial *t)
         copy_motion(&s->now, t, i);
         s->now.low.time[i] = time;
         quaternion_set(s->now.attitude, i, normalized(quaternion_get(t->attitude, i)));
-        s->liveliest[i] = greater(liveliness(s, i, impetus_of(s, t, i)), s->liveliest[i]);
+        s->greatest_energy[i] =
+            greater(twice_kinetic_energy(s, i, momenta_of(s, t, i)), s->greatest_energy[i]);
     }
 }
 
 INLINE void fold(real *high, real *low)
 {
     EACH (i) {
-        const wide sum = wide_sum(high[i], low[i]);
+        const dd sum = two_sum(high[i], low[i]);
         high[i] = sum.high;
         low[i] = sum.low;
     }
 }
 
-INLINE void method_tidy(method_state *s)
+INLINE void method_renormalize(method_state *s)
 {
     for (int k = 0; k < (IS_FREE ? 3 : 0); k++) {
         fold(s->high.position[k], s->now.low.position[k]);
@@ -235,13 +237,13 @@ INLINE void method_shorten(method_state *s, int i, real fraction)
     s->step[i] *= fraction;
 }
 
-INLINE void method_observe(const method_state *s, tt_u64 wanted, wide_lanes *values)
+INLINE void method_observe(const method_state *s, tt_u64 wanted, dd_lanes *values)
 {
     EACH (i) {
         real seen[QUANTITIES];
         observe_motion(s, &s->now, i, seen);
         for (int j = 0; j < QUANTITIES; j++)
-            wide_set(&values[j], i, widen(seen[j]));
+            dd_set(&values[j], i, dd_from(seen[j]));
     }
 }
 
@@ -264,9 +266,10 @@ OUT_OF_LINE real method_energy_limit(const method_state *s, int i)
         size = greater(absolute(seen[ENERGY]), size);
         quaternion_set(m.attitude, i, turned_about(quaternion_get(m.attitude, i), n % 3, K(1.0)));
     }
-    const real limit = K(0.25) * s->liveliest[i] / s->per_inertia[i] + K(256.0) * ROUNDING * size;
+    const real limit =
+        K(0.25) * s->greatest_energy[i] / s->per_inertia[i] + K(256.0) * ROUNDING * size;
     /* No error is small enough if a step's impulse has been 4 times the greatest momentum. */
-    const mask stiff = K(0.25) * m.hardest[i] / s->per_inertia[i] > K(16.0) * limit;
+    const mask stiff = K(0.25) * m.greatest_impulse[i] / s->per_inertia[i] > K(16.0) * limit;
     return pick(stiff, K(-1.0), JUMPS_UNSEEN ? TT_INFINITY : limit);
 }
 

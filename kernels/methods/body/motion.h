@@ -20,15 +20,15 @@ typedef struct {
 typedef struct {
     lanes attitude[4], momentum[3];
     accumulated low;
-    lanes hardest; /* see note_impulse */
-    lanes phase;   /* of the last stretch, if the potential jumps in time */
+    lanes greatest_impulse; /* see note_impulse */
+    lanes phase;            /* of the last subinterval, if the potential jumps in time */
 } motion;
 
 typedef struct {
     motion now;
     accumulated high;
     lanes step;
-    lanes liveliest; /* the greatest liveliness so far */
+    lanes greatest_energy; /* the greatest of twice_kinetic_energy so far */
     lanes moments[3], inverse_moments[3];
     lanes per_inertia, per_mass;
     lanes axes_turn[4], axes[9]; /* from principal axes to the user's */
@@ -42,7 +42,7 @@ typedef struct {
     lanes length, phase;
     masks live;   /* whose result matters */
     masks coarse; /* for whom it has proved too long */
-} stretch;
+} subinterval;
 
 typedef struct {
     real at[AT_PLACED + PLACED];
@@ -51,7 +51,7 @@ typedef struct {
 /* Angular momentum and velocity, or a change in them. */
 typedef struct {
     vector angular, linear;
-} impetus;
+} momenta;
 
 /* The torque is in principal axes. */
 typedef struct {
@@ -70,9 +70,9 @@ INLINE vector linear_sum(const lanes *high, const lanes *low, int i)
     return IS_FREE ? plus(vector_get(high, i), vector_get(low, i)) : none;
 }
 
-INLINE impetus impetus_of(const method_state *s, const motion *m, int i)
+INLINE momenta momenta_of(const method_state *s, const motion *m, int i)
 {
-    return (impetus){vector_get(m->momentum, i), linear_sum(s->high.velocity, m->low.velocity, i)};
+    return (momenta){vector_get(m->momentum, i), linear_sum(s->high.velocity, m->low.velocity, i)};
 }
 
 INLINE vector omega_of(const method_state *s, int i, vector momentum)
@@ -81,7 +81,7 @@ INLINE vector omega_of(const method_state *s, int i, vector momentum)
 }
 
 /* Twice the kinetic energy, in the steppers' unit of inertia. */
-INLINE real liveliness(const method_state *s, int i, impetus p)
+INLINE real twice_kinetic_energy(const method_state *s, int i, momenta p)
 {
     const real turning = inner(p.angular, omega_of(s, i, p.angular));
     return IS_FREE ? mul_add(s->per_inertia[i] / s->per_mass[i], inner(p.linear, p.linear), turning)
@@ -116,7 +116,7 @@ INLINE void place(const method_state *s, const motion *m, int i, real phase, poi
 }
 
 /* Omega in the user's axes, and then the velocity. */
-INLINE void find_rates(const method_state *s, int i, impetus p, real *v)
+INLINE void find_rates(const method_state *s, int i, momenta p, real *v)
 {
     const vector omega = applied(axes_of(s, i), omega_of(s, i, p.angular));
     FOR (k, 3) {
@@ -132,7 +132,7 @@ INLINE loads loads_at(const method_state *s, int i, const point *where, const re
     return (loads){applied_back(axes_of(s, i), vector_of(found)), vector_of(found + 3)};
 }
 
-INLINE real power_at(const method_state *s, int i, const point *where, impetus p)
+INLINE real power_at(const method_state *s, int i, const point *where, momenta p)
 {
     real v[6];
     real power = K(0.0);
@@ -142,17 +142,17 @@ INLINE real power_at(const method_state *s, int i, const point *where, impetus p
     return power;
 }
 
-/* What the loads make of an impetus in time h. */
-INLINE impetus pushed(const method_state *s, int i, impetus p, real h, loads by)
+/* What the loads make of the momenta in time h. */
+INLINE momenta pushed(const method_state *s, int i, momenta p, real h, loads by)
 {
-    return (impetus){plus_scaled(p.angular, h * s->per_inertia[i], by.torque),
+    return (momenta){plus_scaled(p.angular, h * s->per_inertia[i], by.torque),
                      IS_FREE ? plus_scaled(p.linear, h * s->per_mass[i], by.force) : p.linear};
 }
 
 INLINE void kick(const method_state *s, motion *m, int i, real h, loads by, real power)
 {
-    const impetus before = {vector_get(m->momentum, i), vector_get(m->low.velocity, i)};
-    const impetus after = pushed(s, i, before, h, by);
+    const momenta before = {vector_get(m->momentum, i), vector_get(m->low.velocity, i)};
+    const momenta after = pushed(s, i, before, h, by);
     vector_set(m->momentum, i, after.angular);
     if (IS_FREE)
         vector_set(m->low.velocity, i, after.linear);
@@ -161,24 +161,24 @@ INLINE void kick(const method_state *s, motion *m, int i, real h, loads by, real
 }
 
 /* A load that is too stiff for a composition can leave errors in the work that happen to cancel. So
- * we keep the greatest liveliness that the loads, held for a whole stretch, would give from rest.
- * The last two kicks are enough: a swing cannot be passing through 0 at both. */
+ * we keep the greatest kinetic energy that the loads, held for a whole subinterval, would give from
+ * rest. The last two kicks are enough: a swing cannot be passing through 0 at both. */
 INLINE void note_impulse(const method_state *s, motion *m, int i, int kicks, real length, loads by)
 {
     if (!COUNTS_WORK || ORDER == 2 || kicks < STAGES - 1)
         return;
-    const impetus impulse = {scaled(length * s->per_inertia[i], by.torque),
+    const momenta impulse = {scaled(length * s->per_inertia[i], by.torque),
                              scaled(length * s->per_mass[i], by.force)};
-    m->hardest[i] = greater(liveliness(s, i, impulse), m->hardest[i]);
+    m->greatest_impulse[i] = greater(twice_kinetic_energy(s, i, impulse), m->greatest_impulse[i]);
 }
 
 /* Free motion, all but the rotation. */
-INLINE void coast(const method_state *s, motion *m, int i, real h)
+INLINE void translate(const method_state *s, motion *m, int i, real h)
 {
     m->low.time[i] += h;
     if (IS_FREE)
         vector_set(m->low.position, i,
-                   plus_scaled(vector_get(m->low.position, i), h, impetus_of(s, m, i).linear));
+                   plus_scaled(vector_get(m->low.position, i), h, momenta_of(s, m, i).linear));
 }
 
 #endif

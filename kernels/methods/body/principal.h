@@ -56,7 +56,7 @@ INLINE void remove_product(body_axes *axes, const matrix *given, int axis)
 }
 
 /* An axis's own term in the kinetic energy, allowing for momentum that may come to it later. */
-INLINE real oddness(const body_axes *axes, vector momentum, int axis)
+INLINE real asymmetry(const body_axes *axes, vector momentum, int axis)
 {
     const real later = mul_add(K(0.0625), inner(momentum, momentum), SMALLEST_NORMAL);
     return absolute(K(1.0) / moment_about(axes, axis) - K(1.0) / moment_about(axes, 1)) *
@@ -80,7 +80,7 @@ INLINE void find_principal_axes(const matrix *given, vector omega, body_axes *ax
                   K(1.0));
     }
     const vector momentum = applied_back(matrix_of(axes->turn), applied(*given, omega));
-    turn_axes(axes, given, oddness(axes, momentum, 0) > oddness(axes, momentum, 2), 1, K(1.0));
+    turn_axes(axes, given, asymmetry(axes, momentum, 0) > asymmetry(axes, momentum, 2), 1, K(1.0));
 }
 
 #endif

@@ -54,7 +54,8 @@ INLINE void turn_momentum_back(motion *m, int i, int axis, twist by)
     m->momentum[NEXT_AXIS(axis)][i] = mul_add(by.tangent, last, sheared);
 }
 
-/* Half the angle by which each term turns the body in the whole stretch, for a unit momentum. */
+/* Half the angle by which each term turns the body in the whole subinterval, for a unit momentum.
+ */
 typedef struct {
     lanes roll, precession, spin;
 } half_turns;
@@ -70,7 +71,7 @@ INLINE twist twist_by(real half_angle)
 }
 
 /* The loops are short and unrolled, so that the processor can overlap the packs' long chains. */
-INLINE void drift(const method_state *s, const stretch *part, const half_turns *by, motion *m,
+INLINE void drift(const method_state *s, const subinterval *part, const half_turns *by, motion *m,
                   real weight)
 {
     twist spin[TT_PACKS];
@@ -86,7 +87,7 @@ INLINE void drift(const method_state *s, const stretch *part, const half_turns *
     FOR (i, TT_PACKS) {
         turn_body(m, i, 2, spin[i].tangent);
         turn_momentum_back(m, i, 2, spin[i]);
-        coast(s, m, i, weight * part->length[i]);
+        translate(s, m, i, weight * part->length[i]);
     }
 }
 
@@ -103,7 +104,7 @@ INLINE void roll(const half_turns *by, motion *m, real weight)
 
 /* A roll and then a kick, which share a division, for a body whose only load is its weight. That
  * needs nothing in the user's axes. */
-INLINE void roll_and_weigh(const method_state *s, const stretch *part, const half_turns *by,
+INLINE void roll_and_weigh(const method_state *s, const subinterval *part, const half_turns *by,
                            motion *m, real roll_weight, real weight)
 {
     FOR (i, TT_PACKS) {
@@ -124,16 +125,16 @@ INLINE void roll_and_weigh(const method_state *s, const stretch *part, const hal
 /* The share `closing` of the weight ends one part of the composition, and the rest begins the next.
  * The power is taken between the two, which sums the work to the scheme's order. Taken halfway, it
  * would match whatever the kick did to the energy, and hide a motion that blows up. */
-INLINE void push(const method_state *s, const stretch *part, motion *m, int k, real closing)
+INLINE void push(const method_state *s, const subinterval *part, motion *m, int k, real closing)
 {
     const real weight = splat(kick_weight(k));
     const real at_rest[6] = {K(0.0), K(0.0), K(0.0), K(0.0), K(0.0), K(0.0)};
     EACH (i) {
-        const impetus before = impetus_of(s, m, i);
+        const momenta before = momenta_of(s, m, i);
         point here;
         place(s, m, i, part->phase[i], &here);
         const loads found = loads_at(s, i, &here, at_rest);
-        const impetus between = pushed(s, i, before, closing * part->length[i], found);
+        const momenta between = pushed(s, i, before, closing * part->length[i], found);
         note_impulse(s, m, i, k, part->length[i], found);
         kick(s, m, i, weight * part->length[i], found, power_at(s, i, &here, between));
     }
@@ -147,8 +148,8 @@ INLINE mask turns_too_far(const method_state *s, const motion *m, int i, real h)
     return greater(inner(turn, turn), inner(precession, precession)) > WIDEST_TURN * WIDEST_TURN;
 }
 
-OUT_OF_LINE void take_stretch(const method_state *restrict s, stretch *restrict part,
-                              motion *restrict m)
+OUT_OF_LINE void take_subinterval(const method_state *restrict s, subinterval *restrict part,
+                                  motion *restrict m)
 {
     half_turns by;
     EACH (i) {

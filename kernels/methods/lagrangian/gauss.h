@@ -17,7 +17,7 @@ enum {
     ORDER = 2 * NODES
 };
 
-#include "kernels/methods/lagrangian/inspect.h"
+#include "kernels/methods/lagrangian/resolution.h"
 
 enum {
     UNKNOWNS = NODES * N,
@@ -27,9 +27,9 @@ enum {
 };
 
 /* Sweeps converge linearly, gaining a factor of 5 to 100 each, so the last change must be tiny. */
-#define SWEEP_SETTLED BY_PRECISION(K(0x1p-46), K(0x1p-19))
+#define SWEEP_TOLERANCE BY_PRECISION(K(0x1p-46), K(0x1p-19))
 #define FEWEST_SWEEPS K(2.0)
-#define ROUGH K(0.5)
+#define MOST_MISPREDICTION K(0.5)
 
 typedef struct {
     motion m;
@@ -45,7 +45,7 @@ typedef struct {
     real forces[UNKNOWNS];
     real v[UNKNOWNS]; /* better than the guess */
     step_rates by;
-    real unfelt[N];
+    real negligible[N];
     real sweeps; /* that it has needed, or will need at least */
     mask pending;
 } attempt;
@@ -172,32 +172,32 @@ INLINE void find_node_velocities(const motion *m, int i, const attempt *a, real 
 }
 
 /* Positions follow from the guess, so velocities that a sweep leaves alone solve both equations. */
-INLINE mask has_settled(const attempt *a, const real *v)
+INLINE mask has_converged(const attempt *a, const real *v)
 {
-    mask settled = EVERY_LANE;
+    mask converged = EVERY_LANE;
     FOR (j, N) {
-        real excess = -a->unfelt[j];
+        real excess = -a->negligible[j];
         FOR (k, NODES)
             excess += absolute(v[k * N + j] - a->guess[k * N + j]);
         const real size = absolute(v[j]) + absolute(v[UNKNOWNS - N + j]);
-        settled &= mul_add(-SWEEP_SETTLED, size, excess) <= K(0.0);
+        converged &= mul_add(-SWEEP_TOLERANCE, size, excess) <= K(0.0);
     }
-    return settled;
+    return converged;
 }
 
-/* A lane that has settled keeps its guess, so further sweeps give it the same bits again. */
+/* A lane that has converged keeps its guess, so further sweeps give it the same bits again. */
 INLINE void take_velocities(attempt *a, const real *v, real sweeps)
 {
     const mask due = sweeps >= a->sweeps;
     a->sweeps = pick(a->pending & due, sweeps, a->sweeps);
-    a->pending &= is_false(due & has_settled(a, v));
+    a->pending &= is_false(due & has_converged(a, v));
     FOR (k, UNKNOWNS) {
         a->guess[k] = pick(a->pending, v[k], a->guess[k]);
         a->v[k] = v[k];
     }
 }
 
-/* Until some lane is due for its test, none has settled. */
+/* Until some lane is due for its test, none has converged. */
 INLINE void improve_guess(const motion *m, int i, attempt *a, real sweeps, bool testing)
 {
     real v[UNKNOWNS];
@@ -214,9 +214,9 @@ INLINE void begin_attempt(const method_state *s, int i, mask live, attempt *a)
     FOR (k, UNKNOWNS)
         a->guess[k] = s->predicted[k / N][k % N][i];
     FOR (j, N) {
-        a->q[j] = wide_value(&s->m.q[j], i);
-        a->p[j] = wide_value(&s->m.p[j], i);
-        a->unfelt[j] = K(16.0) * unfelt_speed(&s->m, i, j);
+        a->q[j] = dd_value(&s->m.q[j], i);
+        a->p[j] = dd_value(&s->m.p[j], i);
+        a->negligible[j] = K(16.0) * negligible_speed(&s->m, i, j);
     }
     a->pending = live;
     a->sweeps = pick(live, s->least_sweeps[i], splat((scalar)USUAL_SWEEPS));
@@ -224,7 +224,7 @@ INLINE void begin_attempt(const method_state *s, int i, mask live, attempt *a)
 }
 
 /* The loops are short so that the processor can overlap the packs' long chains of operations. */
-INLINE void sweep_to_rest(const motion *m, attempt *pack)
+INLINE void sweep_to_convergence(const motion *m, attempt *pack)
 {
     real soonest = pack[0].sweeps;
     EACH (i)
@@ -277,8 +277,8 @@ OUT_OF_LINE void newton_update(const motion *m, int i, attempt *a, real *update)
     for (int k = 0; k < NODES; k++) {
         linearization still;
         linearization moved;
-        linearize_aside(m, i, &a->nodes[k], a->guess + k * N, K(0.0), &still);
-        linearize_aside(m, i, &a->nodes[k], a->guess + k * N, m->step[i], &moved);
+        linearize_out_of_line(m, i, &a->nodes[k], a->guess + k * N, K(0.0), &still);
+        linearize_out_of_line(m, i, &a->nodes[k], a->guess + k * N, m->step[i], &moved);
         add_node_to_jacobian(&still, &moved, m->step[i], k, jacobian);
         for (int j = 0; j < N; j++) {
             a->forces[k * N + j] = still.forces[j];
@@ -294,8 +294,9 @@ OUT_OF_LINE void newton_update(const motion *m, int i, attempt *a, real *update)
     solve(jacobian, update, UNKNOWNS);
 }
 
-/* Answers the lanes that failed. Each lane gets one evaluation after it settles, so that its forces
- * are those of its solution. Lanes that are not `stalled` keep the bits that the sweeps gave. */
+/* Answers the lanes that failed. Each lane gets one evaluation after it converges, so that its
+ * forces are those of its solution. Lanes that are not `stalled` keep the bits that the sweeps
+ * gave. */
 OUT_OF_LINE mask solve_by_newton(const motion *m, int i, attempt *solved, mask stalled)
 {
     attempt a = *solved;
@@ -307,14 +308,14 @@ OUT_OF_LINE mask solve_by_newton(const motion *m, int i, attempt *solved, mask s
         newton_update(m, i, &a, update);
         if (!any_lane(pending) || iteration > MOST_NEWTON_ITERATIONS)
             break;
-        mask settled = EVERY_LANE;
+        mask converged = EVERY_LANE;
         for (int k = 0; k < NODES; k++) {
             for (int j = 0; j < N; j++)
                 a.guess[k * N + j] =
                     pick(pending, a.guess[k * N + j] + update[k * N + j], a.guess[k * N + j]);
-            settled &= newton_settled(m, i, a.guess + k * N, update + k * N, iteration);
+            converged &= newton_converged(m, i, a.guess + k * N, update + k * N, iteration);
         }
-        pending &= is_false(settled);
+        pending &= is_false(converged);
     }
     for (int k = 0; k < NODES; k++) {
         for (int j = 0; j < N; j++) {
@@ -354,10 +355,11 @@ INLINE bool end_attempt(const method_state *s, int i, mask live, attempt *a, rea
     real miss[N];
     FOR (j, N)
         miss[j] = a->v[UNKNOWNS - N + j] - s->predicted[NODES - 1][j][i];
-    mask suspect = live & ((a->sweeps > splat((scalar)USUAL_SWEEPS)) | is_rough(m, i, miss, ROUGH));
+    mask suspect = live & ((a->sweeps > splat((scalar)USUAL_SWEEPS)) |
+                           is_mispredicted(m, i, miss, MOST_MISPREDICTION));
     if (any_lane(suspect))
         suspect &= is_path_too_coarse(m, i, a);
-    return judge(&a->by, live, a->pending, suspect, status);
+    return flag_failures(&a->by, live, a->pending, suspect, status);
 }
 
 OUT_OF_LINE bool method_solve(const method_state *s, const masks live, method_trial *t,
@@ -365,7 +367,7 @@ OUT_OF_LINE bool method_solve(const method_state *s, const masks live, method_tr
 {
     EACH (i)
         begin_attempt(s, i, live[i], &t->pack[i]);
-    sweep_to_rest(&s->m, t->pack);
+    sweep_to_convergence(&s->m, t->pack);
     bool failed = false;
     EACH (i)
         failed |= end_attempt(s, i, live[i], &t->pack[i], &status[i]);

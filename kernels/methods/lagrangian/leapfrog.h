@@ -9,7 +9,7 @@ enum {
     ORDER = 2
 };
 
-#include "kernels/methods/lagrangian/inspect.h"
+#include "kernels/methods/lagrangian/resolution.h"
 
 typedef struct {
     motion m;
@@ -58,10 +58,10 @@ INLINE bool method_solve(const method_state *s, const masks live, method_trial *
         real change[N];
         FOR (j, N)
             change[j] = t->by[i].velocity[j] - s->m.recent[j][i];
-        const mask rough = live[i] & is_rough(&s->m, i, change, K(1.0));
-        if (any_lane(rough))
-            failed |= judge(&t->by[i], rough, is_false(EVERY_LANE),
-                            is_chord_too_coarse(&s->m, i, &t->by[i]), &status[i]);
+        const mask mispredicted = live[i] & is_mispredicted(&s->m, i, change, K(1.0));
+        if (any_lane(mispredicted))
+            failed |= flag_failures(&t->by[i], mispredicted, is_false(EVERY_LANE),
+                                    is_segment_too_coarse(&s->m, i, &t->by[i]), &status[i]);
     }
     return failed;
 }

@@ -4,24 +4,24 @@
 #ifndef TT_KERNELS_METHODS_LAGRANGIAN_METHOD_H
 #define TT_KERNELS_METHODS_LAGRANGIAN_METHOD_H
 
-#include "kernels/methods/lagrangian/inspect.h"
+#include "kernels/methods/lagrangian/resolution.h"
 
-INLINE void set_out(motion *m, int i, real step, const wide_lanes *given)
+INLINE void set_initial_state(motion *m, int i, real step, const dd_lanes *given)
 {
     real inputs[INPUTS];
     real constants[CONSTANTS];
     for (int j = 0; j < INPUTS; j++)
-        inputs[j] = wide_value(&given[j], i);
+        inputs[j] = dd_value(&given[j], i);
     model_prepare(inputs, constants);
     for (int j = 0; j < CONSTANTS; j++)
         m->constants[j][i] = constants[j];
     for (int j = 0; j < N; j++) {
-        wide_set(&m->q[j], i, wide_get(&given[PARAMETERS + j], i));
+        dd_set(&m->q[j], i, dd_get(&given[PARAMETERS + j], i));
         m->recent[j][i] = inputs[PARAMETERS + N + j];
         m->fastest[j][i] = absolute(m->recent[j][i]);
     }
-    wide_set(&m->time, i, widen(K(0.0)));
-    wide_set(&m->work, i, widen(K(0.0)));
+    dd_set(&m->time, i, dd_from(K(0.0)));
+    dd_set(&m->work, i, dd_from(K(0.0)));
     m->step[i] = step;
 }
 
@@ -30,20 +30,20 @@ INLINE void linearize_now(const motion *m, int i, real *v, point *here, lineariz
 {
     for (int j = 0; j < N; j++)
         v[j] = m->recent[j][i];
-    place_aside(m, i, v, K(0.0), K(0.0), here);
-    linearize_aside(m, i, here, v, K(0.0), l);
+    place_out_of_line(m, i, v, K(0.0), K(0.0), here);
+    linearize_out_of_line(m, i, here, v, K(0.0), l);
 }
 
-INLINE real method_start(method_state *s, int i, real step, const wide_lanes *given)
+INLINE real method_start(method_state *s, int i, real step, const dd_lanes *given)
 {
     motion *m = &s->m;
-    set_out(m, i, step, given);
+    set_initial_state(m, i, step, given);
     real v[N];
     point here;
     linearization l;
     linearize_now(m, i, v, &here, &l);
     for (int j = 0; j < N; j++)
-        wide_set(&m->p[j], i, widen(l.momenta[j]));
+        dd_set(&m->p[j], i, dd_from(l.momenta[j]));
     begin_steps(s, i, &l);
 
     real beginning[2 + N];
@@ -61,29 +61,29 @@ INLINE real method_start(method_state *s, int i, real step, const wide_lanes *gi
     return pick(valid, pick(singular, STATUS(UNRESOLVED), STATUS(OK)), STATUS(INVALID));
 }
 
-INLINE void method_tidy(method_state *s)
+INLINE void method_renormalize(method_state *s)
 {
     EACH (i) {
         FOR (j, N) {
-            wide_fold(&s->m.q[j], i);
-            wide_fold(&s->m.p[j], i);
+            dd_renormalize(&s->m.q[j], i);
+            dd_renormalize(&s->m.p[j], i);
         }
-        wide_fold(&s->m.time, i);
-        wide_fold(&s->m.work, i);
+        dd_renormalize(&s->m.time, i);
+        dd_renormalize(&s->m.work, i);
     }
 }
 
-INLINE void method_observe(const method_state *s, tt_u64 wanted, wide_lanes *values)
+INLINE void method_observe(const method_state *s, tt_u64 wanted, dd_lanes *values)
 {
     EACH (i) {
         FOR (j, N)
-            wide_set(&values[j], i, wide_get(&s->m.q[j], i));
+            dd_set(&values[j], i, dd_get(&s->m.q[j], i));
         if (wanted >> N == 0)
             continue;
         real derived[QUANTITIES - N];
         observe_motion(&s->m, i, derived);
         for (int j = N; j < QUANTITIES; j++)
-            wide_set(&values[j], i, widen(derived[j - N]));
+            dd_set(&values[j], i, dd_from(derived[j - N]));
     }
 }
 

@@ -14,12 +14,12 @@ enum {
 };
 
 /* After a Newton update this small, relative to the velocities, the error is about its square. */
-#define NEWTON_SETTLED BY_PRECISION(K(0x1p-23), K(0x1p-11))
+#define NEWTON_TOLERANCE BY_PRECISION(K(0x1p-23), K(0x1p-11))
 #define ROUNDING BY_PRECISION(K(0x1p-50), K(0x1p-21))
 
 typedef struct {
-    wide_lanes q[N], p[N], time;
-    wide_lanes work;  /* what the energy should have gained */
+    dd_lanes q[N], p[N], time;
+    dd_lanes work;    /* what the energy should have gained */
     lanes recent[N];  /* velocities near the present ones, to start a search from */
     lanes fastest[N]; /* each coordinate's greatest speed so far: the scale for its errors */
     lanes noise[N];   /* what rounding in the forces does to a velocity in a step */
@@ -57,8 +57,8 @@ INLINE void place(const motion *m, int i, const real *velocity, real span, real 
     model_place(m->constants, i, to->at, 0, to->at + N + 1);
 }
 
-OUT_OF_LINE void place_aside(const motion *m, int i, const real *velocity, real span, real delay,
-                             point *to)
+OUT_OF_LINE void place_out_of_line(const motion *m, int i, const real *velocity, real span,
+                                   real delay, point *to)
 {
     place(m, i, velocity, span, delay, to);
 }
@@ -71,17 +71,17 @@ INLINE void linearize(const motion *m, int i, const point *where, const real *v,
 
 /* A force can be finite where its derivative is not, as that of |x|^1.5 is at 0. The derivative
  * only steers Newton's method, which does as well without it. */
-INLINE void drop_infinite_slopes(linearization *l)
+INLINE void drop_infinite_derivatives(linearization *l)
 {
     for (int j = 0; j < N * N; j++)
         l->d_forces[j] = pick(is_finite(l->d_forces[j]), l->d_forces[j], K(0.0));
 }
 
-OUT_OF_LINE void linearize_aside(const motion *m, int i, const point *where, const real *v,
-                                 real reach, linearization *l)
+OUT_OF_LINE void linearize_out_of_line(const motion *m, int i, const point *where, const real *v,
+                                       real reach, linearization *l)
 {
     linearize(m, i, where, v, reach, l);
-    drop_infinite_slopes(l);
+    drop_infinite_derivatives(l);
 }
 
 INLINE real power_at(const motion *m, int i, const point *where, const real *v)
@@ -106,24 +106,25 @@ INLINE real speed_scale(const motion *m, int i, int j, real velocity)
 }
 
 /* A change of velocity that moves a coordinate by only its last bits in a step. */
-INLINE real unfelt_speed(const motion *m, int i, int j)
+INLINE real negligible_speed(const motion *m, int i, int j)
 {
     return (CYCLIC >> j) & 1 ? K(0.0) : ROUNDING * absolute(m->q[j].high[i] / m->step[i]);
 }
 
 /* Whether Newton's method is done with these velocities. A coordinate that only rounding moves has
  * no scale of its own; once an iteration must have converged, it may borrow the largest. */
-INLINE mask newton_settled(const motion *m, int i, const real *v, const real *update, int iteration)
+INLINE mask newton_converged(const motion *m, int i, const real *v, const real *update,
+                             int iteration)
 {
     real borrowed = K(0.0);
     for (int j = 0; j < N && iteration > 4; j++)
         borrowed = greater(borrowed, ROUNDING * speed_scale(m, i, j, v[j]));
-    mask settled = EVERY_LANE;
+    mask converged = EVERY_LANE;
     for (int j = 0; j < N; j++)
-        settled &=
-            absolute(update[j]) <= mul_add(NEWTON_SETTLED, speed_scale(m, i, j, v[j]),
-                                           unfelt_speed(m, i, j) + m->noise[j][i] + borrowed);
-    return settled;
+        converged &=
+            absolute(update[j]) <= mul_add(NEWTON_TOLERANCE, speed_scale(m, i, j, v[j]),
+                                           negligible_speed(m, i, j) + m->noise[j][i] + borrowed);
+    return converged;
 }
 
 /* For the chosen lanes, the velocities that have these momenta, whatever the mass matrix; or NaN.
@@ -135,14 +136,14 @@ OUT_OF_LINE void search_velocities(const motion *m, int i, const point *where, c
         v[j] = pick(chosen, m->recent[j][i], v[j]);
     for (int iteration = 1; iteration <= MOST_NEWTON_ITERATIONS && any_lane(chosen); iteration++) {
         linearization l;
-        linearize_aside(m, i, where, v, K(0.0), &l);
+        linearize_out_of_line(m, i, where, v, K(0.0), &l);
         real update[N];
         for (int j = 0; j < N; j++)
             update[j] = p[j] - l.momenta[j];
         solve(l.d_momenta, update, N);
         for (int j = 0; j < N; j++)
             v[j] = pick(chosen, v[j] + update[j], v[j]);
-        chosen &= is_false(newton_settled(m, i, v, update, iteration)) & all_finite(v, N);
+        chosen &= is_false(newton_converged(m, i, v, update, iteration)) & all_finite(v, N);
     }
     for (int j = 0; j < N; j++)
         v[j] = pick(chosen, NOT_A_NUMBER, v[j]);
@@ -165,7 +166,7 @@ OUT_OF_LINE void observe_motion(const motion *m, int i, real *values)
     real p[N];
     real at_rest[N];
     FOR (j, N) {
-        p[j] = wide_value(&m->p[j], i);
+        p[j] = dd_value(&m->p[j], i);
         at_rest[j] = K(0.0);
     }
     point here;

@@ -7,7 +7,7 @@ enum {
     ORDER = 4
 };
 
-#include "kernels/methods/lagrangian/inspect.h"
+#include "kernels/methods/lagrangian/resolution.h"
 
 CONSTANT scalar NODE[4] = {LITERAL(0.0), LITERAL(0.5), LITERAL(0.5), LITERAL(1.0)};
 CONSTANT scalar SIXTHS[4] = {LITERAL(1.0), LITERAL(2.0), LITERAL(2.0), LITERAL(1.0)};
@@ -36,7 +36,7 @@ INLINE void runge_kutta(const motion *m, int i, step_rates *by)
         FOR (j, N)
             p[j] = m->p[j].high[i] + mul_add(reach, forces[j], m->p[j].low[i]);
         point where;
-        place_aside(m, i, v, reach, reach, &where);
+        place_out_of_line(m, i, v, reach, reach, &where);
         find_velocities(m, i, &where, p, v);
         model_forces(m->constants, i, where.at, v, forces);
         FOR (j, N) {
@@ -53,7 +53,7 @@ INLINE bool method_solve(const method_state *s, const masks live, method_trial *
     bool failed = false;
     EACH (i) {
         runge_kutta(&s->m, i, &t->by[i]);
-        failed |= judge(&t->by[i], live[i], none, none, &status[i]);
+        failed |= flag_failures(&t->by[i], live[i], none, none, &status[i]);
     }
     return failed;
 }

@@ -10,6 +10,6 @@ enum {
 CONSTANT scalar NODE[NODES] = {LITERAL(0.0), LITERAL(1.0)};
 CONSTANT scalar WEIGHT[NODES] = {LITERAL(0.5), LITERAL(0.5)};
 
-#include "kernels/methods/lagrangian/chord.h"
+#include "kernels/methods/lagrangian/one_segment.h"
 
 #endif

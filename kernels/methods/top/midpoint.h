@@ -29,7 +29,7 @@ enum {
 
 /* An update this small, relative to the distance from a pole, leaves an error of about its square,
  * times a step's turn: below rounding. */
-#define SETTLED BY_PRECISION(K(0x1p-23), K(0x1p-11))
+#define NEWTON_TOLERANCE BY_PRECISION(K(0x1p-23), K(0x1p-11))
 
 /* Past these limits Newton's method still converges, but to motion that the top does not have. In
  * one step phi may turn 0.3 rad, the axis may go 0.3 of the way to a pole, and the phase of the
@@ -38,7 +38,7 @@ enum {
 #define MOST_STIFFNESS K(0.25)
 
 typedef struct {
-    wide_lanes x, v, phi, psi;
+    dd_lanes x, v, phi, psi;
     lanes kicks[HISTORY]; /* newest first */
     reduced_top top;
 } method_state;
@@ -68,7 +68,7 @@ INLINE tilt tilt_from_chords(const method_state *s, int i, real near, real far)
 
 INLINE tilt tilt_now(const method_state *s, int i)
 {
-    const real x = wide_value(&s->x, i);
+    const real x = dd_value(&s->x, i);
     return tilt_from_chords(s, i, tt_chord(x), tt_chord(PI_HIGH - x));
 }
 
@@ -86,7 +86,7 @@ INLINE real extrapolate_kick(const method_state *s, int i)
 
 INLINE void place_midpoint(const method_state *s, method_trial *t, int i, real guess)
 {
-    const real x = s->x.high[i] + (s->x.low[i] + (wide_value(&s->v, i) + guess));
+    const real x = s->x.high[i] + (s->x.low[i] + (dd_value(&s->v, i) + guess));
     t->guess[i] = guess;
     t->near[i] = tt_chord(x);
     t->far[i] = tt_chord(PI_HIGH - x);
@@ -114,30 +114,31 @@ INLINE void newton_update(const method_state *s, method_trial *t, int i)
     t->update[i] = mul_add(t->sine[i], lean, -t->guess[i]) / (K(1.0) - t->df[i]);
 }
 
-INLINE mask is_settled(const method_trial *t, int i)
+INLINE mask has_converged(const method_trial *t, int i)
 {
-    return absolute(t->update[i]) <= SETTLED * t->clearance[i];
+    return absolute(t->update[i]) <= NEWTON_TOLERANCE * t->clearance[i];
 }
 
 INLINE mask is_resolved(const method_state *s, const method_trial *t, int i)
 {
-    const real half_move = wide_value(&s->v, i) + t->guess[i];
+    const real half_move = dd_value(&s->v, i) + t->guess[i];
     return (absolute(half_move) <= MOST_HALF_TURN * t->clearance[i]) &
            (absolute(t->u[i]) <= MOST_HALF_TURN) & (absolute(t->df[i]) <= MOST_STIFFNESS);
 }
 
-/* A member that has settled keeps its guess, so further iterations give it the same bits again. */
+/* A member that has converged keeps its guess, so further iterations give it the same bits again.
+ */
 INLINE bool improve_guesses(const method_state *s, method_trial *t, const masks live)
 {
     masks pending;
     EACH (i) {
-        pending[i] = live[i] & is_false(is_settled(t, i));
+        pending[i] = live[i] & is_false(has_converged(t, i));
         place_midpoint(s, t, i, pick(pending[i], t->guess[i] + t->update[i], t->guess[i]));
     }
     return any_member(pending);
 }
 
-INLINE void judge(const method_state *s, const method_trial *t, lanes status)
+INLINE void flag_failures(const method_state *s, const method_trial *t, lanes status)
 {
     EACH (i) {
         /* An iteration that wanders off is the step's fault, unless its very data overflowed. */
@@ -161,11 +162,11 @@ INLINE bool method_solve(const method_state *s, const masks live, method_trial *
         EACH (i)
             newton_update(s, t, i);
         EACH (i)
-            t->failed[i] = live[i] & is_false(is_settled(t, i) & is_resolved(s, t, i));
+            t->failed[i] = live[i] & is_false(has_converged(t, i) & is_resolved(s, t, i));
         if (!any_member(t->failed))
             return false;
     } while (++iterations < MOST_ITERATIONS && improve_guesses(s, t, live));
-    judge(s, t, status);
+    flag_failures(s, t, status);
     return true;
 }
 
@@ -176,7 +177,7 @@ INLINE void method_commit(method_state *s, const method_trial *t)
         const real kick = t->guess[i] + t->update[i];
         const real u = mul_add(t->du[i], t->update[i], t->u[i]);
         const real cosine = mul_add(-t->sine[i], t->update[i], t->cosine[i]);
-        s->x.low[i] = mul_add(K(2.0), wide_value(&s->v, i) + kick, s->x.low[i]);
+        s->x.low[i] = mul_add(K(2.0), dd_value(&s->v, i) + kick, s->x.low[i]);
         s->v.low[i] = mul_add(K(2.0), kick, s->v.low[i]);
         s->phi.low[i] = mul_add(K(2.0), u, s->phi.low[i]);
         s->psi.low[i] = mul_add(K(2.0), mul_add(-u, cosine, s->top.spin[i]), s->psi.low[i]);
@@ -187,19 +188,19 @@ INLINE void method_commit(method_state *s, const method_trial *t)
     }
 }
 
-INLINE void method_tidy(method_state *s)
+INLINE void method_renormalize(method_state *s)
 {
     EACH (i) {
-        wide_fold(&s->x, i);
-        wide_fold(&s->v, i);
-        wide_fold(&s->phi, i);
-        wide_fold(&s->psi, i);
+        dd_renormalize(&s->x, i);
+        dd_renormalize(&s->v, i);
+        dd_renormalize(&s->phi, i);
+        dd_renormalize(&s->psi, i);
     }
 }
 
 INLINE void method_shorten(method_state *s, int i, real fraction)
 {
-    wide_set(&s->v, i, wide_scale(wide_get(&s->v, i), fraction));
+    dd_set(&s->v, i, dd_scale(dd_get(&s->v, i), fraction));
     shorten_top(&s->top, i, fraction);
     UNROLL
     for (int age = 0; age < HISTORY; age++)
@@ -222,18 +223,18 @@ INLINE void hold_on_pole(method_state *s, int i, mask held)
     s->top.weight[i] *= keep;
 }
 
-INLINE real method_start(method_state *s, int i, real step, const wide_lanes *given)
+INLINE real method_start(method_state *s, int i, real step, const dd_lanes *given)
 {
     const reduced_start start = reduce_top(&s->top, i, step, given);
-    wide_set(&s->x, i, start.x);
-    wide_set(&s->v, i, widen(start.v));
-    wide_set(&s->phi, i, start.phi);
-    wide_set(&s->psi, i, start.psi);
+    dd_set(&s->x, i, start.x);
+    dd_set(&s->v, i, dd_from(start.v));
+    dd_set(&s->phi, i, start.phi);
+    dd_set(&s->psi, i, start.psi);
     UNROLL
     for (int age = 0; age < HISTORY; age++)
         s->kicks[age][i] = K(0.0);
 
-    const mask held = start.on_pole & (wide_value(&given[TOP_THETA_DOT_0], i) == K(0.0));
+    const mask held = start.on_pole & (dd_value(&given[TOP_THETA_DOT_0], i) == K(0.0));
     hold_on_pole(s, i, held);
     return start_status(&start, held);
 }
@@ -241,7 +242,7 @@ INLINE real method_start(method_state *s, int i, real step, const wide_lanes *gi
 /* Without the energy of the spin, which is constant and would hide the rest's last digits. */
 INLINE real changing_energy(const method_state *s, int i, tilt at)
 {
-    const real nod = s->top.rate[i] * wide_value(&s->v, i);
+    const real nod = s->top.rate[i] * dd_value(&s->v, i);
     const real swing = s->top.rate[i] * at.u * at.sine;
     const real half_inertia = K(0.5) * s->top.inertia[i];
     return mul_add(half_inertia * nod, nod,
@@ -260,23 +261,23 @@ INLINE real method_energy_limit(const method_state *s, int i)
     return TT_INFINITY;
 }
 
-INLINE void observe_angles(const method_state *s, int i, wide_lanes *values)
+INLINE void observe_angles(const method_state *s, int i, dd_lanes *values)
 {
-    wide_set(&values[TOP_PHI], i, wide_get(&s->phi, i));
-    wide_set(&values[TOP_THETA], i, users_theta(&s->top, i, wide_get(&s->x, i)));
-    wide_set(&values[TOP_PSI], i, wide_scale(wide_get(&s->psi, i), s->top.parity[i]));
+    dd_set(&values[TOP_PHI], i, dd_get(&s->phi, i));
+    dd_set(&values[TOP_THETA], i, users_theta(&s->top, i, dd_get(&s->x, i)));
+    dd_set(&values[TOP_PSI], i, dd_scale(dd_get(&s->psi, i), s->top.parity[i]));
 }
 
-INLINE void observe_rates(const method_state *s, int i, wide_lanes *values)
+INLINE void observe_rates(const method_state *s, int i, dd_lanes *values)
 {
     const tilt at = tilt_now(s, i);
-    set_users_rates(&s->top, i, wide_value(&s->v, i), at.u, at.cosine, values);
-    wide_set(&values[TOP_ENERGY], i, (wide){s->top.fixed_energy[i], changing_energy(s, i, at)});
-    wide_set(&values[TOP_P_PHI], i, widen(s->top.p_phi[i]));
-    wide_set(&values[TOP_P_PSI], i, widen(s->top.p_psi[i]));
+    set_users_rates(&s->top, i, dd_value(&s->v, i), at.u, at.cosine, values);
+    dd_set(&values[TOP_ENERGY], i, (dd){s->top.fixed_energy[i], changing_energy(s, i, at)});
+    dd_set(&values[TOP_P_PHI], i, dd_from(s->top.p_phi[i]));
+    dd_set(&values[TOP_P_PSI], i, dd_from(s->top.p_psi[i]));
 }
 
-INLINE void method_observe(const method_state *s, tt_u64 wanted, wide_lanes *values)
+INLINE void method_observe(const method_state *s, tt_u64 wanted, dd_lanes *values)
 {
     EACH (i)
         observe_angles(s, i, values);

@@ -27,53 +27,53 @@ typedef struct {
     lanes spin; /* h/2 p_psi/I3 */
 
     /* Only for reporting. theta is pole + side x, and the user's psi is parity psi. */
-    wide_lanes pole;
+    dd_lanes pole;
     lanes side, parity;
     lanes rate; /* 2/h */
     lanes inertia, weight, fixed_energy, p_phi, p_psi;
 } reduced_top;
 
 typedef struct {
-    wide x, phi, psi;
+    dd x, phi, psi;
     real near, far, sine, cosine;
     real v, u; /* h/2 x' and h/2 phi' */
     mask on_pole, valid;
 } reduced_start;
 
 /* Finds the nearest pole, and answers the tilt from it. On the pole, the side is where it heads. */
-INLINE wide measure_from_pole(reduced_top *top, int i, wide theta, real theta_dot)
+INLINE dd measure_from_pole(reduced_top *top, int i, dd theta, real theta_dot)
 {
     const real half_turns = tt_round(theta.high / PI_HIGH);
-    const wide pole = wide_scale((wide){PI_HIGH, PI_LOW}, half_turns);
-    const wide offset = wide_add(theta, (wide){-pole.high, -pole.low});
+    const dd pole = dd_scale((dd){PI_HIGH, PI_LOW}, half_turns);
+    const dd offset = dd_add(theta, (dd){-pole.high, -pole.low});
     const mask even = half_turns == K(2.0) * tt_round(K(0.5) * half_turns);
     const real lean = pick(offset.high == K(0.0), theta_dot, offset.high);
-    wide_set(&top->pole, i, pole);
+    dd_set(&top->pole, i, pole);
     top->parity[i] = pick(even, K(1.0), K(-1.0));
     top->side[i] = pick(lean < K(0.0), K(-1.0), K(1.0));
-    return wide_scale(offset, top->side[i]);
+    return dd_scale(offset, top->side[i]);
 }
 
-INLINE reduced_start reduce_top(reduced_top *top, int i, real step, const wide_lanes *given)
+INLINE reduced_start reduce_top(reduced_top *top, int i, real step, const dd_lanes *given)
 {
-    const real i1 = wide_value(&given[TOP_I1], i);
-    const real i3 = wide_value(&given[TOP_I3], i);
-    const real mass = wide_value(&given[TOP_M], i);
-    const real phi_dot = wide_value(&given[TOP_PHI_DOT_0], i);
-    const real theta_dot = wide_value(&given[TOP_THETA_DOT_0], i);
+    const real i1 = dd_value(&given[TOP_I1], i);
+    const real i3 = dd_value(&given[TOP_I3], i);
+    const real mass = dd_value(&given[TOP_M], i);
+    const real phi_dot = dd_value(&given[TOP_PHI_DOT_0], i);
+    const real theta_dot = dd_value(&given[TOP_THETA_DOT_0], i);
     const real half_step = K(0.5) * step;
 
-    const wide x = measure_from_pole(top, i, wide_get(&given[TOP_THETA_0], i), theta_dot);
+    const dd x = measure_from_pole(top, i, dd_get(&given[TOP_THETA_0], i), theta_dot);
     const real parity = top->parity[i];
     const real near = tt_chord(x.high);
     const real far = tt_chord(PI_HIGH - x.high);
     const real sine = K(0.5) * near * far;
     const real cosine = mul_add(K(-0.5) * near, near, K(1.0));
-    const real omega = mul_add(phi_dot, cosine, parity * wide_value(&given[TOP_PSI_DOT_0], i));
-    const real force = checked_product(mass, wide_value(&given[TOP_G], i));
+    const real omega = mul_add(phi_dot, cosine, parity * dd_value(&given[TOP_PSI_DOT_0], i));
+    const real force = checked_product(mass, dd_value(&given[TOP_G], i));
 
     const real swing = half_step * phi_dot * sine * sine;
-    top->weight[i] = parity * checked_product(force, wide_value(&given[TOP_L], i));
+    top->weight[i] = parity * checked_product(force, dd_value(&given[TOP_L], i));
     top->a[i] = half_step * omega * (i3 / i1);
     top->b_minus_a[i] = mul_add(K(-0.5) * top->a[i], near * near, swing);
     top->b_plus_a[i] = mul_add(K(0.5) * top->a[i], far * far, swing);
@@ -87,8 +87,8 @@ INLINE reduced_start reduce_top(reduced_top *top, int i, real step, const wide_l
 
     return (reduced_start){
         .x = x,
-        .phi = wide_get(&given[TOP_PHI_0], i),
-        .psi = wide_scale(wide_get(&given[TOP_PSI_0], i), parity),
+        .phi = dd_get(&given[TOP_PHI_0], i),
+        .psi = dd_scale(dd_get(&given[TOP_PSI_0], i), parity),
         .near = near,
         .far = far,
         .sine = sine,
@@ -117,19 +117,19 @@ INLINE void shorten_top(reduced_top *top, int i, real fraction)
     top->rate[i] /= fraction;
 }
 
-INLINE wide users_theta(const reduced_top *top, int i, wide x)
+INLINE dd users_theta(const reduced_top *top, int i, dd x)
 {
-    return wide_add(wide_get(&top->pole, i), wide_scale(x, top->side[i]));
+    return dd_add(dd_get(&top->pole, i), dd_scale(x, top->side[i]));
 }
 
 /* From v = h/2 x' and u = h/2 phi'. */
 INLINE void set_users_rates(const reduced_top *top, int i, real v, real u, real cosine,
-                            wide_lanes *values)
+                            dd_lanes *values)
 {
     const real psi_dot = top->rate[i] * mul_add(-u, cosine, top->spin[i]);
-    wide_set(&values[TOP_PHI_DOT], i, widen(top->rate[i] * u));
-    wide_set(&values[TOP_THETA_DOT], i, widen(top->side[i] * top->rate[i] * v));
-    wide_set(&values[TOP_PSI_DOT], i, widen(top->parity[i] * psi_dot));
+    dd_set(&values[TOP_PHI_DOT], i, dd_from(top->rate[i] * u));
+    dd_set(&values[TOP_THETA_DOT], i, dd_from(top->side[i] * top->rate[i] * v));
+    dd_set(&values[TOP_PSI_DOT], i, dd_from(top->parity[i] * psi_dot));
 }
 
 #endif

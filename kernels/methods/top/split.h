@@ -24,8 +24,8 @@ enum {
 typedef struct {
     spinning now;
     lanes wz;
-    wide_lanes turns_of_a, turns_of_b;
-    wide_lanes phi, psi; /* what the quaternion leaves out: the start values, and the spin */
+    dd_lanes turns_of_a, turns_of_b;
+    dd_lanes phi, psi; /* what the quaternion leaves out: the start values, and the spin */
     reduced_top top;
 } method_state;
 
@@ -95,7 +95,7 @@ INLINE void method_commit(method_state *s, const method_trial *t)
 }
 
 /* The quaternion is so near unit length that one Newton iteration restores it. */
-INLINE void method_tidy(method_state *s)
+INLINE void method_renormalize(method_state *s)
 {
     spinning *m = &s->now;
     EACH (i) {
@@ -104,9 +104,9 @@ INLINE void method_tidy(method_state *s)
         m->qx[i] = mul_add(-excess, m->qx[i], m->qx[i]);
         m->qy[i] = mul_add(-excess, m->qy[i], m->qy[i]);
         m->qz[i] = mul_add(-excess, m->qz[i], m->qz[i]);
-        wide_fold(&s->turns_of_a, i);
-        wide_fold(&s->turns_of_b, i);
-        wide_fold(&s->psi, i);
+        dd_renormalize(&s->turns_of_a, i);
+        dd_renormalize(&s->turns_of_b, i);
+        dd_renormalize(&s->psi, i);
     }
 }
 
@@ -120,7 +120,7 @@ INLINE void method_shorten(method_state *s, int i, real fraction)
 
 /* ---- From the user's values, and back ---- */
 
-INLINE real method_start(method_state *s, int i, real step, const wide_lanes *given)
+INLINE real method_start(method_state *s, int i, real step, const dd_lanes *given)
 {
     const reduced_start start = reduce_top(&s->top, i, step, given);
     const real a = s->top.a[i];
@@ -131,10 +131,10 @@ INLINE real method_start(method_state *s, int i, real step, const wide_lanes *gi
     s->now.wx[i] = start.v;
     s->now.wy[i] = start.sine * mul_add(start.u, start.cosine, -a);
     s->wz[i] = mul_add(start.u * start.sine, start.sine, a * start.cosine);
-    wide_set(&s->turns_of_a, i, widen(K(0.0)));
-    wide_set(&s->turns_of_b, i, widen(K(0.0)));
-    wide_set(&s->phi, i, start.phi);
-    wide_set(&s->psi, i, start.psi);
+    dd_set(&s->turns_of_a, i, dd_from(K(0.0)));
+    dd_set(&s->turns_of_b, i, dd_from(K(0.0)));
+    dd_set(&s->phi, i, start.phi);
+    dd_set(&s->psi, i, start.psi);
     return start_status(&start, start.on_pole | (absolute(start.v) >= LEAST_TILT));
 }
 
@@ -183,22 +183,22 @@ INLINE mask is_asleep(const spinning *m, int i)
            (m->wy[i] == K(0.0));
 }
 
-INLINE void observe_tilt(const method_state *s, int i, wide_lanes *values)
+INLINE void observe_tilt(const method_state *s, int i, dd_lanes *values)
 {
     const real half_tilt = tt_atan2(square_root(squared(half_b(&s->now, i))),
                                     square_root(squared(half_a(&s->now, i))));
-    wide_set(&values[TOP_THETA], i, users_theta(&s->top, i, widen(K(2.0) * half_tilt)));
+    dd_set(&values[TOP_THETA], i, users_theta(&s->top, i, dd_from(K(2.0) * half_tilt)));
 }
 
-INLINE void observe_turning(const method_state *s, int i, wide_lanes *values)
+INLINE void observe_turning(const method_state *s, int i, dd_lanes *values)
 {
     const mask asleep = is_asleep(&s->now, i);
-    const wide of_a = angle_with_turns(half_a(&s->now, i), wide_get(&s->turns_of_a, i));
-    wide of_b = angle_with_turns(half_b(&s->now, i), wide_get(&s->turns_of_b, i));
-    of_b = (wide){pick(asleep, -of_a.high, of_b.high), pick(asleep, -of_a.low, of_b.low)};
-    const wide psi = wide_add(wide_get(&s->psi, i), wide_add(of_a, (wide){-of_b.high, -of_b.low}));
-    wide_set(&values[TOP_PHI], i, wide_add(wide_get(&s->phi, i), wide_add(of_a, of_b)));
-    wide_set(&values[TOP_PSI], i, wide_scale(psi, s->top.parity[i]));
+    const dd of_a = angle_with_turns(half_a(&s->now, i), dd_get(&s->turns_of_a, i));
+    dd of_b = angle_with_turns(half_b(&s->now, i), dd_get(&s->turns_of_b, i));
+    of_b = (dd){pick(asleep, -of_a.high, of_b.high), pick(asleep, -of_a.low, of_b.low)};
+    const dd psi = dd_add(dd_get(&s->psi, i), dd_add(of_a, (dd){-of_b.high, -of_b.low}));
+    dd_set(&values[TOP_PHI], i, dd_add(dd_get(&s->phi, i), dd_add(of_a, of_b)));
+    dd_set(&values[TOP_PSI], i, dd_scale(psi, s->top.parity[i]));
 }
 
 /* Only a top whose numerator is 0 can reach the pole where the denominator is. */
@@ -207,7 +207,7 @@ INLINE real pole_term(real numerator, real denominator)
     return pick(denominator == K(0.0), K(0.0), numerator / denominator);
 }
 
-INLINE void observe_rates(const method_state *s, int i, wide_lanes *values)
+INLINE void observe_rates(const method_state *s, int i, dd_lanes *values)
 {
     const spinning *m = &s->now;
     const real upper = squared(half_a(m, i));
@@ -226,17 +226,17 @@ INLINE void observe_rates(const method_state *s, int i, wide_lanes *values)
 }
 
 /* p_psi is measured, since only the steps' symmetry holds it, and rounding moves it a little. */
-INLINE void observe_invariants(const method_state *s, int i, wide_lanes *values)
+INLINE void observe_invariants(const method_state *s, int i, dd_lanes *values)
 {
     const direction axis = axis_of(&s->now, i);
     const real a = mul_add(s->now.wx[i], axis.x, mul_add(s->now.wy[i], axis.y, s->wz[i] * axis.z));
     const real p_psi = s->top.parity[i] * s->top.inertia[i] * (s->top.rate[i] * a);
-    wide_set(&values[TOP_ENERGY], i, (wide){s->top.fixed_energy[i], method_energy(s, i)});
-    wide_set(&values[TOP_P_PHI], i, widen(s->top.p_phi[i]));
-    wide_set(&values[TOP_P_PSI], i, widen(p_psi));
+    dd_set(&values[TOP_ENERGY], i, (dd){s->top.fixed_energy[i], method_energy(s, i)});
+    dd_set(&values[TOP_P_PHI], i, dd_from(s->top.p_phi[i]));
+    dd_set(&values[TOP_P_PSI], i, dd_from(p_psi));
 }
 
-INLINE void method_observe(const method_state *s, tt_u64 wanted, wide_lanes *values)
+INLINE void method_observe(const method_state *s, tt_u64 wanted, dd_lanes *values)
 {
     if (wanted & (1 << TOP_THETA))
         EACH (i)

@@ -6,8 +6,8 @@
 #ifndef TT_KERNELS_METHODS_TOP_TURNS_H
 #define TT_KERNELS_METHODS_TOP_TURNS_H
 
+#include "kernels/math/double_double.h"
 #include "kernels/math/inverse_trig.h"
-#include "kernels/wide.h"
 
 typedef struct {
     real x, y;
@@ -40,12 +40,12 @@ INLINE real turns_gained(point from, point to, real sense)
     return pick(mul_add(from.x, to.x, from.y * to.y) < K(0.0), long_way, short_way);
 }
 
-INLINE wide angle_with_turns(point p, wide turns)
+INLINE dd angle_with_turns(point p, dd turns)
 {
-    const wide full_turn = {K(6.283185307179586),
-                            BY_PRECISION(K(2.4492935982947064e-16), K(-1.7484555e-7))};
-    return wide_add(wide_product(wide_sum(turns.high, turns.low), full_turn),
-                    widen(tt_atan2(p.y, p.x)));
+    const dd full_turn = {K(6.283185307179586),
+                          BY_PRECISION(K(2.4492935982947064e-16), K(-1.7484555e-7))};
+    return dd_add(dd_product(two_sum(turns.high, turns.low), full_turn),
+                  dd_from(tt_atan2(p.y, p.x)));
 }
 
 #endif

@@ -29,8 +29,8 @@ tt_status tt_subject_choose_looks(tt_subject *subject, tt_error *error)
 tt_status tt_runner_open(tt_runner *runner, tt_target target, tt_error *error)
 {
     target.poll = tt_job_next(runner->job, 0, 1);
-    return tt_backend_open(&target, runner->method->kernel, runner->subject->design->plan.program,
-                           &runner->backend, error);
+    return tt_integrator_open(&target, runner->method->kernel,
+                              runner->subject->design->plan.program, &runner->integrator, error);
 }
 
 static tt_status look_along(tt_subject *subject, tt_group *group, tt_poll poll, tt_course *course,
@@ -71,7 +71,7 @@ static tt_status run(const tt_runner *runner, uint64_t steps, bool looking, tt_c
     *course = (tt_course){.method = varied.method, .plan = varied.plan};
 
     tt_group group;
-    tt_status status = tt_group_open(&group, &varied, runner->backend, 1, error);
+    tt_status status = tt_group_open(&group, &varied, runner->integrator, 1, error);
     if (status == TT_OK)
         status = march(runner, &group, looking, course, error);
     tt_group_close(&group);

@@ -140,9 +140,9 @@ tt_status tt_linearization_compare(tt_linearization *l, tt_error *error)
     l->correlations = l->deviations + outputs;
 
     const size_t capacity =
-        tt_least(tt_batch_best_size(l->backend, &design->plan, 1024), l->sampled);
+        tt_least(tt_batch_best_size(l->integrator, &design->plan, 1024), l->sampled);
     tt_group group;
-    tt_status status = tt_group_open(&group, design, l->backend, capacity, error);
+    tt_status status = tt_group_open(&group, design, l->integrator, capacity, error);
     if (status == TT_OK)
         status = run_samples(l, &group, capacity, values, error);
     tt_group_close(&group);

@@ -134,7 +134,7 @@ static tt_status run(tt_linearization *l, bool halved, tt_error *error)
         tt_design_adopt(&varied, varied.method, 2 * varied.plan.steps);
     tt_group group;
     tt_status status =
-        tt_group_open(&group, &varied, l->backend, lane_of(l->cause_count, 0), error);
+        tt_group_open(&group, &varied, l->integrator, lane_of(l->cause_count, 0), error);
     if (status == TT_OK)
         status = follow(l, &group, halved, error);
     tt_group_close(&group);

@@ -73,7 +73,7 @@ tt_status tt_linearization_run_nominal(tt_linearization *l, tt_error *error)
     if (!l->inputs || !l->causes)
         return tt_fail_memory(error);
     tt_group group;
-    tt_status status = tt_group_open(&group, l->design, l->backend, 1, error);
+    tt_status status = tt_group_open(&group, l->design, l->integrator, 1, error);
     if (status == TT_OK)
         status = run(l, &group, error);
     tt_group_close(&group);

@@ -115,7 +115,7 @@ static tt_status estimate_single(tt_sample *sample, const tt_target *chosen,
     if (status != TT_OK)
         return status == TT_CANCELLED ? status : TT_OK;
     status = estimate_from_finer(sample, exact, results, accuracy, error);
-    tt_backend_close(exact.backend);
+    tt_integrator_close(exact.integrator);
     return status;
 }
 
@@ -125,7 +125,7 @@ static tt_status estimate(tt_sample *sample, const tt_target *chosen, tt_stepper
     tt_trial again;
     TT_TRY(tt_trial_run(sample, own, sample->design->plan.steps, &again, error));
     const tt_chunk *results = &again.looks[TT_END];
-    if (own.backend->precision != TT_DOUBLE)
+    if (own.integrator->device->precision != TT_DOUBLE)
         return estimate_single(sample, chosen, results, accuracy, error);
     if (must_be_thrifty(sample))
         TT_TRY(estimate_from_coarser(sample, own, results, accuracy, error));
@@ -137,7 +137,7 @@ static tt_status estimate(tt_sample *sample, const tt_target *chosen, tt_stepper
 static bool suits_the_cpu(const tt_sample *sample, const tt_target *chosen)
 {
     const tt_design *design = sample->design;
-    return chosen->kind == TT_OPENCL && chosen->precision == TT_DOUBLE &&
+    return !tt_target_backend(chosen)->is_host && chosen->precision == TT_DOUBLE &&
            (design->built_in ||
             tt_trial_cost(sample, design->method, 3 * (double)design->plan.steps) > SLIGHT_WORK);
 }
@@ -150,11 +150,11 @@ static tt_status estimate_where_best(tt_sample *sample, const tt_target *chosen,
     tt_stepper best;
     TT_TRY(tt_stepper_open(sample, chosen, own.method, &best, error));
     const tt_status status = estimate(sample, chosen, best, accuracy, error);
-    tt_backend_close(best.backend);
+    tt_integrator_close(best.integrator);
     return status;
 }
 
-tt_status tt_estimate(const tt_design *design, const tt_target *chosen, tt_backend *backend,
+tt_status tt_estimate(const tt_design *design, const tt_target *chosen, tt_integrator *integrator,
                       tt_job *job, tt_accuracy *accuracy, tt_error *error)
 {
     tt_design followed = *design; /* which owns nothing */
@@ -164,7 +164,7 @@ tt_status tt_estimate(const tt_design *design, const tt_target *chosen, tt_backe
     if (status == TT_OK && design->tolerance == 0)
         economize(&followed, &sample);
     if (status == TT_OK)
-        status = estimate_where_best(&sample, chosen, (tt_stepper){design->method, backend},
+        status = estimate_where_best(&sample, chosen, (tt_stepper){design->method, integrator},
                                      accuracy, error);
     if (followed.plan.steps < design->plan.steps)
         accuracy->until = followed.plan.duration;

@@ -5,7 +5,7 @@
 #include "analysis/pilot/trial.h"
 
 /* For a run on `backend`, as `chosen` describes it. */
-tt_status tt_estimate(const tt_design *design, const tt_target *chosen, tt_backend *backend,
+tt_status tt_estimate(const tt_design *design, const tt_target *chosen, tt_integrator *integrator,
                       tt_job *job, tt_accuracy *accuracy, tt_error *error);
 
 /* The errors of the sample's `results`, as their differences from a better run times `factor`. */

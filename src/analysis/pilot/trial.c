@@ -21,13 +21,13 @@ tt_status tt_stepper_open(const tt_sample *sample, const tt_target *chosen, cons
     const tt_target cpu = {.threads = chosen->threads, .poll = tt_job_next(sample->job, 0, 1)};
     *stepper = (tt_stepper){.method = method};
     const tt_status status =
-        tt_backend_open(&cpu, method->kernel, program, &stepper->backend, error);
-    if (status != TT_SYSTEM_ERROR || chosen->kind != TT_OPENCL)
+        tt_integrator_open(&cpu, method->kernel, program, &stepper->integrator, error);
+    if (status != TT_SYSTEM_ERROR || tt_target_backend(chosen)->is_host)
         return status;
     tt_target device = *chosen;
     device.precision = TT_DOUBLE;
     device.poll = cpu.poll;
-    return tt_backend_open(&device, method->kernel, program, &stepper->backend, error);
+    return tt_integrator_open(&device, method->kernel, program, &stepper->integrator, error);
 }
 
 static tt_moment moment_of(const tt_plan *plan, size_t look)
@@ -63,7 +63,7 @@ static tt_status run(tt_sample *sample, tt_stepper stepper, uint64_t steps, bool
     *trial = (tt_trial){.method = stepper.method, .steps = steps};
 
     tt_group group;
-    tt_status status = tt_group_open(&group, &varied, stepper.backend, sample->count, error);
+    tt_status status = tt_group_open(&group, &varied, stepper.integrator, sample->count, error);
     if (status == TT_OK)
         status = march(sample, &group, trial, error);
     tt_group_close(&group);

@@ -1,4 +1,4 @@
-teetotum_part(resident SOURCES census.c resident.c USES tt_integrate tt_statistics)
+teetotum_part(resident SOURCES bin_counts.c resident.c USES tt_integrate tt_statistics)
 
 # A device has no include path, so Random123's Philox is preprocessed for it now.
 execute_process(

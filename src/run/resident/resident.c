@@ -1,7 +1,6 @@
 #include "run/resident/resident.h"
 
-#include "host/source.h"
-#include "run/resident/census.h"
+#include "run/resident/bin_counts.h"
 #include "statistics/tree.h"
 #include "study/draws/sampler.h"
 #include "support/sizes.h"
@@ -11,47 +10,64 @@
 /* The build writes this: Random123's Philox as OpenCL C. */
 extern const char tt_philox_source[];
 
+enum buffer {
+    DRAWS,
+    SOBOL,
+    COPULA,
+    INPUTS, /* as doubles */
+    SPLIT_INPUTS,
+    OUTPUTS,
+    SOURCES,
+    PLACES,
+    VALUES,
+    SUMS,
+    BUFFERS
+};
+
 struct tt_resident {
     const tt_design *design;
     tt_batch *batch;
     tt_accumulator *accumulator;
-    tt_annex *annex;
-    tt_errand errand;
-    tt_census census;
-    tt_routine *draw, *split, *gather, *spread, *multiply;
-    tt_area *inputs; /* as doubles */
-    tt_area *places, *values, *sums;
+    tt_device *device;
+    tt_executable *executable;
+    tt_resident_arguments arguments;
+    tt_buffer buffers[BUFFERS];
+    tt_bin_counts bins;
     double *places_made;
     char *sums_read;
     tt_arena arena;
 };
 
-static size_t leaves_in(const tt_errand *errand, size_t members)
+static size_t leaves_in(const tt_resident_arguments *arguments, size_t members)
 {
-    return (members + errand->leaf - 1) / errand->leaf;
+    return (members + arguments->leaf - 1) / arguments->leaf;
 }
 
-static size_t values_bytes(const tt_errand *errand)
+static size_t values_bytes(const tt_resident_arguments *arguments)
 {
-    return (TT_VALUE_COLUMNS + errand->column_count) * errand->stride * sizeof(double);
+    return (TT_VALUE_COLUMNS + arguments->column_count) * arguments->stride * sizeof(double);
 }
 
-static size_t sums_bytes(const tt_errand *errand, size_t members)
+static size_t sums_bytes(const tt_resident_arguments *arguments, size_t members)
 {
-    return leaves_in(errand, members) * tt_leaf_bytes(errand->column_count);
+    return leaves_in(arguments, members) * tt_leaf_bytes(arguments->column_count);
 }
 
-static tt_status run(tt_resident *r, tt_routine *routine, size_t items, tt_error *error)
+/* Each entry point takes the buffers from `first` to `last`. */
+static tt_status launch(tt_resident *r, const char *entry, enum buffer first, enum buffer last,
+                        size_t items, tt_error *error)
 {
-    return r->annex->run(r->annex, routine, &r->errand, sizeof r->errand, items, error);
+    const tt_call call = {
+        entry, &r->arguments, sizeof r->arguments, r->buffers + first, last + 1 - first, items};
+    return r->device->backend->launch(r->executable, &call, error);
 }
 
 /* ---- A chunk ---- */
 
 static tt_status send_input(tt_resident *r, size_t input, size_t count, tt_error *error)
 {
-    return r->annex->write(r->annex, r->inputs,
-                           (TT_IN_MODEL + input) * r->errand.stride * sizeof(double),
+    return tt_device_write(r->device, r->buffers[INPUTS],
+                           (TT_IN_MODEL + input) * r->arguments.stride * sizeof(double),
                            tt_batch_inputs(r->batch)[input], count * sizeof(double), error);
 }
 
@@ -60,25 +76,25 @@ tt_status tt_resident_start(tt_resident *resident, uint64_t first, size_t count,
     tt_resident *r = resident;
     const tt_design *design = r->design;
     const size_t lane_count = tt_round_up(count, TT_GRANULE);
-    r->errand.first = first;
-    r->errand.count = count;
+    r->arguments.first = first;
+    r->arguments.count = count;
     TT_TRY(tt_design_listed_inputs(design, first, count, tt_batch_inputs(r->batch), error));
     for (size_t i = 0; i < design->varying_count - design->draw_count; i++)
         TT_TRY(send_input(r, design->varying[i], count, error));
-    TT_TRY(run(r, r->draw, lane_count, error));
-    if (r->split)
-        TT_TRY(run(r, r->split, lane_count, error));
+    TT_TRY(launch(r, "draw", DRAWS, INPUTS, lane_count, error));
+    if (r->arguments.single)
+        TT_TRY(launch(r, "split", INPUTS, SPLIT_INPUTS, lane_count, error));
     return tt_batch_start_in_place(r->batch, count, error);
 }
 
 static tt_status gather(tt_resident *r, tt_error *error)
 {
-    TT_TRY(tt_batch_report_in_place(r->batch, 0, error));
-    r->errand.moved = tt_batch_places(r->batch, r->places_made);
-    if (r->errand.moved)
-        TT_TRY(r->annex->write(r->annex, r->places, 0, r->places_made,
-                               r->errand.count * sizeof(double), error));
-    return run(r, r->gather, r->errand.count, error);
+    TT_TRY(tt_batch_report_in_place(r->batch, error));
+    r->arguments.moved = tt_batch_places(r->batch, r->places_made);
+    if (r->arguments.moved)
+        TT_TRY(tt_device_write(r->device, r->buffers[PLACES], 0, r->places_made,
+                               r->arguments.count * sizeof(double), error));
+    return launch(r, "gather", INPUTS, VALUES, r->arguments.count, error);
 }
 
 _Static_assert(sizeof(tt_leaf_head) - offsetof(tt_leaf_head, counts) ==
@@ -87,11 +103,12 @@ _Static_assert(sizeof(tt_leaf_head) - offsetof(tt_leaf_head, counts) ==
 
 static tt_status sum_leaves(tt_resident *r, tt_error *error)
 {
-    const tt_errand *e = &r->errand;
+    const tt_resident_arguments *e = &r->arguments;
     const size_t leaves = leaves_in(e, e->count);
-    TT_TRY(run(r, r->spread, leaves * (e->column_count + 1), error));
-    TT_TRY(run(r, r->multiply, leaves * e->column_count * e->column_count, error));
-    TT_TRY(r->annex->read(r->annex, r->sums, 0, r->sums_read, sums_bytes(e, e->count), error));
+    TT_TRY(launch(r, "spread", VALUES, SUMS, leaves * (e->column_count + 1), error));
+    TT_TRY(launch(r, "multiply", VALUES, SUMS, leaves * e->column_count * e->column_count, error));
+    TT_TRY(tt_device_read(r->device, r->buffers[SUMS], 0, r->sums_read, sums_bytes(e, e->count),
+                          error));
     for (size_t i = 0; i < leaves; i++) {
         const char *sums = r->sums_read + i * tt_leaf_bytes(e->column_count);
         TT_TRY(tt_accumulate_leaf(r->accumulator, e->first + i * e->leaf,
@@ -101,140 +118,117 @@ static tt_status sum_leaves(tt_resident *r, tt_error *error)
     return TT_OK;
 }
 
-/* The census comes first, since the sums overwrite the values. */
+/* The bins come first, since the sums overwrite the values. */
 tt_status tt_resident_accumulate(tt_resident *resident, tt_error *error)
 {
     TT_TRY(gather(resident, error));
-    TT_TRY(tt_census_take(&resident->census, &resident->errand, error));
+    TT_TRY(tt_bin_counts_take(&resident->bins, &resident->arguments, error));
     return sum_leaves(resident, error);
 }
 
 tt_status tt_resident_settle(tt_resident *resident, tt_error *error)
 {
-    return tt_census_settle(&resident->census, error);
+    return tt_bin_counts_settle(&resident->bins, error);
 }
 
 /* ---- Opening ---- */
 
+/* `contents` may be NULL. A buffer of no bytes stays a null pointer. */
+static tt_status allocate(tt_resident *r, enum buffer buffer, size_t bytes, const void *contents,
+                          tt_error *error)
+{
+    if (bytes == 0)
+        return TT_OK;
+    TT_TRY(tt_device_allocate(r->device, bytes, NULL, &r->buffers[buffer], error));
+    return contents ? tt_device_write(r->device, r->buffers[buffer], 0, contents, bytes, error)
+                    : TT_OK;
+}
+
 /* Constants go once. The other inputs get a number too, for the sake of spare lanes. */
 static tt_status prepare_inputs(tt_resident *r, tt_error *error)
 {
-    const tt_errand *e = &r->errand;
-    r->inputs = r->annex->inputs;
-    if (e->single) {
-        const size_t bytes = (TT_IN_MODEL + e->input_count) * e->stride * sizeof(double);
-        TT_TRY(r->annex->allocate(r->annex, bytes, NULL, &r->inputs, error));
-        tt_area *const areas[] = {r->inputs, r->annex->inputs, NULL};
-        TT_TRY(r->annex->bind(r->annex, "split", areas, &r->split, error));
-    }
+    const tt_resident_arguments *e = &r->arguments;
+    const tt_design *d = r->design;
+    const tt_buffer batch_inputs = tt_batch_buffers_of(r->batch).inputs;
+    r->buffers[e->single ? SPLIT_INPUTS : INPUTS] =
+        (tt_buffer){batch_inputs.handle, .borrowed = true};
+    if (e->single)
+        TT_TRY(allocate(r, INPUTS, (TT_IN_MODEL + e->input_count) * e->stride * sizeof(double),
+                        NULL, error));
     for (size_t input = 0; input < e->input_count; input++) {
         double *column = tt_batch_inputs(r->batch)[input];
         for (size_t i = 0; i < e->stride; i++)
-            column[i] = r->design->values[input].constant;
+            column[i] = d->values[input].constant;
         TT_TRY(send_input(r, input, e->stride, error));
     }
-    return TT_OK;
+    TT_TRY(allocate(r, DRAWS, d->draw_count * sizeof(tt_draw), d->draws, error));
+    TT_TRY(allocate(r, SOBOL, d->sobol ? d->draw_count * sizeof(tt_sobol) : 0, d->sobol, error));
+    return allocate(r, COPULA, d->copula ? sizeof(tt_copula) : 0, d->copula, error);
 }
 
-static tt_status prepare_draws(tt_resident *r, tt_error *error)
+static tt_status prepare_outputs(tt_resident *r, tt_error *error)
 {
-    const tt_design *d = r->design;
-    tt_area *areas[] = {NULL, NULL, NULL, r->inputs, NULL};
-    TT_TRY(
-        r->annex->allocate(r->annex, d->draw_count * sizeof(tt_draw), d->draws, &areas[0], error));
-    TT_TRY(r->annex->allocate(r->annex, d->sobol ? d->draw_count * sizeof(tt_sobol) : 0, d->sobol,
-                              &areas[1], error));
-    TT_TRY(r->annex->allocate(r->annex, d->copula ? sizeof(tt_copula) : 0, d->copula, &areas[2],
-                              error));
-    return r->annex->bind(r->annex, "draw", areas, &r->draw, error);
-}
-
-static tt_status prepare_gathering(tt_resident *r, tt_error *error)
-{
-    const tt_errand *e = &r->errand;
-    tt_column_source *columns = tt_arena_alloc(&r->arena, e->column_count, sizeof *columns);
+    const tt_resident_arguments *e = &r->arguments;
+    tt_column_source *sources = tt_arena_alloc(&r->arena, e->column_count, sizeof *sources);
     r->places_made = tt_arena_alloc(&r->arena, e->stride, sizeof(double));
-    if (!columns || !r->places_made)
+    r->sums_read = tt_arena_alloc(&r->arena, sums_bytes(e, e->stride), 1);
+    if (!sources || !r->places_made || !r->sums_read)
         return tt_fail_memory(error);
     for (size_t i = 0; i < e->column_count; i++)
-        columns[i] = tt_column_source_of(r->design, i);
-    tt_area *sources = NULL;
-    TT_TRY(
-        r->annex->allocate(r->annex, e->column_count * sizeof *columns, columns, &sources, error));
-    TT_TRY(r->annex->allocate(r->annex, e->stride * sizeof(double), NULL, &r->places, error));
-    TT_TRY(r->annex->allocate(r->annex, values_bytes(e), NULL, &r->values, error));
-    tt_area *const areas[] = {sources, r->inputs, r->annex->outputs, r->places, r->values, NULL};
-    return r->annex->bind(r->annex, "gather", areas, &r->gather, error);
+        sources[i] = tt_column_source_of(r->design, i);
+    r->buffers[OUTPUTS] =
+        (tt_buffer){tt_batch_buffers_of(r->batch).outputs.handle, .borrowed = true};
+    TT_TRY(allocate(r, SOURCES, e->column_count * sizeof *sources, sources, error));
+    TT_TRY(allocate(r, PLACES, e->stride * sizeof(double), NULL, error));
+    TT_TRY(allocate(r, VALUES, values_bytes(e), NULL, error));
+    return allocate(r, SUMS, sums_bytes(e, e->stride), NULL, error);
 }
 
-static tt_status prepare_sums(tt_resident *r, tt_error *error)
+static tt_status prepare(tt_resident *r, tt_poll poll, tt_error *error)
 {
-    const size_t bytes = sums_bytes(&r->errand, r->errand.stride);
-    r->sums_read = tt_arena_alloc(&r->arena, bytes, 1);
-    if (!r->sums_read)
-        return tt_fail_memory(error);
-    TT_TRY(r->annex->allocate(r->annex, bytes, NULL, &r->sums, error));
-    tt_area *const areas[] = {r->values, r->sums, NULL};
-    TT_TRY(r->annex->bind(r->annex, "spread", areas, &r->spread, error));
-    return r->annex->bind(r->annex, "multiply", areas, &r->multiply, error);
-}
-
-static tt_status write_source(char **source, tt_error *error)
-{
-    static const char path[] = "kernels/resident/entry.cl";
-    const tt_kernel kernel = {.defines = tt_philox_source, .source = path};
-    return tt_source_join(&(tt_text){0}, &kernel, path, source, error);
-}
-
-static tt_status prepare(tt_resident *r, tt_backend *backend, tt_poll poll, tt_error *error)
-{
-    char *source = NULL;
-    TT_TRY(write_source(&source, error));
-    const tt_status status = backend->open_annex(backend, source, poll, &r->annex, error);
-    free(source);
-    TT_TRY(status);
+    const tt_kernel kernel = {
+        .defines = tt_philox_source, .source = "kernels/resident/entry.cl", .standalone = true};
+    TT_TRY(r->device->backend->compile(r->device, &kernel, poll, &r->executable, error));
     TT_TRY(prepare_inputs(r, error));
-    TT_TRY(prepare_draws(r, error));
-    TT_TRY(prepare_gathering(r, error));
-    TT_TRY(prepare_sums(r, error));
-    return tt_census_open(&r->census, r->annex, &r->errand, r->values,
-                          tt_accumulator_histograms(r->accumulator), error);
+    TT_TRY(prepare_outputs(r, error));
+    return tt_bin_counts_open(&r->bins, r->device, r->executable, &r->arguments, r->buffers[VALUES],
+                              tt_accumulator_histograms(r->accumulator), error);
 }
 
-static tt_errand errand_for(const tt_design *design, tt_batch *batch, const tt_backend *backend,
-                            tt_accumulator *accumulator)
+static tt_resident_arguments arguments_for(const tt_design *design, tt_batch *batch,
+                                           const tt_device *device, tt_accumulator *accumulator)
 {
-    return (tt_errand){
-        .stride = tt_batch_stride(batch),
-        .single = backend->precision == TT_FLOAT,
+    return (tt_resident_arguments){
+        .stride = tt_batch_buffers_of(batch).stride,
+        .single = device->precision == TT_FLOAT,
         .input_count = design->model->input_count,
         .column_count = design->output_count,
         .leaf = tt_leaf_members(design),
         .replicate_samples = tt_moments_shape_of(design, design->output_count, true).samples,
-        .slots = tt_census_slots(tt_accumulator_histograms(accumulator)),
+        .slots = tt_bin_counts_slots(tt_accumulator_histograms(accumulator)),
         .sampling = tt_sampling_of(design),
         .clock = tt_clock_of(tt_batch_plan(batch)),
     };
 }
 
-static bool fits(const tt_errand *e, size_t limit)
+static bool fits(const tt_resident_arguments *e, size_t limit)
 {
     return values_bytes(e) <= limit && sums_bytes(e, e->stride) <= limit &&
            e->column_count * e->slots * sizeof(tt_bin) <= limit && sizeof(tt_copula) <= limit;
 }
 
-tt_status tt_resident_open(const tt_design *design, tt_batch *batch, tt_backend *backend,
+tt_status tt_resident_open(const tt_design *design, tt_batch *batch, tt_device *device,
                            tt_accumulator *accumulator, tt_poll poll, tt_resident **resident,
                            tt_error *error)
 {
-    const tt_errand errand = errand_for(design, batch, backend, accumulator);
-    if (!backend->open_annex || !fits(&errand, backend->buffer_limit))
+    const tt_resident_arguments arguments = arguments_for(design, batch, device, accumulator);
+    if (!tt_can_reside(device) || !fits(&arguments, device->buffer_limit))
         return TT_OK;
     tt_resident *made = calloc(1, sizeof *made);
     if (!made)
         return tt_fail_memory(error);
-    *made = (tt_resident){design, batch, accumulator, .errand = errand};
-    const tt_status status = prepare(made, backend, poll, error);
+    *made = (tt_resident){design, batch, accumulator, device, .arguments = arguments};
+    const tt_status status = prepare(made, poll, error);
     if (status == TT_OK)
         *resident = made;
     else
@@ -246,9 +240,10 @@ void tt_resident_close(tt_resident *resident)
 {
     if (!resident)
         return;
-    tt_census_close(&resident->census);
-    if (resident->annex)
-        resident->annex->close(resident->annex);
+    tt_bin_counts_close(&resident->bins);
+    tt_device_release(resident->device, resident->buffers, BUFFERS);
+    if (resident->executable)
+        resident->device->backend->unload(resident->executable);
     tt_arena_free(&resident->arena);
     free(resident);
 }

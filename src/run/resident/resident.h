@@ -8,9 +8,14 @@
 
 typedef struct tt_resident tt_resident;
 
-/* For the members of a group that has just been opened. `resident` is left NULL if the back end
+static inline bool tt_can_reside(const tt_device *device)
+{
+    return !device->backend->is_host && device->has_double;
+}
+
+/* For the members of a group that has just been opened. `resident` is left NULL if the device
  * cannot do it. `poll` is for the wait while the kernels are compiled. */
-tt_status tt_resident_open(const tt_design *design, tt_batch *batch, tt_backend *backend,
+tt_status tt_resident_open(const tt_design *design, tt_batch *batch, tt_device *device,
                            tt_accumulator *accumulator, tt_poll poll, tt_resident **resident,
                            tt_error *error);
 void tt_resident_close(tt_resident *resident);

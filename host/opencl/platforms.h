@@ -1,13 +1,13 @@
 /* The OpenCL devices of every platform, numbered in one list. */
-#ifndef TT_HOST_OPENCL_DEVICE_H
-#define TT_HOST_OPENCL_DEVICE_H
+#ifndef TT_HOST_OPENCL_PLATFORMS_H
+#define TT_HOST_OPENCL_PLATFORMS_H
 
-#include "host/backend.h"
+#include "host/device.h"
 
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 
-typedef struct tt_device {
+typedef struct tt_cl_device {
     cl_platform_id platform;
     cl_device_id id;
     char name[128];
@@ -18,10 +18,13 @@ typedef struct tt_device {
     cl_uint units;
     cl_uint widths[TT_PRECISIONS]; /* of its preferred vectors */
     cl_ulong memory, buffer_limit;
-} tt_device;
+} tt_cl_device;
 
 /* The device that the target asks for, if it is there and has the precision. */
-tt_status tt_device_choose(const tt_target *target, tt_device *device, tt_error *error);
+tt_status tt_opencl_choose(const tt_target *target, tt_cl_device *device, tt_error *error);
+
+/* Adds the entry of each for `teetotum devices`. */
+tt_status tt_opencl_describe(tt_text *text, tt_error *error);
 
 /* TT_OK for CL_SUCCESS. Otherwise "OpenCL could not DOING: why". */
 tt_status tt_opencl_check(cl_int code, const char *doing, tt_error *error);

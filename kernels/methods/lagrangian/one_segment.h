@@ -1,4 +1,4 @@
-/* Variational steps along a straight line, by Newton's method.
+/* Variational steps of a one-segment discrete Lagrangian, by Newton's method.
  *
  * The path is q + c h v for c from 0 to 1, and the discrete Lagrangian is a quadrature of L along
  * it, with nodes c and weights b. The forced discrete Euler-Lagrange equations are then
@@ -8,11 +8,11 @@
  *   p1 = p0 + h sum b F
  *
  * The including file gives NODES, NODE and WEIGHT. */
-#ifndef TT_KERNELS_METHODS_LAGRANGIAN_CHORD_H
-#define TT_KERNELS_METHODS_LAGRANGIAN_CHORD_H
+#ifndef TT_KERNELS_METHODS_LAGRANGIAN_ONE_SEGMENT_H
+#define TT_KERNELS_METHODS_LAGRANGIAN_ONE_SEGMENT_H
 
 #define SOLVES_EACH_STEP
-#include "kernels/methods/lagrangian/inspect.h"
+#include "kernels/methods/lagrangian/resolution.h"
 
 /* Past velocities, from whose extrapolation one Newton iteration is usually enough. */
 enum {
@@ -21,7 +21,7 @@ enum {
 
 /* A prediction that misses by more is of no use: the motion is not smooth on the scale of a step.
  */
-#define ROUGH K(0x1p-7)
+#define MOST_MISPREDICTION K(0x1p-7)
 
 typedef struct {
     motion m;
@@ -89,7 +89,7 @@ INLINE void iterate(const motion *m, int i, attempt *a, bool first)
     FOR (k, NODES) {
         linearize(m, i, &a->nodes[k], a->guess, splat(NODE[k]) * m->step[i], &l[k]);
         if (!first)
-            drop_infinite_slopes(&l[k]);
+            drop_infinite_derivatives(&l[k]);
         add_node(&l[k], k, m->step[i], update, jacobian);
     }
     FOR (j, N)
@@ -117,24 +117,28 @@ INLINE void iterate(const motion *m, int i, attempt *a, bool first)
         a->by.power += splat(WEIGHT[k]) * power_at(m, i, &a->nodes[k], a->by.velocity);
 }
 
-/* A lane that has settled keeps its guess, so further iterations give it the same bits again. One
- * that is rough starts afresh from its last velocity, lest a wild guess lead to another root. */
-OUT_OF_LINE bool persevere(const motion *m, int i, attempt *a, mask pending, real *status)
+/* A lane that has converged keeps its guess, so further iterations give it the same bits again. One
+ * that is mispredicted starts afresh from its last velocity, lest a wild guess lead to another
+ * root. */
+OUT_OF_LINE bool iterate_to_convergence(const motion *m, int i, attempt *a, mask pending,
+                                        real *status)
 {
     const mask live = pending;
-    const mask rough = pending & is_rough(m, i, a->update, ROUGH);
+    const mask mispredicted = pending & is_mispredicted(m, i, a->update, MOST_MISPREDICTION);
     for (int iteration = 2; iteration <= MOST_NEWTON_ITERATIONS && any_lane(pending); iteration++) {
         for (int j = 0; j < N; j++) {
-            const real next = iteration == 2 ? pick(rough, m->recent[j][i], a->by.velocity[j])
-                                             : a->by.velocity[j];
+            const real next = iteration == 2
+                                  ? pick(mispredicted, m->recent[j][i], a->by.velocity[j])
+                                  : a->by.velocity[j];
             a->guess[j] = pick(pending, next, a->guess[j]);
         }
         place_nodes(m, i, a);
         iterate(m, i, a, false);
-        pending &= is_false(newton_settled(m, i, a->by.velocity, a->update, iteration));
+        pending &= is_false(newton_converged(m, i, a->by.velocity, a->update, iteration));
     }
-    const mask coarse = any_lane(rough) ? rough & is_chord_too_coarse(m, i, &a->by) : rough;
-    return judge(&a->by, live, pending, coarse, status);
+    const mask coarse =
+        any_lane(mispredicted) ? mispredicted & is_segment_too_coarse(m, i, &a->by) : mispredicted;
+    return flag_failures(&a->by, live, pending, coarse, status);
 }
 
 /* The loops are short so that the processor can overlap the packs' long chains of operations. */
@@ -149,9 +153,10 @@ INLINE bool method_solve(const method_state *s, const masks live, method_trial *
         iterate(&s->m, i, &t->pack[i], true);
     bool failed = false;
     EACH (i) {
-        const mask pending = live[i] & is_rough(&s->m, i, t->pack[i].update, NEWTON_SETTLED);
+        const mask pending =
+            live[i] & is_mispredicted(&s->m, i, t->pack[i].update, NEWTON_TOLERANCE);
         if (any_lane(pending))
-            failed |= persevere(&s->m, i, &t->pack[i], pending, &status[i]);
+            failed |= iterate_to_convergence(&s->m, i, &t->pack[i], pending, &status[i]);
     }
     return failed;
 }

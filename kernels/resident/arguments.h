@@ -1,12 +1,12 @@
 /* What the host and the kernels of entry.cl agree on. */
-#ifndef TT_KERNELS_RESIDENT_ERRAND_H
-#define TT_KERNELS_RESIDENT_ERRAND_H
+#ifndef TT_KERNELS_RESIDENT_ARGUMENTS_H
+#define TT_KERNELS_RESIDENT_ARGUMENTS_H
 
 #include "kernels/clock.h"
 #include "kernels/statistics/leaf.h"
 
 /* The first argument of each kernel. */
-typedef struct tt_errand {
+typedef struct tt_resident_arguments {
     tt_u64 first, count; /* the chunk's members */
     tt_u64 stride;
     tt_u64 single; /* whether the run is in single precision */
@@ -16,7 +16,7 @@ typedef struct tt_errand {
     tt_u64 slots; /* from one column's table of bins to the next */
     tt_sampling sampling;
     tt_clock clock;
-} tt_errand;
+} tt_resident_arguments;
 
 /* The rows of the gathered values. */
 enum {

@@ -9,14 +9,14 @@
  *
  * A step whose velocities were well predicted has neither fault, so few steps are inspected. A mass
  * matrix with eigenvalues of both signs has no such pivots, and passes. */
-#ifndef TT_KERNELS_METHODS_LAGRANGIAN_INSPECT_H
-#define TT_KERNELS_METHODS_LAGRANGIAN_INSPECT_H
+#ifndef TT_KERNELS_METHODS_LAGRANGIAN_RESOLUTION_H
+#define TT_KERNELS_METHODS_LAGRANGIAN_RESOLUTION_H
 
 #include "kernels/methods/lagrangian/motion.h"
 
 /* The factor by which a pivot may change in a step. For Euler angles at order 2 this is passing a
  * pole so near that phi turns 0.3 rad in a step. */
-#define MOST_SWELL (ORDER == 2 ? K(1.35) : K(3.0))
+#define MOST_PIVOT_RATIO (ORDER == 2 ? K(1.35) : K(3.0))
 
 /* A pivot that is this small a part of its entry has lost too many digits by cancelling. */
 #define LEAST_PIVOT BY_PRECISION(K(0x1p-30), K(0x1p-12))
@@ -48,7 +48,7 @@ INLINE mask is_stiff(const motion *m, int i, const point *where, const real *v, 
 {
     const real reach = absolute(m->step[i]) * splat((scalar)2 / (ORDER + 2));
     linearization l;
-    linearize_aside(m, i, where, v, reach, &l);
+    linearize_out_of_line(m, i, where, v, reach, &l);
     for (int j = 0; j < N * N; j++)
         l.d_momenta[j] = mul_add(-reach, l.d_forces[j], l.d_momenta[j]);
     pivots seen;
@@ -75,10 +75,10 @@ OUT_OF_LINE mask is_too_coarse(const motion *m, int i, const step_rates *by, con
         const bool inner = k >= 0 && k < count;
         const real *v = inner ? velocities + k * N : by->velocity;
         point where;
-        place_aside(m, i, inner ? leads + k * N : by->velocity, k < 0 ? K(0.0) : h, K(0.5) * h,
-                    &where);
+        place_out_of_line(m, i, inner ? leads + k * N : by->velocity, k < 0 ? K(0.0) : h,
+                          K(0.5) * h, &where);
         linearization l;
-        linearize_aside(m, i, &where, v, K(0.0), &l);
+        linearize_out_of_line(m, i, &where, v, K(0.0), &l);
         pivots mass;
         find_pivots(l.d_momenta, &mass);
         coarse |= mass.singular | is_stiff(m, i, &where, v, &mass);
@@ -91,12 +91,12 @@ OUT_OF_LINE mask is_too_coarse(const motion *m, int i, const step_rates *by, con
         }
     }
     for (int j = 0; j < N; j++)
-        coarse |= definite & (most[j] > MOST_SWELL * least[j]);
+        coarse |= definite & (most[j] > MOST_PIVOT_RATIO * least[j]);
     return coarse;
 }
 
 /* The same for a step along a straight line. */
-INLINE mask is_chord_too_coarse(const motion *m, int i, const step_rates *by)
+INLINE mask is_segment_too_coarse(const motion *m, int i, const step_rates *by)
 {
     real halfway[N];
     FOR (j, N)
@@ -105,7 +105,7 @@ INLINE mask is_chord_too_coarse(const motion *m, int i, const step_rates *by)
 }
 
 /* Whether some velocity is further from its prediction than this share of its greatest. */
-INLINE mask is_rough(const motion *m, int i, const real *miss, real share)
+INLINE mask is_mispredicted(const motion *m, int i, const real *miss, real share)
 {
     mask smooth = EVERY_LANE;
     FOR (j, N)
@@ -114,7 +114,7 @@ INLINE mask is_rough(const motion *m, int i, const real *miss, real share)
 }
 
 /* Gives statuses to the live lanes that failed, and answers whether any did. */
-INLINE bool judge(const step_rates *by, mask live, mask unsolved, mask coarse, real *status)
+INLINE bool flag_failures(const step_rates *by, mask live, mask unsolved, mask coarse, real *status)
 {
     const mask lost = unsolved | is_false(all_finite(by->velocity, N) & all_finite(by->force, N));
     const mask failed = live & (lost | coarse);

@@ -1,6 +1,6 @@
 /* How a study's doubles become a kernel's inputs, and its outputs doubles again. */
-#ifndef TT_KERNELS_CROSSING_H
-#define TT_KERNELS_CROSSING_H
+#ifndef TT_KERNELS_PRECISION_H
+#define TT_KERNELS_PRECISION_H
 
 #include "kernels/integers.h"
 #include "kernels/platform.h"
@@ -11,7 +11,7 @@ INLINE double tt_step_of_lane(double step, tt_u64 lane, tt_u64 members)
     return lane < members ? step : NOT_A_NUMBER;
 }
 
-/* In single precision a number crosses as two floats, which add up to it. */
+/* In single precision a number is passed as two floats, which add up to it. */
 typedef struct {
     float high, low;
 } tt_halves;

@@ -1,4 +1,4 @@
-#include "host/opencl/device.h"
+#include "host/opencl/platforms.h"
 
 #include <signal.h>
 #include <string.h>
@@ -10,7 +10,7 @@ enum {
 };
 
 typedef struct device_list {
-    tt_device devices[MOST_DEVICES];
+    tt_cl_device devices[MOST_DEVICES];
     size_t count;
 } device_list;
 
@@ -49,7 +49,7 @@ tt_status tt_opencl_check(cl_int code, const char *doing, tt_error *error)
 #define ASK(id, property, answer) clGetDeviceInfo(id, property, sizeof(answer), &(answer), NULL)
 
 /* A driver does not cut a name to fit, but gives none. */
-static void read_names(tt_device *device)
+static void read_names(tt_cl_device *device)
 {
     char name[LONGEST_NAME] = "";
     char platform[LONGEST_NAME] = "";
@@ -59,9 +59,9 @@ static void read_names(tt_device *device)
     memcpy(device->platform_name, platform, sizeof device->platform_name - 1);
 }
 
-static tt_device inspect(cl_platform_id platform, cl_device_id id)
+static tt_cl_device inspect(cl_platform_id platform, cl_device_id id)
 {
-    tt_device device = {.platform = platform, .id = id};
+    tt_cl_device device = {.platform = platform, .id = id};
     cl_device_type type = 0;
     cl_device_fp_config singles = 0;
     cl_device_fp_config doubles = 0;
@@ -106,7 +106,7 @@ static void list_devices(device_list *list)
     sigaction(SIGFPE, &programs, NULL);
 }
 
-static bool has_precision(const tt_device *device, tt_precision precision)
+static bool has_precision(const tt_cl_device *device, tt_precision precision)
 {
     return precision != TT_DOUBLE || device->has_double;
 }
@@ -128,7 +128,7 @@ static size_t default_device(const device_list *list, tt_precision precision, si
     return 0;
 }
 
-tt_status tt_device_choose(const tt_target *target, tt_device *device, tt_error *error)
+tt_status tt_opencl_choose(const tt_target *target, tt_cl_device *device, tt_error *error)
 {
     device_list list;
     list_devices(&list);
@@ -158,7 +158,7 @@ tt_status tt_opencl_describe(tt_text *text, tt_error *error)
     if (list.count == 0)
         tt_text_add(text, "--backend opencl\n    no platform with a device is installed\n");
     for (size_t i = 0; i < list.count; i++) {
-        const tt_device *device = &list.devices[i];
+        const tt_cl_device *device = &list.devices[i];
         tt_text_add(text, "--backend opencl --device %zu%s\n    %s (%s)\n", i,
                     i == default_device(&list, TT_DOUBLE, 0) ? " (the default device)" : "",
                     device->name, device->platform_name);

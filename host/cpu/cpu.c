@@ -1,0 +1,168 @@
+/* The CPU back end: OpenMP threads over blocks. The kernels' own loops are the SIMD. */
+#include "host/device.h"
+#include "host/isa.h"
+#include "host/jit/module.h"
+#include "support/sizes.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    /* Enough blocks that threads finish a launch together, and few enough to stay in cache. */
+    MEMBERS_FOR_A_THREAD = 8192,
+    BATCH_LIMIT = 96 << 20
+};
+
+/* The build writes this table, of the builds of interpreter.c. */
+extern tt_interpreter *const tt_interpreters[TT_ISAS][TT_PRECISIONS];
+
+typedef struct cpu_device {
+    tt_device base;
+    tt_isa isa;
+} cpu_device;
+
+typedef struct cpu_executable {
+    const cpu_device *device;
+    tt_module module; /* with no library, if the code is built in */
+} cpu_executable;
+
+static tt_status open_cpu(const tt_target *target, tt_device **device, tt_error *error)
+{
+    tt_isa isa;
+    TT_TRY(tt_isa_choose(&isa, error));
+    cpu_device *made = malloc(sizeof *made);
+    if (!made)
+        return tt_fail_memory(error);
+    const int threads = tt_target_threads(target);
+    made->isa = isa;
+    made->base = (tt_device){
+        .backend = tt_target_backend(target),
+        .precision = target->precision,
+        .has_double = true,
+        .threads = threads,
+        .busy_members = (size_t)threads * MEMBERS_FOR_A_THREAD,
+        .buffer_limit = SIZE_MAX,
+        .batch_limit = BATCH_LIMIT,
+        .launch_seconds = TT_LAUNCH_SECONDS,
+    };
+    snprintf(made->base.name, sizeof made->base.name, "%s, %d thread%s", tt_isa_name(isa), threads,
+             threads == 1 ? "" : "s");
+    *device = &made->base;
+    return TT_OK;
+}
+
+static void close_cpu(tt_device *device)
+{
+    free(device);
+}
+
+static tt_status describe_cpu(tt_text *text, tt_error *error)
+{
+    tt_device *device = NULL;
+    TT_TRY(open_cpu(&(tt_target){0}, &device, error));
+    tt_text_add(text, "--backend cpu\n    %s; double and single precision\n    instruction sets:",
+                device->name);
+    close_cpu(device);
+    for (tt_isa isa = TT_BASELINE; isa < TT_ISAS; isa++)
+        if (tt_isa_available(isa))
+            tt_text_add(text, " %s", tt_isa_name(isa));
+    tt_text_add(text, "\n");
+    return TT_OK;
+}
+
+static tt_status compile_for_cpu(tt_device *device, const tt_kernel *kernel, tt_poll poll,
+                                 tt_executable **executable, tt_error *error)
+{
+    const cpu_device *cpu = (cpu_device *)device;
+    const tt_target target = {.precision = device->precision, .poll = poll};
+    tt_module module = {.code = kernel->code[cpu->isa][device->precision]};
+    if (!module.code)
+        TT_TRY(tt_module_load(kernel, cpu->isa, &target, &module, error));
+    cpu_executable *made = malloc(sizeof *made);
+    if (!made) {
+        tt_module_close(&module);
+        return tt_fail_memory(error);
+    }
+    *made = (cpu_executable){cpu, module};
+    *executable = (tt_executable *)made;
+    return TT_OK;
+}
+
+static void unload_from_cpu(tt_executable *executable)
+{
+    tt_module_close(&((cpu_executable *)executable)->module);
+    free(executable);
+}
+
+static tt_status allocate_on_cpu(tt_device *device, size_t bytes, void *mirror, tt_buffer *buffer,
+                                 tt_error *error)
+{
+    (void)device;
+    buffer->borrowed = mirror != NULL;
+    buffer->handle =
+        mirror ? mirror : aligned_alloc(TT_CACHE_LINE, tt_round_up(bytes, TT_CACHE_LINE));
+    return buffer->handle ? TT_OK : tt_fail_memory(error);
+}
+
+static void release_on_cpu(tt_buffer buffer)
+{
+    free(buffer.handle);
+}
+
+static tt_status copy_unless_same(void *to, const void *from, size_t bytes)
+{
+    if (to != from)
+        memcpy(to, from, bytes);
+    return TT_OK;
+}
+
+static tt_status write_on_cpu(tt_device *device, tt_buffer buffer, size_t offset, const void *from,
+                              size_t bytes, tt_error *error)
+{
+    (void)device, (void)error;
+    return copy_unless_same((char *)buffer.handle + offset, from, bytes);
+}
+
+static tt_status read_on_cpu(tt_device *device, tt_buffer buffer, size_t offset, void *to,
+                             size_t bytes, tt_error *error)
+{
+    (void)device, (void)error;
+    return copy_unless_same(to, (char *)buffer.handle + offset, bytes);
+}
+
+static tt_status launch_on_cpu(tt_executable *executable, const tt_call *call, tt_error *error)
+{
+    static const char *const names[TT_ENTRIES] = {"start", "advance", "report", "swap_members",
+                                                  "count_rows"};
+    tt_entry entry = 0;
+    while (strcmp(names[entry], call->entry) != 0)
+        if (++entry == TT_ENTRIES)
+            return tt_fail(error, TT_SYSTEM_ERROR, "a kernel has no entry point %s", call->entry);
+
+    const tt_cpu_code *code = ((cpu_executable *)executable)->module.code;
+    const cpu_device *cpu = ((cpu_executable *)executable)->device;
+    const tt_buffer *buffers = call->buffers;
+    const tt_script script = {buffers[TT_PROGRAM].handle,
+                              tt_interpreters[cpu->isa][cpu->base.precision]};
+#pragma omp parallel for schedule(dynamic, 2) \
+    num_threads(cpu->base.threads) if (call->items > code->block)
+    for (size_t first = 0; first < call->items; first += code->block)
+        code->run_block(entry, call->arguments, buffers[TT_STATE].handle, buffers[TT_STEPS].handle,
+                        script, buffers[TT_IO].handle, first);
+    return TT_OK;
+}
+
+const tt_backend tt_cpu_backend = {
+    .name = "cpu",
+    .is_host = true,
+    .describe = describe_cpu,
+    .open = open_cpu,
+    .close = close_cpu,
+    .compile = compile_for_cpu,
+    .unload = unload_from_cpu,
+    .allocate = allocate_on_cpu,
+    .release = release_on_cpu,
+    .write = write_on_cpu,
+    .read = read_on_cpu,
+    .launch = launch_on_cpu,
+};
