@@ -4,7 +4,7 @@
 
 #include "support/error.h"
 
-/* Start from {0}. Each function answers NULL when memory runs out. */
+/* Start from {0}. Each function returns NULL when memory runs out. */
 typedef struct tt_arena {
     struct tt_allocation *newest;
 } tt_arena;

@@ -47,7 +47,7 @@ static inline void tt_unpack(tt_reader *reader, void *to, size_t count)
         memcpy(to, from, count);
 }
 
-/* Fails, and answers 0, if the word is above `most`. */
+/* Fails, and returns 0, if the word is above `most`. */
 static inline uint64_t tt_unpack_word(tt_reader *reader, uint64_t most)
 {
     uint64_t word = 0;

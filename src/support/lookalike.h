@@ -3,22 +3,28 @@
 #ifndef TT_SUPPORT_LOOKALIKE_H
 #define TT_SUPPORT_LOOKALIKE_H
 
+#include <stdbool.h>
+
 typedef enum tt_likeness {
     TT_LIKE_SPACE,
     TT_LIKE_NOTHING, /* it cannot be seen */
-    TT_LIKE_QUOTE,
-    TT_LIKE_PUNCTUATION,
     TT_LIKE_DASH,
-    TT_LIKE_OPERATOR
+    TT_LIKE_SYMBOL
 } tt_likeness;
 
 typedef struct tt_lookalike {
     const char *spelling;
+    const char *replacement; /* in ASCII */
     tt_likeness likeness;
-    const char *fault; /* "a no-break space; use a plain one" */
+    const char *fault; /* "an en dash; write -" */
 } tt_lookalike;
 
-/* The one that the text begins with, or NULL. It reads up to three bytes, but not past a NUL. */
+static inline bool tt_is_blank(const tt_lookalike *character)
+{
+    return character->likeness == TT_LIKE_SPACE || character->likeness == TT_LIKE_NOTHING;
+}
+
+/* The one that the text begins with, or NULL. */
 const tt_lookalike *tt_lookalike_at(const char *text);
 
 /* The first in the text, or NULL. */

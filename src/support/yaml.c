@@ -4,6 +4,7 @@
 #include "support/yaml_typing.h"
 
 #include <errno.h>
+#include <iconv.h>
 #include <stdlib.h>
 #include <string.h>
 #include <yaml.h>
@@ -11,9 +12,11 @@
 /* libyaml's own loader has no nesting limit and keeps repeated keys, so we build from events. */
 typedef struct reader {
     const tt_yaml_source *source;
+    char *text; /* the source, in UTF-8 */
+    size_t length;
     yaml_parser_t parser;
     yaml_event_t event;
-    tt_cursor cursor;
+    tt_cursor start, cursor; /* the first character, and the latest scalar that was respaced */
     tt_arena *arena;
     tt_error *error;
 } reader;
@@ -30,8 +33,8 @@ static tt_place place_at(const reader *r, yaml_mark_t mark)
 static tt_status fail_encoding(const reader *r)
 {
     yaml_mark_t mark = {0};
-    for (size_t i = 0; i < r->parser.problem_offset && i < r->source->length; i++)
-        mark.line += r->source->bytes[i] == '\n';
+    for (size_t i = 0; i < r->parser.problem_offset && i < r->length; i++)
+        mark.line += r->text[i] == '\n';
     tt_place place = place_at(r, mark);
     place.column = 0;
     if (!strstr(r->parser.problem, "control"))
@@ -58,10 +61,24 @@ static const struct {
     {"expected '-' indicator", "expected '- ' and a list item; check the indentation", false},
     {"expected ',' or ']'", "this '[' is not closed, or its list lacks a comma", true},
     {"expected ',' or '}'", "this '{' is not closed, or its mapping lacks a comma", true},
+    {"expected node content", "expected a value; text such as \",\" needs quotes", false},
     {"unexpected end of stream", "this quote is not closed", true},
     {"escape character", "'\\' starts an escape in double quotes; use single quotes", false},
     {"hexdecimal", "'\\' starts an escape in double quotes; use single quotes", false},
 };
+
+/* The error shows on the character's own line or on the next. What a comment holds is no cause. */
+static tt_status check_bad_lines(const reader *r, uint64_t last)
+{
+    tt_cursor cursor = r->start;
+    for (uint64_t line = last - 1; line <= last; line++) {
+        tt_cursor_seek(&cursor, (tt_place){.line = line});
+        const tt_cursor from = {cursor.at,
+                                place_at(r, (yaml_mark_t){.line = cursor.place.line - 1})};
+        TT_TRY(tt_check_lookalikes(TT_YAML_BAD_LINE, from, strcspn(from.at, "#\r\n"), r->error));
+    }
+    return TT_OK;
+}
 
 static tt_status fail_syntax(const reader *r)
 {
@@ -70,7 +87,7 @@ static tt_status fail_syntax(const reader *r)
         return tt_fail_memory(r->error);
     if (parser->error == YAML_READER_ERROR)
         return fail_encoding(r);
-    TT_TRY(tt_check_typed_lines(r->source, parser->problem_mark.line + 1, r->error));
+    TT_TRY(check_bad_lines(r, parser->problem_mark.line + 1));
 
     const char *problem = parser->problem;
     if (strstr(problem, "cannot start any token") && *parser->buffer.pointer == '\t')
@@ -189,15 +206,18 @@ static tt_status read_scalar(reader *r, tt_node *node)
     node->expression_place = node->place;
     if (!r->source->fragment && (folded || !plain))
         TT_TRY(respace(r, node));
-    return plain ? tt_check_typed_value(node->expression, node->expression_place, r->error) : TT_OK;
+    const tt_cursor value = {node->expression, node->expression_place};
+    return plain ? tt_check_lookalikes(TT_YAML_VALUE, value, strlen(value.at), r->error) : TT_OK;
 }
 
 static tt_status read_entry(reader *r, int depth, tt_node **entry)
 {
     tt_node *key = NULL;
-    if (r->event.type == YAML_SCALAR_EVENT && r->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE)
-        TT_TRY(tt_check_typed_key((const char *)r->event.data.scalar.value,
-                                  place_at(r, r->event.start_mark), r->error));
+    const yaml_event_t *event = &r->event;
+    if (event->type == YAML_SCALAR_EVENT && event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE) {
+        const tt_cursor name = {(char *)event->data.scalar.value, place_at(r, event->start_mark)};
+        TT_TRY(tt_check_lookalikes(TT_YAML_KEY, name, strlen(name.at), r->error));
+    }
     TT_TRY(read_node(r, depth, &key));
     if (!*key->text)
         return tt_fail_at(r->error, key->place, "a key must be a name");
@@ -276,6 +296,31 @@ static tt_status read_stream(reader *r, tt_node **root)
     return TT_OK;
 }
 
+/* A copy that ends in NUL, to free(). libyaml reads UTF-16 itself, but the cursor cannot. What does
+ * not convert is left as it is, for libyaml to find the fault in. */
+static char *copy_as_utf8(const tt_yaml_source *source, size_t *length)
+{
+    char *in = (char *)source->bytes;
+    size_t left = source->length;
+    size_t room = 2 * left;
+    char *copy = malloc(room + 1);
+    if (!copy)
+        return NULL;
+    char *out = copy;
+    if (left >= 2 && (memcmp(in, "\xff\xfe", 2) == 0 || memcmp(in, "\xfe\xff", 2) == 0)) {
+        iconv_t decoder = iconv_open("UTF-8", "UTF-16");
+        if ((intptr_t)decoder != -1) {
+            iconv(decoder, &in, &left, &out, &room);
+            iconv_close(decoder);
+        }
+    }
+    if (left > 0)
+        out = mempcpy(copy, source->bytes, source->length);
+    *out = '\0';
+    *length = (size_t)(out - copy);
+    return copy;
+}
+
 tt_status tt_yaml_parse(const tt_yaml_source *source, tt_arena *arena, tt_node **root,
                         tt_error *error)
 {
@@ -283,13 +328,18 @@ tt_status tt_yaml_parse(const tt_yaml_source *source, tt_arena *arena, tt_node *
         return tt_fail_at(error, (tt_place){.file = source->name},
                           "larger than the limit of 1 MiB");
     reader r = {.source = source, .arena = arena, .error = error};
-    r.cursor = tt_cursor_start(source->name, source->bytes, source->length);
-    if (!yaml_parser_initialize(&r.parser))
+    r.text = copy_as_utf8(source, &r.length);
+    if (!r.text || !yaml_parser_initialize(&r.parser)) {
+        free(r.text);
         return tt_fail_memory(error);
-    yaml_parser_set_input_string(&r.parser, (const unsigned char *)source->bytes, source->length);
+    }
+    const bool has_mark = strncmp(r.text, "\ufeff", 3) == 0;
+    r.start = r.cursor = (tt_cursor){has_mark ? r.text + 3 : r.text, {source->name, 1, 1}};
+    yaml_parser_set_input_string(&r.parser, (const unsigned char *)r.text, r.length);
     const tt_status status = read_stream(&r, root);
     yaml_event_delete(&r.event);
     yaml_parser_delete(&r.parser);
+    free(r.text);
     return status;
 }
 

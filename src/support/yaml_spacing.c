@@ -3,75 +3,58 @@
 #include <string.h>
 
 #define SPACES " \t\r\n"
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
-static char peek(const tt_cursor *cursor)
+static bool is_space(char c)
 {
-    return (char)(cursor->at < cursor->end ? *cursor->at : '\0');
-}
-
-static bool sees_space(const tt_cursor *cursor)
-{
-    return peek(cursor) && strchr(SPACES, peek(cursor));
+    return c && strchr(SPACES, c);
 }
 
 /* Of CRLF, only the second byte. */
-static bool sees_line_end(const tt_cursor *cursor)
+static bool is_line_end(const char *at)
 {
-    const bool before_feed = cursor->end - cursor->at > 1 && cursor->at[1] == '\n';
-    return peek(cursor) == '\n' || (peek(cursor) == '\r' && !before_feed);
+    return *at == '\n' || (*at == '\r' && at[1] != '\n');
 }
 
-/* By one byte. */
-static void advance(tt_cursor *cursor)
+void tt_cursor_advance(tt_cursor *cursor)
 {
-    const bool ends_line = sees_line_end(cursor);
-    cursor->at++;
-    if (ends_line) {
-        cursor->place.line++;
-        cursor->place.column = 1;
-    } else if (!tt_continues_character(peek(cursor))) {
-        cursor->place.column++;
-    }
-}
-
-tt_cursor tt_cursor_start(const char *name, const char *bytes, size_t length)
-{
-    const size_t mark = strlen(BYTE_ORDER_MARK);
-    const bool marked = length >= mark && memcmp(bytes, BYTE_ORDER_MARK, mark) == 0;
-    return (tt_cursor){marked ? bytes + mark : bytes, bytes + length, {name, 1, 1}};
+    const bool ends_line = is_line_end(cursor->at++);
+    tt_place *place = &cursor->place;
+    if (place->column == 0)
+        return;
+    place->line += ends_line;
+    place->column = ends_line ? 1 : place->column + !tt_continues_character(*cursor->at);
 }
 
 void tt_cursor_seek(tt_cursor *cursor, tt_place place)
 {
-    while (cursor->at < cursor->end &&
+    while (*cursor->at &&
            (cursor->place.line < place.line ||
             (cursor->place.line == place.line && cursor->place.column < place.column)))
-        advance(cursor);
+        tt_cursor_advance(cursor);
 }
 
 bool tt_cursor_respace(tt_cursor cursor, const char *text, tt_text *spaced, tt_place *start)
 {
-    const char opening = peek(&cursor);
+    const char opening = *cursor.at;
     if (opening == '|' || opening == '>')
         tt_cursor_seek(&cursor, (tt_place){.line = cursor.place.line + 1});
     else if (opening == '\'' || opening == '"')
-        advance(&cursor);
-    while (sees_space(&cursor))
-        advance(&cursor);
+        tt_cursor_advance(&cursor);
+    while (is_space(*cursor.at))
+        tt_cursor_advance(&cursor);
     *start = cursor.place;
 
     for (text += strspn(text, SPACES); *text; text += 1 + strspn(text + 1, SPACES)) {
-        for (; sees_space(&cursor); advance(&cursor))
-            tt_text_add_bytes(spaced, sees_line_end(&cursor) ? "\n" : cursor.at, 1);
-        if (peek(&cursor) != *text)
+        for (; is_space(*cursor.at); tt_cursor_advance(&cursor))
+            tt_text_add_bytes(spaced, is_line_end(cursor.at) ? "\n" : cursor.at, 1);
+        if (*cursor.at != *text)
             return false;
         tt_text_add_bytes(spaced, text, 1);
-        advance(&cursor);
+        tt_cursor_advance(&cursor);
         /* Single quotes hold a prime as two. */
-        if (opening == '\'' && *text == '\'' && peek(&cursor) == '\'') {
+        if (opening == '\'' && *text == '\'' && *cursor.at == '\'') {
             tt_text_add_bytes(spaced, " ", 1);
-            advance(&cursor);
+            tt_cursor_advance(&cursor);
         }
     }
     return true;

@@ -5,14 +5,14 @@
 
 #include "support/text.h"
 
-/* A position in a source, which only moves forwards. */
+/* A position in UTF-8 that ends in NUL. A place with no column stays as it is. */
 typedef struct tt_cursor {
-    const char *at, *end;
+    const char *at;
     tt_place place;
 } tt_cursor;
 
-tt_cursor tt_cursor_start(const char *name, const char *bytes, size_t length);
-void tt_cursor_seek(tt_cursor *cursor, tt_place place);
+void tt_cursor_advance(tt_cursor *cursor);              /* by one byte */
+void tt_cursor_seek(tt_cursor *cursor, tt_place place); /* only forwards */
 
 /* With the cursor at the start of a scalar that reads as `text`, adds that text as the source
  * spaces it, and tells where it begins. False if the two differ by more than space, as after an

@@ -2,17 +2,19 @@
 #ifndef TT_SUPPORT_YAML_TYPING_H
 #define TT_SUPPORT_YAML_TYPING_H
 
-#include "support/yaml_node.h"
+#include "support/yaml_spacing.h"
 
-/* For text with no quotes, which begins at `place`. A value may hold any character, but not where
- * it passes for indentation, a quote, a list's dash, or the space round a colon or a comment. */
-tt_status tt_check_typed_key(const char *text, tt_place place, tt_error *error);
-tt_status tt_check_typed_value(const char *text, tt_place place, tt_error *error);
+/* Text with no quotes, by what it may not hold. */
+typedef enum tt_yaml_part {
+    TT_YAML_KEY,     /* any lookalike */
+    TT_YAML_VALUE,   /* one that passes for a quote, or for a space that YAML gives a meaning */
+    TT_YAML_BAD_LINE /* one that may be the cause of a syntax error */
+} tt_yaml_part;
+
+/* Fails, naming it, at the first such character in the `length` bytes from the cursor. */
+tt_status tt_check_lookalikes(tt_yaml_part part, tt_cursor cursor, size_t length, tt_error *error);
 
 /* The text's length without the spaces and invisible characters at its end. */
 size_t tt_visible_length(const char *text);
-
-/* Fails if one of them may have caused a syntax error at this line, which counts from 1. */
-tt_status tt_check_typed_lines(const tt_yaml_source *source, uint64_t line, tt_error *error);
 
 #endif

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <uchar.h>
 
 #define PLAN "\nstep: 0.1\nduration: 1\n"
 #define MODEL(lines) "model:\n  coordinates: [x]\n  " lines PLAN
@@ -65,7 +66,7 @@ TEST(what_cannot_be_seen_at_the_end_of_a_value_is_dropped)
 TEST(a_pasted_character_is_named_where_it_is)
 {
     const refusal refusals[] = {
-        {"model:\n  coordinates: [a,\u00a0b]", "study:2:19: a no-break space; use a plain one"},
+        {"model:\n  coordinates: [a,\u00a0b]", "study:2:19: a no-break space; write a plain space"},
         {MODEL("parameters: {g:\u00a01}"), "study:3:18: a no-break space"},
         {MODEL("parameters: {g: 1,\u202fc: 2}"), "study:3:21: a narrow no-break space"},
         {MODEL("define:\n  \u00a0\u00a0T: x"), "study:4:3: a no-break space"},
@@ -78,7 +79,7 @@ TEST(a_pasted_character_is_named_where_it_is)
         {MODEL("lagrangian: x'^2 - x\u00b2"), "write a power with ^"},
         {MODEL("lagrangian: x'^2 - \u221ax"), "write sqrt(x)"},
         {MODEL("lagrangian: x'^2 - \u03c0*x"), "write pi"},
-        {MODEL("lagrangian: x\u00b4^2"), "not an accent; write a straight '"},
+        {MODEL("lagrangian: x\u00b4^2"), "not an accent; write '"},
         {MODEL("forces: {x: \u201cmax(x, 0)\u201d}"), "study:3:15: a curly quote"},
         {"model: \u2018top\u2019", "study:1:8: a curly quote"},
         {"model\uff1atop" PLAN, "study:1:6: a full-width colon"},
@@ -103,6 +104,16 @@ TEST(a_mistyped_list_is_never_taken_for_a_difference)
     tt_design *design = design_of(TOP "values:\n  g: (-1\n    - 2)\n  l: 5\n    - 2");
     assert_true(value_of(design, "g")->constant == -3 && value_of(design, "l")->constant == 3);
     tt_design_free(design);
+}
+
+TEST(a_study_in_utf16_is_checked_as_one_in_utf8)
+{
+    static const char16_t text[] = u"\ufeff" TOP "values:\n  g:\n    -1\n    -2";
+    write_bytes("s.yaml", (const char *)text, sizeof text - sizeof *text);
+    tt_study *study = NULL;
+    assert_ok(tt_study_load("s.yaml", &study, &test_error));
+    check_study_refused(study, "s.yaml:6:5: each item of a list begins with");
+    tt_study_free(study);
 }
 
 TEST(a_greek_name_can_be_recorded_and_a_null_one_stored)
@@ -155,6 +166,7 @@ int main(void)
         cmocka_unit_test(what_cannot_be_seen_at_the_end_of_a_value_is_dropped),
         cmocka_unit_test(a_pasted_character_is_named_where_it_is),
         cmocka_unit_test(a_mistyped_list_is_never_taken_for_a_difference),
+        scratch_test(a_study_in_utf16_is_checked_as_one_in_utf8),
         cmocka_unit_test(a_greek_name_can_be_recorded_and_a_null_one_stored),
         scratch_test(files_from_windows_in_a_folder_with_spaces_and_accents),
     };

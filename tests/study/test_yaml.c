@@ -125,6 +125,23 @@ TEST(quoted_text_reads_back)
     tt_text_free(&yaml);
 }
 
+/* Checkpoints hold a hash of this text. */
+TEST(quoted_text_is_one_line_with_its_letters_unescaped)
+{
+    tt_text text = {0};
+    tt_text yaml = {0};
+    for (int i = 0; i < 100; i++)
+        tt_text_add(&text, " θ'^2 \u2212 é\u00a0/ #: ");
+    tt_yaml_quote(&yaml, text.data);
+    assert_int_equal(yaml.length, text.length + 2);
+    assert_memory_equal(yaml.data + 1, text.data, text.length);
+    yaml.length = 0;
+    tt_yaml_quote(&yaml, "a\"b\\");
+    assert_string_equal(yaml.data, "\"a\\\"b\\\\\"");
+    tt_text_free(&yaml);
+    tt_text_free(&text);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -133,6 +150,7 @@ int main(void)
         cmocka_unit_test(limits_are_exact),
         scratch_test(files_that_hold_no_study),
         cmocka_unit_test(quoted_text_reads_back),
+        cmocka_unit_test(quoted_text_is_one_line_with_its_letters_unescaped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
