@@ -2,6 +2,8 @@
  */
 #include "study/draft.h"
 
+#include <string.h>
+
 static tt_status read_ignored(tt_design *design, const tt_node *ignore, tt_error *error)
 {
     if (ignore->kind == TT_NODE_MAPPING)
@@ -20,15 +22,53 @@ static tt_status read_ignored(tt_design *design, const tt_node *ignore, tt_error
     return TT_OK;
 }
 
-static tt_status read_table(tt_draft *draft, const tt_node *table, tt_error *error)
+static tt_status read_decimal(const tt_node *decimal, tt_table_format *format, tt_error *error)
+{
+    if (strcmp(decimal->text, ".") != 0 && strcmp(decimal->text, ",") != 0)
+        return tt_fail_at(error, decimal->place, "decimal must be \".\" or \",\", in quotes");
+    format->decimal = *decimal->text;
+    return TT_OK;
+}
+
+static tt_status read_encoding(tt_draft *draft, const tt_node *encoding, tt_table_format *format,
+                               tt_error *error)
+{
+    TT_TRY(tt_require_text(encoding, "encoding", "a name such as windows-1251", error));
+    /* A stored result may have been made on a system that knows more of them. */
+    if (!draft->stored && !tt_is_encoding(encoding->text))
+        return tt_fail_at(error, encoding->place,
+                          "unknown encoding '%s'; write a name that `iconv -l` lists, such as "
+                          "utf-8, windows-1251 or shift_jis",
+                          encoding->text);
+    format->encoding = tt_arena_print(&draft->design->arena, "%s", encoding->text);
+    return format->encoding ? TT_OK : tt_fail_memory(error);
+}
+
+/* The long form of `table`. */
+static tt_status read_table_keys(tt_draft *draft, const tt_node *table, const tt_node **file,
+                                 tt_table_format *format, tt_error *error)
+{
+    static const char *const keys[] = {"file", "decimal", "encoding", NULL};
+    const tt_node *decimal = tt_node_find(table, "decimal");
+    const tt_node *encoding = tt_node_find(table, "encoding");
+    TT_TRY(tt_check_keys(table, "table", keys, error));
+    TT_TRY(tt_require_key(table, "table", "file", file, error));
+    if (decimal)
+        TT_TRY(read_decimal(decimal, format, error));
+    return tt_is_given(encoding) ? read_encoding(draft, encoding, format, error) : TT_OK;
+}
+
+static tt_status read_table(tt_draft *draft, const tt_node *file, tt_table_format format,
+                            tt_error *error)
 {
     tt_design *design = draft->design;
     const tt_table_request request = {
-        .path = tt_draft_path(draft, table),
-        .named_at = table->place,
+        .path = tt_draft_path(draft, file),
+        .named_at = file->place,
         .model = design->model,
         .ignored = design->ignored,
         .ignored_count = design->ignored_count,
+        .format = format,
     };
     if (!request.path)
         return tt_fail_memory(error);
@@ -59,7 +99,7 @@ static tt_status wrap_arrays(tt_draft *draft, tt_error *error)
     return tt_table_wrap(&shape, columns, &design->table, error);
 }
 
-static tt_status restore_shape(tt_draft *draft, tt_error *error)
+static tt_status restore_shape(tt_draft *draft, tt_table_format format, tt_error *error)
 {
     size_t *inputs = NULL;
     size_t count = 0;
@@ -70,7 +110,7 @@ static tt_status restore_shape(tt_draft *draft, tt_error *error)
     if (draft->stored->rows == 0)
         return TT_OK;
     const tt_table_shape shape = {
-        .rows = draft->stored->rows, .column_count = count, .inputs = inputs};
+        .rows = draft->stored->rows, .column_count = count, .inputs = inputs, .format = format};
     return tt_table_wrap(&shape, NULL, &draft->design->table, error);
 }
 
@@ -101,26 +141,31 @@ tt_status tt_draft_rows(tt_draft *draft, tt_error *error)
     tt_design *design = draft->design;
     const tt_node *table = tt_draft_key(draft, "table");
     const tt_node *ignore = tt_draft_key(draft, "ignore");
+    const tt_node *file = table;
+    tt_table_format format = {0};
     tt_place named_at = {.file = draft->study->file};
     if (tt_is_given(ignore))
         TT_TRY(read_ignored(design, ignore, error));
     if (tt_is_given(table)) {
-        named_at = table->place;
-        TT_TRY(tt_require_text(table, "table", "the path of a file", error));
+        if (table->kind == TT_NODE_MAPPING)
+            TT_TRY(read_table_keys(draft, table, &file, &format, error));
+        named_at = file->place;
+        TT_TRY(
+            tt_require_text(file, file == table ? "table" : "file", "the path of a file", error));
         if (draft->study->arrays)
             return tt_fail_at(error, named_at,
                               "a study cannot have both a table and arrays; set 'table' to nothing "
                               "to leave it out");
-        design->table_path = tt_arena_print(&design->arena, "%s", table->text);
+        design->table_path = tt_arena_print(&design->arena, "%s", file->text);
         if (!design->table_path)
             return tt_fail_memory(error);
     }
 
     if (draft->stored)
-        TT_TRY(restore_shape(draft, error));
+        TT_TRY(restore_shape(draft, format, error));
     else if (draft->study->arrays)
         TT_TRY(wrap_arrays(draft, error));
     else if (tt_is_given(table))
-        TT_TRY(read_table(draft, table, error));
+        TT_TRY(read_table(draft, file, format, error));
     return design->table ? take_columns(draft, named_at, error) : TT_OK;
 }

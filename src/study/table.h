@@ -8,12 +8,19 @@
 
 typedef struct tt_table tt_table;
 
+/* What the study says of the file. What it leaves out is found from the file itself. */
+typedef struct tt_table_format {
+    char decimal;         /* '.', ',' or 0 */
+    const char *encoding; /* a name that iconv knows, or NULL; it must outlive the table */
+} tt_table_format;
+
 typedef struct tt_table_shape {
     uint64_t rows;
     size_t column_count;
     const size_t *inputs; /* for each column of numbers, its index among the model's inputs */
     size_t text_count;
     const char *const *text_names; /* columns carried along as text: "label", "notes", ... */
+    tt_table_format format;
 } tt_table_shape;
 
 typedef struct tt_table_request {
@@ -22,7 +29,10 @@ typedef struct tt_table_request {
     const tt_model *model;
     const char *const *ignored; /* headers to pass over */
     size_t ignored_count;
+    tt_table_format format;
 } tt_table_request;
+
+bool tt_is_encoding(const char *name);
 
 tt_status tt_table_read(const tt_table_request *request, tt_table **table, tt_error *error);
 
@@ -35,6 +45,10 @@ tt_status tt_table_wrap(const tt_table_shape *shape, const double *const *arrays
 tt_status tt_table_add_text(tt_table *table, const char *name, const char *text, tt_error *error);
 
 const tt_table_shape *tt_table_shape_of(const tt_table *table);
+
+/* What had to be assumed to read the file, and the key that settles it. NULL if nothing had to be,
+ * or if the table is NULL. */
+const char *tt_table_warning(const tt_table *table);
 
 /* The next two may be called from several threads at once. */
 

@@ -64,7 +64,8 @@ bool fuzz_one(const char *bytes, size_t count)
     static const tt_model model = {
         .name = "toy", .inputs = inputs, .input_count = TT_COUNT(inputs)};
     static const char *const ignored[] = {"operator", "cost [EUR]"};
-    const tt_table_request request = {"t.csv", {0}, &model, ignored, TT_COUNT(ignored)};
+    const tt_table_request request = {
+        "t.csv", {0}, &model, ignored, .ignored_count = TT_COUNT(ignored)};
     fuzz_write(request.path, bytes, count);
     tt_table *table = NULL;
     tt_error error;

@@ -16,12 +16,21 @@ tt_table_request request_for(const char *path)
 {
     static const tt_model model = {.name = "toy", .inputs = inputs, .input_count = INPUTS};
     static const char *const ignored[] = {"operator", "L", "cost [EUR]"};
-    return (tt_table_request){path, {"study.yaml", 3, 8}, &model, ignored, TT_COUNT(ignored)};
+    return (tt_table_request){
+        path, {"study.yaml", 3, 8}, &model, ignored, .ignored_count = TT_COUNT(ignored)};
 }
 
 tt_status read_path(const char *path, tt_table **table)
 {
     const tt_table_request request = request_for(path);
+    return tt_table_read(&request, table, &test_error);
+}
+
+tt_status read_as(tt_table_format format, const char *text, tt_table **table)
+{
+    write_file("t.csv", text);
+    tt_table_request request = request_for("t.csv");
+    request.format = format;
     return tt_table_read(&request, table, &test_error);
 }
 

@@ -23,7 +23,8 @@ enum {
 tt_table_request request_for(const char *path);
 tt_status read_path(const char *path, tt_table **table);
 
-/* Writes t.csv and reads it. */
+/* Each writes t.csv and reads it. */
+tt_status read_as(tt_table_format format, const char *text, tt_table **table);
 tt_table *table_of(const char *text);
 
 double number_at(const tt_table *table, uint64_t row, size_t input);

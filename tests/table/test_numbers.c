@@ -71,11 +71,11 @@ TEST(any_cell_may_settle_the_decimal_mark)
     assert_readings(readings, TT_COUNT(readings));
 }
 
-TEST(doubt_is_refused)
+TEST(ambiguity_is_refused)
 {
     const refusal refusals[] = {
         {"l;m\n1;2\n3;1,234\n", "t.csv:3:2: '1,234' is ambiguous"},
-        {"m\n-1,234\n", "write -1234 if it marks thousands, or -1,2340 if decimals"},
+        {"m\n-1,234\n", "decimal: \".\"}` reads it as -1234, and `decimal: \",\"` as -1.234"},
         {"l,m\n1.234,\"1,234\"\n", "t.csv:2:2: '1,234' is ambiguous"},
         {"m;notes;operator\n1,234;0,5;0,5\n", "t.csv:2:1: '1,234' is ambiguous"},
         {"l;m\n1.234;2\n3;0,5\n", "t.csv:2:1: '1.234' is ambiguous"},
@@ -84,6 +84,52 @@ TEST(doubt_is_refused)
         {"m\n1e999\n", "t.csv:2:1: '1e999' under 'm' is too large"},
     };
     assert_each_refused(refusals, TT_COUNT(refusals));
+}
+
+TEST(the_study_may_give_the_decimal_mark)
+{
+    const struct {
+        char decimal;
+        reading reading;
+    } cases[] = {
+        {',', {"m;l\n1.200;2\n", 1200}},     {'.', {"m;l\n1.200;2\n", 1.2}},
+        {',', {"m;l\n1,234;2\n", 1.234}},    {'.', {"m;l\n1,234;2\n", 1234}},
+        {',', {"m;l\n-1.234;0,5\n", -1234}}, {',', {"m\n1.234.567,5\n", 1234567.5}},
+    };
+    tt_table *table = NULL;
+    for (size_t i = 0; i < TT_COUNT(cases); i++) {
+        assert_ok(
+            read_as((tt_table_format){.decimal = cases[i].decimal}, cases[i].reading.text, &table));
+        assert_same_bits(number_at(table, 0, MASS), cases[i].reading.first);
+        assert_null(tt_table_warning(table));
+        tt_table_free(table);
+    }
+    assert_fails(read_as((tt_table_format){.decimal = ','}, "m;l\n1,5;0.500\n", &table),
+                 TT_INPUT_ERROR,
+                 "t.csv:2:2: '0.500' under 'l' is written for a decimal point, but the study has "
+                 "`decimal: \",\"`");
+}
+
+TEST(a_point_that_may_mark_thousands_is_warned_of)
+{
+    const char *const ambiguous[] = {"m;l\n900;1\n1.200;1\n", "m\tl\n900\t1\n1.200\t1\n",
+                                     "m\n900\n1.200\n"};
+    for (size_t i = 0; i < TT_COUNT(ambiguous); i++) {
+        tt_table *table = table_of(ambiguous[i]);
+        assert_same_bits(number_at(table, 1, MASS), 1.2);
+        assert_non_null(tt_table_warning(table));
+        assert_contains(tt_table_warning(table),
+                        "t.csv:3:1: '1.200' was read with a decimal point");
+        assert_contains(tt_table_warning(table), "decimal: \",\"}` reads it as 1200");
+        tt_table_free(table);
+    }
+    const char *const clear[] = {"m,l\n1.200,1\n", "m;l\n1.200;0.5\n", "m;l\n1.200;1.000,5\n",
+                                 "m;l\n1;2\n"};
+    for (size_t i = 0; i < TT_COUNT(clear); i++) {
+        tt_table *table = table_of(clear[i]);
+        assert_null(tt_table_warning(table));
+        tt_table_free(table);
+    }
 }
 
 TEST(units_are_converted)
@@ -139,7 +185,9 @@ int main(void)
         scratch_test(spellings),
         scratch_test(what_is_not_a_number),
         scratch_test(any_cell_may_settle_the_decimal_mark),
-        scratch_test(doubt_is_refused),
+        scratch_test(ambiguity_is_refused),
+        scratch_test(the_study_may_give_the_decimal_mark),
+        scratch_test(a_point_that_may_mark_thousands_is_warned_of),
         scratch_test(units_are_converted),
         scratch_test(units_must_fit),
     };

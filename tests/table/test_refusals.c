@@ -80,7 +80,10 @@ TEST(not_text)
         {"PK\x03\x04\x14", "t.csv: this is a workbook (.xlsx, .ods)"},
         {"\xd0\xcf\x11\xe0\xa1", "t.csv: this is a workbook (.xls)"},
         {"\x89HDF\r\n\x1a\n", "t.csv:2: this is binary data, or text with a control code (0x1a)"},
-        {"m,label\n1,\x81\n", "t.csv:2: this line is not valid UTF-8, UTF-16 or Windows-1252"},
+        {"m,label\n1,\x81\n", "t.csv:2: this line is not valid WINDOWS-1252"},
+        {"m,label\n1,\x81\n", "`table: {file: ..., encoding: "},
+        {"\xef\xbb\xbfm,label\n1,a\n2,\xe9\n", "t.csv:3: this line is not valid UTF-8"},
+        {"\xef\xbb\xbfm,label\n1,\xf4\x90\x80\x80\n", "t.csv:2: this line is not valid UTF-8"},
         {"\xff\xfem", "t.csv:1: this line is not valid"},
     };
     assert_each_refused(refusals, TT_COUNT(refusals));

@@ -8,14 +8,14 @@
 static const char *const text_names[] = {"label", "name", "case", "id", "notes"};
 
 typedef struct heading {
-    tt_span whole, name, unit;
-    tt_role role;
+    tt_substring whole, name, unit;
+    tt_column_kind kind;
     size_t index; /* among the model's inputs, or in text_names */
 } heading;
 
 /* ---- One header ---- */
 
-static heading split(tt_span header)
+static heading split(tt_substring header)
 {
     heading parts = {.whole = header, .name = header, .unit = {"", 0}};
     if (header.length == 0)
@@ -24,53 +24,53 @@ static heading split(tt_span header)
     const char *open = memchr(header.start, *last == ']' ? '[' : '(', header.length);
     if (open && (*last == ']' || *last == ')')) {
         parts.name.length = (size_t)(open - header.start);
-        parts.unit = tt_span_trim((tt_span){open + 1, (size_t)(last - open - 1)});
+        parts.unit = tt_trim((tt_substring){open + 1, (size_t)(last - open - 1)});
     }
     /* NumPy's savetxt writes its header as a comment. */
-    if (parts.name.length > 1 && tt_skip(&parts.name.start, "#"))
+    if (parts.name.length > 1 && tt_consume(&parts.name.start, "#"))
         parts.name.length--;
-    parts.name = tt_span_trim(parts.name);
+    parts.name = tt_trim(parts.name);
     return parts;
 }
 
-static void match(const tt_table_request *request, bool (*same)(tt_span, const char *),
+static void match(const tt_table_request *request, bool (*same)(tt_substring, const char *),
                   heading *parts)
 {
     for (size_t i = 0; i < request->ignored_count; i++) {
         if (same(parts->whole, request->ignored[i]) || same(parts->name, request->ignored[i])) {
-            parts->role = TT_COLUMN_IGNORED;
+            parts->kind = TT_COLUMN_IGNORED;
             return;
         }
     }
     for (size_t i = 0; i < request->model->input_count; i++) {
         if (same(parts->name, request->model->inputs[i].label.name)) {
-            parts->role =
-                parts->role == TT_COLUMN_UNKNOWN ? TT_COLUMN_NUMBERS : TT_COLUMN_AMBIGUOUS;
+            parts->kind =
+                parts->kind == TT_COLUMN_UNKNOWN ? TT_COLUMN_NUMBERS : TT_COLUMN_AMBIGUOUS;
             parts->index = i;
         }
     }
-    for (size_t i = 0; parts->role == TT_COLUMN_UNKNOWN && i < TT_COUNT(text_names); i++) {
+    for (size_t i = 0; parts->kind == TT_COLUMN_UNKNOWN && i < TT_COUNT(text_names); i++) {
         if (same(parts->name, text_names[i])) {
-            parts->role = TT_COLUMN_TEXT;
+            parts->kind = TT_COLUMN_TEXT;
             parts->index = i;
         }
     }
 }
 
-static heading identify(const tt_table_request *request, tt_span header)
+static heading identify(const tt_table_request *request, tt_substring header)
 {
     heading parts = split(header);
-    match(request, tt_span_is, &parts);
-    if (parts.role == TT_COLUMN_UNKNOWN)
-        match(request, tt_span_is_in_any_case, &parts);
-    if (parts.role == TT_COLUMN_UNKNOWN && header.length == 0)
-        parts.role = TT_COLUMN_UNNAMED;
+    match(request, tt_equals, &parts);
+    if (parts.kind == TT_COLUMN_UNKNOWN)
+        match(request, tt_equals_in_any_case, &parts);
+    if (parts.kind == TT_COLUMN_UNKNOWN && header.length == 0)
+        parts.kind = TT_COLUMN_UNNAMED;
     return parts;
 }
 
-tt_role tt_column_role(const tt_table_request *request, tt_span header)
+tt_column_kind tt_header_kind(const tt_table_request *request, tt_substring header)
 {
-    return identify(request, header).role;
+    return identify(request, header).kind;
 }
 
 static tt_status fail_unknown(const tt_model *model, const heading *parts, tt_place place,
@@ -96,11 +96,11 @@ static tt_status fail_unknown(const tt_model *model, const heading *parts, tt_pl
 }
 
 static tt_status make_column(const tt_model *model, const heading *parts, tt_place place,
-                             tt_arena *arena, tt_column *column, tt_error *error)
+                             tt_arena *arena, tt_table_column *column, tt_error *error)
 {
-    column->role = parts->role;
+    column->kind = parts->kind;
     column->header = parts->whole.start;
-    switch (parts->role) {
+    switch (parts->kind) {
     case TT_COLUMN_UNKNOWN:
         return fail_unknown(model, parts, place, arena, error);
     case TT_COLUMN_AMBIGUOUS:
@@ -110,8 +110,8 @@ static tt_status make_column(const tt_model *model, const heading *parts, tt_pla
                           column->header, model->inputs[parts->index].label.name);
     case TT_COLUMN_NUMBERS:
         column->name = model->inputs[parts->index].label.name;
-        return tt_scale_find(parts->unit, &model->inputs[parts->index].label, place, &column->scale,
-                             error);
+        return tt_unit_factor_find(parts->unit, &model->inputs[parts->index].label, place,
+                                   &column->scale, error);
     case TT_COLUMN_TEXT:
         column->name = text_names[parts->index];
         return TT_OK;
@@ -122,10 +122,10 @@ static tt_status make_column(const tt_model *model, const heading *parts, tt_pla
 
 /* ---- The row of them ---- */
 
-static tt_status check_not_repeated(const tt_column *columns, size_t index, tt_place place,
+static tt_status check_not_repeated(const tt_table_column *columns, size_t index, tt_place place,
                                     tt_error *error)
 {
-    const tt_column *column = &columns[index];
+    const tt_table_column *column = &columns[index];
     for (size_t i = 0; column->name && i < index; i++)
         if (columns[i].name == column->name)
             return tt_fail_at(error, place,
@@ -138,33 +138,33 @@ static tt_status check_not_repeated(const tt_column *columns, size_t index, tt_p
     return TT_OK;
 }
 
-tt_status tt_columns_read(const tt_table_request *request, const tt_rows *rows, tt_arena *arena,
-                          tt_columns *columns, tt_error *error)
+tt_status tt_table_columns_read(const tt_table_request *request, const tt_row_reader *rows,
+                                tt_arena *arena, tt_table_columns *columns, tt_error *error)
 {
     char *headers = tt_arena_alloc(arena, rows->cells.length + 1, 1);
-    tt_column *each = tt_arena_alloc(arena, rows->filled, sizeof *each);
+    tt_table_column *each = tt_arena_alloc(arena, rows->filled, sizeof *each);
     size_t *inputs = tt_arena_alloc(arena, rows->filled, sizeof *inputs);
     const char **names = tt_arena_alloc(arena, rows->filled, sizeof *names);
     if (!headers || !each || !inputs || !names)
         return tt_fail_memory(error);
     memcpy(headers, rows->cells.data, rows->cells.length);
 
-    tt_table_shape shape = {.inputs = inputs, .text_names = names};
-    tt_span header = tt_span_of(headers);
+    tt_table_shape shape = {.inputs = inputs, .text_names = names, .format = request->format};
+    tt_substring header = tt_substring_of(headers);
     for (size_t i = 0; i < rows->filled; i++, header = tt_next_cell(header)) {
         const heading parts = identify(request, header);
-        const tt_place place = tt_rows_place(rows, i);
+        const tt_place place = tt_cell_place(rows, i);
         TT_TRY(make_column(request->model, &parts, place, arena, &each[i], error));
         TT_TRY(check_not_repeated(each, i, place, error));
-        if (parts.role == TT_COLUMN_NUMBERS)
+        if (parts.kind == TT_COLUMN_NUMBERS)
             inputs[shape.column_count++] = parts.index;
-        if (parts.role == TT_COLUMN_TEXT)
+        if (parts.kind == TT_COLUMN_TEXT)
             names[shape.text_count++] = each[i].name;
     }
     if (shape.column_count == 0)
-        return tt_fail_at(error, tt_rows_place(rows, 0),
+        return tt_fail_at(error, tt_cell_place(rows, 0),
                           "no column gives a value of %s, such as '%s'", request->model->name,
                           request->model->inputs[0].label.name);
-    *columns = (tt_columns){each, rows->filled, rows->count, shape};
+    *columns = (tt_table_columns){each, rows->filled, rows->count, shape};
     return TT_OK;
 }

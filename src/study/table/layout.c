@@ -16,23 +16,23 @@ enum {
 
 /* A row under one separator. */
 typedef struct candidate {
-    tt_layout layout; /* line 0 for none */
-    size_t inputs;    /* cells that name one */
-    size_t known;     /* cells that name anything, inputs included */
+    tt_table_layout layout; /* line 0 for none */
+    size_t inputs;          /* cells that name one */
+    size_t known;           /* cells that name anything, inputs included */
     size_t numbers;
     size_t unknown; /* the other cells that are not empty */
 } candidate;
 
-static candidate weigh(const tt_table_request *request, const tt_rows *rows)
+static candidate classify(const tt_table_request *request, const tt_row_reader *rows)
 {
     candidate row = {.layout = {rows->line, rows->separator}, .unknown = rows->fault != NULL};
-    tt_span cell = tt_first_cell(rows);
+    tt_substring cell = tt_first_cell(rows);
     for (size_t i = 0; i < rows->filled; i++, cell = tt_next_cell(cell)) {
         if (cell.length == 0)
             continue;
-        const tt_role role = tt_column_role(request, cell);
-        row.inputs += role == TT_COLUMN_NUMBERS;
-        if (role != TT_COLUMN_UNKNOWN)
+        const tt_column_kind kind = tt_header_kind(request, cell);
+        row.inputs += kind == TT_COLUMN_NUMBERS;
+        if (kind != TT_COLUMN_UNKNOWN)
             row.known++;
         else if (tt_is_numeral(cell))
             row.numbers++;
@@ -43,28 +43,28 @@ static candidate weigh(const tt_table_request *request, const tt_rows *rows)
 }
 
 /* A blank row, split in the wrong way. */
-static bool is_only_separators(const tt_rows *rows)
+static bool is_only_separators(const tt_row_reader *rows)
 {
-    const tt_span cell = tt_first_cell(rows);
+    const tt_substring cell = tt_first_cell(rows);
     return !rows->fault && rows->count == 1 && strspn(cell.start, SEPARATORS) == cell.length;
 }
 
-static size_t count_strangers(const candidate *row)
+static size_t count_unrecognized(const candidate *row)
 {
     return row->unknown + row->numbers;
 }
 
-static bool is_flawless(const candidate *row)
+static bool is_valid_header(const candidate *row)
 {
-    return row->inputs > 0 && count_strangers(row) == 0;
+    return row->inputs > 0 && count_unrecognized(row) == 0;
 }
 
 static bool is_better(const candidate *row, const candidate *best)
 {
     if (row->layout.header_line == 0 || best->layout.header_line == 0)
         return best->layout.header_line == 0;
-    if (is_flawless(row) != is_flawless(best))
-        return is_flawless(row);
+    if (is_valid_header(row) != is_valid_header(best))
+        return is_valid_header(row);
     if ((row->inputs > 0) != (best->inputs > 0))
         return row->inputs > 0;
     if (row->known != best->known)
@@ -72,8 +72,8 @@ static bool is_better(const candidate *row, const candidate *best)
     if (row->inputs > 0)
         return false;
     /* Neither will do, so the choice is only of which to complain about. */
-    if (count_strangers(row) != count_strangers(best))
-        return count_strangers(row) > count_strangers(best);
+    if (count_unrecognized(row) != count_unrecognized(best))
+        return count_unrecognized(row) > count_unrecognized(best);
     return row->layout.separator == best->layout.separator;
 }
 
@@ -87,19 +87,19 @@ static bool has_reached_members(const candidate *row, const candidate *best)
 }
 
 /* Brings `last_line` down to the line where members begin. */
-static tt_status search(const tt_table_request *request, tt_rows *rows, tt_layout from,
+static tt_status search(const tt_table_request *request, tt_row_reader *rows, tt_table_layout from,
                         candidate *best, uint64_t *last_line, tt_error *error)
 {
     *best = (candidate){0};
-    TT_TRY(tt_rows_seek(rows, from.header_line, from.separator, error));
+    TT_TRY(tt_row_reader_seek(rows, from.header_line, from.separator, error));
     bool after_lone_number = false;
     for (int i = 0; i <= MOST_TITLES; i++) {
-        TT_TRY(tt_rows_next(rows, error));
-        if (tt_rows_ended(rows) || rows->line > *last_line)
+        TT_TRY(tt_row_reader_next(rows, error));
+        if (tt_row_reader_ended(rows) || rows->line > *last_line)
             break;
         if (is_only_separators(rows))
             continue;
-        const candidate row = weigh(request, rows);
+        const candidate row = classify(request, rows);
         const bool may_be_header =
             row.numbers == 0 || row.inputs > best->inputs || best->layout.header_line == 0;
         if (may_be_header && is_better(&row, best))
@@ -112,14 +112,14 @@ static tt_status search(const tt_table_request *request, tt_rows *rows, tt_layou
     return TT_OK;
 }
 
-/* Excel takes a first line such as sep=; to name the separator. Answers it, or 0. */
-static char declared_separator(tt_span line)
+/* Excel takes a first line such as sep=; to name the separator. Returns it, or 0. */
+static char declared_separator(tt_substring line)
 {
     const char *text = line.start;
     if (line.length < sizeof "sep=;")
         return 0;
-    tt_skip(&text, "\"");
-    if (!tt_span_is_in_any_case((tt_span){text, 4}, "sep="))
+    tt_consume(&text, "\"");
+    if (!tt_equals_in_any_case((tt_substring){text, 4}, "sep="))
         return 0;
     const char separator = text[4];
     if (separator == '\n' || separator == '"' || (unsigned char)separator >= 0x80)
@@ -127,8 +127,8 @@ static char declared_separator(tt_span line)
     return separator;
 }
 
-tt_status tt_layout_find(const tt_table_request *request, tt_rows *rows, tt_layout *layout,
-                         tt_error *error)
+tt_status tt_table_layout_find(const tt_table_request *request, tt_row_reader *rows,
+                               tt_table_layout *layout, tt_error *error)
 {
     TT_TRY(tt_lines_seek(rows->lines, 1, error));
     TT_TRY(tt_lines_next(rows->lines, error));
@@ -138,7 +138,7 @@ tt_status tt_layout_find(const tt_table_request *request, tt_rows *rows, tt_layo
     candidate found[sizeof SEPARATORS - 1] = {0};
     uint64_t last_line = UINT64_MAX;
     for (size_t i = 0; separators[i]; i++) {
-        const tt_layout from = {*declared ? 2 : 1, separators[i]};
+        const tt_table_layout from = {*declared ? 2 : 1, separators[i]};
         TT_TRY(search(request, rows, from, &found[i], &last_line, error));
     }
     candidate best = {0};

@@ -7,13 +7,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* A byte of Windows-1252 becomes at most three of UTF-8, and nothing else grows more. */
-#define DECODED_SIZE (3 * TT_LONGEST_ROW)
+enum {
+    BLOCK_SIZE = 1 << 16
+};
 
-static const char *const encoding_names[] = {
-    [TT_UTF_8_OR_WINDOWS] = "WINDOWS-1252",
-    [TT_UTF_16_LITTLE] = "UTF-16LE",
-    [TT_UTF_16_BIG] = "UTF-16BE",
+struct tt_line_buffers {
+    char raw[BLOCK_SIZE];
+    char decoded[BLOCK_SIZE];
+    char line[TT_LONGEST_ROW];
 };
 
 static const struct {
@@ -29,6 +30,87 @@ static tt_status fail_to_read(const tt_lines *lines, tt_error *error)
 {
     return tt_fail(error, TT_SYSTEM_ERROR, "cannot read the table %s: %s", lines->place.file,
                    strerror(errno));
+}
+
+/* ---- Reading ---- */
+
+/* Converts more of the file. False at its end, and at bytes that cannot be converted. */
+static bool decode_block(tt_lines *lines)
+{
+    char *raw = lines->buffers->raw;
+    char *out = lines->buffers->decoded;
+    char *in = NULL;
+    size_t room = BLOCK_SIZE;
+    lines->next = out;
+    while (out == lines->next && in != raw) {
+        in = raw;
+        lines->undecoded +=
+            fread(raw + lines->undecoded, 1, BLOCK_SIZE - lines->undecoded, lines->file);
+        /* With no input, iconv gives up any character that it was holding back. */
+        iconv(lines->decoder, lines->undecoded ? &in : NULL, &lines->undecoded, &out, &room);
+        memmove(raw, in, lines->undecoded);
+    }
+    lines->end = out;
+    return lines->next < lines->end;
+}
+
+static int next_byte(tt_lines *lines)
+{
+    return lines->next < lines->end || decode_block(lines) ? (unsigned char)*lines->next++ : EOF;
+}
+
+static tt_status fail_to_decode(tt_lines *lines, tt_error *error)
+{
+    lines->invalid = true;
+    return tt_fail_at(
+        error, lines->place,
+        "this line is not valid %s; save the table as CSV in UTF-8, or " TT_NAME_THE_ENCODING,
+        lines->encoding.name);
+}
+
+tt_status tt_lines_next(tt_lines *lines, tt_error *error)
+{
+    char *line = lines->buffers->line;
+    size_t length = 0;
+    lines->place.line++;
+    int byte = next_byte(lines);
+    if (byte == '\n' && lines->after_return)
+        byte = next_byte(lines);
+    for (; byte != EOF && byte != '\n' && byte != '\r'; byte = next_byte(lines)) {
+        if (byte < ' ' && (byte < '\t' || byte > '\r'))
+            return tt_fail_at(error, lines->place,
+                              "this is binary data, or text with a control code (0x%02x) in it; "
+                              "save the table as CSV in UTF-8",
+                              (unsigned)byte);
+        /* glibc lets through code points past Unicode's last, which is f4 8f bf bf. */
+        if (byte > 0xf4 || (byte > 0x8f && length > 0 && line[length - 1] == '\xf4'))
+            return fail_to_decode(lines, error);
+        if (length + 1 == TT_LONGEST_ROW)
+            return tt_fail_at(error, lines->place, "this line is longer than 1 MiB");
+        line[length++] = (char)byte;
+    }
+    if (byte == EOF && ferror(lines->file))
+        return fail_to_read(lines, error);
+    if (byte == EOF && lines->undecoded > 0)
+        return fail_to_decode(lines, error);
+    lines->after_return = byte == '\r';
+    line[length] = '\n';
+    lines->line = (tt_substring){line, byte == EOF && length == 0 ? 0 : length + 1};
+    return TT_OK;
+}
+
+tt_status tt_lines_seek(tt_lines *lines, uint64_t line, tt_error *error)
+{
+    if (fseek(lines->file, 0, SEEK_SET) != 0)
+        return fail_to_read(lines, error);
+    iconv(lines->decoder, NULL, NULL, NULL, NULL);
+    lines->undecoded = lines->place.line = 0;
+    lines->after_return = lines->invalid = false;
+    if (decode_block(lines) && lines->end - lines->next >= 3)
+        tt_consume(&lines->next, "\ufeff");
+    while (lines->place.line + 1 < line)
+        TT_TRY(tt_lines_next(lines, error));
+    return TT_OK;
 }
 
 /* ---- Opening ---- */
@@ -58,48 +140,53 @@ static tt_status open_file(tt_lines *lines, tt_place named_at, tt_error *error)
     return TT_OK;
 }
 
-/* A table is mostly ASCII, which in UTF-16 has a zero in every other byte. */
-static tt_encoding encoding_by_zeros(const char *head, size_t count)
+static tt_status start_decoding(tt_lines *lines, tt_encoding encoding, tt_error *error)
 {
-    size_t zeros[2] = {0, 0};
-    for (size_t i = 0; i < count; i++)
-        zeros[i % 2] += head[i] == '\0';
-    if (zeros[1] > count / 8 && zeros[1] > zeros[0])
-        return TT_UTF_16_LITTLE;
-    return zeros[0] > count / 8 ? TT_UTF_16_BIG : TT_UTF_8_OR_WINDOWS;
+    iconv_t decoder = iconv_open("UTF-8", encoding.name);
+    if ((intptr_t)decoder == -1)
+        return tt_fail_at(error, (tt_place){.file = lines->place.file},
+                          "this system cannot convert %s text; save the table as CSV in UTF-8, "
+                          "or " TT_NAME_THE_ENCODING,
+                          encoding.name);
+    if (lines->decoder)
+        iconv_close(lines->decoder);
+    lines->decoder = decoder;
+    lines->encoding = encoding;
+    return tt_lines_seek(lines, 1, error);
 }
 
-static tt_status find_encoding(tt_lines *lines, tt_error *error)
+/* Any other fault is left for the reading proper to report. */
+static bool decodes_to_the_end(tt_lines *lines)
 {
-    char head[1024] = {0};
-    const size_t count = fread(head, 1, sizeof head - 1, lines->file);
+    while (tt_lines_next(lines, NULL) == TT_OK && lines->line.length > 0)
+        continue;
+    return !lines->invalid;
+}
+
+tt_status tt_lines_open(tt_lines *lines, const tt_table_request *request, tt_error *error)
+{
+    *lines = (tt_lines){.place = {.file = request->path}};
+    TT_TRY(open_file(lines, request->named_at, error));
+    lines->buffers = calloc(1, sizeof *lines->buffers);
+    if (!lines->buffers)
+        return tt_fail_memory(error);
+    const char *head = lines->buffers->raw;
+    const size_t count = fread(lines->buffers->raw, 1, BLOCK_SIZE, lines->file);
     if (ferror(lines->file))
         return fail_to_read(lines, error);
-    const char *text = head;
     for (size_t i = 0; i < TT_COUNT(other_formats); i++)
-        if (tt_skip(&text, other_formats[i].signature))
+        if (tt_consume(&head, other_formats[i].signature))
             return tt_fail_at(error, lines->place, "this is %s, not text; save the table as CSV",
                               other_formats[i].kind);
-    if (tt_skip(&text, "\xff\xfe"))
-        lines->encoding = TT_UTF_16_LITTLE;
-    else if (tt_skip(&text, "\xfe\xff"))
-        lines->encoding = TT_UTF_16_BIG;
-    else if (!tt_skip(&text, "\xef\xbb\xbf"))
-        lines->encoding = encoding_by_zeros(head, count);
-    lines->start = text - head;
-    return TT_OK;
-}
 
-tt_status tt_lines_open(tt_lines *lines, const char *path, tt_place named_at, tt_error *error)
-{
-    *lines = (tt_lines){.place = {.file = path}};
-    TT_TRY(open_file(lines, named_at, error));
-    TT_TRY(find_encoding(lines, error));
-    lines->raw = malloc(TT_LONGEST_ROW + 1);
-    lines->decoded = malloc(DECODED_SIZE + 1);
-    if (!lines->raw || !lines->decoded)
-        return tt_fail_memory(error);
-    return tt_lines_seek(lines, 1, error);
+    const tt_encoding encoding = tt_encoding_of(request->format.encoding, head, count);
+    /* Other text is almost never valid UTF-8 by chance, but uchardet misses it in a short file. */
+    if (encoding.guessed) {
+        TT_TRY(start_decoding(lines, (tt_encoding){.name = "UTF-8"}, error));
+        if (decodes_to_the_end(lines))
+            return tt_lines_seek(lines, 1, error);
+    }
+    return start_decoding(lines, encoding, error);
 }
 
 void tt_lines_close(tt_lines *lines)
@@ -108,126 +195,5 @@ void tt_lines_close(tt_lines *lines)
         fclose(lines->file);
     if (lines->decoder)
         iconv_close(lines->decoder);
-    if (lines->utf8_check)
-        iconv_close(lines->utf8_check);
-    free(lines->raw);
-    free(lines->decoded);
-}
-
-/* ---- Decoding ---- */
-
-/* Converters are opened on first need, so that plain ASCII asks nothing of the system. */
-static tt_status open_converter(iconv_t *converter, const char *to, const char *from,
-                                tt_error *error)
-{
-    if (*converter)
-        return TT_OK;
-    iconv_t opened = iconv_open(to, from);
-    if ((intptr_t)opened == -1)
-        return tt_fail(error, TT_SYSTEM_ERROR, "this system cannot convert %s text to %s: %s", from,
-                       to, strerror(errno));
-    *converter = opened;
-    return TT_OK;
-}
-
-/* From `raw` to `decoded`. The length changes only on success. */
-static bool convert(tt_lines *lines, iconv_t converter, size_t *length)
-{
-    char *in = lines->raw;
-    char *out = lines->decoded;
-    size_t left = *length;
-    size_t room = DECODED_SIZE;
-    if (iconv(converter, &in, &left, &out, &room) == (size_t)-1)
-        return false;
-    *length = DECODED_SIZE - room;
-    return true;
-}
-
-static void set_line(tt_lines *lines, char *text, size_t length)
-{
-    text[length] = '\n';
-    lines->line = (tt_span){text, length + 1};
-}
-
-static tt_status decode(tt_lines *lines, size_t length, tt_error *error)
-{
-    if (lines->encoding == TT_UTF_8_OR_WINDOWS) {
-        /* Going to UTF-16 also catches code points past Unicode's last, which glibc lets by. */
-        TT_TRY(open_converter(&lines->utf8_check, "UTF-16LE", "UTF-8", error));
-        size_t wide_length = length;
-        if (convert(lines, lines->utf8_check, &wide_length)) {
-            set_line(lines, lines->raw, length);
-            return TT_OK;
-        }
-    }
-    TT_TRY(open_converter(&lines->decoder, "UTF-8", encoding_names[lines->encoding], error));
-    if (!convert(lines, lines->decoder, &length))
-        return tt_fail_at(error, lines->place,
-                          "this line is not valid UTF-8, UTF-16 or Windows-1252; save the table as "
-                          "CSV in UTF-8");
-    set_line(lines, lines->decoded, length);
-    return TT_OK;
-}
-
-/* ---- Reading ---- */
-
-/* Adds a byte, or two of UTF-16, to `raw` at `*length`, and answers their value or EOF. */
-static int read_unit(tt_lines *lines, size_t *length)
-{
-    const int first = getc_unlocked(lines->file);
-    if (first == EOF)
-        return EOF;
-    lines->raw[(*length)++] = (char)first;
-    if (lines->encoding == TT_UTF_8_OR_WINDOWS)
-        return first;
-    const int second = getc_unlocked(lines->file);
-    if (second == EOF)
-        return 0xfffd; /* half a character, which decoding will refuse */
-    lines->raw[(*length)++] = (char)second;
-    return lines->encoding == TT_UTF_16_BIG ? first << 8 | second : second << 8 | first;
-}
-
-tt_status tt_lines_next(tt_lines *lines, tt_error *error)
-{
-    lines->place.line++;
-    size_t length = 0;
-    size_t end = 0;
-    int unit = read_unit(lines, &end);
-    if (unit == '\n' && lines->after_return) {
-        end = 0;
-        unit = read_unit(lines, &end);
-    }
-    bool plain = lines->encoding == TT_UTF_8_OR_WINDOWS;
-    for (; unit != EOF && unit != '\n' && unit != '\r'; unit = read_unit(lines, &end)) {
-        if (unit < ' ' && (unit < '\t' || unit > '\r'))
-            return tt_fail_at(error, lines->place,
-                              "this is binary data, or text with a control code (0x%02x) in it; "
-                              "save the table as CSV in UTF-8",
-                              (unsigned)unit);
-        if (end >= TT_LONGEST_ROW)
-            return tt_fail_at(error, lines->place, "this line is longer than 1 MiB");
-        plain &= unit < 0x80;
-        length = end;
-    }
-    lines->after_return = unit == '\r';
-    if (unit == EOF && ferror(lines->file))
-        return fail_to_read(lines, error);
-    if (unit == EOF && length == 0)
-        lines->line = (tt_span){lines->raw, 0};
-    else if (plain)
-        set_line(lines, lines->raw, length);
-    else
-        return decode(lines, length, error);
-    return TT_OK;
-}
-
-tt_status tt_lines_seek(tt_lines *lines, uint64_t line, tt_error *error)
-{
-    if (fseek(lines->file, lines->start, SEEK_SET) != 0)
-        return fail_to_read(lines, error);
-    lines->after_return = false;
-    lines->place.line = 0;
-    while (lines->place.line + 1 < line)
-        TT_TRY(tt_lines_next(lines, error));
-    return TT_OK;
+    free(lines->buffers);
 }

@@ -2,8 +2,9 @@
 #ifndef TT_STUDY_TABLE_LINES_H
 #define TT_STUDY_TABLE_LINES_H
 
-#include "study/table/spelling.h"
-#include "support/error.h"
+#include "study/table.h"
+#include "study/table/encoding.h"
+#include "study/table/substring.h"
 
 #include <iconv.h>
 
@@ -15,27 +16,25 @@
 #define TT_LONGEST_ROW ((size_t)1 << 20)
 #endif
 
-typedef enum tt_encoding {
-    TT_UTF_8_OR_WINDOWS, /* Windows-1252 for each line that is not UTF-8 */
-    TT_UTF_16_LITTLE,
-    TT_UTF_16_BIG
-} tt_encoding;
+#define TT_NAME_THE_ENCODING \
+    "name its encoding in the study, as in `table: {file: ..., encoding: windows-1250}`"
 
 typedef struct tt_lines {
-    tt_span line;   /* ends in '\n'; empty at the end of the file */
-    tt_place place; /* of that line */
+    tt_substring line; /* ends in '\n'; empty at the end of the file */
+    tt_place place;    /* of that line */
+    tt_encoding encoding;
 
     FILE *file;
-    tt_encoding encoding;
-    long start; /* of the text, after any byte-order mark */
+    iconv_t decoder; /* or NULL */
+    struct tt_line_buffers *buffers;
+    size_t undecoded;       /* bytes that have been read but not converted */
+    const char *next, *end; /* of the converted text that is in no line yet */
     bool after_return;
-    char *raw, *decoded;
-    iconv_t decoder;    /* from the encoding, or NULL */
-    iconv_t utf8_check; /* fails on what is not UTF-8; or NULL */
+    bool invalid; /* reading failed at bytes that the encoding does not allow */
 } tt_lines;
 
 /* Close the lines even if this fails. */
-tt_status tt_lines_open(tt_lines *lines, const char *path, tt_place named_at, tt_error *error);
+tt_status tt_lines_open(tt_lines *lines, const tt_table_request *request, tt_error *error);
 
 tt_status tt_lines_next(tt_lines *lines, tt_error *error);
 

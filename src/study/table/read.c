@@ -6,9 +6,9 @@
 
 typedef struct reader {
     tt_lines lines;
-    tt_rows rows;
-    tt_layout layout;
-    tt_columns columns;
+    tt_row_reader rows;
+    tt_table_layout layout;
+    tt_table_columns columns;
     tt_notation notation;
     double *numbers;    /* of the latest row */
     const char **texts; /* likewise */
@@ -20,8 +20,8 @@ typedef struct reader {
 
 static tt_status fail_too_wide(const reader *in, tt_error *error)
 {
-    const tt_rows *rows = &in->rows;
-    return tt_fail_at(error, tt_rows_place(rows, in->columns.count),
+    const tt_row_reader *rows = &in->rows;
+    return tt_fail_at(error, tt_cell_place(rows, in->columns.count),
                       "this row has %zu cells, but the header ends at column %zu, '%s'%s",
                       rows->count, in->columns.count,
                       in->columns.each[in->columns.count - 1].header,
@@ -35,21 +35,21 @@ static bool may_hold_split_number(const reader *in)
     if (in->rows.separator != ',' || in->rows.count <= in->columns.width)
         return false;
     bool pushed = false;
-    tt_span cell = tt_first_cell(&in->rows);
+    tt_substring cell = tt_first_cell(&in->rows);
     for (size_t i = 1; i < in->columns.count; i++) {
         cell = tt_next_cell(cell);
-        pushed |= in->columns.each[i - 1].role == TT_COLUMN_NUMBERS && tt_is_numeral(cell);
-        pushed &= in->columns.each[i].role != TT_COLUMN_NUMBERS;
+        pushed |= in->columns.each[i - 1].kind == TT_COLUMN_NUMBERS && tt_is_numeral(cell);
+        pushed &= in->columns.each[i].kind != TT_COLUMN_NUMBERS;
     }
     return pushed;
 }
 
 static tt_status check_width(const reader *in, tt_error *error)
 {
-    const tt_rows *rows = &in->rows;
-    const tt_columns *columns = &in->columns;
+    const tt_row_reader *rows = &in->rows;
+    const tt_table_columns *columns = &in->columns;
     if (rows->count < columns->count)
-        return tt_fail_at(error, tt_rows_place(rows, rows->count),
+        return tt_fail_at(error, tt_cell_place(rows, rows->count),
                           "this row has no cell under '%s': it has %zu, and the header has %zu",
                           columns->each[rows->count].header, rows->count, columns->count);
     if (rows->filled > columns->count || may_hold_split_number(in))
@@ -58,47 +58,47 @@ static tt_status check_width(const reader *in, tt_error *error)
 }
 
 /* A sheet's row of sums would otherwise pass for one more member. */
-static tt_status check_not_totals(const tt_rows *rows, tt_error *error)
+static tt_status check_not_totals(const tt_row_reader *rows, tt_error *error)
 {
     static const char *const words[] = {"total", "totals", "grand total", "sum"};
-    const tt_span cell = tt_first_cell(rows);
+    const tt_substring cell = tt_first_cell(rows);
     for (size_t i = 0; i < TT_COUNT(words); i++)
-        if (tt_span_is_in_any_case(cell, words[i]))
-            return tt_fail_at(error, tt_rows_place(rows, 0),
+        if (tt_equals_in_any_case(cell, words[i]))
+            return tt_fail_at(error, tt_cell_place(rows, 0),
                               "'%s' looks like a row of totals; remove it, or rename it if it is a "
                               "member",
                               cell.start);
     return TT_OK;
 }
 
-static tt_status read_number(reader *in, size_t index, tt_span cell, double *number,
+static tt_status read_number(reader *in, size_t index, tt_substring cell, double *number,
                              tt_error *error)
 {
-    const tt_column *column = &in->columns.each[index];
-    const tt_place place = tt_rows_place(&in->rows, index);
+    const tt_table_column *column = &in->columns.each[index];
+    const tt_place place = tt_cell_place(&in->rows, index);
     if (cell.length == 0)
         return tt_fail_at(error, place, "the cell under '%s' is empty", column->header);
     TT_TRY(tt_numeral_read(&in->notation, cell, place, column->header, number, error));
-    *number = tt_scale_apply(column->scale, *number);
+    *number = tt_unit_factor_apply(column->scale, *number);
     return TT_OK;
 }
 
 static tt_status keep_row(reader *in, tt_error *error)
 {
-    TT_TRY(tt_rows_check(&in->rows, error));
+    TT_TRY(tt_row_reader_check(&in->rows, error));
     TT_TRY(check_not_totals(&in->rows, error));
     TT_TRY(check_width(in, error));
     double *number = in->numbers;
     const char **text = in->texts;
-    tt_span cell = tt_first_cell(&in->rows);
+    tt_substring cell = tt_first_cell(&in->rows);
     for (size_t i = 0; i < in->columns.count; i++, cell = tt_next_cell(cell)) {
-        const tt_role role = in->columns.each[i].role;
-        if (role == TT_COLUMN_NUMBERS)
+        const tt_column_kind kind = in->columns.each[i].kind;
+        if (kind == TT_COLUMN_NUMBERS)
             TT_TRY(read_number(in, i, cell, number++, error));
-        else if (role == TT_COLUMN_TEXT)
+        else if (kind == TT_COLUMN_TEXT)
             *text++ = cell.start;
-        else if (role == TT_COLUMN_UNNAMED && cell.length > 0)
-            return tt_fail_at(error, tt_rows_place(&in->rows, i),
+        else if (kind == TT_COLUMN_UNNAMED && cell.length > 0)
+            return tt_fail_at(error, tt_cell_place(&in->rows, i),
                               "'%s' is in a column with no header; give it one, such as 'id', or "
                               "list \"\" under `ignore:` in the study",
                               cell.start);
@@ -110,16 +110,16 @@ static tt_status keep_row(reader *in, tt_error *error)
 
 static tt_status go_to_header(reader *in, tt_error *error)
 {
-    TT_TRY(tt_rows_seek(&in->rows, in->layout.header_line, in->layout.separator, error));
-    TT_TRY(tt_rows_next(&in->rows, error));
-    return tt_rows_check(&in->rows, error);
+    TT_TRY(tt_row_reader_seek(&in->rows, in->layout.header_line, in->layout.separator, error));
+    TT_TRY(tt_row_reader_next(&in->rows, error));
+    return tt_row_reader_check(&in->rows, error);
 }
 
 static tt_status read_header(reader *in, const tt_table_request *request, tt_error *error)
 {
-    TT_TRY(tt_layout_find(request, &in->rows, &in->layout, error));
+    TT_TRY(tt_table_layout_find(request, &in->rows, &in->layout, error));
     TT_TRY(go_to_header(in, error));
-    TT_TRY(tt_columns_read(request, &in->rows, &in->arena, &in->columns, error));
+    TT_TRY(tt_table_columns_read(request, &in->rows, &in->arena, &in->columns, error));
     in->numbers = tt_arena_alloc(&in->arena, in->columns.shape.column_count, sizeof *in->numbers);
     in->texts = tt_arena_alloc(&in->arena, in->columns.shape.text_count, sizeof *in->texts);
     return in->numbers && in->texts ? TT_OK : tt_fail_memory(error);
@@ -132,37 +132,62 @@ static tt_status read_members(reader *in, tt_error *error)
     in->table = NULL;
     TT_TRY(tt_table_begin(&in->columns.shape, &in->table, error));
     TT_TRY(go_to_header(in, error));
-    const tt_place header = tt_rows_place(&in->rows, 0);
-    TT_TRY(tt_rows_next(&in->rows, error));
-    if (tt_rows_ended(&in->rows))
+    const tt_place header = tt_cell_place(&in->rows, 0);
+    TT_TRY(tt_row_reader_next(&in->rows, error));
+    if (tt_row_reader_ended(&in->rows))
         return tt_fail_at(error, header, "the table has no rows below this header");
-    while (!tt_rows_ended(&in->rows)) {
+    while (!tt_row_reader_ended(&in->rows)) {
         TT_TRY(keep_row(in, error));
-        TT_TRY(tt_rows_next(&in->rows, error));
+        TT_TRY(tt_row_reader_next(&in->rows, error));
     }
-    return tt_notation_settle(&in->notation, error);
+    return TT_OK;
+}
+
+/* Reads the members again if the file turns out to group thousands, since the cell that shows
+ * 1,234 to be over a thousand may be the last. */
+static tt_status resolve_notation(reader *in, tt_error *error)
+{
+    TT_TRY(tt_notation_resolve(&in->notation, error));
+    return in->notation.grouping ? read_members(in, error) : TT_OK;
+}
+
+static tt_status warn_of_assumptions(reader *in, tt_error *error)
+{
+    tt_error warning;
+    /* Where a comma is the decimal mark, spreadsheets separate cells with something else. */
+    if (in->layout.separator != ',' && tt_notation_assumes_points(&in->notation, &warning))
+        TT_TRY(tt_table_warn(in->table, &warning, error));
+    /* A wrong guess cannot change a number without making it an error. */
+    if (!in->lines.encoding.guessed || in->columns.shape.text_count == 0)
+        return TT_OK;
+    tt_error_write(
+        &warning, (tt_place){.file = in->lines.place.file},
+        "this is not UTF-8, and was read as %s; if its text comes out wrong, " TT_NAME_THE_ENCODING,
+        in->lines.encoding.name);
+    return tt_table_warn(in->table, &warning, error);
 }
 
 static tt_status read_file(reader *in, const tt_table_request *request, tt_error *error)
 {
-    TT_TRY(tt_lines_open(&in->lines, request->path, request->named_at, error));
+    TT_TRY(tt_lines_open(&in->lines, request, error));
     TT_TRY(read_header(in, request, error));
     TT_TRY(read_members(in, error));
-    /* The cell that shows 1,234 to be over a thousand may be the last in the file. */
-    if (in->notation.grouping)
-        TT_TRY(read_members(in, error));
+    if (!request->format.decimal)
+        TT_TRY(resolve_notation(in, error));
+    TT_TRY(warn_of_assumptions(in, error));
     return tt_table_finish(in->table, error);
 }
 
 tt_status tt_table_read(const tt_table_request *request, tt_table **table, tt_error *error)
 {
-    reader in = {.rows = {.lines = &in.lines}};
+    reader in = {.rows = {.lines = &in.lines},
+                 .notation = tt_notation_start(request->format.decimal)};
     const tt_status status = read_file(&in, request, error);
     if (status == TT_OK)
         *table = in.table;
     else
         tt_table_free(in.table);
-    tt_rows_free(&in.rows);
+    tt_row_reader_free(&in.rows);
     tt_lines_close(&in.lines);
     tt_arena_free(&in.arena);
     return status;

@@ -2,8 +2,8 @@
 
 static void end_cell(void *bytes, size_t count, void *context)
 {
-    tt_rows *rows = context;
-    const tt_span cell = tt_span_trim((tt_span){bytes, count});
+    tt_row_reader *rows = context;
+    const tt_substring cell = tt_trim((tt_substring){bytes, count});
     tt_text_add_bytes(&rows->cells, cell.start, cell.length);
     tt_text_add_bytes(&rows->cells, "", 1);
     rows->count++;
@@ -13,7 +13,7 @@ static void end_cell(void *bytes, size_t count, void *context)
 
 static void end_row(__attribute__((unused)) int terminator, void *context)
 {
-    tt_rows *rows = context;
+    tt_row_reader *rows = context;
     rows->complete = true;
 }
 
@@ -29,7 +29,7 @@ enum {
     STRICT = LENIENT | CSV_STRICT
 };
 
-static void reset_parser(tt_rows *rows)
+static void reset_parser(tt_row_reader *rows)
 {
     csv_free(&rows->parser);
     csv_init(&rows->parser, STRICT);
@@ -39,13 +39,13 @@ static void reset_parser(tt_rows *rows)
         csv_set_space_func(&rows->parser, is_space);
 }
 
-static size_t parse(tt_rows *rows, const char *bytes, size_t count, unsigned char options)
+static size_t parse(tt_row_reader *rows, const char *bytes, size_t count, unsigned char options)
 {
     csv_set_opts(&rows->parser, options);
     return csv_parse(&rows->parser, bytes, count, end_cell, end_row, rows);
 }
 
-static tt_status parse_line(tt_rows *rows, tt_span line, tt_error *error)
+static tt_status parse_line(tt_row_reader *rows, tt_substring line, tt_error *error)
 {
     for (size_t done = 0;; done++) {
         done += parse(rows, line.start + done, line.length - done, STRICT);
@@ -65,14 +65,14 @@ static tt_status parse_line(tt_rows *rows, tt_span line, tt_error *error)
 }
 
 /* Leaves the row incomplete at the end of the file, and after a fault. */
-static tt_status read_row(tt_rows *rows, tt_error *error)
+static tt_status read_row(tt_row_reader *rows, tt_error *error)
 {
     rows->line = rows->lines->place.line + 1;
     rows->cells.length = rows->count = rows->filled = 0;
     rows->complete = false;
     for (size_t size = 0; !rows->complete && !rows->fault; size += rows->lines->line.length) {
         TT_TRY(tt_lines_next(rows->lines, error));
-        const tt_span line = rows->lines->line;
+        const tt_substring line = rows->lines->line;
         if (line.length == 0 && size == 0)
             break;
         if (line.length == 0)
@@ -85,14 +85,14 @@ static tt_status read_row(tt_rows *rows, tt_error *error)
     return TT_OK;
 }
 
-tt_status tt_rows_seek(tt_rows *rows, uint64_t line, char separator, tt_error *error)
+tt_status tt_row_reader_seek(tt_row_reader *rows, uint64_t line, char separator, tt_error *error)
 {
     rows->separator = separator;
     reset_parser(rows);
     return tt_lines_seek(rows->lines, line, error);
 }
 
-tt_status tt_rows_next(tt_rows *rows, tt_error *error)
+tt_status tt_row_reader_next(tt_row_reader *rows, tt_error *error)
 {
     if (rows->fault)
         reset_parser(rows);
@@ -103,14 +103,14 @@ tt_status tt_rows_next(tt_rows *rows, tt_error *error)
     return TT_OK;
 }
 
-tt_status tt_rows_check(const tt_rows *rows, tt_error *error)
+tt_status tt_row_reader_check(const tt_row_reader *rows, tt_error *error)
 {
     if (!rows->fault)
         return TT_OK;
-    return tt_fail_at(error, tt_rows_place(rows, rows->count), "%s", rows->fault);
+    return tt_fail_at(error, tt_cell_place(rows, rows->count), "%s", rows->fault);
 }
 
-void tt_rows_free(tt_rows *rows)
+void tt_row_reader_free(tt_row_reader *rows)
 {
     csv_free(&rows->parser);
     tt_text_free(&rows->cells);

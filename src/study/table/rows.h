@@ -8,7 +8,7 @@
 #include <csv.h>
 
 /* Start from {.lines = ...}, and seek. */
-typedef struct tt_rows {
+typedef struct tt_row_reader {
     tt_lines *lines;
     char separator;
 
@@ -21,41 +21,41 @@ typedef struct tt_rows {
 
     struct csv_parser parser;
     bool complete;
-} tt_rows;
+} tt_row_reader;
 
 /* Makes the next row start at this line. */
-tt_status tt_rows_seek(tt_rows *rows, uint64_t line, char separator, tt_error *error);
+tt_status tt_row_reader_seek(tt_row_reader *rows, uint64_t line, char separator, tt_error *error);
 
 /* Passes over blank rows. A fault of quoting is left in the row, not reported, since the separator
  * may be a guess and the row a title. */
-tt_status tt_rows_next(tt_rows *rows, tt_error *error);
+tt_status tt_row_reader_next(tt_row_reader *rows, tt_error *error);
 
 /* Reports the latest row's fault, if it has one. */
-tt_status tt_rows_check(const tt_rows *rows, tt_error *error);
+tt_status tt_row_reader_check(const tt_row_reader *rows, tt_error *error);
 
-void tt_rows_free(tt_rows *rows);
+void tt_row_reader_free(tt_row_reader *rows);
 
-static inline bool tt_rows_ended(const tt_rows *rows)
+static inline bool tt_row_reader_ended(const tt_row_reader *rows)
 {
     return rows->filled == 0 && !rows->fault;
 }
 
 /* Of a cell of the latest row, counted from 0. */
-static inline tt_place tt_rows_place(const tt_rows *rows, size_t cell)
+static inline tt_place tt_cell_place(const tt_row_reader *rows, size_t cell)
 {
     return (tt_place){rows->lines->place.file, rows->line, cell + 1};
 }
 
 /* The latest row's first cell, and then each from the one before. */
-static inline tt_span tt_first_cell(const tt_rows *rows)
+static inline tt_substring tt_first_cell(const tt_row_reader *rows)
 {
-    return tt_span_of(rows->count > 0 ? rows->cells.data : "");
+    return tt_substring_of(rows->count > 0 ? rows->cells.data : "");
 }
 
 /* The cell after the last is empty. */
-static inline tt_span tt_next_cell(tt_span cell)
+static inline tt_substring tt_next_cell(tt_substring cell)
 {
-    return tt_span_of(cell.start + cell.length + 1);
+    return tt_substring_of(cell.start + cell.length + 1);
 }
 
 #endif

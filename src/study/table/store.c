@@ -10,6 +10,7 @@
 
 struct tt_table {
     tt_table_shape shape;
+    const char *warning;
     tt_arena arena;
 
     bool spooled;
@@ -58,6 +59,7 @@ static tt_table *create(const tt_table_shape *shape)
     tt_table *table = calloc(1, sizeof *table);
     if (!table)
         return NULL;
+    table->shape.format = shape->format;
     table->shape.column_count = shape->column_count;
     table->shape.inputs =
         copy(&table->arena, shape->inputs, shape->column_count, 0, sizeof *shape->inputs);
@@ -134,6 +136,19 @@ tt_status tt_table_finish(tt_table *table, tt_error *error)
     TT_TRY(tt_spool_finish(&table->text_starts, error));
     TT_TRY(tt_spool_finish(&table->texts, error));
     return tt_spool_finish(&table->numbers, error);
+}
+
+tt_status tt_table_warn(tt_table *table, const tt_error *warning, tt_error *error)
+{
+    table->warning = table->warning
+                         ? tt_arena_print(&table->arena, "%s. %s", table->warning, warning->message)
+                         : tt_arena_print(&table->arena, "%s", warning->message);
+    return table->warning ? TT_OK : tt_fail_memory(error);
+}
+
+const char *tt_table_warning(const tt_table *table)
+{
+    return table ? table->warning : NULL;
 }
 
 const tt_table_shape *tt_table_shape_of(const tt_table *table)

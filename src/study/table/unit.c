@@ -15,15 +15,15 @@ enum {
     DIMENSIONS
 };
 
-typedef struct measure {
-    tt_scale scale; /* to SI */
+typedef struct si_unit {
+    tt_unit_factor scale; /* to SI */
     int powers[DIMENSIONS];
-} measure;
+} si_unit;
 
 /* Headers may use any letter case, so there are none such as mg and mN, which that would change. */
 static const struct {
     const char *names[6];
-    measure measure;
+    si_unit value;
 } known[] = {
     {{"%"}, {{1, 100}, {0}}},
     {{"rad", "radian", "radians"}, {{1, 1}, {[ANGLE] = 1}}},
@@ -60,24 +60,24 @@ typedef enum letter_case {
     EXACT_SYMBOLS
 } letter_case;
 
-static bool is_spelt(tt_span word, const char *name, letter_case rule)
+static bool is_spelt(tt_substring word, const char *name, letter_case rule)
 {
     const bool exact = rule == EXACT_SYMBOLS && word.length <= 2;
-    return exact ? tt_span_is(word, name) : tt_span_is_in_any_case(word, name);
+    return exact ? tt_equals(word, name) : tt_equals_in_any_case(word, name);
 }
 
-/* Moves past a known name, and answers what it measures; NULL if there is none. */
-static const measure *take_name(const char **text, letter_case rule)
+/* Moves past a known name, and returns what it measures; NULL if there is none. */
+static const si_unit *take_name(const char **text, letter_case rule)
 {
     size_t letters = 0;
     while (is_letter((*text)[letters]))
         letters++;
     for (size_t i = 0; i < TT_COUNT(known); i++) {
         for (const char *const *name = known[i].names; *name; name++) {
-            if (letters > 0 ? is_spelt((tt_span){*text, letters}, *name, rule)
-                            : tt_skip(text, *name)) {
+            if (letters > 0 ? is_spelt((tt_substring){*text, letters}, *name, rule)
+                            : tt_consume(text, *name)) {
                 *text += letters;
-                return &known[i].measure;
+                return &known[i].value;
             }
         }
     }
@@ -89,14 +89,14 @@ static int take_power(const char **text)
 {
     static const char *const superscripts[] = {"\u00b9", "\u00b2", "\u00b3"};
     const char *after = *text;
-    if (!tt_skip(&after, "^"))
-        tt_skip(&after, "**");
-    const int sign = tt_skip_minus(&after) || tt_skip(&after, "\u207b") ? -1 : 1;
+    if (!tt_consume(&after, "^"))
+        tt_consume(&after, "**");
+    const int sign = tt_consume_like(&after, "-") || tt_consume(&after, "\u207b") ? -1 : 1;
     int power = 0;
     if (tt_is_digit(*after))
         power = *after++ - '0';
     for (int i = 0; power == 0 && i < (int)TT_COUNT(superscripts); i++)
-        if (tt_skip(&after, superscripts[i]))
+        if (tt_consume(&after, superscripts[i]))
             power = i + 1;
     if (power == 0 || tt_is_digit(*after))
         return 1;
@@ -104,7 +104,7 @@ static int take_power(const char **text)
     return sign * power;
 }
 
-static void multiply(measure *product, const measure *factor, int power)
+static void multiply(si_unit *product, const si_unit *factor, int power)
 {
     for (int i = 0; i < abs(power); i++) {
         product->scale.times *= power > 0 ? factor->scale.times : factor->scale.over;
@@ -114,28 +114,28 @@ static void multiply(measure *product, const measure *factor, int power)
         product->powers[i] += power * factor->powers[i];
 }
 
-static bool skip_joint(const char **text)
+static bool skip_product_sign(const char **text)
 {
-    return tt_skip_space(text) || tt_skip(text, "*") || tt_skip(text, ".") || tt_skip(text, "-") ||
-           tt_skip(text, "\u00b7") || tt_skip(text, "\u22c5");
+    return tt_consume_space(text) || tt_consume_like(text, "*") || tt_consume(text, ".") ||
+           tt_consume(text, "-");
 }
 
 /* A product of powers, in which all that follows a slash divides. A dash alone is a pure number. */
-static bool parse(tt_span unit, letter_case rule, measure *product)
+static bool parse(tt_substring unit, letter_case rule, si_unit *product)
 {
-    *product = (measure){.scale = {1, 1}};
+    *product = (si_unit){.scale = {1, 1}};
     const char *end = unit.start + unit.length;
     int side = 1;
     const char *text = unit.start;
-    if (tt_span_is(unit, "1"))
+    if (tt_equals(unit, "1"))
         return true;
-    if (tt_skip(&text, "1/"))
+    if (tt_consume(&text, "1/"))
         side = -1;
     while (text < end) {
-        if (tt_skip(&text, "/")) {
+        if (tt_consume(&text, "/")) {
             side = -1;
-        } else if (!skip_joint(&text)) {
-            const measure *factor = take_name(&text, rule);
+        } else if (!skip_product_sign(&text)) {
+            const si_unit *factor = take_name(&text, rule);
             if (!factor)
                 return false;
             multiply(product, factor, side * take_power(&text));
@@ -145,12 +145,12 @@ static bool parse(tt_span unit, letter_case rule, measure *product)
            product->scale.over > 0;
 }
 
-static tt_status find_scale_to_si(tt_span unit, const char *name, tt_place place, tt_scale *scale,
-                                  tt_error *error)
+static tt_status find_scale_to_si(tt_substring unit, const char *name, tt_place place,
+                                  tt_unit_factor *scale, tt_error *error)
 {
-    measure given;
+    si_unit given;
     /* A lone g may as well be the acceleration of gravity as the gram. */
-    if (tt_span_is(unit, "g") || !parse(unit, EXACT_SYMBOLS, &given))
+    if (tt_equals(unit, "g") || !parse(unit, EXACT_SYMBOLS, &given))
         return tt_fail_at(
             error, place,
             "cannot convert '%.*s' to SI; give the unit of %s under 'units:' in the model",
@@ -159,20 +159,20 @@ static tt_status find_scale_to_si(tt_span unit, const char *name, tt_place place
     return TT_OK;
 }
 
-tt_status tt_scale_find(tt_span unit, const tt_label *input, tt_place place, tt_scale *scale,
-                        tt_error *error)
+tt_status tt_unit_factor_find(tt_substring unit, const tt_label *input, tt_place place,
+                              tt_unit_factor *scale, tt_error *error)
 {
-    *scale = (tt_scale){1, 1};
-    if (unit.length == 0 || tt_span_is(unit, input->unit))
+    *scale = (tt_unit_factor){1, 1};
+    if (unit.length == 0 || tt_equals(unit, input->unit))
         return TT_OK;
     if (!*input->unit)
         return find_scale_to_si(unit, input->name, place, scale, error);
     const int length = (int)unit.length;
-    measure given, wanted;
+    si_unit given, wanted;
     if (!parse(unit, ANY_CASE, &given))
         return tt_fail_at(error, place, "unknown unit '%.*s'; %s is in %s", length, unit.start,
                           input->name, input->unit);
-    if (!parse(tt_span_of(input->unit), EXACT_SYMBOLS, &wanted) ||
+    if (!parse(tt_substring_of(input->unit), EXACT_SYMBOLS, &wanted) ||
         memcmp(given.powers, wanted.powers, sizeof given.powers) != 0)
         return tt_fail_at(error, place, "the unit '%.*s' does not fit %s, which is in %s", length,
                           unit.start, input->name, input->unit);
