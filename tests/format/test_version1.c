@@ -2,8 +2,8 @@
  * alone, and set beside what the command makes of them. */
 #include "../cli/command.h"
 #include "kernels/launch.h"
-#include "support/number.h"
 
+#include <jansson.h>
 #include <math.h>
 #include <netcdf.h>
 #include <stdlib.h>
@@ -15,6 +15,7 @@
 
 enum {
     MOST_VALUES = 4096,
+    MOST_NAMES = 64,
     MOST_GROUPS = 8
 };
 
@@ -72,35 +73,121 @@ static bool has_todays_arithmetic(int root)
 
 /* ---- show ---- */
 
-static void assert_shown(int group, const char *name)
+/* The names along a dimension. */
+typedef struct names {
+    size_t count;
+    char *at[MOST_NAMES];
+} names;
+
+static names names_of(int group, const char *dimension)
 {
-    const values stored = values_of(group, name);
-    for (size_t i = 0; i < stored.count; i++)
-        if (isfinite(stored.at[i]))
-            assert_contains(out, tt_number_text(stored.at[i]).text);
+    int id = 0;
+    NC(nc_inq_varid(group, dimension, &id));
+    names read = {.count = count_values(group, id)};
+    assert_in_range(read.count, 1, MOST_NAMES);
+    NC(nc_get_var_string(group, id, read.at));
+    return read;
 }
 
-static void check_statistics_shown(const char *path, const char *const *indices)
+static json_t *field(const json_t *object, const char *key)
 {
-    static const char *const names[] = {"mean", "mean_interval", "std", "min", "max", "quantiles"};
+    json_t *value = json_object_get(object, key);
+    if (!value)
+        FAIL("the JSON has no '%s'", key);
+    return value;
+}
+
+static json_t *shown(const char *path, int status)
+{
     char line[128];
     snprintf(line, sizeof line, "show %s --json", path);
-    assert_int_equal(command(line) % 3, 0);
-    const int root = open_result(path);
-    for (size_t i = 0; i < TT_COUNT(names); i++)
-        assert_shown(group_of(root, "statistics"), names[i]);
-    for (; *indices; indices++)
-        assert_shown(group_of(root, "sensitivity"), *indices);
-    NC(nc_close(root));
+    assert_int_equal(command(line), status);
+    json_error_t error;
+    json_t *summary = json_loads(out, JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, &error);
+    if (!summary)
+        FAIL("not JSON: %s", error.text);
+    return summary;
+}
+
+/* Sets one of `count` objects beside its share of the variable that has the key's name. */
+static void check_field(const json_t *object, int group, const char *key, size_t index,
+                        size_t count)
+{
+    const values stored = values_of(group, key);
+    const size_t length = stored.count / count;
+    const json_t *value = field(object, key);
+    assert_int_equal(json_is_array(value) ? json_array_size(value) : 1, length);
+    for (size_t i = 0; i < length; i++) {
+        const json_t *item = json_is_array(value) ? json_array_get(value, i) : value;
+        const double wanted = stored.at[index * length + i];
+        assert_int_equal(json_typeof(item), isfinite(wanted) ? JSON_REAL : JSON_NULL);
+        if (isfinite(wanted))
+            assert_same_bits(json_real_value(item), wanted);
+    }
+}
+
+static void check_statistics(const json_t *summary, int group)
+{
+    static const char *const keys[] = {"n",
+                                       "mean",
+                                       "mean_interval",
+                                       "std",
+                                       "min",
+                                       "max",
+                                       "min_member",
+                                       "max_member",
+                                       "quantiles",
+                                       "quantile_error",
+                                       "quantile_low",
+                                       "quantile_high",
+                                       "edges",
+                                       "histogram",
+                                       "covariance"};
+    const json_t *all = field(summary, "outputs");
+    names outputs = names_of(group, "output");
+    assert_int_equal(json_object_size(all), outputs.count);
+    for (size_t i = 0; i < outputs.count; i++)
+        for (size_t k = 0; k < TT_COUNT(keys); k++)
+            check_field(field(all, outputs.at[i]), group, keys[k], i, outputs.count);
+    check_field(summary, group, "probability", 0, 1);
+    NC(nc_free_string(outputs.count, outputs.at));
+}
+
+static void check_indices(const json_t *summary, int group)
+{
+    static const char *const keys[] = {"first_order", "first_order_interval", "total",
+                                       "total_interval"};
+    names outputs = names_of(group, "output");
+    names inputs = names_of(group, "input");
+    const size_t count = outputs.count * inputs.count;
+    for (size_t i = 0; i < count; i++) {
+        const json_t *output = field(field(summary, "sensitivity"), outputs.at[i / inputs.count]);
+        for (size_t k = 0; k < TT_COUNT(keys); k++)
+            check_field(field(output, inputs.at[i % inputs.count]), group, keys[k], i, count);
+    }
+    NC(nc_free_string(outputs.count, outputs.at) | nc_free_string(inputs.count, inputs.at));
 }
 
 TEST(show_gives_the_stored_statistics)
 {
-    check_statistics_shown("stored/grid.nc", (const char *[]){NULL});
-    check_statistics_shown("stored/sensitivity.nc",
-                           (const char *[]){"first_order", "total", "total_interval", NULL});
+    const int root = open_result("stored/grid.nc");
+    json_t *summary = shown("stored/grid.nc", 0);
+    check_statistics(summary, group_of(root, "statistics"));
+    assert_same_bits(json_real_value(field(field(summary, "status"), "invalid")), 24);
+    json_decref(summary);
+    NC(nc_close(root));
     command("show stored/grid.nc");
     assert_contains(out, "24 invalid");
+}
+
+TEST(show_gives_the_stored_indices)
+{
+    const int root = open_result("stored/sensitivity.nc");
+    json_t *summary = shown("stored/sensitivity.nc", 0);
+    check_statistics(summary, group_of(root, "statistics"));
+    check_indices(summary, group_of(root, "sensitivity"));
+    json_decref(summary);
+    NC(nc_close(root));
     command("show stored/sensitivity.nc");
     assert_contains(out, "Sobol indices of θ");
 }
@@ -280,6 +367,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         stored_test(show_gives_the_stored_statistics),
+        stored_test(show_gives_the_stored_indices),
         stored_test(replay_gives_the_stored_members_and_trajectories),
         stored_test(a_stored_model_replays),
         stored_test(a_new_result_has_all_that_a_stored_one_has),
