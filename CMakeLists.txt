@@ -19,6 +19,9 @@ endif()
 option(TEETOTUM_ALL_KERNELS "Build every built-in kernel now, so that none needs a compiler later"
        ${all_kernels})
 
+if(NOT TEETOTUM_CORE_ONLY)
+  enable_language(CXX) # for std::to_chars alone
+endif()
 include(GNUInstallDirs)
 include(cmake/Compiler.cmake)
 include(cmake/Kernels.cmake)

@@ -22,6 +22,7 @@ tt_status tt_inquiry_open(tt_inquiry *inquiry, const char *command, const tt_stu
 {
     *inquiry = (tt_inquiry){.options = tt_options_or_defaults(options)};
     TT_TRY(tt_design_resolve(study, &inquiry->design, error));
+    tt_options_warn(inquiry->options, tt_table_warning(inquiry->design->table));
     TT_TRY(tt_design_check_member(inquiry->design, member, error));
     if (inquiry->options->output)
         TT_TRY(open_file(inquiry, command, error));

@@ -155,6 +155,6 @@ double tt_checkpoint_seconds(const tt_options *options)
 
 void tt_options_warn(const tt_options *options, const char *message)
 {
-    if (options->warn)
+    if (options->warn && message)
         options->warn(options->warn_context, message);
 }

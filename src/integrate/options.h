@@ -40,6 +40,7 @@ const tt_options *tt_options_or_defaults(const tt_options *options);
 tt_status tt_options_check(const tt_options *options, tt_error *error);
 
 double tt_checkpoint_seconds(const tt_options *options);
+/* Does nothing if the message is NULL. */
 void tt_options_warn(const tt_options *options, const char *message);
 
 #endif

@@ -116,6 +116,7 @@ tt_status tt_forecast(const tt_study *study, const tt_options *options, uint64_t
     tt_design *design = NULL;
     TT_TRY(tt_options_check(t.options, error));
     TT_TRY(tt_design_resolve(study, &design, error));
+    tt_options_warn(t.options, tt_table_warning(design->table));
     tt_status status = tt_pilot(design, t.options, NULL, error);
     if (status == TT_OK)
         status = tt_assign(design, t.options, &t.assignment, error);

@@ -93,6 +93,7 @@ tt_status tt_replay(const tt_study *study, uint64_t member, double every, const 
     options = tt_options_or_defaults(options);
     tt_design *design = NULL;
     TT_TRY(tt_design_resolve(study, &design, error));
+    tt_options_warn(options, tt_table_warning(design->table));
     replay r = {.design = design, .member = member, .target = options->target};
     tt_status outcome = member < design->members ? tt_pilot(design, options, NULL, error) : TT_OK;
     if (outcome == TT_OK)

@@ -219,6 +219,7 @@ static tt_status carry_out(run *r, const tt_study *study, bool summarizes, tt_er
     tt_design *design = NULL;
     TT_TRY(tt_options_check(&r->options, error));
     TT_TRY(tt_design_resolve(study, &design, error));
+    tt_options_warn(&r->options, tt_table_warning(design->table));
     TT_TRY(tt_summary_create(design, &r->summary, error));
     if (leads && design->tolerance > 0 && r->options.output)
         TT_TRY(try_output(r, error));

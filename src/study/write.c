@@ -143,9 +143,17 @@ static void write_sampling(const tt_design *design, tt_text *yaml)
 static void write_table(const tt_design *design, tt_text *yaml)
 {
     if (design->table_path) {
-        tt_text_add(yaml, "table: ");
+        const tt_table_format format = tt_table_shape_of(design->table)->format;
+        const bool has_keys = format.decimal || format.encoding;
+        tt_text_add(yaml, "table: %s", has_keys ? "{file: " : "");
         tt_yaml_quote(yaml, design->table_path);
-        tt_text_add(yaml, "\n");
+        if (format.decimal)
+            tt_text_add(yaml, ", decimal: \"%c\"", format.decimal);
+        if (format.encoding) {
+            tt_text_add(yaml, ", encoding: ");
+            tt_yaml_quote(yaml, format.encoding);
+        }
+        tt_text_add(yaml, "%s\n", has_keys ? "}" : "");
     }
     for (size_t i = 0; i < design->ignored_count; i++) {
         tt_text_add(yaml, "%s  - ", i ? "" : "ignore:\n");

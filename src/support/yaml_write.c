@@ -18,6 +18,8 @@ static bool needs_escape(unsigned code)
            code == 0xfeff || code == 0xfffe || code == 0xffff;
 }
 
+/* This text is hashed into each checkpoint's fingerprint, so it must never change. That rules out
+ * libyaml's emitter, which escapes every character beyond U+FFFF. */
 void tt_yaml_quote(tt_text *yaml, const char *text)
 {
     tt_text_add_bytes(yaml, "\"", 1);

@@ -97,6 +97,14 @@ def test_a_setting_replaces_an_array():
     assert teetotum.open(saved, "trajectory").member.values.tolist() == [1, 3]
 
 
+def test_a_point_that_may_mark_thousands_is_warned_of(tmp_path):
+    table = tmp_path / "t.csv"
+    table.write_text("label;phi_0\na;1.200\n", encoding="utf-8")
+    with pytest.warns(teetotum.RunWarning, match="decimal"):
+        assert teetotum.run(TOP | {"table": table}).phi_0.item() == 1.2
+    assert teetotum.run(TOP | {"table": {"file": table, "decimal": ","}}).phi_0.item() == 1200
+
+
 def test_text_stays_text(tmp_path):
     table = tmp_path / "a: #1 'é' \"😀\" \u2028[x].csv"
     table.write_text('label,l\n"=a, #é\nb",1\n', encoding="utf-8")

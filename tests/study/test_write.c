@@ -100,6 +100,19 @@ TEST(a_table_comes_back_as_a_shape_and_its_name_stays_text)
     tt_design_free(design);
 }
 
+TEST(the_keys_of_a_table_come_back)
+{
+    write_file("t.csv", "m;I1\n1.200;2\n");
+    tt_design *design = design_of(TOP "table: {encoding: cp1251, file: t.csv, decimal: ','}");
+    char *yaml = written(design);
+    assert_contains(yaml, "table: {file: \"t.csv\", decimal: \",\", encoding: \"cp1251\"}\n");
+    tt_design *restored = check_restored(
+        design, "I3 g l phi_0 theta_0 psi_0 phi_dot_0 theta_dot_0 psi_dot_0", "m I1");
+    free(yaml);
+    tt_design_free(restored);
+    tt_design_free(design);
+}
+
 TEST(a_study_may_grow_past_the_size_limit_when_written)
 {
     tt_text text = {0};
@@ -182,6 +195,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_design_comes_back_bit_for_bit),
+        scratch_test(the_keys_of_a_table_come_back),
         scratch_test(a_table_comes_back_as_a_shape_and_its_name_stays_text),
         cmocka_unit_test(a_study_may_grow_past_the_size_limit_when_written),
         cmocka_unit_test(a_damaged_record_is_refused),
