@@ -30,7 +30,7 @@ typedef struct {
 
 typedef struct {
     tt_u64 step, last_step, check_every;
-    bool is_last; /* after it, no member of the block has more to do in this launch */
+    tt_u64 latest; /* beyond last_step, if the launch has more to do after these steps */
 } lockstep;
 
 INLINE tt_u64 fewer(tt_u64 a, tt_u64 b)
@@ -78,7 +78,7 @@ INLINE void find_last_steps(const tt_launch *launch, GLOBAL const tt_u64 *steps,
 INLINE lockstep choose_lockstep(GLOBAL const tt_u64 *steps, const tt_u64 *taken, const tt_u64 *last,
                                 masks live)
 {
-    lockstep next = {NEVER, NEVER, 1, true};
+    lockstep next = {NEVER, NEVER, 1, 0};
     for (int m = 0; m < BLOCK_MEMBERS; m++) {
         if (taken[m] < fewer(last[m], next.step)) {
             next.step = taken[m];
@@ -86,21 +86,16 @@ INLINE lockstep choose_lockstep(GLOBAL const tt_u64 *steps, const tt_u64 *taken,
         }
     }
     by_member joins;
-    tt_u64 latest = 0;
     for (int m = 0; m < BLOCK_MEMBERS; m++) {
         joins.of[m] = 0;
         if (taken[m] >= last[m])
             continue;
-        if (taken[m] == next.step && steps_between_checks(steps[m]) == next.check_every)
-            joins.of[m] = 1;
-        else
-            next.is_last = false;
+        joins.of[m] = taken[m] == next.step && steps_between_checks(steps[m]) == next.check_every;
         next.last_step = fewer(next.last_step, taken[m] > next.step ? taken[m] : last[m]);
-        latest = last[m] > latest ? last[m] : latest;
+        next.latest = joins.of[m] == 0 ? NEVER : last[m] > next.latest ? last[m] : next.latest;
     }
     EACH (i)
         live[i] = joins.packs[i] == K(1.0);
-    next.is_last = BLOCK_MEMBERS == 1 || (next.is_last && latest <= next.last_step);
     return next;
 }
 

@@ -121,7 +121,7 @@ INLINE void march_advance(const tt_launch *launch, tt_script script, GLOBAL cons
         masks live;
         const lockstep group = choose_lockstep(steps, taken, last, live);
         advance_in_lockstep(launch, script, state, group, live);
-        if (group.is_last)
+        if (BLOCK_MEMBERS == 1 || group.latest <= group.last_step)
             return;
         for (int m = 0; m < BLOCK_MEMBERS; m++)
             taken[m] = steps_taken(state, m);

@@ -102,12 +102,9 @@ def advance(lists: list[Array], step: float, steps: int) -> Array:
 def read_kernel(text: str) -> tuple[int, int, Array]:
     """Its order, its count of drifts, and the halves of its lists, end to end."""
     order, drifts = (int(re.findall(rf"{name} = (\d+)", text)[0]) for name in ("ORDER", "DRIFTS"))
-    halves = []
-    for name in LISTS:
-        cells = re.findall(name + r"\[.*?\] = \{(.*?)\}", text, re.DOTALL)[0].split(",")
-        numbers = [float(cell.strip().removeprefix("LITERAL(").rstrip(")")) for cell in cells]
-        length = (drifts + 1) // 2 if name == "drift_weights" else drifts // 2 + 1
-        halves += numbers + [0] * (length - len(numbers))
+    kicks = [row.split(",") for row in re.findall(r"KICK\((.*)\)", text)]
+    halves = [float(cell) for column in zip(*kicks, strict=True) for cell in column]
+    halves += [float(weight) for weight in re.findall(r"DRIFT\((.*?),", text)]
     return order, drifts, np.array(halves)
 
 

@@ -4,7 +4,7 @@
 #ifndef TT_KERNELS_METHODS_TOP_SPLIT4_H
 #define TT_KERNELS_METHODS_TOP_SPLIT4_H
 
-#include "kernels/platform.h"
+#include "kernels/methods/top/coefficients.h"
 
 enum {
     ORDER = 4,
@@ -13,14 +13,17 @@ enum {
 
 #define MOST_HALF_TURN K(2.2)
 
-CONSTANT scalar kick_weights[] = {LITERAL(0.05), LITERAL(0.2722222222222222),
-                                  LITERAL(0.35555555555555557)};
-CONSTANT scalar first_correctors[] = {0, 0, LITERAL(0.0036447936001532547)};
-CONSTANT scalar second_correctors[] = {0, 0, 0};
-CONSTANT scalar drift_weights[] = {LITERAL(0.17267316464601146), LITERAL(0.32732683535398854)};
+CONSTANT kick_row kicks[] = {
+    KICK(0.05, 0.0, 0.0),
+    KICK(0.2722222222222222, 0.0, 0.0),
+    KICK(0.35555555555555557, 0.0036447936001532547, 0.0),
+};
 
 /* At the limit on |w|, the first term left out is under 1e-7. */
-CONSTANT int drift_degrees[] = {7, 9};
+CONSTANT drift_row drifts[] = {
+    DRIFT(0.17267316464601146, 7),
+    DRIFT(0.32732683535398854, 9),
+};
 
 #include "kernels/methods/top/split.h"
 

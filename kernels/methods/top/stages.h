@@ -10,22 +10,12 @@
  * momenta hold to rounding whatever the degree.
  *
  * A method's file first defines ORDER, MOST_HALF_TURN (the limit on |w|), DRIFTS (how many a step
- * has) and the first half, up to and including the middle, of each of these symmetric lists:
- *
- *   kick_weights       DRIFTS + 1 in all
- *   first_correctors   each kick's share of the potential -h^2 |grad V|^2/I1
- *   second_correctors  and of h^4 grad V . grad |grad V|^2/(2 I1^2)
- *   drift_weights
- *   drift_degrees      the last power of c|w| in each drift's series: at least ORDER, unless all
- *                      that is left out is below rounding */
+ * has) and the first half, up to and including the middle, of the symmetric tables `kicks` and
+ * `drifts`. A step has one kick more than it has drifts. */
 #ifndef TT_KERNELS_METHODS_TOP_STAGES_H
 #define TT_KERNELS_METHODS_TOP_STAGES_H
 
 #include "kernels/methods/top/turns.h"
-
-enum {
-    MOST_DEGREE = 15
-};
 
 /* What a step changes. Gravity has no torque about the vertical, so w's third part is constant. */
 typedef struct {
@@ -49,16 +39,15 @@ INLINE real squared_momentum(const spinning *m, real wz_squared, int i)
  * few operations, and spare many stages. */
 INLINE void kick(spinning *m, real beta, real beta_squared, int i, int k)
 {
-    const scalar first = first_correctors[k], second = second_correctors[k];
     const real sag = beta * mul_add(m->qx[i], m->qx[i], mul_add(m->qy[i], m->qy[i], K(-0.5)));
-    real share = splat(4 * kick_weights[k]);
-    real slope = splat(-64 * first);
-    if (second != 0) {
-        share = mul_add(splat(-64 * second), beta_squared, share);
-        slope = mul_add(splat(768 * second), sag, slope);
+    real share = splat(kicks[k].share);
+    real per_sag = splat(kicks[k].linear);
+    if (kicks[k].quadratic != 0) {
+        share = mul_add(splat(kicks[k].per_beta_squared), beta_squared, share);
+        per_sag = mul_add(splat(kicks[k].quadratic), sag, per_sag);
     }
-    if (first != 0 || second != 0)
-        share = mul_add(slope, sag, share);
+    if (kicks[k].linear != 0 || kicks[k].quadratic != 0)
+        share = mul_add(per_sag, sag, share);
     const real strength = share * beta;
     const point node = node_of(m, i);
     m->wx[i] = mul_add(strength, node.x, m->wx[i]);
@@ -67,19 +56,16 @@ INLINE void kick(spinning *m, real beta, real beta_squared, int i, int k)
 
 /* cos c|w| from the even powers, or sin c|w| / |w| from the odd. All but `square` is known to the
  * compiler, which leaves one fused operation a term. */
-INLINE real series(real square, scalar c, int first, int degree)
+INLINE real series(real square, int d, int first)
 {
-    scalar terms[MOST_DEGREE + 1];
-    terms[0] = 1;
-    UNROLL
-    for (int n = 1; n <= MOST_DEGREE; n++)
-        terms[n] = terms[n - 1] * c / (scalar)(n % 2 ? n : -n);
-
     real sum = K(0.0);
     UNROLL
-    for (int n = MOST_DEGREE - 1 + first; n >= 0; n -= 2)
-        if (n <= degree)
-            sum = n + 2 > degree ? splat(terms[n]) : mul_add(sum, square, splat(terms[n]));
+    for (int pair = MOST_DEGREE / 2; pair >= 0; pair--) {
+        const int n = 2 * pair + first;
+        const real term = splat(drifts[d].terms[n]);
+        if (n <= drifts[d].degree)
+            sum = n + 2 > drifts[d].degree ? term : mul_add(sum, square, term);
+    }
     return sum;
 }
 
@@ -117,8 +103,8 @@ INLINE void take_stages(spinning *m, const lanes wz, const lanes beta)
         lanes cosine, sine;
         EACH (i) {
             const real square = squared_momentum(m, wz_squared[i], i);
-            cosine[i] = series(square, drift_weights[d], 0, drift_degrees[d]);
-            sine[i] = series(square, drift_weights[d], 1, drift_degrees[d]);
+            cosine[i] = series(square, d, 0);
+            sine[i] = series(square, d, 1);
         }
         EACH (i)
             drift(m, wz, i, cosine[i], sine[i]);
