@@ -26,7 +26,7 @@ enum {
 };
 
 struct tt_batch {
-    const tt_integrator *integrator;
+    const tt_device_kernel *kernel;
     tt_device *device;
     tt_plan plan;
     tt_launch launch;
@@ -62,21 +62,21 @@ static row_counts count_rows(tt_kernel_shape shape, const tt_program *program)
     return rows;
 }
 
-size_t tt_batch_size_near(const tt_integrator *integrator, const tt_plan *plan, size_t wanted,
+size_t tt_batch_size_near(const tt_device_kernel *kernel, const tt_plan *plan, size_t wanted,
                           size_t unit)
 {
-    const row_counts rows = count_rows(integrator->shape, plan->program);
+    const row_counts rows = count_rows(kernel->shape, plan->program);
     const size_t member_bytes = (rows.inputs + rows.outputs) * sizeof(double) +
-                                rows.state * tt_number_bytes(integrator->device->precision);
-    const size_t fitting = integrator->device->batch_limit / member_bytes;
+                                rows.state * tt_number_bytes(kernel->device->precision);
+    const size_t fitting = kernel->device->batch_limit / member_bytes;
     /* The stride may be a granule more than the batch. */
     const size_t members = tt_least(fitting > TT_GRANULE ? fitting - TT_GRANULE : unit, wanted);
     return members < unit ? unit : members / unit * unit;
 }
 
-size_t tt_batch_best_size(const tt_integrator *integrator, const tt_plan *plan, size_t unit)
+size_t tt_batch_best_size(const tt_device_kernel *kernel, const tt_plan *plan, size_t unit)
 {
-    return tt_batch_size_near(integrator, plan, integrator->device->busy_members, unit);
+    return tt_batch_size_near(kernel, plan, kernel->device->busy_members, unit);
 }
 
 static size_t column_bytes(const tt_batch *batch, size_t columns)
@@ -156,14 +156,14 @@ static tt_status allocate_on_device(tt_batch *batch, tt_error *error)
     return send_steps(batch, error);
 }
 
-tt_status tt_batch_create(const tt_integrator *integrator, const tt_plan *plan, size_t capacity,
+tt_status tt_batch_create(const tt_device_kernel *kernel, const tt_plan *plan, size_t capacity,
                           tt_batch **batch, tt_error *error)
 {
     tt_batch *made = malloc(sizeof *made);
     if (!made)
         return tt_fail_memory(error);
-    const row_counts rows = count_rows(integrator->shape, plan->program);
-    *made = (tt_batch){integrator, integrator->device, *plan, .input_count = rows.inputs,
+    const row_counts rows = count_rows(kernel->shape, plan->program);
+    *made = (tt_batch){kernel, kernel->device, *plan, .input_count = rows.inputs,
                        .output_count = rows.outputs};
     /* An odd number of granules, or every row would fall in the same sets of the cache. */
     made->launch = (tt_launch){.stride = tt_round_up(capacity, TT_GRANULE) | TT_GRANULE,
@@ -217,7 +217,7 @@ static tt_status launch(const tt_batch *batch, const char *entry, int io, size_t
     const tt_buffer buffers[] = {all[TT_STATE], all[TT_STEPS], all[TT_PROGRAM], all[io]};
     const tt_call call = {entry,   &batch->launch,    sizeof batch->launch,
                           buffers, TT_COUNT(buffers), items};
-    return batch->device->backend->launch(batch->integrator->executable, &call, error);
+    return batch->device->backend->launch(batch->kernel->executable, &call, error);
 }
 
 /* Nothing is known yet of a step's time, so more members than fill the device take fewer steps. */

@@ -2,20 +2,20 @@
 #ifndef TT_HOST_BATCH_H
 #define TT_HOST_BATCH_H
 
-#include "host/integrator.h"
+#include "host/device_kernel.h"
 #include "support/bytes.h"
 
 typedef struct tt_batch tt_batch;
 
 /* The number of members nearest to `wanted` that fits the device. It is a multiple of `unit`, and
  * one unit even if the device's buffers are too small for that. */
-size_t tt_batch_size_near(const tt_integrator *integrator, const tt_plan *plan, size_t wanted,
+size_t tt_batch_size_near(const tt_device_kernel *kernel, const tt_plan *plan, size_t wanted,
                           size_t unit);
 
 /* The same for as many as keep the device busy. */
-size_t tt_batch_best_size(const tt_integrator *integrator, const tt_plan *plan, size_t unit);
+size_t tt_batch_best_size(const tt_device_kernel *kernel, const tt_plan *plan, size_t unit);
 
-tt_status tt_batch_create(const tt_integrator *integrator, const tt_plan *plan, size_t capacity,
+tt_status tt_batch_create(const tt_device_kernel *kernel, const tt_plan *plan, size_t capacity,
                           tt_batch **batch, tt_error *error);
 void tt_batch_free(tt_batch *batch);
 

@@ -67,10 +67,10 @@ static tt_status compare(const tt_rig *tested, const tt_rig *reference, double *
             *gap = isnan(off) ? (double)INFINITY : fmax(*gap, off);
         }
     }
-    if (tested->integrator->device->precision == TT_DOUBLE ? !same_bits : *gap > SINGLE_TOLERANCE)
+    if (tested->kernel->device->precision == TT_DOUBLE ? !same_bits : *gap > SINGLE_TOLERANCE)
         return tt_fail(error, TT_SYSTEM_ERROR,
                        "%s disagrees with the CPU's results by %.1e; do not trust it",
-                       tested->integrator->device->name, *gap);
+                       tested->kernel->device->name, *gap);
     return TT_OK;
 }
 
@@ -121,7 +121,7 @@ static tt_status measure_peak(bench *b, tt_rig *rig, tt_error *error)
     TT_TRY(time_step(rig, &nanoseconds, error));
     b->peak = 0.5 * TT_PEAK_FLOPS * (double)rig->members / nanoseconds;
     tt_text_add(b->report, "back end   %s (%s), %s precision\nFMA peak   %.1f GFLOP/s\n\n",
-                rig->integrator->device->backend->name, rig->integrator->device->name,
+                rig->kernel->device->backend->name, rig->kernel->device->name,
                 tt_precision_name(b->target->precision), 2 * b->peak);
     return TT_OK;
 }

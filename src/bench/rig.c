@@ -76,9 +76,9 @@ tt_status tt_rig_open(tt_rig *rig, const tt_case *which, const tt_target *target
 
     tt_target watched = *target;
     watched.poll = rig->poll;
-    TT_TRY(tt_integrator_open(&watched, which->kernel, plan.program, &rig->integrator, error));
-    rig->members = members > 0 ? members : tt_batch_best_size(rig->integrator, &plan, MEMBER_UNIT);
-    TT_TRY(tt_batch_create(rig->integrator, &plan, rig->members, &rig->batch, error));
+    TT_TRY(tt_device_kernel_open(&watched, which->kernel, plan.program, &rig->kernel, error));
+    rig->members = members > 0 ? members : tt_batch_best_size(rig->kernel, &plan, MEMBER_UNIT);
+    TT_TRY(tt_batch_create(rig->kernel, &plan, rig->members, &rig->batch, error));
     if (model)
         fill_inputs(rig, which, model);
     TT_TRY(tt_batch_start(rig->batch, rig->members, NULL, error));
@@ -89,7 +89,7 @@ tt_status tt_rig_open(tt_rig *rig, const tt_case *which, const tt_target *target
 void tt_rig_close(tt_rig *rig)
 {
     tt_batch_free(rig->batch);
-    tt_integrator_close(rig->integrator);
+    tt_device_kernel_close(rig->kernel);
     tt_arena_free(&rig->arena);
 }
 

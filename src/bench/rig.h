@@ -14,7 +14,7 @@ enum {
 typedef struct tt_rig {
     tt_poll poll;
     tt_arena arena;
-    tt_integrator *integrator;
+    tt_device_kernel *kernel;
     tt_batch *batch;
     size_t members;
     uint64_t steps; /* taken so far */

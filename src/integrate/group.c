@@ -33,7 +33,7 @@ tt_column_source tt_column_source_of(const tt_design *design, size_t index)
     }
 }
 
-tt_status tt_group_open(tt_group *group, const tt_design *design, tt_integrator *integrator,
+tt_status tt_group_open(tt_group *group, const tt_design *design, tt_device_kernel *integrator,
                         size_t capacity, tt_error *error)
 {
     *group = (tt_group){.design = design};

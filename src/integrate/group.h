@@ -18,7 +18,7 @@ typedef struct tt_group {
 tt_column_source tt_column_source_of(const tt_design *design, size_t index);
 
 /* Close it even if this fails. */
-tt_status tt_group_open(tt_group *group, const tt_design *design, tt_integrator *integrator,
+tt_status tt_group_open(tt_group *group, const tt_design *design, tt_device_kernel *integrator,
                         size_t capacity, tt_error *error);
 void tt_group_close(tt_group *group);
 

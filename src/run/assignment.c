@@ -77,7 +77,7 @@ bool tt_may_reside(const tt_assignment *assignment)
            design->members >= FEWEST_RESIDENTS;
 }
 
-size_t tt_chunk_members(const tt_assignment *assignment, const tt_integrator *integrator)
+size_t tt_chunk_members(const tt_assignment *assignment, const tt_device_kernel *integrator)
 {
     const bool grows = tt_may_reside(assignment) && tt_can_reside(integrator->device) &&
                        integrator->device->busy_members < RESIDENT_CHUNK;

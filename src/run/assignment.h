@@ -2,7 +2,7 @@
 #ifndef TT_RUN_ASSIGNMENT_H
 #define TT_RUN_ASSIGNMENT_H
 
-#include "host/integrator.h"
+#include "host/device_kernel.h"
 #include "integrate/options.h"
 #include "output/journal/rows.h"
 
@@ -38,6 +38,6 @@ size_t tt_runs_for_a_member(const tt_assignment *assignment);
 bool tt_may_reside(const tt_assignment *assignment);
 
 /* The most in a chunk. They are whole leaves. */
-size_t tt_chunk_members(const tt_assignment *assignment, const tt_integrator *integrator);
+size_t tt_chunk_members(const tt_assignment *assignment, const tt_device_kernel *integrator);
 
 #endif

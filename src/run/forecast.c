@@ -17,7 +17,7 @@
 typedef struct trial {
     const tt_options *options;
     tt_assignment assignment;
-    tt_integrator *integrator;
+    tt_device_kernel *integrator;
     tt_group group;
     tt_accumulator *accumulator;
     tt_resident *resident; /* or NULL */
@@ -82,8 +82,8 @@ static tt_status work(tt_job *job, void *context, tt_error *error)
     const tt_design *design = assignment->design;
     tt_target target = t->options->target;
     target.poll = tt_job_next(job, 0, 1);
-    TT_TRY(tt_integrator_open(&target, design->method->kernel, design->plan.program, &t->integrator,
-                              error));
+    TT_TRY(tt_device_kernel_open(&target, design->method->kernel, design->plan.program,
+                                 &t->integrator, error));
     const size_t best = tt_batch_best_size(t->integrator, &design->plan, assignment->leaf);
     const size_t count = tt_least(assignment->members.end - assignment->members.first, best);
     if (count == 0)
@@ -131,7 +131,7 @@ tt_status tt_forecast(const tt_study *study, const tt_options *options, uint64_t
     tt_resident_close(t.resident);
     tt_accumulator_free(t.accumulator);
     tt_group_close(&t.group);
-    tt_integrator_close(t.integrator);
+    tt_device_kernel_close(t.integrator);
     tt_design_free(design);
     return status;
 }

@@ -12,15 +12,15 @@ typedef struct replay {
     tt_schedule times;
 
     tt_writer *writer;
-    tt_integrator *integrator;
+    tt_device_kernel *integrator;
     tt_group group;
     tt_member_status ending;
 } replay;
 
 static tt_status start(replay *r, tt_error *error)
 {
-    TT_TRY(tt_integrator_open(&r->target, r->design->method->kernel, r->design->plan.program,
-                              &r->integrator, error));
+    TT_TRY(tt_device_kernel_open(&r->target, r->design->method->kernel, r->design->plan.program,
+                                 &r->integrator, error));
     TT_TRY(tt_group_open(&r->group, r->design, r->integrator, 1, error));
     if (r->inputs)
         for (size_t i = 0; i < r->design->model->input_count; i++)
@@ -82,7 +82,7 @@ static tt_status carry_out(replay *r, double every, const tt_options *options, F
     if (status == TT_OK && ending)
         *ending = r->ending;
     tt_group_close(&r->group);
-    tt_integrator_close(r->integrator);
+    tt_device_kernel_close(r->integrator);
     r->writer->close(r->writer);
     return status;
 }

@@ -16,7 +16,7 @@ typedef struct run {
     tt_options options;
     tt_summary *summary;
     tt_assignment assignment;
-    tt_integrator *integrator;
+    tt_device_kernel *integrator;
     /* The rest is rank 0's alone. */
     tt_destination destination;
     tt_coordinator coordinator;
@@ -31,8 +31,8 @@ static tt_status open_backend(run *r, tt_job *job, tt_error *error)
     const tt_design *design = r->summary->design;
     tt_target target = r->options.target;
     target.poll = tt_job_next(job, 0, 1);
-    return tt_integrator_open(&target, design->method->kernel, design->plan.program, &r->integrator,
-                              error);
+    return tt_device_kernel_open(&target, design->method->kernel, design->plan.program,
+                                 &r->integrator, error);
 }
 
 static double total_work(const tt_assignment *assignment)
@@ -258,7 +258,7 @@ tt_status tt_run(const tt_study *study, const tt_options *options, tt_summary **
         r.options.warn = NULL;
     tt_error failure = {""};
     tt_status status = carry_out(&r, study, summary != NULL, &failure);
-    tt_integrator_close(r.integrator);
+    tt_device_kernel_close(r.integrator);
     status = leads ? wind_up(&r, status, &failure, error)
                    : tt_say_farewell(&r.options.team, status, failure.message, error);
     if (status == TT_OK && summary)

@@ -8,7 +8,7 @@
 
 typedef struct tt_workshop {
     const tt_assignment *assignment;
-    tt_integrator *integrator;
+    tt_device_kernel *integrator;
     tt_job *job;
     tt_employer *employer;
     tt_accumulator *accumulator;

@@ -38,15 +38,15 @@ static tt_status run(tt_design *design, const char *method, const tt_target *tar
         return tt_fail(error, TT_INPUT_ERROR, "%s has no method %s", model->name, method);
     tt_design_adopt(design, &model->methods[k], design->plan.steps);
 
-    tt_integrator *integrator = NULL;
+    tt_device_kernel *kernel = NULL;
     tt_batch *batch = NULL;
-    TT_TRY(tt_integrator_open(target, design->method->kernel, design->plan.program, &integrator,
-                              error));
-    tt_status status = tt_batch_create(integrator, &design->plan, design->members, &batch, error);
+    TT_TRY(tt_device_kernel_open(target, design->method->kernel, design->plan.program, &kernel,
+                                 error));
+    tt_status status = tt_batch_create(kernel, &design->plan, design->members, &batch, error);
     if (status == TT_OK)
         status = march(design, batch, error);
     tt_batch_free(batch);
-    tt_integrator_close(integrator);
+    tt_device_kernel_close(kernel);
     return status;
 }
 

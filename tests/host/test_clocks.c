@@ -23,12 +23,12 @@ typedef struct outputs {
     double at[TIMES][MOST_OUTPUTS][MEMBERS];
 } outputs;
 
-static void integrate(const tt_design *design, const tt_integrator *integrator, uint64_t plan_steps,
+static void integrate(const tt_design *design, const tt_device_kernel *kernel, uint64_t plan_steps,
                       const uint64_t *steps, outputs *found)
 {
     const tt_plan plan = {10, 10 / (double)plan_steps, plan_steps, design->plan.program};
     tt_batch *batch = NULL;
-    assert_ok(tt_batch_create(integrator, &plan, MEMBERS, &batch, &test_error));
+    assert_ok(tt_batch_create(kernel, &plan, MEMBERS, &batch, &test_error));
     assert_ok(tt_design_inputs(design, 0, MEMBERS, tt_batch_inputs(batch), &test_error));
     assert_ok(tt_batch_start(batch, MEMBERS, steps, &test_error));
     assert_in_range(tt_batch_output_count(batch), 1, MOST_OUTPUTS);
@@ -44,7 +44,7 @@ static void integrate(const tt_design *design, const tt_integrator *integrator, 
     tt_batch_free(batch);
 }
 
-static void compare_with_uniform_batches(const tt_design *design, const tt_integrator *integrator)
+static void compare_with_uniform_batches(const tt_design *design, const tt_device_kernel *kernel)
 {
     /* Some check their energy equally often, and some do not. */
     static const uint64_t choices[] = {PLAN_STEPS, 1999, 1960, 700, 333};
@@ -53,11 +53,11 @@ static void compare_with_uniform_batches(const tt_design *design, const tt_integ
     uint64_t steps[MEMBERS];
     for (size_t i = 0; i < MEMBERS; i++)
         steps[i] = choices[i % TT_COUNT(choices)];
-    integrate(design, integrator, PLAN_STEPS, steps, &mixed);
+    integrate(design, kernel, PLAN_STEPS, steps, &mixed);
 
     size_t counts[TT_STATUSES] = {0};
     for (size_t c = 0; c < TT_COUNT(choices); c++) {
-        integrate(design, integrator, choices[c], NULL, &uniform);
+        integrate(design, kernel, choices[c], NULL, &uniform);
         for (size_t i = c; i < MEMBERS; i += TT_COUNT(choices)) {
             counts[(int)mixed.at[TIMES - 1][TT_OUT_STATUS][i]]++;
             for (size_t t = 0; t < TIMES; t++)
@@ -74,15 +74,15 @@ static void check(const char *method, const char *option, const char *value)
     snprintf(yaml, sizeof yaml, STUDY, method);
     tt_study *study = NULL;
     tt_design *design = NULL;
-    tt_integrator *integrator = NULL;
+    tt_device_kernel *kernel = NULL;
     tt_target target = {0};
     assert_ok(tt_target_set(&target, option, value, &test_error));
     assert_ok(tt_study_parse(yaml, &study, &test_error));
     assert_ok(tt_design_resolve(study, &design, &test_error));
-    assert_ok(tt_integrator_open(&target, design->method->kernel, design->plan.program, &integrator,
-                                 &test_error));
-    compare_with_uniform_batches(design, integrator);
-    tt_integrator_close(integrator);
+    assert_ok(tt_device_kernel_open(&target, design->method->kernel, design->plan.program, &kernel,
+                                    &test_error));
+    compare_with_uniform_batches(design, kernel);
+    tt_device_kernel_close(kernel);
     tt_design_free(design);
     tt_study_free(study);
 }

@@ -17,7 +17,7 @@
 
 typedef struct rig {
     tt_design *design;
-    tt_integrator *integrator;
+    tt_device_kernel *integrator;
     tt_group group;
     tt_accumulator *accumulator;
     tt_resident *resident;
@@ -42,8 +42,8 @@ static void open_rig(rig *r, const char *yaml, tt_precision precision, size_t ch
     tt_study_free(study);
     tt_target target = {.precision = precision};
     assert_ok(tt_target_set(&target, "backend", "opencl", &test_error));
-    assert_ok(tt_integrator_open(&target, r->design->method->kernel, r->design->plan.program,
-                                 &r->integrator, &test_error));
+    assert_ok(tt_device_kernel_open(&target, r->design->method->kernel, r->design->plan.program,
+                                    &r->integrator, &test_error));
     assert_ok(tt_group_open(&r->group, r->design, r->integrator, chunk, &test_error));
     r->accumulator = new_accumulator(r->design);
     if (resides)
@@ -98,7 +98,7 @@ static tt_summary *summarize(const char *yaml, tt_precision precision, size_t ch
     tt_resident_close(r.resident);
     tt_accumulator_free(r.accumulator);
     tt_group_close(&r.group);
-    tt_integrator_close(r.integrator);
+    tt_device_kernel_close(r.integrator);
     return summary;
 }
 

@@ -84,7 +84,7 @@ static tt_status run_ladder(question *q, tt_job *job, const tt_target *target,
     tt_runner runner = {&q->found.subject, method, job, NULL};
     TT_TRY(tt_runner_open(&runner, *target, error));
     const tt_status status = run_rungs(&runner, q->halvings, ladder, error);
-    tt_integrator_close(runner.integrator);
+    tt_device_kernel_close(runner.integrator);
     return status;
 }
 
@@ -101,7 +101,7 @@ static tt_status run_reference(question *q, tt_job *job, tt_error *error)
     TT_TRY(tt_runner_open(&runner, *exact_target(), error));
     const tt_status status =
         tt_reference_find(&runner, q->reference_halvings, &q->found.reference, error);
-    tt_integrator_close(runner.integrator);
+    tt_device_kernel_close(runner.integrator);
     return status;
 }
 

@@ -29,8 +29,8 @@ tt_status tt_subject_choose_looks(tt_subject *subject, tt_error *error)
 tt_status tt_runner_open(tt_runner *runner, tt_target target, tt_error *error)
 {
     target.poll = tt_job_next(runner->job, 0, 1);
-    return tt_integrator_open(&target, runner->method->kernel,
-                              runner->subject->design->plan.program, &runner->integrator, error);
+    return tt_device_kernel_open(&target, runner->method->kernel,
+                                 runner->subject->design->plan.program, &runner->integrator, error);
 }
 
 static tt_status look_along(tt_subject *subject, tt_group *group, tt_poll poll, tt_course *course,

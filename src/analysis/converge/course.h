@@ -29,7 +29,7 @@ typedef struct tt_runner {
     tt_subject *subject;
     const tt_method *method;
     tt_job *job;
-    tt_integrator *integrator;
+    tt_device_kernel *integrator;
 } tt_runner;
 
 tt_status tt_subject_choose_looks(tt_subject *subject, tt_error *error);

@@ -49,7 +49,7 @@ typedef struct tt_linearization {
     const tt_design *design;
     uint64_t first_member; /* of the grid point and row */
     tt_job *job;
-    tt_integrator *integrator;
+    tt_device_kernel *integrator;
     tt_arena arena;
 
     double *inputs; /* of the nominal member */

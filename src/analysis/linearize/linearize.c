@@ -24,10 +24,10 @@ static tt_status work(tt_job *job, void *context, tt_error *error)
     tt_target target = q->inquiry.options->target;
     target.poll = tt_job_next(job, 0, 1);
     l->job = job;
-    TT_TRY(tt_integrator_open(&target, l->design->method->kernel, l->design->plan.program,
-                              &l->integrator, error));
+    TT_TRY(tt_device_kernel_open(&target, l->design->method->kernel, l->design->plan.program,
+                                 &l->integrator, error));
     const tt_status status = find(l, error);
-    tt_integrator_close(l->integrator);
+    tt_device_kernel_close(l->integrator);
     TT_TRY(status);
     tt_linearization_text(l, &q->inquiry.text);
     tt_linearization_csv(l, &q->inquiry.csv);

@@ -115,7 +115,7 @@ static tt_status estimate_single(tt_sample *sample, const tt_target *chosen,
     if (status != TT_OK)
         return status == TT_CANCELLED ? status : TT_OK;
     status = estimate_from_finer(sample, exact, results, accuracy, error);
-    tt_integrator_close(exact.integrator);
+    tt_device_kernel_close(exact.integrator);
     return status;
 }
 
@@ -150,12 +150,13 @@ static tt_status estimate_where_best(tt_sample *sample, const tt_target *chosen,
     tt_stepper best;
     TT_TRY(tt_stepper_open(sample, chosen, own.method, &best, error));
     const tt_status status = estimate(sample, chosen, best, accuracy, error);
-    tt_integrator_close(best.integrator);
+    tt_device_kernel_close(best.integrator);
     return status;
 }
 
-tt_status tt_estimate(const tt_design *design, const tt_target *chosen, tt_integrator *integrator,
-                      tt_job *job, tt_accuracy *accuracy, tt_error *error)
+tt_status tt_estimate(const tt_design *design, const tt_target *chosen,
+                      tt_device_kernel *integrator, tt_job *job, tt_accuracy *accuracy,
+                      tt_error *error)
 {
     tt_design followed = *design; /* which owns nothing */
     tt_sample sample = {.design = &followed, .job = job};

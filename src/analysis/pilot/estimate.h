@@ -5,8 +5,9 @@
 #include "analysis/pilot/trial.h"
 
 /* For a run on `backend`, as `chosen` describes it. */
-tt_status tt_estimate(const tt_design *design, const tt_target *chosen, tt_integrator *integrator,
-                      tt_job *job, tt_accuracy *accuracy, tt_error *error);
+tt_status tt_estimate(const tt_design *design, const tt_target *chosen,
+                      tt_device_kernel *integrator, tt_job *job, tt_accuracy *accuracy,
+                      tt_error *error);
 
 /* The errors of the sample's `results`, as their differences from a better run times `factor`. */
 tt_accuracy tt_accuracy_of(const tt_sample *sample, const tt_chunk *results, const tt_trial *better,

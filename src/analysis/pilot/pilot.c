@@ -162,7 +162,7 @@ static tt_status race_rivals(pilot *p, tt_error *error)
         tt_stepper rival;
         TT_TRY(tt_stepper_open(&p->sample, p->chosen, method, &rival, error));
         const tt_status status = race(p, rival, error);
-        tt_integrator_close(rival.integrator);
+        tt_device_kernel_close(rival.integrator);
         TT_TRY(status);
         if (typed && p->best.method != method)
             break;
@@ -212,7 +212,7 @@ static tt_status work(tt_job *job, void *context, tt_error *error)
     tt_stepper first;
     TT_TRY(tt_stepper_open(&p->sample, p->chosen, next_candidate(design, NULL), &first, error));
     const tt_status status = plan_by(p, first, error);
-    tt_integrator_close(first.integrator);
+    tt_device_kernel_close(first.integrator);
     TT_TRY(status);
     if (has_a_sound_plan(p))
         TT_TRY(race_rivals(p, error));

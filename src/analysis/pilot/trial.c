@@ -21,13 +21,13 @@ tt_status tt_stepper_open(const tt_sample *sample, const tt_target *chosen, cons
     const tt_target cpu = {.threads = chosen->threads, .poll = tt_job_next(sample->job, 0, 1)};
     *stepper = (tt_stepper){.method = method};
     const tt_status status =
-        tt_integrator_open(&cpu, method->kernel, program, &stepper->integrator, error);
+        tt_device_kernel_open(&cpu, method->kernel, program, &stepper->integrator, error);
     if (status != TT_SYSTEM_ERROR || tt_target_backend(chosen)->is_host)
         return status;
     tt_target device = *chosen;
     device.precision = TT_DOUBLE;
     device.poll = cpu.poll;
-    return tt_integrator_open(&device, method->kernel, program, &stepper->integrator, error);
+    return tt_device_kernel_open(&device, method->kernel, program, &stepper->integrator, error);
 }
 
 static tt_moment moment_of(const tt_plan *plan, size_t look)

@@ -13,7 +13,7 @@ enum {
 /* A method, and the back end that runs it. */
 typedef struct tt_stepper {
     const tt_method *method;
-    tt_integrator *integrator;
+    tt_device_kernel *integrator;
 } tt_stepper;
 
 typedef struct tt_trial {

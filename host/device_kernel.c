@@ -1,4 +1,4 @@
-#include "host/integrator.h"
+#include "host/device_kernel.h"
 
 #include <stdlib.h>
 
@@ -19,62 +19,63 @@ static void define_needs(const tt_program *program, const tt_backend *backend, t
     tt_text_add(defines, "\n");
 }
 
-static tt_status compile(tt_integrator *integrator, tt_kernel kernel, const tt_program *program,
+static tt_status compile(tt_device_kernel *kernel, tt_kernel source, const tt_program *program,
                          tt_poll poll, tt_error *error)
 {
-    const tt_backend *backend = integrator->device->backend;
+    const tt_backend *backend = kernel->device->backend;
     tt_text defines = {0};
     define_needs(program, backend, &defines);
-    kernel.defines = defines.data;
+    source.defines = defines.data;
     const tt_status status = defines.failed ? tt_fail_memory(error)
-                                            : backend->compile(integrator->device, &kernel, poll,
-                                                               &integrator->executable, error);
+                                            : backend->compile(kernel->device, &source, poll,
+                                                               &kernel->executable, error);
     tt_text_free(&defines);
     return status;
 }
 
 /* Only the compiler knows how many rows a kernel has, so this asks the kernel itself. */
-static tt_status find_shape(tt_integrator *integrator, tt_error *error)
+static tt_status find_shape(tt_device_kernel *kernel, tt_error *error)
 {
-    tt_device *device = integrator->device;
+    tt_device *device = kernel->device;
     tt_buffer buffers[TT_KERNEL_BUFFERS] = {{0}};
-    TT_TRY(tt_device_allocate(device, sizeof integrator->shape, NULL, &buffers[TT_IO], error));
+    TT_TRY(tt_device_allocate(device, sizeof kernel->shape, NULL, &buffers[TT_IO], error));
     const tt_call call = {"count_rows", &(tt_launch){0},   sizeof(tt_launch),
                           buffers,      TT_KERNEL_BUFFERS, .items = 1};
-    tt_status status = device->backend->launch(integrator->executable, &call, error);
+    tt_status status = device->backend->launch(kernel->executable, &call, error);
     if (status == TT_OK)
-        status = tt_device_read(device, buffers[TT_IO], 0, &integrator->shape,
-                                sizeof integrator->shape, error);
+        status =
+            tt_device_read(device, buffers[TT_IO], 0, &kernel->shape, sizeof kernel->shape, error);
     tt_device_release(device, buffers, TT_KERNEL_BUFFERS);
     return status;
 }
 
-tt_status tt_integrator_open(const tt_target *target, const tt_kernel *kernel,
-                             const tt_program *program, tt_integrator **integrator, tt_error *error)
+tt_status tt_device_kernel_open(const tt_target *target, const tt_kernel *source,
+                                const tt_program *program, tt_device_kernel **kernel,
+                                tt_error *error)
 {
     const tt_backend *backend = tt_target_backend(target);
     if (backend->is_host && target->device_given)
         return tt_fail(error, TT_INPUT_ERROR, "a device was chosen, but not the opencl back end");
-    tt_integrator *made = calloc(1, sizeof *made);
+    tt_device_kernel *made = calloc(1, sizeof *made);
     tt_status status = made ? backend->open(target, &made->device, error) : tt_fail_memory(error);
     if (status == TT_OK)
-        status = compile(made, *kernel, program, target->poll, error);
+        status = compile(made, *source, program, target->poll, error);
     if (status == TT_OK)
         status = find_shape(made, error);
     if (status == TT_OK)
-        *integrator = made;
+        *kernel = made;
     else
-        tt_integrator_close(made);
+        tt_device_kernel_close(made);
     return status;
 }
 
-void tt_integrator_close(tt_integrator *integrator)
+void tt_device_kernel_close(tt_device_kernel *kernel)
 {
-    if (integrator && integrator->device) {
-        const tt_backend *backend = integrator->device->backend;
-        if (integrator->executable)
-            backend->unload(integrator->executable);
-        backend->close(integrator->device);
+    if (kernel && kernel->device) {
+        const tt_backend *backend = kernel->device->backend;
+        if (kernel->executable)
+            backend->unload(kernel->executable);
+        backend->close(kernel->device);
     }
-    free(integrator);
+    free(kernel);
 }
