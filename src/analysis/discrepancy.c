@@ -10,46 +10,41 @@
 
 #define RATE_ENDING "_dot"
 
-/* A design's outputs begin with the time and the state. */
-enum {
-    TIME,
-    FIRST_STATE
-};
-
-tt_status tt_scales_create(const tt_design *design, size_t members, tt_arena *arena,
-                           tt_scales *scales, tt_error *error)
+tt_status tt_scales_create(const tt_design *design, size_t members, double duration,
+                           tt_arena *arena, tt_scales *scales, tt_error *error)
 {
     double *rows = tt_arena_alloc(arena, (2 + design->output_count) * members, sizeof *rows);
     if (!rows)
         return tt_fail_memory(error);
-    *scales = (tt_scales){design, members, .largest = rows + 2 * members, .across = rows,
-                          .along = rows + members};
+    *scales = (tt_scales){design,         members,
+                          duration,       .largest = rows + 2 * members,
+                          .across = rows, .along = rows + members};
     return TT_OK;
 }
 
-static tt_euler euler_of(const tt_chunk *look, size_t k)
+static tt_euler euler_of(const tt_snapshot *snapshot, size_t k)
 {
-    double *const *state = look->outputs + FIRST_STATE;
+    double *const *state = snapshot->outputs + TT_FIRST_STATE_OUTPUT;
     return (tt_euler){state[0][k], state[1][k], state[2][k], state[3][k], state[4][k], state[5][k]};
 }
 
-static tt_versor versor_of(const tt_chunk *look, size_t k)
+static tt_versor versor_of(const tt_snapshot *snapshot, size_t k)
 {
-    double *const *state = look->outputs + FIRST_STATE;
+    double *const *state = snapshot->outputs + TT_FIRST_STATE_OUTPUT;
     return (tt_versor){state[0][k], state[1][k], state[2][k], state[3][k]};
 }
 
-void tt_scales_widen(tt_scales *scales, const tt_chunk *look)
+void tt_scales_widen(tt_scales *scales, const tt_snapshot *snapshot)
 {
     for (size_t output = 0; output < scales->design->output_count; output++) {
         double *largest = scales->largest + output * scales->members;
         for (size_t k = 0; k < scales->members; k++)
-            largest[k] = fmax(largest[k], fabs(look->outputs[output][k]));
+            largest[k] = fmax(largest[k], fabs(snapshot->outputs[output][k]));
     }
     if (scales->design->model->attitude != TT_EULER_ANGLES)
         return;
     for (size_t k = 0; k < scales->members; k++) {
-        const tt_spin spin = tt_euler_spin(euler_of(look, k));
+        const tt_spin spin = tt_euler_spin(euler_of(snapshot, k));
         scales->across[k] = fmax(scales->across[k], spin.across);
         scales->along[k] = fmax(scales->along[k], spin.along);
     }
@@ -82,14 +77,15 @@ static double scale_of(const tt_scales *scales, size_t output, size_t member)
     const tt_design *design = scales->design;
     const double *largest = scales->largest + member;
     const double own = largest[output * scales->members];
-    if (output == TIME)
+    if (output == TT_TIME_OUTPUT)
         return own;
     const tt_label *label = &design->outputs[output].label;
     double borrowed = 0;
-    for (size_t i = FIRST_STATE; i < FIRST_STATE + design->model->state_count; i++) {
+    for (size_t i = TT_FIRST_STATE_OUTPUT; i < TT_FIRST_STATE_OUTPUT + design->model->state_count;
+         i++) {
         const tt_label *other = &design->outputs[i].label;
         const double size = largest[i * scales->members];
-        const double pace = size / design->plan.duration;
+        const double pace = size / scales->duration;
         if (own <= NOISE * size && are_alike(label, other))
             borrowed = fmax(borrowed, size);
         if (own <= NOISE * pace && is_rate_of(label, other))
@@ -105,7 +101,7 @@ static double scale_of_record(const tt_scales *scales, size_t record, size_t mem
     const tt_output *outputs = scales->design->outputs;
     const char *inside = strchr(outputs[record].formula, '(') + 1;
     const double own = scale_of(scales, record, member);
-    for (size_t i = FIRST_STATE; !tt_is_record(&outputs[i]); i++) {
+    for (size_t i = TT_FIRST_STATE_OUTPUT; !tt_is_record(&outputs[i]); i++) {
         const size_t length = strlen(outputs[i].label.name);
         if (strncmp(inside, outputs[i].label.name, length) == 0 &&
             strcmp(inside + length, ")") == 0)
@@ -114,15 +110,15 @@ static double scale_of_record(const tt_scales *scales, size_t record, size_t mem
     return own;
 }
 
-static void note(tt_discrepancy *worst, double gap, double scale, const char *quantity)
+static void note(tt_discrepancy *worst, double difference, double scale, const char *quantity)
 {
-    if (gap > 0 && gap / scale > worst->error)
-        *worst = (tt_discrepancy){gap / scale, quantity};
+    if (difference > 0 && difference / scale > worst->error)
+        *worst = (tt_discrepancy){difference / scale, quantity};
 }
 
 /* Answers how many of the state's quantities it has dealt with. */
-static size_t compare_attitudes(const tt_scales *scales, const tt_chunk *run,
-                                const tt_chunk *better, size_t k, tt_discrepancy *worst)
+static size_t compare_attitudes(const tt_scales *scales, const tt_snapshot *run,
+                                const tt_snapshot *better, size_t k, tt_discrepancy *worst)
 {
     const tt_attitude attitude = scales->design->model->attitude;
     if (attitude == TT_NO_ATTITUDE)
@@ -132,36 +128,37 @@ static size_t compare_attitudes(const tt_scales *scales, const tt_chunk *run,
         return sizeof(tt_versor) / sizeof(double);
     }
     note(worst, tt_euler_angle(euler_of(run, k), euler_of(better, k)), 1, "attitude");
-    const tt_spin gap = tt_euler_spin_gap(euler_of(run, k), euler_of(better, k));
+    const tt_spin difference = tt_euler_spin_gap(euler_of(run, k), euler_of(better, k));
     const double across = scales->across[k];
     const double whole = fmax(across, scales->along[k]);
-    const double fallback = fmax(whole, 1 / scales->design->plan.duration);
-    note(worst, gap.across, across > NOISE * fallback ? across : fallback, "omega");
-    note(worst, gap.along, whole > NOISE * fallback ? whole : fallback, "omega");
+    const double default_scale = fmax(whole, 1 / scales->duration);
+    note(worst, difference.across, across > NOISE * default_scale ? across : default_scale,
+         "omega");
+    note(worst, difference.along, whole > NOISE * default_scale ? whole : default_scale, "omega");
     return sizeof(tt_euler) / sizeof(double);
 }
 
-static tt_discrepancy compare_member(const tt_scales *scales, const tt_chunk *run,
-                                     const tt_chunk *better, size_t k)
+static tt_discrepancy compare_member(const tt_scales *scales, const tt_snapshot *run,
+                                     const tt_snapshot *better, size_t k)
 {
     const tt_design *design = scales->design;
-    if (run->status[k] != better->status[k] || tt_member_failed((tt_member_status)run->status[k]))
+    if (run->status[k] != better->status[k] || tt_member_failed(tt_status_at(run, k)))
         return (tt_discrepancy){NAN, "status"};
-    tt_discrepancy worst = {0, design->outputs[FIRST_STATE].label.name};
-    const size_t first = FIRST_STATE + compare_attitudes(scales, run, better, k, &worst);
-    const size_t end = FIRST_STATE + design->model->state_count;
-    for (size_t i = TIME; i < design->output_count; i++) {
-        const double gap = fabs(run->outputs[i][k] - better->outputs[i][k]);
+    tt_discrepancy worst = {0, design->outputs[TT_FIRST_STATE_OUTPUT].label.name};
+    const size_t first = TT_FIRST_STATE_OUTPUT + compare_attitudes(scales, run, better, k, &worst);
+    const size_t end = TT_FIRST_STATE_OUTPUT + design->model->state_count;
+    for (size_t i = TT_TIME_OUTPUT; i < design->output_count; i++) {
+        const double difference = fabs(run->outputs[i][k] - better->outputs[i][k]);
         const char *name = design->outputs[i].label.name;
         if (tt_is_record(&design->outputs[i]))
-            note(&worst, gap, scale_of_record(scales, i, k), name);
-        else if (i == TIME || (i >= first && i < end))
-            note(&worst, gap, scale_of(scales, i, k), name);
+            note(&worst, difference, scale_of_record(scales, i, k), name);
+        else if (i == TT_TIME_OUTPUT || (i >= first && i < end))
+            note(&worst, difference, scale_of(scales, i, k), name);
     }
     return worst;
 }
 
-void tt_compare_runs(const tt_scales *scales, const tt_chunk *run, const tt_chunk *better,
+void tt_compare_runs(const tt_scales *scales, const tt_snapshot *run, const tt_snapshot *better,
                      tt_discrepancy *each)
 {
     for (size_t k = 0; k < scales->members; k++)

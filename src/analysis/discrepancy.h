@@ -7,29 +7,30 @@
 #ifndef TT_ANALYSIS_DISCREPANCY_H
 #define TT_ANALYSIS_DISCREPANCY_H
 
-#include "output/chunk.h"
+#include "output/snapshot.h"
 
 /* The largest magnitude so far of each of a design's outputs, for each member. */
 typedef struct tt_scales {
     const tt_design *design;
     size_t members;
+    double duration;        /* of the run */
     double *largest;        /* [output][member] */
     double *across, *along; /* [member]: of the angular velocity of Euler angles, to the axis */
 } tt_scales;
 
-tt_status tt_scales_create(const tt_design *design, size_t members, tt_arena *arena,
-                           tt_scales *scales, tt_error *error);
+tt_status tt_scales_create(const tt_design *design, size_t members, double duration,
+                           tt_arena *arena, tt_scales *scales, tt_error *error);
 
-/* Takes in one look at the better run. Too few looks can only overstate an error. */
-void tt_scales_widen(tt_scales *scales, const tt_chunk *look);
+/* Takes in one snapshot of the better run. Too few snapshots can only overstate an error. */
+void tt_scales_widen(tt_scales *scales, const tt_snapshot *snapshot);
 
 typedef struct tt_discrepancy {
     double error;         /* NaN if the member failed in either run, or stopped in only one */
     const char *quantity; /* that has it: an output, "attitude" or "omega" */
 } tt_discrepancy;
 
-/* Compares looks at the same time, or at the two ends. Fills `each[0 .. scales->members)`. */
-void tt_compare_runs(const tt_scales *scales, const tt_chunk *run, const tt_chunk *better,
+/* Compares snapshots at the same time, or at the two ends. Fills `each[0 .. scales->members)`. */
+void tt_compare_runs(const tt_scales *scales, const tt_snapshot *run, const tt_snapshot *better,
                      tt_discrepancy *each);
 
 #endif

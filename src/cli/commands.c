@@ -59,7 +59,7 @@ static tt_status replay(const request *r, bool *members_failed, tt_error *error)
         status = load_study(r, &study, error);
     if (status == TT_OK) {
         progress p;
-        watch_progress(&p, false, options);
+        follow_progress(&p, false, options);
         status = stored
                      ? tt_replay_result(r->operand, member, every, options, stdout, &ending, error)
                      : tt_replay(study, member, every, options, stdout, &ending, error);
@@ -85,7 +85,7 @@ static tt_status examine(const request *r, bool converging, bool *members_failed
         status = load_study(r, &study, error);
     if (status == TT_OK) {
         progress p;
-        watch_progress(&p, false, options);
+        follow_progress(&p, false, options);
         const char *beside = r->values[RK4] ? "rk4" : NULL;
         status = converging ? tt_converge(study, member, beside, options, &text, &ending, error)
                             : tt_linearize(study, member, options, &text, &ending, error);
@@ -136,7 +136,7 @@ static tt_status bench(const request *r, bool *members_failed, tt_error *error)
     tt_status status = make_options(r, &options, error);
     if (status == TT_OK) {
         progress p;
-        watch_progress(&p, false, options);
+        follow_progress(&p, false, options);
         status = print_page(tt_bench(options, &text, error), &text);
     }
     tt_options_free(options);

@@ -74,7 +74,7 @@ static int report(void *context, double done, double total)
     return interrupted;
 }
 
-void watch_progress(progress *p, bool shown, tt_options *options)
+void follow_progress(progress *p, bool shown, tt_options *options)
 {
     *p = (progress){.shown = shown, .terminal = isatty(STDERR_FILENO), .began = now()};
     p->last_shown = p->began;

@@ -14,7 +14,7 @@ typedef struct progress {
 } progress;
 
 /* From now on SIGINT, SIGTERM and SIGHUP cancel the work, so that it can clear up. */
-void watch_progress(progress *p, bool shown, tt_options *options);
+void follow_progress(progress *p, bool shown, tt_options *options);
 void clear_progress(progress *p);
 
 void print_span(FILE *stream, double seconds);

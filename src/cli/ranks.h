@@ -14,13 +14,13 @@ typedef struct ranks {
 } ranks;
 
 /* Finish even if this fails. */
-tt_status ranks_start(ranks *team, tt_error *error);
-void ranks_finish(const ranks *team);
+tt_status ranks_start(ranks *world, tt_error *error);
+void ranks_finish(const ranks *world);
 
-tt_status ranks_join(const ranks *team, bool threads_given, tt_options *options, tt_error *error);
+tt_status ranks_join(const ranks *world, bool threads_given, tt_options *options, tt_error *error);
 
 /* Answers whether all have succeeded so far. If not, rank 0 gets the first failure, to tell of it
  * once. */
-bool ranks_agree(const ranks *team, tt_status *status, tt_error *error);
+bool ranks_agree(const ranks *world, tt_status *status, tt_error *error);
 
 #endif

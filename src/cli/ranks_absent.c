@@ -6,9 +6,9 @@
 #include <string.h>
 
 /* Each process would otherwise run the whole study. */
-tt_status ranks_start(ranks *team, tt_error *error)
+tt_status ranks_start(ranks *world, tt_error *error)
 {
-    *team = (ranks){.count = 1, .local_count = 1};
+    *world = (ranks){.count = 1, .local_count = 1};
     const char *size =
         getenv("OMPI_COMM_WORLD_SIZE") ? getenv("OMPI_COMM_WORLD_SIZE") : getenv("PMI_SIZE");
     if (!size || strcmp(size, "1") == 0)
@@ -17,20 +17,20 @@ tt_status ranks_start(ranks *team, tt_error *error)
                             "again, or use --shard");
 }
 
-void ranks_finish(const ranks *team)
+void ranks_finish(const ranks *world)
 {
-    (void)team;
+    (void)world;
 }
 
-tt_status ranks_join(const ranks *team, bool threads_given, tt_options *options, tt_error *error)
+tt_status ranks_join(const ranks *world, bool threads_given, tt_options *options, tt_error *error)
 {
-    (void)team, (void)threads_given, (void)options, (void)error;
+    (void)world, (void)threads_given, (void)options, (void)error;
     return TT_OK;
 }
 
 // NOLINTNEXTLINE(readability-non-const-parameter): ranks.h fixes the type
-bool ranks_agree(const ranks *team, tt_status *status, tt_error *error)
+bool ranks_agree(const ranks *world, tt_status *status, tt_error *error)
 {
-    (void)team, (void)error;
+    (void)world, (void)error;
     return *status == TT_OK;
 }

@@ -54,41 +54,41 @@ static int receive_bytes(void *context, int *rank, void **bytes, size_t *count)
 }
 
 /* Starting MPI takes a good part of a second, so a lone process does without. */
-tt_status ranks_start(ranks *team, tt_error *error)
+tt_status ranks_start(ranks *world, tt_error *error)
 {
-    *team = (ranks){.count = 1, .local_count = 1};
+    *world = (ranks){.count = 1, .local_count = 1};
     if (!getenv("OMPI_COMM_WORLD_SIZE") && !getenv("PMI_SIZE") && !getenv("PMIX_RANK"))
         return TT_OK;
     int provided = 0;
     MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &provided);
-    team->started = true;
-    MPI_Comm_rank(MPI_COMM_WORLD, &team->rank);
-    MPI_Comm_size(MPI_COMM_WORLD, &team->count);
+    world->started = true;
+    MPI_Comm_rank(MPI_COMM_WORLD, &world->rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &world->count);
     MPI_Comm machine;
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
-    MPI_Comm_rank(machine, &team->local_rank);
-    MPI_Comm_size(machine, &team->local_count);
+    MPI_Comm_rank(machine, &world->local_rank);
+    MPI_Comm_size(machine, &world->local_count);
     MPI_Comm_free(&machine);
     if (provided >= MPI_THREAD_SERIALIZED)
         return TT_OK;
     return machine_failed(error, "this MPI cannot be called from threads; use --shard");
 }
 
-void ranks_finish(const ranks *team)
+void ranks_finish(const ranks *world)
 {
     fflush(stdout);
-    if (team->started)
+    if (world->started)
         MPI_Finalize();
 }
 
 /* A rank's share of the machine, within the processors that it is bound to. */
-static long default_threads(const ranks *team)
+static long default_threads(const ranks *world)
 {
     cpu_set_t bound;
-    long threads = sysconf(_SC_NPROCESSORS_ONLN) / team->local_count;
+    long threads = sysconf(_SC_NPROCESSORS_ONLN) / world->local_count;
     if (sched_getaffinity(0, sizeof bound, &bound) != 0 || CPU_COUNT(&bound) >= threads)
         return threads > 1 ? threads : 1;
-    if (team->rank == 0 && getenv("OMPI_MCA_orte_bound_at_launch"))
+    if (world->rank == 0 && getenv("OMPI_MCA_orte_bound_at_launch"))
         fprintf(stderr,
                 "teetotum: warning: mpirun has bound each rank to %d of the %ld processors that it "
                 "could have; use --bind-to none, or more ranks\n",
@@ -96,29 +96,29 @@ static long default_threads(const ranks *team)
     return CPU_COUNT(&bound);
 }
 
-tt_status ranks_join(const ranks *team, bool threads_given, tt_options *options, tt_error *error)
+tt_status ranks_join(const ranks *world, bool threads_given, tt_options *options, tt_error *error)
 {
-    if (!team->started)
+    if (!world->started)
         return TT_OK;
     tt_status status = TT_OK;
     if (!threads_given && !getenv("OMP_NUM_THREADS")) {
         char threads[24];
-        snprintf(threads, sizeof threads, "%ld", default_threads(team));
+        snprintf(threads, sizeof threads, "%ld", default_threads(world));
         status = tt_options_set(options, "threads", threads, error);
     }
     if (status != TT_OK)
         return status;
-    return tt_options_join(options, team->rank, team->count, team->local_rank, send_bytes,
+    return tt_options_join(options, world->rank, world->count, world->local_rank, send_bytes,
                            receive_bytes, NULL, error);
 }
 
-bool ranks_agree(const ranks *team, tt_status *status, tt_error *error)
+bool ranks_agree(const ranks *world, tt_status *status, tt_error *error)
 {
-    if (team->count == 1)
+    if (world->count == 1)
         return *status == TT_OK;
-    int first = *status == TT_OK ? team->count : team->rank;
+    int first = *status == TT_OK ? world->count : world->rank;
     MPI_Allreduce(MPI_IN_PLACE, &first, 1, MPI_INT, MPI_MIN, MPI_COMM_WORLD);
-    if (first == team->count)
+    if (first == world->count)
         return true;
     int code = (int)*status;
     MPI_Bcast(&code, 1, MPI_INT, first, MPI_COMM_WORLD);
@@ -128,6 +128,6 @@ bool ranks_agree(const ranks *team, tt_status *status, tt_error *error)
         snprintf(where, sizeof where, "%d)", first);
         add_to_message(error, " (on rank ", where);
     }
-    *status = team->rank == 0 ? (tt_status)code : TT_OK;
+    *status = world->rank == 0 ? (tt_status)code : TT_OK;
     return false;
 }

@@ -48,13 +48,13 @@ static tt_status forecast(const request *r, const tt_study *study, const tt_opti
     return status;
 }
 
-static tt_status run_as_rank(const request *r, const ranks *team, const tt_study *study,
+static tt_status run_as_rank(const request *r, const ranks *world, const tt_study *study,
                              tt_options *options, bool *members_failed, tt_error *error)
 {
-    const bool leads = team->rank == 0;
+    const bool leads = world->rank == 0;
     progress p;
-    watch_progress(&p, leads && !r->values[QUIET] && !(streams(r) && isatty(STDOUT_FILENO)),
-                   options);
+    follow_progress(&p, leads && !r->values[QUIET] && !(streams(r) && isatty(STDOUT_FILENO)),
+                    options);
     if (r->values[DRY_RUN])
         return leads ? forecast(r, study, options, error) : TT_OK;
     tt_summary *summary = NULL;
@@ -69,17 +69,17 @@ tt_status run(const request *r, bool *members_failed, tt_error *error)
 {
     tt_options *options = NULL;
     tt_study *study = NULL;
-    ranks team;
-    tt_status status = ranks_start(&team, error);
+    ranks world;
+    tt_status status = ranks_start(&world, error);
     if (status == TT_OK)
         status = make_options(r, &options, error);
     if (status == TT_OK)
-        status = ranks_join(&team, r->values[THREADS] != NULL, options, error);
+        status = ranks_join(&world, r->values[THREADS] != NULL, options, error);
     if (status == TT_OK)
         status = load_study(r, &study, error);
-    if (ranks_agree(&team, &status, error))
-        status = run_as_rank(r, &team, study, options, members_failed, error);
-    ranks_finish(&team);
+    if (ranks_agree(&world, &status, error))
+        status = run_as_rank(r, &world, study, options, members_failed, error);
+    ranks_finish(&world);
     tt_study_free(study);
     tt_options_free(options);
     return status;
@@ -92,7 +92,7 @@ tt_status merge(const request *r, bool *members_failed, tt_error *error)
     tt_status status = make_options(r, &options, error);
     if (status == TT_OK) {
         progress p;
-        watch_progress(&p, !r->values[QUIET], options);
+        follow_progress(&p, !r->values[QUIET], options);
         status = tt_merge(r->operands, r->operand_count, options, &summary, error);
         clear_progress(&p);
     }

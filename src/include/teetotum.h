@@ -95,6 +95,13 @@ TT_API void tt_options_on_progress(tt_options *options, tt_progress_fn *progress
 typedef void tt_warning_fn(void *context, const char *message);
 TT_API void tt_options_on_warning(tt_options *options, tt_warning_fn *warn, void *context);
 
+/* Also hands a replay's trajectory to the caller, with one call for each column of its CSV. Those
+ * before "status" have one value, or else `text` and no values; the rest have one for each row. The
+ * pointers last until the callback returns. */
+typedef void tt_column_fn(void *context, const char *name, const double *values, size_t count,
+                          const char *text);
+TT_API void tt_options_on_trajectory(tt_options *options, tt_column_fn *take, void *context);
+
 /* Makes tt_run one of several ranks, which all call it with the same study and options. Rank 0
  * hands out the work, and alone gets the summary, the results and any rank's failure; the others
  * get a NULL summary. Those on one machine have `local_rank` 0, 1, ..., and take its OpenCL devices
@@ -129,7 +136,7 @@ typedef struct tt_summary tt_summary;
 TT_API tt_status tt_run(const tt_study *study, const tt_options *options, tt_summary **summary,
                         tt_error *error);
 
-/* What that run would take, from a brief trial: its members, its time, and the most that it needs
+/* What that run would take, from a brief timing: its members, its time, and the most that it needs
  * on the disk. Writes nothing. */
 TT_API tt_status tt_forecast(const tt_study *study, const tt_options *options, uint64_t *members,
                              double *seconds, double *bytes, tt_error *error);
@@ -145,7 +152,7 @@ TT_API tt_status tt_merge(const char *const *shards, size_t count, const tt_opti
 
 /* Writes one member's trajectory as CSV, with a row each `every` seconds; if that is 0, at the
  * study's save times, or else at each step. The last row is the member's row in the ensemble's
- * results. `status`, if not NULL, receives how the member ended. */
+ * results. `csv` may be NULL. `status`, if not NULL, receives how the member ended. */
 TT_API tt_status tt_replay(const tt_study *study, uint64_t member, double every,
                            const tt_options *options, FILE *csv, tt_member_status *status,
                            tt_error *error);

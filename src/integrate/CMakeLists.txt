@@ -1,1 +1,1 @@
-teetotum_part(integrate SOURCES group.c job.c options.c USES tt_output)
+teetotum_part(integrate SOURCES executor.c integrate.c integrator.c job.c options.c USES tt_output)

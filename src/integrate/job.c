@@ -30,19 +30,30 @@ struct tt_job {
     bool over;
 };
 
-static bool go_on(void *context, uint64_t step)
+static bool is_wanted(void *job, uint64_t step)
+{
+    (void)step;
+    return !tt_job_is_cancelled(job);
+}
+
+static bool note_progress(void *context, uint64_t step)
 {
     tt_job *job = context;
     job->done = job->members_before + job->members_now * ((double)step / job->steps);
     return !job->cancelled;
 }
 
-tt_poll tt_job_next(tt_job *job, size_t members, uint64_t steps)
+tt_poll tt_job_next(tt_job *job, double members, const tt_run_plan *plan)
 {
     job->members_before += job->members_now;
-    job->members_now = (double)members;
-    job->steps = (double)steps;
-    return (tt_poll){go_on, job};
+    job->members_now = members;
+    job->steps = (double)plan->steps;
+    return (tt_poll){note_progress, job};
+}
+
+tt_poll tt_job_poll(tt_job *job)
+{
+    return (tt_poll){job ? is_wanted : NULL, job};
 }
 
 void tt_job_credit(tt_job *job, double members)
@@ -75,7 +86,7 @@ static void cancel(tt_job *job)
     pthread_mutex_unlock(&job->lock);
 }
 
-static void *work_through(void *context)
+static void *job_thread(void *context)
 {
     tt_job *job = context;
     fesetenv(FE_DFL_ENV);
@@ -111,7 +122,7 @@ static tt_status supervise(tt_job *job, const tt_options *options, double total)
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_BYTES);
-    const int failure = pthread_create(&worker, &attributes, work_through, job);
+    const int failure = pthread_create(&worker, &attributes, job_thread, job);
     pthread_attr_destroy(&attributes);
     if (failure)
         return tt_fail(job->error, TT_SYSTEM_ERROR, "cannot start a thread: %s", strerror(failure));
@@ -127,8 +138,8 @@ static tt_status supervise(tt_job *job, const tt_options *options, double total)
     return job->status;
 }
 
-static tt_status run(const tt_options *options, double total, bool preparing, tt_work_fn *work,
-                     void *context, tt_error *error)
+static tt_status run_on_thread(const tt_options *options, double total, bool preparing,
+                               tt_work_fn *work, void *context, tt_error *error)
 {
     tt_job job = {.work = work,
                   .context = context,
@@ -151,11 +162,11 @@ static tt_status run(const tt_options *options, double total, bool preparing, tt
 tt_status tt_job_run(const tt_options *options, double total, tt_work_fn *work, void *context,
                      tt_error *error)
 {
-    return run(options, total, false, work, context, error);
+    return run_on_thread(options, total, false, work, context, error);
 }
 
 tt_status tt_job_prepare(const tt_options *options, double total, tt_work_fn *work, void *context,
                          tt_error *error)
 {
-    return run(options, total, true, work, context, error);
+    return run_on_thread(options, total, true, work, context, error);
 }

@@ -6,7 +6,6 @@
 #ifndef TT_INTEGRATE_JOB_H
 #define TT_INTEGRATE_JOB_H
 
-#include "host/batch.h"
 #include "integrate/options.h"
 
 #include <stdatomic.h>
@@ -22,9 +21,13 @@ tt_status tt_job_run(const tt_options *options, double total, tt_work_fn *work, 
 tt_status tt_job_prepare(const tt_options *options, double total, tt_work_fn *work, void *context,
                          tt_error *error);
 
-/* Counts the work so far as done, and begins that of `members` more, each `steps` long. The poll
- * reports their progress, and answers false once the caller has cancelled. */
-tt_poll tt_job_next(tt_job *job, size_t members, uint64_t steps);
+/* Counts the work so far as done, and begins a run by the plan that counts as so many members. The
+ * poll reports its progress, and answers false once the caller has cancelled. */
+tt_poll tt_job_next(tt_job *job, double members, const tt_run_plan *plan);
+
+/* A poll that only asks whether the caller has cancelled, for a wait such as a compiler's. With
+ * no job it always goes on. */
+tt_poll tt_job_poll(tt_job *job);
 
 /* Counts work that was done elsewhere, or earlier. May be called from any thread. */
 void tt_job_credit(tt_job *job, double members);

@@ -97,6 +97,12 @@ void tt_options_on_progress(tt_options *options, tt_progress_fn *progress, void 
     options->progress_context = context;
 }
 
+void tt_options_on_trajectory(tt_options *options, tt_column_fn *take, void *context)
+{
+    options->take_column = take;
+    options->column_context = context;
+}
+
 void tt_options_on_warning(tt_options *options, tt_warning_fn *warn, void *context)
 {
     options->warn = warn;
@@ -109,7 +115,7 @@ tt_status tt_options_join(tt_options *options, int rank, int ranks, int local_ra
     if (rank < 0 || rank >= ranks || local_rank < 0 || !send || !receive)
         return tt_fail(error, TT_INPUT_ERROR,
                        "a rank is from 0 to ranks - 1, and needs both callbacks");
-    options->team = (tt_team){rank, ranks, send, receive, context};
+    options->communicator = (tt_communicator){rank, ranks, send, receive, context};
     options->target.turn = (size_t)local_rank;
     return TT_OK;
 }
@@ -140,7 +146,7 @@ tt_status tt_options_check(const tt_options *options, tt_error *error)
     if (o->shard.count > 0 && (direct || !o->output || !tt_names_netcdf(o->output)))
         return tt_fail(error, TT_INPUT_ERROR,
                        "a shard is written to a netCDF file alone: -o FILE.nc");
-    if (o->team.ranks > 1 && direct && !o->output)
+    if (o->communicator.ranks > 1 && direct && !o->output)
         return tt_fail(error, TT_INPUT_ERROR,
                        "with several ranks, members' results need a file: -o FILE");
     return o->output ? tt_writer_check_name(o->output, error) : TT_OK;
@@ -150,7 +156,7 @@ double tt_checkpoint_seconds(const tt_options *options)
 {
     if (options->checkpoint > 0)
         return options->checkpoint;
-    return fmax(CHECKPOINT_SECONDS, SECONDS_FOR_A_RANK * options->team.ranks);
+    return fmax(CHECKPOINT_SECONDS, SECONDS_FOR_A_RANK * options->communicator.ranks);
 }
 
 void tt_options_warn(const tt_options *options, const char *message)

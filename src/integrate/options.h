@@ -4,13 +4,13 @@
 #include "host/target.h"
 #include "output/writer.h"
 
-/* All zeros is one process. */
-typedef struct tt_team {
+/* The ranks of a run, and the way to them. All zeros is one process. */
+typedef struct tt_communicator {
     int rank, ranks;
     tt_send_fn *send;
     tt_receive_fn *receive;
     void *context;
-} tt_team;
+} tt_communicator;
 
 struct tt_options {
     tt_target target;
@@ -21,13 +21,15 @@ struct tt_options {
     bool resume;
     double checkpoint; /* or 0 for the default */
     tt_shard shard;
-    tt_team team;
+    tt_communicator communicator;
     FILE *stream;
     tt_collection *collections;
     size_t collection_count;
 
     tt_progress_fn *progress;
     void *progress_context;
+    tt_column_fn *take_column;
+    void *column_context;
     tt_warning_fn *warn;
     void *warn_context;
 

@@ -53,25 +53,27 @@ static tt_status aim(const tt_design *design, const tt_collection *collection,
                    tt_suggestion_hint(&suggestion));
 }
 
-static const double *chunk_column(const array_writer *self, const tt_chunk *chunk, size_t column)
+static const double *snapshot_column(const array_writer *self, const tt_snapshot *snapshot,
+                                     size_t column)
 {
     if (column >= self->first_output)
-        return chunk->outputs[column - self->first_output];
-    return column == STATUS ? chunk->status : chunk->inputs[column - FIRST_INPUT];
+        return snapshot->outputs[column - self->first_output];
+    return column == STATUS ? snapshot->status : snapshot->inputs[column - FIRST_INPUT];
 }
 
-static tt_status copy_members(tt_writer *writer, const tt_chunk *chunk, tt_error *error)
+static tt_status copy_members(tt_writer *writer, const tt_snapshot *snapshot, tt_error *error)
 {
     (void)error;
     const array_writer *self = (array_writer *)writer;
     for (size_t i = 0; i < self->count; i++) {
         const size_t column = self->targets[i].column;
-        double *values = self->targets[i].values + chunk->first;
+        double *values = self->targets[i].values + snapshot->first;
         if (column == MEMBER)
-            for (size_t k = 0; k < chunk->count; k++)
-                values[k] = (double)(chunk->first + k);
+            for (size_t k = 0; k < snapshot->count; k++)
+                values[k] = (double)(snapshot->first + k);
         else
-            memcpy(values, chunk_column(self, chunk, column), chunk->count * sizeof *values);
+            memcpy(values, snapshot_column(self, snapshot, column),
+                   snapshot->count * sizeof *values);
     }
     return TT_OK;
 }

@@ -88,15 +88,15 @@ static tt_status add_text_cells(const tt_design *design, uint64_t member, tt_tex
 tt_status tt_csv_member_rows(const tt_design *design, const void *source, size_t begin, size_t end,
                              tt_text *csv, tt_error *error)
 {
-    const tt_chunk *chunk = source;
+    const tt_snapshot *snapshot = source;
     for (size_t k = begin; k < end; k++) {
-        add_number(csv, (double)(chunk->first + k));
-        TT_TRY(add_text_cells(design, chunk->first + k, csv, error));
+        add_number(csv, (double)(snapshot->first + k));
+        TT_TRY(add_text_cells(design, snapshot->first + k, csv, error));
         for (size_t i = 0; i < design->varying_count; i++)
-            add_number(csv, chunk->inputs[design->varying[i]][k]);
-        add_words(csv, tt_member_status_name((tt_member_status)chunk->status[k]));
+            add_number(csv, snapshot->inputs[design->varying[i]][k]);
+        add_words(csv, tt_member_status_name(tt_status_at(snapshot, k)));
         for (size_t i = 0; i < design->output_count; i++)
-            add_number(csv, chunk->outputs[i][k]);
+            add_number(csv, snapshot->outputs[i][k]);
         end_row(csv);
     }
     return TT_OK;
@@ -118,7 +118,7 @@ tt_status tt_csv_trajectory_rows(const tt_design *design, const void *source, si
         const uint64_t saved = window->first_saved + row / window->time_count;
         const uint64_t time = window->first_time + row % window->time_count;
         add_number(csv, (double)tt_saved_member(&design->save, saved));
-        add_number(csv, tt_schedule_moment(&design->plan, &design->save.times, time).time);
+        add_number(csv, tt_save_time(window->plan, time));
         for (size_t i = 0; i < quantities; i++)
             add_number(csv, window->values[i * rows + row]);
         end_row(csv);

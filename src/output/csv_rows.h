@@ -2,7 +2,7 @@
 #ifndef TT_OUTPUT_CSV_ROWS_H
 #define TT_OUTPUT_CSV_ROWS_H
 
-#include "output/chunk.h"
+#include "output/snapshot.h"
 
 void tt_csv_member_header(const tt_design *design, tt_text *csv);
 void tt_csv_trajectory_header(const tt_design *design, tt_text *csv);
@@ -11,7 +11,7 @@ void tt_csv_trajectory_header(const tt_design *design, tt_text *csv);
 typedef tt_status tt_csv_rows_fn(const tt_design *design, const void *source, size_t begin,
                                  size_t end, tt_text *csv, tt_error *error);
 
-/* The source is a tt_chunk, with a row for each member. */
+/* The source is a tt_snapshot, with a row for each member. */
 tt_csv_rows_fn tt_csv_member_rows;
 
 /* The source is a tt_window, with a row for each member and time. Those after a member's end are

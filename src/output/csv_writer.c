@@ -84,10 +84,11 @@ static tt_status write_rows(csv_writer *self, part *to, tt_csv_rows_fn *format, 
     return TT_OK;
 }
 
-static tt_status write_members(tt_writer *writer, const tt_chunk *chunk, tt_error *error)
+static tt_status write_members(tt_writer *writer, const tt_snapshot *snapshot, tt_error *error)
 {
     csv_writer *self = (csv_writer *)writer;
-    return write_rows(self, &self->parts[MEMBERS], tt_csv_member_rows, chunk, chunk->count, error);
+    return write_rows(self, &self->parts[MEMBERS], tt_csv_member_rows, snapshot, snapshot->count,
+                      error);
 }
 
 static tt_status write_trajectories(tt_writer *writer, const tt_window *window, tt_error *error)
@@ -164,15 +165,15 @@ static double member_bytes(const tt_design *design)
                         design->varying_count + 3);
 }
 
-static double trajectory_bytes(const tt_design *design)
+static double trajectory_bytes(const tt_design *design, const tt_run_plan *plan)
 {
-    const double points = (double)design->save.count * (double)design->save.times.count;
+    const double points = (double)design->save.count * (double)plan->save_times.count;
     return likely_bytes(points, design->model->quantity_count, 2);
 }
 
-double tt_csv_bytes(const tt_design *design)
+double tt_csv_bytes(const tt_design *design, const tt_run_plan *plan)
 {
-    return member_bytes(design) + trajectory_bytes(design);
+    return member_bytes(design) + trajectory_bytes(design, plan);
 }
 
 const char *tt_csv_trajectory_path(const char *path, tt_arena *arena)
@@ -192,11 +193,13 @@ static tt_status open_part(csv_writer *self, const char *path, bool force, doubl
     return tt_staged_check_room(staged, bytes, beside, error);
 }
 
-static tt_status open_files(csv_writer *self, const char *path, bool force, tt_error *error)
+static tt_status open_files(csv_writer *self, const tt_run_plan *plan, const char *path, bool force,
+                            tt_error *error)
 {
     const tt_design *design = self->design;
     const tt_save *save = &design->save;
-    TT_TRY(open_part(self, path, force, member_bytes(design), trajectory_bytes(design), error));
+    TT_TRY(
+        open_part(self, path, force, member_bytes(design), trajectory_bytes(design, plan), error));
 
     const char *sibling = tt_csv_trajectory_path(path, &self->files[TRAJECTORIES].arena);
     if (!sibling)
@@ -208,17 +211,17 @@ static tt_status open_files(csv_writer *self, const char *path, bool force, tt_e
 
     self->base.trajectories = write_trajectories;
     tt_csv_trajectory_header(design, &self->parts[TRAJECTORIES].header);
-    TT_TRY(open_part(self, sibling, force, trajectory_bytes(design), 0, error));
+    TT_TRY(open_part(self, sibling, force, trajectory_bytes(design, plan), 0, error));
     if (strcmp(self->files[MEMBERS].target, self->files[TRAJECTORIES].target) == 0)
         return tt_fail(error, TT_INPUT_ERROR, "%s and %s are the same file", path, sibling);
     return TT_OK;
 }
 
 tt_status tt_writer_open_csv(const char *path, bool force, const tt_design *design,
-                             tt_writer **writer, tt_error *error)
+                             const tt_run_plan *plan, tt_writer **writer, tt_error *error)
 {
     csv_writer *self = create(design);
     if (!self)
         return tt_fail_memory(error);
-    return tt_writer_hand_over(&self->base, open_files(self, path, force, error), writer);
+    return tt_writer_hand_over(&self->base, open_files(self, plan, path, force, error), writer);
 }

@@ -1,6 +1,6 @@
 #include "output/dataset.h"
 
-#include "output/chunk.h"
+#include "output/snapshot.h"
 
 #include <H5Epublic.h>
 #include <fcntl.h>

@@ -5,13 +5,13 @@
 #include "output/writer.h"
 
 tt_status tt_writer_open_csv(const char *path, bool force, const tt_design *design,
-                             tt_writer **writer, tt_error *error);
+                             const tt_run_plan *plan, tt_writer **writer, tt_error *error);
 tt_status tt_writer_open_netcdf(const char *path, bool force, const tt_design *design,
-                                tt_writer **writer, tt_error *error);
+                                const tt_run_plan *plan, tt_writer **writer, tt_error *error);
 
 /* About what each will take, apart from a table's text. */
-double tt_csv_bytes(const tt_design *design);
-double tt_netcdf_bytes(const tt_design *design);
+double tt_csv_bytes(const tt_design *design, const tt_run_plan *plan);
+double tt_netcdf_bytes(const tt_design *design, const tt_run_plan *plan);
 
 /* For a path with an ending. NULL if memory runs out. */
 const char *tt_csv_trajectory_path(const char *path, tt_arena *arena);

@@ -95,17 +95,18 @@ static void put_points(const tt_grid_statistics *grid, tt_dataset *dataset, int 
     }
 }
 
-/* Answers how many points end in the chunk, and gives each its moments and its share of failures.
+/* Answers how many points end in the snapshot, and gives each its moments and its share of
+ * failures.
  */
-static size_t sum_output(sums *open, const tt_chunk *chunk, size_t output, uint64_t samples,
+static size_t sum_output(sums *open, const tt_snapshot *snapshot, size_t output, uint64_t samples,
                          double *moments, double *failures)
 {
-    const double *values = chunk->outputs[output];
+    const double *values = snapshot->outputs[output];
     sums s = *open;
     size_t ended = 0;
-    uint64_t left = samples - chunk->first % samples;
-    for (size_t i = 0; i < chunk->count; i++) {
-        if (!tt_member_failed((tt_member_status)chunk->status[i])) {
+    uint64_t left = samples - snapshot->first % samples;
+    for (size_t i = 0; i < snapshot->count; i++) {
+        if (!tt_member_failed(tt_status_at(snapshot, i))) {
             if (s.count++ == 0)
                 s.origin = values[i];
             s.sum += values[i] - s.origin;
@@ -125,13 +126,14 @@ static size_t sum_output(sums *open, const tt_chunk *chunk, size_t output, uint6
     return ended;
 }
 
-void tt_grid_statistics_put(tt_grid_statistics *grid, tt_dataset *dataset, const tt_chunk *chunk)
+void tt_grid_statistics_put(tt_grid_statistics *grid, tt_dataset *dataset,
+                            const tt_snapshot *snapshot)
 {
     const tt_design *design = grid->design;
     if (!design)
         return;
-    const uint64_t first = chunk->first / design->samples;
-    const size_t most = chunk->count / design->samples + 1;
+    const uint64_t first = snapshot->first / design->samples;
+    const size_t most = snapshot->count / design->samples + 1;
     double *failures = calloc((1 + MOMENTS) * most, sizeof *failures);
     if (!failures) {
         tt_dataset_note(dataset, NC_ENOMEM);
@@ -139,7 +141,7 @@ void tt_grid_statistics_put(tt_grid_statistics *grid, tt_dataset *dataset, const
     }
     size_t ended = 0;
     for (size_t i = 0; i < design->output_count; i++) {
-        ended = sum_output(&grid->sums[i], chunk, i, design->samples, failures + most, failures);
+        ended = sum_output(&grid->sums[i], snapshot, i, design->samples, failures + most, failures);
         put_points(grid, dataset, grid->first_output + (int)i, first, ended, MOMENTS,
                    failures + most);
     }

@@ -3,8 +3,8 @@
 #ifndef TT_OUTPUT_GRID_STATISTICS_H
 #define TT_OUTPUT_GRID_STATISTICS_H
 
-#include "output/chunk.h"
 #include "output/dataset.h"
+#include "output/snapshot.h"
 
 /* Start from {0}. */
 typedef struct tt_grid_statistics {
@@ -18,6 +18,7 @@ double tt_grid_statistics_bytes(const tt_design *design);
 
 void tt_grid_statistics_define(tt_grid_statistics *grid, tt_dataset *dataset,
                                const tt_design *design);
-void tt_grid_statistics_put(tt_grid_statistics *grid, tt_dataset *dataset, const tt_chunk *chunk);
+void tt_grid_statistics_put(tt_grid_statistics *grid, tt_dataset *dataset,
+                            const tt_snapshot *snapshot);
 
 #endif

@@ -33,7 +33,8 @@ static void put_names(tt_dataset *dataset, const char *attribute, tt_text *names
     tt_text_free(names);
 }
 
-void tt_metadata_put_design(tt_dataset *dataset, const tt_design *design, const char *study)
+void tt_metadata_put_design(tt_dataset *dataset, const tt_design *design, const tt_run_plan *plan,
+                            const char *study)
 {
     put_text(dataset, "program", program);
     put_text(dataset, "program_version", tt_version());
@@ -41,11 +42,11 @@ void tt_metadata_put_design(tt_dataset *dataset, const tt_design *design, const 
     put_number(dataset, "arithmetic_version", NC_INT, TT_ARITHMETIC_VERSION);
     put_text(dataset, "model", design->model->name);
     put_text(dataset, "conventions", design->model->conventions);
-    put_text(dataset, "method", design->method->name);
-    put_number(dataset, "duration", NC_DOUBLE, design->plan.duration);
-    put_number(dataset, "step", NC_DOUBLE, design->plan.step);
-    put_number(dataset, "asked_step", NC_DOUBLE, design->asked_step);
-    put_number(dataset, "steps", NC_INT64, (double)design->plan.steps);
+    put_text(dataset, "method", plan->method->name);
+    put_number(dataset, "duration", NC_DOUBLE, plan->duration);
+    put_number(dataset, "step", NC_DOUBLE, plan->step);
+    put_number(dataset, "asked_step", NC_DOUBLE, plan->asked_step);
+    put_number(dataset, "steps", NC_INT64, (double)plan->steps);
     if (design->tolerance > 0)
         put_number(dataset, "tolerance", NC_DOUBLE, design->tolerance);
     put_text(dataset, "study", study);

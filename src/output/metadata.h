@@ -9,7 +9,8 @@
 #define TT_FORMAT_VERSION 1
 
 /* `study` is the text from tt_design_write. */
-void tt_metadata_put_design(tt_dataset *dataset, const tt_design *design, const char *study);
+void tt_metadata_put_design(tt_dataset *dataset, const tt_design *design, const tt_run_plan *plan,
+                            const char *study);
 void tt_metadata_put_summary(tt_dataset *dataset, const tt_summary *summary);
 
 /* Refuses a file that is not a result, or has a newer format. The summary has no text yet. */

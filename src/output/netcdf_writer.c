@@ -16,6 +16,7 @@ enum {
 typedef struct netcdf_writer {
     tt_writer base;
     const tt_design *design;
+    const tt_run_plan *plan;
     tt_staged staged;
     tt_dataset dataset;
     tt_grid_statistics grid;
@@ -48,63 +49,52 @@ static void put_column(netcdf_writer *self, int variable, uint64_t first, size_t
     }
 }
 
-static void put_member_numbers(netcdf_writer *self, const tt_chunk *chunk)
+static void put_member_numbers(netcdf_writer *self, const tt_snapshot *snapshot)
 {
-    for (size_t done = 0; done < chunk->count; done += PIECE) {
-        const size_t count = tt_least(chunk->count - done, PIECE);
+    for (size_t done = 0; done < snapshot->count; done += PIECE) {
+        const size_t count = tt_least(snapshot->count - done, PIECE);
         for (size_t k = 0; k < count; k++)
-            self->piece.numbers[k] = (double)(chunk->first + done + k);
-        put_column(self, self->member, chunk->first + done, count, self->piece.numbers);
+            self->piece.numbers[k] = (double)(snapshot->first + done + k);
+        put_column(self, self->member, snapshot->first + done, count, self->piece.numbers);
     }
 }
 
 /* How many indices of a dimension the members before this one have met. Index i is first met by
- * member i * stride, and its inputs and text are written with that member's chunk. */
+ * member i * stride, and its inputs and text are written with that member's snapshot. */
 static size_t met_before(tt_dimension dimension, uint64_t member)
 {
     const uint64_t met = (member + dimension.stride - 1) / dimension.stride;
     return met < dimension.length ? met : dimension.length;
 }
 
-static void put_input(netcdf_writer *self, const tt_chunk *chunk, size_t varying)
+static void put_input(netcdf_writer *self, const tt_snapshot *snapshot, size_t varying)
 {
     const tt_design *design = self->design;
     const tt_dimension dimension = tt_grid_dimension(design, tt_grid_dimension_of(design, varying));
-    const double *column = chunk->inputs[design->varying[varying]];
-    const size_t end = met_before(dimension, chunk->first + chunk->count);
-    for (size_t first = met_before(dimension, chunk->first); first < end; first += PIECE) {
+    const double *column = snapshot->inputs[design->varying[varying]];
+    const size_t end = met_before(dimension, snapshot->first + snapshot->count);
+    for (size_t first = met_before(dimension, snapshot->first); first < end; first += PIECE) {
         const size_t count = tt_least(end - first, PIECE);
         for (size_t k = 0; k < count; k++)
-            self->piece.numbers[k] = column[(first + k) * dimension.stride - chunk->first];
+            self->piece.numbers[k] = column[(first + k) * dimension.stride - snapshot->first];
         TT_NC(&self->dataset, nc_put_vara(self->dataset.root, self->first_input + (int)varying,
                                           &first, &count, self->piece.numbers));
     }
 }
 
-static tt_status read_cell(const tt_design *design, uint64_t row, size_t column, char **cell,
-                           tt_error *error)
-{
-    tt_text text = {0};
-    const tt_status status = tt_table_text(design->table, row, column, &text, error);
-    if (status == TT_OK)
-        return tt_text_take(&text, cell, error);
-    tt_text_free(&text);
-    return status;
-}
-
-static tt_status put_text_column(netcdf_writer *self, const tt_chunk *chunk, size_t column,
+static tt_status put_text_column(netcdf_writer *self, const tt_snapshot *snapshot, size_t column,
                                  tt_error *error)
 {
     const tt_dimension rows = tt_grid_dimension(self->design, tt_grid_row_dimension(self->design));
-    const size_t end = met_before(rows, chunk->first + chunk->count);
+    const size_t end = met_before(rows, snapshot->first + snapshot->count);
     char **cells = self->piece.cells;
     tt_status status = TT_OK;
-    for (size_t first = met_before(rows, chunk->first); first < end && status == TT_OK;
+    for (size_t first = met_before(rows, snapshot->first); first < end && status == TT_OK;
          first += PIECE) {
         const size_t count = tt_least(end - first, PIECE);
         memset(cells, 0, count * sizeof *cells);
         for (size_t k = 0; k < count && status == TT_OK; k++)
-            status = read_cell(self->design, first + k, column, &cells[k], error);
+            status = tt_text_cell(self->design, first + k, column, &cells[k], error);
         if (status == TT_OK)
             TT_NC(&self->dataset, nc_put_vara(self->dataset.root, self->first_text + (int)column,
                                               &first, &count, cells));
@@ -114,49 +104,49 @@ static tt_status put_text_column(netcdf_writer *self, const tt_chunk *chunk, siz
     return status;
 }
 
-static tt_status put_chunk(netcdf_writer *self, const tt_chunk *chunk, tt_error *error)
+static tt_status put_snapshot(netcdf_writer *self, const tt_snapshot *snapshot, tt_error *error)
 {
     const tt_design *design = self->design;
-    put_member_numbers(self, chunk);
+    put_member_numbers(self, snapshot);
     for (size_t i = 0; i < tt_text_column_count(design); i++)
-        TT_TRY(put_text_column(self, chunk, i, error));
+        TT_TRY(put_text_column(self, snapshot, i, error));
     for (size_t i = 0; i < design->varying_count; i++)
-        put_input(self, chunk, i);
-    put_column(self, self->status, chunk->first, chunk->count, chunk->status);
+        put_input(self, snapshot, i);
+    put_column(self, self->status, snapshot->first, snapshot->count, snapshot->status);
     for (size_t i = 0; i < design->output_count; i++)
-        put_column(self, self->first_output + (int)i, chunk->first, chunk->count,
-                   chunk->outputs[i]);
-    tt_grid_statistics_put(&self->grid, &self->dataset, chunk);
+        put_column(self, self->first_output + (int)i, snapshot->first, snapshot->count,
+                   snapshot->outputs[i]);
+    tt_grid_statistics_put(&self->grid, &self->dataset, snapshot);
     return tt_dataset_check_written(&self->dataset, error);
 }
 
-static tt_status write_members(tt_writer *writer, const tt_chunk *chunk, tt_error *error)
+static tt_status write_members(tt_writer *writer, const tt_snapshot *snapshot, tt_error *error)
 {
     tt_netcdf_lock();
-    const tt_status status = put_chunk((netcdf_writer *)writer, chunk, error);
+    const tt_status status = put_snapshot((netcdf_writer *)writer, snapshot, error);
     tt_netcdf_unlock();
     return status;
 }
 
 /* ---- Trajectories ---- */
 
-static double saved_member_at(const tt_design *design, uint64_t index)
+static double saved_member_at(const netcdf_writer *self, uint64_t index)
 {
-    return (double)tt_saved_member(&design->save, index);
+    return (double)tt_saved_member(&self->design->save, index);
 }
 
-static double time_at(const tt_design *design, uint64_t index)
+static double time_at(const netcdf_writer *self, uint64_t index)
 {
-    return tt_schedule_moment(&design->plan, &design->save.times, index).time;
+    return tt_save_time(self->plan, index);
 }
 
 static void put_coordinate(netcdf_writer *self, int variable, size_t begin, size_t length,
-                           double (*value_at)(const tt_design *, uint64_t))
+                           double (*value_at)(const netcdf_writer *, uint64_t))
 {
     for (size_t first = begin; first < begin + length; first += PIECE) {
         const size_t count = tt_least(begin + length - first, PIECE);
         for (size_t k = 0; k < count; k++)
-            self->piece.numbers[k] = value_at(self->design, first + k);
+            self->piece.numbers[k] = value_at(self, first + k);
         TT_NC(&self->dataset,
               nc_put_vara_double(self->trajectory, variable, &first, &count, self->piece.numbers));
     }
@@ -226,7 +216,7 @@ static void define_trajectories(netcdf_writer *self)
     TT_NC(dataset, nc_def_grp(dataset->root, "trajectory", &self->trajectory));
     const int group = self->trajectory;
     TT_NC(dataset, nc_def_dim(group, member_label.name, design->save.count, &dimensions[0]));
-    TT_NC(dataset, nc_def_dim(group, time.name, design->save.times.count, &dimensions[1]));
+    TT_NC(dataset, nc_def_dim(group, time.name, self->plan->save_times.count, &dimensions[1]));
     self->saved_member =
         tt_dataset_define(dataset, group, &member_label, NC_INT64, 1, &dimensions[0]);
     self->time = tt_dataset_define(dataset, group, &time, NC_DOUBLE, 1, &dimensions[1]);
@@ -236,10 +226,10 @@ static void define_trajectories(netcdf_writer *self)
 }
 
 /* A little more than the file will take, apart from its strings. */
-double tt_netcdf_bytes(const tt_design *design)
+double tt_netcdf_bytes(const tt_design *design, const tt_run_plan *plan)
 {
     const double saved = (double)design->save.count;
-    const double times = saved > 0 ? (double)design->save.times.count : 0;
+    const double times = saved > 0 ? (double)plan->save_times.count : 0;
     const size_t quantities = design->model->quantity_count;
     double numbers = (double)design->members * (double)(1 + design->output_count) +
                      saved * times * (double)quantities + saved + times;
@@ -247,7 +237,7 @@ double tt_netcdf_bytes(const tt_design *design)
         numbers += (double)tt_grid_dimension(design, tt_grid_dimension_of(design, i)).length;
     const size_t variables = design->varying_count + design->output_count + quantities;
     const double headers = 65536 + 2048 * (double)variables;
-    return 8 * numbers + (double)design->members + headers + tt_statistics_bytes(design) +
+    return 8 * numbers + (double)design->members + headers + tt_statistics_bytes(design, plan) +
            tt_grid_statistics_bytes(design);
 }
 
@@ -257,7 +247,7 @@ static tt_status add_string_bytes(const tt_design *design, double *bytes, tt_err
     for (size_t column = 0; column < tt_text_column_count(design); column++) {
         for (uint64_t row = 0; row < design->rows; row++) {
             char *cell = NULL;
-            TT_TRY(read_cell(design, row, column, &cell, error));
+            TT_TRY(tt_text_cell(design, row, column, &cell, error));
             *bytes += 2 * (double)(strlen(cell) + 40);
             free(cell);
         }
@@ -268,7 +258,7 @@ static tt_status add_string_bytes(const tt_design *design, double *bytes, tt_err
 static tt_status lay_out(netcdf_writer *self, const char *study, double bytes, tt_error *error)
 {
     TT_TRY(tt_dataset_create(&self->dataset, &self->staged, bytes, error));
-    tt_metadata_put_design(&self->dataset, self->design, study);
+    tt_metadata_put_design(&self->dataset, self->design, self->plan, study);
     define_members(self);
     if (self->design->save.count > 0)
         define_trajectories(self);
@@ -288,12 +278,12 @@ static tt_status begin(netcdf_writer *self, const char *path, bool force, tt_err
                        "cannot write %s: netCDF allows %d dimensions, and the study has %zu", path,
                        TT_MOST_DIMENSIONS, tt_grid_rank(design));
     TT_TRY(tt_staged_open(&self->staged, path, force, design, error));
-    double bytes = tt_netcdf_bytes(design);
+    double bytes = tt_netcdf_bytes(design, self->plan);
     TT_TRY(add_string_bytes(design, &bytes, error));
 
     tt_text yaml = {0};
     char *study = NULL;
-    tt_design_write(design, &yaml);
+    tt_design_write(design, self->plan, &yaml);
     TT_TRY(tt_text_take(&yaml, &study, error));
     tt_netcdf_lock();
     const tt_status status = lay_out(self, study, bytes + 2 * (double)strlen(study), error);
@@ -324,7 +314,7 @@ static void close_netcdf(tt_writer *writer)
 }
 
 tt_status tt_writer_open_netcdf(const char *path, bool force, const tt_design *design,
-                                tt_writer **writer, tt_error *error)
+                                const tt_run_plan *plan, tt_writer **writer, tt_error *error)
 {
     netcdf_writer *self = calloc(1, sizeof *self);
     if (!self)
@@ -332,5 +322,6 @@ tt_status tt_writer_open_netcdf(const char *path, bool force, const tt_design *d
     self->base = (tt_writer){write_members, design->save.count > 0 ? write_trajectories : NULL,
                              finish_netcdf, close_netcdf};
     self->design = design;
+    self->plan = plan;
     return tt_writer_hand_over(&self->base, begin(self, path, force, error), writer);
 }

@@ -20,9 +20,9 @@ bool tt_names_csv(const char *path)
     return ends_in(path, ".csv", ".CSV");
 }
 
-double tt_writer_bytes(const char *path, const tt_design *design)
+double tt_writer_bytes(const char *path, const tt_design *design, const tt_run_plan *plan)
 {
-    return tt_names_netcdf(path) ? tt_netcdf_bytes(design) : tt_csv_bytes(design);
+    return tt_names_netcdf(path) ? tt_netcdf_bytes(design, plan) : tt_csv_bytes(design, plan);
 }
 
 void tt_writer_sweep(const char *path)
@@ -44,10 +44,10 @@ tt_status tt_writer_check_name(const char *path, tt_error *error)
 }
 
 tt_status tt_writer_open_file(const char *path, bool force, const tt_design *design,
-                              tt_writer **writer, tt_error *error)
+                              const tt_run_plan *plan, tt_writer **writer, tt_error *error)
 {
     TT_TRY(tt_writer_check_name(path, error));
     if (tt_names_netcdf(path))
-        return tt_writer_open_netcdf(path, force, design, writer, error);
-    return tt_writer_open_csv(path, force, design, writer, error);
+        return tt_writer_open_netcdf(path, force, design, plan, writer, error);
+    return tt_writer_open_csv(path, force, design, plan, writer, error);
 }

@@ -46,10 +46,11 @@ static char *room_for(tt_dataset *dataset, records all, const tt_field *field)
     return values;
 }
 
-double tt_statistics_bytes(const tt_design *design)
+double tt_statistics_bytes(const tt_design *design, const tt_run_plan *plan)
 {
     const double outputs = (double)design->output_count;
-    const double times = tt_has_statistics_over_time(design) ? (double)design->save.times.count : 0;
+    const double times =
+        tt_has_statistics_over_time(design, plan) ? (double)plan->save_times.count : 0;
     const double cells = outputs + times * (double)design->model->quantity_count;
     return 131072 + cells * sizeof(tt_statistic) + outputs * outputs * FIELD_BYTES;
 }
@@ -166,13 +167,12 @@ static void put_over_time(tt_dataset *dataset, int group, const tt_summary *summ
 {
     static const tt_label time = {"time", "s", "time since the start"};
     const tt_design *design = summary->design;
-    const tt_schedule *times = &design->save.times;
+    const tt_times *times = &summary->plan.save_times;
     const named_axis quantities = {"quantity", design->model->quantity_count, quantity_label, true};
     int dimensions[MOST_RANK] = {tt_dataset_dimension(dataset, group, time.name, times->count)};
     const int id = tt_dataset_define(dataset, group, &time, NC_DOUBLE, 1, dimensions);
     for (size_t i = 0; i < times->count; i++)
-        TT_NC(dataset, nc_put_var1(group, id, &i,
-                                   &(double){tt_schedule_moment(&design->plan, times, i).time}));
+        TT_NC(dataset, nc_put_var1(group, id, &i, &(double){tt_save_time(&summary->plan, i)}));
     dimensions[1] = put_axis(dataset, group, design, quantities);
     put_probabilities(dataset, group);
     put_records(dataset, group, statistics_of(summary->over_time, times->count * quantities.count),

@@ -6,7 +6,7 @@
 #include "output/summary.h"
 
 /* A little more than they will take. */
-double tt_statistics_bytes(const tt_design *design);
+double tt_statistics_bytes(const tt_design *design, const tt_run_plan *plan);
 
 void tt_statistics_put(tt_dataset *dataset, const tt_summary *summary);
 

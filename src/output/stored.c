@@ -77,6 +77,7 @@ static tt_status read_member(tt_dataset *dataset, const char *path, uint64_t mem
     TT_TRY(tt_metadata_read(dataset, &summary, &stored->arithmetic_version, error));
     tt_design *design = summary->design;
     stored->design = design;
+    stored->plan = summary->plan;
     stored->precision = summary->precision;
     const bool is_shard = summary->shard.count > 0;
     summary->design = NULL;

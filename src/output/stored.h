@@ -2,12 +2,13 @@
 #ifndef TT_OUTPUT_STORED_H
 #define TT_OUTPUT_STORED_H
 
-#include "study/design.h"
+#include "study/plan.h"
 
 /* All that it takes to run one member again. */
 typedef struct tt_stored_member {
     /* Its table, if it had one, has the member's text cells in every row, and no numbers. */
     tt_design *design;
+    tt_run_plan plan;
     double *inputs; /* one for each of the model's inputs */
     tt_precision precision;
     int arithmetic_version;

@@ -14,6 +14,7 @@ tt_status tt_summary_create(tt_design *design, tt_summary **summary, tt_error *e
     }
     const size_t outputs = design->output_count;
     made->design = design;
+    made->plan = tt_plan_of(design);
     made->statistics = tt_arena_alloc(&made->arena, outputs, sizeof(tt_statistic));
     made->covariance = tt_arena_alloc(&made->arena, outputs * outputs, sizeof(double));
     made->indices = tt_arena_alloc(&made->arena, design->sensitive_count * design->draw_count,
@@ -67,11 +68,7 @@ uint64_t tt_summary_count(const tt_summary *summary, tt_member_status status)
 
 uint64_t tt_summary_failures(const tt_summary *summary)
 {
-    uint64_t failures = 0;
-    for (int status = 0; status < TT_MEMBER_STATUSES; status++)
-        if (tt_member_failed((tt_member_status)status))
-            failures += summary->counts[status];
-    return failures;
+    return tt_failures_among(summary->counts);
 }
 
 void tt_summary_free(tt_summary *summary)

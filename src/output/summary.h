@@ -3,7 +3,7 @@
 #define TT_OUTPUT_SUMMARY_H
 
 #include "output/accuracy.h"
-#include "output/chunk.h"
+#include "output/snapshot.h"
 
 enum {
     TT_QUANTILES = 13,
@@ -41,7 +41,8 @@ typedef struct tt_shard {
 } tt_shard;
 
 struct tt_summary {
-    tt_design *design;    /* owned */
+    tt_design *design; /* owned */
+    tt_run_plan plan;
     uint64_t fingerprint; /* of all that settles the results */
     tt_shard shard;
 
@@ -67,22 +68,22 @@ struct tt_summary {
 #define TT_MOST_CELLS_OVER_TIME ((uint64_t)1 << 16)
 
 /* In a netCDF result. */
-static inline bool tt_has_statistics_over_time(const tt_design *design)
+static inline bool tt_has_statistics_over_time(const tt_design *design, const tt_run_plan *plan)
 {
     return design->save.count > 0 && design->members > 1 &&
-           design->save.times.count * design->model->quantity_count <= TT_MOST_CELLS_OVER_TIME;
+           plan->save_times.count * design->model->quantity_count <= TT_MOST_CELLS_OVER_TIME;
 }
 
 /* Fewer than the design's in a shard. */
 uint64_t tt_summary_members(const tt_summary *summary);
 
-/* Takes the design, even if it fails. All else starts at zero. */
+/* Takes the design, even if it fails. The plan starts as the design's own, and all else at zero. */
 tt_status tt_summary_create(tt_design *design, tt_summary **summary, tt_error *error);
 
 /* Composes `text` and `json` from the other fields. */
 tt_status tt_summary_compose(tt_summary *summary, tt_error *error);
 
 void tt_summary_write_text(const tt_summary *summary, tt_text *text);
-void tt_summary_write_json(const tt_summary *summary, tt_text *json);
+void tt_summary_write_json(const tt_summary *summary, tt_text *text);
 
 #endif

@@ -27,12 +27,12 @@ static void add_lone_member(tt_page *page, const tt_summary *summary)
 /* Where a table's digits would round away more than the mean's own uncertainty. */
 static void add_full_mean(tt_page *page, const tt_statistic *s)
 {
-    const double doubt = (s->interval > 0 ? s->interval : s->deviation) / fabs(s->mean);
-    if (!(doubt > 1e-14 && doubt < 1e-5))
+    const double uncertainty = (s->interval > 0 ? s->interval : s->deviation) / fabs(s->mean);
+    if (!(uncertainty > 1e-14 && uncertainty < 1e-5))
         return;
     tt_text_add(&page->text, "\n");
     tt_page_begin_row(page, &(tt_label){"", "", ""});
-    tt_text_add(&page->text, " (%.*g)", 2 - (int)floor(log10(doubt)), s->mean);
+    tt_text_add(&page->text, " (%.*g)", 2 - (int)floor(log10(uncertainty)), s->mean);
 }
 
 static void add_moments(tt_page *page, const tt_summary *summary)

@@ -13,15 +13,14 @@ static const char *plural(uint64_t count)
     return count == 1 ? "" : "s";
 }
 
-static void add_method(tt_page *page, const tt_design *design)
+static void add_method(tt_page *page, const tt_design *design, const tt_run_plan *plan)
 {
-    const tt_plan *plan = &design->plan;
     tt_text_add(&page->entry, "%s, %s", design->model->name, design->model->meaning);
     tt_page_place_under(page, "Model");
-    tt_text_add(&page->entry, "%s, %" PRIu64 " step%s of %.9g s to t = %.9g s",
-                design->method->name, plan->steps, plural(plan->steps), plan->step, plan->duration);
-    if (design->asked_step != plan->step)
-        tt_text_add(&page->entry, " (step shortened from %.9g s)", design->asked_step);
+    tt_text_add(&page->entry, "%s, %" PRIu64 " step%s of %.9g s to t = %.9g s", plan->method->name,
+                plan->steps, plural(plan->steps), plan->step, plan->duration);
+    if (plan->asked_step != plan->step)
+        tt_text_add(&page->entry, " (step shortened from %.9g s)", plan->asked_step);
     tt_page_place_under(page, "Method");
     if (design->stop) {
         tt_text_add(&page->entry, "when %s", design->stop);
@@ -66,7 +65,7 @@ static void add_machine(tt_page *page, const tt_summary *summary)
                 tt_precision_name(summary->precision));
     tt_page_place_under(page, "Back end");
 
-    const double work = (double)tt_summary_members(summary) * (double)summary->design->plan.steps;
+    const double work = (double)tt_summary_members(summary) * (double)summary->plan.steps;
     add_rounded(&page->entry, summary->seconds);
     tt_text_add(&page->entry, " s");
     /* Members that stop take fewer steps, and those for sensitivity take more. */
@@ -93,10 +92,11 @@ static void add_values(tt_page *page, const tt_design *design)
     }
 }
 
-static void add_remedy(tt_text *text, const tt_design *design, tt_member_status status)
+static void add_remedy(tt_text *text, const tt_summary *summary, tt_member_status status)
 {
+    const tt_design *design = summary->design;
     if (status == TT_MEMBER_UNRESOLVED) {
-        tt_text_add(text, "%s", design->method->remedy);
+        tt_text_add(text, "%s", summary->plan.method->remedy);
         return;
     }
     if (status == TT_MEMBER_DIVERGED) {
@@ -149,7 +149,7 @@ static void add_statuses(tt_page *page, const tt_summary *summary)
             continue;
         tt_text_add(&page->entry, "%smember %" PRIu64 ": ",
                     summary->counts[s] > 1 ? "first is " : "", summary->first_with[s]);
-        add_remedy(&page->entry, summary->design, status);
+        add_remedy(&page->entry, summary, status);
         if (status != TT_MEMBER_INVALID && summary->design->tolerance > 0)
             tt_text_add(&page->entry,
                         "; to do so, give 'method' and 'step' in place of the tolerance");
@@ -185,7 +185,7 @@ void tt_summary_write_text(const tt_summary *summary, tt_text *text)
     for (size_t i = 0; i < design->output_count; i++)
         tt_page_fit(&page, &design->outputs[i].label);
 
-    add_method(&page, design);
+    add_method(&page, design, &summary->plan);
     add_members(&page, summary);
     add_machine(&page, summary);
     tt_text_add(&page.text, "\n");

@@ -1,4 +1,5 @@
-/* Where results go. A writer gets every chunk in order, then every window, and is then finished. */
+/* Where results go. A writer gets the members' last snapshots in order, then every window, and is
+ * then finished. */
 #ifndef TT_OUTPUT_WRITER_H
 #define TT_OUTPUT_WRITER_H
 
@@ -7,7 +8,7 @@
 typedef struct tt_writer tt_writer;
 
 struct tt_writer {
-    tt_status (*members)(tt_writer *writer, const tt_chunk *chunk, tt_error *error);
+    tt_status (*members)(tt_writer *writer, const tt_snapshot *snapshot, tt_error *error);
     /* NULL if it has no place for trajectories. */
     tt_status (*trajectories)(tt_writer *writer, const tt_window *window, tt_error *error);
     /* Puts the result in place. Until this succeeds, existing files are as they were. */
@@ -19,20 +20,20 @@ struct tt_writer {
 /* A .nc or .csv file. Refuses at once what can be known at once: an unknown ending, an existing
  * file without `force`, a folder that cannot be written, a result that will not fit the disk. */
 tt_status tt_writer_open_file(const char *path, bool force, const tt_design *design,
-                              tt_writer **writer, tt_error *error);
+                              const tt_run_plan *plan, tt_writer **writer, tt_error *error);
 
 tt_status tt_writer_check_name(const char *path, tt_error *error);
 bool tt_names_netcdf(const char *path);
 bool tt_names_csv(const char *path);
 
 /* About what that file will take. */
-double tt_writer_bytes(const char *path, const tt_design *design);
+double tt_writer_bytes(const char *path, const tt_design *design, const tt_run_plan *plan);
 
 /* Removes what killed runs have left half written for this path. None may be running. */
 void tt_writer_sweep(const char *path);
 
-/* CSV on a stream that stays open: the header, then a row for each member of each chunk. A replay
- * hands it the same member again and again. */
+/* CSV on a stream that stays open: the header, then a row for each member of each snapshot. A
+ * replay hands it the same member again and again. */
 tt_status tt_writer_open_stream(FILE *stream, const tt_design *design, tt_writer **writer,
                                 tt_error *error);
 

@@ -1,6 +1,5 @@
 #include "run/assignment.h"
 
-#include "host/batch.h"
 #include "kernels/launch.h"
 #include "output/journal/digest.h"
 #include "statistics/sensitivity.h"
@@ -8,9 +7,7 @@
 
 enum {
     /* Fewer would not repay the compiling of more kernels. */
-    FEWEST_RESIDENTS = 1 << 16,
-    /* A chunk costs the host a dozen commands to the device, however many members it has. */
-    RESIDENT_CHUNK = 1 << 18
+    FEWEST_RESIDENTS = 1 << 16
 };
 
 tt_interval tt_shard_members(const tt_design *design, tt_shard shard)
@@ -34,7 +31,7 @@ static tt_status take_fingerprint(tt_assignment *assignment, tt_precision precis
     uint64_t table = 0;
     TT_TRY(tt_digest_table(design->table, &table, error));
     tt_text all = {0};
-    tt_design_write(design, &all);
+    tt_design_write(design, assignment->plan, &all);
     tt_text_add(&all, "%d %d %d %d %a", TT_ARITHMETIC_VERSION, (int)precision,
                 assignment->journaled, assignment->over_time, design->tolerance);
     assignment->fingerprint = tt_digest(all.data, all.length, table);
@@ -43,23 +40,24 @@ static tt_status take_fingerprint(tt_assignment *assignment, tt_precision precis
     return failed ? tt_fail_memory(error) : TT_OK;
 }
 
-tt_status tt_assign(const tt_design *design, const tt_options *options, tt_assignment *assignment,
-                    tt_error *error)
+tt_status tt_assign(const tt_design *design, const tt_run_plan *plan, const tt_options *options,
+                    tt_assignment *assignment, tt_error *error)
 {
     *assignment = (tt_assignment){
         .design = design,
+        .plan = plan,
         .members = tt_shard_members(design, options->shard),
         .leaf = tt_leaf_members(design),
         .journaled = options->output != NULL,
         .wants_rows = options->output || options->stream || options->collection_count > 0,
         .over_time = options->output && tt_names_netcdf(options->output) &&
-                     tt_has_statistics_over_time(design),
+                     tt_has_statistics_over_time(design, plan),
     };
     TT_TRY(take_fingerprint(assignment, options->target.precision, error));
     const char *output = options->output ? options->output : "";
     const uint64_t named = tt_digest(output, strlen(output), assignment->fingerprint);
     const uint64_t versioned = tt_digest(tt_version(), strlen(tt_version()), named);
-    assignment->pact = tt_digest(&options->shard, sizeof options->shard, versioned);
+    assignment->configuration_hash = tt_digest(&options->shard, sizeof options->shard, versioned);
     return TT_OK;
 }
 
@@ -76,10 +74,8 @@ bool tt_may_reside(const tt_assignment *assignment)
            design->members >= FEWEST_RESIDENTS;
 }
 
-size_t tt_chunk_members(const tt_assignment *assignment, const tt_backend *backend)
+size_t tt_chunk_members(const tt_assignment *assignment, const tt_executor *executor)
 {
-    const bool grows =
-        tt_may_reside(assignment) && backend->open_annex && backend->busy_members < RESIDENT_CHUNK;
-    return tt_batch_size_near(backend, &assignment->design->plan,
-                              grows ? RESIDENT_CHUNK : backend->busy_members, assignment->leaf);
+    return tt_executor_batch_size(executor, assignment->design, assignment->plan, assignment->leaf,
+                                  tt_may_reside(assignment));
 }

@@ -2,31 +2,31 @@
 #ifndef TT_RUN_ASSIGNMENT_H
 #define TT_RUN_ASSIGNMENT_H
 
-#include "host/backend.h"
-#include "integrate/options.h"
+#include "integrate/executor.h"
 #include "output/journal/rows.h"
 
 typedef struct tt_assignment {
     const tt_design *design;
+    const tt_run_plan *plan;
     tt_interval members; /* all, or a shard's */
     size_t leaf;
     bool journaled;  /* there is a result file, and so rows go to its journal */
     bool wants_rows; /* in that or any other way */
     bool over_time;  /* statistics are taken at each save time */
-    uint64_t
-        fingerprint; /* of all that settles the results, which the choice of a shard does not */
-    uint64_t pact;   /* of that, the shard, the output and the version, on which ranks must agree */
+    /* Of all that settles the results, which the choice of a shard does not. */
+    uint64_t fingerprint;
+    /* Of that, the shard, the output and the version, on which ranks must agree. */
+    uint64_t configuration_hash;
 } tt_assignment;
 
-/* For a design that has its plan. */
-tt_status tt_assign(const tt_design *design, const tt_options *options, tt_assignment *assignment,
-                    tt_error *error);
+tt_status tt_assign(const tt_design *design, const tt_run_plan *plan, const tt_options *options,
+                    tt_assignment *assignment, tt_error *error);
 
 /* Whole leaves, shared as evenly as they can be. */
 tt_interval tt_shard_members(const tt_design *design, tt_shard shard);
 
 /* Whether saved members' trajectories are kept. */
-static inline bool tt_traces(const tt_assignment *assignment)
+static inline bool tt_saves_trajectories(const tt_assignment *assignment)
 {
     return assignment->journaled && assignment->design->save.count > 0;
 }
@@ -38,6 +38,6 @@ size_t tt_runs_for_a_member(const tt_assignment *assignment);
 bool tt_may_reside(const tt_assignment *assignment);
 
 /* The most in a chunk. They are whole leaves. */
-size_t tt_chunk_members(const tt_assignment *assignment, const tt_backend *backend);
+size_t tt_chunk_members(const tt_assignment *assignment, const tt_executor *executor);
 
 #endif

@@ -7,17 +7,17 @@ typedef struct bench {
     tt_text report;
 } bench;
 
-static tt_status work(tt_job *job, void *context, tt_error *error)
+static tt_status bench_job(tt_job *job, void *context, tt_error *error)
 {
     bench *b = context;
-    return tt_bench_target(b->target, tt_job_next(job, 0, 1), &b->report, error);
+    return tt_bench_target(b->target, tt_job_poll(job), &b->report, error);
 }
 
 tt_status tt_bench(const tt_options *options, char **text, tt_error *error)
 {
     options = tt_options_or_defaults(options);
     bench b = {.target = &options->target};
-    tt_status status = tt_job_run(options, 0, work, &b, error);
+    tt_status status = tt_job_run(options, 0, bench_job, &b, error);
     if (status == TT_OK)
         status = tt_text_take(&b.report, text, error);
     tt_text_free(&b.report);

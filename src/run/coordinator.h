@@ -1,17 +1,17 @@
-/* Hands out a run's members, gathers what comes back, and keeps the checkpoint. Its employer may be
- * called from several threads. */
+/* Hands out a run's members, gathers what comes back, and keeps the checkpoint. Its scheduler may
+ * be called from several threads. */
 #ifndef TT_RUN_COORDINATOR_H
 #define TT_RUN_COORDINATOR_H
 
 #include "output/journal/journal.h"
-#include "run/employer.h"
+#include "run/scheduler.h"
 
 #include <pthread.h>
 
 /* Start from {0}, and close it whatever has failed. */
 typedef struct tt_coordinator {
-    tt_employer employer;
-    tt_ledger ledger;
+    tt_scheduler scheduler;
+    tt_progress progress;
     const tt_journal *journal; /* or NULL */
     int ranks;
     double interval; /* between checkpoints, in seconds */
@@ -21,9 +21,9 @@ typedef struct tt_coordinator {
     uint64_t left; /* members in them */
 
     double began, earlier_seconds, checkpointed;
-    bool unsaved;   /* the ledger is ahead of the checkpoint */
-    bool spoiled;   /* it took in part of a report, and must not be saved */
-    tt_error lapse; /* why a checkpoint could not be written; or "" */
+    bool unsaved;              /* the progress is ahead of the checkpoint */
+    bool inconsistent;         /* it took in part of a report, and must not be saved */
+    tt_error checkpoint_error; /* why a checkpoint could not be written; or "" */
     pthread_mutex_t lock;
 } tt_coordinator;
 
@@ -38,7 +38,7 @@ tt_status tt_coordinator_resume(tt_coordinator *coordinator, tt_error *error);
 /* Lists what is left to do, and starts the clock. */
 tt_status tt_coordinator_start(tt_coordinator *coordinator, tt_error *error);
 
-/* The run's, over all its sittings. */
+/* The run's, over all the times that it was resumed. */
 double tt_coordinator_seconds(const tt_coordinator *coordinator);
 
 /* Writes a checkpoint, if more than `worth` seconds of work have none. A failure is only noted,

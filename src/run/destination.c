@@ -9,8 +9,8 @@ tt_status tt_destination_find(tt_destination *destination, const tt_assignment *
     tt_journal *journal = &destination->journal;
     if (!options->output)
         return TT_OK;
-    TT_TRY(tt_journal_find(journal, options->output, assignment->design, assignment->members,
-                           assignment->fingerprint, error));
+    TT_TRY(tt_journal_find(journal, options->output, assignment->design, assignment->plan,
+                           assignment->members, assignment->fingerprint, error));
     if (tt_checkpoint_exists(journal) && !options->resume && !options->force)
         return tt_fail(
             error, TT_INPUT_ERROR,
@@ -20,9 +20,10 @@ tt_status tt_destination_find(tt_destination *destination, const tt_assignment *
 }
 
 /* The file is last, so that it is put in place only when all else has gone well. */
-static tt_status open_writers(tt_destination *d, const tt_design *design, const tt_options *o,
-                              tt_error *error)
+static tt_status open_writers(tt_destination *d, const tt_assignment *assignment,
+                              const tt_options *o, tt_error *error)
 {
+    const tt_design *design = assignment->design;
     if (o->collection_count > 0) {
         TT_TRY(tt_writer_open_arrays(o->collections, o->collection_count, design,
                                      &d->writers[d->writer_count], error));
@@ -33,8 +34,8 @@ static tt_status open_writers(tt_destination *d, const tt_design *design, const 
         d->writer_count++;
     }
     if (o->output) {
-        TT_TRY(
-            tt_writer_open_file(o->output, o->force, design, &d->writers[d->writer_count], error));
+        TT_TRY(tt_writer_open_file(o->output, o->force, design, assignment->plan,
+                                   &d->writers[d->writer_count], error));
         d->writer_count++;
     }
     return TT_OK;
@@ -50,24 +51,28 @@ tt_status tt_destination_open(tt_destination *destination, const tt_assignment *
     }
     if (options->shard.count > 0)
         TT_TRY(tt_shard_create(&destination->shard, options->output, options->force,
-                               assignment->design, assignment->members, error));
+                               assignment->design, assignment->plan, assignment->members, error));
     else
-        TT_TRY(open_writers(destination, assignment->design, options, error));
+        TT_TRY(open_writers(destination, assignment, options, error));
     return options->output && !resumed ? tt_journal_begin(journal, error) : TT_OK;
 }
 
-tt_status tt_destination_finish(tt_destination *destination, const tt_ledger *ledger,
-                                const tt_summary *summary, tt_job *job, tt_error *error)
+tt_status tt_destination_finish(tt_destination *destination, const tt_progress *progress,
+                                tt_summary *summary, tt_job *job, tt_error *error)
 {
     tt_destination *d = destination;
+    TT_TRY(tt_accumulator_finish(progress->accumulator, summary, error));
+    if (tt_summary_failures(summary) == summary->design->members)
+        summary->accuracy = (tt_accuracy){0};
+    TT_TRY(tt_summary_compose(summary, error));
     if (summary->shard.count > 0) {
         tt_text packed = {0};
-        tt_ledger_pack(ledger, &packed);
+        tt_progress_pack(progress, &packed);
         const tt_status status = tt_shard_finish(&d->shard, summary, &d->journal, &packed, error);
         tt_text_free(&packed);
         return status;
     }
-    if (ledger->assignment->journaled)
+    if (progress->assignment->journaled)
         TT_TRY(tt_publish(&d->journal, d->writers, d->writer_count, job, error));
     for (size_t i = 0; i < d->writer_count; i++)
         TT_TRY(d->writers[i]->finish(d->writers[i], summary, error));

@@ -4,7 +4,7 @@
 
 #include "integrate/job.h"
 #include "output/journal/shard.h"
-#include "run/ledger.h"
+#include "run/progress.h"
 
 enum {
     TT_MOST_WRITERS = 3
@@ -26,9 +26,10 @@ tt_status tt_destination_find(tt_destination *destination, const tt_assignment *
 tt_status tt_destination_open(tt_destination *destination, const tt_assignment *assignment,
                               const tt_options *options, bool resumed, tt_error *error);
 
-/* Builds the result from the journal, if there is one, and puts it in place. */
-tt_status tt_destination_finish(tt_destination *destination, const tt_ledger *ledger,
-                                const tt_summary *summary, tt_job *job, tt_error *error);
+/* Gives the summary its statistics and its text. Then builds the result from the journal, if there
+ * is one, and puts it in place. */
+tt_status tt_destination_finish(tt_destination *destination, const tt_progress *progress,
+                                tt_summary *summary, tt_job *job, tt_error *error);
 
 /* The journal outlasts a failure if there is anything to resume. Answers whether it has. */
 bool tt_destination_close(tt_destination *destination, bool succeeded);

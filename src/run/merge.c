@@ -1,4 +1,4 @@
-/* Shards to a result. Their rows and ledgers are taken in as if from the ranks of one run. */
+/* Shards to a result. Their rows and progress are taken in as if from the ranks of one run. */
 #include "run/destination.h"
 
 #include <inttypes.h>
@@ -20,12 +20,12 @@ typedef struct merger {
     tt_summary *summary;
     tt_assignment assignment;
     tt_destination destination;
-    tt_ledger ledger;
+    tt_progress progress;
     double seconds;
 } merger;
 
-static tt_status check_kin(const merger *m, const char *path, const tt_summary *its,
-                           tt_error *error)
+static tt_status check_same_run(const merger *m, const char *path, const tt_summary *its,
+                                tt_error *error)
 {
     const tt_place place = {.file = path};
     const tt_summary *first = m->summary ? m->summary : its;
@@ -48,7 +48,7 @@ static tt_status add_source(merger *m, const char *path, tt_error *error)
 {
     tt_summary *its = NULL;
     TT_TRY(tt_summary_load(path, &its, error));
-    const tt_status status = check_kin(m, path, its, error);
+    const tt_status status = check_same_run(m, path, its, error);
     m->sources[m->count++] = (source){path, its->shard};
     m->seconds += its->seconds;
     if (m->summary)
@@ -98,12 +98,13 @@ static tt_status check_complete(merger *m, tt_error *error)
 static tt_status take_in(merger *m, const source *from, tt_error *error)
 {
     const tt_interval members = tt_shard_members(m->assignment.design, from->shard);
-    tt_text ledger = {0};
-    tt_status status = tt_shard_read(from->path, members, &m->destination.journal, &ledger, error);
-    tt_reader reader = tt_reader_of(&ledger);
+    tt_text progress = {0};
+    tt_status status =
+        tt_shard_read(from->path, members, &m->destination.journal, &progress, error);
+    tt_reader reader = tt_reader_of(&progress);
     if (status == TT_OK)
-        status = tt_ledger_absorb(&m->ledger, &reader, error);
-    tt_text_free(&ledger);
+        status = tt_progress_absorb(&m->progress, &reader, error);
+    tt_text_free(&progress);
     return status;
 }
 
@@ -117,15 +118,11 @@ static tt_status join(tt_job *job, void *context, tt_error *error)
         TT_TRY(take_in(m, &m->sources[i], error));
         tt_job_credit(job, (double)summary->design->members / (double)m->count);
     }
-    if (tt_ledger_finished(&m->ledger) != summary->design->members)
+    if (tt_progress_finished(&m->progress) != summary->design->members)
         return tt_fail(error, TT_INPUT_ERROR, "the shards do not hold every member");
     summary->shard = (tt_shard){0};
     summary->seconds = m->seconds;
-    TT_TRY(tt_accumulator_finish(m->ledger.accumulator, summary, error));
-    if (tt_summary_failures(summary) == summary->design->members)
-        summary->accuracy = (tt_accuracy){0};
-    TT_TRY(tt_summary_compose(summary, error));
-    return tt_destination_finish(&m->destination, &m->ledger, summary, job, error);
+    return tt_destination_finish(&m->destination, &m->progress, summary, job, error);
 }
 
 /* A shard that was replaced by the result would be lost if another were later found wrong. */
@@ -138,7 +135,7 @@ static tt_status check_output(const merger *m, tt_error *error)
     return TT_OK;
 }
 
-static tt_status carry_out(merger *m, const char *const *paths, size_t count, tt_error *error)
+static tt_status merge_shards(merger *m, const char *const *paths, size_t count, tt_error *error)
 {
     const tt_options *o = &m->options;
     if (count == 0 || !o->output)
@@ -154,10 +151,10 @@ static tt_status carry_out(merger *m, const char *const *paths, size_t count, tt
     tt_design *design = m->summary->design;
     if (design->table)
         TT_TRY(tt_shard_read_table(m->sources[0].path, design, error));
-    TT_TRY(tt_assign(design, o, &m->assignment, error));
-    m->assignment.over_time = tt_has_statistics_over_time(design);
+    TT_TRY(tt_assign(design, &m->summary->plan, o, &m->assignment, error));
+    m->assignment.over_time = tt_has_statistics_over_time(design, &m->summary->plan);
     m->assignment.fingerprint = m->summary->fingerprint;
-    TT_TRY(tt_ledger_open(&m->ledger, &m->assignment, error));
+    TT_TRY(tt_progress_open(&m->progress, &m->assignment, error));
     TT_TRY(tt_destination_find(&m->destination, &m->assignment, o, error));
     TT_TRY(tt_destination_open(&m->destination, &m->assignment, o, false, error));
     return tt_job_run(o, (double)design->members, join, m, error);
@@ -169,9 +166,9 @@ tt_status tt_merge(const char *const *shards, size_t count, const tt_options *op
     merger m = {.options = *tt_options_or_defaults(options)};
     m.options.shard = (tt_shard){0};
     m.options.resume = false;
-    const tt_status status = carry_out(&m, shards, count, error);
+    const tt_status status = merge_shards(&m, shards, count, error);
     tt_destination_close(&m.destination, status == TT_OK);
-    tt_ledger_close(&m.ledger);
+    tt_progress_close(&m.progress);
     free(m.sources);
     if (status == TT_OK && summary)
         *summary = m.summary;

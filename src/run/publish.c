@@ -1,13 +1,13 @@
 #include "run/publish.h"
 
-#include "integrate/group.h"
+#include "integrate/integrator.h"
 #include "support/sizes.h"
 
 enum {
-    CHUNK_NUMBERS = 1 << 19
+    NUMBERS_AT_ONCE = 1 << 19
 };
 
-typedef struct press {
+typedef struct publisher {
     const tt_journal *journal;
     tt_writer *const *writers;
     size_t writer_count;
@@ -15,15 +15,15 @@ typedef struct press {
     double *rows;    /* as they are read */
     double *columns; /* the same, turned */
     tt_arena arena;
-} press;
+} publisher;
 
-static tt_status read_columns(const press *p, tt_row_kind kind, uint64_t first, size_t count,
+static tt_status read_columns(const publisher *p, tt_row_kind kind, uint64_t first, size_t count,
                               tt_error *error)
 {
     if (tt_job_is_cancelled(p->job))
         return tt_fail(error, TT_CANCELLED, "interrupted");
     const size_t width = tt_row_width(p->journal->design, kind);
-    TT_TRY(tt_journal_get(p->journal, &(tt_rows){kind, first, count, 1, 0, p->rows}, error));
+    TT_TRY(tt_journal_get(p->journal, &(tt_row_block){kind, first, count, 1, 0, p->rows}, error));
     for (size_t column = 0; column + 1 < width; column++)
         for (size_t i = 0; i < count; i++)
             p->columns[column * count + i] = p->rows[i * width + column];
@@ -31,41 +31,45 @@ static tt_status read_columns(const press *p, tt_row_kind kind, uint64_t first, 
 }
 
 /* Inputs are not journaled, since they can be made again from a member's number. */
-static tt_status publish_members(press *p, tt_error *error)
+static tt_status publish_members(publisher *p, tt_error *error)
 {
     const tt_design *design = p->journal->design;
     const size_t most = tt_least(
         design->members,
-        CHUNK_NUMBERS / (tt_row_width(design, TT_MEMBER_ROWS) + design->model->input_count) + 1);
+        NUMBERS_AT_ONCE / (tt_row_width(design, TT_MEMBER_ROWS) + design->model->input_count) + 1);
     double **inputs = tt_arena_columns(&p->arena, design->model->input_count, most);
     double **outputs = tt_arena_alloc(&p->arena, design->output_count, sizeof *outputs);
     if (!inputs || !outputs)
         return tt_fail_memory(error);
     for (uint64_t first = 0; first < design->members; first += most) {
-        const tt_chunk chunk = {first, tt_least(design->members - first, most), inputs, p->columns,
-                                outputs};
-        TT_TRY(read_columns(p, TT_MEMBER_ROWS, first, chunk.count, error));
-        TT_TRY(
-            tt_sample_in_parallel(design, tt_design_inputs, first, chunk.count, inputs, 0, error));
+        const size_t count = tt_least(design->members - first, most);
+        TT_TRY(read_columns(p, TT_MEMBER_ROWS, first, count, error));
+        TT_TRY(tt_fill_inputs(design, tt_design_inputs, first, count, inputs, 0, error));
         for (size_t i = 0; i < design->output_count; i++)
-            outputs[i] = p->columns + (1 + i) * chunk.count;
+            outputs[i] = p->columns + (1 + i) * count;
+        const tt_snapshot snapshot = {first,      count,   inputs,
+                                      p->columns, outputs, outputs[TT_TIME_OUTPUT]};
         for (size_t i = 0; i < p->writer_count; i++)
-            TT_TRY(p->writers[i]->members(p->writers[i], &chunk, error));
+            TT_TRY(p->writers[i]->members(p->writers[i], &snapshot, error));
     }
     return TT_OK;
 }
 
-static tt_status publish_trajectories(const press *p, tt_writer *writer, tt_error *error)
+static tt_status publish_trajectories(const publisher *p, tt_writer *writer, tt_error *error)
 {
     const tt_save *save = &p->journal->design->save;
-    const uint64_t times = save->times.count;
-    const size_t points = CHUNK_NUMBERS / tt_row_width(p->journal->design, TT_POINT_ROWS) + 1;
+    const uint64_t times = p->journal->plan->save_times.count;
+    const size_t points = NUMBERS_AT_ONCE / tt_row_width(p->journal->design, TT_POINT_ROWS) + 1;
     const size_t most_times = tt_least(times, points);
     const size_t most_members = points / most_times;
     for (uint64_t saved = 0; saved < save->count; saved += most_members) {
         for (uint64_t time = 0; time < times; time += most_times) {
-            const tt_window window = {saved, tt_least(save->count - saved, most_members), time,
-                                      tt_least(times - time, most_times), p->columns};
+            const tt_window window = {p->journal->plan,
+                                      saved,
+                                      tt_least(save->count - saved, most_members),
+                                      time,
+                                      tt_least(times - time, most_times),
+                                      p->columns};
             TT_TRY(read_columns(p, TT_POINT_ROWS, saved * times + time,
                                 window.member_count * window.time_count, error));
             TT_TRY(writer->trajectories(writer, &window, error));
@@ -77,8 +81,8 @@ static tt_status publish_trajectories(const press *p, tt_writer *writer, tt_erro
 tt_status tt_publish(const tt_journal *journal, tt_writer *const *writers, size_t writer_count,
                      tt_job *job, tt_error *error)
 {
-    press p = {journal, writers, writer_count, .job = job};
-    const size_t numbers = CHUNK_NUMBERS + tt_row_width(journal->design, TT_MEMBER_ROWS);
+    publisher p = {journal, writers, writer_count, .job = job};
+    const size_t numbers = NUMBERS_AT_ONCE + tt_row_width(journal->design, TT_MEMBER_ROWS);
     p.rows = tt_arena_alloc(&p.arena, numbers, sizeof(double));
     p.columns = tt_arena_alloc(&p.arena, numbers, sizeof(double));
     tt_status status = p.rows && p.columns ? publish_members(&p, error) : tt_fail_memory(error);

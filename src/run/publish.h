@@ -1,4 +1,4 @@
-/* From a whole journal to writers: every chunk in order, and then every window. */
+/* From a whole journal to writers: every snapshot in order, and then every window. */
 #ifndef TT_RUN_PUBLISH_H
 #define TT_RUN_PUBLISH_H
 

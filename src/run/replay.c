@@ -1,90 +1,97 @@
 /* One member's trajectory, from a study or from a stored result. */
 #include "analysis/pilot/pilot.h"
-#include "integrate/group.h"
-#include "integrate/job.h"
+#include "integrate/integrate.h"
 #include "output/stored.h"
+#include "output/trajectory_columns.h"
 
 typedef struct replay {
+    const tt_options *options;
     const tt_design *design;
+    tt_run_plan plan;
     uint64_t member;
-    const double *inputs; /* or NULL, to sample them */
-    tt_target target;
-    tt_schedule times;
+    const double *stored_inputs; /* or NULL, for the design's */
+    double every;
+    tt_executor executor;
 
-    tt_writer *writer;
-    tt_backend *backend;
-    tt_group group;
-    tt_member_status ending;
+    tt_times times;
+    tt_writer *csv;                /* or NULL */
+    tt_trajectory_columns columns; /* if the options ask for them */
+    tt_member_status status;
+    tt_arena arena;
 } replay;
 
-static tt_status start(replay *r, tt_error *error)
-{
-    TT_TRY(tt_backend_open(&r->target, r->design->method->kernel, r->design->plan.program,
-                           &r->backend, error));
-    TT_TRY(tt_group_open(&r->group, r->design, r->backend, 1, error));
-    if (r->inputs)
-        for (size_t i = 0; i < r->design->model->input_count; i++)
-            r->group.chunk.inputs[i][0] = r->inputs[i];
-    else
-        TT_TRY(tt_group_sample(&r->group, 0, r->member, 1, error));
-    return tt_group_start(&r->group, r->member, 1, error);
-}
-
-static double time_reached(const replay *r)
-{
-    return r->group.chunk.outputs[0][0];
-}
-
-/* Writes the rows before the time at which the member ends. */
-static tt_status write_passage(replay *r, double end, tt_poll poll, tt_error *error)
-{
-    for (uint64_t i = 0; i < r->times.count; i++) {
-        const tt_moment moment = tt_schedule_moment(&r->design->plan, &r->times, i);
-        if (moment.time >= end)
-            break;
-        TT_TRY(tt_group_look(&r->group, moment, poll, error));
-        if (r->group.chunk.status[0] == TT_MEMBER_OK)
-            TT_TRY(r->writer->members(r->writer, &r->group.chunk, error));
-    }
-    return TT_OK;
-}
-
-/* The member runs twice: first to learn when it ends, so that no time has two rows. */
-static tt_status work(tt_job *job, void *context, tt_error *error)
+static tt_status write_row(void *context, uint64_t time, const tt_snapshot *row, tt_error *error)
 {
     replay *r = context;
-    const tt_plan *plan = &r->design->plan;
-    r->target.poll = tt_job_next(job, 0, 1);
-    TT_TRY(start(r, error));
-    TT_TRY(tt_group_look(&r->group, tt_last_moment(plan), tt_job_next(job, 0, plan->steps), error));
-    const double end = time_reached(r);
-
-    const tt_poll poll = tt_job_next(job, 1, plan->steps);
-    TT_TRY(tt_group_start(&r->group, r->member, 1, error));
-    TT_TRY(write_passage(r, end, poll, error));
-    TT_TRY(tt_group_look(&r->group, tt_last_moment(plan), poll, error));
-    r->ending = (tt_member_status)r->group.chunk.status[0];
-    TT_TRY(r->writer->members(r->writer, &r->group.chunk, error));
-    return r->writer->finish(r->writer, NULL, error);
+    r->status = tt_status_at(row, 0);
+    if (r->status != TT_MEMBER_OK && time + 1 < r->times.count)
+        return TT_OK;
+    if (r->options->take_column)
+        tt_trajectory_columns_add(&r->columns, row);
+    return r->csv ? r->csv->members(r->csv, row, error) : TT_OK;
 }
 
-static tt_status carry_out(replay *r, double every, const tt_options *options, FILE *csv,
-                           tt_member_status *ending, tt_error *error)
+/* Those before the time at which the member ends, and then the end, so that none has two rows. */
+static tt_times times_before(const replay *r, double end)
 {
-    const tt_design *design = r->design;
-    TT_TRY(tt_design_check_member(design, r->member, error));
-    if (every == 0)
-        every = design->save.count > 0 ? design->save.times.every : design->plan.step;
-    TT_TRY(tt_schedule_make(&design->plan, every, (tt_place){0}, &r->times, error));
-    TT_TRY(tt_writer_open_stream(csv, design, &r->writer, error));
+    const tt_times all = tt_times_every(&r->plan, r->every);
+    uint64_t low = 0;
+    for (uint64_t high = all.count - 1; low < high;) {
+        const uint64_t middle = low + (high - low) / 2;
+        if (tt_instant_at(&r->plan, &all, middle).time < end)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return (tt_times){low + 1, .every = r->every};
+}
 
-    const tt_status status = tt_job_run(options, 1, work, r, error);
-    if (status == TT_OK && ending)
-        *ending = r->ending;
-    tt_group_close(&r->group);
-    tt_backend_close(r->backend);
-    r->writer->close(r->writer);
-    return status;
+/* The member runs twice, first to learn when it ends. */
+static tt_status replay_job(tt_job *job, void *context, tt_error *error)
+{
+    replay *r = context;
+    const tt_design *design = r->design;
+    tt_inputs inputs = {r->member, 1, tt_arena_columns(&r->arena, design->model->input_count, 1)};
+    if (!inputs.columns)
+        return tt_fail_memory(error);
+    if (!r->stored_inputs)
+        TT_TRY(tt_design_inputs(design, r->member, 1, inputs.columns, error));
+    for (size_t i = 0; r->stored_inputs && i < design->model->input_count; i++)
+        inputs.columns[i][0] = r->stored_inputs[i];
+
+    tt_snapshot end;
+    r->executor.job = job;
+    TT_TRY(tt_integrate_into(&r->executor, design, &r->plan, &inputs, TT_END_ONLY, &r->arena, &end,
+                             error));
+    r->times = times_before(r, end.time[0]);
+    if (r->options->take_column)
+        TT_TRY(tt_trajectory_columns_create(&r->columns, design, r->times.count, &r->arena, error));
+    r->executor.weight = 1;
+    TT_TRY(tt_integrate(&r->executor, design, &r->plan, &inputs, r->times,
+                        (tt_observer){write_row, r}, error));
+    return r->csv ? r->csv->finish(r->csv, NULL, error) : TT_OK;
+}
+
+static tt_status replay_member(replay *r, FILE *csv, tt_member_status *status, tt_error *error)
+{
+    const tt_options *o = r->options;
+    if (r->every == 0)
+        r->every = r->design->save.count > 0 ? r->design->save.every : r->plan.step;
+    TT_TRY(tt_check_every(r->plan.duration, r->every, (tt_place){0}, error));
+    if (csv)
+        TT_TRY(tt_writer_open_stream(csv, r->design, &r->csv, error));
+
+    tt_status outcome = tt_job_run(o, 1, replay_job, r, error);
+    if (outcome == TT_OK && o->take_column)
+        outcome =
+            tt_trajectory_columns_deliver(&r->columns, o->take_column, o->column_context, error);
+    if (outcome == TT_OK && status)
+        *status = r->status;
+    tt_executor_close(&r->executor);
+    tt_arena_free(&r->arena);
+    if (r->csv)
+        r->csv->close(r->csv);
+    return outcome;
 }
 
 tt_status tt_replay(const tt_study *study, uint64_t member, double every, const tt_options *options,
@@ -93,10 +100,13 @@ tt_status tt_replay(const tt_study *study, uint64_t member, double every, const 
     options = tt_options_or_defaults(options);
     tt_design *design = NULL;
     TT_TRY(tt_design_resolve(study, &design, error));
-    replay r = {.design = design, .member = member, .target = options->target};
-    tt_status outcome = member < design->members ? tt_pilot(design, options, NULL, error) : TT_OK;
+    replay r = {options, design, .member = member, .every = every,
+                .executor.target = options->target};
+    tt_status outcome = tt_design_check_member(design, member, error);
     if (outcome == TT_OK)
-        outcome = carry_out(&r, every, options, csv, status, error);
+        outcome = tt_choose_plan(design, options, &r.plan, NULL, error);
+    if (outcome == TT_OK)
+        outcome = replay_member(&r, csv, status, error);
     tt_design_free(design);
     return outcome;
 }
@@ -111,13 +121,16 @@ tt_status tt_replay_result(const char *path, uint64_t member, double every,
     if (stored.arithmetic_version != TT_ARITHMETIC_VERSION)
         tt_options_warn(options, "the kernels' arithmetic has changed since this result was made, "
                                  "so the replay may differ from it");
-    replay r = {.design = stored.design,
-                .member = member,
-                .inputs = stored.inputs,
-                .target = options->target};
+    replay r = {options,
+                stored.design,
+                stored.plan,
+                member,
+                stored.inputs,
+                every,
+                .executor.target = options->target};
     if (!options->precision_given)
-        r.target.precision = stored.precision;
-    const tt_status outcome = carry_out(&r, every, options, csv, status, error);
+        r.executor.target.precision = stored.precision;
+    const tt_status outcome = replay_member(&r, csv, status, error);
     tt_stored_member_free(&stored);
     return outcome;
 }

@@ -1,10 +1,10 @@
-/* A whole run: study -> plan -> workers -> ledger and journal -> summary and result. */
+/* A whole run: study -> plan -> workers -> progress and journal -> summary and result. */
 #include "analysis/pilot/estimate.h"
 #include "analysis/pilot/pilot.h"
 #include "output/journal/checkpoint.h"
 #include "run/coordinator.h"
 #include "run/destination.h"
-#include "run/team.h"
+#include "run/ranks.h"
 #include "run/worker.h"
 
 #include <math.h>
@@ -16,7 +16,7 @@ typedef struct run {
     tt_options options;
     tt_summary *summary;
     tt_assignment assignment;
-    tt_backend *backend;
+    tt_executor executor;
     /* The rest is rank 0's alone. */
     tt_destination destination;
     tt_coordinator coordinator;
@@ -26,13 +26,10 @@ typedef struct run {
     bool served;    /* the other ranks */
 } run;
 
-static tt_status open_backend(run *r, tt_job *job, tt_error *error)
+static tt_status load_kernel(run *r, tt_job *job, tt_error *error)
 {
-    const tt_design *design = r->summary->design;
-    tt_target target = r->options.target;
-    target.poll = tt_job_next(job, 0, 1);
-    return tt_backend_open(&target, design->method->kernel, design->plan.program, &r->backend,
-                           error);
+    r->executor = (tt_executor){job, .target = r->options.target};
+    return tt_executor_load(&r->executor, r->summary->design, r->summary->plan.method, error);
 }
 
 static double total_work(const tt_assignment *assignment)
@@ -43,30 +40,31 @@ static double total_work(const tt_assignment *assignment)
 
 /* ---- On the other ranks ---- */
 
-static tt_status follow(tt_job *job, void *context, tt_error *error)
+static tt_status worker_job(tt_job *job, void *context, tt_error *error)
 {
     run *r = context;
     tt_link link;
-    tt_link_open(&link, &r->options.team, &r->assignment);
-    TT_TRY(open_backend(r, job, error));
-    const tt_workshop shop = {&r->assignment, r->backend, job, .employer = &link.employer};
-    return tt_work(&shop, tt_checkpoint_seconds(&r->options), error);
+    tt_link_open(&link, &r->options.communicator, &r->assignment);
+    TT_TRY(load_kernel(r, job, error));
+    const tt_worker_context worker = {&r->assignment, &r->executor, .scheduler = &link.scheduler};
+    return tt_work(&worker, tt_checkpoint_seconds(&r->options), error);
 }
 
 /* ---- On rank 0 ---- */
 
 /* Another rank's failure is the cause of an interruption here. */
-static tt_status work_with_team(run *r, const tt_workshop *shop, tt_error *error)
+static tt_status work_with_ranks(run *r, const tt_worker_context *worker, tt_error *error)
 {
-    tt_server server = {&r->options.team, &r->assignment, shop->employer, .job = shop->job};
+    tt_server server = {&r->options.communicator, &r->assignment, worker->scheduler,
+                        .job = worker->executor->job};
     TT_TRY(tt_serve_beside(&server, error));
     r->served = true;
-    const tt_status own = tt_work(shop, r->coordinator.interval, error);
+    const tt_status own = tt_work(worker, r->coordinator.interval, error);
     if (own != TT_OK)
-        shop->employer->stopping = true;
-    tt_job_relay(shop->job, &shop->employer->stopping);
+        worker->scheduler->stopping = true;
+    tt_job_relay(worker->executor->job, &worker->scheduler->stopping);
     pthread_join(server.thread, NULL);
-    tt_job_relay(shop->job, NULL);
+    tt_job_relay(worker->executor->job, NULL);
     if (server.status == TT_OK || (own != TT_OK && own != TT_CANCELLED))
         return own;
     return tt_fail(error, server.status, "%s", server.error.message);
@@ -75,23 +73,19 @@ static tt_status work_with_team(run *r, const tt_workshop *shop, tt_error *error
 static tt_status run_members(run *r, tt_job *job, tt_error *error)
 {
     tt_coordinator *coordinator = &r->coordinator;
-    const tt_workshop shop = {&r->assignment,
-                              r->backend,
-                              job,
-                              &coordinator->employer,
-                              NULL,
-                              r->destination.writers,
-                              r->destination.writer_count,
-                              &r->warning};
+    const tt_worker_context worker = {
+        &r->assignment, &r->executor,           &coordinator->scheduler,
+        NULL,           r->destination.writers, r->destination.writer_count,
+        &r->warning};
     TT_TRY(tt_coordinator_start(coordinator, error));
-    tt_job_credit(job, (double)(tt_ledger_finished(&coordinator->ledger) *
+    tt_job_credit(job, (double)(tt_progress_finished(&coordinator->progress) *
                                 tt_runs_for_a_member(&r->assignment)));
     r->began = true;
-    if (r->options.team.ranks > 1)
-        TT_TRY(work_with_team(r, &shop, error));
+    if (r->options.communicator.ranks > 1)
+        TT_TRY(work_with_ranks(r, &worker, error));
     else
-        TT_TRY(tt_work(&shop, r->assignment.journaled ? coordinator->interval : HUGE_VAL, error));
-    if (tt_ledger_finished(&coordinator->ledger) !=
+        TT_TRY(tt_work(&worker, r->assignment.journaled ? coordinator->interval : HUGE_VAL, error));
+    if (tt_progress_finished(&coordinator->progress) !=
         r->assignment.members.end - r->assignment.members.first)
         return tt_fail(error, TT_SYSTEM_ERROR, "some members' results did not arrive");
     r->summary->seconds = tt_coordinator_seconds(coordinator);
@@ -99,12 +93,12 @@ static tt_status run_members(run *r, tt_job *job, tt_error *error)
     return TT_OK;
 }
 
-static tt_status estimate(run *r, tt_job *job, tt_error *error)
+static tt_status estimate(run *r, tt_error *error)
 {
     const tt_design *design = r->summary->design;
     tt_accuracy *accuracy = &r->summary->accuracy;
     const tt_accuracy piloted = *accuracy;
-    TT_TRY(tt_estimate(design, &r->options.target, r->backend, job, accuracy, error));
+    TT_TRY(tt_estimate(design, &r->summary->plan, &r->executor, accuracy, error));
     accuracy->cut_short = piloted.cut_short;
     accuracy->single = tt_accuracy_meets(&piloted, design->tolerance) &&
                        !tt_accuracy_meets(accuracy, design->tolerance);
@@ -113,30 +107,24 @@ static tt_status estimate(run *r, tt_job *job, tt_error *error)
 
 static void describe_machine(const run *r, tt_summary *summary)
 {
-    const int ranks = r->options.team.ranks;
-    snprintf(summary->backend, sizeof summary->backend, "%s", r->backend->name);
-    if (ranks > 1)
-        snprintf(summary->device, sizeof summary->device, "%s; rank 0 of %d", r->backend->device,
-                 ranks);
-    else
-        snprintf(summary->device, sizeof summary->device, "%s", r->backend->device);
-    summary->precision = r->backend->precision;
+    tt_executor_describe(&r->executor, summary);
+    const size_t length = strlen(summary->device);
+    if (r->options.communicator.ranks > 1)
+        snprintf(summary->device + length, sizeof summary->device - length, "; rank 0 of %d",
+                 r->options.communicator.ranks);
 }
 
-static tt_status lead(tt_job *job, void *context, tt_error *error)
+static tt_status coordinator_job(tt_job *job, void *context, tt_error *error)
 {
     run *r = context;
-    tt_summary *summary = r->summary;
-    TT_TRY(open_backend(r, job, error));
-    describe_machine(r, summary);
+    const tt_progress *progress = &r->coordinator.progress;
+    TT_TRY(load_kernel(r, job, error));
+    describe_machine(r, r->summary);
     TT_TRY(run_members(r, job, error));
-    TT_TRY(tt_accumulator_finish(r->coordinator.ledger.accumulator, summary, error));
-    if (tt_summary_failures(summary) == summary->design->members)
-        summary->accuracy = (tt_accuracy){0};
-    else if (r->estimates)
-        TT_TRY(estimate(r, job, error));
-    TT_TRY(tt_summary_compose(summary, error));
-    return tt_destination_finish(&r->destination, &r->coordinator.ledger, summary, job, error);
+    if (r->estimates &&
+        tt_accumulator_failures(progress->accumulator) < r->summary->design->members)
+        TT_TRY(estimate(r, error));
+    return tt_destination_finish(&r->destination, progress, r->summary, job, error);
 }
 
 /* A job that is queued again after it has finished has nothing to do. */
@@ -171,7 +159,7 @@ static void warn_of_omissions(const run *r)
                                      "limit on times x quantities is 65536");
 }
 
-static tt_status direct(run *r, bool summarizes, tt_error *error)
+static tt_status run_on_rank_zero(run *r, bool summarizes, tt_error *error)
 {
     const tt_options *o = &r->options;
     const tt_design *design = r->summary->design;
@@ -191,7 +179,7 @@ static tt_status direct(run *r, bool summarizes, tt_error *error)
         return TT_OK;
     TT_TRY(tt_destination_open(&r->destination, &r->assignment, o, resumed, error));
     warn_of_omissions(r);
-    TT_TRY(tt_job_run(o, total_work(&r->assignment), lead, r, error));
+    TT_TRY(tt_job_run(o, total_work(&r->assignment), coordinator_job, r, error));
     if (r->summary->accuracy.single)
         tt_warn_of_shortfall(design, &r->summary->accuracy, o);
     return TT_OK;
@@ -208,36 +196,38 @@ static tt_status try_output(const run *r, tt_error *error)
     const tt_design *design = r->summary->design;
     tt_status status = tt_staged_open(&file, o->output, o->force || o->resume, design, error);
     if (status == TT_OK && o->shard.count == 0 && !o->resume)
-        status = tt_staged_check_room(&file, 0, tt_writer_bytes(o->output, design), error);
+        status = tt_staged_check_room(&file, 0,
+                                      tt_writer_bytes(o->output, design, &r->summary->plan), error);
     tt_staged_discard(&file);
     return status;
 }
 
-static tt_status carry_out(run *r, const tt_study *study, bool summarizes, tt_error *error)
+static tt_status plan_and_run(run *r, const tt_study *study, bool summarizes, tt_error *error)
 {
-    const bool leads = r->options.team.rank == 0;
+    const bool leads = r->options.communicator.rank == 0;
     tt_design *design = NULL;
     TT_TRY(tt_options_check(&r->options, error));
     TT_TRY(tt_design_resolve(study, &design, error));
     TT_TRY(tt_summary_create(design, &r->summary, error));
     if (leads && design->tolerance > 0 && r->options.output)
         TT_TRY(try_output(r, error));
-    TT_TRY(tt_pilot(design, &r->options, &r->summary->accuracy, error));
-    TT_TRY(tt_assign(design, &r->options, &r->assignment, error));
+    TT_TRY(tt_choose_plan(design, &r->options, &r->summary->plan, &r->summary->accuracy, error));
+    TT_TRY(tt_assign(design, &r->summary->plan, &r->options, &r->assignment, error));
     if (leads)
-        return direct(r, summarizes, error);
-    return tt_job_run(&r->options, total_work(&r->assignment), follow, r, error);
+        return run_on_rank_zero(r, summarizes, error);
+    return tt_job_run(&r->options, total_work(&r->assignment), worker_job, r, error);
 }
 
 /* After a failure, saves what can be saved, and says so. */
-static tt_status wind_up(run *r, tt_status status, const tt_error *failure, tt_error *error)
+static tt_status finish_on_rank_zero(run *r, tt_status status, const tt_error *failure,
+                                     tt_error *error)
 {
-    if (r->options.team.ranks > 1 && !r->served)
-        tt_serve(&(tt_server){.team = &r->options.team});
+    if (r->options.communicator.ranks > 1 && !r->served)
+        tt_serve(&(tt_server){.communicator = &r->options.communicator});
     if (status != TT_OK && r->began)
         tt_coordinator_save(&r->coordinator, 0);
-    if (*r->coordinator.lapse.message)
-        tt_options_warn(&r->options, r->coordinator.lapse.message);
+    if (*r->coordinator.checkpoint_error.message)
+        tt_options_warn(&r->options, r->coordinator.checkpoint_error.message);
     if (status == TT_OK && *r->warning.message)
         tt_options_warn(&r->options, r->warning.message);
     tt_coordinator_close(&r->coordinator);
@@ -252,14 +242,14 @@ tt_status tt_run(const tt_study *study, const tt_options *options, tt_summary **
                  tt_error *error)
 {
     run r = {.options = *tt_options_or_defaults(options)};
-    const bool leads = r.options.team.rank == 0;
+    const bool leads = r.options.communicator.rank == 0;
     if (!leads)
         r.options.warn = NULL;
     tt_error failure = {""};
-    tt_status status = carry_out(&r, study, summary != NULL, &failure);
-    tt_backend_close(r.backend);
-    status = leads ? wind_up(&r, status, &failure, error)
-                   : tt_say_farewell(&r.options.team, status, failure.message, error);
+    tt_status status = plan_and_run(&r, study, summary != NULL, &failure);
+    tt_executor_close(&r.executor);
+    status = leads ? finish_on_rank_zero(&r, status, &failure, error)
+                   : tt_report_exit(&r.options.communicator, status, failure.message, error);
     if (status == TT_OK && summary)
         *summary = leads ? r.summary : NULL;
     if (status != TT_OK || !summary || !leads)

@@ -2,9 +2,9 @@
 #include "analysis/columns.h"
 #include "analysis/pilot/pilot.h"
 #include "integrate/job.h"
+#include "output/json.h"
 #include "study/draws/distribution.h"
 #include "study/model_file.h"
-#include "support/number.h"
 
 #include <math.h>
 
@@ -15,6 +15,7 @@ typedef struct extent {
 
 typedef struct report {
     const tt_design *design;
+    tt_run_plan plan;
     uint64_t member;
     extent *extents; /* for each of the model's inputs */
     tt_text json;
@@ -89,58 +90,40 @@ static tt_status find_extents(report *r, tt_error *error)
     return has_numbers ? span_table(r, error) : TT_OK;
 }
 
-/* ---- The text. Our quoting for YAML is JSON's too. ---- */
+/* ---- The document ---- */
 
-static void add_string(tt_text *json, const char *key, const char *string)
+static tt_json add_label(tt_json parent, const tt_label *label)
 {
-    tt_text_add(json, ", \"%s\": %s", key, string ? "" : "null");
-    if (string)
-        tt_yaml_quote(json, string);
+    const tt_json json = tt_json_object(parent, label->name);
+    tt_json_string(json, "unit", label->unit);
+    tt_json_string(json, "meaning", label->meaning);
+    return json;
 }
 
-static void add_number(tt_text *json, const char *key, double number)
-{
-    tt_text_add(json, ", \"%s\": %s", key, isfinite(number) ? tt_number_text(number).text : "null");
-}
-
-/* Leaves its object open. */
-static void add_label(tt_text *json, const tt_label *label)
-{
-    if (!json->failed && json->data[json->length - 1] != '{')
-        tt_text_add(json, ", ");
-    tt_yaml_quote(json, label->name);
-    tt_text_add(json, ": {\"unit\": ");
-    tt_yaml_quote(json, label->unit);
-    add_string(json, "meaning", label->meaning);
-}
-
-static void add_draw(tt_text *json, const tt_draw *draw)
+static void add_draw(tt_json json, const tt_draw *draw)
 {
     const tt_distribution *distribution = tt_distribution_of(draw);
-    add_string(json, "distribution", distribution->family == TT_TILT ? "tilt" : distribution->name);
-    tt_text_add(json, ", \"parameters\": [");
-    for (size_t i = 0; i < distribution->parameter_count; i++)
-        tt_text_add(json, "%s%s", i ? ", " : "", tt_number_text(draw->parameters[i]).text);
-    tt_text_add(json, "]");
+    tt_json_string(json, "distribution",
+                   distribution->family == TT_TILT ? "tilt" : distribution->name);
+    tt_json_numbers(json, "parameters", draw->parameters, distribution->parameter_count);
 }
 
-static void add_input(tt_text *json, const tt_label *label, const tt_value *value, extent e)
+static void add_input(tt_json parent, const tt_label *label, const tt_value *value, extent e)
 {
     static const char *const sources[] = {[TT_FROM_DEFAULT] = "default",
                                           [TT_FROM_CONSTANT] = "constant",
                                           [TT_FROM_AXIS] = "axis",
                                           [TT_FROM_TABLE] = "table",
                                           [TT_FROM_DRAW] = "draw"};
-    add_label(json, label);
-    add_string(json, "source", sources[value->source]);
-    add_number(json, "value", e.value);
-    add_number(json, "low", e.low);
-    add_number(json, "high", e.high);
+    const tt_json json = add_label(parent, label);
+    tt_json_string(json, "source", sources[value->source]);
+    tt_json_number(json, "value", e.value);
+    tt_json_number(json, "low", e.low);
+    tt_json_number(json, "high", e.high);
     if (value->source == TT_FROM_AXIS && !value->axis.listed)
-        add_string(json, "spacing", value->axis.logarithmic ? "log" : "linear");
+        tt_json_string(json, "spacing", value->axis.logarithmic ? "log" : "linear");
     if (value->source == TT_FROM_DRAW)
         add_draw(json, &value->draw);
-    tt_text_add(json, "}");
 }
 
 static const char *role_of(const tt_model *model, const tt_output *output)
@@ -152,64 +135,57 @@ static const char *role_of(const tt_model *model, const tt_output *output)
     return output->quantity < model->state_count ? "state" : "observable";
 }
 
-static void add_output(tt_text *json, const tt_model *model, const tt_output *output)
+static void add_output(tt_json parent, const tt_model *model, const tt_output *output)
 {
-    add_label(json, &output->label);
-    add_string(json, "role", role_of(model, output));
+    const tt_json json = add_label(parent, &output->label);
+    tt_json_string(json, "role", role_of(model, output));
     if (tt_is_record(output))
-        add_string(json, "formula", output->formula);
-    tt_text_add(json, "}");
+        tt_json_string(json, "formula", output->formula);
 }
 
-static void add_model(tt_text *json, const tt_design *design)
+static void add_model(tt_json json, const tt_design *design)
 {
     tt_text yaml = {0};
     if (!design->built_in)
         tt_model_write(design->model, &yaml);
-    tt_text_add(json, "\"model\": ");
-    tt_yaml_quote(json, design->model->name);
-    add_string(json, "model_yaml", yaml.data);
-    json->failed |= yaml.failed;
+    tt_json_string(json, "model", design->model->name);
+    tt_json_string(json, "model_yaml", yaml.data);
+    json.text->failed |= yaml.failed;
     tt_text_free(&yaml);
 }
 
-static void add_plan(tt_text *json, const tt_design *design)
-{
-    add_string(json, "method", design->method->name);
-    add_number(json, "duration", design->plan.duration);
-    add_number(json, "step", design->plan.step);
-    add_number(json, "asked_step", design->asked_step);
-    add_string(json, "stop", design->stop);
-}
-
 /* On a job's thread, since draws and digits follow the floating-point mode. */
-static tt_status work(tt_job *job, void *context, tt_error *error)
+static tt_status report_job(tt_job *job, void *context, tt_error *error)
 {
     (void)job;
     report *r = context;
     const tt_design *design = r->design;
     const tt_model *model = design->model;
-    tt_text *json = &r->json;
     TT_TRY(find_extents(r, error));
-    tt_text_add(json, "{");
+    const tt_json json = tt_json_begin(&r->json);
     add_model(json, design);
-    add_plan(json, design);
-    tt_text_add(json, ", \"inputs\": {");
+    tt_json_string(json, "method", r->plan.method->name);
+    tt_json_number(json, "duration", r->plan.duration);
+    tt_json_number(json, "step", r->plan.step);
+    tt_json_number(json, "asked_step", r->plan.asked_step);
+    tt_json_string(json, "stop", design->stop);
+    const tt_json inputs = tt_json_object(json, "inputs");
     for (size_t i = 0; i < model->input_count; i++)
         if (!design->values[i].unused)
-            add_input(json, &model->inputs[i].label, &design->values[i], r->extents[i]);
-    tt_text_add(json, "}, \"outputs\": {");
+            add_input(inputs, &model->inputs[i].label, &design->values[i], r->extents[i]);
+    const tt_json outputs = tt_json_object(json, "outputs");
     for (size_t i = 0; i < design->output_count; i++)
-        add_output(json, model, &design->outputs[i]);
-    tt_text_add(json, "}}\n");
+        add_output(outputs, model, &design->outputs[i]);
+    tt_json_end(json);
     return TT_OK;
 }
 
-static tt_status carry_out(report *r, tt_design *design, const tt_options *options, tt_error *error)
+static tt_status write_report(report *r, const tt_options *options, char **json, tt_error *error)
 {
-    TT_TRY(tt_design_check_member(design, r->member, error));
-    TT_TRY(tt_pilot(design, options, NULL, error));
-    return tt_job_prepare(options, (double)design->members, work, r, error);
+    TT_TRY(tt_design_check_member(r->design, r->member, error));
+    TT_TRY(tt_choose_plan(r->design, options, &r->plan, NULL, error));
+    TT_TRY(tt_job_prepare(options, (double)r->design->members, report_job, r, error));
+    return tt_text_take(&r->json, json, error);
 }
 
 tt_status tt_study_json(const tt_study *study, uint64_t member, const tt_options *options,
@@ -218,9 +194,7 @@ tt_status tt_study_json(const tt_study *study, uint64_t member, const tt_options
     tt_design *design = NULL;
     TT_TRY(tt_design_resolve(study, &design, error));
     report r = {.design = design, .member = member};
-    tt_status status = carry_out(&r, design, tt_options_or_defaults(options), error);
-    if (status == TT_OK)
-        status = tt_text_take(&r.json, json, error);
+    const tt_status status = write_report(&r, tt_options_or_defaults(options), json, error);
     tt_text_free(&r.json);
     tt_arena_free(&r.arena);
     tt_design_free(design);

@@ -10,9 +10,9 @@
 #define GRACE 0.07
 
 typedef struct worker {
-    tt_workshop shop;
-    tt_ledger ledger; /* since the last report */
-    tt_stint *stint;
+    tt_worker_context context;
+    tt_progress progress; /* since the last report */
+    tt_chunk *chunk;
     size_t capacity;
     double interval, due;
     bool fresh; /* nothing has been launched since the last report */
@@ -20,11 +20,11 @@ typedef struct worker {
 
 static bool must_leave(const worker *w)
 {
-    return w->shop.employer->stopping || tt_job_is_cancelled(w->shop.job);
+    return w->context.scheduler->stopping || tt_job_is_cancelled(w->context.executor->job);
 }
 
 /* However short the interval, some work is done between two reports. */
-static bool go_on(void *context, uint64_t step)
+static bool may_continue(void *context, uint64_t step)
 {
     (void)step;
     worker *w = context;
@@ -35,14 +35,14 @@ static bool go_on(void *context, uint64_t step)
 
 static tt_status report(worker *w, tt_error *error)
 {
-    TT_TRY(tt_stint_settle(w->stint, error));
+    TT_TRY(tt_chunk_settle(w->chunk, error));
     tt_text packed = {0};
-    tt_ledger_pack(&w->ledger, &packed);
-    tt_ledger_clear(&w->ledger);
+    tt_progress_pack(&w->progress, &packed);
+    tt_progress_clear(&w->progress);
     tt_reader reader = tt_reader_of(&packed);
-    const tt_status status = packed.failed
-                                 ? tt_fail_memory(error)
-                                 : w->shop.employer->report(w->shop.employer, &reader, error);
+    const tt_status status =
+        packed.failed ? tt_fail_memory(error)
+                      : w->context.scheduler->report(w->context.scheduler, &reader, error);
     tt_text_free(&packed);
     w->due = tt_now() + w->interval;
     w->fresh = true;
@@ -52,35 +52,35 @@ static tt_status report(worker *w, tt_error *error)
 static tt_status report_pause(worker *w, tt_interval members, tt_error *error)
 {
     tt_task entry = {.members = members};
-    const tt_status status = tt_stint_pack(w->stint, &entry.state, error);
+    const tt_status status = tt_chunk_pack(w->chunk, &entry.state, error);
     if (status != TT_OK) {
         tt_text_free(&entry.state);
         return status;
     }
-    TT_TRY(tt_ledger_enter(&w->ledger, entry, error));
+    TT_TRY(tt_progress_enter(&w->progress, entry, error));
     TT_TRY(report(w, error));
     return must_leave(w) ? tt_fail(error, TT_CANCELLED, "interrupted") : TT_OK;
 }
 
-static tt_status run_chunk(worker *w, const tt_task *chunk, tt_error *error)
+static tt_status run_chunk(worker *w, const tt_task *task, tt_error *error)
 {
-    const size_t count = chunk->members.end - chunk->members.first;
+    const size_t count = task->members.end - task->members.first;
     if (count > w->capacity) {
-        TT_TRY(tt_stint_settle(w->stint, error));
-        tt_stint_free(w->stint);
-        w->stint = NULL;
+        TT_TRY(tt_chunk_settle(w->chunk, error));
+        tt_chunk_free(w->chunk);
+        w->chunk = NULL;
         w->capacity = count;
-        TT_TRY(tt_stint_create(&w->shop, count, &w->stint, error));
+        TT_TRY(tt_chunk_create(&w->context, count, &w->chunk, error));
     }
-    TT_TRY(tt_stint_begin(w->stint, chunk, error));
+    TT_TRY(tt_chunk_begin(w->chunk, task, error));
     for (;;) {
         bool finished = false;
-        TT_TRY(tt_stint_work(w->stint, (tt_poll){go_on, w}, &finished, error));
+        TT_TRY(tt_chunk_work(w->chunk, (tt_poll){may_continue, w}, &finished, error));
         if (finished)
             break;
-        TT_TRY(report_pause(w, chunk->members, error));
+        TT_TRY(report_pause(w, task->members, error));
     }
-    TT_TRY(tt_ledger_enter(&w->ledger, (tt_task){.members = chunk->members}, error));
+    TT_TRY(tt_progress_enter(&w->progress, (tt_task){.members = task->members}, error));
     return tt_now() < w->due ? TT_OK : report(w, error);
 }
 
@@ -99,10 +99,10 @@ static tt_status run_task(worker *w, const tt_task *task, size_t best, tt_error 
 
 static tt_status run_tasks(worker *w, tt_error *error)
 {
-    const size_t best = tt_chunk_members(w->shop.assignment, w->shop.backend);
+    const size_t best = tt_chunk_members(w->context.assignment, w->context.executor);
     for (uint64_t wanted = best;;) {
         tt_task task = {0};
-        TT_TRY(w->shop.employer->take(w->shop.employer, wanted, &task, error));
+        TT_TRY(w->context.scheduler->take(w->context.scheduler, wanted, &task, error));
         if (task.members.first == task.members.end)
             break;
         const double began = tt_now();
@@ -113,18 +113,18 @@ static tt_status run_tasks(worker *w, tt_error *error)
             wanted *= 2;
     }
     TT_TRY(report(w, error));
-    return w->shop.employer->stopping ? tt_fail(error, TT_CANCELLED, "interrupted") : TT_OK;
+    return w->context.scheduler->stopping ? tt_fail(error, TT_CANCELLED, "interrupted") : TT_OK;
 }
 
-tt_status tt_work(const tt_workshop *shop, double seconds_between_reports, tt_error *error)
+tt_status tt_work(const tt_worker_context *context, double seconds_between_reports, tt_error *error)
 {
-    worker w = {*shop, .interval = seconds_between_reports,
+    worker w = {*context, .interval = seconds_between_reports,
                 .due = tt_now() + seconds_between_reports};
-    tt_status status = tt_ledger_open(&w.ledger, shop->assignment, error);
-    w.shop.accumulator = w.ledger.accumulator;
+    tt_status status = tt_progress_open(&w.progress, context->assignment, error);
+    w.context.accumulator = w.progress.accumulator;
     if (status == TT_OK)
         status = run_tasks(&w, error);
-    tt_stint_free(w.stint);
-    tt_ledger_close(&w.ledger);
+    tt_chunk_free(w.chunk);
+    tt_progress_close(&w.progress);
     return status;
 }

@@ -2,10 +2,11 @@
 #ifndef TT_RUN_WORKER_H
 #define TT_RUN_WORKER_H
 
-#include "run/stint.h"
+#include "run/chunk.h"
 
-/* The workshop needs no accumulator. If the job is cancelled or the employer stops, it reports all
- * that it has done, and answers TT_CANCELLED. */
-tt_status tt_work(const tt_workshop *shop, double seconds_between_reports, tt_error *error);
+/* The worker context needs no accumulator. If the job is cancelled or the scheduler stops, it
+ * reports all that it has done, and answers TT_CANCELLED. */
+tt_status tt_work(const tt_worker_context *context, double seconds_between_reports,
+                  tt_error *error);
 
 #endif

@@ -17,17 +17,17 @@ enum {
 };
 
 /* The statistics of some columns at one time. */
-typedef struct sheet {
+typedef struct statistics_set {
     tt_tree tree;
     tt_histogram *histograms;
-} sheet;
+} statistics_set;
 
 struct tt_accumulator {
     const tt_design *design;
     uint64_t counts[TT_MEMBER_STATUSES];
     uint64_t first_with[TT_MEMBER_STATUSES];
-    sheet *sheets; /* the results', and then one for each save time and quantity */
-    size_t sheet_count;
+    statistics_set *sets; /* the results', and then one for each save time and quantity */
+    size_t set_count;
     tt_tree contrasts;
     tt_arena arena;
 };
@@ -38,7 +38,7 @@ static tt_tree empty_tree(const tt_design *design, size_t columns, bool covarian
                      .leaf = tt_leaf_members(design)};
 }
 
-static bool add_sheets(tt_accumulator *accumulator, size_t count, size_t columns, bool covariance)
+static bool add_sets(tt_accumulator *accumulator, size_t count, size_t columns, bool covariance)
 {
     tt_histogram *histograms =
         tt_arena_alloc(&accumulator->arena, count * columns, sizeof *histograms);
@@ -50,23 +50,23 @@ static bool add_sheets(tt_accumulator *accumulator, size_t count, size_t columns
     for (size_t i = 0; i < count * columns; i++)
         histograms[i] = (tt_histogram){.most = bins, .avx2 = accumulator->design->avx2};
     for (size_t i = 0; i < count; i++)
-        accumulator->sheets[accumulator->sheet_count++] =
-            (sheet){empty_tree(accumulator->design, columns, covariance), histograms + i * columns};
+        accumulator->sets[accumulator->set_count++] = (statistics_set){
+            empty_tree(accumulator->design, columns, covariance), histograms + i * columns};
     return true;
 }
 
-tt_status tt_accumulator_create(const tt_design *design, bool over_time,
+tt_status tt_accumulator_create(const tt_design *design, uint64_t save_times,
                                 tt_accumulator **accumulator, tt_error *error)
 {
     tt_accumulator *made = calloc(1, sizeof *made);
     if (!made)
         return tt_fail_memory(error);
-    const size_t cells = over_time ? design->save.times.count * design->model->quantity_count : 0;
+    const size_t cells = save_times * design->model->quantity_count;
     made->design = design;
     made->contrasts = empty_tree(design, tt_contrast_count(design), false);
-    made->sheets = tt_arena_alloc(&made->arena, 1 + cells, sizeof(sheet));
-    if (!made->sheets || !add_sheets(made, 1, design->output_count, true) ||
-        !add_sheets(made, cells, 1, false)) {
+    made->sets = tt_arena_alloc(&made->arena, 1 + cells, sizeof(statistics_set));
+    if (!made->sets || !add_sets(made, 1, design->output_count, true) ||
+        !add_sets(made, cells, 1, false)) {
         tt_accumulator_free(made);
         return tt_fail_memory(error);
     }
@@ -77,8 +77,8 @@ tt_status tt_accumulator_create(const tt_design *design, bool over_time,
 void tt_accumulator_clear(tt_accumulator *accumulator)
 {
     memset(accumulator->counts, 0, sizeof accumulator->counts);
-    for (size_t i = 0; accumulator->sheets && i < accumulator->sheet_count; i++) {
-        sheet *s = &accumulator->sheets[i];
+    for (size_t i = 0; accumulator->sets && i < accumulator->set_count; i++) {
+        statistics_set *s = &accumulator->sets[i];
         tt_tree_clear(&s->tree);
         for (size_t column = 0; column < s->tree.shape.columns; column++)
             tt_histogram_clear(&s->histograms[column]);
@@ -97,7 +97,7 @@ void tt_accumulator_free(tt_accumulator *accumulator)
 
 /* ---- Counting ---- */
 
-static tt_status check_histograms(const sheet *s, tt_error *error)
+static tt_status check_histograms(const statistics_set *s, tt_error *error)
 {
     for (size_t column = 0; column < s->tree.shape.columns; column++)
         if (s->histograms[column].failed)
@@ -105,7 +105,7 @@ static tt_status check_histograms(const sheet *s, tt_error *error)
     return TT_OK;
 }
 
-static tt_status add_to_sheet(sheet *s, const tt_observations *seen, tt_error *error)
+static tt_status add_to_set(statistics_set *s, const tt_observations *seen, tt_error *error)
 {
 #pragma omp parallel for schedule(dynamic) if (seen->count > TT_LARGEST_LEAF && !omp_in_parallel())
     for (size_t column = 0; column < s->tree.shape.columns; column++) {
@@ -133,34 +133,35 @@ static void add_status_counts(tt_accumulator *accumulator, const tt_status_count
 tt_status tt_accumulate_leaf(tt_accumulator *accumulator, uint64_t first,
                              const tt_status_counts *by_status, const double *sums, tt_error *error)
 {
-    tt_tree *tree = &accumulator->sheets[0].tree;
+    tt_tree *tree = &accumulator->sets[0].tree;
     add_status_counts(accumulator, by_status);
     return tt_tree_add_leaf(tree, first, tt_moments_from(tree->shape, sums), error);
 }
 
 tt_histogram *tt_accumulator_histograms(tt_accumulator *accumulator)
 {
-    return accumulator->sheets[0].histograms;
+    return accumulator->sets[0].histograms;
 }
 
-tt_status tt_accumulate_results(tt_accumulator *accumulator, const tt_chunk *chunk, tt_error *error)
+tt_status tt_accumulate_results(tt_accumulator *accumulator, const tt_snapshot *snapshot,
+                                tt_error *error)
 {
-    bool *counted = malloc(chunk->count * sizeof *counted);
+    bool *counted = malloc(snapshot->count * sizeof *counted);
     if (!counted)
         return tt_fail_memory(error);
     tt_status_counts by_status;
-    tt_count_statuses(chunk->status, chunk->first, chunk->count, &by_status);
+    tt_count_statuses(snapshot->status, snapshot->first, snapshot->count, &by_status);
     add_status_counts(accumulator, &by_status);
-    for (size_t i = 0; i < chunk->count; i++)
-        counted[i] = !tt_member_failed((tt_member_status)chunk->status[i]);
-    const tt_observations seen = {chunk->first, chunk->count, chunk->outputs, counted};
-    const tt_status status = add_to_sheet(&accumulator->sheets[0], &seen, error);
+    for (size_t i = 0; i < snapshot->count; i++)
+        counted[i] = !tt_member_failed(tt_status_at(snapshot, i));
+    const tt_observations seen = {snapshot->first, snapshot->count, snapshot->outputs, counted};
+    const tt_status status = add_to_set(&accumulator->sets[0], &seen, error);
     free(counted);
     return status;
 }
 
 /* An observable may be undefined for a while, which is no concern of the other quantities. */
-static tt_status add_finite(sheet *s, const tt_observations *all, size_t column)
+static tt_status add_finite(statistics_set *s, const tt_observations *all, size_t column)
 {
     bool *counted = malloc(all->count * sizeof *counted);
     if (!counted)
@@ -168,7 +169,7 @@ static tt_status add_finite(sheet *s, const tt_observations *all, size_t column)
     for (size_t i = 0; i < all->count; i++)
         counted[i] = all->counted[i] && isfinite(all->columns[column][i]);
     const tt_observations seen = {all->first, all->count, all->columns + column, counted};
-    const tt_status status = add_to_sheet(s, &seen, NULL);
+    const tt_status status = add_to_set(s, &seen, NULL);
     free(counted);
     return status;
 }
@@ -182,7 +183,7 @@ tt_status tt_accumulate_time(tt_accumulator *accumulator, uint64_t time,
     reduction(|                            \
               : failed) if (quantities->count > TT_LARGEST_LEAF)
     for (size_t q = 0; q < count; q++)
-        failed |= add_finite(&accumulator->sheets[1 + time * count + q], quantities, q) != TT_OK;
+        failed |= add_finite(&accumulator->sets[1 + time * count + q], quantities, q) != TT_OK;
     return failed ? tt_fail_memory(error) : TT_OK;
 }
 
@@ -201,8 +202,8 @@ void tt_accumulator_pack(const tt_accumulator *accumulator, tt_text *bytes)
         tt_pack_word(bytes, accumulator->counts[status]);
         tt_pack_word(bytes, accumulator->first_with[status]);
     }
-    for (size_t i = 0; i < accumulator->sheet_count; i++) {
-        const sheet *s = &accumulator->sheets[i];
+    for (size_t i = 0; i < accumulator->set_count; i++) {
+        const statistics_set *s = &accumulator->sets[i];
         tt_tree_pack(&s->tree, bytes);
         for (size_t column = 0; column < s->tree.shape.columns; column++)
             tt_histogram_pack(&s->histograms[column], bytes);
@@ -217,8 +218,8 @@ tt_status tt_accumulator_absorb(tt_accumulator *accumulator, tt_reader *reader, 
         count_status(accumulator, status, count,
                      tt_unpack_word(reader, accumulator->design->members));
     }
-    for (size_t i = 0; i < accumulator->sheet_count; i++) {
-        sheet *s = &accumulator->sheets[i];
+    for (size_t i = 0; i < accumulator->set_count; i++) {
+        statistics_set *s = &accumulator->sets[i];
         TT_TRY(tt_tree_absorb(&s->tree, reader, error));
         for (size_t column = 0; column < s->tree.shape.columns; column++)
             tt_histogram_absorb(&s->histograms[column], reader);
@@ -229,9 +230,14 @@ tt_status tt_accumulator_absorb(tt_accumulator *accumulator, tt_reader *reader, 
 
 /* ---- Finishing ---- */
 
+uint64_t tt_accumulator_failures(const tt_accumulator *accumulator)
+{
+    return tt_failures_among(accumulator->counts);
+}
+
 /* `covariance` may be NULL. */
-static tt_status finish_sheet(const tt_design *design, const sheet *s, tt_statistic *statistics,
-                              double *covariance, tt_error *error)
+static tt_status finish_set(const tt_design *design, const statistics_set *s,
+                            tt_statistic *statistics, double *covariance, tt_error *error)
 {
     const size_t columns = s->tree.shape.columns;
     tt_moments *total = tt_tree_total(&s->tree);
@@ -251,15 +257,15 @@ static tt_status finish_sheet(const tt_design *design, const sheet *s, tt_statis
 static tt_status finish_over_time(const tt_accumulator *accumulator, tt_summary *summary,
                                   tt_error *error)
 {
-    const size_t cells = accumulator->sheet_count - 1;
+    const size_t cells = accumulator->set_count - 1;
     summary->over_time = tt_arena_alloc(&summary->arena, cells, sizeof(tt_statistic));
     if (!summary->over_time)
         return tt_fail_memory(error);
     bool failed = false;
 #pragma omp parallel for reduction(| : failed)
     for (size_t cell = 0; cell < cells; cell++)
-        failed |= finish_sheet(accumulator->design, &accumulator->sheets[1 + cell],
-                               &summary->over_time[cell], NULL, NULL) != TT_OK;
+        failed |= finish_set(accumulator->design, &accumulator->sets[1 + cell],
+                             &summary->over_time[cell], NULL, NULL) != TT_OK;
     return failed ? tt_fail_memory(error) : TT_OK;
 }
 
@@ -271,9 +277,9 @@ tt_status tt_accumulator_finish(const tt_accumulator *accumulator, tt_summary *s
         summary->first_with[status] =
             accumulator->counts[status] > 0 ? accumulator->first_with[status] : 0;
     }
-    TT_TRY(finish_sheet(accumulator->design, &accumulator->sheets[0], summary->statistics,
-                        summary->covariance, error));
-    if (accumulator->sheet_count > 1)
+    TT_TRY(finish_set(accumulator->design, &accumulator->sets[0], summary->statistics,
+                      summary->covariance, error));
+    if (accumulator->set_count > 1)
         TT_TRY(finish_over_time(accumulator, summary, error));
     return tt_infer_indices(&accumulator->contrasts, summary, error);
 }

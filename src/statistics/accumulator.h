@@ -9,12 +9,13 @@
 
 typedef struct tt_accumulator tt_accumulator;
 
-tt_status tt_accumulator_create(const tt_design *design, bool over_time,
+/* It takes statistics at so many save times, which may be none. */
+tt_status tt_accumulator_create(const tt_design *design, uint64_t save_times,
                                 tt_accumulator **accumulator, tt_error *error);
 void tt_accumulator_free(tt_accumulator *accumulator);
 
 /* In these three the members begin a leaf, and end one or end the ensemble. */
-tt_status tt_accumulate_results(tt_accumulator *accumulator, const tt_chunk *chunk,
+tt_status tt_accumulate_results(tt_accumulator *accumulator, const tt_snapshot *snapshot,
                                 tt_error *error);
 tt_status tt_accumulate_time(tt_accumulator *accumulator, uint64_t time,
                              const tt_observations *quantities, tt_error *error);
@@ -28,6 +29,9 @@ tt_status tt_accumulate_leaf(tt_accumulator *accumulator, uint64_t first,
                              const tt_status_counts *by_status, const double *sums,
                              tt_error *error);
 tt_histogram *tt_accumulator_histograms(tt_accumulator *accumulator);
+
+/* Of the members that it has counted. */
+uint64_t tt_accumulator_failures(const tt_accumulator *accumulator);
 
 void tt_accumulator_pack(const tt_accumulator *accumulator, tt_text *bytes);
 tt_status tt_accumulator_absorb(tt_accumulator *accumulator, tt_reader *reader, tt_error *error);

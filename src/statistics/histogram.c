@@ -150,15 +150,15 @@ void tt_histogram_clear(tt_histogram *histogram)
 
 static int by_low(const void *left, const void *right)
 {
-    const double a = ((const tt_span *)left)->low;
-    const double b = ((const tt_span *)right)->low;
+    const double a = ((const tt_bin_range *)left)->low;
+    const double b = ((const tt_bin_range *)right)->low;
     return (a > b) - (a < b);
 }
 
-tt_span *tt_histogram_spans(const tt_histogram *histogram, double min, double max)
+tt_bin_range *tt_histogram_ranges(const tt_histogram *histogram, double min, double max)
 {
-    tt_span *spans = calloc(histogram->used + 1, sizeof *spans);
-    if (!spans)
+    tt_bin_range *ranges = calloc(histogram->used + 1, sizeof *ranges);
+    if (!ranges)
         return NULL;
     size_t count = 0;
     for (size_t slot = 0; slot < histogram->slot_count; slot++) {
@@ -166,12 +166,12 @@ tt_span *tt_histogram_spans(const tt_histogram *histogram, double min, double ma
         const uint64_t low = bin.key >> histogram->shift << histogram->shift;
         const uint64_t high = bin.key;
         if (bin.count != 0)
-            spans[count++] =
-                (tt_span){low < tt_ordinal_of(min) ? min : tt_number_of(low),
-                          high > tt_ordinal_of(max) ? max : tt_number_of(high), .count = bin.count};
+            ranges[count++] = (tt_bin_range){low < tt_ordinal_of(min) ? min : tt_number_of(low),
+                                             high > tt_ordinal_of(max) ? max : tt_number_of(high),
+                                             .count = bin.count};
     }
-    qsort(spans, count, sizeof *spans, by_low);
+    qsort(ranges, count, sizeof *ranges, by_low);
     for (size_t i = 1; i < count; i++)
-        spans[i].before = spans[i - 1].before + spans[i - 1].count;
-    return spans;
+        ranges[i].before = ranges[i - 1].before + ranges[i - 1].count;
+    return ranges;
 }

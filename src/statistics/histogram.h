@@ -40,13 +40,13 @@ void tt_histogram_absorb(tt_histogram *histogram, tt_reader *reader);
 void tt_histogram_clear(tt_histogram *histogram);
 
 /* A bin, as the least and greatest number that it can hold. */
-typedef struct tt_span {
+typedef struct tt_bin_range {
     double low, high;
     uint64_t before, count; /* of the numbers below it, and in it */
-} tt_span;
+} tt_bin_range;
 
 /* The `used` bins in order, cut to the extremes of the numbers; to free(). NULL if memory runs out.
  */
-tt_span *tt_histogram_spans(const tt_histogram *histogram, double min, double max);
+tt_bin_range *tt_histogram_ranges(const tt_histogram *histogram, double min, double max);
 
 #endif

@@ -56,7 +56,7 @@ static double mean_interval(const tt_design *design, const tt_moments *moments,
 /* ---- Quantiles ---- */
 
 typedef struct ranking {
-    const tt_span *spans;
+    const tt_bin_range *ranges;
     size_t span_count;
     double last; /* the rank of the greatest number */
 } ranking;
@@ -71,12 +71,12 @@ static bracket at_rank(const ranking *r, double rank)
     size_t first = 0;
     for (size_t end = r->span_count; end - first > 1;) {
         const size_t middle = first + (end - first) / 2;
-        *((double)r->spans[middle].before <= rank ? &first : &end) = middle;
+        *((double)r->ranges[middle].before <= rank ? &first : &end) = middle;
     }
-    const tt_span *span = &r->spans[first];
-    const double low = rank == r->last ? span->high : span->low;
-    const double high = rank == 0 ? span->low : span->high;
-    const double share = (rank - (double)span->before + 0.5) / (double)span->count;
+    const tt_bin_range *range = &r->ranges[first];
+    const double low = rank == r->last ? range->high : range->low;
+    const double high = rank == 0 ? range->low : range->high;
+    const double share = (rank - (double)range->before + 0.5) / (double)range->count;
     return (bracket){low, low + share * (high - low), high};
 }
 
@@ -115,17 +115,17 @@ static void bound_quantile(const ranking *r, double samples, size_t index, tt_st
 /* An even edge that falls inside a fine bin moves down to that bin's start, so counts are exact. */
 static void gather_bins(const ranking *r, tt_statistic *s)
 {
-    size_t span = 0;
+    size_t range = 0;
     s->edges[0] = s->min;
     s->edges[TT_BINS] = s->max;
     for (size_t bin = 0; bin + 1 < TT_BINS; bin++) {
         const double edge = fmin(blend(s->min, s->max, (double)(bin + 1) / TT_BINS), s->max);
-        for (; span + 1 < r->span_count && r->spans[span].high < edge; span++)
-            s->histogram[bin] += r->spans[span].count;
-        s->edges[bin + 1] = fmin(edge, r->spans[span].low);
+        for (; range + 1 < r->span_count && r->ranges[range].high < edge; range++)
+            s->histogram[bin] += r->ranges[range].count;
+        s->edges[bin + 1] = fmin(edge, r->ranges[range].low);
     }
-    for (; span < r->span_count; span++)
-        s->histogram[TT_BINS - 1] += r->spans[span].count;
+    for (; range < r->span_count; range++)
+        s->histogram[TT_BINS - 1] += r->ranges[range].count;
 }
 
 static void know_nothing(tt_statistic *s)
@@ -161,16 +161,16 @@ tt_status tt_infer_statistic(const tt_design *design, const tt_moments *moments,
     statistic->min_member = spread->min_member;
     statistic->max_member = spread->max_member;
 
-    tt_span *spans = tt_histogram_spans(histogram, spread->min, spread->max);
-    if (!spans)
+    tt_bin_range *ranges = tt_histogram_ranges(histogram, spread->min, spread->max);
+    if (!ranges)
         return tt_fail_memory(error);
-    const ranking r = {spans, histogram->used, moments->count - 1};
+    const ranking r = {ranges, histogram->used, moments->count - 1};
     for (size_t i = 0; i < TT_QUANTILES; i++) {
         find_quantile(&r, i, statistic);
         if (design->draw_count > 0)
             bound_quantile(&r, (double)design->samples, i, statistic);
     }
     gather_bins(&r, statistic);
-    free(spans);
+    free(ranges);
     return TT_OK;
 }

@@ -1,5 +1,5 @@
-/* A study once it has been checked and every default filled in. After that it changes only to
- * take the plan that a pilot finds for its tolerance. */
+/* A study once it has been checked and every default filled in. It never changes after that.
+ * plan.h says how it is integrated. */
 #ifndef TT_STUDY_DESIGN_H
 #define TT_STUDY_DESIGN_H
 
@@ -11,7 +11,6 @@
 #include "support/text.h"
 
 #define TT_MOST_MEMBERS ((uint64_t)1 << 40)
-#define TT_MOST_STEPS ((uint64_t)1 << 40)
 
 typedef struct tt_axis {
     uint64_t count;
@@ -49,7 +48,7 @@ typedef enum tt_output_kind {
     TT_OUTPUT_QUANTITY,
     TT_OUTPUT_ENERGY_ERROR,
     TT_OUTPUT_RECORD,
-    TT_OUTPUT_MEAN_RATE /* a record that needs no watching: a coordinate's change over the time */
+    TT_OUTPUT_MEAN_RATE /* a record that needs no monitor: a coordinate's change over the time */
 } tt_output_kind;
 
 /* A column of the results after `status`. */
@@ -60,29 +59,22 @@ typedef struct tt_output {
     /* Of a record. */
     tt_record_kind record;
     const char *formula;
-    size_t signal; /* in the plan's program */
+    size_t signal; /* in the design's program */
 } tt_output;
+
+/* Among a design's outputs. */
+enum {
+    TT_TIME_OUTPUT,
+    TT_FIRST_STATE_OUTPUT
+};
 
 static inline bool tt_is_record(const tt_output *output)
 {
     return output->formula != NULL;
 }
 
-/* Times 0, every, 2 every and so on, and always the duration, once. */
-typedef struct tt_schedule {
-    double every;
-    uint64_t count;
-} tt_schedule;
-
-/* A time, and how the steps reach it. */
-typedef struct tt_moment {
-    double time;
-    uint64_t step;
-    double fraction; /* of the next step: 0 if the time is a step's, to rounding; below 1 */
-} tt_moment;
-
 typedef struct tt_save {
-    tt_schedule times;
+    double every;           /* seconds between save times */
     uint64_t count;         /* of members; 0 if the study saves nothing */
     const uint64_t *listed; /* ascending; or NULL, for the first `count` */
 } tt_save;
@@ -94,11 +86,13 @@ typedef struct tt_design {
     const tt_model *model;
     bool built_in;       /* or else the model lives in the arena */
     bool feels_velocity; /* a body's loads do */
-    const tt_method *method;
+
+    /* What the study asks of a plan. */
+    const tt_method *method; /* or else the model's default, which a pilot is free to replace */
     bool method_given;
-    double tolerance; /* or 0; with one, the method and plan are stand-ins until tt_design_adopt */
-    tt_plan plan;
-    double asked_step; /* differs from the plan's only if it had to be shortened */
+    double duration;
+    double step,
+        tolerance; /* 0 if not given; a stored design has the step that met its tolerance */
 
     const tt_value *values; /* one for each of the model's inputs */
     /* The inputs that vary: the grid axes, slowest first, then the table's columns, then the draws
@@ -128,7 +122,8 @@ typedef struct tt_design {
 
     const tt_output *outputs; /* t, the state, energy, energy_error, observables, records */
     size_t output_count;
-    const char *stop; /* the condition, on one line; or NULL */
+    const char *stop;          /* the condition, on one line; or NULL */
+    const tt_program *program; /* what to record and when to stop; or NULL */
     tt_save save;
     const size_t *sensitive; /* the outputs that `sensitivity` names */
     size_t sensitive_count;
@@ -183,30 +178,10 @@ static inline uint64_t tt_saved_member(const tt_save *save, uint64_t index)
     return save->listed ? save->listed[index] : index;
 }
 
-/* ---- Times ---- */
-
-/* Makes the plan so many equal steps of the method. */
-void tt_design_adopt(tt_design *design, const tt_method *method, uint64_t steps);
-
-/* What kernels/clock.h needs to tell the time. */
-struct tt_clock tt_clock_of(const tt_plan *plan);
-
-/* The time after some steps: 0.3 rather than 3 * 0.1, and after the last step the duration. */
-double tt_step_time(const tt_plan *plan, uint64_t step);
-
-/* Fails if `every` is not positive and finite, or gives more than TT_MOST_STEPS times. */
-tt_status tt_schedule_make(const tt_plan *plan, double every, tt_place place, tt_schedule *schedule,
-                           tt_error *error);
-tt_moment tt_schedule_moment(const tt_plan *plan, const tt_schedule *schedule, uint64_t index);
-
 /* ---- As text ---- */
 
 /* For people: "0.8", "256 points from 0.174533 to 1.39626", "normal, mean 5, sd 0.1". No unit. */
 void tt_value_describe(const tt_value *value, tt_text *text);
-
-/* A study file that resolves to the same design, bit for bit, with every default spelled out and
- * the plan in place of a tolerance. */
-void tt_design_write(const tt_design *design, tt_text *yaml);
 
 /* What a stored result knows of its design. */
 typedef struct tt_stored_design {

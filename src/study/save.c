@@ -1,5 +1,6 @@
 /* The key `save`: whose trajectories are kept, and at what times. */
 #include "study/draft.h"
+#include "study/plan.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -67,9 +68,8 @@ tt_status tt_draft_save(tt_draft *draft, tt_error *error)
     TT_TRY(tt_check_keys(save, "save", keys, error));
 
     const tt_node *every = NULL;
-    double interval = 0;
     TT_TRY(tt_require_key(save, "save", "every", &every, error));
-    TT_TRY(tt_read_number(every, "every", &interval, error));
-    TT_TRY(tt_schedule_make(&design->plan, interval, every->place, &design->save.times, error));
+    TT_TRY(tt_read_number(every, "every", &design->save.every, error));
+    TT_TRY(tt_check_every(design->duration, design->save.every, every->place, error));
     return read_members(design, tt_node_find(save, "members"), error);
 }

@@ -2,6 +2,7 @@
 #include "study/draft.h"
 #include "study/draws/distribution.h"
 #include "study/model_file.h"
+#include "study/plan.h"
 #include "support/number.h"
 
 #include <fenv.h>
@@ -183,7 +184,7 @@ static void write_save(const tt_save *save, tt_text *yaml)
 {
     if (save->count == 0)
         return;
-    tt_text_add(yaml, "save: {every: %s, members: ", tt_number_text(save->times.every).text);
+    tt_text_add(yaml, "save: {every: %s, members: ", tt_number_text(save->every).text);
     if (!save->listed) {
         tt_text_add(yaml, "%" PRIu64 "}\n", save->count);
         return;
@@ -193,15 +194,14 @@ static void write_save(const tt_save *save, tt_text *yaml)
     tt_text_add(yaml, "]}\n");
 }
 
-void tt_design_write(const tt_design *design, tt_text *yaml)
+void tt_design_write(const tt_design *design, const tt_run_plan *plan, tt_text *yaml)
 {
     fenv_t callers; /* the digits of a number follow the rounding mode */
     fegetenv(&callers);
     fesetenv(FE_DFL_ENV);
     write_model(design, yaml);
-    tt_text_add(yaml, "method: %s\nstep: %s\nduration: %s\n", design->method->name,
-                tt_number_text(design->asked_step).text,
-                tt_number_text(design->plan.duration).text);
+    tt_text_add(yaml, "method: %s\nstep: %s\nduration: %s\n", plan->method->name,
+                tt_number_text(plan->asked_step).text, tt_number_text(plan->duration).text);
     write_values(design, yaml);
     write_table(design, yaml);
     write_sampling(design, yaml);

@@ -81,7 +81,7 @@ TEST(a_dry_run_forecasts_and_writes_nothing)
     const double bytes = json_number("\"bytes\": ");
 
     assert_int_equal(command("run s.yaml -o r.nc --json"), 0);
-    assert_same_bits(json_number("\"t\": {\"unit\": \"s\", \"n\": "), 1e5);
+    assert_same_bits(json_number("\"t\": { \"unit\": \"s\", \"n\": "), 1e5);
     char *printed = strdup(out);
     assert_int_equal(command("show r.nc --json"), 0);
     assert_string_equal(out, printed);

@@ -7,16 +7,16 @@
 
 TEST(a_top_sleeps_only_above_its_critical_spin)
 {
-    const double nudge = 0.1 * TT_PI / 180;
+    const double perturbation = 0.1 * TT_PI / 180;
     sheet s = run_example(EXAMPLES "sleeping_top.yaml", NULL);
     size_t asleep = 0, fallen = 0;
     for (size_t row = 0; row < s.rows; row++) {
         const double ratio = pow(number(&s, row, "psi_dot_0"), 2) / (8 * number(&s, row, "l"));
         const double reach = number(&s, row, "theta_max");
         assert_string_equal(cell(&s, row, "status"), "ok");
-        /* Both forms are for a vanishing nudge, and fail at the border. */
+        /* Both forms are for a vanishing perturbation, and fail at the border. */
         if (ratio > 1.2) {
-            assert_near(reach / nudge, 1 / sqrt(1 - 1 / ratio), 1e-3);
+            assert_near(reach / perturbation, 1 / sqrt(1 - 1 / ratio), 1e-3);
             asleep++;
         } else if (ratio < 0.8) {
             assert_near(cos(reach), 2 * ratio - 1, 1e-4);

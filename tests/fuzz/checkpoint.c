@@ -19,13 +19,13 @@ enum {
     WHOLE_FILE = 0x80
 };
 
-static struct sitting {
+static struct attempt {
     const char *yaml;
     tt_study *study;
     tt_text head;     /* of its checkpoints, up to the state */
     tt_text rows;     /* its whole journal */
     uint64_t outcome; /* a digest of its summary */
-} sittings[] = {
+} attempts[] = {
     {.yaml = "{model: oscillator, step: 0.1, duration: 1, values: {k: [1, 4, 9]}, stop: x < -0.5,"
              " record: [max(x_dot), std(x)], save: {every: 0.55}}"},
     {.yaml = "{model: oscillator, step: 0.5, duration: 1, values: {m: {uniform: [-1, 4]}},"
@@ -43,7 +43,7 @@ const char *const fuzz_words[] = {"\xff\xff\xff\xff\xff\xff\xff\xff",
                                   "\x80",
                                   NULL};
 
-static struct sitting *sowing;
+static struct attempt *seeding;
 static fuzz_sow_fn *sow_seed;
 static tt_text true_inputs; /* a digest of each */
 
@@ -61,7 +61,7 @@ static void load(const char *path, tt_text *bytes)
 static void sow_part(int form, const tt_text *part)
 {
     tt_text seed = {0};
-    tt_pack(&seed, &(char){(char)(form | (int)(sowing - sittings))}, 1);
+    tt_pack(&seed, &(char){(char)(form | (int)(seeding - attempts))}, 1);
     tt_pack(&seed, part->data, part->length);
     sow_seed(seed.data, seed.length);
     tt_pack_word(&true_inputs, tt_digest(seed.data, seed.length, 0));
@@ -70,8 +70,8 @@ static void sow_part(int form, const tt_text *part)
 
 tt_status __real_tt_checkpoint_write(const tt_journal *, const tt_text *, tt_error *);
 tt_status __wrap_tt_checkpoint_write(const tt_journal *, const tt_text *, tt_error *);
-tt_status __wrap_tt_writer_open_file(const char *, bool, const tt_design *, tt_writer **,
-                                     tt_error *);
+tt_status __wrap_tt_writer_open_file(const char *, bool, const tt_design *, const tt_run_plan *,
+                                     tt_writer **, tt_error *);
 int __wrap_fsync(int descriptor);
 int __wrap_fdatasync(int descriptor);
 
@@ -79,14 +79,14 @@ tt_status __wrap_tt_checkpoint_write(const tt_journal *journal, const tt_text *s
                                      tt_error *error)
 {
     TT_TRY(__real_tt_checkpoint_write(journal, state, error));
-    if (!sowing)
+    if (!seeding)
         return TT_OK;
-    const bool first = sowing->head.length == 0;
-    load(JOURNAL, &sowing->rows);
-    load(CHECKPOINT, &sowing->head);
+    const bool first = seeding->head.length == 0;
+    load(JOURNAL, &seeding->rows);
+    load(CHECKPOINT, &seeding->head);
     if (first)
-        sow_part(WHOLE_FILE, &sowing->head);
-    sowing->head.length -= state->length + sizeof(uint64_t);
+        sow_part(WHOLE_FILE, &seeding->head);
+    seeding->head.length -= state->length + sizeof(uint64_t);
     sow_part(0, state);
     return TT_OK;
 }
@@ -94,6 +94,7 @@ tt_status __wrap_tt_checkpoint_write(const tt_journal *journal, const tt_text *s
 /* Making the result's file, and waiting for the disk, would take most of the time. */
 tt_status __wrap_tt_writer_open_file(__attribute__((unused)) const char *path,
                                      __attribute__((unused)) bool force, const tt_design *design,
+                                     __attribute__((unused)) const tt_run_plan *plan,
                                      tt_writer **writer, tt_error *error)
 {
     return tt_writer_open_arrays(NULL, 0, design, writer, error);
@@ -117,7 +118,7 @@ static uint64_t digest_of(tt_summary *summary)
     return tt_digest(tt_summary_json(summary), strlen(tt_summary_json(summary)), 0);
 }
 
-static tt_status resume(const struct sitting *s, const char *interval, uint64_t *outcome,
+static tt_status resume(const struct attempt *s, const char *interval, uint64_t *outcome,
                         tt_error *error)
 {
     const char *const settings[][2] = {
@@ -138,16 +139,16 @@ void fuzz_seeds(fuzz_sow_fn *sow)
 {
     tt_error error;
     sow_seed = sow;
-    for (sowing = sittings; sowing < sittings + TT_COUNT(sittings); sowing++) {
+    for (seeding = attempts; seeding < attempts + TT_COUNT(attempts); seeding++) {
         remove(CHECKPOINT);
-        fuzz_must(tt_study_parse(sowing->yaml, &sowing->study, &error), &error);
-        fuzz_must(resume(sowing, "1e-9", &sowing->outcome, &error), &error);
-        REQUIRE(sowing->head.length > 0);
+        fuzz_must(tt_study_parse(seeding->yaml, &seeding->study, &error), &error);
+        fuzz_must(resume(seeding, "1e-9", &seeding->outcome, &error), &error);
+        REQUIRE(seeding->head.length > 0);
     }
-    sowing = NULL;
+    seeding = NULL;
 }
 
-static void write_sealed(const struct sitting *s, const char *state, size_t count)
+static void write_sealed(const struct attempt *s, const char *state, size_t count)
 {
     tt_text file = {0};
     tt_pack(&file, s->head.data, s->head.length);
@@ -161,7 +162,7 @@ bool fuzz_one(const char *bytes, size_t count)
 {
     if (count == 0)
         return false;
-    const struct sitting *s = &sittings[(size_t)(*bytes & (WHOLE_FILE - 1)) % TT_COUNT(sittings)];
+    const struct attempt *s = &attempts[(size_t)(*bytes & (WHOLE_FILE - 1)) % TT_COUNT(attempts)];
     fuzz_write(JOURNAL, s->rows.data, s->rows.length);
     if (*bytes & WHOLE_FILE)
         fuzz_write(CHECKPOINT, bytes + 1, count - 1);

@@ -3,6 +3,7 @@
 #include "target.h"
 
 #include "study/draft.h"
+#include "study/plan.h"
 
 #include <string.h>
 
@@ -101,8 +102,10 @@ static const double *last_member(const tt_design *design, tt_arena *arena)
 
 static void compare(const tt_design *design, const tt_design *again)
 {
-    REQUIRE(again->members == design->members && again->plan.steps == design->plan.steps);
-    REQUIRE(again->plan.step == design->plan.step && again->output_count == design->output_count);
+    REQUIRE(again->members == design->members &&
+            tt_plan_of(again).steps == tt_plan_of(design).steps);
+    REQUIRE(tt_plan_of(again).step == tt_plan_of(design).step &&
+            again->output_count == design->output_count);
     REQUIRE(again->save.count == design->save.count);
     tt_arena arena = {0};
     const double *inputs = last_member(design, &arena);
@@ -112,13 +115,19 @@ static void compare(const tt_design *design, const tt_design *again)
     tt_arena_free(&arena);
 }
 
+static void write_design(const tt_design *design, tt_text *yaml)
+{
+    const tt_run_plan plan = tt_plan_of(design);
+    tt_design_write(design, &plan, yaml);
+}
+
 static void check_stored_form(const tt_design *design)
 {
     tt_text first = {0};
     tt_text second = {0};
-    tt_design_write(design, &first);
+    write_design(design, &first);
     tt_design *again = restored(design, first.data);
-    tt_design_write(again, &second);
+    write_design(again, &second);
     if (strcmp(first.data, second.data) != 0)
         fuzz_fail("this:\n%scame back as:\n%s", first.data, second.data);
     compare(design, again);

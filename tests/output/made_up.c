@@ -74,8 +74,8 @@ static size_t at_most(uint64_t count, size_t most)
     return count < most ? count : most;
 }
 
-static tt_status feed_chunk(tt_writer *writer, const tt_design *design, uint64_t first,
-                            size_t count)
+static tt_status feed_snapshot(tt_writer *writer, const tt_design *design, uint64_t first,
+                               size_t count)
 {
     tt_arena arena = {0};
     double **inputs = columns(&arena, design->model->input_count, count);
@@ -87,8 +87,8 @@ static tt_status feed_chunk(tt_writer *writer, const tt_design *design, uint64_t
         for (size_t i = 0; i < design->output_count; i++)
             outputs[i][k] = made_up_output(first + k, i);
     }
-    const tt_chunk chunk = {first, count, inputs, statuses, outputs};
-    const tt_status status = writer->members(writer, &chunk, &test_error);
+    const tt_snapshot snapshot = {first, count, inputs, statuses, outputs, outputs[TT_TIME_OUTPUT]};
+    const tt_status status = writer->members(writer, &snapshot, &test_error);
     tt_arena_free(&arena);
     return status;
 }
@@ -109,25 +109,26 @@ static tt_status feed_window(tt_writer *writer, const tt_design *design, tt_wind
     return status;
 }
 
-tt_status feed(tt_writer *writer, const tt_design *design, size_t size)
+tt_status feed(tt_writer *writer, const tt_summary *run, size_t size)
 {
+    const tt_design *design = run->design;
     for (uint64_t first = 0; first < design->members; first += size)
-        TT_TRY(feed_chunk(writer, design, first, at_most(design->members - first, size)));
+        TT_TRY(feed_snapshot(writer, design, first, at_most(design->members - first, size)));
     if (!writer->trajectories)
         return TT_OK;
-    const uint64_t times = design->save.times.count;
+    const uint64_t times = run->plan.save_times.count;
     const size_t together = times > 0 && size > times ? size / times : 1;
     for (uint64_t m = 0; m < design->save.count; m += together)
         for (uint64_t t = 0; t < times; t += size)
             TT_TRY(feed_window(writer, design,
-                               (tt_window){m, at_most(design->save.count - m, together), t,
-                                           at_most(times - t, size), NULL}));
+                               (tt_window){&run->plan, m, at_most(design->save.count - m, together),
+                                           t, at_most(times - t, size), NULL}));
     return TT_OK;
 }
 
 tt_status complete(tt_writer *writer, const tt_summary *run, size_t size)
 {
-    tt_status status = feed(writer, run->design, size);
+    tt_status status = feed(writer, run, size);
     if (status == TT_OK)
         status = writer->finish(writer, run, &test_error);
     writer->close(writer);
@@ -137,7 +138,7 @@ tt_status complete(tt_writer *writer, const tt_summary *run, size_t size)
 tt_status write_result(const char *path, bool force, const tt_summary *run, size_t size)
 {
     tt_writer *writer = NULL;
-    TT_TRY(tt_writer_open_file(path, force, run->design, &writer, &test_error));
+    TT_TRY(tt_writer_open_file(path, force, run->design, &run->plan, &writer, &test_error));
     return complete(writer, run, size);
 }
 

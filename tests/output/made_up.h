@@ -16,8 +16,8 @@ double made_up_saved(uint64_t member, uint64_t time, size_t quantity);
 
 double input_of(const tt_design *design, uint64_t member, size_t input);
 
-/* Gives the writer every chunk and window, of `size` members or rows at most. */
-tt_status feed(tt_writer *writer, const tt_design *design, size_t size);
+/* Gives the writer every snapshot and window, of `size` members or rows at most. */
+tt_status feed(tt_writer *writer, const tt_summary *run, size_t size);
 
 /* Feeds, finishes and closes the writer. */
 tt_status complete(tt_writer *writer, const tt_summary *run, size_t size);

@@ -24,7 +24,7 @@ static tt_status attempt(const char *path, bool force, const char *keys)
 static tt_writer *open_forced(const char *path, const tt_summary *run)
 {
     tt_writer *writer = NULL;
-    assert_ok(tt_writer_open_file(path, true, run->design, &writer, &test_error));
+    assert_ok(tt_writer_open_file(path, true, run->design, &run->plan, &writer, &test_error));
     return writer;
 }
 
@@ -103,7 +103,8 @@ TEST(the_table_is_never_replaced)
     tt_writer *writer = NULL;
     assert_ok(tt_study_load("in/study.yaml", &study, &test_error));
     assert_ok(tt_design_resolve(study, &design, &test_error));
-    assert_fails(tt_writer_open_file("in/u.csv", true, design, &writer, &test_error),
+    const tt_run_plan plan = tt_plan_of(design);
+    assert_fails(tt_writer_open_file("in/u.csv", true, design, &plan, &writer, &test_error),
                  TT_INPUT_ERROR, "own table");
     tt_design_free(design);
     tt_study_free(study);
@@ -115,7 +116,7 @@ TEST(an_unfinished_run_leaves_nothing)
     for (size_t i = 0; i < TT_COUNT(names); i++) {
         write_file(names[i], "old");
         tt_writer *writer = open_forced(names[i], run);
-        assert_ok(feed(writer, run->design, 10));
+        assert_ok(feed(writer, run, 10));
         writer->close(writer);
         assert_file_holds(names[i], "old");
         assert_int_equal(count_files(), i + 1);
@@ -127,7 +128,7 @@ TEST(a_file_that_appears_meanwhile_and_the_result_both_survive)
 {
     tt_summary *run = made_up_run("");
     tt_writer *writer = NULL;
-    assert_ok(tt_writer_open_file("r.nc", false, run->design, &writer, &test_error));
+    assert_ok(tt_writer_open_file("r.nc", false, run->design, &run->plan, &writer, &test_error));
     write_file("r.nc", "theirs");
     assert_fails(complete(writer, run, 1), TT_INPUT_ERROR, "kept as /");
     assert_file_holds("r.nc", "theirs");
@@ -200,10 +201,9 @@ TEST(a_disk_that_fills_early_or_late_harms_nothing)
         write_file(name, "old");
         tt_writer *writer = open_forced(name, run);
         if (late)
-            assert_ok(feed(writer, run->design, 1000));
+            assert_ok(feed(writer, run, 1000));
         fill_the_disk();
-        assert_fails(late ? writer->finish(writer, run, &test_error)
-                          : feed(writer, run->design, 1000),
+        assert_fails(late ? writer->finish(writer, run, &test_error) : feed(writer, run, 1000),
                      TT_SYSTEM_ERROR, "No space left on device");
         writer->close(writer);
         assert_file_holds(name, "old");

@@ -156,7 +156,7 @@ TEST(the_file_alone_gives_any_member)
         assert_ok(tt_stored_member_read("r.nc", k, &stored, &test_error));
         assert_int_equal(stored.precision, TT_DOUBLE);
         assert_int_equal(stored.arithmetic_version, TT_ARITHMETIC_VERSION);
-        assert_same_bits(stored.design->plan.step, 0.25);
+        assert_same_bits(stored.plan.step, 0.25);
         for (size_t i = 0; i < run->design->model->input_count; i++)
             assert_same_bits(stored.inputs[i], input_of(run->design, k, i));
         tt_text cell = {0};

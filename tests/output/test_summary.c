@@ -38,7 +38,7 @@ TEST(an_ensemble_is_described)
     const char *words = words_of(run);
     for (size_t i = 0; i < TT_COUNT(wanted); i++)
         assert_contains(words, wanted[i]);
-    assert_contains(words, run->design->method->remedy);
+    assert_contains(words, run->plan.method->remedy);
     assert_int_equal(tt_summary_failures(run), 300);
     assert_int_equal(tt_summary_count(run, TT_MEMBER_STOPPED), 100);
     assert_int_equal(tt_summary_count(run, (tt_member_status)99), 0);

@@ -1,5 +1,5 @@
 /* Members that stay on a device have the statistics that the host gives them, bit for bit. */
-#include "run/resident/resident.h"
+#include "run/pipeline.h"
 #include "running.h"
 #include "statistics/tree.h"
 #include "support/sizes.h"
@@ -17,8 +17,9 @@
 
 typedef struct rig {
     tt_design *design;
-    tt_backend *backend;
-    tt_group group;
+    tt_run_plan plan;
+    tt_executor executor;
+    tt_integrator integrator;
     tt_accumulator *accumulator;
     tt_resident *resident;
 } rig;
@@ -27,7 +28,7 @@ typedef struct rig {
 static tt_accumulator *new_accumulator(const tt_design *design)
 {
     tt_accumulator *accumulator = NULL;
-    assert_ok(tt_accumulator_create(design, false, &accumulator, &test_error));
+    assert_ok(tt_accumulator_create(design, 0, &accumulator, &test_error));
     for (size_t i = 0; design->members < 200 && i < design->output_count; i++)
         tt_accumulator_histograms(accumulator)[i].most = 64;
     return accumulator;
@@ -40,30 +41,24 @@ static void open_rig(rig *r, const char *yaml, tt_precision precision, size_t ch
     assert_ok(tt_study_parse(yaml, &study, &test_error));
     assert_ok(tt_design_resolve(study, &r->design, &test_error));
     tt_study_free(study);
-    const tt_target target = {TT_OPENCL, .precision = precision};
-    assert_ok(tt_backend_open(&target, r->design->method->kernel, r->design->plan.program,
-                              &r->backend, &test_error));
-    assert_ok(tt_group_open(&r->group, r->design, r->backend, chunk, &test_error));
+    r->plan = tt_plan_of(r->design);
+    r->executor = (tt_executor){.target = {TT_OPENCL, .precision = precision}};
+    assert_ok(
+        tt_integrator_open(&r->integrator, &r->executor, r->design, &r->plan, chunk, &test_error));
     r->accumulator = new_accumulator(r->design);
     if (resides)
-        assert_ok(tt_resident_open(&r->group, r->backend, r->accumulator, (tt_poll){0},
-                                   &r->resident, &test_error));
+        assert_ok(tt_resident_open(r->design, r->integrator.batch, r->executor.backend,
+                                   r->accumulator, (tt_poll){0}, &r->resident, &test_error));
     assert_true(resides == (r->resident != NULL));
 }
 
 static void run_chunk(rig *r, uint64_t first, size_t count)
 {
-    const tt_plan *plan = &r->design->plan;
-    if (r->resident) {
-        assert_ok(tt_resident_start(r->resident, first, count, &test_error));
-        assert_ok(tt_batch_advance(r->group.batch, plan->steps, (tt_poll){0}, &test_error));
-        assert_ok(tt_resident_accumulator(r->resident, &test_error));
-        return;
-    }
-    assert_ok(tt_group_sample(&r->group, 0, first, count, &test_error));
-    assert_ok(tt_group_start(&r->group, first, count, &test_error));
-    assert_ok(tt_group_look(&r->group, tt_last_moment(plan), (tt_poll){0}, &test_error));
-    assert_ok(tt_accumulate_results(r->accumulator, &r->group.chunk, &test_error));
+    tt_pipeline pipeline = {r->integrator, r->resident, r->accumulator};
+    assert_ok(tt_pipeline_start(&pipeline, first, count, &test_error));
+    assert_ok(tt_integrator_advance(&pipeline.integrator, tt_last_instant(&r->plan), (tt_poll){0},
+                                    &test_error));
+    assert_ok(tt_pipeline_accumulate(&pipeline, &test_error));
 }
 
 /* As a rank does, which empties its histograms while the device still has copies of them. */
@@ -96,8 +91,8 @@ static tt_summary *summarize(const char *yaml, tt_precision precision, size_t ch
     tt_accumulator_free(total);
     tt_resident_close(r.resident);
     tt_accumulator_free(r.accumulator);
-    tt_group_close(&r.group);
-    tt_backend_close(r.backend);
+    tt_integrator_close(&r.integrator);
+    tt_executor_close(&r.executor);
     return summary;
 }
 

@@ -85,7 +85,8 @@ char *written(const tt_design *design)
 {
     tt_text text = {0};
     char *yaml = NULL;
-    tt_design_write(design, &text);
+    const tt_run_plan plan = tt_plan_of(design);
+    tt_design_write(design, &plan, &text);
     assert_ok(tt_text_take(&text, &yaml, &test_error));
     return yaml;
 }

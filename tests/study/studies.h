@@ -2,7 +2,7 @@
 #ifndef TT_TESTS_STUDIES_H
 #define TT_TESTS_STUDIES_H
 
-#include "study/design.h"
+#include "study/plan.h"
 #include "testing.h"
 
 /* The three lines that every study needs. */

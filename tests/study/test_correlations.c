@@ -116,7 +116,8 @@ TEST(a_stored_design_has_the_same_bits)
                     tt_sampler_names[sampler]);
         tt_design *design = design_of(yaml.data);
         tt_text_free(&yaml);
-        tt_design_write(design, &yaml);
+        const tt_run_plan plan = tt_plan_of(design);
+        tt_design_write(design, &plan, &yaml);
         tt_design *copy = NULL;
         assert_ok(tt_design_restore(&(tt_stored_design){.file = "r.nc", .yaml = yaml.data}, &copy,
                                     &test_error));

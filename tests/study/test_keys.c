@@ -81,7 +81,7 @@ TEST(records_follow_the_models_outputs)
         assert_string_equal(design->outputs[i].label.name, names[i]);
     assert_int_equal(design->outputs[9].quantity, TOP_P_PHI);
     assert_string_equal(design->outputs[13].label.unit, "J");
-    assert_int_equal(design->plan.program->wanted, 1 << TOP_THETA | 1 << TOP_ENERGY);
+    assert_int_equal(design->program->wanted, 1 << TOP_THETA | 1 << TOP_ENERGY);
     tt_design_free(design);
 
     design = design_of(TOP "record: {drift: mean(phi_dot)}\n");
@@ -113,7 +113,7 @@ static void check_saved(const char *yaml, uint64_t count, uint64_t last)
     tt_design *design = design_of(yaml);
     assert_int_equal(design->save.count, count);
     assert_int_equal(tt_saved_member(&design->save, count - 1), last);
-    assert_int_equal(design->save.times.count, 15);
+    assert_int_equal(tt_plan_of(design).save_times.count, 15);
     tt_design_free(design);
 }
 

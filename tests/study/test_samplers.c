@@ -201,7 +201,8 @@ TEST(sensitivity_names_outputs)
     assert_int_equal(design->sensitive_count, 2);
     assert_string_equal(design->outputs[design->sensitive[0]].label.name, "theta_max");
     tt_text yaml = {0};
-    tt_design_write(design, &yaml);
+    const tt_run_plan plan = tt_plan_of(design);
+    tt_design_write(design, &plan, &yaml);
     tt_design *again = design_of(yaml.data);
     assert_int_equal(again->sensitive_count, 2);
     assert_memory_equal(again->sensitive, design->sensitive, 2 * sizeof(size_t));

@@ -25,9 +25,9 @@ TEST(settings_replace_and_add)
     const size_t order[] = {TOP_L, TOP_G, TOP_I3};
     assert_memory_equal(design->varying, order, sizeof order);
     assert_int_equal(design->members, 30);
-    assert_int_equal(design->plan.steps, 28);
-    assert_null(design->plan.program);
-    assert_int_equal(design->save.times.count, 8);
+    assert_int_equal(tt_plan_of(design).steps, 28);
+    assert_null(design->program);
+    assert_int_equal(tt_plan_of(design).save_times.count, 8);
     assert_int_equal(tt_saved_member(&design->save, 0), 3);
     assert_same_bits(input_of(design, "m", 0), 7);
     tt_design_free(design);
@@ -44,7 +44,7 @@ TEST(a_step_and_a_tolerance_replace_each_other)
     set(study, "step", "0.5");
     design = resolved(study);
     assert_same_bits(design->tolerance, 0.0);
-    assert_same_bits(design->plan.step, 0.5);
+    assert_same_bits(tt_plan_of(design).step, 0.5);
     tt_design_free(design);
     tt_study_free(study);
 }

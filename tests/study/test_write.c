@@ -34,12 +34,16 @@ static void check_same_inputs(const tt_design *a, const tt_design *b)
 
 static void check_same(const tt_design *a, const tt_design *b)
 {
-    assert_memory_equal(&a->plan, &b->plan, offsetof(tt_plan, program));
-    assert_int_equal(!a->plan.program, !b->plan.program);
-    if (a->plan.program)
-        assert_memory_equal(a->plan.program, b->plan.program, sizeof(tt_program));
-    assert_memory_equal(&a->save.times, &b->save.times, sizeof a->save.times);
-    assert_same_bits(a->asked_step, b->asked_step);
+    const tt_run_plan plans[] = {tt_plan_of(a), tt_plan_of(b)};
+    assert_same_bits(plans[0].duration, plans[1].duration);
+    assert_same_bits(plans[0].step, plans[1].step);
+    assert_int_equal(plans[0].steps, plans[1].steps);
+    assert_int_equal(!a->program, !b->program);
+    if (a->program)
+        assert_memory_equal(a->program, b->program, sizeof(tt_program));
+    assert_same_bits(plans[0].save_times.every, plans[1].save_times.every);
+    assert_int_equal(plans[0].save_times.count, plans[1].save_times.count);
+    assert_same_bits(plans[0].asked_step, plans[1].asked_step);
     assert_int_equal(a->members, b->members);
     assert_int_equal(a->varying_count, b->varying_count);
     for (size_t i = 0; i < a->varying_count; i++)
@@ -109,7 +113,8 @@ TEST(a_study_may_grow_past_the_size_limit_when_written)
     tt_text_add(&text, "]}");
     tt_design *design = design_of(text.data);
     tt_text_free(&text);
-    tt_design_write(design, &text);
+    const tt_run_plan plan = tt_plan_of(design);
+    tt_design_write(design, &plan, &text);
     assert_true(text.length > TT_YAML_MOST_BYTES);
     const tt_stored_design stored = {"r.nc", text.data, "", "", 0, 0};
     tt_design *restored = NULL;

@@ -1,5 +1,5 @@
-/* The findings as people read them. */
-#include "analysis/converge/findings.h"
+/* The errors as people read them. */
+#include "analysis/converge/errors.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -31,52 +31,52 @@ static void add_error(tt_text *text, double error)
         tt_text_add(text, "%*.2e", WIDTH, error);
 }
 
-static void add_subject(const tt_convergence *c, tt_text *text)
+static void add_member(const tt_convergence *c, tt_text *text)
 {
-    const tt_design *design = c->subject.design;
-    tt_text_add(text, "Member     %" PRIu64, c->subject.member);
+    const tt_design *design = c->member.analysis->design;
+    tt_text_add(text, "Member     %" PRIu64, c->member.analysis->member);
     if (design->members > 1)
         tt_text_add(text, ", one of %" PRIu64, design->members);
     tt_text_add(text, "\nModel      %s, to t = %.9g s, in %s precision\n", design->model->name,
-                design->plan.duration, tt_precision_name(c->precision));
+                design->duration, tt_precision_name(c->precision));
 }
 
-static void add_trust(const tt_convergence *c, tt_text *text)
+static void add_uncertainty(const tt_convergence *c, tt_text *text)
 {
     const tt_reference *reference = &c->reference;
-    const tt_chunk *end = &reference->course.end;
-    const size_t reach = tt_reference_reach(reference, TT_MOST_DOUBT);
-    if (tt_look_status(end) == TT_MEMBER_INVALID)
+    const tt_snapshot *end = &reference->run.end;
+    const size_t reach = tt_reference_reach(reference, TT_MOST_UNCERTAINTY);
+    if (tt_status_at(end, 0) == TT_MEMBER_INVALID)
         tt_text_add(text, "there is none: this member's inputs are impossible");
-    else if (tt_member_failed(tt_look_status(end)))
+    else if (tt_member_failed(tt_status_at(end, 0)))
         tt_text_add(text, "it too ends as %s, at t = %.6g s",
-                    tt_member_status_name(tt_look_status(end)), tt_time_reached(end));
-    else if (reference->end_doubt <= TT_MOST_DOUBT)
+                    tt_member_status_name(tt_status_at(end, 0)), end->time[0]);
+    else if (reference->end_uncertainty <= TT_MOST_UNCERTAINTY)
         tt_text_add(text, "good to %.1e, its difference from a run at twice that step",
-                    reference->end_doubt);
+                    reference->end_uncertainty);
     else
         tt_text_add(
-            text, "lost after t = %.3g s, %s", reach > 0 ? tt_look_time(&c->subject, reach - 1) : 0,
-            reference->settled ? "and no shorter step helps, as in chaos; shorten the duration"
-                               : "at the shortest step tried; shorten the step or the duration");
+            text, "lost after t = %.3g s, %s", reach > 0 ? c->member.times.listed[reach - 1] : 0,
+            reference->converged ? "and no shorter step helps, as in chaos; shorten the duration"
+                                 : "at the shortest step tried; shorten the step or the duration");
 }
 
 static void add_reference(const tt_convergence *c, tt_text *text)
 {
-    const tt_course *course = &c->reference.course;
+    const tt_member_run *run = &c->reference.run;
     tt_text_add(text, "Reference  %s at a step of %.6g s, in double precision",
-                course->method->name, course->plan.step);
-    if (tt_look_status(&course->end) == TT_MEMBER_STOPPED)
-        tt_text_add(text, "; stops at t = %.12g s", tt_time_reached(&course->end));
+                run->plan.method->name, run->plan.step);
+    if (tt_status_at(&run->end, 0) == TT_MEMBER_STOPPED)
+        tt_text_add(text, "; stops at t = %.12g s", run->end.time[0]);
     tt_text_add(text, "\n           ");
-    add_trust(c, text);
+    add_uncertainty(c, text);
     tt_text_add(text, "\nError      the worst of attitude, in radians, and the rest, each relative "
                       "to the largest "
                       "that it reaches\n");
 }
 
 /* The last column: the quantity that has the error, and any reason to distrust it. */
-static void end_row(page *p, const tt_reading *r)
+static void end_row(page *p, const tt_measurement *r)
 {
     p->used[r->verdict] = true;
     if (*r->quantity)
@@ -86,7 +86,7 @@ static void end_row(page *p, const tt_reading *r)
     tt_text_add(p->text, "\n");
 }
 
-static void add_steps(page *p, const tt_findings *f)
+static void add_steps(page *p, const tt_method_errors *f)
 {
     bool ends_early = false;
     bool stops = false;
@@ -106,7 +106,7 @@ static void add_steps(page *p, const tt_findings *f)
     tt_text_add(text, "  worst in\n");
 
     for (size_t i = 0; i < f->step_count; i++) {
-        const tt_reading *r = &f->by_step[i];
+        const tt_measurement *r = &f->by_step[i];
         tt_text_add(text, "%c%*.6g", i == f->own ? '*' : ' ', WIDTH - 1, r->step);
         add_error(text, r->error);
         if (isnan(r->order))
@@ -138,7 +138,7 @@ static void add_growth(tt_text *text, const char *what, const tt_growth *growth)
     tt_text_add(text, " from t = %.3g to %.6g s.\n", growth->from, growth->to);
 }
 
-static void add_times(page *p, const tt_findings *f)
+static void add_times(page *p, const tt_method_errors *f)
 {
     if (f->time_count == 0)
         return;
@@ -147,7 +147,7 @@ static void add_times(page *p, const tt_findings *f)
                 f->by_time[0].step);
     tt_text_add(text, "%*s%*s%*s%*s  worst in\n", WIDTH, "t", WIDTH, "error", WIDTH,
                 "largest_error", WIDTH, "energy_error");
-    for (const tt_reading *r = f->by_time; r < f->by_time + f->time_count; r++) {
+    for (const tt_measurement *r = f->by_time; r < f->by_time + f->time_count; r++) {
         tt_text_add(text, "%*.6g", WIDTH, r->t);
         add_error(text, r->error);
         add_error(text, r->largest_error);
@@ -172,13 +172,13 @@ static void add_legend(const page *p)
 void tt_convergence_text(const tt_convergence *convergence, tt_text *text)
 {
     page p = {.text = text};
-    add_subject(convergence, text);
+    add_member(convergence, text);
     add_reference(convergence, text);
-    if (tt_look_status(&convergence->reference.course.end) == TT_MEMBER_INVALID)
+    if (tt_status_at(&convergence->reference.run.end, 0) == TT_MEMBER_INVALID)
         return;
     for (size_t m = 0; m < convergence->method_count; m++)
-        add_steps(&p, &convergence->findings[m]);
+        add_steps(&p, &convergence->errors[m]);
     for (size_t m = 0; m < convergence->method_count; m++)
-        add_times(&p, &convergence->findings[m]);
+        add_times(&p, &convergence->errors[m]);
     add_legend(&p);
 }

@@ -12,13 +12,14 @@
 /* An output's change for one deviation of an input; NaN if that is not known. */
 static double response(const tt_linearization *l, size_t input, size_t output)
 {
-    const tt_cause *cause = l->causes;
-    while (cause->input != input)
-        cause++;
-    const tt_slope *slope = &tt_slopes_at(l, cause, l->look_count)[output];
-    if (cause->sd == 0 || slope->trust == TT_SLOPE_ZERO)
+    const tt_parameter *parameter = l->parameters;
+    while (parameter->input != input)
+        parameter++;
+    const tt_derivative *derivative = &tt_derivatives_at(l, parameter, l->time_count)[output];
+    if (parameter->sd == 0 || derivative->reliability == TT_DERIVATIVE_ZERO)
         return 0;
-    return slope->trust <= TT_SLOPE_STEP ? slope->value * cause->sd : (double)NAN;
+    return derivative->reliability <= TT_DERIVATIVE_STEP ? derivative->value * parameter->sd
+                                                         : (double)NAN;
 }
 
 static double predict(const tt_linearization *l, size_t a, size_t b)
@@ -49,7 +50,7 @@ static void judge(const tt_linearization *l, tt_comparison *c, double material)
 
 static double rounding(const tt_linearization *l, size_t output)
 {
-    return 16 * DBL_EPSILON * sqrt((double)l->design->plan.steps) * l->sizes[output];
+    return 16 * DBL_EPSILON * sqrt((double)l->plan->steps) * l->sizes[output];
 }
 
 /* Leaves the values standardized. The error of a deviation comes from the fourth moment. */
@@ -106,23 +107,31 @@ static void compare_pair(tt_linearization *l, size_t a, size_t b, const double *
     judge(l, c, MATERIAL);
 }
 
-/* Fills values[output][sampled] with those of the members that do not fail. */
-static tt_status run_samples(tt_linearization *l, tt_group *group, size_t capacity, double *values,
-                             tt_error *error)
+/* Adds the members that have not failed to the sampled values. */
+static tt_status keep_survivors(void *context, uint64_t time, const tt_snapshot *end,
+                                tt_error *error)
 {
-    const tt_plan *plan = &l->design->plan;
-    const tt_poll poll = tt_job_next(l->job, 1, plan->steps);
-    for (size_t done = 0; done < l->sampled; done += capacity) {
-        const size_t count = tt_least(l->sampled - done, capacity);
-        TT_TRY(tt_group_sample(group, 0, l->first_member + done, count, error));
-        TT_TRY(tt_group_start(group, l->first_member + done, count, error));
-        TT_TRY(tt_group_look(group, tt_last_moment(plan), poll, error));
-        for (size_t i = 0; i < count; i++) {
-            const tt_member_status ending = (tt_member_status)group->chunk.status[i];
-            for (size_t o = 0; o < l->design->output_count && !tt_member_failed(ending); o++)
-                values[o * l->sampled + tt_survivors(l)] = group->chunk.outputs[o][i];
-            l->endings[ending]++;
-        }
+    (void)time, (void)error;
+    tt_linearization *l = context;
+    for (size_t i = 0; i < end->count; i++) {
+        const tt_member_status status = tt_status_at(end, i);
+        for (size_t o = 0; o < l->design->output_count && !tt_member_failed(status); o++)
+            l->sampled_values[o][tt_survivors(l)] = end->outputs[o][i];
+        l->status_counts[status]++;
+    }
+    return TT_OK;
+}
+
+static tt_status run_samples(tt_linearization *l, tt_error *error)
+{
+    const size_t most = tt_executor_batch_size(&l->executor, l->design, l->plan, 1024, false);
+    for (size_t done = 0; done < l->sampled; done += most) {
+        const size_t count = tt_least(l->sampled - done, most);
+        tt_inputs inputs;
+        TT_TRY(tt_inputs_of(l->design, l->first_member + done, count, l->arena, &inputs, error));
+        l->executor.weight = (double)count / (double)l->sampled;
+        TT_TRY(tt_integrate(&l->executor, l->design, l->plan, &inputs, TT_END_ONLY,
+                            (tt_observer){keep_survivors, l}, error));
     }
     return TT_OK;
 }
@@ -132,24 +141,18 @@ tt_status tt_linearization_compare(tt_linearization *l, tt_error *error)
     const tt_design *design = l->design;
     const size_t outputs = design->output_count;
     l->sampled = tt_least(design->samples, TT_MOST_MONTE_CARLO);
-    double *values = tt_arena_alloc(&l->arena, outputs * l->sampled, sizeof *values);
-    l->means = tt_arena_alloc(&l->arena, outputs * (2 + outputs), sizeof *l->means);
-    if (!values || !l->means)
+    l->sampled_values = tt_arena_columns(l->arena, outputs, l->sampled);
+    l->means = tt_arena_alloc(l->arena, outputs * (2 + outputs), sizeof *l->means);
+    if (!l->sampled_values || !l->means)
         return tt_fail_memory(error);
     l->deviations = l->means + outputs;
     l->correlations = l->deviations + outputs;
 
-    const size_t capacity =
-        tt_least(tt_batch_best_size(l->backend, &design->plan, 1024), l->sampled);
-    tt_group group;
-    tt_status status = tt_group_open(&group, design, l->backend, capacity, error);
-    if (status == TT_OK)
-        status = run_samples(l, &group, capacity, values, error);
-    tt_group_close(&group);
-    for (size_t b = 0; status == TT_OK && b < outputs; b++) {
-        compare_output(l, b, values + b * l->sampled);
+    TT_TRY(run_samples(l, error));
+    for (size_t b = 0; b < outputs; b++) {
+        compare_output(l, b, l->sampled_values[b]);
         for (size_t a = 0; a < b; a++)
-            compare_pair(l, a, b, values + a * l->sampled, values + b * l->sampled);
+            compare_pair(l, a, b, l->sampled_values[a], l->sampled_values[b]);
     }
-    return status;
+    return TT_OK;
 }

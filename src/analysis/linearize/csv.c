@@ -1,41 +1,44 @@
-/* The findings as one table. Its only words are ours and identifiers, so no cell needs quotes. */
+/* The linearization as one table. Its only words are ours and identifiers, so no cell needs quotes.
+ */
 #include "analysis/linearize/linearization.h"
 #include "support/number.h"
 
 #include <math.h>
 
 static void add_row(tt_text *csv, const char *table, const char *name, const char *by, double t,
-                    tt_slope slope, const char *verdict)
+                    tt_derivative derivative, const char *verdict)
 {
     tt_text_add(csv, "%s,%s,%s,%s,%s,%s,%s,nan,nan,%s\n", table, name, by, tt_number_text(t).text,
-                tt_number_text(slope.value).text, tt_number_text(slope.error).text,
-                tt_number_text(slope.halved).text, verdict ? verdict : tt_trust_name(slope.trust));
+                tt_number_text(derivative.value).text, tt_number_text(derivative.error).text,
+                tt_number_text(derivative.halved).text,
+                verdict ? verdict : tt_reliability_name(derivative.reliability));
 }
 
-static tt_slope plain(double value)
+static tt_derivative plain(double value)
 {
-    return (tt_slope){value, NAN, NAN, TT_SLOPE_GOOD};
+    return (tt_derivative){value, NAN, NAN, TT_DERIVATIVE_GOOD};
 }
 
-static void add_cause(const tt_linearization *l, const tt_cause *cause, tt_text *csv)
+static void add_parameter(const tt_linearization *l, const tt_parameter *parameter, tt_text *csv)
 {
     const tt_design *design = l->design;
-    const char *by = tt_cause_name(l, cause);
-    add_row(csv, "input", by, "", 0, plain(l->inputs[cause->input]), NULL);
+    const char *by = tt_parameter_name(l, parameter);
+    add_row(csv, "input", by, "", 0, plain(l->inputs[parameter->input]), NULL);
     for (size_t o = 0; o < design->output_count; o++)
         if (tt_is_linearized(design, o))
-            add_row(csv, "sensitivity", design->outputs[o].label.name, by, l->nominal.outputs[0][0],
-                    tt_slopes_at(l, cause, l->look_count)[o], NULL);
-    for (size_t look = 0; look < l->look_count; look++) {
-        const double t = tt_step_time(&design->plan, l->looks[look]);
-        add_row(csv, "size", "", by, t, cause->sizes[look], NULL);
-        for (size_t o = 1; o <= design->model->state_count; o++)
+            add_row(csv, "sensitivity", design->outputs[o].label.name, by, l->nominal.time[0],
+                    tt_derivatives_at(l, parameter, l->time_count)[o], NULL);
+    for (size_t time = 0; time < l->time_count; time++) {
+        const double t = l->times[time];
+        add_row(csv, "size", "", by, t, parameter->norms[time], NULL);
+        for (size_t o = TT_FIRST_STATE_OUTPUT;
+             o < TT_FIRST_STATE_OUTPUT + design->model->state_count; o++)
             add_row(csv, "perturbation", design->outputs[o].label.name, by, t,
-                    tt_slopes_at(l, cause, look)[o], NULL);
+                    tt_derivatives_at(l, parameter, time)[o], NULL);
     }
-    const tt_growth_rate *g = &cause->growth;
+    const tt_growth_rate *g = &parameter->growth;
     add_row(csv, "growth", g->steady ? "exponential" : "unsteady", by, g->to,
-            (tt_slope){g->rate, NAN, g->halved, g->trust}, NULL);
+            (tt_derivative){g->rate, NAN, g->halved, g->reliability}, NULL);
 }
 
 static void add_comparison(tt_text *csv, const char *table, const char *name, const char *by,
@@ -82,15 +85,15 @@ void tt_linearization_csv(const tt_linearization *l, tt_text *csv)
     const tt_design *design = l->design;
     tt_text_add(csv, "table,name,by,t,value,error,half_step,sampled,sampling_error,verdict\n");
     for (size_t o = 0; o < design->output_count; o++)
-        add_row(csv, "nominal", design->outputs[o].label.name, "", l->nominal.outputs[0][0],
+        add_row(csv, "nominal", design->outputs[o].label.name, "", l->nominal.time[0],
                 plain(l->nominal.outputs[o][0]), tt_member_status_name(l->status));
-    for (size_t c = 0; c < l->cause_count; c++)
-        add_cause(l, &l->causes[c], csv);
+    for (size_t c = 0; c < l->parameter_count; c++)
+        add_parameter(l, &l->parameters[c], csv);
     if (!l->means)
         return;
     for (int s = 0; s < TT_MEMBER_STATUSES; s++)
         add_row(csv, "members", tt_member_status_name((tt_member_status)s), "", NAN,
-                plain((double)l->endings[s]), "");
+                plain((double)l->status_counts[s]), "");
     for (size_t o = 0; o < design->output_count; o++)
         if (tt_is_linearized(design, o))
             add_spread(l, o, csv);

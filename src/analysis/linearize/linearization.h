@@ -2,36 +2,35 @@
 #ifndef TT_ANALYSIS_LINEARIZE_LINEARIZATION_H
 #define TT_ANALYSIS_LINEARIZE_LINEARIZATION_H
 
-#include "analysis/linearize/slope.h"
-#include "integrate/group.h"
-#include "integrate/job.h"
+#include "analysis/analysis.h"
+#include "analysis/linearize/derivative.h"
 
 enum {
-    TT_MOST_LOOKS = 64,
+    TT_MOST_PERTURBATION_TIMES = 64,
     TT_MOST_MONTE_CARLO = 16384,
     TT_LEAST_MONTE_CARLO = 100 /* with fewer, sampling error is itself too uncertain */
 };
 
-/* A relative change at half the time step that earns TT_SLOPE_STEP. */
+/* A relative change at half the time step that earns TT_DERIVATIVE_STEP. */
 #define TT_STEP_CHANGE 0.01
 
 typedef struct tt_growth_rate {
     double rate, halved; /* 1/s, at the step and at half of it; NaN if there is none */
     double from, to;     /* the times that it was fitted over */
     bool steady;         /* whether the growth or decay is exponential */
-    tt_trust trust;
+    tt_reliability reliability;
 } tt_growth_rate;
 
-/* An input that is nudged, and what follows from that. */
-typedef struct tt_cause {
+/* An input that is perturbed, and what follows from that. */
+typedef struct tt_parameter {
     size_t input;
     double scale; /* the larger of its nominal value and its deviation; may be 0 */
     double sd;    /* 0 unless it is drawn */
-    double nudges[TT_NUDGES];
-    tt_slope *slopes;              /* [look][output]; the last look is the end */
-    tt_slope sizes[TT_MOST_LOOKS]; /* the length of the state's perturbation */
+    double perturbations[TT_PERTURBATIONS];
+    tt_derivative *derivatives;                      /* [time][output]; the last time is the end */
+    tt_derivative norms[TT_MOST_PERTURBATION_TIMES]; /* the length of the state's perturbation */
     tt_growth_rate growth;
-} tt_cause;
+} tt_parameter;
 
 typedef enum tt_agreement {
     TT_AGREES,
@@ -47,23 +46,26 @@ typedef struct tt_comparison {
 
 typedef struct tt_linearization {
     const tt_design *design;
+    const tt_run_plan *plan;
     uint64_t first_member; /* of the grid point and row */
-    tt_job *job;
-    tt_backend *backend;
-    tt_arena arena;
+    tt_executor executor;
+    tt_arena *arena;
 
     double *inputs; /* of the nominal member */
-    tt_chunk nominal;
+    tt_snapshot nominal;
     tt_member_status status;
-    tt_cause *causes; /* the inputs that vary, then the other start values */
-    size_t cause_count;
-    uint64_t looks[TT_MOST_LOOKS]; /* steps, before the end */
-    size_t look_count;
+    tt_parameter *parameters; /* the inputs that vary, then the other start values */
+    size_t parameter_count;
+    /* At which perturbations are measured, before the end: in steps, and in seconds. */
+    uint64_t steps[TT_MOST_PERTURBATION_TIMES];
+    double times[TT_MOST_PERTURBATION_TIMES];
+    size_t time_count;
 
     double *sizes; /* of each output, as a measure of its rounding */
 
     size_t sampled;
-    size_t endings[TT_MEMBER_STATUSES];
+    double **sampled_values; /* [output][member that did not fail] */
+    size_t status_counts[TT_MEMBER_STATUSES];
     tt_comparison *means, *deviations; /* [output]; NULL if nothing is drawn */
     tt_comparison *correlations;       /* [output][output], above the diagonal */
 } tt_linearization;
@@ -75,9 +77,10 @@ tt_status tt_linearization_compare(tt_linearization *l, tt_error *error);
 void tt_linearization_text(const tt_linearization *l, tt_text *text);
 void tt_linearization_csv(const tt_linearization *l, tt_text *csv);
 
-static inline tt_slope *tt_slopes_at(const tt_linearization *l, const tt_cause *cause, size_t look)
+static inline tt_derivative *tt_derivatives_at(const tt_linearization *l,
+                                               const tt_parameter *parameter, size_t time)
 {
-    return cause->slopes + look * l->design->output_count;
+    return parameter->derivatives + time * l->design->output_count;
 }
 
 /* The error in energy is no result of the motion, and without a stop the time is fixed. */
@@ -87,14 +90,15 @@ static inline bool tt_is_linearized(const tt_design *design, size_t output)
     return kind != TT_OUTPUT_ENERGY_ERROR && (kind != TT_OUTPUT_TIME || design->stop);
 }
 
-static inline const char *tt_cause_name(const tt_linearization *l, const tt_cause *cause)
+static inline const char *tt_parameter_name(const tt_linearization *l,
+                                            const tt_parameter *parameter)
 {
-    return l->design->model->inputs[cause->input].label.name;
+    return l->design->model->inputs[parameter->input].label.name;
 }
 
 static inline size_t tt_survivors(const tt_linearization *l)
 {
-    return l->endings[TT_MEMBER_OK] + l->endings[TT_MEMBER_STOPPED];
+    return l->status_counts[TT_MEMBER_OK] + l->status_counts[TT_MEMBER_STOPPED];
 }
 
 #endif

@@ -1,4 +1,4 @@
-/* The findings as people read them. A derivative that cannot be trusted is shown as a word. */
+/* The linearization as people read them. A derivative that cannot be trusted is shown as a word. */
 #include "analysis/linearize/linearization.h"
 
 #include <inttypes.h>
@@ -12,19 +12,21 @@ enum {
     MOST_PAIRS_SHOWN = 28
 };
 
-static const char *const meanings[TT_TRUSTS] = {
-    [TT_SLOPE_STEP] = "changes by over 1% at half the time step; shorten the step or the tolerance",
-    [TT_SLOPE_KINK] = "the slopes on the two sides differ, so there is no derivative",
-    [TT_SLOPE_UNSETTLED] = "the differences do not converge: chaos, a jump, or rounding",
-    [TT_SLOPE_EDGE] =
+static const char *const meanings[TT_RELIABILITIES] = {
+    [TT_DERIVATIVE_STEP] =
+        "changes by over 1% at half the time step; shorten the step or the tolerance",
+    [TT_DERIVATIVE_KINK] = "the slopes on the two sides differ, so there is no derivative",
+    [TT_DERIVATIVE_UNSETTLED] = "the differences do not converge: chaos, a jump, or rounding",
+    [TT_DERIVATIVE_EDGE] =
         "a tiny change alters how the member ends, as at a stop that is only just met",
-    [TT_SLOPE_FAILED] = "the runs on one side fail, or end in another way, however near they are",
+    [TT_DERIVATIVE_FAILED] =
+        "the runs on one side fail, or end in another way, however near they are",
 };
 
 typedef struct page {
     const tt_linearization *l;
     tt_text *text;
-    bool used[TT_TRUSTS];
+    bool used[TT_RELIABILITIES];
 } page;
 
 static const char *output_name(const page *p, size_t output)
@@ -47,25 +49,25 @@ static void add_number(page *p, double number)
 }
 
 /* No more digits than its error allows. */
-static void add_slope(page *p, tt_slope slope)
+static void add_derivative(page *p, tt_derivative derivative)
 {
-    const double digits = fmax(fmin(log10(fabs(slope.value) / slope.error), 6), 3);
-    p->used[slope.trust] = true;
-    if (slope.trust > TT_SLOPE_STEP)
-        tt_text_add(p->text, "%*s ", WIDTH - 1, tt_trust_name(slope.trust));
+    const double digits = fmax(fmin(log10(fabs(derivative.value) / derivative.error), 6), 3);
+    p->used[derivative.reliability] = true;
+    if (derivative.reliability > TT_DERIVATIVE_STEP)
+        tt_text_add(p->text, "%*s ", WIDTH - 1, tt_reliability_name(derivative.reliability));
     else
         tt_text_add(p->text, "%*.*g%c", WIDTH - 1, (int)digits,
-                    slope.trust == TT_SLOPE_ZERO ? 0 : slope.value,
-                    slope.trust == TT_SLOPE_STEP ? '*' : ' ');
+                    derivative.reliability == TT_DERIVATIVE_ZERO ? 0 : derivative.value,
+                    derivative.reliability == TT_DERIVATIVE_STEP ? '*' : ' ');
 }
 
-static void add_subject(page *p)
+static void add_nominal(page *p)
 {
     const tt_linearization *l = p->l;
     const tt_design *design = l->design;
     tt_text_add(p->text, "Model      %s, by %s with a step of %.6g s\nNominal    %s at t = %.9g s",
-                design->model->name, design->method->name, design->plan.step,
-                tt_member_status_name(l->status), l->nominal.outputs[0][0]);
+                design->model->name, l->plan->method->name, l->plan->step,
+                tt_member_status_name(l->status), l->nominal.time[0]);
     if (design->members > design->samples)
         tt_text_add(p->text, ", at the grid point and row of member %" PRIu64, l->first_member);
     for (size_t i = 0; i < design->varying_count; i++) {
@@ -80,7 +82,7 @@ static void add_subject(page *p)
 static void add_names(page *p, size_t first, size_t end)
 {
     for (size_t c = first; c < end; c++)
-        tt_text_add(p->text, "%*s ", WIDTH - 1, tt_cause_name(p->l, &p->l->causes[c]));
+        tt_text_add(p->text, "%*s ", WIDTH - 1, tt_parameter_name(p->l, &p->l->parameters[c]));
 }
 
 static void add_sensitivities(page *p, size_t first, size_t end)
@@ -97,39 +99,39 @@ static void add_sensitivities(page *p, size_t first, size_t end)
         begin_row(p, output_name(p, o));
         add_number(p, l->nominal.outputs[o][0]);
         for (size_t c = first; c < end; c++)
-            add_slope(p, tt_slopes_at(l, &l->causes[c], l->look_count)[o]);
+            add_derivative(p, tt_derivatives_at(l, &l->parameters[c], l->time_count)[o]);
     }
 }
 
 static void add_perturbations(page *p, size_t first, size_t end)
 {
     const tt_linearization *l = p->l;
-    const size_t rows = l->look_count < TIMES_SHOWN ? l->look_count : TIMES_SHOWN;
+    const size_t rows = l->time_count < TIMES_SHOWN ? l->time_count : TIMES_SHOWN;
     tt_text_add(p->text, "\n\nPerturbation: the length of the state's change, for the same");
     begin_row(p, "t");
     add_names(p, first, end);
     for (size_t row = 1; row <= rows; row++) {
-        const size_t look = row * l->look_count / rows - 1;
-        tt_text_add(p->text, "\n  %-*.6g", NAME_WIDTH,
-                    tt_step_time(&l->design->plan, l->looks[look]));
+        const size_t time = row * l->time_count / rows - 1;
+        tt_text_add(p->text, "\n  %-*.6g", NAME_WIDTH, l->times[time]);
         for (size_t c = first; c < end; c++)
-            add_slope(p, l->causes[c].sizes[look]);
+            add_derivative(p, l->parameters[c].norms[time]);
     }
 }
 
 static void add_growth(page *p)
 {
     tt_text_add(p->text, "\n\nGrowth rate of each perturbation, in 1/s");
-    for (size_t c = 0; c < p->l->cause_count; c++) {
-        const tt_growth_rate *g = &p->l->causes[c].growth;
-        begin_row(p, tt_cause_name(p->l, &p->l->causes[c]));
+    for (size_t c = 0; c < p->l->parameter_count; c++) {
+        const tt_growth_rate *g = &p->l->parameters[c].growth;
+        begin_row(p, tt_parameter_name(p->l, &p->l->parameters[c]));
         if (isnan(g->rate)) {
             tt_text_add(p->text, "%*s  %s", WIDTH, "- ",
-                        g->trust == TT_SLOPE_ZERO ? "no effect on the state"
-                                                  : "known at too few times");
+                        g->reliability == TT_DERIVATIVE_ZERO ? "no effect on the state"
+                                                             : "known at too few times");
             continue;
         }
-        add_slope(p, (tt_slope){g->rate, fabs(g->halved - g->rate), g->halved, g->trust});
+        add_derivative(
+            p, (tt_derivative){g->rate, fabs(g->halved - g->rate), g->halved, g->reliability});
         tt_text_add(p->text, "  %s from t = %.4g to %.4g s",
                     g->steady ? "exponential" : "on average, but not exponential,", g->from, g->to);
     }
@@ -149,8 +151,8 @@ static void add_samples(page *p)
     tt_text_add(p->text, "\n\nMonte Carlo: %zu of %" PRIu64 " samples (at most %d are run)",
                 l->sampled, l->design->samples, TT_MOST_MONTE_CARLO);
     for (int s = 0; s < TT_MEMBER_STATUSES; s++)
-        if (l->endings[s] > 0)
-            tt_text_add(p->text, ", %zu %s", l->endings[s],
+        if (l->status_counts[s] > 0)
+            tt_text_add(p->text, ", %zu %s", l->status_counts[s],
                         tt_member_status_name((tt_member_status)s));
     if (tt_survivors(l) < l->sampled)
         tt_text_add(p->text, "\nThe %zu that failed are left out, which may bias the rest.",
@@ -235,22 +237,26 @@ static void add_in_columns(page *p, size_t count, void (*add)(page *, size_t, si
 void tt_linearization_text(const tt_linearization *l, tt_text *text)
 {
     page p = {.l = l, .text = text};
-    add_subject(&p);
+    add_nominal(&p);
     if (tt_member_failed(l->status)) {
         tt_text_add(text, "\n\nThe nominal member failed, so there is nothing to linearize.\n");
         return;
     }
-    const size_t shown = l->design->varying_count > 0 ? l->design->varying_count : l->cause_count;
+    const size_t shown =
+        l->design->varying_count > 0 ? l->design->varying_count : l->parameter_count;
     add_in_columns(&p, shown, add_sensitivities);
-    if (l->look_count > 0)
+    if (l->time_count > 0)
         add_in_columns(&p, shown, add_perturbations);
     add_growth(&p);
     const char *gap = "\n";
-    for (int trust = TT_SLOPE_STEP; trust < TT_TRUSTS; trust++) {
-        if (!p.used[trust])
+    for (int reliability = TT_DERIVATIVE_STEP; reliability < TT_RELIABILITIES; reliability++) {
+        if (!p.used[reliability])
             continue;
         tt_text_add(text, "%s\n%-11s%s", gap,
-                    trust == TT_SLOPE_STEP ? "*" : tt_trust_name((tt_trust)trust), meanings[trust]);
+                    reliability == TT_DERIVATIVE_STEP
+                        ? "*"
+                        : tt_reliability_name((tt_reliability)reliability),
+                    meanings[reliability]);
         gap = "";
     }
     if (l->means)

@@ -1,46 +1,55 @@
 #include "analysis/pilot/pilot.h"
 
 #include "analysis/pilot/estimate.h"
-#include "analysis/pilot/survey.h"
+#include "analysis/pilot/refinement.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-/* The sample must beat the tolerance by these factors: if it is the whole ensemble, and if not. */
+/* The subset must beat the tolerance by these factors: if it is the whole ensemble, and if not. */
 #define MARGIN 2
 #define MARGIN_FOR_THE_UNSEEN 4
-/* No member of the sample may fail at a step this much longer, or unseen ones would at the plan's.
- */
+/* None of the subset may fail at a step this much longer, or unseen members would at the plan's. */
 #define HEADROOM 1.25
 /* Step counts are tried at powers of this, aiming this far inside the target. */
-#define NOTCH 1.03
+#define STEP_RATIO 1.03
 #define AIM 0.9
-/* A plan must cost less than this share of the best so far to be worth a trial. */
+/* A plan must cost less than this share of the best so far to be worth trying. */
 #define WORTHWHILE 0.95
-/* In nanoseconds: a trial that nobody notices, and the compiling of a method for a typed model. */
-#define SLIGHT_WORK 1e7
+/* In nanoseconds: a run that nobody notices, and the compiling of a method for a typed model. */
+#define NEGLIGIBLE_WORK 1e7
 #define COMPILING 2e9
 
 enum {
     MOST_TIGHTENINGS = 5,
-    BOLDEST_CUT = 4,
-    /* A search that is not slight may cost one part in this many of the run that it may shorten. */
+    LARGEST_CUT = 4,
+    /* A search that is not negligible may cost one part in this many of the run that it may
+     * shorten. */
     PAYBACK = 8,
-    RUNG_IF_ALL_FAIL = 6
+    LEVEL_IF_ALL_FAIL = 6
 };
 
 typedef struct pilot {
     const tt_target *chosen;
-    tt_sample sample;
+    tt_executor executor;
+    tt_subset subset;
     double target;
-    tt_survey survey;
-    tt_trial best;
+    tt_refinement refinement;
+    tt_pilot_run best;
     tt_accuracy accuracy;
 } pilot;
 
-static double member_cost(const tt_trial *trial)
+static double member_cost(const tt_pilot_run *run)
 {
-    return trial->method->cost * (double)trial->steps;
+    return run->plan.method->cost * (double)run->plan.steps;
+}
+
+static tt_status try_steps(pilot *p, const tt_method *method, double steps, tt_pilot_run *run,
+                           tt_error *error)
+{
+    tt_run_plan plan = tt_plan_with_steps(&p->best.plan, (uint64_t)steps);
+    plan.method = method;
+    return tt_run_subset(&p->subset, &p->executor, plan, run, error);
 }
 
 static bool is_candidate(const tt_design *design, const tt_method *method)
@@ -69,158 +78,154 @@ static const tt_method *next_candidate(const tt_design *design, const tt_method 
     return next;
 }
 
-static bool meets_target(const pilot *p, const tt_trial *trial)
+static bool meets_target(const pilot *p, const tt_pilot_run *run)
 {
-    return tt_survey_error(&p->survey, trial) <= p->target;
+    return tt_refinement_error(&p->refinement, run) <= p->target;
 }
 
 static bool is_worth_searching(const pilot *p, double overhead)
 {
-    const double work = tt_trial_cost(&p->sample, p->best.method, (double)p->best.steps);
-    const double run = member_cost(&p->best) * (double)p->sample.design->members;
-    return work + overhead <= SLIGHT_WORK || PAYBACK * work + overhead <= run;
+    const double work =
+        tt_pilot_run_cost(&p->subset, p->best.plan.method, (double)p->best.plan.steps);
+    const double run = member_cost(&p->best) * (double)p->subset.design->members;
+    return work + overhead <= NEGLIGIBLE_WORK || PAYBACK * work + overhead <= run;
 }
 
 /* The fewest steps that would meet the target if the error went as the order. By multiplication,
  * since the C library's powers differ between machines. */
-static double predict_steps(const pilot *p, const tt_trial *trial)
+static double predict_steps(const pilot *p, const tt_pilot_run *run)
 {
     double growth = 1;
-    for (int i = 0; i < trial->method->order; i++)
-        growth *= NOTCH;
-    double steps = (double)trial->steps;
-    double error = tt_survey_error(&p->survey, trial);
-    while (error * growth <= AIM * p->target && steps * BOLDEST_CUT > (double)trial->steps) {
+    for (int i = 0; i < run->plan.method->order; i++)
+        growth *= STEP_RATIO;
+    double steps = (double)run->plan.steps;
+    double error = tt_refinement_error(&p->refinement, run);
+    while (error * growth <= AIM * p->target && steps * LARGEST_CUT > (double)run->plan.steps) {
         error *= growth;
-        steps /= NOTCH;
+        steps /= STEP_RATIO;
     }
     return ceil(steps);
 }
 
-/* Takes steps away from a trial that meets the target, so long as it still does. */
-static tt_status tighten(pilot *p, tt_stepper stepper, tt_trial *trial, tt_error *error)
+/* Takes steps away from a run that meets the target, so long as it still does. */
+static tt_status tighten(pilot *p, tt_pilot_run *run, tt_error *error)
 {
     double too_few = 0;
     for (int i = 0; i < MOST_TIGHTENINGS; i++) {
-        double steps = predict_steps(p, trial);
+        double steps = predict_steps(p, run);
         if (steps <= too_few)
-            steps = ceil(sqrt(too_few * (double)trial->steps));
-        if (steps > WORTHWHILE * (double)trial->steps)
+            steps = ceil(sqrt(too_few * (double)run->plan.steps));
+        if (steps > WORTHWHILE * (double)run->plan.steps)
             break;
-        tt_trial fewer;
-        TT_TRY(tt_trial_run(&p->sample, stepper, (uint64_t)steps, &fewer, error));
+        tt_pilot_run fewer;
+        TT_TRY(try_steps(p, run->plan.method, steps, &fewer, error));
         if (meets_target(p, &fewer))
-            *trial = fewer;
+            *run = fewer;
         else
             too_few = steps;
     }
     return TT_OK;
 }
 
-static tt_status leave_headroom(pilot *p, tt_stepper stepper, tt_trial *trial, tt_error *error)
+static tt_status leave_headroom(pilot *p, tt_pilot_run *run, tt_error *error)
 {
-    if (tt_sample_is_whole(&p->sample))
+    if (tt_subset_is_whole(&p->subset))
         return TT_OK;
-    const double steps = (double)trial->steps;
-    tt_trial other;
-    TT_TRY(tt_trial_run(&p->sample, stepper, (uint64_t)fmax(steps / HEADROOM, 1), &other, error));
-    if (isfinite(tt_survey_error(&p->survey, &other)))
+    const double steps = (double)run->plan.steps;
+    tt_pilot_run other;
+    TT_TRY(try_steps(p, run->plan.method, fmax(steps / HEADROOM, 1), &other, error));
+    if (isfinite(tt_refinement_error(&p->refinement, &other)))
         return TT_OK;
-    TT_TRY(tt_trial_run(&p->sample, stepper, (uint64_t)ceil(steps * HEADROOM), &other, error));
+    TT_TRY(try_steps(p, run->plan.method, ceil(steps * HEADROOM), &other, error));
     if (meets_target(p, &other))
-        *trial = other;
+        *run = other;
     return TT_OK;
 }
 
-/* One trial settles most rivals: that with the most steps at which it would still be cheaper. */
-static tt_status race(pilot *p, tt_stepper rival, tt_error *error)
+/* One run settles most methods: that with the most steps at which it would still be cheaper. */
+static tt_status try_alternative(pilot *p, const tt_method *method, tt_error *error)
 {
-    const double steps = floor(WORTHWHILE * member_cost(&p->best) / rival.method->cost);
+    const double steps = floor(WORTHWHILE * member_cost(&p->best) / method->cost);
     if (steps < 1 || steps * HEADROOM > (double)TT_MOST_STEPS)
         return TT_OK;
-    tt_trial trial;
-    TT_TRY(tt_trial_run(&p->sample, rival, (uint64_t)steps, &trial, error));
-    if (!meets_target(p, &trial))
+    tt_pilot_run run;
+    TT_TRY(try_steps(p, method, steps, &run, error));
+    if (!meets_target(p, &run))
         return TT_OK;
-    TT_TRY(tighten(p, rival, &trial, error));
-    TT_TRY(leave_headroom(p, rival, &trial, error));
-    if (member_cost(&trial) < member_cost(&p->best))
-        p->best = trial;
+    TT_TRY(tighten(p, &run, error));
+    TT_TRY(leave_headroom(p, &run, error));
+    if (member_cost(&run) < member_cost(&p->best))
+        p->best = run;
     return TT_OK;
 }
 
-/* A typed model must compile each rival, so it tries one of each order, until one loses. */
-static tt_status race_rivals(pilot *p, tt_error *error)
+/* A typed model must compile each alternative, so it tries one of each order, until one loses. */
+static tt_status try_alternatives(pilot *p, tt_error *error)
 {
-    const tt_design *design = p->sample.design;
+    const tt_design *design = p->subset.design;
     const bool typed = !design->built_in;
-    for (const tt_method *method = next_candidate(design, p->best.method);
+    for (const tt_method *method = next_candidate(design, p->best.plan.method);
          method && is_worth_searching(p, typed ? COMPILING : 0);
          method = next_candidate(design, method)) {
-        if (typed && method->order == p->best.method->order)
+        if (typed && method->order == p->best.plan.method->order)
             continue;
-        tt_stepper rival;
-        TT_TRY(tt_stepper_open(&p->sample, p->chosen, method, &rival, error));
-        const tt_status status = race(p, rival, error);
-        tt_backend_close(rival.backend);
-        TT_TRY(status);
-        if (typed && p->best.method != method)
+        TT_TRY(try_alternative(p, method, error));
+        if (typed && p->best.plan.method != method)
             break;
     }
     return TT_OK;
 }
 
 /* The coarsest from which all meet the target. If there is none, the best that was found. */
-static const tt_trial *choose_rung(const pilot *p)
+static const tt_pilot_run *choose_level(const pilot *p)
 {
-    const tt_survey *survey = &p->survey;
-    size_t rung = survey->count - 2;
-    if (survey->survivors == 0)
-        return &survey->rungs[rung < RUNG_IF_ALL_FAIL ? rung : RUNG_IF_ALL_FAIL];
-    if (!meets_target(p, &survey->rungs[rung]))
-        return &survey->rungs[survey->settled];
-    while (rung > 0 && meets_target(p, &survey->rungs[rung - 1]))
-        rung--;
-    return &survey->rungs[rung];
+    const tt_refinement *refinement = &p->refinement;
+    size_t level = refinement->count - 2;
+    if (refinement->survivors == 0)
+        return &refinement->levels[level < LEVEL_IF_ALL_FAIL ? level : LEVEL_IF_ALL_FAIL];
+    if (!meets_target(p, &refinement->levels[level]))
+        return &refinement->levels[refinement->converged];
+    while (level > 0 && meets_target(p, &refinement->levels[level - 1]))
+        level--;
+    return &refinement->levels[level];
 }
 
 static bool has_a_sound_plan(const pilot *p)
 {
-    return p->survey.survivors > 0 && meets_target(p, &p->best);
+    return p->refinement.survivors > 0 && meets_target(p, &p->best);
 }
 
-static tt_status plan_by(pilot *p, tt_stepper stepper, tt_error *error)
+static tt_status search(pilot *p, tt_error *error)
 {
-    TT_TRY(tt_survey_make(&p->sample, stepper, p->target, &p->survey, error));
-    p->best = *choose_rung(p);
-    if (!has_a_sound_plan(p))
-        return TT_OK;
-    if (is_worth_searching(p, 0))
-        TT_TRY(tighten(p, stepper, &p->best, error));
-    return leave_headroom(p, stepper, &p->best, error);
+    const tt_design *design = p->subset.design;
+    TT_TRY(tt_subset_choose(&p->subset, error));
+    p->target =
+        design->tolerance / (tt_subset_is_whole(&p->subset) ? MARGIN : MARGIN_FOR_THE_UNSEEN);
+
+    tt_run_plan first = tt_plan_of(design);
+    first.method = next_candidate(design, NULL);
+    TT_TRY(tt_refine(&p->subset, &p->executor, &first, p->target, &p->refinement, error));
+    p->best = *choose_level(p);
+    if (has_a_sound_plan(p)) {
+        if (is_worth_searching(p, 0))
+            TT_TRY(tighten(p, &p->best, error));
+        TT_TRY(leave_headroom(p, &p->best, error));
+        TT_TRY(try_alternatives(p, error));
+    }
+    p->accuracy =
+        tt_accuracy_of(&p->subset, tt_pilot_run_end(&p->best), tt_refinement_finest(&p->refinement),
+                       tt_richardson_factor(first.method));
+    p->accuracy.cut_short = p->refinement.cut_short;
+    return TT_OK;
 }
 
-static tt_status work(tt_job *job, void *context, tt_error *error)
+static tt_status pilot_job(tt_job *job, void *context, tt_error *error)
 {
     pilot *p = context;
-    const tt_design *design = p->sample.design;
-    p->sample.job = job;
-    TT_TRY(tt_sample_choose(&p->sample, error));
-    p->target =
-        design->tolerance / (tt_sample_is_whole(&p->sample) ? MARGIN : MARGIN_FOR_THE_UNSEEN);
-
-    tt_stepper first;
-    TT_TRY(tt_stepper_open(&p->sample, p->chosen, next_candidate(design, NULL), &first, error));
-    const tt_status status = plan_by(p, first, error);
-    tt_backend_close(first.backend);
-    TT_TRY(status);
-    if (has_a_sound_plan(p))
-        TT_TRY(race_rivals(p, error));
-
-    p->accuracy = tt_accuracy_of(&p->sample, &p->best.looks[TT_END], tt_survey_finest(&p->survey),
-                                 tt_richardson_factor(first.method));
-    p->accuracy.cut_short = p->survey.cut_short;
-    return TT_OK;
+    p->executor = tt_executor_in_double(job, p->chosen);
+    const tt_status status = search(p, error);
+    tt_executor_close(&p->executor);
+    return status;
 }
 
 void tt_warn_of_shortfall(const tt_design *design, const tt_accuracy *accuracy,
@@ -239,24 +244,25 @@ void tt_warn_of_shortfall(const tt_design *design, const tt_accuracy *accuracy,
     tt_text_free(&text);
 }
 
-tt_status tt_pilot(tt_design *design, const tt_options *options, tt_accuracy *accuracy,
-                   tt_error *error)
+tt_status tt_choose_plan(const tt_design *design, const tt_options *options, tt_run_plan *plan,
+                         tt_accuracy *accuracy, tt_error *error)
 {
+    *plan = tt_plan_of(design);
     if (design->tolerance == 0)
         return TT_OK;
     pilot *p = calloc(1, sizeof *p);
     if (!p)
         return tt_fail_memory(error);
     p->chosen = &options->target;
-    p->sample.design = design;
-    tt_status status = tt_job_prepare(options, (double)design->members, work, p, error);
+    p->subset.design = design;
+    tt_status status = tt_job_prepare(options, (double)design->members, pilot_job, p, error);
     if (status == TT_OK) {
-        tt_design_adopt(design, p->best.method, p->best.steps);
+        *plan = p->best.plan;
         if (accuracy)
             *accuracy = p->accuracy;
         tt_warn_of_shortfall(design, &p->accuracy, options);
     }
-    tt_arena_free(&p->sample.arena);
+    tt_arena_free(&p->subset.arena);
     free(p);
     return status;
 }

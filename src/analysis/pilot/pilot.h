@@ -1,16 +1,16 @@
-/* From a tolerance to a plan: the cheapest method and step that meet it on a sample of the members.
+/* From a tolerance to a plan: the cheapest method and step that meet it on a subset of the members.
  *
- * The plan depends on the design alone. Trials are in double precision, which has the same bits
+ * The plan depends on the design alone. Pilot runs are in double precision, which has the same bits
  * everywhere, and their costs come from the methods' table. */
 #ifndef TT_ANALYSIS_PILOT_PILOT_H
 #define TT_ANALYSIS_PILOT_PILOT_H
 
 #include "integrate/options.h"
 
-/* Gives the design its plan, if it has a tolerance, and warns if that is not met. `accuracy`, if
- * not NULL, then receives what the plan reaches in double precision. */
-tt_status tt_pilot(tt_design *design, const tt_options *options, tt_accuracy *accuracy,
-                   tt_error *error);
+/* The design's own plan, or if it has a tolerance the pilot's, with a warning if that is not met.
+ * `accuracy`, if not NULL, then receives what the plan reaches in double precision. */
+tt_status tt_choose_plan(const tt_design *design, const tt_options *options, tt_run_plan *plan,
+                         tt_accuracy *accuracy, tt_error *error);
 
 /* Warns if the accuracy falls short of the design's tolerance. */
 void tt_warn_of_shortfall(const tt_design *design, const tt_accuracy *accuracy,

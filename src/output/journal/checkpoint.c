@@ -23,7 +23,7 @@ static uint64_t identity_of(const tt_journal *journal)
 static void pack_head(const tt_journal *journal, tt_text *head)
 {
     tt_text study = {0};
-    tt_design_write(journal->design, &study);
+    tt_design_write(journal->design, journal->plan, &study);
     tt_pack(head, signature, sizeof signature);
     tt_pack_word(head, identity_of(journal));
     tt_pack_word(head, study.length + 1);
@@ -83,7 +83,7 @@ static tt_status refuse_change(const tt_journal *journal, const char *then, tt_e
 {
     tt_text study = {0};
     tt_text change = {0};
-    tt_design_write(journal->design, &study);
+    tt_design_write(journal->design, journal->plan, &study);
     const char *now = study.data ? study.data : "";
     for (size_t line = 0; *now && (line = strcspn(now, "\n") + 1, strncmp(now, then, line) == 0);)
         now += line, then += line;

@@ -23,10 +23,10 @@ static size_t row_bytes(const tt_design *design, tt_row_kind kind)
     return tt_row_width(design, kind) * sizeof(double);
 }
 
-double tt_journal_bytes(const tt_design *design, tt_interval members)
+double tt_journal_bytes(const tt_design *design, const tt_run_plan *plan, tt_interval members)
 {
     const tt_interval saved = tt_saved_among(&design->save, members);
-    const double points = (double)(saved.end - saved.first) * (double)design->save.times.count;
+    const double points = (double)(saved.end - saved.first) * (double)plan->save_times.count;
     return SIGNATURE_BYTES +
            (double)(members.end - members.first) * (double)row_bytes(design, TT_MEMBER_ROWS) +
            points * (double)row_bytes(design, TT_POINT_ROWS);
@@ -93,9 +93,10 @@ static tt_status open_file(tt_journal *journal, int flags, tt_error *error)
 }
 
 tt_status tt_journal_find(tt_journal *journal, const char *result, const tt_design *design,
-                          tt_interval members, uint64_t fingerprint, tt_error *error)
+                          const tt_run_plan *plan, tt_interval members, uint64_t fingerprint,
+                          tt_error *error)
 {
-    *journal = (tt_journal){design, members, fingerprint, .result = result};
+    *journal = (tt_journal){design, plan, members, fingerprint, .result = result};
     journal->file.name = path_beside(result, "journal", &journal->file.arena);
     journal->checkpoint = path_beside(result, "checkpoint", &journal->file.arena);
     if (!journal->file.name || !journal->checkpoint)
@@ -126,7 +127,7 @@ tt_status tt_journal_begin(tt_journal *journal, tt_error *error)
     TT_TRY(write_at(journal, signature, SIGNATURE_BYTES, 0, error));
     if (ftruncate(fileno(journal->file.stream), SIGNATURE_BYTES) != 0)
         return tt_fail_writing(error, journal->file.name, errno);
-    const double bytes = tt_journal_bytes(journal->design, journal->members);
+    const double bytes = tt_journal_bytes(journal->design, journal->plan, journal->members);
     TT_TRY(tt_staged_check_room(&journal->file, bytes, 0, error));
     return tt_staged_reserve(&journal->file, bytes, error);
 }
@@ -147,12 +148,12 @@ static uint64_t offset_of(const tt_journal *journal, tt_row_kind kind, uint64_t 
     const tt_design *design = journal->design;
     const uint64_t members =
         kind == TT_POINT_ROWS ? journal->members.end - journal->members.first : 0;
-    const uint64_t first = tt_rows_of_members(design, kind, journal->members).first;
+    const uint64_t first = tt_rows_of_members(design, journal->plan, kind, journal->members).first;
     return SIGNATURE_BYTES + members * row_bytes(design, TT_MEMBER_ROWS) +
            (row - first) * row_bytes(design, kind);
 }
 
-tt_status tt_journal_put(const tt_journal *journal, const tt_rows *rows, tt_error *error)
+tt_status tt_journal_put(const tt_journal *journal, const tt_row_block *rows, tt_error *error)
 {
     const bool joined = rows->stride == rows->length;
     const size_t bytes =
@@ -163,7 +164,7 @@ tt_status tt_journal_put(const tt_journal *journal, const tt_rows *rows, tt_erro
     return TT_OK;
 }
 
-tt_status tt_journal_get(const tt_journal *journal, const tt_rows *rows, tt_error *error)
+tt_status tt_journal_get(const tt_journal *journal, const tt_row_block *rows, tt_error *error)
 {
     const size_t bytes = rows->length * row_bytes(journal->design, rows->kind);
     const uint64_t offset = offset_of(journal, rows->kind, rows->first);
@@ -177,17 +178,18 @@ tt_status tt_journal_get(const tt_journal *journal, const tt_rows *rows, tt_erro
                            strerror(errno));
         done += got > 0 ? (size_t)got : 0;
     }
-    if (!tt_rows_are_intact(rows, journal->design, journal->fingerprint))
+    if (!tt_row_block_is_intact(rows, journal->design, journal->fingerprint))
         return tt_fail_damaged(error, journal->file.name, "damaged");
     return TT_OK;
 }
 
-static tt_status check_rows(void *journal, const tt_rows *rows, tt_error *error)
+static tt_status check_rows(void *journal, const tt_row_block *rows, tt_error *error)
 {
     return tt_journal_get(journal, rows, error);
 }
 
 tt_status tt_journal_check(const tt_journal *journal, tt_interval members, tt_error *error)
 {
-    return tt_rows_walk(journal->design, members, check_rows, (void *)journal, error);
+    return tt_rows_walk(journal->design, journal->plan, members, check_rows, (void *)journal,
+                        error);
 }

@@ -9,6 +9,7 @@
 /* Start from {0}, and close it whatever has failed. */
 typedef struct tt_journal {
     const tt_design *design;
+    const tt_run_plan *plan;
     tt_interval members;
     uint64_t fingerprint;
     const char *result;     /* as the user gave it */
@@ -16,19 +17,20 @@ typedef struct tt_journal {
     tt_staged file;         /* never published; its stream is NULL until it is open and locked */
 } tt_journal;
 
-double tt_journal_bytes(const tt_design *design, tt_interval members);
+double tt_journal_bytes(const tt_design *design, const tt_run_plan *plan, tt_interval members);
 
 /* Opens the journal of this result if there is one, and refuses if another run has it. */
 tt_status tt_journal_find(tt_journal *journal, const char *result, const tt_design *design,
-                          tt_interval members, uint64_t fingerprint, tt_error *error);
+                          const tt_run_plan *plan, tt_interval members, uint64_t fingerprint,
+                          tt_error *error);
 
 /* After that, makes it or empties it, and claims its space. Any checkpoint is removed. */
 tt_status tt_journal_begin(tt_journal *journal, tt_error *error);
 
 /* These two may be called from several threads at once. The first takes sealed rows. The second
  * fills one run, and checks it. */
-tt_status tt_journal_put(const tt_journal *journal, const tt_rows *rows, tt_error *error);
-tt_status tt_journal_get(const tt_journal *journal, const tt_rows *rows, tt_error *error);
+tt_status tt_journal_put(const tt_journal *journal, const tt_row_block *rows, tt_error *error);
+tt_status tt_journal_get(const tt_journal *journal, const tt_row_block *rows, tt_error *error);
 
 /* Fails unless the rows of these members are all there. */
 tt_status tt_journal_check(const tt_journal *journal, tt_interval members, tt_error *error);

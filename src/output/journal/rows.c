@@ -34,23 +34,24 @@ tt_interval tt_saved_among(const tt_save *save, tt_interval members)
     return (tt_interval){saved_before(save, members.first), saved_before(save, members.end)};
 }
 
-tt_interval tt_rows_of_members(const tt_design *design, tt_row_kind kind, tt_interval members)
+tt_interval tt_rows_of_members(const tt_design *design, const tt_run_plan *plan, tt_row_kind kind,
+                               tt_interval members)
 {
     if (kind == TT_MEMBER_ROWS)
         return members;
     const tt_interval saved = tt_saved_among(&design->save, members);
-    const uint64_t times = design->save.times.count;
+    const uint64_t times = plan->save_times.count;
     return (tt_interval){saved.first * times, saved.end * times};
 }
 
-static uint64_t checksum(const tt_rows *rows, size_t index, size_t width, uint64_t fingerprint)
+static uint64_t checksum(const tt_row_block *rows, size_t index, size_t width, uint64_t fingerprint)
 {
     const uint64_t place = rows->first + index / rows->length * rows->stride + index % rows->length;
     const uint64_t seed = fingerprint + TT_ROW_KINDS * place + rows->kind;
     return tt_digest(rows->numbers + index * width, (width - 1) * sizeof(double), seed);
 }
 
-void tt_rows_seal(const tt_rows *rows, const tt_design *design, uint64_t fingerprint)
+void tt_row_block_seal(const tt_row_block *rows, const tt_design *design, uint64_t fingerprint)
 {
     const size_t width = tt_row_width(design, rows->kind);
     const size_t count = rows->runs * rows->length;
@@ -61,7 +62,7 @@ void tt_rows_seal(const tt_rows *rows, const tt_design *design, uint64_t fingerp
     }
 }
 
-bool tt_rows_are_intact(const tt_rows *rows, const tt_design *design, uint64_t fingerprint)
+bool tt_row_block_is_intact(const tt_row_block *rows, const tt_design *design, uint64_t fingerprint)
 {
     const size_t width = tt_row_width(design, rows->kind);
     bool intact = true;
@@ -73,17 +74,17 @@ bool tt_rows_are_intact(const tt_rows *rows, const tt_design *design, uint64_t f
     return intact;
 }
 
-tt_status tt_rows_walk(const tt_design *design, tt_interval members, tt_rows_fn *visit,
-                       void *context, tt_error *error)
+tt_status tt_rows_walk(const tt_design *design, const tt_run_plan *plan, tt_interval members,
+                       tt_row_block_fn *visit, void *context, tt_error *error)
 {
     double *numbers = calloc(ROWS_AT_ONCE * tt_row_width(design, TT_MEMBER_ROWS), sizeof *numbers);
     tt_status status = numbers ? TT_OK : tt_fail_memory(error);
     for (tt_row_kind kind = 0; kind < TT_ROW_KINDS; kind++) {
-        const tt_interval all = tt_rows_of_members(design, kind, members);
+        const tt_interval all = tt_rows_of_members(design, plan, kind, members);
         for (uint64_t first = all.first; status == TT_OK && first < all.end;
              first += ROWS_AT_ONCE) {
-            const tt_rows rows = {kind, first, tt_least(all.end - first, ROWS_AT_ONCE),
-                                  1,    0,     numbers};
+            const tt_row_block rows = {kind, first, tt_least(all.end - first, ROWS_AT_ONCE),
+                                       1,    0,     numbers};
             status = visit(context, &rows, error);
         }
     }

@@ -6,7 +6,7 @@
 #ifndef TT_OUTPUT_JOURNAL_ROWS_H
 #define TT_OUTPUT_JOURNAL_ROWS_H
 
-#include "study/design.h"
+#include "study/plan.h"
 
 typedef enum tt_row_kind {
     TT_MEMBER_ROWS,
@@ -19,14 +19,14 @@ typedef struct tt_interval {
 } tt_interval;
 
 /* Runs of `length` consecutive rows, which start `stride` rows apart in their table. */
-typedef struct tt_rows {
+typedef struct tt_row_block {
     tt_row_kind kind;
     uint64_t first;
     size_t length;
     size_t runs;
     uint64_t stride;
     double *numbers; /* row after row, with no gaps */
-} tt_rows;
+} tt_row_block;
 
 /* In numbers, the checksum among them. */
 size_t tt_row_width(const tt_design *design, tt_row_kind kind);
@@ -34,15 +34,17 @@ size_t tt_row_width(const tt_design *design, tt_row_kind kind);
 /* The indices for tt_saved_member of those among some members. */
 tt_interval tt_saved_among(const tt_save *save, tt_interval members);
 
-tt_interval tt_rows_of_members(const tt_design *design, tt_row_kind kind, tt_interval members);
+tt_interval tt_rows_of_members(const tt_design *design, const tt_run_plan *plan, tt_row_kind kind,
+                               tt_interval members);
 
-void tt_rows_seal(const tt_rows *rows, const tt_design *design, uint64_t fingerprint);
-bool tt_rows_are_intact(const tt_rows *rows, const tt_design *design, uint64_t fingerprint);
+void tt_row_block_seal(const tt_row_block *rows, const tt_design *design, uint64_t fingerprint);
+bool tt_row_block_is_intact(const tt_row_block *rows, const tt_design *design,
+                            uint64_t fingerprint);
 
-typedef tt_status tt_rows_fn(void *context, const tt_rows *rows, tt_error *error);
+typedef tt_status tt_row_block_fn(void *context, const tt_row_block *rows, tt_error *error);
 
 /* Visits all the rows of some members, a few thousand at a time, with room for their numbers. */
-tt_status tt_rows_walk(const tt_design *design, tt_interval members, tt_rows_fn *visit,
-                       void *context, tt_error *error);
+tt_status tt_rows_walk(const tt_design *design, const tt_run_plan *plan, tt_interval members,
+                       tt_row_block_fn *visit, void *context, tt_error *error);
 
 #endif

@@ -10,7 +10,7 @@
 
 static const tt_label row_labels[TT_ROW_KINDS] = {{"members", "", "members' rows"},
                                                   {"points", "", "trajectories' rows"}};
-static const tt_label ledger_label = {"ledger", "", "statistics to be merged, and a checksum"};
+static const tt_label progress_label = {"ledger", "", "statistics to be merged, and a checksum"};
 
 /* Rows on their way between a journal and a shard. Each variable has one spare value at its end,
  * since netCDF has no fixed dimension of length 0. */
@@ -25,12 +25,15 @@ typedef struct transfer {
 static size_t words_before(const transfer *t, tt_row_kind kind, uint64_t row)
 {
     const tt_design *design = t->journal->design;
-    return (row - tt_rows_of_members(design, kind, t->members).first) * tt_row_width(design, kind);
+    return (row - tt_rows_of_members(design, t->journal->plan, kind, t->members).first) *
+           tt_row_width(design, kind);
 }
 
 static size_t variable_length(const transfer *t, tt_row_kind kind)
 {
-    return 1 + words_before(t, kind, tt_rows_of_members(t->journal->design, kind, t->members).end);
+    return 1 + words_before(
+                   t, kind,
+                   tt_rows_of_members(t->journal->design, t->journal->plan, kind, t->members).end);
 }
 
 /* ---- Writing ---- */
@@ -43,7 +46,7 @@ static int define_vector(const transfer *t, const tt_label *label, nc_type type,
     return tt_dataset_define(t->dataset, t->group, label, type, 1, &dimension);
 }
 
-static tt_status put_rows(void *context, const tt_rows *rows, tt_error *error)
+static tt_status put_rows(void *context, const tt_row_block *rows, tt_error *error)
 {
     const transfer *t = context;
     const size_t first = words_before(t, rows->kind, rows->first);
@@ -54,22 +57,23 @@ static tt_status put_rows(void *context, const tt_rows *rows, tt_error *error)
     return tt_dataset_check_written(t->dataset, error);
 }
 
-static void put_ledger(const transfer *t, const tt_text *ledger)
+static void put_progress(const transfer *t, const tt_text *progress)
 {
-    const uint64_t sum = tt_digest(ledger->data, ledger->length, t->journal->fingerprint);
-    const int id = define_vector(t, &ledger_label, NC_UBYTE, ledger->length + sizeof sum);
-    TT_NC(t->dataset, nc_put_vara(t->group, id, &(size_t){0}, &ledger->length, ledger->data));
-    TT_NC(t->dataset, nc_put_vara(t->group, id, &ledger->length, &(size_t){sizeof sum}, &sum));
+    const uint64_t sum = tt_digest(progress->data, progress->length, t->journal->fingerprint);
+    const int id = define_vector(t, &progress_label, NC_UBYTE, progress->length + sizeof sum);
+    TT_NC(t->dataset, nc_put_vara(t->group, id, &(size_t){0}, &progress->length, progress->data));
+    TT_NC(t->dataset, nc_put_vara(t->group, id, &progress->length, &(size_t){sizeof sum}, &sum));
 }
 
-static tt_status fill(transfer *t, const tt_summary *summary, const tt_text *ledger,
+static tt_status fill(transfer *t, const tt_summary *summary, const tt_text *progress,
                       tt_error *error)
 {
     const tt_design *design = summary->design;
+    const tt_run_plan *plan = &summary->plan;
     tt_text study = {0};
-    tt_design_write(design, &study);
-    tt_dataset_note(t->dataset, study.failed || ledger->failed ? NC_ENOMEM : NC_NOERR);
-    tt_metadata_put_design(t->dataset, design, study.data ? study.data : "");
+    tt_design_write(design, plan, &study);
+    tt_dataset_note(t->dataset, study.failed || progress->failed ? NC_ENOMEM : NC_NOERR);
+    tt_metadata_put_design(t->dataset, design, plan, study.data ? study.data : "");
     tt_text_free(&study);
     tt_metadata_put_summary(t->dataset, summary);
 
@@ -77,18 +81,20 @@ static tt_status fill(transfer *t, const tt_summary *summary, const tt_text *led
     for (tt_row_kind kind = 0; kind < TT_ROW_KINDS; kind++)
         t->variables[kind] =
             define_vector(t, &row_labels[kind], NC_UINT64, variable_length(t, kind));
-    put_ledger(t, ledger);
-    TT_TRY(tt_rows_walk(design, t->members, put_rows, t, error));
+    put_progress(t, progress);
+    TT_TRY(tt_rows_walk(design, plan, t->members, put_rows, t, error));
     if (design->table && summary->shard.index == 0)
         TT_TRY(tt_shard_put_table(t->dataset, t->group, design->table, error));
     return tt_dataset_complete(t->dataset, error);
 }
 
 tt_status tt_shard_create(tt_shard_file *file, const char *path, bool force,
-                          const tt_design *design, tt_interval members, tt_error *error)
+                          const tt_design *design, const tt_run_plan *plan, tt_interval members,
+                          tt_error *error)
 {
     TT_TRY(tt_staged_open(&file->staged, path, force, design, error));
-    const double bytes = tt_journal_bytes(design, members) + 2 * tt_statistics_bytes(design);
+    const double bytes =
+        tt_journal_bytes(design, plan, members) + 2 * tt_statistics_bytes(design, plan);
     tt_netcdf_lock();
     const tt_status status = tt_dataset_create(&file->dataset, &file->staged, bytes, error);
     tt_netcdf_unlock();
@@ -96,11 +102,11 @@ tt_status tt_shard_create(tt_shard_file *file, const char *path, bool force,
 }
 
 tt_status tt_shard_finish(tt_shard_file *file, const tt_summary *summary, const tt_journal *journal,
-                          const tt_text *ledger, tt_error *error)
+                          const tt_text *progress, tt_error *error)
 {
     transfer t = {&file->dataset, .journal = journal, .members = journal->members};
     tt_netcdf_lock();
-    const tt_status status = fill(&t, summary, ledger, error);
+    const tt_status status = fill(&t, summary, progress, error);
     tt_netcdf_unlock();
     return status == TT_OK ? tt_staged_publish(&file->staged, 1, error) : status;
 }
@@ -117,20 +123,20 @@ void tt_shard_close(tt_shard_file *file)
 
 /* ---- Reading ---- */
 
-static tt_status get_rows(void *context, const tt_rows *rows, tt_error *error)
+static tt_status get_rows(void *context, const tt_row_block *rows, tt_error *error)
 {
     const transfer *t = context;
     const tt_design *design = t->journal->design;
     tt_dataset_read(t->dataset, t->group, row_labels[rows->kind].name, NC_UINT64,
                     variable_length(t, rows->kind), words_before(t, rows->kind, rows->first),
                     rows->length * tt_row_width(design, rows->kind), rows->numbers);
-    if (!tt_rows_are_intact(rows, design, t->journal->fingerprint))
+    if (!tt_row_block_is_intact(rows, design, t->journal->fingerprint))
         tt_dataset_note(t->dataset, NC_EINVAL);
     TT_TRY(tt_dataset_check_read(t->dataset, error));
     return tt_journal_put(t->journal, rows, error);
 }
 
-static void get_ledger(const transfer *t, tt_text *ledger)
+static void get_progress(const transfer *t, tt_text *progress)
 {
     int dimension = 0;
     size_t length = 0;
@@ -142,10 +148,11 @@ static void get_ledger(const transfer *t, tt_text *ledger)
         tt_dataset_note(t->dataset, NC_ENOMEM);
         return;
     }
-    tt_dataset_read_whole(t->dataset, t->group, ledger_label.name, NC_UBYTE, length, bytes);
-    *ledger = (tt_text){bytes, length - sizeof(uint64_t), .capacity = length};
-    const uint64_t sum = tt_digest(bytes, ledger->length, t->journal->fingerprint);
-    TT_NC(t->dataset, memcmp(bytes + ledger->length, &sum, sizeof sum) == 0 ? NC_NOERR : NC_EINVAL);
+    tt_dataset_read_whole(t->dataset, t->group, progress_label.name, NC_UBYTE, length, bytes);
+    *progress = (tt_text){bytes, length - sizeof(uint64_t), .capacity = length};
+    const uint64_t sum = tt_digest(bytes, progress->length, t->journal->fingerprint);
+    TT_NC(t->dataset,
+          memcmp(bytes + progress->length, &sum, sizeof sum) == 0 ? NC_NOERR : NC_EINVAL);
 }
 
 static tt_status open_group(tt_dataset *dataset, const char *path, int *group, tt_error *error)
@@ -156,18 +163,18 @@ static tt_status open_group(tt_dataset *dataset, const char *path, int *group, t
 }
 
 tt_status tt_shard_read(const char *path, tt_interval members, const tt_journal *journal,
-                        tt_text *ledger, tt_error *error)
+                        tt_text *progress, tt_error *error)
 {
     tt_dataset dataset = {0};
     transfer t = {&dataset, .journal = journal, .members = members};
     tt_netcdf_lock();
     tt_status status = open_group(&dataset, path, &t.group, error);
     if (status == TT_OK) {
-        get_ledger(&t, ledger);
+        get_progress(&t, progress);
         status = tt_dataset_check_read(&dataset, error);
     }
     if (status == TT_OK)
-        status = tt_rows_walk(journal->design, members, get_rows, &t, error);
+        status = tt_rows_walk(journal->design, journal->plan, members, get_rows, &t, error);
     tt_dataset_close(&dataset);
     tt_netcdf_unlock();
     return status;

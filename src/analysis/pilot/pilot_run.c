@@ -1,0 +1,48 @@
+#include "analysis/pilot/pilot_run.h"
+
+#include <math.h>
+
+enum {
+    LEAST_LANES = 32 /* a few members cost as much as a block, which has from 16 to 64 */
+};
+
+/* Fractions of the duration. They crowd the start, for members that stop early and for chaos, and
+ * are uneven, so as not to fall in time with a period. */
+static const double pilot_times[TT_PILOT_TIMES] = {0,      0.00017, 0.00071, 0.0029, 0.0107, 0.0293,
+                                                   0.0673, 0.1319,  0.2237,  0.3167, 0.4391, 0.5417,
+                                                   0.6473, 0.7691,  0.8831,  1};
+
+tt_status tt_run_subset(tt_subset *subset, tt_executor *executor, tt_run_plan plan,
+                        tt_pilot_run *run, tt_error *error)
+{
+    const tt_inputs inputs = {.count = subset->count, .columns = subset->inputs};
+    const tt_times times = {TT_PILOT_TIMES, .listed = pilot_times, .relative = true};
+    run->plan = plan;
+    TT_TRY(tt_integrate_into(executor, subset->design, &plan, &inputs, times, &subset->arena,
+                             run->snapshots, error));
+    TT_TRY(tt_scales_create(subset->design, subset->count, plan.duration, &subset->arena,
+                            &run->scales, error));
+    for (size_t time = 0; time < TT_PILOT_TIMES; time++)
+        tt_scales_widen(&run->scales, &run->snapshots[time]);
+    return TT_OK;
+}
+
+/* Before the end, one run may have seen a crossing that the other will see in its next step. */
+void tt_compare_pilot_runs(const tt_pilot_run *run, const tt_pilot_run *better,
+                           tt_differences *differences)
+{
+    for (size_t time = 0; time < TT_PILOT_TIMES; time++) {
+        tt_discrepancy each[TT_LARGEST_SUBSET];
+        tt_compare_runs(&better->scales, &run->snapshots[time], &better->snapshots[time], each);
+        for (size_t k = 0; k < better->scales.members; k++) {
+            const double so_far = time > 0 ? differences->at[time - 1][k] : 0;
+            const bool ended_apart = time == TT_LAST_PILOT_TIME && isnan(each[k].error);
+            differences->at[time][k] = ended_apart ? HUGE_VAL : fmax(so_far, each[k].error);
+        }
+    }
+}
+
+double tt_pilot_run_cost(const tt_subset *subset, const tt_method *method, double steps)
+{
+    return method->cost * steps * fmax((double)subset->count, LEAST_LANES);
+}

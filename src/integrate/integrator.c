@@ -1,0 +1,155 @@
+#include "integrate/integrator.h"
+
+#include "kernels/clock.h"
+#include "support/sizes.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    MEMBERS_FOR_A_THREAD = 1024
+};
+
+/* A model's last inputs are the start values of its state. */
+tt_column_source tt_column_source_of(const tt_design *design, size_t index)
+{
+    const tt_model *model = design->model;
+    const tt_output *output = &design->outputs[index];
+    const size_t quantity = TT_OUT_MODEL + output->quantity;
+    switch (output->kind) {
+    case TT_OUTPUT_TIME:
+        return (tt_column_source){.output = TT_OUT_STEPS};
+    case TT_OUTPUT_ENERGY_ERROR:
+        return (tt_column_source){.output = TT_OUT_ENERGY_ERROR};
+    case TT_OUTPUT_RECORD:
+        return (tt_column_source){.output = TT_OUT_MODEL + model->quantity_count + output->signal};
+    case TT_OUTPUT_MEAN_RATE:
+        return (tt_column_source){quantity, .rate = quantity + model->state_count / 2,
+                                  .start =
+                                      model->input_count - model->state_count + output->quantity};
+    default:
+        return (tt_column_source){.output = quantity};
+    }
+}
+
+tt_status tt_integrator_open(tt_integrator *integrator, tt_executor *executor,
+                             const tt_design *design, const tt_run_plan *plan, size_t capacity,
+                             tt_error *error)
+{
+    tt_integrator *it = integrator;
+    *it = (tt_integrator){.design = design, .plan = plan};
+    const tt_plan stepping = tt_plan_for_batch(design, plan);
+    TT_TRY(tt_executor_load(executor, design, plan->method, error));
+    TT_TRY(tt_batch_create(executor->backend, &stepping, capacity, &it->batch, error));
+    double **outputs = tt_arena_alloc(&it->arena, design->output_count, sizeof *outputs);
+    if (!outputs)
+        return tt_fail_memory(error);
+    for (size_t i = 0; i < design->output_count; i++) {
+        outputs[i] = design->outputs[i].kind == TT_OUTPUT_MEAN_RATE
+                         ? tt_arena_alloc(&it->arena, capacity, sizeof(double))
+                         : tt_batch_output(it->batch, tt_column_source_of(design, i).output);
+        if (!outputs[i])
+            return tt_fail_memory(error);
+    }
+    it->snapshot = (tt_snapshot){.inputs = tt_batch_inputs(it->batch),
+                                 .status = tt_batch_output(it->batch, TT_OUT_STATUS),
+                                 .time = tt_batch_output(it->batch, TT_OUT_STEPS),
+                                 .outputs = outputs};
+    return TT_OK;
+}
+
+void tt_integrator_close(tt_integrator *integrator)
+{
+    tt_batch_free(integrator->batch);
+    tt_arena_free(&integrator->arena);
+    *integrator = (tt_integrator){0};
+}
+
+static tt_status fill_piece(const tt_design *design, tt_inputs_fn *fill, uint64_t first,
+                            size_t count, double *const *inputs, size_t lane, tt_error *error)
+{
+    const size_t input_count = design->model->input_count;
+    double **columns = calloc(input_count + 1, sizeof *columns);
+    if (!columns)
+        return tt_fail_memory(error);
+    for (size_t i = 0; i < input_count; i++)
+        columns[i] = inputs[i] + lane;
+    const tt_status status = fill(design, first, count, columns, error);
+    free(columns);
+    return status;
+}
+
+tt_status tt_fill_inputs(const tt_design *design, tt_inputs_fn *fill, uint64_t first, size_t count,
+                         double *const *inputs, size_t lane, tt_error *error)
+{
+    tt_status status = TT_OK;
+#pragma omp parallel for if (count > MEMBERS_FOR_A_THREAD)
+    for (size_t done = 0; done < count; done += MEMBERS_FOR_A_THREAD) {
+        const size_t piece = tt_least(count - done, MEMBERS_FOR_A_THREAD);
+        tt_error own;
+        const tt_status filled =
+            fill_piece(design, fill, first + done, piece, inputs, lane + done, &own);
+        if (filled != TT_OK) {
+#pragma omp critical(tt_sampling_error)
+            status = tt_fail(error, filled, "%s", own.message);
+        }
+    }
+    return status;
+}
+
+tt_status tt_integrator_start(tt_integrator *integrator, uint64_t first, size_t count,
+                              tt_error *error)
+{
+    integrator->snapshot.first = first;
+    integrator->snapshot.count = count;
+    return tt_batch_start(integrator->batch, count, error);
+}
+
+tt_status tt_integrator_advance(tt_integrator *integrator, tt_instant until, tt_poll poll,
+                                tt_error *error)
+{
+    return tt_batch_advance(integrator->batch, until.step, poll, error);
+}
+
+/* The times take the place of the counts of steps. */
+static void tell_times(const tt_integrator *integrator, double now)
+{
+    const tt_clock clock = tt_clock_of(tt_batch_plan(integrator->batch));
+    const double *status = integrator->snapshot.status;
+    const double *fraction = tt_batch_output(integrator->batch, TT_OUT_FRACTION);
+    double *steps = tt_batch_output(integrator->batch, TT_OUT_STEPS);
+    for (size_t i = 0; i < integrator->snapshot.count; i++)
+        steps[i] = status[i] == TT_MEMBER_OK
+                       ? now
+                       : tt_time_of_end(clock, status[i], steps[i], fraction[i]);
+}
+
+static void find_mean_rate(const tt_integrator *integrator, tt_column_source column, double *means)
+{
+    const double *start = integrator->snapshot.inputs[column.start];
+    const double *time = integrator->snapshot.time;
+    const double *now = tt_batch_output(integrator->batch, column.output);
+    const double *rate = tt_batch_output(integrator->batch, column.rate);
+    for (size_t i = 0; i < integrator->snapshot.count; i++)
+        means[i] = tt_mean_rate(start[i], now[i], rate[i], time[i]);
+}
+
+tt_status tt_integrator_read(tt_integrator *integrator, tt_instant now, tt_error *error)
+{
+    const tt_design *design = integrator->design;
+    TT_TRY(tt_batch_report(integrator->batch, now.fraction, error));
+    tell_times(integrator, now.time);
+    for (size_t i = 0; i < design->output_count; i++)
+        if (design->outputs[i].kind == TT_OUTPUT_MEAN_RATE)
+            find_mean_rate(integrator, tt_column_source_of(design, i),
+                           integrator->snapshot.outputs[i]);
+    return TT_OK;
+}
+
+tt_status tt_integrator_read_quantities(tt_integrator *integrator, tt_instant now,
+                                        double **quantities, tt_error *error)
+{
+    for (size_t q = 0; q < integrator->design->model->quantity_count; q++)
+        quantities[q] = tt_batch_output(integrator->batch, TT_OUT_MODEL + q);
+    return tt_batch_glance(integrator->batch, now.fraction, error);
+}

@@ -1,0 +1,48 @@
+/* Results on their way from the back end to statistics and writers. Every NaN is canonical. */
+#ifndef TT_OUTPUT_SNAPSHOT_H
+#define TT_OUTPUT_SNAPSHOT_H
+
+#include "kernels/launch.h"
+#include "study/plan.h"
+
+/* Consecutive members at one time, as columns of `count` numbers. One that has ended is as it was
+ * then, so the snapshot at the end of a run holds its results. */
+typedef struct tt_snapshot {
+    uint64_t first;
+    size_t count;
+    double *const *inputs;  /* a column for each of the model's inputs */
+    const double *status;   /* each a tt_member_status */
+    double *const *outputs; /* a column for each of the design's outputs */
+    const double *time;     /* the output `t`: the time that each has reached */
+} tt_snapshot;
+
+/* Part of the saved trajectories: whole ones of several members, or a stretch of one member's.
+ * Windows arrive in order of member, then of time. After a member has ended its values are NaN. */
+typedef struct tt_window {
+    const tt_run_plan *plan;
+    uint64_t first_saved; /* an index for tt_saved_member */
+    size_t member_count;
+    uint64_t first_time; /* an index for tt_save_time */
+    size_t time_count;
+    const double *values; /* [the model's quantities][member_count][time_count] */
+} tt_window;
+
+enum {
+    TT_MEMBER_STATUSES = TT_MEMBER_UNRESOLVED + 1
+};
+
+const char *tt_member_status_name(tt_member_status status);
+
+uint64_t tt_failures_among(const uint64_t counts[TT_MEMBER_STATUSES]);
+
+static inline bool tt_member_failed(tt_member_status status)
+{
+    return TT_HAS_FAILED(status);
+}
+
+static inline tt_member_status tt_status_at(const tt_snapshot *snapshot, size_t lane)
+{
+    return (tt_member_status)snapshot->status[lane];
+}
+
+#endif

@@ -1,0 +1,81 @@
+/* How a design is integrated: the method, the steps, and the times at which members are read.
+ * A plan is a small value, and one design may be integrated by many. */
+#ifndef TT_STUDY_PLAN_H
+#define TT_STUDY_PLAN_H
+
+#include "study/design.h"
+
+#define TT_MOST_STEPS ((uint64_t)1 << 40)
+
+/* Ascending output times. The last is always the end of the run, whatever the other fields say. */
+typedef struct tt_times {
+    uint64_t count;
+    double every;         /* they are 0, every, 2 every and so on, unless they are listed */
+    const double *listed; /* in seconds; one within rounding of a step's end is taken to be it */
+    bool relative;        /* the list holds exact fractions of the duration instead */
+} tt_times;
+
+#define TT_END_ONLY ((tt_times){.count = 1})
+
+typedef struct tt_run_plan {
+    const tt_method *method;
+    double duration; /* the design's, unless the plan has been cut short */
+    uint64_t steps;
+    double step;
+    double asked_step;   /* differs from the step only if it had to be shortened */
+    tt_times save_times; /* none if the design saves nothing */
+} tt_run_plan;
+
+/* The design's method and step. With a tolerance it has one step, for the pilot to refine. */
+tt_run_plan tt_plan_of(const tt_design *design);
+
+/* The same duration in so many equal steps. */
+tt_run_plan tt_plan_with_steps(const tt_run_plan *plan, uint64_t steps);
+
+/* Only the first steps, and no save times. */
+tt_run_plan tt_plan_cut_short(const tt_run_plan *plan, uint64_t steps);
+
+/* What a batch needs of the two. */
+tt_plan tt_plan_for_batch(const tt_design *design, const tt_run_plan *plan);
+
+/* A study file that resolves to the same design and plan, bit for bit, with every default spelled
+ * out and a step in place of a tolerance. */
+void tt_design_write(const tt_design *design, const tt_run_plan *plan, tt_text *yaml);
+
+/* ---- Times ---- */
+
+/* A time, and how the steps reach it. */
+typedef struct tt_instant {
+    double time;
+    uint64_t step;
+    double fraction; /* of the next step; below 1 */
+} tt_instant;
+
+/* How many intervals of at most `length` it takes to cover the duration. May be infinite. */
+double tt_intervals_in(double duration, double length);
+
+/* Fails if `every` is not positive and finite, or gives more than TT_MOST_STEPS times. */
+tt_status tt_check_every(double duration, double every, tt_place place, tt_error *error);
+
+/* For an interval that has passed that check. The end comes once, however rounding falls. */
+tt_times tt_times_every(const tt_run_plan *plan, double every);
+
+tt_instant tt_instant_at(const tt_run_plan *plan, const tt_times *times, uint64_t index);
+
+static inline tt_instant tt_last_instant(const tt_run_plan *plan)
+{
+    return (tt_instant){plan->duration, plan->steps, 0};
+}
+
+static inline double tt_save_time(const tt_run_plan *plan, uint64_t index)
+{
+    return tt_instant_at(plan, &plan->save_times, index).time;
+}
+
+/* The time after some steps: 0.3 rather than 3 * 0.1, and after the last step the duration. */
+double tt_step_time(const tt_run_plan *plan, uint64_t step);
+
+/* What kernels/clock.h needs to tell the time. */
+struct tt_clock tt_clock_of(const tt_plan *plan);
+
+#endif

@@ -1,7 +1,0 @@
-teetotum_test(over_time USES tt_running)
-teetotum_test(run USES tt_running)
-teetotum_test(converge USES tt_running)
-teetotum_test(linearize USES tt_running)
-teetotum_test(records USES tt_running)
-teetotum_test(stop USES tt_running)
-teetotum_test(tolerance USES tt_running)
