@@ -17,6 +17,9 @@ Handle = c_void_p
 PathLike = str | os.PathLike[str]
 ProgressCallback = ctypes.CFUNCTYPE(c_int, c_void_p, c_double, c_double)
 WarningCallback = ctypes.CFUNCTYPE(None, c_void_p, c_char_p)
+ColumnCallback = ctypes.CFUNCTYPE(
+    None, c_void_p, c_char_p, ctypes.POINTER(c_double), c_size_t, c_char_p
+)
 
 # tt_member_status, of which those from "invalid" on are failures.
 STATUSES = ("ok", "stopped", "invalid", "diverged", "unresolved")
@@ -45,20 +48,18 @@ _OTHERS: dict[str, tuple[Any, list[Any]]] = {
     "tt_study_free": (None, [Handle]),
     "tt_options_on_progress": (None, [Handle, ProgressCallback, c_void_p]),
     "tt_options_on_warning": (None, [Handle, WarningCallback, c_void_p]),
+    "tt_options_on_trajectory": (None, [Handle, ColumnCallback, c_void_p]),
     "tt_options_free": (None, [Handle]),
     "tt_summary_text": (c_char_p, [Handle]),
     "tt_summary_count": (c_uint64, [Handle, c_int]),
     "tt_summary_free": (None, [Handle]),
-    # From the C library that it links.
-    "fopen": (c_void_p, [c_char_p, c_char_p]),
-    "fclose": (c_int, [c_void_p]),
 }
 
 
 @cache
 def library() -> ctypes.CDLL:
     try:
-        loaded = ctypes.CDLL(str(library_path()), use_errno=True)
+        loaded = ctypes.CDLL(str(library_path()))
     except OSError as error:
         raise MachineError(f"cannot load the library: {error}") from None
     fallible = {name: (c_int, [*arguments, c_char_p]) for name, arguments in _FALLIBLE.items()}
@@ -118,16 +119,3 @@ def scratch(name: str) -> Iterator[Path]:
     """A path for the library to write to, which is removed afterwards."""
     with tempfile.TemporaryDirectory(prefix="teetotum.", ignore_cleanup_errors=True) as folder:
         yield Path(folder, name)
-
-
-@contextmanager
-def stream(path: PathLike) -> Iterator[int]:
-    """A FILE to write to."""
-    file = library().fopen(encode(path), b"we")
-    try:
-        if file:
-            yield file
-    finally:
-        failed = not file or library().fclose(file) != 0
-    if failed:
-        raise MachineError(f"cannot write {path}: {os.strerror(ctypes.get_errno())}")

@@ -5,16 +5,16 @@ import os
 from collections.abc import Mapping
 from contextlib import nullcontext
 from numbers import Real
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import xarray as xr
 
-from . import _netcdf, _results, _rows, _study
+from . import _netcdf, _results, _study
 from ._errors import FailureWarning, InputError, warn
 from ._job import carry_out
-from ._library import FIRST_FAILURE, STATUSES, Handle, call, encode, scratch, stream
+from ._library import FIRST_FAILURE, STATUSES, Handle, encode
+from ._trajectory import Trajectory, replayed
 
 # The attributes of a Dataset, and those of each of its variables.
 Labels = tuple[dict[str, Any], dict[str, dict[str, Any]]]
@@ -37,8 +37,8 @@ def _labels(resolved: dict[str, Any]) -> Labels:
     }
 
 
-def _dataset(rows: Path, labels: Labels) -> xr.Dataset:
-    constants, columns = _rows.read(rows)
+def _dataset(found: Trajectory, labels: Labels) -> xr.Dataset:
+    constants, columns = found.constants, found.columns
     trajectory = xr.Dataset(
         constants | {name: ("time", column) for name, column in columns.items()},
         coords={"time": ("time", columns["t"], {"units": "s", "long_name": "time"})},
@@ -60,7 +60,7 @@ def _is_result(source: object) -> bool:
     return isinstance(source, xr.Dataset)
 
 
-def _trace(
+def _replay(
     source: Any,
     settings: _study.Settings | None,
     member: int,
@@ -70,24 +70,17 @@ def _trace(
     stored = _is_result(source)
     if stored and settings:
         raise InputError("set changes a study, and this is a result")
-    with (
-        scratch("replay.csv") as rows,
-        _results.file_of(source) if stored else nullcontext() as result,
-    ):
+    with _results.file_of(source) if stored else nullcontext() as result:
 
-        def task(options: Handle) -> Labels:
-            with stream(rows) as file:
-                arguments = (member, every, options, file, None)
-                if result:
-                    call("tt_replay_result", encode(result), *arguments)
-                    return {}, {}
-                with _study.opened(source, settings) as study:
-                    resolved = _study.resolved(study, member, options)
-                    call("tt_replay", study, *arguments)
-                    return _labels(resolved)
+        def task(options: Handle) -> tuple[Trajectory, Labels]:
+            if result:
+                return replayed(encode(result), member, every, options), ({}, {})
+            with _study.opened(source, settings) as study:
+                labels = _labels(_study.resolved(study, member, options))
+                return replayed(study, member, every, options), labels
 
-        labels = carry_out(task, choices, progress=False)
-        return _dataset(rows, _netcdf.attributes(result) if result else labels)
+        found, labels = carry_out(task, choices, progress=False)
+        return _dataset(found, _netcdf.attributes(result) if result else labels)
 
 
 def replay(
@@ -108,7 +101,7 @@ def replay(
     """
     member, every = _study.checked_member(member), _interval(_study.plain(every))
     choices = {"backend": backend, "device": device, "threads": threads, "precision": precision}
-    trajectory = _trace(study_or_result, set, member, every, choices)
+    trajectory = _replay(study_or_result, set, member, every, choices)
     status, end = int(trajectory["status"][-1]), float(trajectory["time"][-1])
     if status >= FIRST_FAILURE:
         warn(FailureWarning(f"member {member} failed: it is {STATUSES[status]} at t = {end:g} s"))

@@ -8,7 +8,7 @@ from .._errors import FailureWarning, warn
 from .._library import PathLike
 from .._study import Settings, Study, checked_member, checked_settings
 from . import displays, film
-from .inquiry import Source
+from .source import Source
 from .solver import Solver
 from .subject import Wishes, prepare
 

@@ -9,18 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from .. import _rows, _study
+from .. import _study
 from .._errors import Error
-from .._library import (
-    FIRST_FAILURE,
-    STATUSES,
-    ProgressCallback,
-    call,
-    handle,
-    library,
-    scratch,
-    stream,
-)
+from .._library import FIRST_FAILURE, STATUSES, ProgressCallback, call, handle, library
+from .._trajectory import replayed
 from .solution import Solution
 from .style import Array
 from .subject import Subject
@@ -59,7 +51,7 @@ def _step_notes(step: float, duration: float, times: Array) -> str:
 
 
 def row_interval(step: float, duration: float) -> float:
-    """Rows fall on steps if there are enough of them, since side steps cost more."""
+    """Rows fall on steps if there are enough of them, since partial steps cost more."""
     steps = _step_count(step, duration)
     if steps < FEWEST_ROWS:
         return duration / (steps * math.ceil(FEWEST_ROWS / steps))
@@ -76,16 +68,13 @@ def _trajectory(
     """`teetotum.replay`, but one that another thread can cancel and that warns of nothing."""
     cancel = ProgressCallback(lambda *_: unwanted.is_set())
     source = subject.source.but(settings)
-    with scratch("rows.csv") as path:
-        with (
-            _study.opened(source.study, source.settings) as opened,
-            handle("options", "tt_options_create") as options,
-            stream(path) as file,
-        ):
-            call("tt_options_set", options, b"threads", b"1")
-            library().tt_options_on_progress(options, cancel, None)
-            call("tt_replay", opened, 0, every, options, file, None)
-        return _rows.read(path)[1]
+    with (
+        _study.opened(source.study, source.settings) as opened,
+        handle("options", "tt_options_create") as options,
+    ):
+        call("tt_options_set", options, b"threads", b"1")
+        library().tt_options_on_progress(options, cancel, None)
+        return replayed(opened, 0, every, options).columns
 
 
 def _inertia(subject: Subject, values: Mapping[str, float], unwanted: threading.Event) -> Array:

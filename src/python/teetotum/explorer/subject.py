@@ -7,8 +7,8 @@ from typing import Any
 
 from .._errors import InputError
 from .._library import evaluate
-from . import inquiry, ranges
-from .inquiry import Source
+from . import ranges
+from .source import Source, alone, resolve
 from .ranges import Control, Range
 
 Wishes = Mapping[str, Iterable[float | str] | None]
@@ -68,9 +68,9 @@ def _key(name: str) -> str:
 
 def _resolve(source: Source, member: int, named: list[str]) -> dict[str, Any]:
     """A name that the study lacks is another way to give an attitude, or the library refuses it."""
-    resolved = inquiry.resolve(source, member)
+    resolved = resolve(source, member)
     if missing := {f"values.{name}": 0 for name in named if name not in resolved["inputs"]}:
-        resolved = inquiry.resolve(source.but(missing), member)
+        resolved = resolve(source.but(missing), member)
     if bad := [name for name, given in resolved["inputs"].items() if given["value"] is None]:
         raise InputError(f"member {member} has no number for {bad[0]}; start from another member")
     return resolved
@@ -120,5 +120,5 @@ def prepare(source: Source, member: int, wishes: Wishes) -> Subject:
         controls=[_granted(c, ends.get(c.key)) for c in controls + _plan_controls(resolved)],
         without_slider=len(inputs) - len(controls),
         values={name: given["value"] for name, given in inputs.items()},
-        source=inquiry.alone(resolved),
+        source=alone(resolved),
     )

@@ -37,7 +37,7 @@ def replayed(source: Path | xr.Dataset, number: int, plan: Mapping[str, Any]) ->
         end = float(replay(source, number, every=plan["duration"])["time"][-1])
     step = float(plan["step"])
     steps = max(1, end / step)
-    if steps < FEWEST_STEPS:  # side steps fill in what would be a polygon
+    if steps < FEWEST_STEPS:  # partial steps fill in what would be a polygon
         every = step / math.ceil(FILLED_ROWS / steps)
     else:
         every = step * math.ceil(steps / MOST_ROWS)
