@@ -58,6 +58,11 @@ static tt_instant locate(const tt_run_plan *plan, double time)
     return (tt_instant){tt_step_time(plan, step), step, 0};
 }
 
+tt_instant tt_last_instant(const tt_run_plan *plan)
+{
+    return (tt_instant){plan->duration, plan->steps, 0};
+}
+
 tt_instant tt_instant_at(const tt_run_plan *plan, const tt_times *times, uint64_t index)
 {
     if (index + 1 >= times->count)
@@ -99,6 +104,20 @@ tt_run_plan tt_plan_with_steps(const tt_run_plan *plan, uint64_t steps)
     if (plan->save_times.every > 0)
         made.save_times = tt_times_every(&made, plan->save_times.every);
     return made;
+}
+
+tt_run_plan tt_plan_halved(const tt_run_plan *plan, int halvings)
+{
+    return tt_plan_with_steps(plan,
+                              halvings < 0 ? plan->steps >> -halvings : plan->steps << halvings);
+}
+
+int tt_plan_halvings_within(const tt_run_plan *plan, uint64_t most)
+{
+    int count = 0;
+    while (plan->steps << (count + 1) <= most)
+        count++;
+    return count;
 }
 
 tt_run_plan tt_plan_cut_short(const tt_run_plan *plan, uint64_t steps)

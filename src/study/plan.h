@@ -32,6 +32,12 @@ tt_run_plan tt_plan_of(const tt_design *design);
 /* The same duration in so many equal steps. */
 tt_run_plan tt_plan_with_steps(const tt_run_plan *plan, uint64_t steps);
 
+/* With its step halved so many times, or if that is negative, about doubled. */
+tt_run_plan tt_plan_halved(const tt_run_plan *plan, int halvings);
+
+/* How often its step can be halved before it has more steps than `most`. */
+int tt_plan_halvings_within(const tt_run_plan *plan, uint64_t most);
+
 /* Only the first steps, and no save times. */
 tt_run_plan tt_plan_cut_short(const tt_run_plan *plan, uint64_t steps);
 
@@ -61,11 +67,7 @@ tt_status tt_check_every(double duration, double every, tt_place place, tt_error
 tt_times tt_times_every(const tt_run_plan *plan, double every);
 
 tt_instant tt_instant_at(const tt_run_plan *plan, const tt_times *times, uint64_t index);
-
-static inline tt_instant tt_last_instant(const tt_run_plan *plan)
-{
-    return (tt_instant){plan->duration, plan->steps, 0};
-}
+tt_instant tt_last_instant(const tt_run_plan *plan);
 
 static inline double tt_save_time(const tt_run_plan *plan, uint64_t index)
 {

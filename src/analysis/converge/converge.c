@@ -19,30 +19,21 @@ typedef struct convergence_test {
     tt_convergence found;
 } convergence_test;
 
-/* How often the count can be doubled before it passes `most`. */
-static int doublings_within(uint64_t steps, uint64_t most)
-{
-    int count = 0;
-    while (steps << (count + 1) <= most)
-        count++;
-    return count;
-}
-
 static tt_status choose_halvings(convergence_test *t, tt_error *error)
 {
-    const uint64_t steps = t->analysis->plan.steps;
-    const int affordable = doublings_within(steps, MOST_SEQUENCE_STEPS);
+    const tt_run_plan *plan = &t->analysis->plan;
+    const int affordable = tt_plan_halvings_within(plan, MOST_SEQUENCE_STEPS);
     t->halvings = affordable < 1                  ? 1
                   : affordable > TT_MOST_HALVINGS ? TT_MOST_HALVINGS
                                                   : affordable;
     const int needed = t->halvings + REFERENCE_HALVINGS;
-    const int cheap = doublings_within(steps, CHEAP_STEPS);
+    const int cheap = tt_plan_halvings_within(plan, CHEAP_STEPS);
     t->reference_halvings = cheap > needed ? cheap : needed;
-    if (t->reference_halvings > doublings_within(steps, TT_MOST_STEPS))
+    if (t->reference_halvings > tt_plan_halvings_within(plan, TT_MOST_STEPS))
         return tt_fail(error, TT_INPUT_ERROR,
                        "a reference for %" PRIu64 " steps would pass the limit of 2^40 steps; "
                        "shorten the duration",
-                       steps);
+                       plan->steps);
     return TT_OK;
 }
 
@@ -65,14 +56,13 @@ static tt_status run_sequence(const convergence_test *t, tt_executor *executor,
                               const tt_method *method, tt_step_sequence *sequence, tt_error *error)
 {
     const tt_test_member *member = &t->found.member;
-    const uint64_t own = t->analysis->plan.steps;
+    const uint64_t steps = t->analysis->plan.steps;
     *sequence = (tt_step_sequence){0};
     for (int halvings = -TT_DOUBLINGS; halvings <= t->halvings; halvings++) {
-        const uint64_t steps = halvings < 0 ? own >> -halvings : own << halvings;
         if (halvings == 0)
             sequence->own = sequence->count;
-        if (steps > 0)
-            TT_TRY(tt_run_member(member, executor, method, steps,
+        if (halvings >= 0 || steps >> -halvings > 0)
+            TT_TRY(tt_run_member(member, executor, method, halvings,
                                  halvings == 0 ? member->times : TT_END_ONLY,
                                  &sequence->runs[sequence->count++], error));
     }

@@ -27,11 +27,11 @@ tt_status tt_test_member_prepare(tt_test_member *member, tt_analysis *analysis, 
 }
 
 tt_status tt_run_member(const tt_test_member *member, tt_executor *executor,
-                        const tt_method *method, uint64_t steps, tt_times times, tt_member_run *run,
+                        const tt_method *method, int halvings, tt_times times, tt_member_run *run,
                         tt_error *error)
 {
     tt_analysis *a = member->analysis;
-    *run = (tt_member_run){.plan = tt_plan_with_steps(&a->plan, steps)};
+    *run = (tt_member_run){.plan = tt_plan_halved(&a->plan, halvings)};
     run->plan.method = method;
     run->snapshots = tt_arena_alloc(&a->arena, times.count, sizeof *run->snapshots);
     if (!run->snapshots)

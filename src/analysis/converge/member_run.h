@@ -22,9 +22,9 @@ typedef struct tt_member_run {
 
 tt_status tt_test_member_prepare(tt_test_member *member, tt_analysis *analysis, tt_error *error);
 
-/* Covers the study's duration in `steps`. The times are the member's, or TT_END_ONLY. */
+/* At the study's step, halved as by tt_plan_halved. The times are the member's, or TT_END_ONLY. */
 tt_status tt_run_member(const tt_test_member *member, tt_executor *executor,
-                        const tt_method *method, uint64_t steps, tt_times times, tt_member_run *run,
+                        const tt_method *method, int halvings, tt_times times, tt_member_run *run,
                         tt_error *error);
 
 #endif

@@ -80,13 +80,12 @@ tt_status tt_reference_find(const tt_test_member *member, tt_executor *executor,
                             tt_reference *reference, tt_error *error)
 {
     const tt_method *method = reference_method(member->analysis->design);
-    const uint64_t steps = member->analysis->plan.steps;
     *reference = (tt_reference){0};
-    TT_TRY(tt_run_member(member, executor, method, steps, member->times, &reference->run, error));
+    TT_TRY(tt_run_member(member, executor, method, 0, member->times, &reference->run, error));
     for (int halvings = 1; halvings <= most_halvings && !reference->converged; halvings++) {
         const tt_reference before = *reference;
-        TT_TRY(tt_run_member(member, executor, method, steps << halvings, member->times,
-                             &reference->run, error));
+        TT_TRY(tt_run_member(member, executor, method, halvings, member->times, &reference->run,
+                             error));
         TT_TRY(assess(member, &before.run, reference, error));
         reference->converged = tt_status_at(&reference->run.end, 0) == TT_MEMBER_INVALID ||
                                reference->end_uncertainty <= ROUNDING ||

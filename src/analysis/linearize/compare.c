@@ -50,7 +50,7 @@ static void judge(const tt_linearization *l, tt_comparison *c, double material)
 
 static double rounding(const tt_linearization *l, size_t output)
 {
-    return 16 * DBL_EPSILON * sqrt((double)l->plan->steps) * l->sizes[output];
+    return 16 * DBL_EPSILON * sqrt(l->step_count) * l->sizes[output];
 }
 
 /* Leaves the values standardized. The error of a deviation comes from the fourth moment. */

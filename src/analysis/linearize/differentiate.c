@@ -51,7 +51,7 @@ static tt_derivative derivative_of(const tt_linearization *l, const tt_snapshot 
     const tt_parameter *parameter = &l->parameters[c];
     tt_stencil d = {.perturbations = parameter->perturbations,
                     .nominal = snapshot->outputs[output][0],
-                    .steps = (double)l->plan->steps,
+                    .steps = l->step_count,
                     .negligible = negligible(l, parameter, output)};
     for (int k = 0; k < TT_PERTURBATIONS; k++) {
         d.above[k] = output_of(snapshot, output, lane_of(c, k));
@@ -142,7 +142,7 @@ static tt_status integrate_stencil(tt_linearization *l, const tt_inputs *inputs,
     l->sizes = tt_arena_alloc(l->arena, outputs, sizeof *l->sizes);
     if (!d.nominal_sizes || !l->sizes)
         return tt_fail_memory(error);
-    const tt_run_plan plan = tt_plan_with_steps(l->plan, l->plan->steps << halved);
+    const tt_run_plan plan = tt_plan_halved(l->plan, halved);
     const tt_times times = {l->time_count + 1, .listed = l->times};
     return tt_integrate(&l->executor, l->design, &plan, inputs, times,
                         (tt_observer){take_differences, &d}, error);

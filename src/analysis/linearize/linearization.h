@@ -60,6 +60,7 @@ typedef struct tt_linearization {
     uint64_t steps[TT_MOST_PERTURBATION_TIMES];
     double times[TT_MOST_PERTURBATION_TIMES];
     size_t time_count;
+    double step_count; /* over which rounding gathers */
 
     double *sizes; /* of each output, as a measure of its rounding */
 

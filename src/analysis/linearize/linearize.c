@@ -37,7 +37,7 @@ static tt_status linearize_job(tt_job *job, void *context, tt_error *error)
 static tt_status linearize(tt_analysis *a, const void *unused, tt_error *error)
 {
     (void)unused;
-    if (a->plan.steps > TT_MOST_STEPS / 2)
+    if (tt_plan_halvings_within(&a->plan, TT_MOST_STEPS) == 0)
         return tt_fail(error, TT_INPUT_ERROR,
                        "linearize halves the step, which would pass the limit of 2^40 steps");
     return tt_job_run(a->options, a->design->draw_count > 0 ? 4 : 3, linearize_job, a, error);

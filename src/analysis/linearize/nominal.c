@@ -60,6 +60,7 @@ static void choose_times(tt_linearization *l)
     const tt_run_plan *plan = l->plan;
     const double before_stop = fmax(ceil(l->nominal.time[0] / plan->step) - 1, 0);
     const uint64_t steps = l->status == TT_MEMBER_OK ? plan->steps : (uint64_t)before_stop;
+    l->step_count = (double)plan->steps;
     l->time_count = tt_least(steps, TT_MOST_PERTURBATION_TIMES);
     for (size_t i = 0; i < l->time_count; i++) {
         l->steps[i] = steps * (i + 1) / l->time_count;
