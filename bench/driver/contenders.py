@@ -11,7 +11,7 @@ from .accuracy import State
 from .session import BENCH, MembersFailed, Session, Study, conversation
 
 # Counts of steps for each second of the motion, about 2% apart.
-STEP_RATES = [2 ** (rung / 32) for rung in range(-32, 32 * 7)]
+STEP_RATES = [2 ** (level / 32) for level in range(-32, 32 * 7)]
 
 # heyoka takes only its order, ceil(1 - ln(tolerance)/2), from the tolerance: one for each order.
 TAYLOR_TOLERANCES = [math.exp(3 - 2 * order) for order in range(5, 21)]

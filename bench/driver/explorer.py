@@ -25,7 +25,7 @@ SECONDS_BETWEEN_MOVES = 0.1
 
 def time_moves(study: str, name: str, moves: int) -> list[float]:
     """Runs where the package is installed. The animation plays throughout."""
-    from teetotum.explorer.inquiry import Source
+    from teetotum.explorer.source import Source
     from teetotum.explorer.subject import prepare
     from teetotum.explorer.window import Window
 

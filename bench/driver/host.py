@@ -32,19 +32,19 @@ def host_nanoseconds(library: ctypes.CDLL, members: int, takes_rows: bool) -> fl
     """For one member. The threads that are there before a run are PoCL's, and so the device's."""
     study, options, error = ctypes.c_void_p(), ctypes.c_void_p(), ctypes.create_string_buffer(1024)
     devices = thread_nanoseconds()
-    looks: list[tuple[float, int]] = []
+    readings: list[tuple[float, int]] = []
 
     def check(status: int) -> None:
         if status != 0:
             raise BenchmarkError(error.value.decode())
 
-    def look(_context: object, done: float, total: float) -> int:
+    def note_progress(_context: object, done: float, total: float) -> int:
         own = [time for task, time in thread_nanoseconds().items() if task not in devices]
         if own and SETTLED_SHARE * total <= done < total:
-            looks.append((done, sum(own)))
+            readings.append((done, sum(own)))
         return 0
 
-    progress = Progress(look)
+    progress = Progress(note_progress)
     check(library.tt_study_load(os.fsencode(W.path), ctypes.byref(study), error))
     check(library.tt_study_set(study, b"samples", str(members).encode(), error))
     check(library.tt_options_create(ctypes.byref(options), error))
@@ -59,9 +59,9 @@ def host_nanoseconds(library: ctypes.CDLL, members: int, takes_rows: bool) -> fl
     check(library.tt_run(study, options, None, error))
     library.tt_options_free(options)
     library.tt_study_free(study)
-    if len(looks) < 2:
+    if len(readings) < 2:
         return float("nan")
-    (first, began), (last, ended) = looks[0], looks[-1]
+    (first, began), (last, ended) = readings[0], readings[-1]
     return (ended - began) / (last - first)
 
 

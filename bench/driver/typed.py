@@ -23,7 +23,7 @@ STARTS = {
 }
 
 # The spin is conserved, and runs from 4 to 8.4 over W. So the few members that go on are scattered
-# among the rest, and a condition that never holds can cost as much to watch.
+# among the rest, and a condition that never holds can cost as much to monitor.
 STOP = "t > 0.7 and psi_dot + phi_dot*cos(theta) < {spin}"
 STOPS = {
     "no condition": TYPED_W,

@@ -84,8 +84,8 @@ static inline double extrapolate(const double past[HISTORY])
     return guess;
 }
 
-static inline bool march(solve_fn *solve, void *solver, const top *body, double step, long steps,
-                         motion *state)
+static inline bool take_steps(solve_fn *solve, void *solver, const top *body, double step,
+                              long steps, motion *state)
 {
     motion now = *state;
     step_problem problem = {.body = *body, .half_step = step / 2};

@@ -48,7 +48,7 @@ bool integrate(const top *body, double step, long steps, motion *state)
 {
     gsl_multiroot_fdfsolver *newton =
         gsl_multiroot_fdfsolver_alloc(gsl_multiroot_fdfsolver_newton, ANGLES);
-    const bool done = march(solve, newton, body, step, steps, state);
+    const bool done = take_steps(solve, newton, body, step, steps, state);
     gsl_multiroot_fdfsolver_free(newton);
     return done;
 }

@@ -41,5 +41,5 @@ static inline bool solve(void *solver, const step_problem *problem, double v[ANG
 
 bool integrate(const top *body, double step, long steps, motion *state)
 {
-    return march(solve, NULL, body, step, steps, state);
+    return take_steps(solve, NULL, body, step, steps, state);
 }

@@ -14,9 +14,9 @@ import teetotum
 from teetotum import _attitude
 from teetotum.explorer import film, main, ranges, solids, space, trace
 from teetotum.explorer.board import new_figure
-from teetotum.explorer.source import Source
 from teetotum.explorer.live import Explorer
 from teetotum.explorer.solver import solve
+from teetotum.explorer.source import Source
 from teetotum.explorer.subject import prepare
 
 TOP = {"model": "top", "step": 0.01, "duration": 2}

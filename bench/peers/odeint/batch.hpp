@@ -40,7 +40,7 @@ struct Request {
 };
 
 /* Inlining all of the stepper lets the compiler drop the zeros of its tableau. */
-template <class Form> [[gnu::flatten]] auto march(const Form form, const Request &request)
+template <class Form> [[gnu::flatten]] auto take_steps(const Form form, const Request &request)
 {
     namespace odeint = boost::numeric::odeint;
     using State = decltype(form.state);
@@ -73,7 +73,7 @@ double integrate(std::vector<Row> &rows, const Request &request)
 
     const auto began = std::chrono::steady_clock::now();
     for (auto &batch : batches)
-        batch.state = march(batch, request);
+        batch.state = take_steps(batch, request);
     const std::chrono::duration<double> took = std::chrono::steady_clock::now() - began;
 
     for (std::size_t first = 0; first < rows.size(); first += Width) {

@@ -8,8 +8,8 @@ from .._errors import FailureWarning, warn
 from .._library import PathLike
 from .._study import Settings, Study, checked_member, checked_settings
 from . import displays, film
-from .source import Source
 from .solver import Solver
+from .source import Source
 from .subject import Wishes, prepare
 
 

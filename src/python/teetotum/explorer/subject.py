@@ -8,8 +8,8 @@ from typing import Any
 from .._errors import InputError
 from .._library import evaluate
 from . import ranges
-from .source import Source, alone, resolve
 from .ranges import Control, Range
+from .source import Source, alone, resolve
 
 Wishes = Mapping[str, Iterable[float | str] | None]
 
