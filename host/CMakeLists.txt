@@ -1,6 +1,6 @@
 file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      ${PROJECT_SOURCE_DIR}/kernels/*.h ${PROJECT_SOURCE_DIR}/kernels/*.cl)
-list(APPEND kernel_files host/cpu_code.c host/kernel.h host/plan.h)
+list(APPEND kernel_files host/cpu_code.c host/kernel.h host/stepping.h)
 list(TRANSFORM kernel_files PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE kernel_paths)
 add_custom_command(
   OUTPUT embedded.c

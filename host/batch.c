@@ -28,7 +28,7 @@ enum {
 struct tt_batch {
     const tt_device_kernel *kernel;
     tt_device *device;
-    tt_plan plan;
+    tt_stepping stepping;
     tt_launch launch;
     tt_buffer buffers[BUFFERS];
     size_t count;
@@ -62,10 +62,10 @@ static row_counts count_rows(tt_kernel_shape shape, const tt_program *program)
     return rows;
 }
 
-size_t tt_batch_size_near(const tt_device_kernel *kernel, const tt_plan *plan, size_t wanted,
-                          size_t unit)
+size_t tt_batch_size_near(const tt_device_kernel *kernel, const tt_stepping *stepping,
+                          size_t wanted, size_t unit)
 {
-    const row_counts rows = count_rows(kernel->shape, plan->program);
+    const row_counts rows = count_rows(kernel->shape, stepping->program);
     const size_t member_bytes = (rows.inputs + rows.outputs) * sizeof(double) +
                                 rows.state * tt_number_bytes(kernel->device->precision);
     const size_t fitting = kernel->device->batch_limit / member_bytes;
@@ -74,9 +74,9 @@ size_t tt_batch_size_near(const tt_device_kernel *kernel, const tt_plan *plan, s
     return members < unit ? unit : members / unit * unit;
 }
 
-size_t tt_batch_best_size(const tt_device_kernel *kernel, const tt_plan *plan, size_t unit)
+size_t tt_batch_best_size(const tt_device_kernel *kernel, const tt_stepping *stepping, size_t unit)
 {
-    return tt_batch_size_near(kernel, plan, kernel->device->busy_members, unit);
+    return tt_batch_size_near(kernel, stepping, kernel->device->busy_members, unit);
 }
 
 static size_t column_bytes(const tt_batch *batch, size_t columns)
@@ -99,7 +99,7 @@ static tt_status send_steps(tt_batch *batch, tt_error *error)
 {
     for (size_t i = 0; i < batch->launch.stride; i++)
         batch->steps[i] =
-            batch->own_steps && i < batch->count ? batch->own_steps[i] : batch->plan.steps;
+            batch->own_steps && i < batch->count ? batch->own_steps[i] : batch->stepping.steps;
     tt_repacker_apply(&batch->repacker, batch->steps);
     return tt_device_write(batch->device, batch->buffers[TT_STEPS], 0, batch->steps,
                            column_bytes(batch, 1), error);
@@ -134,7 +134,7 @@ static tt_status allocate_on_host(tt_batch *batch, tt_error *error)
 
 static tt_status allocate_on_device(tt_batch *batch, tt_error *error)
 {
-    const tt_program *program = batch->plan.program;
+    const tt_program *program = batch->stepping.program;
     const struct {
         size_t bytes;
         void *mirror;
@@ -156,19 +156,19 @@ static tt_status allocate_on_device(tt_batch *batch, tt_error *error)
     return send_steps(batch, error);
 }
 
-tt_status tt_batch_create(const tt_device_kernel *kernel, const tt_plan *plan, size_t capacity,
-                          tt_batch **batch, tt_error *error)
+tt_status tt_batch_create(const tt_device_kernel *kernel, const tt_stepping *stepping,
+                          size_t capacity, tt_batch **batch, tt_error *error)
 {
     tt_batch *made = malloc(sizeof *made);
     if (!made)
         return tt_fail_memory(error);
-    const row_counts rows = count_rows(kernel->shape, plan->program);
-    *made = (tt_batch){kernel, kernel->device, *plan, .input_count = rows.inputs,
+    const row_counts rows = count_rows(kernel->shape, stepping->program);
+    *made = (tt_batch){kernel, kernel->device, *stepping, .input_count = rows.inputs,
                        .output_count = rows.outputs};
     /* An odd number of granules, or every row would fall in the same sets of the cache. */
     made->launch = (tt_launch){.stride = tt_round_up(capacity, TT_GRANULE) | TT_GRANULE,
                                .state_rows = rows.state,
-                               .monitored = plan->program != NULL};
+                               .monitored = stepping->program != NULL};
     tt_status status = allocate_on_host(made, error);
     if (status == TT_OK)
         status = allocate_on_device(made, error);
@@ -257,9 +257,9 @@ tt_status tt_batch_start(tt_batch *batch, size_t count, const uint64_t *steps, t
     const size_t lane_count = tt_round_up(count, TT_GRANULE);
     double *lengths = batch->input_columns[TT_IN_STEP];
     for (size_t i = 0; i < lane_count; i++)
-        lengths[i] = tt_step_of_lane(batch->plan.step, i, count);
+        lengths[i] = tt_step_of_lane(batch->stepping.step, i, count);
     for (size_t i = 0; steps && i < count; i++)
-        lengths[i] = batch->plan.duration / (double)steps[i];
+        lengths[i] = batch->stepping.duration / (double)steps[i];
     if (batch->split)
         split_inputs(batch, lane_count);
     TT_TRY(tt_device_write(batch->device, batch->buffers[INPUTS], 0, on_host(batch, INPUTS),
@@ -289,7 +289,7 @@ static uint64_t next_launch_steps(uint64_t steps, double seconds, double wanted)
  * work that is spent on members that have stopped since the last repacking. */
 static tt_status launch_towards(tt_batch *batch, uint64_t step, tt_error *error)
 {
-    if (tt_plan_stops(&batch->plan))
+    if (tt_stepping_stops(&batch->stepping))
         batch->launch_steps =
             tt_least(batch->launch_steps, LEAST_STEPS_BETWEEN_REPACKS + batch->done / 2);
     batch->launch.work = tt_least(step - batch->done, batch->launch_steps);
@@ -307,7 +307,8 @@ static tt_status launch_towards(tt_batch *batch, uint64_t step, tt_error *error)
 static bool is_repack_due(const tt_batch *batch)
 {
     const uint64_t rare = tt_least(REPACK_GROWTH * batch->repacked_at, MOST_STEPS_BETWEEN_REPACKS);
-    const uint64_t gap = LEAST_STEPS_BETWEEN_REPACKS + (tt_plan_stops(&batch->plan) ? 0 : rare);
+    const uint64_t gap =
+        LEAST_STEPS_BETWEEN_REPACKS + (tt_stepping_stops(&batch->stepping) ? 0 : rare);
     return batch->repacker.active > 0 && batch->done >= batch->repacked_at + gap;
 }
 
@@ -331,7 +332,7 @@ static tt_status repack(tt_batch *batch, tt_error *error)
 tt_status tt_batch_advance(tt_batch *batch, uint64_t step, double fraction, tt_poll poll,
                            tt_error *error)
 {
-    batch->launch.until = share_of(step, fraction, batch->plan.steps);
+    batch->launch.until = share_of(step, fraction, batch->stepping.steps);
     /* Between two times, a member with fewer steps than the plan can still take one more. */
     batch->done -= batch->own_steps && batch->done > 0;
     while (!poll.go_on || poll.go_on(poll.context, batch->done)) {
@@ -391,7 +392,7 @@ tt_status tt_batch_report_state(tt_batch *batch, tt_error *error)
 {
     batch->launch.monitored = false;
     const tt_status status = tt_batch_report(batch, error);
-    batch->launch.monitored = batch->plan.program != NULL;
+    batch->launch.monitored = batch->stepping.program != NULL;
     return status;
 }
 
@@ -440,7 +441,7 @@ static tt_status unpack_state(tt_batch *batch, tt_reader *reader, char *state, t
 
 tt_status tt_batch_unpack(tt_batch *batch, tt_reader *reader, tt_error *error)
 {
-    batch->done = batch->repacked_at = tt_unpack_word(reader, batch->plan.steps);
+    batch->done = batch->repacked_at = tt_unpack_word(reader, batch->stepping.steps);
     tt_repacker_unpack(&batch->repacker, reader);
     char *state = NULL;
     tt_status status = fetch_state(batch, &state, error);
@@ -452,9 +453,9 @@ tt_status tt_batch_unpack(tt_batch *batch, tt_reader *reader, tt_error *error)
 
 /* ---- Its parts ---- */
 
-const tt_plan *tt_batch_plan(const tt_batch *batch)
+const tt_stepping *tt_batch_stepping(const tt_batch *batch)
 {
-    return &batch->plan;
+    return &batch->stepping;
 }
 
 tt_batch_buffers tt_batch_buffers_of(const tt_batch *batch)

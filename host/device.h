@@ -71,6 +71,12 @@ struct tt_backend {
     tt_status (*launch)(tt_executable *executable, const tt_call *call, tt_error *error);
 };
 
+/* Whether members can stay on it from their draws to their statistics, which are in double. */
+static inline bool tt_can_reside(const tt_device *device)
+{
+    return !device->backend->is_host && device->has_double;
+}
+
 static inline tt_status tt_device_allocate(tt_device *device, size_t bytes, void *mirror,
                                            tt_buffer *buffer, tt_error *error)
 {

@@ -2,7 +2,7 @@
 #ifndef TT_HOST_KERNEL_H
 #define TT_HOST_KERNEL_H
 
-#include "host/plan.h"
+#include "host/stepping.h"
 #include "kernels/launch.h"
 
 typedef enum tt_isa {

@@ -3,7 +3,7 @@
 #ifndef TT_HOST_REPACK_H
 #define TT_HOST_REPACK_H
 
-#include "host/plan.h"
+#include "host/stepping.h"
 #include "kernels/launch.h"
 #include "support/bytes.h"
 

@@ -2,7 +2,7 @@
 #ifndef TT_HOST_TARGET_H
 #define TT_HOST_TARGET_H
 
-#include "host/plan.h"
+#include "host/stepping.h"
 #include "support/error.h"
 
 #include <stdbool.h>

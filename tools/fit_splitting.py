@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Checks and refits the coefficients of a split method of the top, such as kernels/methods/top/split8.h.
+"""Checks and refits a split method of the top, such as kernels/methods/top/split8.h.
 
 Needs NumPy and SciPy. A method's order fixes most of its coefficients, and the rest make the error
 least over tops of every tilt, with spins up to six times the pace of gravity. The kernels' sets

@@ -32,7 +32,7 @@ static tt_status assemble(tt_formulas *formulas, const tt_case *which, const tt_
 }
 
 static tt_status add_program(tt_rig *rig, const tt_case *which, const tt_model *model,
-                             tt_plan *plan, tt_error *error)
+                             tt_stepping *plan, tt_error *error)
 {
     tt_program *program = tt_arena_alloc(&rig->arena, 1, sizeof *program);
     if (!program)
@@ -67,7 +67,7 @@ static void fill_inputs(const tt_rig *rig, const tt_case *which, const tt_model 
 tt_status tt_rig_open(tt_rig *rig, const tt_case *which, const tt_target *target, size_t members,
                       tt_error *error)
 {
-    tt_plan plan = {which->step * (double)ENDLESS, which->step, ENDLESS, NULL};
+    tt_stepping plan = {which->step * (double)ENDLESS, which->step, ENDLESS, NULL};
     const tt_model *model = NULL;
     if (which->model)
         TT_TRY(tt_lagrangian_model(which->model, &rig->arena, &model, error));

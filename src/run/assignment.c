@@ -1,17 +1,13 @@
 #include "run/assignment.h"
 
-#include "host/batch.h"
 #include "kernels/launch.h"
 #include "output/journal/digest.h"
-#include "run/resident/resident.h"
 #include "statistics/sensitivity.h"
 #include "support/sizes.h"
 
 enum {
     /* Fewer would not repay the compiling of more kernels. */
-    FEWEST_RESIDENTS = 1 << 16,
-    /* A chunk costs the host a dozen commands to the device, however many members it has. */
-    RESIDENT_CHUNK = 1 << 18
+    FEWEST_RESIDENTS = 1 << 16
 };
 
 tt_interval tt_shard_members(const tt_design *design, tt_shard shard)
@@ -35,7 +31,7 @@ static tt_status take_fingerprint(tt_assignment *assignment, tt_precision precis
     uint64_t table = 0;
     TT_TRY(tt_digest_table(design->table, &table, error));
     tt_text all = {0};
-    tt_design_write(design, &all);
+    tt_design_write(design, assignment->plan, &all);
     tt_text_add(&all, "%d %d %d %d %a", TT_ARITHMETIC_VERSION, (int)precision,
                 assignment->journaled, assignment->over_time, design->tolerance);
     assignment->fingerprint = tt_digest(all.data, all.length, table);
@@ -44,23 +40,24 @@ static tt_status take_fingerprint(tt_assignment *assignment, tt_precision precis
     return failed ? tt_fail_memory(error) : TT_OK;
 }
 
-tt_status tt_assign(const tt_design *design, const tt_options *options, tt_assignment *assignment,
-                    tt_error *error)
+tt_status tt_assign(const tt_design *design, const tt_plan *plan, const tt_options *options,
+                    tt_assignment *assignment, tt_error *error)
 {
     *assignment = (tt_assignment){
         .design = design,
+        .plan = plan,
         .members = tt_shard_members(design, options->shard),
         .leaf = tt_leaf_members(design),
         .journaled = options->output != NULL,
         .wants_rows = options->output || options->stream || options->collection_count > 0,
         .over_time = options->output && tt_names_netcdf(options->output) &&
-                     tt_has_statistics_over_time(design),
+                     tt_has_statistics_over_time(design, plan),
     };
     TT_TRY(take_fingerprint(assignment, options->target.precision, error));
     const char *output = options->output ? options->output : "";
     const uint64_t named = tt_digest(output, strlen(output), assignment->fingerprint);
     const uint64_t versioned = tt_digest(tt_version(), strlen(tt_version()), named);
-    assignment->pact = tt_digest(&options->shard, sizeof options->shard, versioned);
+    assignment->configuration_hash = tt_digest(&options->shard, sizeof options->shard, versioned);
     return TT_OK;
 }
 
@@ -77,11 +74,8 @@ bool tt_may_reside(const tt_assignment *assignment)
            design->members >= FEWEST_RESIDENTS;
 }
 
-size_t tt_chunk_members(const tt_assignment *assignment, const tt_device_kernel *integrator)
+size_t tt_chunk_members(const tt_assignment *assignment, const tt_executor *executor)
 {
-    const bool grows = tt_may_reside(assignment) && tt_can_reside(integrator->device) &&
-                       integrator->device->busy_members < RESIDENT_CHUNK;
-    return tt_batch_size_near(integrator, &assignment->design->plan,
-                              grows ? RESIDENT_CHUNK : integrator->device->busy_members,
-                              assignment->leaf);
+    return tt_executor_batch_size(executor, assignment->design, assignment->plan, assignment->leaf,
+                                  tt_may_reside(assignment));
 }

@@ -198,7 +198,7 @@ static tt_status draft_program(tt_draft *draft, tt_formulas *formulas, tt_output
     tt_program *program = tt_arena_alloc(&draft->design->arena, 1, sizeof *program);
     if (!program)
         return tt_fail_memory(error);
-    draft->design->plan.program = program;
+    draft->design->program = program;
     const tt_node *first = formulas->record_count > 0 ? record : tt_draft_key(draft, "stop");
     return tt_formulas_assemble(formulas, first->place, program, error);
 }

@@ -2,14 +2,14 @@
  * kernel once, and prints their outputs. A whole run would go on to estimate its error, which takes
  * a simulator many times as long, and would refuse the methods that are only for comparison. */
 #include "host/batch.h"
-#include "study/design.h"
+#include "study/plan.h"
 
 #include <string.h>
 
-#define SIDE_STEP 0.4
+#define PARTIAL_STEP 0.4
 
-static tt_status look(tt_batch *batch, size_t members, uint64_t step, double fraction,
-                      tt_error *error)
+static tt_status print_outputs(tt_batch *batch, size_t members, uint64_t step, double fraction,
+                               tt_error *error)
 {
     TT_TRY(tt_batch_advance(batch, step, fraction, (tt_poll){0}, error));
     TT_TRY(tt_batch_report(batch, error));
@@ -19,16 +19,17 @@ static tt_status look(tt_batch *batch, size_t members, uint64_t step, double fra
     return TT_OK;
 }
 
-static tt_status march(const tt_design *design, tt_batch *batch, tt_error *error)
+static tt_status take_steps(const tt_design *design, tt_batch *batch, tt_error *error)
 {
     TT_TRY(tt_design_inputs(design, 0, design->members, tt_batch_inputs(batch), error));
     TT_TRY(tt_batch_start(batch, design->members, NULL, error));
-    TT_TRY(look(batch, design->members, design->plan.steps - 1, SIDE_STEP, error));
-    return look(batch, design->members, design->plan.steps, 0, error);
+    TT_TRY(print_outputs(batch, design->members, tt_batch_stepping(batch)->steps - 1, PARTIAL_STEP,
+                         error));
+    return print_outputs(batch, design->members, tt_batch_stepping(batch)->steps, 0, error);
 }
 
-static tt_status run(tt_design *design, const char *method, const tt_target *target,
-                     tt_error *error)
+static tt_status run_method(tt_design *design, const char *method, const tt_target *target,
+                            tt_error *error)
 {
     const tt_model *model = design->model;
     size_t k = 0;
@@ -36,21 +37,22 @@ static tt_status run(tt_design *design, const char *method, const tt_target *tar
         k++;
     if (k == model->method_count)
         return tt_fail(error, TT_INPUT_ERROR, "%s has no method %s", model->name, method);
-    tt_design_adopt(design, &model->methods[k], design->plan.steps);
+    const tt_plan plan = tt_plan_of(design);
+    const tt_stepping stepping = tt_stepping_of(design, &plan);
 
     tt_device_kernel *kernel = NULL;
     tt_batch *batch = NULL;
-    TT_TRY(tt_device_kernel_open(target, design->method->kernel, design->plan.program, &kernel,
-                                 error));
-    tt_status status = tt_batch_create(kernel, &design->plan, design->members, &batch, error);
+    TT_TRY(
+        tt_device_kernel_open(target, model->methods[k].kernel, design->program, &kernel, error));
+    tt_status status = tt_batch_create(kernel, &stepping, design->members, &batch, error);
     if (status == TT_OK)
-        status = march(design, batch, error);
+        status = take_steps(design, batch, error);
     tt_batch_free(batch);
     tt_device_kernel_close(kernel);
     return status;
 }
 
-static tt_status obey(int count, char **words, tt_error *error)
+static tt_status run_command(int count, char **words, tt_error *error)
 {
     if (count < 3 || count % 2 == 0)
         return tt_fail(error, TT_INPUT_ERROR, "usage: take_steps METHOD STUDY [OPTION VALUE]...");
@@ -63,7 +65,7 @@ static tt_status obey(int count, char **words, tt_error *error)
     TT_TRY(tt_study_parse(words[2], &study, error));
     tt_status status = tt_design_resolve(study, &design, error);
     if (status == TT_OK)
-        status = run(design, words[1], &target, error);
+        status = run_method(design, words[1], &target, error);
     tt_design_free(design);
     tt_study_free(study);
     return status;
@@ -72,7 +74,7 @@ static tt_status obey(int count, char **words, tt_error *error)
 int main(int count, char **words)
 {
     tt_error error;
-    if (obey(count, words, &error) == TT_OK)
+    if (run_command(count, words, &error) == TT_OK)
         return 0;
     fprintf(stderr, "%s\n", error.message);
     return 1;

@@ -128,7 +128,7 @@ static tt_status allocate_within_limit(tt_device *device, size_t bytes, void *mi
 /* With `record`, a member's state far outweighs its inputs and outputs. */
 TEST(so_does_their_padding_when_the_state_is_nearly_all)
 {
-    const tt_plan plan = {.duration = 1, .step = 1, .steps = 1};
+    const tt_stepping plan = {.duration = 1, .step = 1, .steps = 1};
     tt_backend backend = *tt_target_backend(&(tt_target){0});
     backend.allocate = allocate_within_limit;
     tt_device device = {&backend, .busy_members = 4096};

@@ -26,7 +26,7 @@ typedef struct outputs {
 static void integrate(const tt_design *design, const tt_device_kernel *kernel, uint64_t plan_steps,
                       const uint64_t *steps, outputs *found)
 {
-    const tt_plan plan = {10, 10 / (double)plan_steps, plan_steps, design->plan.program};
+    const tt_stepping plan = {10, 10 / (double)plan_steps, plan_steps, design->program};
     tt_batch *batch = NULL;
     assert_ok(tt_batch_create(kernel, &plan, MEMBERS, &batch, &test_error));
     assert_ok(tt_design_inputs(design, 0, MEMBERS, tt_batch_inputs(batch), &test_error));
@@ -79,7 +79,7 @@ static void check(const char *method, const char *option, const char *value)
     assert_ok(tt_target_set(&target, option, value, &test_error));
     assert_ok(tt_study_parse(yaml, &study, &test_error));
     assert_ok(tt_design_resolve(study, &design, &test_error));
-    assert_ok(tt_device_kernel_open(&target, design->method->kernel, design->plan.program, &kernel,
+    assert_ok(tt_device_kernel_open(&target, design->method->kernel, design->program, &kernel,
                                     &test_error));
     compare_with_uniform_batches(design, kernel);
     tt_device_kernel_close(kernel);

@@ -54,9 +54,10 @@ TEST(a_written_design_has_the_same_program)
                                       "record: {a: 'min(atan2(phi, psi))', b: std( energy )}\n");
     assert_string_equal(design->stop, "theta' > 1 or max(phi, psi) >= 90 deg");
     tt_text yaml = {0};
-    tt_design_write(design, &yaml);
+    const tt_plan plan = tt_plan_of(design);
+    tt_design_write(design, &plan, &yaml);
     tt_design *again = design_of(yaml.data);
-    assert_memory_equal(again->plan.program, design->plan.program, sizeof(tt_program));
+    assert_memory_equal(again->program, design->program, sizeof(tt_program));
     tt_text_free(&yaml);
     tt_design_free(design);
     tt_design_free(again);

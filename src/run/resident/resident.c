@@ -207,7 +207,7 @@ static tt_resident_arguments arguments_for(const tt_design *design, tt_batch *ba
         .replicate_samples = tt_moments_shape_of(design, design->output_count, true).samples,
         .slots = tt_bin_counts_slots(tt_accumulator_histograms(accumulator)),
         .sampling = tt_sampling_of(design),
-        .clock = tt_clock_of(tt_batch_plan(batch)),
+        .clock = tt_clock_of(tt_batch_stepping(batch)),
     };
 }
 

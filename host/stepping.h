@@ -1,0 +1,45 @@
+/* What a batch needs to know of a plan. With its inputs and the kernel, this settles its result. */
+#ifndef TT_HOST_STEPPING_H
+#define TT_HOST_STEPPING_H
+
+#include "kernels/program.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef enum tt_precision {
+    TT_DOUBLE,
+    TT_FLOAT,
+    TT_PRECISIONS
+} tt_precision;
+
+static inline const char *tt_precision_name(tt_precision precision)
+{
+    return precision == TT_DOUBLE ? "double" : "single";
+}
+
+static inline size_t tt_number_bytes(tt_precision precision)
+{
+    return precision == TT_DOUBLE ? sizeof(double) : sizeof(float);
+}
+
+static inline double tt_number_at(const void *row, size_t index, tt_precision precision)
+{
+    return precision == TT_DOUBLE ? ((const double *)row)[index]
+                                  : (double)((const float *)row)[index];
+}
+
+typedef struct tt_stepping {
+    double duration;
+    double step; /* duration / steps */
+    uint64_t steps;
+    const tt_program *program; /* what to record and when to stop; or NULL */
+} tt_stepping;
+
+static inline bool tt_stepping_stops(const tt_stepping *stepping)
+{
+    return stepping->program && stepping->program->signal_count > stepping->program->record_count;
+}
+
+#endif

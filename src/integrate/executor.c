@@ -1,0 +1,64 @@
+#include "integrate/executor.h"
+
+#include "host/batch.h"
+
+enum {
+    /* Resident members cost the host a dozen commands to the device, however many they are. */
+    RESIDENT_BATCH = 1 << 18
+};
+
+tt_executor tt_executor_in_double(tt_job *job, const tt_target *chosen)
+{
+    return (tt_executor){.job = job,
+                         .target.threads = chosen->threads,
+                         .spare = tt_target_backend(chosen)->is_host ? NULL : chosen};
+}
+
+tt_status tt_executor_load(tt_executor *executor, const tt_design *design, const tt_method *method,
+                           tt_error *error)
+{
+    if (executor->kernel && executor->method == method)
+        return TT_OK;
+    tt_executor_close(executor);
+    executor->method = method;
+    tt_target target = executor->target;
+    target.poll = tt_job_poll(executor->job);
+    const tt_status status =
+        tt_device_kernel_open(&target, method->kernel, design->program, &executor->kernel, error);
+    if (status != TT_SYSTEM_ERROR || !executor->spare)
+        return status;
+    target = *executor->spare;
+    target.precision = TT_DOUBLE;
+    target.poll = tt_job_poll(executor->job);
+    return tt_device_kernel_open(&target, method->kernel, design->program, &executor->kernel,
+                                 error);
+}
+
+void tt_executor_close(tt_executor *executor)
+{
+    tt_device_kernel_close(executor->kernel);
+    executor->kernel = NULL;
+}
+
+bool tt_executor_is_device(const tt_executor *executor)
+{
+    return !tt_target_backend(&executor->target)->is_host;
+}
+
+size_t tt_executor_batch_size(const tt_executor *executor, const tt_design *design,
+                              const tt_plan *plan, size_t unit, bool resident)
+{
+    const tt_device *device = executor->kernel->device;
+    const tt_stepping stepping = tt_stepping_of(design, plan);
+    const bool grows = resident && tt_can_reside(device) && device->busy_members < RESIDENT_BATCH;
+    return tt_batch_size_near(executor->kernel, &stepping,
+                              grows ? RESIDENT_BATCH : device->busy_members, unit);
+}
+
+void tt_executor_describe(const tt_executor *executor, tt_summary *summary)
+{
+    const tt_device *device = executor->kernel->device;
+    snprintf(summary->backend, sizeof summary->backend, "%s", device->backend->name);
+    snprintf(summary->device, sizeof summary->device, "%s", device->name);
+    summary->precision = device->precision;
+}
