@@ -10,7 +10,7 @@ option(TEETOTUM_BENCH "Build the peers that the benchmarks run against" OFF)
 option(TEETOTUM_WERROR "Treat warnings as errors" OFF)
 option(TEETOTUM_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
-# A build that is being worked on is remade often, so it leaves some kernels until they are run.
+# A build that is being worked on is remade often, so it leaves most kernels until they are run.
 if(TEETOTUM_TESTS OR TEETOTUM_SANITIZE)
   set(all_kernels OFF)
 else()
@@ -22,6 +22,7 @@ option(TEETOTUM_ALL_KERNELS "Build every built-in kernel now, so that none needs
 include(GNUInstallDirs)
 include(cmake/Compiler.cmake)
 include(cmake/Kernels.cmake)
+include(cmake/Models.cmake)
 
 # Each folder is a static library, and links only the folders that it may include.
 add_subdirectory(src/support)

@@ -85,3 +85,6 @@ meanings:
   shear_y: growth of wind_y with height
   airspeed: speed through the air
   alpha: total angle of attack
+built_in:
+  meaning: a rocket or projectile of constant mass, over a flat Earth
+  without: [split2, split4, split6, split8]

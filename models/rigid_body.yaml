@@ -45,3 +45,5 @@ meanings:
   Lx: angular momentum about the world's x axis
   Ly: angular momentum about the world's y axis
   Lz: angular momentum about the vertical
+built_in:
+  meaning: a rigid body on a pivot, with gravity and linear damping

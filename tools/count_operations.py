@@ -21,7 +21,7 @@ TABLE = Path(__file__).resolve().parent.parent / "src" / "bench" / "counts.c"
 HEAD = """/* Written by tools/count_operations.py: flops and operations, in double and in single. */
 #include "bench/cases.h"
 
-const tt_count tt_counts[][TT_PRECISIONS] = {
+const tt_operation_count tt_counts[][TT_PRECISIONS] = {
 """
 TAIL = "};\n\nconst size_t tt_counted_cases = TT_COUNT(tt_counts);\n"
 

@@ -1,7 +1,7 @@
 /* Written by tools/count_operations.py: flops and operations, in double and in single. */
 #include "bench/cases.h"
 
-const tt_count tt_counts[][TT_PRECISIONS] = {
+const tt_operation_count tt_counts[][TT_PRECISIONS] = {
     /* top midpoint */ {{104, 73}, {84, 63}},
     /* top split2 */ {{95, 61}, {95, 61}},
     /* top split4 */ {{280, 169}, {280, 169}},

@@ -24,7 +24,7 @@ typedef struct emitter {
 
 static bool is_given(const emitter *e, tt_id id)
 {
-    return e->function->cells[id].before != NULL;
+    return e->function->lvalues[id].before != NULL;
 }
 
 static bool computes(const emitter *e, tt_id id, tt_operation operation)
@@ -48,9 +48,9 @@ static void add_number(tt_text *text, double number)
 static void add_value(emitter *e, const char *before, tt_id id)
 {
     tt_text_add(&e->body, "%s", before);
-    const tt_cell cell = e->function->cells[id];
-    if (cell.before)
-        tt_text_add(&e->body, "%s%zu%s", cell.before, cell.index, cell.after);
+    const tt_lvalue lvalue = e->function->lvalues[id];
+    if (lvalue.before)
+        tt_text_add(&e->body, "%s%zu%s", lvalue.before, lvalue.index, lvalue.after);
     else if (tt_graph_at(e->g, id).kind == TT_NUMBER)
         add_number(&e->body, tt_graph_at(e->g, id).number);
     else if (tt_is(e->g, id, TT_NEGATE))
@@ -189,7 +189,7 @@ void tt_emit(tt_graph *g, const tt_function *function, tt_text *text)
 {
     bool *given = tt_graph_table(g, sizeof *given);
     for (tt_id id = 0; given && id < g->count; id++)
-        given[id] = function->cells[id].before != NULL;
+        given[id] = function->lvalues[id].before != NULL;
     emitter e = {g,
                  function,
                  .uses = tt_graph_count_uses(g, function->results, function->result_count, given),

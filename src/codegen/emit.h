@@ -6,15 +6,16 @@
 #include "support/text.h"
 
 /* A value that a function is given: it reads as `before`, the index, and `after`. */
-typedef struct tt_cell {
+typedef struct tt_lvalue {
     const char *before; /* NULL if the function is not given this vertex */
     const char *after;
     size_t index;
-} tt_cell;
+} tt_lvalue;
 
 typedef struct tt_function {
-    const char *head;     /* its name and parameters, among which is `real *out` */
-    const tt_cell *cells; /* a table over the graph, which must cover every symbol that is needed */
+    const char *head; /* its name and parameters, among which is `real *out` */
+    const tt_lvalue
+        *lvalues; /* a table over the graph, which must cover every symbol that is needed */
     const tt_id *results;
     size_t result_count;
     /* Or NULL. Where a point near this one holds an angle, its sine and its cosine, they are turned

@@ -10,7 +10,7 @@
 typedef struct writer {
     tt_graph *g;
     tt_point_layout point;
-    tt_cell *cells;
+    tt_lvalue *lvalues;
     tt_id *constants;
     tt_id *placed;
     uint32_t *anchors; /* as tt_function has them */
@@ -18,7 +18,7 @@ typedef struct writer {
 } writer;
 
 /* Marks what is constant for a member, and is used by a result or by something that varies. */
-static void mark_constants(tt_graph *g, const tt_routine *f, bool *marks)
+static void mark_constants(tt_graph *g, const tt_model_function *f, bool *marks)
 {
     uint32_t *needed = tt_graph_count_uses(g, f->results, f->count, NULL);
     for (size_t i = 0; i < f->count; i++)
@@ -33,7 +33,7 @@ static void mark_constants(tt_graph *g, const tt_routine *f, bool *marks)
 
 /* Marks the costly functions of position and time, and their angles. Other arithmetic is cheaper to
  * redo than to keep. */
-static void mark_placed(tt_graph *g, const tt_routine *f, bool *marks)
+static void mark_placed(tt_graph *g, const tt_model_function *f, bool *marks)
 {
     uint32_t *needed = tt_graph_count_uses(g, f->results, f->count, NULL);
     for (tt_id id = 0; needed && id < g->count; id++) {
@@ -48,14 +48,14 @@ static void mark_placed(tt_graph *g, const tt_routine *f, bool *marks)
     free(needed);
 }
 
-static void lift(writer *w, const tt_routine *routines, size_t count, bool *marks)
+static void lift(writer *w, const tt_model_function *functions, size_t count, bool *marks)
 {
     for (size_t i = 0; i < count; i++)
-        if (routines[i].occasion != TT_FROM_INPUTS)
-            mark_constants(w->g, &routines[i], marks);
+        if (functions[i].kind != TT_FROM_INPUTS)
+            mark_constants(w->g, &functions[i], marks);
     for (size_t i = 0; i < count; i++)
-        if (routines[i].occasion == TT_IN_A_STEP)
-            mark_placed(w->g, &routines[i], marks);
+        if (functions[i].kind == TT_IN_A_STEP)
+            mark_placed(w->g, &functions[i], marks);
     for (tt_id id = 0; id < w->g->count; id++) {
         if (marks[id] && tt_varies(w->g, id))
             w->placed[w->placed_count++] = id;
@@ -66,32 +66,31 @@ static void lift(writer *w, const tt_routine *routines, size_t count, bool *mark
         w->constants[w->constant_count++] = TT_ZERO; /* C has no empty array */
 }
 
-static tt_cell cell_of_symbol(tt_vertex v, tt_point_layout point)
+static tt_lvalue lvalue_of_symbol(tt_vertex v, tt_point_layout point)
 {
     switch (v.kind) {
     case TT_INPUT:
-        return (tt_cell){"given[", "]", v.index};
+        return (tt_lvalue){"given[", "]", v.index};
     case TT_POSITION:
-        return (tt_cell){"at[", "]", v.index};
+        return (tt_lvalue){"at[", "]", v.index};
     case TT_TIME:
-        return (tt_cell){"at[", "]", point.positions + v.index};
+        return (tt_lvalue){"at[", "]", point.positions + v.index};
     case TT_VELOCITY:
-        return (tt_cell){"v[", "]", v.index};
+        return (tt_lvalue){"v[", "]", v.index};
     case TT_ARGUMENT:
-        return (tt_cell){"arguments[", "]", v.index};
+        return (tt_lvalue){"arguments[", "]", v.index};
     default:
-        return (tt_cell){0};
+        return (tt_lvalue){0};
     }
 }
 
-static void write_routine(const writer *w, const tt_routine *routine, tt_text *source)
+static void write_function(const writer *w, const tt_model_function *function, tt_text *source)
 {
     char head[160];
-    snprintf(head, sizeof head, "%s(%s, %sreal *out)", routine->name,
-             routine->occasion == TT_FROM_INPUTS ? "const real *given"
-                                                 : AT_A_POINT ", const real *v",
-             routine->takes_arguments ? "const real *arguments, " : "");
-    tt_emit(w->g, &(tt_function){head, w->cells, routine->results, routine->count, NULL, false},
+    snprintf(head, sizeof head, "%s(%s, %sreal *out)", function->name,
+             function->kind == TT_FROM_INPUTS ? "const real *given" : AT_A_POINT ", const real *v",
+             function->takes_arguments ? "const real *arguments, " : "");
+    tt_emit(w->g, &(tt_function){head, w->lvalues, function->results, function->count, NULL, false},
             source);
 }
 
@@ -104,54 +103,54 @@ static void write_place(writer *w, tt_text *source)
     for (size_t i = 0; i < w->placed_count; i++)
         w->anchors[w->placed[i]] = (uint32_t)(first + i + 1);
     tt_emit(w->g,
-            &(tt_function){"model_place(" AT_A_POINT ", anchor *by, real *out)", w->cells,
+            &(tt_function){"model_place(" AT_A_POINT ", anchor *by, real *out)", w->lvalues,
                            w->placed, w->placed_count, w->anchors, false},
             source);
     for (size_t i = 0; i < w->placed_count; i++)
-        w->cells[w->placed[i]] = (tt_cell){"at[", "]", first + i};
+        w->lvalues[w->placed[i]] = (tt_lvalue){"at[", "]", first + i};
 }
 
 /* Each function is given what those before it have computed. */
-static void write_all(writer *w, const tt_routine *routines, size_t count, tt_text *source)
+static void write_all(writer *w, const tt_model_function *functions, size_t count, tt_text *source)
 {
     tt_text_add(source, "enum { CONSTANTS = %zu, PLACED = %zu };\n", w->constant_count,
                 w->placed_count);
     for (tt_id id = 0; id < w->g->count; id++)
-        w->cells[id] = cell_of_symbol(tt_graph_at(w->g, id), w->point);
+        w->lvalues[id] = lvalue_of_symbol(tt_graph_at(w->g, id), w->point);
     for (size_t i = 0; i < count; i++)
-        if (routines[i].occasion == TT_FROM_INPUTS)
-            write_routine(w, &routines[i], source);
+        if (functions[i].kind == TT_FROM_INPUTS)
+            write_function(w, &functions[i], source);
 
     tt_emit(w->g,
-            &(tt_function){"model_prepare(const real *given, real *out)", w->cells, w->constants,
+            &(tt_function){"model_prepare(const real *given, real *out)", w->lvalues, w->constants,
                            w->constant_count, NULL, true},
             source);
     for (size_t i = 0; i < w->constant_count && w->constants[i] != TT_ZERO; i++)
-        w->cells[w->constants[i]] = (tt_cell){"c[", "][i]", i};
+        w->lvalues[w->constants[i]] = (tt_lvalue){"c[", "][i]", i};
 
     write_place(w, source);
     for (size_t i = 0; i < count; i++)
-        if (routines[i].occasion != TT_FROM_INPUTS)
-            write_routine(w, &routines[i], source);
+        if (functions[i].kind != TT_FROM_INPUTS)
+            write_function(w, &functions[i], source);
 }
 
-void tt_emit_model(tt_graph *g, tt_point_layout point, const tt_routine *routines, size_t count,
-                   tt_text *source)
+void tt_emit_model(tt_graph *g, tt_point_layout point, const tt_model_function *functions,
+                   size_t count, tt_text *source)
 {
     writer w = {g,
                 point,
-                .cells = tt_graph_table(g, sizeof(tt_cell)),
+                .lvalues = tt_graph_table(g, sizeof(tt_lvalue)),
                 .constants = tt_graph_table(g, sizeof(tt_id)),
                 .placed = tt_graph_table(g, sizeof(tt_id)),
                 .anchors = tt_graph_table(g, sizeof(uint32_t))};
     bool *marks = tt_graph_table(g, sizeof *marks);
-    if (w.cells && w.constants && w.placed && w.anchors && marks && !g->too_large) {
-        lift(&w, routines, count, marks);
-        write_all(&w, routines, count, source);
+    if (w.lvalues && w.constants && w.placed && w.anchors && marks && !g->too_large) {
+        lift(&w, functions, count, marks);
+        write_all(&w, functions, count, source);
     }
     free(marks);
     free(w.anchors);
     free(w.placed);
     free(w.constants);
-    free(w.cells);
+    free(w.lvalues);
 }

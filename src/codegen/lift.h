@@ -8,19 +8,19 @@
 #include "expression/graph.h"
 #include "support/text.h"
 
-typedef enum tt_occasion {
-    TT_FROM_INPUTS, /* NAME(given, out) */
-    TT_IN_A_STEP,   /* NAME(c, i, at, v, out) */
-    TT_ASIDE        /* the same, but nothing is placed for its sake */
-} tt_occasion;
+typedef enum tt_function_kind {
+    TT_FROM_INPUTS,   /* NAME(given, out) */
+    TT_IN_A_STEP,     /* NAME(c, i, at, v, out) */
+    TT_OUTSIDE_A_STEP /* the same, but nothing is placed for its sake */
+} tt_function_kind;
 
-typedef struct tt_routine {
+typedef struct tt_model_function {
     const char *name;
     const tt_id *results;
     size_t count;
-    tt_occasion occasion;
+    tt_function_kind kind;
     bool takes_arguments; /* the TT_ARGUMENT symbols, as an array before `out` */
-} tt_routine;
+} tt_model_function;
 
 /* A point, `at`, begins with this many positions, and then this many times. */
 typedef struct tt_point_layout {
@@ -28,7 +28,7 @@ typedef struct tt_point_layout {
 } tt_point_layout;
 
 /* Also defines CONSTANTS and PLACED. */
-void tt_emit_model(tt_graph *g, tt_point_layout point, const tt_routine *routines, size_t count,
-                   tt_text *source);
+void tt_emit_model(tt_graph *g, tt_point_layout point, const tt_model_function *functions,
+                   size_t count, tt_text *source);
 
 #endif

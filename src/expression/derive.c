@@ -23,23 +23,24 @@ static tt_id inverse(tt_graph *g, tt_id a)
     return tt_divide(g, TT_ONE, a);
 }
 
-/* slope x change. Where the change is selected to be 0 so is the result, even if the slope is
+/* The chain rule. Where the tangent is selected to be 0 so is the result, even if the derivative is
  * infinite there, as that of max(x, 0)^0.5 is. */
-static tt_id chain_within(tt_graph *g, tt_id slope, tt_id change, int depth)
+static tt_id chain_within(tt_graph *g, tt_id derivative, tt_id tangent, int depth)
 {
-    if (change == TT_ZERO)
+    if (tangent == TT_ZERO)
         return TT_ZERO;
-    const tt_vertex v = tt_graph_at(g, change);
+    const tt_vertex v = tt_graph_at(g, tangent);
     const bool selects_zero = v.operands[1] == TT_ZERO || v.operands[2] == TT_ZERO;
-    if (!tt_is(g, change, TT_IF) || !selects_zero || depth == DEEPEST_SEARCH)
-        return tt_multiply(g, slope, change);
-    const tt_id yes = chain_within(g, slope, v.operands[1], depth + 1);
-    return tt_apply(g, TT_IF, v.operands[0], yes, chain_within(g, slope, v.operands[2], depth + 1));
+    if (!tt_is(g, tangent, TT_IF) || !selects_zero || depth == DEEPEST_SEARCH)
+        return tt_multiply(g, derivative, tangent);
+    const tt_id yes = chain_within(g, derivative, v.operands[1], depth + 1);
+    return tt_apply(g, TT_IF, v.operands[0], yes,
+                    chain_within(g, derivative, v.operands[2], depth + 1));
 }
 
-static tt_id chain(tt_graph *g, tt_id slope, tt_id change)
+static tt_id chain(tt_graph *g, tt_id derivative, tt_id tangent)
 {
-    return chain_within(g, slope, change, 0);
+    return chain_within(g, derivative, tangent, 0);
 }
 
 /* Such a sum is flat wherever it is 0, so its root is a norm, with a corner there but no cusp. */
@@ -57,23 +58,23 @@ static bool is_sum_of_squares(const tt_graph *g, tt_id id, int *budget)
            (v.operation == TT_POWER && tt_graph_at(g, v.operands[1]).number == 2);
 }
 
-static tt_id flat_at_zero_norm(tt_graph *g, tt_id base, tt_id slope)
+static tt_id flat_at_zero_norm(tt_graph *g, tt_id base, tt_id derivative)
 {
     int budget = DEEPEST_SEARCH;
     if (!is_sum_of_squares(g, base, &budget))
-        return slope;
-    return tt_apply(g, TT_IF, call(g, TT_EQUAL, base, TT_ZERO), TT_ZERO, slope);
+        return derivative;
+    return tt_apply(g, TT_IF, call(g, TT_EQUAL, base, TT_ZERO), TT_ZERO, derivative);
 }
 
-static tt_id power_slope(tt_graph *g, tt_id base, tt_id exponent)
+static tt_id power_derivative(tt_graph *g, tt_id base, tt_id exponent)
 {
-    const tt_id slope =
+    const tt_id derivative =
         tt_multiply(g, exponent, tt_power(g, base, tt_subtract(g, exponent, TT_ONE)));
     const double n = tt_graph_at(g, exponent).number;
-    return n > 0 && n < 1 ? flat_at_zero_norm(g, base, slope) : slope;
+    return n > 0 && n < 1 ? flat_at_zero_norm(g, base, derivative) : derivative;
 }
 
-static tt_id arcsine_slope(tt_graph *g, tt_id a)
+static tt_id arcsine_derivative(tt_graph *g, tt_id a)
 {
     const tt_id below = tt_subtract(g, TT_ONE, a);
     return inverse(g, call(g, TT_SQRT, tt_multiply(g, below, tt_add(g, TT_ONE, a)), TT_ZERO));
@@ -92,7 +93,7 @@ static tt_id over_radius_squared(tt_graph *g, tt_id above, tt_id a, tt_id b)
 }
 
 /* The partial derivative of y = operation(a, b) by a. */
-static tt_id first_slope(tt_graph *g, tt_operation operation, tt_id y, tt_id a, tt_id b)
+static tt_id first_partial(tt_graph *g, tt_operation operation, tt_id y, tt_id a, tt_id b)
 {
     switch (operation) {
     case TT_ADD:
@@ -102,7 +103,7 @@ static tt_id first_slope(tt_graph *g, tt_operation operation, tt_id y, tt_id a, 
     case TT_MULTIPLY:
         return b;
     case TT_POWER:
-        return power_slope(g, a, b);
+        return power_derivative(g, a, b);
     case TT_SIN:
         return call(g, TT_COS, a, TT_ZERO);
     case TT_COS:
@@ -110,9 +111,9 @@ static tt_id first_slope(tt_graph *g, tt_operation operation, tt_id y, tt_id a, 
     case TT_TAN:
         return tt_add(g, TT_ONE, square(g, y));
     case TT_ASIN:
-        return arcsine_slope(g, a);
+        return arcsine_derivative(g, a);
     case TT_ACOS:
-        return tt_negate(g, arcsine_slope(g, a));
+        return tt_negate(g, arcsine_derivative(g, a));
     case TT_ATAN:
         return over_radius_squared(g, TT_ONE, a, TT_ONE);
     case TT_ATAN2:
@@ -137,7 +138,7 @@ static tt_id first_slope(tt_graph *g, tt_operation operation, tt_id y, tt_id a, 
 }
 
 /* The same by b. */
-static tt_id second_slope(tt_graph *g, tt_operation operation, tt_id y, tt_id a, tt_id b)
+static tt_id second_partial(tt_graph *g, tt_operation operation, tt_id y, tt_id a, tt_id b)
 {
     switch (operation) {
     case TT_ADD:
@@ -156,45 +157,45 @@ static tt_id second_slope(tt_graph *g, tt_operation operation, tt_id y, tt_id a,
 }
 
 /* A tie takes the mean of the two, as abs does at 0. A constant's turn comes first, for chain. */
-static tt_id derive_extreme(tt_graph *g, tt_vertex v, const tt_id *changes)
+static tt_id derive_extreme(tt_graph *g, tt_vertex v, const tt_id *tangents)
 {
     const tt_operation beats = v.operation == TT_MIN ? TT_LESS : TT_GREATER;
-    const bool swapped = changes[v.operands[1]] == TT_ZERO;
+    const bool swapped = tangents[v.operands[1]] == TT_ZERO;
     const tt_id a = v.operands[swapped];
     const tt_id b = v.operands[!swapped];
-    const tt_id tie = chain(g, tt_number(g, 0.5), tt_add(g, changes[a], changes[b]));
-    const tt_id otherwise = tt_apply(g, TT_IF, call(g, beats, b, a), changes[b], tie);
-    return tt_apply(g, TT_IF, call(g, beats, a, b), changes[a], otherwise);
+    const tt_id tie = chain(g, tt_number(g, 0.5), tt_add(g, tangents[a], tangents[b]));
+    const tt_id otherwise = tt_apply(g, TT_IF, call(g, beats, b, a), tangents[b], tie);
+    return tt_apply(g, TT_IF, call(g, beats, a, b), tangents[a], otherwise);
 }
 
-static tt_id derive_one(tt_graph *g, tt_id y, const tt_id *changes)
+static tt_id derive_one(tt_graph *g, tt_id y, const tt_id *tangents)
 {
     const tt_vertex v = tt_graph_at(g, y);
     const tt_id a = v.operands[0];
     const tt_id b = v.operands[1];
     if (v.operation == TT_IF)
-        return tt_apply(g, TT_IF, a, changes[b], changes[v.operands[2]]);
+        return tt_apply(g, TT_IF, a, tangents[b], tangents[v.operands[2]]);
     if (v.operation == TT_MIN || v.operation == TT_MAX)
-        return derive_extreme(g, v, changes);
+        return derive_extreme(g, v, tangents);
     tt_id sum = TT_ZERO;
-    if (changes[a] != TT_ZERO)
-        sum = chain(g, first_slope(g, v.operation, y, a, b), changes[a]);
-    if (changes[b] != TT_ZERO)
-        sum = tt_add(g, sum, chain(g, second_slope(g, v.operation, y, a, b), changes[b]));
+    if (tangents[a] != TT_ZERO)
+        sum = chain(g, first_partial(g, v.operation, y, a, b), tangents[a]);
+    if (tangents[b] != TT_ZERO)
+        sum = tt_add(g, sum, chain(g, second_partial(g, v.operation, y, a, b), tangents[b]));
     return sum;
 }
 
 void tt_derive(tt_graph *g, const tt_id *roots, size_t count, tt_id by, tt_id *derivatives)
 {
     uint32_t *needed = tt_graph_count_uses(g, roots, count, NULL);
-    tt_id *changes = tt_graph_table(g, sizeof *changes);
+    tt_id *tangents = tt_graph_table(g, sizeof *tangents);
     const uint64_t variable = tt_graph_at(g, by).uses;
-    const size_t end = needed && changes && !g->too_large ? g->count : 0;
+    const size_t end = needed && tangents && !g->too_large ? g->count : 0;
     for (tt_id id = 0; id < end; id++)
         if (needed[id] && (tt_graph_at(g, id).uses & variable))
-            changes[id] = id == by ? TT_ONE : derive_one(g, id, changes);
+            tangents[id] = id == by ? TT_ONE : derive_one(g, id, tangents);
     for (size_t i = 0; i < count; i++)
-        derivatives[i] = end > 0 ? changes[roots[i]] : TT_ZERO;
+        derivatives[i] = end > 0 ? tangents[roots[i]] : TT_ZERO;
     free(needed);
-    free(changes);
+    free(tangents);
 }

@@ -77,6 +77,15 @@ static inline bool tt_varies(const tt_graph *graph, tt_id id)
     return tt_graph_at(graph, id).uses & ~TT_USES_INPUTS;
 }
 
+/* All that some vertices depend on. */
+static inline uint64_t tt_uses(const tt_graph *graph, const tt_id *ids, size_t count)
+{
+    uint64_t uses = 0;
+    for (size_t i = 0; i < count; i++)
+        uses |= tt_graph_at(graph, ids[i]).uses;
+    return uses;
+}
+
 static inline size_t tt_operand_count(tt_vertex vertex)
 {
     return vertex.kind == TT_OPERATION ? tt_operation_forms[vertex.operation].operands : 0;

@@ -15,8 +15,9 @@ enum {
 
 typedef struct tt_binding {
     const char *name;
-    tt_meaning meaning;
-    const tt_phrase *unread; /* its definition, until that has been read */
+    tt_operand value;
+    const char *unread; /* the text of its definition, until that has been read */
+    tt_place place;     /* of that text */
     bool being_read;
     struct tt_binding *awaits; /* the definition that this one's reading has led to */
     struct tt_binding *older;
@@ -70,19 +71,20 @@ static tt_status add(tt_scope *scope, binding wanted, tt_error *error)
 
 tt_status tt_scope_bind(tt_scope *scope, const char *name, tt_id id, tt_error *error)
 {
-    return add(scope, (binding){.name = name, .meaning = {TT_SCALAR, {id}}}, error);
+    return add(scope, (binding){.name = name, .value = {TT_SCALAR, {id}}}, error);
 }
 
 tt_status tt_scope_bind_vector(tt_scope *scope, const char *name, tt_axes axes, const tt_id *parts,
                                tt_error *error)
 {
-    return add(scope, (binding){.name = name, .meaning = {axes, {parts[0], parts[1], parts[2]}}},
+    return add(scope, (binding){.name = name, .value = {axes, {parts[0], parts[1], parts[2]}}},
                error);
 }
 
-tt_status tt_scope_define(tt_scope *scope, const tt_phrase *definition, tt_error *error)
+tt_status tt_scope_define(tt_scope *scope, const char *name, const char *text, tt_place place,
+                          tt_error *error)
 {
-    return add(scope, (binding){.name = definition->name, .unread = definition}, error);
+    return add(scope, (binding){.name = name, .unread = text, .place = place}, error);
 }
 
 /* Names for which the nearest spelling would be valid, and wrong. NULL for any other. */
@@ -132,25 +134,25 @@ static tt_status find_constant(tt_scope *scope, const char *name, tt_place place
     return tt_fail_at(error, place, "unknown name '%s'; %s", name, hint(scope, &suggestion));
 }
 
-static tt_status refuse_circle(const binding *start, tt_place place, tt_error *error)
+static tt_status refuse_cycle(const binding *start, tt_place place, tt_error *error)
 {
-    tt_text circle = {0};
-    tt_text_add(&circle, "%s needs ", start->name);
+    tt_text cycle = {0};
+    tt_text_add(&cycle, "%s needs ", start->name);
     for (const binding *b = start->awaits; b; b = b->awaits)
-        tt_text_add(&circle, "%s needs ", b->name);
-    tt_error_write(error, place, "the definitions are circular: %s%s",
-                   circle.data ? circle.data : "", start->name);
-    tt_text_free(&circle);
+        tt_text_add(&cycle, "%s needs ", b->name);
+    tt_error_write(error, place, "the definitions are circular: %s%s", cycle.data ? cycle.data : "",
+                   start->name);
+    tt_text_free(&cycle);
     return TT_INPUT_ERROR;
 }
 
-static tt_status read_text(tt_scope *scope, const char *text, tt_place place, tt_meaning *meaning,
+static tt_status read_text(tt_scope *scope, const char *text, tt_place place, tt_operand *value,
                            tt_error *error);
 
 static tt_status read_definition(tt_scope *scope, binding *b, tt_place used_at, tt_error *error)
 {
     if (b->being_read)
-        return refuse_circle(b, used_at, error);
+        return refuse_cycle(b, used_at, error);
     if (scope->depth == DEEPEST_DEFINITION)
         return tt_fail_at(
             error, used_at,
@@ -162,8 +164,7 @@ static tt_status read_definition(tt_scope *scope, binding *b, tt_place used_at, 
     scope->reading = b;
     scope->depth++;
     b->being_read = true;
-    const tt_status status =
-        read_text(scope, b->unread->text, b->unread->place, &b->meaning, error);
+    const tt_status status = read_text(scope, b->unread, b->place, &b->value, error);
     b->being_read = false;
     b->unread = status == TT_OK ? NULL : b->unread;
     scope->depth--;
@@ -173,16 +174,16 @@ static tt_status read_definition(tt_scope *scope, binding *b, tt_place used_at, 
     return status;
 }
 
-tt_status tt_scope_find(tt_scope *scope, const char *name, tt_place place, tt_meaning *meaning,
+tt_status tt_scope_find(tt_scope *scope, const char *name, tt_place place, tt_operand *value,
                         tt_error *error)
 {
     binding *b = look_up(scope, name);
-    *meaning = (tt_meaning){TT_SCALAR, {TT_ZERO}};
+    *value = (tt_operand){TT_SCALAR, {TT_ZERO}};
     if (!b)
-        return find_constant(scope, name, place, meaning->parts, error);
+        return find_constant(scope, name, place, value->parts, error);
     if (b->unread)
         TT_TRY(read_definition(scope, b, place, error));
-    *meaning = b->meaning;
+    *value = b->value;
     return TT_OK;
 }
 
@@ -211,7 +212,7 @@ static tt_status find_function(const tt_scope *scope, const tt_term *term, tt_op
 }
 
 static tt_status apply(tt_scope *scope, tt_operation operation, const tt_term *term,
-                       tt_meaning *operands, tt_error *error)
+                       tt_operand *operands, tt_error *error)
 {
     tt_id ids[TT_MOST_OPERANDS] = {TT_ZERO};
     for (size_t i = 0; i < term->operands; i++) {
@@ -223,7 +224,7 @@ static tt_status apply(tt_scope *scope, tt_operation operation, const tt_term *t
     return TT_OK;
 }
 
-static tt_status call(tt_scope *scope, const tt_term *term, tt_meaning *operands, tt_error *error)
+static tt_status call(tt_scope *scope, const tt_term *term, tt_operand *operands, tt_error *error)
 {
     for (size_t i = 0; scope->frames && tt_vector_functions[i]; i++)
         if (strcmp(term->name, tt_vector_functions[i]) == 0 && !tt_scope_has(scope, term->name))
@@ -234,7 +235,7 @@ static tt_status call(tt_scope *scope, const tt_term *term, tt_meaning *operands
 }
 
 /* Replaces the term's operands with its value. */
-static tt_status take_term(tt_scope *scope, const tt_term *term, tt_meaning *operands,
+static tt_status take_term(tt_scope *scope, const tt_term *term, tt_operand *operands,
                            tt_error *error)
 {
     switch (term->kind) {
@@ -245,17 +246,17 @@ static tt_status take_term(tt_scope *scope, const tt_term *term, tt_meaning *ope
     case TT_TERM_OPERATOR:
         return apply(scope, term->operation, term, operands, error);
     default:
-        *operands = (tt_meaning){TT_SCALAR, {tt_number(scope->graph, term->number)}};
+        *operands = (tt_operand){TT_SCALAR, {tt_number(scope->graph, term->number)}};
         return TT_OK;
     }
 }
 
-static tt_status read_text(tt_scope *scope, const char *text, tt_place place, tt_meaning *meaning,
+static tt_status read_text(tt_scope *scope, const char *text, tt_place place, tt_operand *value,
                            tt_error *error)
 {
     tt_syntax syntax;
     TT_TRY(tt_parse(text, place, &scope->arena, &syntax, error));
-    tt_meaning *stack = tt_arena_alloc(&scope->arena, syntax.count, sizeof *stack);
+    tt_operand *stack = tt_arena_alloc(&scope->arena, syntax.count, sizeof *stack);
     if (!stack)
         return tt_fail_memory(error);
     size_t height = 0;
@@ -263,33 +264,32 @@ static tt_status read_text(tt_scope *scope, const char *text, tt_place place, tt
         height -= term->operands;
         TT_TRY(take_term(scope, term, stack + height, error));
     }
-    *meaning = stack[0];
+    *value = stack[0];
     return tt_graph_check(scope->graph, place, error);
 }
 
 tt_status tt_scope_read(tt_scope *scope, const char *text, tt_place place, tt_id *id,
                         tt_error *error)
 {
-    tt_meaning meaning;
-    TT_TRY(read_text(scope, text, place, &meaning, error));
-    if (meaning.axes != TT_SCALAR)
+    tt_operand value;
+    TT_TRY(read_text(scope, text, place, &value, error));
+    if (value.axes != TT_SCALAR)
         return tt_fail_at(error, place,
                           "this must be a scalar, but is a vector; take its norm(), or its dot() "
                           "with a direction");
-    *id = meaning.parts[0];
+    *id = value.parts[0];
     return TT_OK;
 }
 
-tt_status tt_scope_read_vector(tt_scope *scope, const tt_phrase *phrase, tt_axes axes, tt_id *parts,
-                               tt_error *error)
+tt_status tt_scope_read_vector(tt_scope *scope, const char *text, tt_place place, tt_axes axes,
+                               tt_id *parts, tt_error *error)
 {
-    tt_meaning meaning;
-    TT_TRY(read_text(scope, phrase->text, phrase->place, &meaning, error));
-    if (!tt_may_be_vector(meaning))
+    tt_operand value;
+    TT_TRY(read_text(scope, text, place, &value, error));
+    if (!tt_may_be_vector(value))
         return tt_fail_at(
-            error, phrase->place,
+            error, place,
             "this must be a vector, but is a scalar; give it a direction with world() or body()");
-    memcpy(parts, tt_in_axes(scope->graph, scope->frames, meaning, axes).parts,
-           sizeof meaning.parts);
+    memcpy(parts, tt_in_axes(scope->graph, scope->frames, value, axes).parts, sizeof value.parts);
     return TT_OK;
 }

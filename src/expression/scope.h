@@ -2,7 +2,6 @@
 #ifndef TT_EXPRESSION_SCOPE_H
 #define TT_EXPRESSION_SCOPE_H
 
-#include "expression/phrase.h"
 #include "expression/vector.h"
 #include "support/arena.h"
 
@@ -22,15 +21,16 @@ void tt_scope_free(tt_scope *scope);
 
 bool tt_scope_has(const tt_scope *scope, const char *name);
 
-/* These leave a name that is already there as it is. Names and phrases must outlive the scope. A
+/* These leave a name that is already there as it is. Names and texts must outlive the scope. A
  * definition is read when it is first used, so it may come before the names that it needs. */
 tt_status tt_scope_bind(tt_scope *scope, const char *name, tt_id id, tt_error *error);
 tt_status tt_scope_bind_vector(tt_scope *scope, const char *name, tt_axes axes, const tt_id *parts,
                                tt_error *error);
-tt_status tt_scope_define(tt_scope *scope, const tt_phrase *definition, tt_error *error);
+tt_status tt_scope_define(tt_scope *scope, const char *name, const char *text, tt_place place,
+                          tt_error *error);
 
 /* The meaning of one name. */
-tt_status tt_scope_find(tt_scope *scope, const char *name, tt_place place, tt_meaning *meaning,
+tt_status tt_scope_find(tt_scope *scope, const char *name, tt_place place, tt_operand *value,
                         tt_error *error);
 
 /* `place` is that of the text's first character. */
@@ -38,7 +38,7 @@ tt_status tt_scope_read(tt_scope *scope, const char *text, tt_place place, tt_id
                         tt_error *error);
 
 /* The same for a vector, giving its three parts in these axes. */
-tt_status tt_scope_read_vector(tt_scope *scope, const tt_phrase *phrase, tt_axes axes, tt_id *parts,
-                               tt_error *error);
+tt_status tt_scope_read_vector(tt_scope *scope, const char *text, tt_place place, tt_axes axes,
+                               tt_id *parts, tt_error *error);
 
 #endif

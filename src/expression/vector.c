@@ -16,7 +16,7 @@ enum {
 const char *const tt_vector_functions[] = {"world", "body",    "dot", "cross",
                                            "norm",  "inertia", NULL};
 
-tt_id tt_dot(tt_graph *g, const tt_id *a, const tt_id *b)
+tt_id tt_dot_product(tt_graph *g, const tt_id *a, const tt_id *b)
 {
     tt_id sum = TT_ZERO;
     for (size_t i = 0; i < 3; i++)
@@ -29,12 +29,12 @@ void tt_transform(tt_graph *g, const tt_id *matrix, bool transposed, const tt_id
     tt_id result[3];
     for (size_t i = 0; i < 3; i++) {
         const tt_id column[] = {matrix[i], matrix[3 + i], matrix[6 + i]};
-        result[i] = tt_dot(g, transposed ? column : matrix + 3 * i, v);
+        result[i] = tt_dot_product(g, transposed ? column : matrix + 3 * i, v);
     }
     memcpy(out, result, sizeof result);
 }
 
-void tt_cross(tt_graph *g, const tt_id *a, const tt_id *b, tt_id *out)
+void tt_cross_product(tt_graph *g, const tt_id *a, const tt_id *b, tt_id *out)
 {
     tt_id result[3];
     for (size_t i = 0; i < 3; i++) {
@@ -44,7 +44,7 @@ void tt_cross(tt_graph *g, const tt_id *a, const tt_id *b, tt_id *out)
     memcpy(out, result, sizeof result);
 }
 
-tt_meaning tt_in_axes(tt_graph *g, const tt_frames *frames, tt_meaning vector, tt_axes axes)
+tt_operand tt_in_axes(tt_graph *g, const tt_frames *frames, tt_operand vector, tt_axes axes)
 {
     if (vector.axes != axes)
         tt_transform(g, frames->rotation, axes == TT_BODY_AXES, vector.parts, vector.parts);
@@ -53,14 +53,14 @@ tt_meaning tt_in_axes(tt_graph *g, const tt_frames *frames, tt_meaning vector, t
 }
 
 /* Where they differ, body axes win: torques end there. */
-static void align(tt_graph *g, const tt_frames *frames, tt_meaning *a, tt_meaning *b)
+static void align(tt_graph *g, const tt_frames *frames, tt_operand *a, tt_operand *b)
 {
     const tt_axes axes = a->axes > b->axes ? a->axes : b->axes;
     *a = tt_in_axes(g, frames, *a, axes);
     *b = tt_in_axes(g, frames, *b, axes);
 }
 
-static tt_status check_call(size_t function, const tt_term *term, const tt_meaning *operands,
+static tt_status check_call(size_t function, const tt_term *term, const tt_operand *operands,
                             tt_error *error)
 {
     const size_t count = function <= BODY ? 3 : function <= CROSS ? 2 : 1;
@@ -73,22 +73,23 @@ static tt_status check_call(size_t function, const tt_term *term, const tt_meani
 }
 
 tt_status tt_vector_call(tt_graph *g, const tt_frames *frames, size_t function, const tt_term *term,
-                         tt_meaning *operands, tt_error *error)
+                         tt_operand *operands, tt_error *error)
 {
     TT_TRY(check_call(function, term, operands, error));
-    tt_meaning *a = &operands[0];
+    tt_operand *a = &operands[0];
     if (function == DOT || function == CROSS)
         align(g, frames, a, &operands[1]);
     switch (function) {
     case DOT:
-        *a = (tt_meaning){TT_SCALAR, {tt_dot(g, a->parts, operands[1].parts)}};
+        *a = (tt_operand){TT_SCALAR, {tt_dot_product(g, a->parts, operands[1].parts)}};
         break;
     case CROSS:
-        tt_cross(g, a->parts, operands[1].parts, a->parts);
+        tt_cross_product(g, a->parts, operands[1].parts, a->parts);
         break;
     case NORM:
-        *a = (tt_meaning){TT_SCALAR,
-                          {tt_apply(g, TT_SQRT, tt_dot(g, a->parts, a->parts), TT_ZERO, TT_ZERO)}};
+        *a = (tt_operand){
+            TT_SCALAR,
+            {tt_apply(g, TT_SQRT, tt_dot_product(g, a->parts, a->parts), TT_ZERO, TT_ZERO)}};
         break;
     case INERTIA:
         if (!frames->has_inertia)
@@ -97,14 +98,14 @@ tt_status tt_vector_call(tt_graph *g, const tt_frames *frames, size_t function, 
         tt_transform(g, frames->inertia, false, a->parts, a->parts);
         break;
     default:
-        *a = (tt_meaning){function == WORLD ? TT_WORLD_AXES : TT_BODY_AXES,
+        *a = (tt_operand){function == WORLD ? TT_WORLD_AXES : TT_BODY_AXES,
                           {a->parts[0], operands[1].parts[0], operands[2].parts[0]}};
     }
     return TT_OK;
 }
 
 /* NULL if the operation makes sense for these operands, of which at least one is a vector. */
-static const char *objection(tt_operation operation, const tt_meaning *operands)
+static const char *type_error(tt_operation operation, const tt_operand *operands)
 {
     switch (operation) {
     case TT_NEGATE:
@@ -131,15 +132,15 @@ static const char *objection(tt_operation operation, const tt_meaning *operands)
 }
 
 tt_status tt_vector_apply(tt_graph *g, const tt_frames *frames, tt_operation operation,
-                          const tt_term *term, tt_meaning *operands, tt_error *error)
+                          const tt_term *term, tt_operand *operands, tt_error *error)
 {
-    const char *fault = objection(operation, operands);
+    const char *fault = type_error(operation, operands);
     if (fault)
         return tt_fail_at(error, term->place, "%s", fault);
     if (operation == TT_ADD || operation == TT_SUBTRACT || operation == TT_IF)
         align(g, frames, &operands[term->operands - 2], &operands[term->operands - 1]);
 
-    tt_meaning result = {TT_SCALAR, {TT_ZERO}};
+    tt_operand result = {TT_SCALAR, {TT_ZERO}};
     for (size_t part = 0; part < 3; part++) {
         tt_id ids[TT_MOST_OPERANDS] = {TT_ZERO};
         for (size_t i = 0; i < term->operands; i++) {

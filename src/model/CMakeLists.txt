@@ -1,16 +1,29 @@
-# From expressions to kernel source. It holds no kernel, so that it can be run to make them.
-teetotum_part(compiler
-  SOURCES body/quaternion.c body/source.c body/start.c body/switches.c body/system.c
-          body/methods.c
-          formula/assemble.c formula/formula.c formula/margin.c
-          lagrangian/check.c lagrangian/equations.c lagrangian/description.c lagrangian/methods.c
-          lagrangian/source.c lagrangian/system.c
-  USES tt_codegen)
+# The tree that YAML is read into needs no libyaml, and so is part of the core.
+teetotum_part(yaml_tree SOURCES ../support/yaml_keys.c ../support/yaml_node.c USES tt_support)
 
-teetotum_part(model SOURCES describe.c model.c oscillator.c top.c USES tt_compiler tt_host)
-teetotum_kernel(tt_model top_midpoint kernels/methods/top/midpoint.h)
-foreach(method split2 split4 split6 split8)
-  teetotum_kernel(tt_model top_${method} kernels/methods/top/${method}.h VECTORS)
-endforeach()
-teetotum_lagrangian(tt_model top kernels/methods/lagrangian trapezoid gauss4 gauss6 gauss8 rk4)
-teetotum_lagrangian(tt_model oscillator kernels/methods/lagrangian midpoint trapezoid gauss4 gauss6 gauss8 rk4)
+# From a model file to kernel source. It holds no kernel, so that it can be run to make them.
+teetotum_part(compiler
+  SOURCES file.c model.c read.c system.c
+          body/body.c body/emit.c body/file.c body/methods.c body/quaternion.c body/start.c
+          body/switches.c
+          formula/event.c formula/formula.c
+          lagrangian/check.c lagrangian/emit.c lagrangian/lagrangian.c lagrangian/methods.c
+  USES tt_codegen tt_yaml_tree)
+
+set(built_ins ${CMAKE_CURRENT_BINARY_DIR}/built_ins.c)
+set(prebuilts ${CMAKE_CURRENT_BINARY_DIR}/prebuilts.c)
+teetotum_part(model_files SOURCES ${built_ins})
+teetotum_part(model SOURCES built_in.c help.c ${prebuilts} USES tt_compiler tt_host tt_model_files)
+
+add_executable(print_kernel print_kernel.c built_in.c)
+target_link_libraries(print_kernel PRIVATE tt_compiler tt_model_files)
+if(NOT TEETOTUM_CORE_ONLY)
+  add_executable(print_tree print_tree.c)
+  target_link_libraries(print_tree PRIVATE tt_yaml)
+endif()
+
+include(${PROJECT_SOURCE_DIR}/models/list.cmake)
+if(TEETOTUM_ALL_KERNELS)
+  teetotum_kernel(peak kernels/peak.h loop ${TEETOTUM_BUILDS})
+endif()
+teetotum_write_tables(${built_ins} ${prebuilts})

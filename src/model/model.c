@@ -4,26 +4,36 @@
 
 #include <string.h>
 
-extern const tt_model tt_model_top, tt_model_oscillator;
-
-const tt_model *const tt_models[] = {&tt_model_top, &tt_model_oscillator, NULL};
+const tt_method *tt_model_method(const tt_model *model, const char *name)
+{
+    for (const tt_method *m = model->methods; m < model->methods + model->method_count; m++)
+        if (strcmp(m->name, name) == 0 || (m->alias && strcmp(m->alias, name) == 0))
+            return m;
+    return NULL;
+}
 
 tt_status tt_model_find_method(const tt_model *model, const char *name, tt_place place,
                                const tt_method **method, tt_error *error)
 {
+    *method = tt_model_method(model, name);
+    if (*method && !(*method)->for_comparison)
+        return TT_OK;
     tt_suggestion suggestion = {.typed = name};
-    for (size_t i = 0; i < model->method_count; i++) {
-        const tt_method *m = &model->methods[i];
-        if (m->for_comparison)
-            continue;
-        if (strcmp(m->name, name) == 0 || (m->alias && strcmp(m->alias, name) == 0)) {
-            *method = m;
-            return TT_OK;
-        }
-        tt_suggestion_offer(&suggestion, m->name);
+    for (const tt_method *m = model->methods; m < model->methods + model->method_count; m++) {
+        if (!m->for_comparison)
+            tt_suggestion_offer(&suggestion, m->name);
         if (m->alias)
             tt_suggestion_offer(&suggestion, m->alias);
     }
     return tt_fail_at(error, place, "%s has no method '%s'; %s", model->name, name,
                       tt_suggestion_hint(&suggestion));
+}
+
+tt_status tt_fail_two_attitudes(const char *first, const char *second, tt_place place,
+                                tt_error *error)
+{
+    return tt_fail_at(error, place,
+                      "%s and %s give the start attitude in two ways; use only the quaternion, "
+                      "the Euler angles, or yaw, pitch and roll",
+                      first, second);
 }

@@ -1,8 +1,8 @@
-/* A model's description: the one table that drives parsing, help and columns. */
+/* All that a run needs to know of a model: its inputs, variables and methods. It never changes. */
 #ifndef TT_MODEL_MODEL_H
 #define TT_MODEL_MODEL_H
 
-#include "expression/phrase.h"
+#include "support/error.h"
 
 #include <stdbool.h>
 
@@ -19,11 +19,44 @@ typedef struct tt_label {
     const char *meaning;
 } tt_label;
 
+/* A parametrization of attitude. */
+typedef enum tt_attitude {
+    TT_NO_ATTITUDE,
+    TT_EULER_ANGLES,
+    TT_QUATERNION,
+    TT_YAW_PITCH_ROLL /* only a start is given so */
+} tt_attitude;
+
+/* A parameter or a start value. */
 typedef struct tt_input {
     tt_label label;
     double default_value;
     tt_range range;
+    bool is_start;
+    tt_attitude attitude; /* where a start attitude has several parametrizations, this one's */
 } tt_input;
+
+typedef enum tt_variable_role {
+    TT_ROLE_COORDINATE,
+    TT_ROLE_RATE,  /* of a coordinate */
+    TT_ROLE_STATE, /* any other part of the state */
+    TT_ROLE_ENERGY,
+    TT_ROLE_OBSERVABLE
+} tt_variable_role;
+
+/* What a kernel reports of a member, as the quantity of the same index. */
+typedef struct tt_variable {
+    tt_label label;
+    tt_variable_role role;
+    size_t rate;       /* of a coordinate: the index of its rate */
+    size_t coordinate; /* of a rate: the index of its coordinate */
+    size_t start;      /* of a part of the state: the index of the input that it starts from */
+} tt_variable;
+
+static inline bool tt_is_state(const tt_variable *variable)
+{
+    return variable->role != TT_ROLE_ENERGY && variable->role != TT_ROLE_OBSERVABLE;
+}
 
 typedef struct tt_method {
     const char *name;
@@ -38,33 +71,34 @@ typedef struct tt_method {
                     timing */
 } tt_method;
 
-/* How a model's state holds an attitude. If it does, those are its first quantities. */
-typedef enum tt_attitude {
-    TT_NO_ATTITUDE,
-    TT_EULER_ANGLES,
-    TT_QUATERNION
-} tt_attitude;
-
 typedef struct tt_model {
     const char *name;
     const char *meaning;
     const char *conventions;
-    const tt_input *inputs; /* parameters and start values, in the kernel's order */
+    const tt_input *inputs; /* in the kernel's order */
     size_t input_count;
-    const tt_label *quantities; /* the state, then energy, then the observables */
-    size_t quantity_count;
+    const tt_variable *variables; /* the state comes first */
+    const tt_label *quantities;   /* the variables' labels */
+    size_t quantity_count;        /* of variables */
     size_t state_count;
-    tt_attitude attitude;
-    const tt_method *methods; /* the first is the default */
+    tt_attitude attitude;       /* that the first variables hold */
+    tt_attitude start_attitude; /* that the default start is given in, where there is a choice */
+    const char *const *requirements; /* as the file words them */
+    size_t requirement_count;
+    const char *implied_requirements; /* the formulation's own, in words; or NULL */
+    const tt_method *methods;         /* the first is the default */
     size_t method_count;
-    const struct tt_lagrangian *lagrangian; /* as it was written */
-    tt_phrases definitions;                 /* which a study's expressions may use too */
+    const char *yaml; /* a typed model's file, as results store it */
 } tt_model;
 
-/* The built-in models that are not files, ending in NULL. */
-extern const tt_model *const tt_models[];
+/* By name or alias, among all the methods. NULL if there is none such. */
+const tt_method *tt_model_method(const tt_model *model, const char *name);
 
-/* Fails with the nearest name if there is none such. */
+/* Refuses a start whose attitude is given by two inputs of different parametrizations. */
+tt_status tt_fail_two_attitudes(const char *first, const char *second, tt_place place,
+                                tt_error *error);
+
+/* Among those that a study may name. Fails with the nearest name if there is none such. */
 tt_status tt_model_find_method(const tt_model *model, const char *name, tt_place place,
                                const tt_method **method, tt_error *error);
 

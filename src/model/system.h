@@ -1,24 +1,105 @@
-/* A typed model, understood: its expressions in a graph, and its names in a scope. */
+/* A model file, parsed: its expressions in one graph, its names in one scope, and the formulation
+ * that makes equations of motion from them. model/file.h reads one. */
 #ifndef TT_MODEL_SYSTEM_H
 #define TT_MODEL_SYSTEM_H
 
 #include "expression/scope.h"
-#include "model/lagrangian/lagrangian.h"
+#include "model/model.h"
+#include "support/text.h"
+#include "support/yaml_keys.h"
 
+/* Of start values, and so of variables in the state. */
+enum {
+    TT_MOST_STARTS = 2 * TT_MOST_COORDINATES
+};
+
+/* It points into its file's tree, and lasts only while a study is resolved. The model outlasts it.
+ * The order in which vertices are made decides which products are fused, and so a result's bits. */
 typedef struct tt_system {
-    const tt_lagrangian *text;
+    const tt_node *file;
+    const struct tt_formulation *formulation;
+    void *dynamics; /* the formulation's own data */
     tt_graph graph;
     tt_scope scope;
-    size_t n;                    /* coordinates */
-    struct tt_body_system *body; /* or NULL; a body has no coordinates */
 
-    tt_id positions[TT_MOST_COORDINATES], velocities[TT_MOST_COORDINATES];
-    tt_id lagrangian;
-    tt_id applied[TT_MOST_COORDINATES]; /* the forces that the Lagrangian leaves out */
-    tt_id momenta[TT_MOST_COORDINATES]; /* dL/dv */
-    tt_id mass[TT_MOST_COORDINATES][TT_MOST_COORDINATES]; /* d momenta/dv */
-    tt_id *outputs;                                       /* energy, then the observables */
-    tt_id *requirements;
+    tt_id *variable_ids;    /* a symbol for each part of the state; then the outputs' expressions */
+    tt_id *requirement_ids; /* truth values of the start */
+    const tt_id *forces;    /* every component of force or torque that the methods apply */
+    size_t force_count;
+    bool moves_smoothly; /* the equations of motion are known to have no jump or kink */
+
+    tt_arena *arena; /* holds the model, and all that it points to */
+    tt_model *model;
+    tt_input *inputs; /* the model's, while they may change */
+    tt_variable *variables;
 } tt_system;
+
+/* Adds a line of YAML: `start`, and then the node's text in quotes. Adds nothing for NULL. */
+typedef void tt_line_writer(const char *start, const tt_node *node, tt_text *yaml);
+
+/* A way of stating dynamics, and the methods that integrate it. file.c lists them. */
+typedef struct tt_formulation {
+    const char *const *keys;   /* its own in a file, ending in NULL; the first selects it */
+    const char *misplaced_key; /* completes "'KEY' is a key of", in any other model */
+    const char *implied_names; /* ends the message about a name that is taken */
+
+    /* Reads the whole file, with the steps of model/read.h. */
+    tt_status (*read)(tt_system *s, tt_error *error);
+    /* Its part of tt_system_check. With inputs, `values` has each vertex's value at the start. */
+    tt_status (*check)(tt_system *s, const double *inputs, const tt_place *places, double *values,
+                       tt_error *error);
+    /* Adds the text that comes before a method's in a kernel. */
+    tt_status (*emit)(tt_system *s, tt_text *source, tt_error *error);
+    /* Gives the model its methods, with tt_system_set_methods. */
+    tt_status (*methods)(tt_system *s, const char *source, tt_error *error);
+    /* Binds any names of its own in another scope, where the state is `state`. May be NULL. */
+    tt_status (*bind)(const tt_system *s, tt_scope *scope, const tt_id *state, tt_error *error);
+    /* Writes its own keys, apart from those in file.c's table of sections. */
+    void (*write)(const tt_node *file, tt_line_writer *write_line, tt_text *yaml);
+} tt_formulation;
+
+/* Accepts {0}. */
+void tt_system_free(tt_system *s);
+
+static inline const tt_node *tt_system_key(const tt_system *s, const char *key)
+{
+    return tt_node_find(s->file, key);
+}
+
+static inline tt_status tt_read_expression(tt_scope *scope, const tt_node *node, tt_id *id,
+                                           tt_error *error)
+{
+    return tt_scope_read(scope, node->expression, node->expression_place, id, error);
+}
+
+/* Text in the model's arena. If memory runs out it is empty, and tt_graph_check fails. */
+const char *tt_system_print(tt_system *s, const char *format, ...) TT_PRINTF(2, 3);
+
+/* Refuses inputs under which no member could run, such as those that fail a requirement. An input
+ * that varies among the members is NaN, and with `inputs` NULL all do. `places` may be NULL; it has
+ * where the study gives each fixed input, and no file for the others. */
+tt_status tt_system_check(tt_system *s, const double *inputs, const tt_place *places,
+                          tt_error *error);
+
+/* Where the study gives the first input that a condition uses, if it gives any. */
+tt_place tt_place_to_blame(tt_system *s, tt_id condition, const tt_place *places,
+                           tt_place otherwise);
+
+/* Whether a force depends on velocity, given inputs as above: damping that is fixed at 0 does not.
+ */
+bool tt_system_feels_velocity(tt_system *s, const double *inputs);
+
+/* Whether a variable is known to have no jump or kink in time. */
+bool tt_system_is_smooth(tt_system *s, size_t variable);
+
+/* The start of a tt_method. The build finds a formulation's methods by looking for this macro. */
+#define TT_METHOD(called, accuracy, words) \
+    .name = (called), .order = (accuracy), .meaning = "order " #accuracy "; " words
+
+/* Copies the methods. A kernel is the model's `source`, and then FOLDER/NAME.h, where NAME is the
+ * method's unless `files`, which may be NULL, has another at its index. */
+tt_status tt_system_set_methods(tt_system *s, const tt_method *methods, size_t count,
+                                const char *source, const char *folder, const char *const *files,
+                                tt_error *error);
 
 #endif

@@ -1,11 +1,10 @@
-/* A body starts in the product of three ways of giving an attitude, so all but one must be no turn
- * at all. */
-#include "model/lagrangian/lagrangian.h"
-#include "study/body_file.h"
+/* A body starts in the product of three parametrizations of attitude, so all but one must be the
+ * identity. */
 #include "study/draft.h"
 #include "study/draws/distribution.h"
 
 #include <math.h>
+#include <string.h>
 
 #define WHOLE_ATTITUDE "attitude_0"
 
@@ -16,10 +15,10 @@ bool tt_is_whole_attitude(const tt_model *model, const char *name)
 
 bool tt_is_euler_start(const tt_model *model, size_t input)
 {
-    return tt_attitude_way_of(model->inputs[input].label.name) == tt_attitude_way_of("phi_0");
+    return model->inputs[input].attitude == TT_EULER_ANGLES;
 }
 
-/* A stored study names the way that it used even where those values were defaults. */
+/* A stored study names the parametrization that it used even where those values were defaults. */
 static bool is_set(const tt_draft *draft, size_t input)
 {
     return draft->values[input].source != TT_FROM_DEFAULT ||
@@ -36,20 +35,20 @@ static tt_place place_of(const tt_draft *draft, const char *first, const char *s
     return node ? node->key_place : (tt_place){.file = draft->study->file};
 }
 
-/* The study's way, or else the model's. */
-static tt_status find_way(const tt_draft *draft, tt_attitude_way *way, tt_error *error)
+/* The study's, or else the model's. */
+static tt_status find_parametrization(const tt_draft *draft, tt_attitude *used, tt_error *error)
 {
     const tt_model *model = draft->design->model;
     const char *first = NULL;
-    TT_TRY(tt_default_attitude_way(&model->lagrangian->starts, way, error));
-    for (size_t i = model->lagrangian->parameters.count; i < model->input_count; i++) {
+    *used = model->start_attitude;
+    for (size_t i = 0; i < model->input_count; i++) {
         const char *name = model->inputs[i].label.name;
-        if (tt_attitude_way_of(name) == TT_NO_WAY || !is_set(draft, i))
+        if (model->inputs[i].attitude == TT_NO_ATTITUDE || !is_set(draft, i))
             continue;
-        if (first && tt_attitude_way_of(name) != *way)
-            return tt_fail_two_ways(first, name, place_of(draft, first, name), error);
+        if (first && model->inputs[i].attitude != *used)
+            return tt_fail_two_attitudes(first, name, place_of(draft, first, name), error);
         first = name;
-        *way = tt_attitude_way_of(name);
+        *used = model->inputs[i].attitude;
     }
     return TT_OK;
 }
@@ -66,7 +65,7 @@ static tt_draw euler_draw(const char *name)
 static tt_status draw_attitude(tt_draft *draft, const tt_node *node, tt_error *error)
 {
     const tt_model *model = draft->design->model;
-    if (!model->lagrangian || !model->lagrangian->body)
+    if (model->start_attitude == TT_NO_ATTITUDE)
         return tt_fail_at(error, node->key_place, "%s is not a rigid body, so it has no value '%s'",
                           model->name, node->key);
     if (strcmp(node->text, "uniform") != 0)
@@ -74,9 +73,9 @@ static tt_status draw_attitude(tt_draft *draft, const tt_node *node, tt_error *e
                           "%s can only be 'uniform'; give any other attitude by its quaternion or "
                           "its angles",
                           node->key);
-    for (size_t i = model->lagrangian->parameters.count; i < model->input_count; i++) {
+    for (size_t i = 0; i < model->input_count; i++) {
         const char *name = model->inputs[i].label.name;
-        if (tt_attitude_way_of(name) != TT_NO_WAY && is_set(draft, i))
+        if (model->inputs[i].attitude != TT_NO_ATTITUDE && is_set(draft, i))
             return tt_fail_at(error, place_of(draft, node->key, name),
                               "'%s: uniform' and %s both give the start attitude; use only one",
                               node->key, name);
@@ -93,15 +92,15 @@ tt_status tt_draft_attitude(tt_draft *draft, tt_error *error)
     const tt_node *whole = tt_node_find(tt_draft_key(draft, "values"), WHOLE_ATTITUDE);
     if (whole && tt_is_whole_attitude(model, whole->key))
         TT_TRY(draw_attitude(draft, whole, error));
-    if (!model->lagrangian || !model->lagrangian->body)
+    if (model->start_attitude == TT_NO_ATTITUDE)
         return TT_OK;
-    tt_attitude_way used = TT_NO_WAY;
-    TT_TRY(find_way(draft, &used, error));
-    for (size_t i = model->lagrangian->parameters.count; i < model->input_count; i++) {
-        const char *name = model->inputs[i].label.name;
-        const tt_attitude_way way = tt_attitude_way_of(name);
-        if (way != TT_NO_WAY && way != used)
-            draft->values[i] = (tt_value){.constant = strcmp(name, "qw_0") == 0, .unused = true};
+    tt_attitude used = TT_NO_ATTITUDE;
+    TT_TRY(find_parametrization(draft, &used, error));
+    for (size_t i = 0; i < model->input_count; i++) {
+        const tt_input *input = &model->inputs[i];
+        if (input->attitude != TT_NO_ATTITUDE && input->attitude != used)
+            draft->values[i] =
+                (tt_value){.constant = strcmp(input->label.name, "qw_0") == 0, .unused = true};
     }
     return TT_OK;
 }

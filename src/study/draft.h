@@ -11,6 +11,7 @@ typedef struct tt_draft {
     const tt_study *study;
     const tt_stored_design *stored; /* NULL unless the design is being restored */
     tt_design *design;
+    tt_system system; /* the design's model, parsed; to be freed once the last stage is done */
     tt_value *values; /* the design's, while they may change */
     size_t *varying;
 } tt_draft;

@@ -1,18 +1,16 @@
-/* Models as YAML, in a file of their own or in place in a study. */
+/* A user's model, in a file of its own or in place in a study. */
 #ifndef TT_STUDY_MODEL_FILE_H
 #define TT_STUDY_MODEL_FILE_H
 
-#include "model/model.h"
+#include "model/file.h"
 #include "support/yaml.h"
 
-/* The model lives in the arena, and points to nothing outside it. It is called `name` unless it
- * names itself. */
-tt_status tt_model_read(const tt_node *root, const char *name, tt_arena *arena,
-                        const tt_model **model, tt_error *error);
+/* tt_system_read, for a model that must leave some names to studies and results, and that results
+ * store. Start the system from {0}, and free it even if this fails. */
+tt_status tt_model_file_read(tt_system *s, const tt_node *file, const char *name, tt_arena *arena,
+                             tt_error *error);
 
-bool tt_is_model_key(const char *key);
-
-/* Adds indented lines that read back as the same model. It must have come from tt_model_read. */
+/* Adds indented lines that read back as the same model, which must not be built in. */
 void tt_model_write(const tt_model *model, tt_text *yaml);
 
 #endif

@@ -1,7 +1,6 @@
 /* Finding a model: a built-in, a file, or one written in place. */
-#include "model/describe.h"
-#include "model/lagrangian/lagrangian.h"
-#include "study/built_in.h"
+#include "model/built_in.h"
+#include "model/help.h"
 #include "study/draft.h"
 #include "study/model_file.h"
 
@@ -16,7 +15,7 @@ static bool is_path(const char *name)
     return strpbrk(name, "./") != NULL;
 }
 
-static tt_status load(const char *path, tt_place named_at, tt_arena *arena, const tt_model **model,
+static tt_status load(const char *path, tt_place named_at, tt_arena *arena, tt_system *system,
                       tt_error *error)
 {
     char reason[128];
@@ -26,16 +25,16 @@ static tt_status load(const char *path, tt_place named_at, tt_arena *arena, cons
     tt_node *root = NULL;
     TT_TRY(tt_yaml_load(path, arena, &root, error));
     const char *slash = strrchr(path, '/');
-    return tt_model_read(root, slash ? slash + 1 : path, arena, model, error);
+    return tt_model_file_read(system, root, slash ? slash + 1 : path, arena, error);
 }
 
 /* `path` is where the name leads if it is a file's. */
 static tt_status find(const char *name, const char *path, tt_place place, tt_arena *arena,
-                      const tt_model **model, tt_error *error)
+                      tt_system *system, tt_error *error)
 {
     if (is_path(name))
-        return load(path, place, arena, model, error);
-    const tt_status status = tt_built_in_find(name, place, arena, model, error);
+        return load(path, place, arena, system, error);
+    const tt_status status = tt_built_in_read(system, name, false, place, arena, error);
     const char *file = status == TT_OK ? NULL : tt_arena_print(arena, "%s.yaml", path);
     if (file && access(file, F_OK) == 0)
         return tt_fail_at(error, place, "unknown model '%s'; did you mean the file '%s.yaml'?",
@@ -43,31 +42,36 @@ static tt_status find(const char *name, const char *path, tt_place place, tt_are
     return status;
 }
 
-tt_status tt_draft_model(tt_draft *draft, tt_error *error)
+static tt_status read_model(tt_draft *draft, const tt_node *model, tt_error *error)
 {
     tt_design *design = draft->design;
-    const tt_node *model = tt_draft_key(draft, "model");
-    if (!model)
-        return TT_OK; /* it may be misspelt, which the check of the keys can say */
+    tt_system *system = &draft->system;
     if (model->kind == TT_NODE_MAPPING)
-        return tt_model_read(model, "the study's model", &design->arena, &design->model, error);
+        return tt_model_file_read(system, model, "the study's model", &design->arena, error);
     TT_TRY(tt_require_text(model, "model", "a name, a path or a model written in place", error));
     design->built_in = !is_path(model->text);
     /* A result holds its whole model, and must not make us open another file. */
     if (draft->stored)
-        return tt_built_in_find(model->text, model->place, &design->arena, &design->model, error);
+        return tt_built_in_read(system, model->text, false, model->place, &design->arena, error);
     const char *path = tt_draft_path(draft, model);
     if (!path)
         return tt_fail_memory(error);
-    return find(model->text, path, model->place, &design->arena, &design->model, error);
+    return find(model->text, path, model->place, &design->arena, system, error);
+}
+
+tt_status tt_draft_model(tt_draft *draft, tt_error *error)
+{
+    const tt_node *model = tt_draft_key(draft, "model");
+    if (model) /* or else it may be misspelt, which the check of the keys can say */
+        TT_TRY(read_model(draft, model, error));
+    draft->design->model = draft->system.model;
+    return TT_OK;
 }
 
 tt_status tt_draft_check_model(tt_draft *draft, tt_error *error)
 {
     tt_design *design = draft->design;
     const tt_model *model = design->model;
-    if (!model->lagrangian)
-        return TT_OK;
     double *inputs = tt_arena_alloc(&design->arena, model->input_count, sizeof *inputs);
     tt_place *places = tt_arena_alloc(&design->arena, model->input_count, sizeof *places);
     if (!inputs || !places)
@@ -81,10 +85,11 @@ tt_status tt_draft_check_model(tt_draft *draft, tt_error *error)
     }
     for (size_t i = 0; i < design->varying_count; i++)
         inputs[design->varying[i]] = NAN;
-    if (model->lagrangian->body)
-        TT_TRY(tt_lagrangian_feels_velocity(model->lagrangian, inputs, &design->feels_velocity,
-                                            error));
-    return draft->stored ? TT_OK : tt_lagrangian_check(model->lagrangian, inputs, places, error);
+    tt_system *system = &draft->system;
+    if (!draft->stored)
+        TT_TRY(tt_system_check(system, inputs, places, error));
+    design->feels_velocity = tt_system_feels_velocity(system, inputs);
+    return tt_graph_check(&system->graph, system->file->place, error);
 }
 
 tt_status tt_describe_models(const char *name, char **text, tt_error *error)
@@ -92,10 +97,11 @@ tt_status tt_describe_models(const char *name, char **text, tt_error *error)
     if (!name)
         return tt_built_in_list(text, error);
     tt_arena arena = {0};
-    const tt_model *model = NULL;
-    tt_status status = find(name, name, (tt_place){0}, &arena, &model, error);
+    tt_system system = {0};
+    tt_status status = find(name, name, (tt_place){0}, &arena, &system, error);
     if (status == TT_OK)
-        status = tt_model_describe(model, text, error);
+        status = tt_model_help(system.model, text, error);
+    tt_system_free(&system);
     tt_arena_free(&arena);
     return status;
 }

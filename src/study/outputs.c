@@ -50,7 +50,7 @@ static tt_status split_record(tt_draft *draft, const tt_node *node, record_text 
     if (kind_length == 0 || *close != ')' || close[1 + strspn(close + 1, SPACES)] != '\0')
         return tt_fail_at(error, node->place,
                           "expected min, max, mean or std of something, as in max(%s), not '%s'",
-                          draft->design->model->quantities[0].name, node->text);
+                          draft->design->model->variables[0].label.name, node->text);
 
     const size_t length = (size_t)(close - open - 1);
     *parts = (record_text){tt_draft_one_line(draft, kind, kind_length),
@@ -78,14 +78,14 @@ static tt_status find_kind(const char *name, tt_place place, tt_record_kind *kin
 static tt_status read_inside(tt_formulas *formulas, const record_text *parts, const tt_node *node,
                              bool named, tt_id *id, tt_error *error)
 {
-    const tt_model *model = formulas->model;
+    const tt_model *model = formulas->system->model;
     tt_suggestion suggestion = {.typed = parts->plain};
     for (size_t i = 0; i < model->quantity_count; i++) {
-        if (strcmp(model->quantities[i].name, parts->plain) == 0) {
+        if (strcmp(model->variables[i].label.name, parts->plain) == 0) {
             *id = tt_symbol(&formulas->graph, TT_ARGUMENT, i);
             return TT_OK;
         }
-        tt_suggestion_offer(&suggestion, model->quantities[i].name);
+        tt_suggestion_offer(&suggestion, model->variables[i].label.name);
     }
     if (!named && tt_is_name(parts->plain) && !tt_scope_has(&formulas->scope, parts->plain))
         return tt_fail_at(error, node->place, "%s has no quantity '%s' to record; %s", model->name,
@@ -125,16 +125,17 @@ static tt_status check_name(const tt_design *design, const char *name, tt_place 
     return TT_OK;
 }
 
-/* A top's rates have spikes near a pole that no quadrature over its steps would see. The state of a
- * model in coordinates is those, and then their rates. */
+/* The rates of Euler angles have spikes near a pole that no quadrature over the steps would see. */
 static bool is_mean_rate(const tt_model *model, const record_text *parts, tt_output *output)
 {
-    const size_t coordinates = model->state_count / 2;
     if (output->record != TT_RECORD_MEAN || model->attitude != TT_EULER_ANGLES)
         return false;
-    for (output->quantity = 0; output->quantity < coordinates; output->quantity++)
-        if (strcmp(model->quantities[coordinates + output->quantity].name, parts->plain) == 0)
+    for (const tt_variable *v = model->variables; v < model->variables + model->state_count; v++) {
+        if (v->role == TT_ROLE_RATE && strcmp(v->label.name, parts->plain) == 0) {
+            output->quantity = v->coordinate;
             return true;
+        }
+    }
     return false;
 }
 
@@ -208,9 +209,9 @@ static size_t list_model_outputs(const tt_model *model, tt_output *outputs)
     size_t count = 0;
     outputs[count++] = (tt_output){{"t", "s", "time reached"}, .kind = TT_OUTPUT_TIME};
     for (size_t i = 0; i < model->quantity_count; i++) {
-        const tt_label *label = &model->quantities[i];
+        const tt_label *label = &model->variables[i].label;
         outputs[count++] = (tt_output){*label, TT_OUTPUT_QUANTITY, .quantity = i};
-        if (i == model->state_count)
+        if (model->variables[i].role == TT_ROLE_ENERGY)
             outputs[count++] =
                 (tt_output){{"energy_error", label->unit, "largest error in energy over the run"},
                             .kind = TT_OUTPUT_ENERGY_ERROR};
@@ -229,7 +230,7 @@ tt_status tt_draft_outputs(tt_draft *draft, tt_error *error)
     design->output_count = list_model_outputs(design->model, outputs);
 
     tt_formulas formulas;
-    tt_status status = tt_formulas_begin(&formulas, design->model, error);
+    tt_status status = tt_formulas_begin(&formulas, &draft->system, error);
     if (status == TT_OK)
         status = draft_program(draft, &formulas, outputs, error);
     tt_formulas_free(&formulas);

@@ -1,35 +1,35 @@
 /* Which bodies get the splitting's cheap kick. A wrong yes would silently drop part of a load. */
-#include "model/body/body.h"
-#include "model/lagrangian/lagrangian.h"
+#include "host/kernel.h"
+#include "model/file.h"
+#include "support/yaml.h"
 #include "testing.h"
 
-#include <stdlib.h>
+#include <string.h>
 
+#define PIVOT "motion: pivot"
 #define HEIGHT "dot(world(0, 0, 1), body(0.1, -0.2, 0.3))"
 
-static bool has_only_weight(tt_body body, const char *potential, const char *torque)
+static bool has_only_weight(const char *motion, const char *potential, const char *torque)
 {
-    static const tt_phrase moments[] = {{.text = "2"}, {.text = "3"}, {.text = "4"}};
-    const tt_load load = {.torque = {.text = torque}};
-    body.inertia = (tt_phrases){moments, TT_COUNT(moments)};
-    body.potential.text = potential;
-    body.loads = &load;
-    body.load_count = torque != NULL;
-
-    tt_error error;
-    char *source = NULL;
-    assert_int_equal(
-        tt_lagrangian_source(&(tt_lagrangian){.name = "body", .body = &body}, &source, &error),
-        TT_OK);
-    const bool only = strstr(source, "ONLY_WEIGHT = 1") != NULL;
-    free(source);
+    tt_arena arena = {0};
+    const char *yaml = tt_arena_print(
+        &arena, "{body: {%s, inertia: [2, 3, 4]}, potential: '%s', loads: [{torque: '%s'}]}",
+        motion, potential, torque ? torque : "0");
+    const tt_yaml_source source = {.name = "body", .bytes = yaml, .length = strlen(yaml)};
+    tt_node *file = NULL;
+    tt_system system;
+    assert_ok(tt_yaml_parse(&source, &arena, &file, &test_error));
+    assert_ok(tt_system_read(&system, file, "body", &arena, &test_error));
+    const bool only = strstr(system.model->methods[0].kernel->model, "ONLY_WEIGHT = 1") != NULL;
+    tt_system_free(&system);
+    tt_arena_free(&arena);
     return only;
 }
 
 TEST(a_uniform_gravity_is_recognized)
 {
-    assert_true(has_only_weight((tt_body){0}, HEIGHT, NULL));
-    assert_true(has_only_weight((tt_body){0}, "5 + 9.81*" HEIGHT, "-0.1*omega"));
+    assert_true(has_only_weight(PIVOT, HEIGHT, NULL));
+    assert_true(has_only_weight(PIVOT, "5 + 9.81*" HEIGHT, "-0.1*omega"));
 }
 
 TEST(no_other_load_passes_for_it)
@@ -43,10 +43,10 @@ TEST(no_other_load_passes_for_it)
         (HEIGHT "*if(t < 1, 1, 2)"),
     };
     for (size_t i = 0; i < TT_COUNT(potentials); i++)
-        assert_false(has_only_weight((tt_body){0}, potentials[i], NULL));
-    assert_false(has_only_weight((tt_body){0}, HEIGHT, "body(0, 0, 1)"));
-    assert_false(has_only_weight((tt_body){0}, HEIGHT, "world(0, 0, 1)"));
-    assert_false(has_only_weight((tt_body){.free = true, .mass = {.text = "1"}}, HEIGHT, NULL));
+        assert_false(has_only_weight(PIVOT, potentials[i], NULL));
+    assert_false(has_only_weight(PIVOT, HEIGHT, "body(0, 0, 1)"));
+    assert_false(has_only_weight(PIVOT, HEIGHT, "world(0, 0, 1)"));
+    assert_false(has_only_weight("motion: free, mass: 1", HEIGHT, NULL));
 }
 
 int main(void)

@@ -1,5 +1,5 @@
 /* An expression: parsed, simplified, differentiated twice, lowered and emitted. Its value must stay
- * what was written, and its slope agree with a difference of such values. */
+ * what was written, and its derivative agree with a difference of such values. */
 #include "literal.h"
 #include "target.h"
 
@@ -13,7 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define NUDGE 1e-7
+#define PERTURBATION 1e-7
 
 static const struct symbol {
     const char *name;
@@ -28,8 +28,8 @@ static const struct symbol {
 
 enum root {
     VALUE,
-    SLOPE, /* by x */
-    MIXED, /* and then by x_dot */
+    DERIVATIVE, /* by x */
+    MIXED,      /* and then by x_dot */
     ROOTS
 };
 
@@ -70,16 +70,18 @@ static fuzzy as_written(tt_syntax syntax, double shift, double spread)
     return literal_value(syntax, names);
 }
 
-static void compare(tt_syntax syntax, double value, double slope)
+static void compare(tt_syntax syntax, double value, double derivative)
 {
     const fuzzy here = as_written(syntax, 0, 0);
     if (!isnan(here.value) && !(fabs(value - here.value) <= here.spread))
         fuzz_fail("the value is %.17g, not %.17g", value, here.value);
-    const double change = as_written(syntax, NUDGE, 0).value - as_written(syntax, -NUDGE, 0).value;
-    const double allowed = 0.02 * as_written(syntax, 0, NUDGE).spread + 2 * here.spread;
-    /* A slope that is not finite fails its member, and so misleads nobody. */
-    if (isfinite(slope) && fabs(2 * NUDGE * slope - change) > allowed)
-        fuzz_fail("the slope is %.17g, not about %.9g", slope, change / (2 * NUDGE));
+    const double change =
+        as_written(syntax, PERTURBATION, 0).value - as_written(syntax, -PERTURBATION, 0).value;
+    const double allowed = 0.02 * as_written(syntax, 0, PERTURBATION).spread + 2 * here.spread;
+    /* A derivative that is not finite fails its member, and so misleads nobody. */
+    if (isfinite(derivative) && fabs(2 * PERTURBATION * derivative - change) > allowed)
+        fuzz_fail("the derivative is %.17g, not about %.9g", derivative,
+                  change / (2 * PERTURBATION));
 }
 
 static void check_values(tt_scope *scope, const char *text, const tt_id *roots)
@@ -92,7 +94,7 @@ static void check_values(tt_scope *scope, const char *text, const tt_id *roots)
     for (size_t i = 0; i < TT_COUNT(symbols); i++)
         values[id_of(scope->graph, &symbols[i])] = symbols[i].value;
     tt_graph_evaluate(scope->graph, values);
-    compare(syntax, values[roots[VALUE]], values[roots[SLOPE]]);
+    compare(syntax, values[roots[VALUE]], values[roots[DERIVATIVE]]);
     free(values);
 }
 
@@ -117,9 +119,9 @@ static void check_declarations(const char *source, tt_graph *graph)
 
 static void check_source(tt_graph *graph, const tt_id *roots)
 {
-    const tt_routine routine = {"f", roots, ROOTS, TT_IN_A_STEP, false};
+    const tt_model_function function = {"f", roots, ROOTS, TT_IN_A_STEP, false};
     tt_text source = {0};
-    tt_emit_model(graph, (tt_point_layout){2, 1}, &routine, 1, &source);
+    tt_emit_model(graph, (tt_point_layout){2, 1}, &function, 1, &source);
     REQUIRE(source.data && !source.failed && !strstr(source.data, "--"));
     check_declarations(source.data, graph);
     tt_text_free(&source);
@@ -134,8 +136,8 @@ static bool read_and_derive(tt_scope *scope, const char *text, tt_id *roots)
         fuzz_must(tt_scope_bind(scope, symbols[i].name, id_of(graph, &symbols[i]), &error), &error);
     if (!fuzz_accepted(tt_scope_read(scope, text, place, &roots[VALUE], &error), &error))
         return false;
-    tt_derive(graph, &roots[VALUE], 1, tt_symbol(graph, TT_POSITION, 0), &roots[SLOPE]);
-    tt_derive(graph, &roots[SLOPE], 1, tt_symbol(graph, TT_VELOCITY, 0), &roots[MIXED]);
+    tt_derive(graph, &roots[VALUE], 1, tt_symbol(graph, TT_POSITION, 0), &roots[DERIVATIVE]);
+    tt_derive(graph, &roots[DERIVATIVE], 1, tt_symbol(graph, TT_VELOCITY, 0), &roots[MIXED]);
     tt_lower(graph, roots, ROOTS);
     return fuzz_accepted(tt_graph_check(graph, place, &error), &error);
 }

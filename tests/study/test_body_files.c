@@ -1,5 +1,4 @@
 #include "host/kernel.h"
-#include "model/lagrangian/lagrangian.h"
 #include "studies.h"
 
 #include <stdlib.h>
@@ -167,12 +166,17 @@ TEST(a_written_body_reads_back)
     }
 }
 
-static void check_built_in(const char *study, const char *line, size_t methods)
+static void check_built_in(const char *name, size_t methods)
 {
+    char line[64];
+    char study[1024];
+    snprintf(line, sizeof line, "model: %s\n", name);
+    snprintf(study, sizeof study, TIMES "model: '" MODELS "%s.yaml'\n", name);
+    tt_design *typed = design_of(study);
+    const char *source = typed->method->kernel->model;
+    snprintf(study, sizeof study, TIMES "%s", line);
     tt_design *design = design_of(study);
     const tt_model *model = design->model;
-    char *source = NULL;
-    assert_ok(tt_lagrangian_source(model->lagrangian, &source, &test_error));
     assert_int_equal(model->method_count, methods);
     assert_string_equal(design->method->name, "lie2");
     for (size_t i = 0; i < methods; i++) {
@@ -190,14 +194,14 @@ static void check_built_in(const char *study, const char *line, size_t methods)
     char *yaml = written(design);
     assert_contains(yaml, line);
     free(yaml);
-    free(source);
+    tt_design_free(typed);
     tt_design_free(design);
 }
 
 TEST(the_built_ins_are_their_files_already_compiled)
 {
-    check_built_in(TIMES "model: rigid_body\n", "model: rigid_body\n", 8);
-    check_built_in(TIMES "model: flight\n", "model: flight\n", 4);
+    check_built_in("rigid_body", 8);
+    check_built_in("flight", 4);
 }
 
 int main(void)

@@ -1,7 +1,5 @@
 #include "studies.h"
 
-#include "model/lagrangian/lagrangian.h"
-
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -49,10 +47,9 @@ TEST(a_model_in_place_outlives_its_study)
 {
     tt_design *design = design_of(STEPS "model:\n  coordinates: x\n  lagrangian: x'^2\n"
                                         "  parameters:\n  require: x > -1\n");
-    const tt_lagrangian *text = design->model->lagrangian;
-    assert_string_equal(text->lagrangian.text, "x'^2");
-    assert_string_equal(text->lagrangian.place.file, "study");
-    assert_string_equal(text->requirements.items[0].text, "x > -1");
+    assert_contains(design->model->yaml, "lagrangian: \"x'^2\"");
+    assert_string_equal(design->model->variables[0].label.name, "x");
+    assert_string_equal(design->model->requirements[0], "x > -1");
     assert_int_equal(design->model->input_count, 2);
     tt_design_free(design);
 }

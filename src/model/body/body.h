@@ -1,24 +1,80 @@
-/* What a rigid body's model file has in place of coordinates, a Lagrangian and forces. */
+/* Rigid bodies, on a pivot or free. The start attitude is the product of its three
+ * parametrizations, of which a study leaves two at the identity. */
 #ifndef TT_MODEL_BODY_BODY_H
 #define TT_MODEL_BODY_BODY_H
 
-#include "expression/phrase.h"
+#include "model/system.h"
 
-#include <stdbool.h>
+extern const tt_formulation tt_body_formulation;
 
-/* A phrase that was left out has no text. */
-typedef struct tt_load {
-    tt_phrase force, at, torque;
-} tt_load;
+/* The rest is for the files of this folder. */
 
+/* Places in a body's state, which begins with its quaternion. */
+enum {
+    TT_BODY_OMEGA = 4,
+    TT_PIVOT_STATES = 7,
+    TT_BODY_POSITION = 7,
+    TT_BODY_VELOCITY = 10,
+    TT_FREE_STATES = 13
+};
+
+/* The inputs after the state's own: three Euler angles, then yaw, pitch and roll. */
+enum {
+    TT_START_ANGLES = 6
+};
+
+/* What a body's inputs must meet, each as a truth value. */
+enum {
+    TT_MASS_IS_POSSIBLE,
+    TT_INERTIA_IS_POSSIBLE,
+    TT_ATTITUDE_IS_POSSIBLE,
+    TT_BODY_CONDITIONS
+};
+
+/* Results of the loads, in one array. */
+enum {
+    TT_TORQUE = 0,
+    TT_FORCE = 3,
+    TT_POWER_OF_LOADS = 6,
+    TT_LOAD_RESULTS = 7
+};
+
+/* The system's `dynamics`. All here is as the user states it: relative to the world. */
 typedef struct tt_body {
-    bool free;           /* or else on a pivot */
-    tt_phrase mass;      /* may be left out on a pivot */
-    tt_phrases inertia;  /* 3 moments, or 9 entries by rows */
-    tt_phrases rotation; /* of the world: none, or 3 */
-    tt_phrase potential;
-    const tt_load *loads;
-    size_t load_count;
+    bool free;                       /* or else on a pivot */
+    const tt_node *mass_text;        /* may be NULL on a pivot */
+    const tt_node *inertia_texts[9]; /* by rows; NULL for a product that the file leaves out */
+    union {
+        struct {
+            tt_id state[TT_FREE_STATES]; /* a pivoted body's position and velocity are TT_ZERO */
+            tt_id rotation[9];
+        };
+        tt_id symbols[TT_FREE_STATES + 9];
+    };
+    tt_id start[TT_FREE_STATES];
+    tt_id start_length; /* of the quaternion, as it is given */
+    tt_id mass, frame_rate[3], potential;
+    tt_id loads[TT_LOAD_RESULTS];
+    tt_id conditions[TT_BODY_CONDITIONS];
 } tt_body;
+
+/* Checks the shape of the body's own keys, and fills the first three fields. */
+tt_status tt_body_read_keys(const tt_node *file, tt_body *b, tt_error *error);
+void tt_body_write_keys(const tt_node *file, tt_line_writer *write_line, tt_text *yaml);
+
+/* Fills `start` and `conditions`. */
+void tt_body_derive_start(tt_system *s);
+
+/* Replaces each root with its value at the start. */
+void tt_body_at_start(tt_system *s, tt_id *roots, size_t count);
+
+/* Refuses inputs under which a condition is false. */
+tt_status tt_body_check(tt_system *s, const double *inputs, const tt_place *places, double *values,
+                        tt_error *error);
+
+/* Adds the text that kernels/methods/body/model.h describes. */
+tt_status tt_body_emit(tt_system *s, tt_text *source, tt_error *error);
+
+tt_status tt_body_methods(tt_system *s, const char *source, tt_error *error);
 
 #endif

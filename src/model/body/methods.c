@@ -1,26 +1,23 @@
-#include "model/body/methods.h"
+/* The methods that every rigid body has. Each has a file of its name in kernels/methods/body. */
+#include "model/body/body.h"
 
-#include "host/kernel.h"
+#define LIE \
+    .remedy = "shorten the step: it turns the body too far, or the damping is too strong for it"
+#define SPLIT .ignores_velocity = true, .remedy = "shorten the step: it turns the body too far"
 
-static const tt_method table[] = {{TT_BODY_LIE2},   {TT_BODY_LIE4},   {TT_BODY_LIE6},
-                                  {TT_BODY_LIE8},   {TT_BODY_SPLIT2}, {TT_BODY_SPLIT4},
-                                  {TT_BODY_SPLIT6}, {TT_BODY_SPLIT8}};
+static const tt_method table[] = {
+    {TT_METHOD("lie2", 2, "the Lie-group variational step, by Newton's method"), .cost = 45, LIE},
+    {TT_METHOD("lie4", 4, "5 Lie-group variational steps, composed"), .cost = 130, LIE},
+    {TT_METHOD("lie6", 6, "9 Lie-group variational steps, composed"), .cost = 210, LIE},
+    {TT_METHOD("lie8", 8, "17 Lie-group variational steps, composed"), .cost = 360, LIE},
+    {TT_METHOD("split2", 2, "exact rotations and kicks, in 1 stage"), .cost = 17, SPLIT},
+    {TT_METHOD("split4", 4, "exact rotations and kicks, in 6 stages"), .cost = 45, SPLIT},
+    {TT_METHOD("split6", 6, "exact rotations and kicks, in 10 stages"), .cost = 68, SPLIT},
+    {TT_METHOD("split8", 8, "exact rotations and kicks, in 17 stages"), .cost = 110, SPLIT},
+};
 
-tt_status tt_body_methods(const char *model_text, tt_arena *arena, tt_model *model, tt_error *error)
+tt_status tt_body_methods(tt_system *s, const char *source, tt_error *error)
 {
-    tt_method *methods = tt_arena_alloc(arena, TT_COUNT(table), sizeof *methods);
-    tt_kernel *kernels = tt_arena_alloc(arena, TT_COUNT(table), sizeof *kernels);
-    if (!methods || !kernels)
-        return tt_fail_memory(error);
-    for (size_t i = 0; i < TT_COUNT(table); i++) {
-        kernels[i].model = model_text;
-        kernels[i].source = tt_arena_print(arena, "kernels/methods/body/%s.h", table[i].name);
-        if (!kernels[i].source)
-            return tt_fail_memory(error);
-        methods[i] = table[i];
-        methods[i].kernel = &kernels[i];
-    }
-    model->methods = methods;
-    model->method_count = TT_COUNT(table);
-    return TT_OK;
+    return tt_system_set_methods(s, table, TT_COUNT(table), source, "kernels/methods/body", NULL,
+                                 error);
 }

@@ -8,8 +8,8 @@
 void tt_quaternion_product(tt_graph *g, const tt_id *a, const tt_id *b, tt_id *out)
 {
     tt_id result[4] = {tt_multiply(g, a[0], b[0])};
-    result[0] = tt_subtract(g, result[0], tt_dot(g, a + 1, b + 1));
-    tt_cross(g, a + 1, b + 1, result + 1);
+    result[0] = tt_subtract(g, result[0], tt_dot_product(g, a + 1, b + 1));
+    tt_cross_product(g, a + 1, b + 1, result + 1);
     for (size_t i = 1; i < 4; i++) {
         result[i] = tt_add(g, result[i], tt_multiply(g, a[0], b[i]));
         result[i] = tt_add(g, result[i], tt_multiply(g, b[0], a[i]));
@@ -17,7 +17,7 @@ void tt_quaternion_product(tt_graph *g, const tt_id *a, const tt_id *b, tt_id *o
     memcpy(out, result, sizeof result);
 }
 
-void tt_turn_about(tt_graph *g, const tt_id *axis, tt_id angle, tt_id *out)
+void tt_axis_angle(tt_graph *g, const tt_id *axis, tt_id angle, tt_id *out)
 {
     const tt_id half = tt_multiply(g, tt_number(g, 0.5), angle);
     const tt_id sine = tt_apply(g, TT_SIN, half, TT_ZERO, TT_ZERO);

@@ -7,7 +7,7 @@
 void tt_quaternion_product(tt_graph *g, const tt_id *a, const tt_id *b, tt_id *out);
 
 /* The turn by an angle about a unit axis. */
-void tt_turn_about(tt_graph *g, const tt_id *axis, tt_id angle, tt_id *out);
+void tt_axis_angle(tt_graph *g, const tt_id *axis, tt_id angle, tt_id *out);
 
 /* The matrix of a unit quaternion, by rows. */
 void tt_rotation_of(tt_graph *g, const tt_id *q, tt_id *matrix);

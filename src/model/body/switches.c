@@ -58,13 +58,13 @@ static tt_id take_side(tt_graph *g, tt_id id, const tt_id *operands, void *conte
 static bool note_root_of_line(tt_graph *g, tt_id gap, tt_switches *switches)
 {
     const tt_id time = tt_symbol(g, TT_TIME, 0);
-    tt_id slope = TT_ZERO;
-    tt_derive(g, &gap, 1, time, &slope);
-    if (tt_varies(g, slope) || tt_can_jump(g, &gap, 1, TT_USES_TIME))
+    tt_id derivative = TT_ZERO;
+    tt_derive(g, &gap, 1, time, &derivative);
+    if (tt_varies(g, derivative) || tt_can_jump(g, &gap, 1, TT_USES_TIME))
         return false;
     tt_substitute(g, &gap, 1, (tt_substitution){&time, NULL, 1});
-    if (slope != TT_ZERO)
-        note_switch(switches, tt_divide(g, tt_negate(g, gap), slope));
+    if (derivative != TT_ZERO)
+        note_switch(switches, tt_divide(g, tt_negate(g, gap), derivative));
     return true;
 }
 

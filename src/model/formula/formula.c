@@ -1,43 +1,39 @@
 #include "model/formula/formula.h"
 
-#include "model/body/system.h"
+#include "codegen/lower.h"
+#include "codegen/program.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-static tt_status bind_quantities(tt_formulas *f, size_t end, tt_error *error)
+static tt_status bind_variable(tt_formulas *f, size_t index, tt_id *symbol, tt_error *error)
 {
-    for (size_t i = 0; i < end; i++)
-        TT_TRY(tt_scope_bind(&f->scope, f->model->quantities[i].name,
-                             tt_symbol(&f->graph, TT_ARGUMENT, i), error));
-    return TT_OK;
-}
-
-static tt_status furnish_body(tt_formulas *f, const tt_body *body, tt_error *error)
-{
-    tt_id state[TT_FREE_STATES];
-    tt_id rotation[9];
-    for (size_t i = 0; i < TT_FREE_STATES; i++)
-        state[i] = i < f->model->state_count ? tt_symbol(&f->graph, TT_ARGUMENT, i) : TT_ZERO;
-    tt_rotation_of(&f->graph, state, rotation);
-    TT_TRY(tt_body_bind_vectors(&f->scope, body, state, rotation, error));
-    return tt_body_read_inertia(&f->scope, body, error);
+    *symbol = tt_symbol(&f->graph, TT_ARGUMENT, index);
+    return tt_scope_bind(&f->scope, f->system->variables[index].label.name, *symbol, error);
 }
 
 /* As in the model itself, a definition hides an observable of the same name. */
-tt_status tt_formulas_begin(tt_formulas *formulas, const tt_model *model, tt_error *error)
+tt_status tt_formulas_begin(tt_formulas *formulas, tt_system *system, tt_error *error)
 {
-    *formulas = (tt_formulas){.model = model, .scope = {.graph = &formulas->graph}};
+    *formulas = (tt_formulas){.system = system, .scope = {.graph = &formulas->graph}};
+    const tt_model *model = system->model;
+    const tt_node *definitions = tt_system_key(system, "define");
     tt_scope *scope = &formulas->scope;
-    TT_TRY(bind_quantities(formulas, model->state_count, error));
+    tt_id state[TT_MOST_STARTS];
+    for (size_t i = 0; i < model->state_count; i++)
+        TT_TRY(bind_variable(formulas, i, &state[i], error));
     for (size_t i = 0; i < model->input_count; i++)
         TT_TRY(tt_scope_bind(scope, model->inputs[i].label.name,
                              tt_symbol(&formulas->graph, TT_INPUT, i), error));
     TT_TRY(tt_scope_bind(scope, "t", tt_symbol(&formulas->graph, TT_TIME, 0), error));
-    for (size_t i = 0; i < model->definitions.count; i++)
-        TT_TRY(tt_scope_define(scope, &model->definitions.items[i], error));
-    if (model->lagrangian && model->lagrangian->body)
-        TT_TRY(furnish_body(formulas, model->lagrangian->body, error));
-    return bind_quantities(formulas, model->quantity_count, error);
+    TT_EACH_ITEM (entry, definitions)
+        TT_TRY(
+            tt_scope_define(scope, entry->key, entry->expression, entry->expression_place, error));
+    if (system->formulation->bind)
+        TT_TRY(system->formulation->bind(system, scope, state, error));
+    for (size_t i = model->state_count; i < model->quantity_count; i++)
+        TT_TRY(bind_variable(formulas, i, &(tt_id){0}, error));
+    return TT_OK;
 }
 
 void tt_formulas_free(tt_formulas *formulas)
@@ -46,7 +42,7 @@ void tt_formulas_free(tt_formulas *formulas)
     tt_graph_free(&formulas->graph);
 }
 
-tt_status tt_formulas_follow(tt_formulas *formulas, tt_id id, tt_place place, tt_error *error)
+tt_status tt_formulas_add_signal(tt_formulas *formulas, tt_id id, tt_place place, tt_error *error)
 {
     if (formulas->signal_count == TT_MOST_SIGNALS)
         return tt_fail_at(error, place, "this is beyond the limit of %d records and parts of stop",
@@ -58,7 +54,7 @@ tt_status tt_formulas_follow(tt_formulas *formulas, tt_id id, tt_place place, tt
 tt_status tt_formulas_record(tt_formulas *formulas, tt_record_kind kind, tt_id id, tt_place place,
                              tt_error *error)
 {
-    TT_TRY(tt_formulas_follow(formulas, id, place, error));
+    TT_TRY(tt_formulas_add_signal(formulas, id, place, error));
     formulas->kinds[formulas->record_count++] = kind;
     return TT_OK;
 }
@@ -69,7 +65,7 @@ static const char *unit_of(const tt_model *model, tt_vertex v, const char *const
     if (v.kind == TT_INPUT)
         return model->inputs[v.index].label.unit;
     if (v.kind == TT_ARGUMENT)
-        return model->quantities[v.index].unit;
+        return model->variables[v.index].label.unit;
     if (v.kind != TT_OPERATION)
         return v.kind == TT_TIME ? "s" : "";
     if (v.operation >= TT_LESS && v.operation <= TT_NOT)
@@ -89,8 +85,42 @@ const char *tt_formulas_unit(tt_formulas *formulas, tt_id id)
     if (!units)
         return "";
     for (tt_id each = 0; each <= id; each++)
-        units[each] = unit_of(formulas->model, tt_graph_at(&formulas->graph, each), units);
+        units[each] = unit_of(formulas->system->model, tt_graph_at(&formulas->graph, each), units);
     const char *unit = units[id];
     free(units);
     return unit;
+}
+
+/* Only a smooth variable is plain: a parabola through a jump or a kink overshoots it. */
+static void describe_signals(const tt_formulas *formulas, tt_program *program)
+{
+    program->record_count = (int)formulas->record_count;
+    program->margin_end = (int)(formulas->signal_count - formulas->kink_count);
+    program->signal_count = (int)formulas->signal_count;
+    program->plain = formulas->record_count == formulas->signal_count;
+    for (size_t k = 0; k < formulas->record_count; k++) {
+        tt_signal *signal = &program->signals[k];
+        const tt_vertex v = tt_graph_at(&formulas->graph, formulas->signals[k]);
+        signal->kind = (int)formulas->kinds[k];
+        signal->plain = v.kind == TT_ARGUMENT && tt_system_is_smooth(formulas->system, v.index);
+        program->plain &= signal->plain;
+        if (signal->kind == TT_RECORD_MIN || signal->kind == TT_RECORD_MAX)
+            signal->berth = program->berth_count++;
+    }
+}
+
+tt_status tt_formulas_assemble(tt_formulas *formulas, tt_place place, tt_program *program,
+                               tt_error *error)
+{
+    tt_lower(&formulas->graph, formulas->signals, formulas->signal_count);
+    tt_emit_program(&formulas->graph, formulas->signals, formulas->signal_count, program);
+    describe_signals(formulas, program);
+    TT_TRY(tt_graph_check(&formulas->system->graph, place, error));
+    TT_TRY(tt_graph_check(&formulas->graph, place, error));
+    if (program->end > TT_MOST_INSTRUCTIONS)
+        return tt_fail_at(error, place,
+                          "record and stop need %d operations, beyond the limit of %d; put the "
+                          "long expression under 'observe' in a model file",
+                          program->end, TT_MOST_INSTRUCTIONS);
+    return TT_OK;
 }

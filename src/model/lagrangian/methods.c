@@ -1,46 +1,39 @@
-#include "model/lagrangian/methods.h"
-
-#include "host/kernel.h"
+/* The methods that every Lagrangian has. Each has a file of its name in kernels/methods/lagrangian.
+ */
+#include "model/lagrangian/lagrangian.h"
 
 #include <string.h>
-
-#define SHORTEN "shorten the step; no step is short enough where the coordinates are singular"
 
 /* Costs are for two coordinates. */
 #define LEAPFROG_COST 3
 
-static const tt_method generic[] = {
-    {TT_MIDPOINT, .cost = 8}, {TT_TRAPEZOID, .cost = 12}, {TT_GAUSS4, .cost = 42},
-    {TT_GAUSS6, .cost = 80},  {TT_GAUSS8, .cost = 130},   {TT_RK4, .cost = 20},
+static const tt_method table[] = {
+    {TT_METHOD("midpoint", 2, "the midpoint discrete Lagrangian, solved by Newton's method"),
+     .cost = 8},
+    {TT_METHOD("trapezoid", 2, "the trapezoid discrete Lagrangian, explicit where it can be"),
+     .alias = "leapfrog", .cost = 12},
+    {TT_METHOD("gauss4", 4, "Gauss-Legendre collocation in 2 stages"), .cost = 42},
+    {TT_METHOD("gauss6", 6, "Gauss-Legendre collocation in 3 stages"), .cost = 80},
+    {TT_METHOD("gauss8", 8, "Gauss-Legendre collocation in 4 stages"), .cost = 130},
+    {TT_METHOD("rk4", 4, "classical Runge-Kutta, which is not variational"), .cost = 20,
+     .for_comparison = true},
 };
 
-/* A step's work grows about as the entries of the mass matrix. */
-static double cost_factor(const tt_model *model)
+tt_status tt_lagrangian_methods(tt_system *s, const char *source, tt_error *error)
 {
-    const double coordinates = (double)model->state_count / 2;
-    return coordinates * (coordinates + 1) / 6;
-}
-
-tt_status tt_lagrangian_methods(const char *model_text, bool explicit_leapfrog, tt_arena *arena,
-                                tt_model *model, tt_error *error)
-{
-    tt_method *methods = tt_arena_alloc(arena, TT_COUNT(generic), sizeof *methods);
-    tt_kernel *kernels = tt_arena_alloc(arena, TT_COUNT(generic), sizeof *kernels);
-    if (!methods || !kernels)
-        return tt_fail_memory(error);
-    for (size_t i = 0; i < TT_COUNT(generic); i++) {
-        const bool leaps = explicit_leapfrog && strcmp(generic[i].name, "trapezoid") == 0;
-        kernels[i].model = model_text;
-        kernels[i].source = tt_arena_print(arena, "kernels/methods/lagrangian/%s.h",
-                                           leaps ? "leapfrog" : generic[i].name);
-        if (!kernels[i].source)
-            return tt_fail_memory(error);
-        methods[i] = generic[i];
-        methods[i].cost = (leaps ? LEAPFROG_COST : generic[i].cost) * cost_factor(model);
-        methods[i].remedy = SHORTEN;
-        methods[i].kernel = &kernels[i];
+    const tt_lagrangian *l = s->dynamics;
+    /* A step's work grows about as the entries of the mass matrix. */
+    const double size = (double)l->n * ((double)l->n + 1) / 6;
+    tt_method methods[TT_COUNT(table)];
+    const char *files[TT_COUNT(table)];
+    for (size_t i = 0; i < TT_COUNT(table); i++) {
+        const bool leapfrog = l->explicit_leapfrog && strcmp(table[i].name, "trapezoid") == 0;
+        files[i] = leapfrog ? "leapfrog" : NULL;
+        methods[i] = table[i];
+        methods[i].cost = (leapfrog ? LEAPFROG_COST : table[i].cost) * size;
+        methods[i].remedy =
+            "shorten the step; no step is short enough where the coordinates are singular";
     }
-    model->methods = methods;
-    model->method_count = TT_COUNT(generic);
-    return TT_OK;
+    return tt_system_set_methods(s, methods, TT_COUNT(table), source, "kernels/methods/lagrangian",
+                                 files, error);
 }

@@ -1,0 +1,11 @@
+/* Written by src/model/print_tree.c, from the model file of this name. */
+NODE(3, "", "", 1, 0),
+NODE(3, "body", "", 2, 7),
+NODE(1, "motion", "pivot", 0, 3),
+NODE(2, "inertia", "", 4, 0),
+NODE(1, "", "0.6", 0, 5),
+NODE(1, "", "0.8", 0, 6),
+NODE(1, "", "1", 0, 0),
+NODE(3, "parameters", "", 8, 9),
+NODE(1, "weight_arm", "1.962", 0, 0),
+NODE(1, "potential", "weight_arm*dot(world(0, 0, 1), body(0, 0, 1))", 0, 0),

@@ -1,0 +1,135 @@
+/* From a file to a Lagrangian, its momenta and its energy. */
+#include "model/lagrangian/lagrangian.h"
+
+#include "expression/algebra.h"
+#include "expression/derive.h"
+#include "expression/rewrite.h"
+#include "model/read.h"
+
+#include <string.h>
+
+static tt_status check_shape(const tt_node *file, tt_error *error)
+{
+    const tt_node *found = NULL;
+    TT_TRY(tt_require_key(file, "the model", "coordinates", &found, error));
+    TT_TRY(tt_require_key(file, "the model", "lagrangian", &found, error));
+    return tt_require_text(found, "lagrangian", "an expression", error);
+}
+
+static tt_status make_symbols(tt_system *s, tt_lagrangian *l, tt_error *error)
+{
+    const tt_node *coordinates = tt_system_key(s, "coordinates");
+    TT_EACH_ITEM (item, coordinates) {
+        if (l->n == TT_MOST_COORDINATES)
+            return tt_fail_at(error, item->place, "this is beyond the limit of %d coordinates",
+                              TT_MOST_COORDINATES);
+        l->positions[l->n] = tt_symbol(&s->graph, TT_POSITION, l->n);
+        l->velocities[l->n] = tt_symbol(&s->graph, TT_VELOCITY, l->n);
+        l->n++;
+    }
+    return l->n > 0 ? TT_OK
+                    : tt_fail_at(error, s->file->place, "a model needs at least one coordinate");
+}
+
+static tt_status add_variable(tt_system *s, tt_variable variable, tt_id symbol, tt_place place,
+                              tt_error *error)
+{
+    const char *meaning = tt_system_print(s, "%s at the start", variable.label.name);
+    return tt_add_state(s, variable, symbol, (tt_input){.label.meaning = meaning}, place, error);
+}
+
+static tt_status add_state(tt_system *s, const tt_lagrangian *l, tt_error *error)
+{
+    const tt_node *coordinates = tt_system_key(s, "coordinates");
+    size_t i = 0;
+    TT_EACH_ITEM (item, coordinates) {
+        const tt_variable q = {
+            {item->text, "", "coordinate"}, TT_ROLE_COORDINATE, .rate = l->n + i};
+        TT_TRY(add_variable(s, q, l->positions[i++], item->place, error));
+    }
+    i = 0;
+    TT_EACH_ITEM (item, coordinates) {
+        const char *unit = s->variables[i].label.unit;
+        const tt_label label = {tt_system_print(s, "%s_dot", item->text),
+                                *unit ? tt_system_print(s, "%s/s", unit) : "",
+                                tt_system_print(s, "rate of %s", item->text)};
+        const tt_variable rate = {label, TT_ROLE_RATE, .coordinate = i};
+        TT_TRY(add_variable(s, rate, l->velocities[i++], item->place, error));
+    }
+    return TT_OK;
+}
+
+static tt_status read_force(tt_system *s, tt_lagrangian *l, const tt_node *force, tt_error *error)
+{
+    tt_suggestion suggestion = {.typed = force->key};
+    for (size_t i = 0; i < l->n; i++) {
+        if (strcmp(force->key, s->variables[i].label.name) == 0)
+            return tt_read_expression(&s->scope, force, &l->applied[i], error);
+        tt_suggestion_offer(&suggestion, s->variables[i].label.name);
+    }
+    return tt_fail_at(error, force->key_place,
+                      "there is no coordinate '%s' for a force to act on; %s", force->key,
+                      tt_suggestion_hint(&suggestion));
+}
+
+static tt_status read_dynamics(tt_system *s, tt_lagrangian *l, tt_error *error)
+{
+    const tt_node *forces = tt_system_key(s, "forces");
+    TT_TRY(tt_read_expression(&s->scope, tt_system_key(s, "lagrangian"), &l->lagrangian, error));
+    TT_EACH_ITEM (force, forces)
+        TT_TRY(read_force(s, l, force, error));
+    s->forces = l->applied;
+    s->force_count = l->n;
+    s->moves_smoothly =
+        tt_is_smooth(&s->graph, &l->lagrangian, 1) && tt_is_smooth(&s->graph, l->applied, l->n);
+    return TT_OK;
+}
+
+/* Finds the momenta and the mass matrix, and returns the energy. */
+static tt_id legendre_transform(tt_graph *g, tt_lagrangian *l)
+{
+    tt_id twice_kinetic = TT_ZERO;
+    for (size_t i = 0; i < l->n; i++) {
+        tt_derive(g, &l->lagrangian, 1, l->velocities[i], &l->momenta[i]);
+        twice_kinetic = tt_add(g, twice_kinetic, tt_multiply(g, l->velocities[i], l->momenta[i]));
+    }
+    const tt_id energy = tt_subtract(g, twice_kinetic, l->lagrangian);
+    for (size_t i = 0; i < l->n; i++) {
+        tt_derive(g, l->momenta, i + 1, l->velocities[i], l->mass[i]);
+        for (size_t j = 0; j < i; j++)
+            l->mass[j][i] = l->mass[i][j];
+    }
+    return energy;
+}
+
+static tt_status read_lagrangian(tt_system *s, tt_error *error)
+{
+    tt_lagrangian *l = s->dynamics = tt_arena_alloc(&s->scope.arena, 1, sizeof *l);
+    if (!l)
+        return tt_fail_memory(error);
+    s->model->meaning = "a system given by its Lagrangian";
+    s->model->conventions = "coordinates are continuous, not wrapped; energy is q'.dL/dq' - L";
+    TT_TRY(check_shape(s->file, error));
+    TT_TRY(make_symbols(s, l, error));
+    TT_TRY(add_state(s, l, error));
+    TT_TRY(tt_read_inputs(s, error));
+    TT_TRY(tt_read_definitions(s, error));
+    TT_TRY(read_dynamics(s, l, error));
+    return tt_read_outputs(s, legendre_transform(&s->graph, l), error);
+}
+
+static void write_lagrangian(const tt_node *file, tt_line_writer *write_line, tt_text *yaml)
+{
+    write_line("  lagrangian:", tt_node_find(file, "lagrangian"), yaml);
+}
+
+const tt_formulation tt_lagrangian_formulation = {
+    .keys = (const char *const[]){"coordinates", "lagrangian", "forces", NULL},
+    .misplaced_key = "a model in coordinates; a body has 'potential' and 'loads'",
+    .implied_names = ", where each coordinate x brings x_dot, x_0 and x_dot_0",
+    .read = read_lagrangian,
+    .check = tt_lagrangian_check,
+    .emit = tt_lagrangian_emit,
+    .methods = tt_lagrangian_methods,
+    .write = write_lagrangian,
+};

@@ -1,0 +1,273 @@
+#include "model/read.h"
+
+#include "expression/constant.h"
+
+#include <string.h>
+
+/* ---- Names ---- */
+
+static tt_status check_new(const tt_system *s, const char *name, tt_place place, tt_error *error)
+{
+    if (!tt_is_name(name))
+        return tt_fail_at(
+            error, place,
+            "'%s' cannot be a name; use letters, digits and _, beginning with a letter, "
+            "and none of and, or, not",
+            name);
+    if (strcmp(name, "t") == 0)
+        return tt_fail_at(error, place, "'t' is the time; choose another name");
+    if (tt_scope_has(&s->scope, name))
+        return tt_fail_at(error, place, "'%s' already has a meaning in this model%s", name,
+                          s->formulation->implied_names);
+    return TT_OK;
+}
+
+/* Inputs and variables are columns of the results, which have their own energy. */
+static tt_status check_new_column(const tt_system *s, const char *name, tt_place place,
+                                  tt_error *error)
+{
+    if (strcmp(name, "energy") == 0)
+        return tt_fail_at(error, place, "every model has 'energy' already; choose another name");
+    return check_new(s, name, place, error);
+}
+
+static tt_status bind(tt_system *s, const char *name, tt_place place, tt_id id, tt_error *error)
+{
+    TT_TRY(check_new_column(s, name, place, error));
+    return tt_scope_bind(&s->scope, name, id, error);
+}
+
+/* With the unit that the file gives to its name, if it gives one. */
+static tt_label label_of(tt_system *s, const char *name, const char *unit, const char *meaning)
+{
+    const tt_node *given = tt_node_find(tt_system_key(s, "units"), name);
+    return (tt_label){tt_system_print(s, "%s", name),
+                      given ? tt_system_print(s, "%s", given->expression) : unit, meaning};
+}
+
+static tt_label *add_variable(tt_system *s, tt_variable variable, tt_id id)
+{
+    const size_t index = s->model->quantity_count++;
+    const tt_label *label = &variable.label;
+    s->variable_ids[index] = id;
+    s->variables[index] = variable;
+    s->variables[index].label = label_of(s, label->name, label->unit, label->meaning);
+    return &s->variables[index].label;
+}
+
+/* ---- Inputs ---- */
+
+tt_status tt_add_state(tt_system *s, tt_variable variable, tt_id symbol, tt_input start,
+                       tt_place place, tt_error *error)
+{
+    variable.start = s->model->input_count;
+    const tt_label *label = add_variable(s, variable, symbol);
+    s->model->state_count++;
+    TT_TRY(bind(s, label->name, place, symbol, error));
+    return tt_add_start(s, *label, start, place, error);
+}
+
+tt_status tt_add_start(tt_system *s, tt_label label, tt_input start, tt_place place,
+                       tt_error *error)
+{
+    const size_t index = s->model->input_count++;
+    start.label.name = tt_system_print(s, "%s_0", label.name);
+    start.label.unit = label_of(s, label.name, label.unit, NULL).unit;
+    start.is_start = true;
+    s->inputs[index] = start;
+    return bind(s, start.label.name, place, tt_symbol(&s->graph, TT_INPUT, index), error);
+}
+
+static tt_status read_default(const tt_node *node, tt_input *input, tt_error *error)
+{
+    return tt_expression_constant(node->expression, node->expression_place, &input->default_value,
+                                  error);
+}
+
+static bool is_primed(const char *typed, const char *name)
+{
+    return strncmp(typed, name, strlen(name)) == 0 && strcmp(typed + strlen(name), "'") == 0;
+}
+
+/* The name of a start value without its _0. */
+static const char *stem_of(tt_system *s, size_t input)
+{
+    const char *name = s->inputs[input].label.name;
+    const char *stem = tt_arena_copy(&s->scope.arena, name, strlen(name) - strlen("_0"));
+    return stem ? stem : name;
+}
+
+/* A start may be named as its variable is, as its input is, or for a rate with a prime. */
+static tt_status find_start(tt_system *s, const tt_node *entry, size_t *input, tt_error *error)
+{
+    tt_suggestion suggestion = {.typed = entry->key};
+    for (*input = 0; *input < s->model->input_count; ++*input) {
+        if (!s->inputs[*input].is_start)
+            continue;
+        const char *stem = stem_of(s, *input);
+        if (strcmp(entry->key, stem) == 0 || strcmp(entry->key, s->inputs[*input].label.name) == 0)
+            return TT_OK;
+        tt_suggestion_offer(&suggestion, stem);
+    }
+    for (const tt_variable *v = s->variables; v < s->variables + s->model->state_count; v++) {
+        *input = v->start;
+        if (v->role == TT_ROLE_RATE &&
+            is_primed(entry->key, s->variables[v->coordinate].label.name))
+            return TT_OK;
+    }
+    return tt_fail_at(error, entry->key_place,
+                      "'%s' is no part of the state, so it has no start; %s", entry->key,
+                      tt_suggestion_hint(&suggestion));
+}
+
+static tt_status read_starts(tt_system *s, tt_error *error)
+{
+    const tt_node *starts = tt_system_key(s, "start");
+    const char *attitude_given_by = NULL;
+    bool *given = tt_arena_alloc(&s->scope.arena, s->model->input_count, sizeof *given);
+    if (!given)
+        return tt_fail_memory(error);
+    TT_EACH_ITEM (entry, starts) {
+        size_t index = 0;
+        TT_TRY(find_start(s, entry, &index, error));
+        tt_input *input = &s->inputs[index];
+        if (given[index])
+            return tt_fail_at(error, entry->key_place, "the start of %s is given twice",
+                              stem_of(s, index));
+        given[index] = true;
+        TT_TRY(read_default(entry, input, error));
+        if (input->attitude == TT_NO_ATTITUDE)
+            continue;
+        if (attitude_given_by && input->attitude != s->model->start_attitude)
+            return tt_fail_two_attitudes(attitude_given_by, entry->key, entry->key_place, error);
+        attitude_given_by = entry->key;
+        s->model->start_attitude = input->attitude;
+    }
+    return TT_OK;
+}
+
+tt_status tt_read_inputs(tt_system *s, tt_error *error)
+{
+    const tt_node *parameters = tt_system_key(s, "parameters");
+    const tt_node *definitions = tt_system_key(s, "define");
+    size_t index = 0;
+    TT_EACH_ITEM (entry, parameters) {
+        s->inputs[index].label = label_of(s, entry->key, "", "parameter");
+        TT_TRY(bind(s, entry->key, entry->key_place, tt_symbol(&s->graph, TT_INPUT, index), error));
+        TT_TRY(read_default(entry, &s->inputs[index++], error));
+    }
+    TT_EACH_ITEM (entry, definitions) {
+        TT_TRY(check_new(s, entry->key, entry->key_place, error));
+        TT_TRY(tt_scope_define(&s->scope, entry->key, entry->expression, entry->expression_place,
+                               error));
+    }
+    TT_TRY(tt_scope_bind(&s->scope, "t", tt_symbol(&s->graph, TT_TIME, 0), error));
+    return read_starts(s, error);
+}
+
+tt_status tt_read_definitions(tt_system *s, tt_error *error)
+{
+    const tt_node *definitions = tt_system_key(s, "define");
+    TT_EACH_ITEM (entry, definitions)
+        TT_TRY(tt_scope_find(&s->scope, entry->key, entry->key_place, &(tt_operand){0}, error));
+    return TT_OK;
+}
+
+/* ---- Outputs ---- */
+
+static tt_status add_output(tt_system *s, tt_label label, tt_variable_role role, tt_id id,
+                            tt_error *error)
+{
+    const tt_label *kept = add_variable(s, (tt_variable){label, .role = role}, id);
+    return tt_scope_bind(&s->scope, kept->name, id, error);
+}
+
+/* An observable may bear the name of a definition, as in `observe: {T: T}`. */
+static tt_status read_observable(tt_system *s, const tt_node *entry, tt_error *error)
+{
+    tt_id id = TT_ZERO;
+    if (!tt_node_find(tt_system_key(s, "define"), entry->key) || strcmp(entry->key, "energy") == 0)
+        TT_TRY(check_new_column(s, entry->key, entry->key_place, error));
+    TT_TRY(tt_read_expression(&s->scope, entry, &id, error));
+    return add_output(s, (tt_label){entry->key, "", "observable"}, TT_ROLE_OBSERVABLE, id, error);
+}
+
+static tt_status read_requirements(tt_system *s, tt_error *error)
+{
+    const tt_node *list = tt_system_key(s, "require");
+    const size_t most = list ? 1 + tt_node_count(list) : 0;
+    const char **texts = tt_arena_alloc(s->arena, most, sizeof *texts);
+    s->requirement_ids = tt_arena_alloc(&s->scope.arena, most, sizeof(tt_id));
+    if (!texts || !s->requirement_ids)
+        return tt_fail_memory(error);
+    s->model->requirements = texts;
+    TT_EACH_ITEM (item, list) {
+        const size_t index = s->model->requirement_count++;
+        texts[index] = tt_system_print(s, "%s", item->expression);
+        TT_TRY(tt_read_expression(&s->scope, item, &s->requirement_ids[index], error));
+    }
+    return TT_OK;
+}
+
+/* Each is NULL if none has the name that was typed, and then the names have been offered. */
+static tt_label *find_variable(tt_system *s, tt_suggestion *suggestion)
+{
+    for (size_t i = 0; i < s->model->quantity_count; i++) {
+        if (strcmp(s->variables[i].label.name, suggestion->typed) == 0)
+            return &s->variables[i].label;
+        tt_suggestion_offer(suggestion, s->variables[i].label.name);
+    }
+    return NULL;
+}
+
+static tt_input *find_input(tt_system *s, tt_suggestion *suggestion)
+{
+    for (size_t i = 0; i < s->model->input_count; i++) {
+        if (strcmp(s->inputs[i].label.name, suggestion->typed) == 0)
+            return &s->inputs[i];
+        if (!s->inputs[i].is_start)
+            tt_suggestion_offer(suggestion, s->inputs[i].label.name);
+    }
+    return NULL;
+}
+
+/* A start value has the unit of its variable, and no other. */
+static tt_status check_unit(tt_system *s, const tt_node *entry, tt_error *error)
+{
+    tt_suggestion suggestion = {.typed = entry->key};
+    if (tt_node_find(tt_system_key(s, "define"), entry->key) || find_variable(s, &suggestion))
+        return TT_OK;
+    const tt_input *input = find_input(s, &suggestion);
+    if (input && !input->is_start)
+        return TT_OK;
+    return tt_fail_at(error, entry->key_place, "there is no '%s' to have a unit; %s", entry->key,
+                      tt_suggestion_hint(&suggestion));
+}
+
+static tt_status read_meaning(tt_system *s, const tt_node *entry, tt_error *error)
+{
+    tt_suggestion suggestion = {.typed = entry->key};
+    tt_input *input = find_input(s, &suggestion);
+    tt_label *label = input ? &input->label : find_variable(s, &suggestion);
+    if (!label)
+        return tt_fail_at(error, entry->key_place, "'%s' is no parameter or output; %s", entry->key,
+                          tt_suggestion_hint(&suggestion));
+    label->meaning = tt_system_print(s, "%s", entry->expression);
+    return TT_OK;
+}
+
+tt_status tt_read_outputs(tt_system *s, tt_id energy, tt_error *error)
+{
+    const tt_node *observables = tt_system_key(s, "observe");
+    const tt_node *units = tt_system_key(s, "units");
+    const tt_node *meanings = tt_system_key(s, "meanings");
+    TT_TRY(add_output(s, (tt_label){"energy", "", "total energy"}, TT_ROLE_ENERGY, energy, error));
+    TT_EACH_ITEM (entry, observables)
+        TT_TRY(read_observable(s, entry, error));
+    TT_TRY(read_requirements(s, error));
+    TT_EACH_ITEM (entry, units)
+        TT_TRY(check_unit(s, entry, error));
+    TT_EACH_ITEM (entry, meanings)
+        TT_TRY(read_meaning(s, entry, error));
+    return TT_OK;
+}

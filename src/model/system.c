@@ -1,0 +1,126 @@
+#include "model/system.h"
+
+#include "expression/rewrite.h"
+#include "host/kernel.h"
+
+#include <stdlib.h>
+
+void tt_system_free(tt_system *s)
+{
+    tt_scope_free(&s->scope);
+    tt_graph_free(&s->graph);
+}
+
+const char *tt_system_print(tt_system *s, const char *format, ...)
+{
+    tt_text text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    tt_text_add_list(&text, format, arguments);
+    va_end(arguments);
+    const char *copy = text.failed ? NULL : tt_arena_copy(s->arena, text.data, text.length);
+    tt_text_free(&text);
+    s->graph.out_of_memory |= !copy;
+    return copy ? copy : "";
+}
+
+tt_place tt_place_to_blame(tt_system *s, tt_id condition, const tt_place *places,
+                           tt_place otherwise)
+{
+    uint32_t *needed = places ? tt_graph_count_uses(&s->graph, &condition, 1, NULL) : NULL;
+    tt_place place = otherwise;
+    for (tt_id id = condition + 1; needed && id-- > 0;) {
+        const tt_vertex v = tt_graph_at(&s->graph, id);
+        if (needed[id] && v.kind == TT_INPUT && places[v.index].file)
+            place = places[v.index];
+    }
+    free(needed);
+    return place;
+}
+
+/* An input that varies is NaN, and so is every vertex that depends on it. */
+static void evaluate_at_start(const tt_system *s, const double *inputs, double *values)
+{
+    for (tt_id id = 0; id < s->graph.count; id++)
+        if (tt_graph_at(&s->graph, id).kind == TT_INPUT)
+            values[id] = inputs[tt_graph_at(&s->graph, id).index];
+    for (size_t i = 0; i < s->model->state_count; i++)
+        values[s->variable_ids[i]] = inputs[s->variables[i].start];
+    tt_graph_evaluate(&s->graph, values);
+}
+
+static tt_status check_requirements(tt_system *s, const double *values, const tt_place *places,
+                                    tt_error *error)
+{
+    const tt_node *requirements = tt_system_key(s, "require");
+    const tt_id *id = s->requirement_ids;
+    TT_EACH_ITEM (requirement, requirements) {
+        const tt_id condition = *id++;
+        const tt_place place = requirement->expression_place;
+        if (values[condition] == 0) /* a built-in model has no lines to point at */
+            return tt_fail_at(error,
+                              place.line ? place : tt_place_to_blame(s, condition, places, place),
+                              "the model requires %s, which the study's values do not meet",
+                              requirement->expression);
+    }
+    return TT_OK;
+}
+
+tt_status tt_system_check(tt_system *s, const double *inputs, const tt_place *places,
+                          tt_error *error)
+{
+    double *values = tt_graph_table(&s->graph, sizeof *values);
+    if (!values)
+        return tt_fail_memory(error);
+    tt_status status = TT_OK;
+    if (inputs) {
+        evaluate_at_start(s, inputs, values);
+        status = check_requirements(s, values, places, error);
+    }
+    if (status == TT_OK)
+        status = s->formulation->check(s, inputs, places, values, error);
+    free(values);
+    return status;
+}
+
+static tt_id drop_zero_inputs(tt_graph *g, tt_id id, const tt_id *operands, void *context)
+{
+    const double *const *inputs = context;
+    const tt_vertex v = tt_graph_at(g, id);
+    return v.kind == TT_INPUT && *inputs && (*inputs)[v.index] == 0 ? TT_ZERO
+                                                                    : tt_rebuild(g, id, operands);
+}
+
+bool tt_system_feels_velocity(tt_system *s, const double *inputs)
+{
+    tt_id forces[TT_MOST_COORDINATES];
+    for (size_t i = 0; i < s->force_count; i++)
+        forces[i] = s->forces[i];
+    tt_rewrite(&s->graph, forces, s->force_count, drop_zero_inputs, (void *)&inputs);
+    return tt_uses(&s->graph, forces, s->force_count) & TT_USES_VELOCITIES;
+}
+
+bool tt_system_is_smooth(tt_system *s, size_t variable)
+{
+    return s->moves_smoothly && tt_is_smooth(&s->graph, &s->variable_ids[variable], 1);
+}
+
+tt_status tt_system_set_methods(tt_system *s, const tt_method *methods, size_t count,
+                                const char *source, const char *folder, const char *const *files,
+                                tt_error *error)
+{
+    tt_method *copies = tt_arena_alloc(s->arena, count, sizeof *copies);
+    tt_kernel *kernels = tt_arena_alloc(s->arena, count, sizeof *kernels);
+    if (!copies || !kernels)
+        return tt_fail_memory(error);
+    for (size_t i = 0; i < count; i++) {
+        const char *file = files && files[i] ? files[i] : methods[i].name;
+        kernels[i].model = source;
+        kernels[i].source = tt_system_print(s, "%s/%s.h", folder, file);
+        copies[i] = methods[i];
+        copies[i].kernel = &kernels[i];
+    }
+    s->model->methods = copies;
+    s->model->method_count = count;
+    return TT_OK;
+}
