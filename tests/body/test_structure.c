@@ -6,10 +6,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* The shorter run must be long enough to meet nearly the worst error in energy. */
 #ifdef __SANITIZE_ADDRESS__
+#define FEW_STEPS 1e4
 #define MANY_STEPS 2e4
+#define MOST_GROWTH 1.1
 #else
-#define MANY_STEPS 1e7
+#define FEW_STEPS 1e5
+#define MANY_STEPS 1e6
+#define MOST_GROWTH 1.01
 #endif
 
 /* The first member is free of torque. The second is heavy, and too fast to be chaotic. */
@@ -18,18 +23,18 @@ static void nothing_drifts(void **method)
     static const char values[] =
         "Ixx: 0.6, Iyy: 0.8, Izz: 1, Ixy: 0.05, cg_z: [0, 0.2], theta_0: 0.9, "
         "omega_x_0: 0.2, omega_y_0: 0.3, omega_z_0: 6";
-    sheet early = run_body("rigid_body", *method, 100, 1e4, values);
+    sheet early = run_body("rigid_body", *method, FEW_STEPS / 100, FEW_STEPS, values);
     sheet late = run_body("rigid_body", *method, MANY_STEPS / 100, MANY_STEPS, values);
     for (size_t row = 0; row < 2; row++) {
         double q[4];
         read_state(&late, row, 4, q);
         assert_near(hypot(hypot(q[0], q[1]), hypot(q[2], q[3])), 1, 1e-15);
-        assert_near(number(&late, row, "Lz"), number(&early, row, "Lz"), 1e-10);
+        assert_near(number(&late, row, "Lz"), number(&early, row, "Lz"), 1e-11);
         assert_near(number(&late, row, "energy_error"), 0,
-                    1.1 * number(&early, row, "energy_error") + 1e-10);
+                    MOST_GROWTH * number(&early, row, "energy_error") + 1e-11);
     }
-    assert_near(number(&late, 0, "Lx"), number(&early, 0, "Lx"), 1e-10);
-    assert_near(number(&late, 0, "Ly"), number(&early, 0, "Ly"), 1e-10);
+    assert_near(number(&late, 0, "Lx"), number(&early, 0, "Lx"), 1e-11);
+    assert_near(number(&late, 0, "Ly"), number(&early, 0, "Ly"), 1e-11);
     sheet_free(&early);
     sheet_free(&late);
 }

@@ -9,9 +9,12 @@
 
 static void check_near_poles(const char *method, double step, const char *values)
 {
-    sheet s = run_study(
-        "", "{model: " TOP ", method: %s, step: %g, duration: 3, samples: 400, values: {%s}}",
-        method, step, values);
+    /* The built-in top has the generic kernels already compiled, all but the midpoint's. */
+    const char *model = strcmp(method, "midpoint") == 0 ? TOP : "top";
+    sheet s = run_study("",
+                        "{model: %s, method: %s, step: %g, duration: 3, samples: 400,"
+                        " values: {I1: 0.8, g: 9.81, l: 0.2, %s}}",
+                        model, method, step, values);
     size_t ok = 0;
     double worst = 0;
     for (size_t row = 0; row < s.rows; row++) {

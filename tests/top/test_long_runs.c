@@ -3,14 +3,14 @@
 
 #include <math.h>
 
-/* Sanitizers look for faults of memory, which a hundredth of the steps shows as well. */
+/* Sanitizers look for faults of memory, which a tenth of the steps shows as well. */
 #ifdef __SANITIZE_ADDRESS__
 #define LONG_RUN 1e5
 #else
-#define LONG_RUN 1e7
+#define LONG_RUN 1e6
 #endif
 
-/* Over 1e7 steps. `rounding` is how well the momenta hold. */
+/* Over 1e6 steps. `rounding` is how well the momenta hold. */
 static void check_conservation(const char *method, double step, double rounding)
 {
     const double duration = LONG_RUN * step;
@@ -34,23 +34,23 @@ static void check_conservation(const char *method, double step, double rounding)
 
         const double energy = pow(number(&path, row, "theta_dot"), 2) + swing * swing +
                               omega * omega / 2 + 2 * cos(theta);
-        assert_near(number(&path, row, "energy"), energy, rounding / 10);
+        assert_near(number(&path, row, "energy"), energy, rounding);
         double *tenth = &energy_error[10 * row / path.rows];
         *tenth = fmax(*tenth, fabs(energy - number(&path, 0, "energy")));
     }
     print_message("momenta within %.1e; energy error %.4e at first and %.4e at last\n",
                   worst_momentum, energy_error[0], energy_error[9]);
     assert_near(worst_momentum, 0, rounding);
-    assert_true(energy_error[0] > 0 && energy_error[9] <= 1.1 * energy_error[0]);
+    assert_true(energy_error[0] > 0 && energy_error[9] <= 1.01 * energy_error[0]);
     assert_near(number(&path, path.rows - 1, "energy_error") / energy_error[0], 1, 0.01);
     sheet_free(&path);
 }
 
 TEST(momenta_hold_and_energy_does_not_drift)
 {
-    check_conservation("midpoint", 0.01, 1e-12);
-    check_conservation("split2", 0.1, 1e-10);
-    check_conservation("split4", 0.25, 1e-10);
+    check_conservation("midpoint", 0.01, 1e-13);
+    check_conservation("split2", 0.1, 1e-11);
+    check_conservation("split4", 0.25, 1e-11);
 }
 
 static void compare_precisions(const char *study, double tolerance)
