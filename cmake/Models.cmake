@@ -1,10 +1,12 @@
 # Putting model files into the library, and building their kernels ahead of time.
 
 set(TEETOTUM_GENERATED ${PROJECT_BINARY_DIR}/generated)
+set(TEETOTUM_BUILT_INS_FILE ${TEETOTUM_GENERATED}/built_ins.c)
+set(TEETOTUM_PREBUILTS_FILE ${TEETOTUM_GENERATED}/prebuilts.c)
 file(MAKE_DIRECTORY ${TEETOTUM_GENERATED})
 
-# Runs a tool, and replaces the file only if the text has changed, so that nothing is rebuilt for
-# nothing.
+# Runs a tool, and replaces the file only if the text has changed, so that no kernel is rebuilt
+# without need.
 function(teetotum_print_into file tool)
   cmake_parse_arguments(PRINT "" "" "ARGUMENTS;DEPENDS" ${ARGN})
   add_custom_command(
@@ -19,7 +21,7 @@ endfunction()
 function(teetotum_embed_model name path tree for_benchmark)
   if(NOT TEETOTUM_CORE_ONLY)
     teetotum_print_into(${tree} print_tree ARGUMENTS ${path} DEPENDS ${path})
-    target_sources(tt_model_files PRIVATE ${tree})
+    set_property(SOURCE ${TEETOTUM_BUILT_INS_FILE} APPEND PROPERTY OBJECT_DEPENDS ${tree})
   endif()
   set_property(GLOBAL APPEND_STRING PROPERTY TEETOTUM_TREES "#define NAME \"${name}\"
 #define TREE ${name}_tree\nstatic tt_node TREE[] = {\n#include \"${tree}\"\n};\n#undef NAME\n#undef TREE\n")
@@ -50,6 +52,7 @@ function(teetotum_list_methods path formulation)
   set(methods ${methods} PARENT_SCOPE)
 endfunction()
 
+# Prints a method's kernel as a header, and compiles that.
 function(teetotum_build_method model method layout)
   set(name ${model}_${method})
   if(TEETOTUM_ALL_KERNELS)
@@ -104,18 +107,18 @@ function(teetotum_model name formulation)
 endfunction()
 
 # Writes the C files that define tt_built_ins and tt_prebuilts, once every model has been added.
-function(teetotum_write_tables built_ins_file prebuilts_file)
+function(teetotum_write_tables)
   foreach(part TREES BUILT_INS CODES PREBUILTS)
     get_property(${part} GLOBAL PROPERTY TEETOTUM_${part})
   endforeach()
-  file(GENERATE OUTPUT ${built_ins_file} CONTENT "#include \"model/built_in.h\"
+  file(GENERATE OUTPUT ${TEETOTUM_BUILT_INS_FILE} CONTENT "#include \"model/built_in.h\"
 #define NODE(KIND, KEY, TEXT, FIRST, NEXT) \\
     {.kind = KIND, .key = KEY, .text = TEXT, .expression = TEXT, .place.file = NAME, \\
      .key_place.file = NAME, .expression_place.file = NAME, \\
      .first = FIRST ? TREE + FIRST : NULL, .next = NEXT ? TREE + NEXT : NULL}
 ${TREES}const tt_built_in tt_built_ins[] = {\n${BUILT_INS}    {0}};\n")
   list(JOIN CODES ", " declared)
-  file(GENERATE OUTPUT ${prebuilts_file} CONTENT "#include \"model/built_in.h\"
+  file(GENERATE OUTPUT ${TEETOTUM_PREBUILTS_FILE} CONTENT "#include \"model/built_in.h\"
 extern const tt_cpu_code ${declared};
 const tt_prebuilt tt_prebuilts[] = {\n${PREBUILTS}    {0}};\n")
 endfunction()

@@ -13,9 +13,8 @@ typedef struct tt_lvalue {
 } tt_lvalue;
 
 typedef struct tt_function {
-    const char *head; /* its name and parameters, among which is `real *out` */
-    const tt_lvalue
-        *lvalues; /* a table over the graph, which must cover every symbol that is needed */
+    const char *head;         /* its name and parameters, among which is `real *out` */
+    const tt_lvalue *lvalues; /* a table over the graph, covering every symbol that is needed */
     const tt_id *results;
     size_t result_count;
     /* Or NULL. Where a point near this one holds an angle, its sine and its cosine, they are turned

@@ -10,10 +10,9 @@ teetotum_part(compiler
           lagrangian/check.c lagrangian/emit.c lagrangian/lagrangian.c lagrangian/methods.c
   USES tt_codegen tt_yaml_tree)
 
-set(built_ins ${CMAKE_CURRENT_BINARY_DIR}/built_ins.c)
-set(prebuilts ${CMAKE_CURRENT_BINARY_DIR}/prebuilts.c)
-teetotum_part(model_files SOURCES ${built_ins})
-teetotum_part(model SOURCES built_in.c help.c ${prebuilts} USES tt_compiler tt_host tt_model_files)
+teetotum_part(model_files SOURCES ${TEETOTUM_BUILT_INS_FILE})
+teetotum_part(model SOURCES built_in.c help.c ${TEETOTUM_PREBUILTS_FILE}
+  USES tt_compiler tt_host tt_model_files)
 
 add_executable(print_kernel print_kernel.c built_in.c)
 target_link_libraries(print_kernel PRIVATE tt_compiler tt_model_files)
@@ -26,4 +25,4 @@ include(${PROJECT_SOURCE_DIR}/models/list.cmake)
 if(TEETOTUM_ALL_KERNELS)
   teetotum_kernel(peak kernels/peak.h loop ${TEETOTUM_BUILDS})
 endif()
-teetotum_write_tables(${built_ins} ${prebuilts})
+teetotum_write_tables()

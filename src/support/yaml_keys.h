@@ -30,7 +30,7 @@ static inline const tt_node *tt_next_item(const tt_node *items, const tt_node *i
 
 /* A loop over them, or over the entries of a mapping. `items` may be NULL. */
 #define TT_EACH_ITEM(item, items) \
-    for (const tt_node *item = tt_first_item(items); item; (item) = tt_next_item(items, item))
+    for (const tt_node *(item) = tt_first_item(items); item; (item) = tt_next_item(items, item))
 
 /* tt_suggestion_hint, but knowing the slips that make YAML see a key where none was meant. */
 const char *tt_key_hint(tt_suggestion *suggestion);

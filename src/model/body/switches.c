@@ -68,7 +68,7 @@ static bool note_root_of_line(tt_graph *g, tt_id gap, tt_switches *switches)
     return true;
 }
 
-/* Answers whether every piece is a line. A root outside its own piece only splits a step for
+/* Returns whether every piece is a line. A root outside its own piece only splits a step for
  * nothing. */
 static bool note_roots(tt_graph *g, tt_id gap, int depth, tt_switches *switches)
 {

@@ -15,7 +15,7 @@ typedef struct tt_switches {
 } tt_switches;
 
 /* Adds the roots' switches, and makes each choose its side by the phase of
- * kernels/methods/body/layout.h. Answers whether that leaves no jump in time that is not located.
+ * kernels/methods/body/layout.h. Returns whether that leaves no jump in time that is not located.
  */
 bool tt_locate_switches(tt_graph *g, tt_id *roots, size_t count, tt_switches *switches);
 

@@ -1,6 +1,5 @@
 /* A condition as an event function: a continuous number that is above 0 just where the condition
- * holds, so that a root finder can locate the crossing and a search can tell how near it has come.
- */
+ * holds, so that a root finder can locate the crossing and a search can tell how near it is. */
 #include "expression/algebra.h"
 #include "model/formula/formula.h"
 
@@ -98,8 +97,7 @@ static tt_status find_event_function(tt_graph *g, tt_id condition, tt_place plac
                       "and, or and not");
 }
 
-/* Alternatives are monitored apart, or one that lingers near 0 would hide another's brief approach.
- */
+/* Alternatives are monitored apart, or one that lingers near 0 would hide another's approach. */
 static tt_status add_alternatives(tt_formulas *formulas, tt_id event, tt_place place,
                                   tt_error *error)
 {

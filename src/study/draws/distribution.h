@@ -10,7 +10,7 @@ typedef struct tt_distribution {
     const char *form; /* of its parameters, for messages */
     size_t parameter_count;
     const char *captions[3]; /* each parameter's introduction, for people */
-    /* Checks the parameters and derives the rest of the draw. Answers what is wrong, or NULL. */
+    /* Checks the parameters and derives the rest of the draw. Returns what is wrong, or NULL. */
     const char *(*prepare)(tt_draw *draw);
 } tt_distribution;
 

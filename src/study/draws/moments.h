@@ -20,7 +20,7 @@ typedef struct tt_draw_shape {
     double terms[TT_SHAPE_TERMS];
 } tt_draw_shape;
 
-/* For a draw with some spread. Answers false if its tail is too long for so many terms. */
+/* For a draw with some spread. Returns false if its tail is too long for so many terms. */
 bool tt_draw_find_shape(const tt_draw *draw, tt_draw_shape *shape);
 
 /* The correlation of the values, from that of their scores. It rises with it. */
