@@ -18,7 +18,7 @@ typedef struct emitter {
     bool *fused;     /* products that are written inside a sum */
     bool *negated;   /* whether the negative is needed */
     tt_id *partners; /* of a sine, the cosine of its angle if that is needed too; and the reverse */
-    tt_text body;
+    tt_text code;
     size_t statements;
 } emitter;
 
@@ -47,22 +47,22 @@ static void add_number(tt_text *text, double number)
 
 static void add_value(emitter *e, const char *before, tt_id id)
 {
-    tt_text_add(&e->body, "%s", before);
+    tt_text_add(&e->code, "%s", before);
     const tt_lvalue lvalue = e->function->lvalues[id];
     if (lvalue.before)
-        tt_text_add(&e->body, "%s%zu%s", lvalue.before, lvalue.index, lvalue.after);
+        tt_text_add(&e->code, "%s%zu%s", lvalue.before, lvalue.index, lvalue.after);
     else if (tt_graph_at(e->g, id).kind == TT_NUMBER)
-        add_number(&e->body, tt_graph_at(e->g, id).number);
+        add_number(&e->code, tt_graph_at(e->g, id).number);
     else if (tt_is(e->g, id, TT_NEGATE))
         add_value(e, "-", tt_graph_at(e->g, id).operands[0]);
     else
-        tt_text_add(&e->body, "x%u", id);
+        tt_text_add(&e->code, "x%u", id);
 }
 
 static void add_signed(emitter *e, bool negative, tt_id id)
 {
     add_value(e, negative ? "-(" : "", id);
-    tt_text_add(&e->body, "%s", negative ? ")" : "");
+    tt_text_add(&e->code, "%s", negative ? ")" : "");
 }
 
 /* The product that a term of a sum is, whatever its sign, if nothing else uses it. */
@@ -89,13 +89,13 @@ static void add_fused_sum(emitter *e, tt_id id, int term)
     const tt_vertex sum = tt_graph_at(e->g, id);
     const tt_id product = lone_product(e, sum.operands[term]);
     const bool flipped = e->negated[id] && e->uses[id] == 1;
-    tt_text_add(&e->body, "%smul_add(", flipped ? "-" : "");
+    tt_text_add(&e->code, "%smul_add(", flipped ? "-" : "");
     add_signed(e, flipped == (product == sum.operands[term]),
                tt_graph_at(e->g, product).operands[0]);
     add_value(e, ", ", tt_graph_at(e->g, product).operands[1]);
-    tt_text_add(&e->body, ", ");
+    tt_text_add(&e->code, ", ");
     add_signed(e, flipped, sum.operands[1 - term]);
-    tt_text_add(&e->body, ")");
+    tt_text_add(&e->code, ")");
 }
 
 static void add_operation(emitter *e, tt_id id)
@@ -108,15 +108,15 @@ static void add_operation(emitter *e, tt_id id)
         add_fused_sum(e, id, fused_term(e, id));
     } else if (v.operation == TT_DIVIDE && v.operands[0] == TT_ONE) {
         add_value(e, "checked_inverse(", v.operands[1]);
-        tt_text_add(&e->body, ")");
+        tt_text_add(&e->code, ")");
     } else if (function) {
-        tt_text_add(&e->body, "%s", function);
+        tt_text_add(&e->code, "%s", function);
         for (size_t i = 0; i < form->operands; i++)
             add_value(e, i == 0 ? "(" : ", ", v.operands[i]);
-        tt_text_add(&e->body, ")");
+        tt_text_add(&e->code, ")");
     } else {
         add_value(e, "", v.operands[0]);
-        tt_text_add(&e->body, " %s", form->name);
+        tt_text_add(&e->code, " %s", form->name);
         add_value(e, " ", v.operands[1]);
     }
 }
@@ -125,21 +125,21 @@ static void add_sincos(emitter *e, tt_id sine, tt_id cosine)
 {
     const tt_id angle = tt_graph_at(e->g, sine).operands[0];
     const uint32_t *anchors = e->function->anchors;
-    tt_text_add(&e->body, "    real x%u, x%u;\n", sine, cosine);
+    tt_text_add(&e->code, "    real x%u, x%u;\n", sine, cosine);
     if (anchors && anchors[angle] && anchors[sine] && anchors[cosine])
-        tt_text_add(&e->body, "    sincos_from(by, %u, %u, %u, ", anchors[angle] - 1,
+        tt_text_add(&e->code, "    sincos_from(by, %u, %u, %u, ", anchors[angle] - 1,
                     anchors[sine] - 1, anchors[cosine] - 1);
     else
-        tt_text_add(&e->body, "    tt_sincos(");
+        tt_text_add(&e->code, "    tt_sincos(");
     add_value(e, "", angle);
-    tt_text_add(&e->body, ", &x%u, &x%u)", sine, cosine);
+    tt_text_add(&e->code, ", &x%u, &x%u)", sine, cosine);
 }
 
 static void add_statement(emitter *e, tt_id id)
 {
     const tt_id partner = e->partners[id];
     if (partner == TT_ZERO) {
-        tt_text_add(&e->body, "    const real x%u = ", id);
+        tt_text_add(&e->code, "    const real x%u = ", id);
         add_operation(e, id);
     } else if (partner > id) {
         const bool sine = tt_is(e->g, id, TT_SIN);
@@ -148,7 +148,7 @@ static void add_statement(emitter *e, tt_id id)
     } else {
         return;
     }
-    tt_text_add(&e->body, ";\n");
+    tt_text_add(&e->code, ";\n");
     e->statements++;
 }
 
@@ -178,9 +178,9 @@ static void add_body(emitter *e)
             add_statement(e, id);
     }
     for (size_t i = 0; i < e->function->result_count; i++) {
-        tt_text_add(&e->body, "    out[%zu] =", i);
+        tt_text_add(&e->code, "    out[%zu] =", i);
         add_value(e, " ", e->function->results[i]);
-        tt_text_add(&e->body, ";\n");
+        tt_text_add(&e->code, ";\n");
     }
     e->statements += e->function->result_count;
 }
@@ -202,10 +202,10 @@ void tt_emit(tt_graph *g, const tt_function *function, tt_text *text)
         add_body(&e);
         tt_text_add(text, "\n%s void %s\n{\n%s}\n",
                     e.statements > MOST_INLINED_STATEMENTS ? "OUT_OF_LINE" : "INLINE",
-                    function->head, e.body.data ? e.body.data : "");
-        text->failed |= e.body.failed;
+                    function->head, e.code.data ? e.code.data : "");
+        text->failed |= e.code.failed;
     }
-    tt_text_free(&e.body);
+    tt_text_free(&e.code);
     free(first_of_angle);
     free(e.partners);
     free(e.negated);
