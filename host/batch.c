@@ -57,7 +57,7 @@ static row_counts count_rows(tt_kernel_shape shape, const tt_program *program)
                             shape.state_rows};
     row_counts rows = count_rows(shape, NULL);
     rows.outputs += (size_t)program->record_count;
-    rows.state += shape.state_rows * (size_t)program->berth_count + TT_WATCH_ROWS +
+    rows.state += shape.state_rows * (size_t)program->saved_state_count + TT_MONITOR_ROWS +
                   (size_t)program->end + TT_SIGNAL_ROWS * (size_t)program->signal_count;
     return rows;
 }
@@ -335,7 +335,7 @@ tt_status tt_batch_advance(tt_batch *batch, uint64_t step, double fraction, tt_p
     batch->launch.until = share_of(step, fraction, batch->stepping.steps);
     /* Between two times, a member with fewer steps than the plan can still take one more. */
     batch->done -= batch->own_steps && batch->done > 0;
-    while (!poll.go_on || poll.go_on(poll.context, batch->done)) {
+    while (!poll.should_continue || poll.should_continue(poll.context, batch->done)) {
         if (batch->done >= step)
             return TT_OK;
         if (is_repack_due(batch))

@@ -19,12 +19,21 @@ typedef struct tt_cpu_code {
                       tt_script script, void *io, size_t first);
 } tt_cpu_code;
 
+/* How the CPU lays out a kernel's block of members. cmake/Kernels.cmake has the flags of each. */
+typedef enum tt_block_layout {
+    TT_VECTOR_BLOCK,       /* a few of the compiler's vectors, which suits generated code */
+    TT_LARGE_VECTOR_BLOCK, /* more of them, for a short step */
+    TT_LOOP_BLOCK,         /* scalars, in loops that the compiler vectorizes */
+    TT_BLOCK_LAYOUTS
+} tt_block_layout;
+
 typedef struct tt_kernel {
     const char *defines; /* lines that come first, or NULL; built-in code is built without them */
     const char *model;   /* generated text that comes before the source, or NULL */
     const char *source;  /* a path for tt_source_expand */
     bool standalone;     /* it takes no steps, and has OpenCL entry points of its own */
-    const tt_cpu_code *code[TT_ISAS][TT_PRECISIONS]; /* all NULL unless it is built in */
+    tt_block_layout block;
+    const tt_cpu_code *code[TT_ISAS][TT_PRECISIONS]; /* NULL where it is compiled at first use */
 } tt_kernel;
 
 #endif

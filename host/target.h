@@ -11,7 +11,7 @@ typedef struct tt_backend tt_backend;
 
 /* Asked during long work, with the steps taken so far. */
 typedef struct tt_poll {
-    bool (*go_on)(void *context, uint64_t step);
+    bool (*should_continue)(void *context, uint64_t step);
     void *context;
 } tt_poll;
 

@@ -35,30 +35,30 @@ typedef enum tt_record_kind {
 } tt_record_kind;
 
 typedef struct tt_signal {
-    int source; /* its register */
-    int kind;   /* of a record */
-    int berth;  /* of a min or a max: which of the spare copies of the method's state it has */
-    int plain;  /* whether it is just one of the model's quantities, and a smooth one */
+    int source;      /* its register */
+    int kind;        /* of a record */
+    int saved_state; /* of a min or a max: which copy of the state holds its next peak */
+    int plain;       /* whether it is just one of the model's quantities, and a smooth one */
 } tt_signal;
 
 /* The instructions come in four runs: loads of what is constant for a member, operations on those,
- * loads of what varies, and the other operations. The signals are the records, the margins
- * and the gates. A member stops when any margin is above 0, and a margin may peak sharply where a
- * gate rises through 0. */
+ * loads of what varies, and the other operations. The signals are the records, the event
+ * functions and the auxiliaries. A member stops when any event function is above 0, and one may
+ * peak sharply where an auxiliary rises through 0. */
 typedef struct tt_program {
     tt_u64 wanted; /* a bit for each quantity that is loaded; the top one is for all from there */
     int given_end, constant_end, load_end, end;
-    int record_count, margin_end, signal_count;
-    int berth_count;
+    int record_count, event_end, signal_count;
+    int saved_state_count;
     int plain; /* whether it has only plain records */
     tt_signal signals[TT_MOST_SIGNALS];
     tt_instruction instructions[TT_MOST_INSTRUCTIONS];
 } tt_program;
 
 /* In the state, the method's rows are followed by the monitor's own, the registers, each signal's
- * rows, and the berths. */
+ * rows, and the saved states. */
 enum {
-    TT_WATCH_ROWS = 3,
+    TT_MONITOR_ROWS = 3,
     TT_SIGNAL_ROWS = 14
 };
 

@@ -6,8 +6,8 @@
 #include "host/kernel.h"
 #include "host/target.h"
 
-/* What cmake/Kernels.cmake builds generated kernels with, separated by spaces. */
-extern const char *const tt_compiler_flags[TT_ISAS][TT_PRECISIONS];
+/* What cmake/Kernels.cmake builds kernels with, separated by spaces. */
+extern const char *const tt_compiler_flags[TT_BLOCK_LAYOUTS][TT_ISAS][TT_PRECISIONS];
 
 /* Builds a shared library. All that the compiler writes goes in `folder`. */
 tt_status tt_compile(const char *source, const char *flags, const tt_path *folder, tt_poll poll,

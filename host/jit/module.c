@@ -25,7 +25,7 @@ static tt_status write_source(const tt_kernel *kernel, build *b, tt_error *error
     uname(&system); /* different machines may share a home folder */
     tt_text text = {0};
     tt_text_add(&text, "/* %s %s */\n#define TT_CODE " SYMBOL "\n", system.machine, b->flags);
-    return tt_source_join(&text, kernel, "host/cpu_code.c", &b->source, error);
+    return tt_source_join(&text, kernel, "host/cpu/code.c", &b->source, error);
 }
 
 static tt_status open_entry(const build *b, tt_module *module, tt_error *error)
@@ -82,7 +82,8 @@ tt_status tt_module_load(const tt_kernel *kernel, tt_isa isa, const tt_target *t
                          tt_module *module, tt_error *error)
 {
     *module = (tt_module){0};
-    build b = {.flags = tt_compiler_flags[isa][target->precision], .poll = target->poll};
+    build b = {.flags = tt_compiler_flags[kernel->block][isa][target->precision],
+               .poll = target->poll};
     TT_TRY(write_source(kernel, &b, error));
     const tt_status status = load(&b, module, error);
     free(b.source);

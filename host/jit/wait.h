@@ -9,7 +9,7 @@
 static inline tt_status tt_wait_briefly(tt_poll poll, tt_error *error)
 {
     nanosleep(&(struct timespec){.tv_nsec = 10000000}, NULL);
-    if (poll.go_on && !poll.go_on(poll.context, 0))
+    if (poll.should_continue && !poll.should_continue(poll.context, 0))
         return tt_fail(error, TT_CANCELLED, "interrupted");
     return TT_OK;
 }

@@ -95,7 +95,7 @@ OUT_OF_LINE void apply_rule(const monitor *m, int rule, const lanes span, int su
     masks counted;
     EACH (i)
         counted[i] = span[i] != K(0.0);
-    if (m->script.program->berth_count == m->record_count || !any_member(counted))
+    if (m->script.program->saved_state_count == m->record_count || !any_member(counted))
         return;
     for (int part = 0; part <= RULE_PARTS; part++) {
         const real along = splat((scalar)part / (scalar)RULE_PARTS);

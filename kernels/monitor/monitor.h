@@ -18,7 +18,7 @@ INLINE bool needs_previous_state(tt_script script)
 /* An event function may be infinite, but a record may not. */
 OUT_OF_LINE void find_lost_members(const monitor *m, lanes status)
 {
-    for (int k = 0; k < m->margin_end; k++) {
+    for (int k = 0; k < m->event_end; k++) {
         const rows r = signal_rows(m, k);
         const real scale = k < m->record_count ? K(0.0) : K(1.0); /* 0 turns infinity to NaN */
         EACH (i) {
@@ -53,7 +53,7 @@ OUT_OF_LINE void start_monitor(tt_script script, rows state, const dd_lanes *giv
         else
             start_extreme(r);
     }
-    for (int k = m.record_count; k < m.margin_end; k++)
+    for (int k = m.record_count; k < m.event_end; k++)
         stop_at_start(signal_rows(&m, k), c->status);
     EACH (i)
         row_set(state, CROSSING_BOUND_ROW, i, pick(c->status[i] == STATUS(OK), K(1.0), K(0.0)));

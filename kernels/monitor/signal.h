@@ -23,16 +23,16 @@ enum {
 typedef struct {
     tt_script script;
     rows state, registers;
-    int record_count, margin_end, signal_count;
+    int record_count, event_end, signal_count;
 } monitor;
 
 INLINE monitor monitor_of(tt_script script, rows state)
 {
     return (monitor){script,
                      state,
-                     rows_after(state, STATE_ROWS + TT_WATCH_ROWS),
+                     rows_after(state, STATE_ROWS + TT_MONITOR_ROWS),
                      script.program->record_count,
-                     script.program->margin_end,
+                     script.program->event_end,
                      script.program->signal_count};
 }
 
@@ -48,7 +48,7 @@ INLINE rows signal_rows(const monitor *m, int k)
 
 INLINE rows saved_state_rows(const monitor *m, int k)
 {
-    return rows_after(signal_rows(m, m->signal_count), signal_at(m, k).berth * STATE_ROWS);
+    return rows_after(signal_rows(m, m->signal_count), signal_at(m, k).saved_state * STATE_ROWS);
 }
 
 /* A minimum is followed as the maximum of the negative. */

@@ -46,7 +46,7 @@ INLINE mask is_within_reach(rows r, int i)
 
 OUT_OF_LINE void add_those_near_stopping(const monitor *m, masks members)
 {
-    for (int k = m->record_count; k < m->margin_end; k++) {
+    for (int k = m->record_count; k < m->event_end; k++) {
         const rows r = signal_rows(m, k);
         EACH (i)
             members[i] |= is_within_reach(r, i);
@@ -110,7 +110,7 @@ INLINE void check_auxiliary_event(const monitor *m, int k, const masks near, lan
     if (!any_member(rising))
         return;
     find_roots(m, k, k + 1, &b);
-    probe_highest(m, m->record_count, m->margin_end, &b.newest);
+    probe_highest(m, m->record_count, m->event_end, &b.newest);
     stop_if_above(m, rising, &b.newest, status);
 }
 
@@ -122,14 +122,14 @@ INLINE void detect_crossings(const monitor *m, const masks live, lanes status)
     add_those_near_stopping(m, near);
     EACH (i)
         near[i] &= live[i];
-    for (int k = m->margin_end; k < m->signal_count; k++)
+    for (int k = m->event_end; k < m->signal_count; k++)
         check_auxiliary_event(m, k, near, status);
 
     /* Only another event function could have crossed before the one that an auxiliary has shown. */
-    if (m->margin_end == m->record_count + 1)
+    if (m->event_end == m->record_count + 1)
         EACH (i)
             near[i] &= status[i] != STATUS(STOPPED);
-    for (int k = m->record_count; k < m->margin_end; k++) {
+    for (int k = m->record_count; k < m->event_end; k++) {
         peak_bracket h;
         find_positive_point(m, k, near, &h);
         stop_if_above(m, near, &h.middle, status);
@@ -151,7 +151,7 @@ OUT_OF_LINE void locate_crossings(tt_script script, rows state, lanes status, la
     root_bracket b;
     EACH (i)
         b.newest.at[i] = pick(ended[i], row_get(state, CROSSING_BOUND_ROW, i), K(0.0));
-    find_roots(&m, m.record_count, m.margin_end, &b);
+    find_roots(&m, m.record_count, m.event_end, &b);
     EACH (i) {
         const real highest = greater_or_nan(b.newest.value[i], b.other.value[i]);
         const mask noticed = ended[i] & (status[i] == STATUS(STOPPED));

@@ -10,7 +10,6 @@ enum {
     MEMBERS_FOR_A_THREAD = 1024
 };
 
-/* A model's last inputs are the start values of its state. */
 tt_column_source tt_column_source_of(const tt_design *design, size_t index)
 {
     const tt_model *model = design->model;
@@ -22,11 +21,10 @@ tt_column_source tt_column_source_of(const tt_design *design, size_t index)
     case TT_OUTPUT_ENERGY_ERROR:
         return (tt_column_source){.output = TT_OUT_ENERGY_ERROR};
     case TT_OUTPUT_RECORD:
-        return (tt_column_source){.output = TT_OUT_MODEL + model->quantity_count + output->signal};
+        return (tt_column_source){.output = TT_OUT_MODEL + model->variable_count + output->signal};
     case TT_OUTPUT_MEAN_RATE:
-        return (tt_column_source){quantity, .rate = quantity + model->state_count / 2,
-                                  .start =
-                                      model->input_count - model->state_count + output->quantity};
+        return (tt_column_source){quantity, TT_OUT_MODEL + model->variables[output->quantity].rate,
+                                  model->variables[output->quantity].start};
     default:
         return (tt_column_source){.output = quantity};
     }
@@ -149,7 +147,7 @@ tt_status tt_integrator_read(tt_integrator *integrator, tt_instant now, tt_error
 tt_status tt_integrator_read_quantities(tt_integrator *integrator, double **quantities,
                                         tt_error *error)
 {
-    for (size_t q = 0; q < integrator->design->model->quantity_count; q++)
+    for (size_t q = 0; q < integrator->design->model->variable_count; q++)
         quantities[q] = tt_batch_output(integrator->batch, TT_OUT_MODEL + q);
     return tt_batch_report_state(integrator->batch, error);
 }

@@ -66,8 +66,8 @@ void tt_csv_trajectory_header(const tt_design *design, tt_text *csv)
 {
     add_words(csv, "member");
     add_words(csv, "t");
-    for (size_t i = 0; i < design->model->quantity_count; i++)
-        add_words(csv, design->model->quantities[i].name);
+    for (size_t i = 0; i < design->model->variable_count; i++)
+        add_words(csv, design->model->variables[i].label.name);
     end_row(csv);
 }
 
@@ -108,7 +108,7 @@ tt_status tt_csv_trajectory_rows(const tt_design *design, const void *source, si
     (void)error;
     const tt_window *window = source;
     const size_t rows = window->member_count * window->time_count;
-    const size_t quantities = design->model->quantity_count;
+    const size_t quantities = design->model->variable_count;
     for (size_t row = begin; row < end; row++) {
         bool ended = true;
         for (size_t i = 0; i < quantities && ended; i++)

@@ -162,7 +162,7 @@ static tt_status write_trajectories(tt_writer *writer, const tt_window *window, 
         put_coordinate(self, self->saved_member, corner[0], extent[0], saved_member_at);
     if (window->first_saved == 0)
         put_coordinate(self, self->time, corner[1], extent[1], time_at);
-    for (size_t i = 0; i < self->design->model->quantity_count; i++)
+    for (size_t i = 0; i < self->design->model->variable_count; i++)
         TT_NC(&self->dataset, nc_put_vara(self->trajectory, self->first_quantity + (int)i, corner,
                                           extent, window->values + i * extent[0] * extent[1]));
     const tt_status status = tt_dataset_check_written(&self->dataset, error);
@@ -221,8 +221,9 @@ static void define_trajectories(netcdf_writer *self)
         tt_dataset_define(dataset, group, &member_label, NC_INT64, 1, &dimensions[0]);
     self->time = tt_dataset_define(dataset, group, &time, NC_DOUBLE, 1, &dimensions[1]);
     self->first_quantity = self->time + 1;
-    for (size_t i = 0; i < design->model->quantity_count; i++)
-        tt_dataset_define(dataset, group, &design->model->quantities[i], NC_DOUBLE, 2, dimensions);
+    for (size_t i = 0; i < design->model->variable_count; i++)
+        tt_dataset_define(dataset, group, &design->model->variables[i].label, NC_DOUBLE, 2,
+                          dimensions);
 }
 
 /* A little more than the file will take, apart from its strings. */
@@ -230,7 +231,7 @@ double tt_netcdf_bytes(const tt_design *design, const tt_plan *plan)
 {
     const double saved = (double)design->save.count;
     const double times = saved > 0 ? (double)plan->save_times.count : 0;
-    const size_t quantities = design->model->quantity_count;
+    const size_t quantities = design->model->variable_count;
     double numbers = (double)design->members * (double)(1 + design->output_count) +
                      saved * times * (double)quantities + saved + times;
     for (size_t i = 0; i < design->varying_count; i++)

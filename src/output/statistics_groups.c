@@ -51,7 +51,7 @@ double tt_statistics_bytes(const tt_design *design, const tt_plan *plan)
     const double outputs = (double)design->output_count;
     const double times =
         tt_has_statistics_over_time(design, plan) ? (double)plan->save_times.count : 0;
-    const double cells = outputs + times * (double)design->model->quantity_count;
+    const double cells = outputs + times * (double)design->model->variable_count;
     return 131072 + cells * sizeof(tt_statistic) + outputs * outputs * FIELD_BYTES;
 }
 
@@ -86,7 +86,7 @@ static const tt_label *output_label(const tt_design *design, size_t index)
 
 static const tt_label *quantity_label(const tt_design *design, size_t index)
 {
-    return &design->model->quantities[index];
+    return &design->model->variables[index].label;
 }
 
 static const tt_label *sensitive_label(const tt_design *design, size_t index)
@@ -168,7 +168,7 @@ static void put_over_time(tt_dataset *dataset, int group, const tt_summary *summ
     static const tt_label time = {"time", "s", "time since the start"};
     const tt_design *design = summary->design;
     const tt_times *times = &summary->plan.save_times;
-    const named_axis quantities = {"quantity", design->model->quantity_count, quantity_label, true};
+    const named_axis quantities = {"quantity", design->model->variable_count, quantity_label, true};
     int dimensions[MOST_RANK] = {tt_dataset_dimension(dataset, group, time.name, times->count)};
     const int id = tt_dataset_define(dataset, group, &time, NC_DOUBLE, 1, dimensions);
     for (size_t i = 0; i < times->count; i++)

@@ -71,7 +71,7 @@ struct tt_summary {
 static inline bool tt_has_statistics_over_time(const tt_design *design, const tt_plan *plan)
 {
     return design->save.count > 0 && design->members > 1 &&
-           plan->save_times.count * design->model->quantity_count <= TT_MOST_CELLS_OVER_TIME;
+           plan->save_times.count * design->model->variable_count <= TT_MOST_CELLS_OVER_TIME;
 }
 
 /* Fewer than the design's in a shard. */

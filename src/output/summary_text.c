@@ -1,8 +1,7 @@
 /* A summary as people read it. */
 #include "output/summary.h"
 
-#include "model/body/body.h"
-#include "model/lagrangian/lagrangian.h"
+#include "model/help.h"
 #include "output/grid.h"
 #include "output/summary_tables.h"
 
@@ -104,28 +103,7 @@ static void add_remedy(tt_text *text, const tt_summary *summary, tt_member_statu
         return;
     }
     tt_text_add(text, "keep every input finite");
-    const char *separator = ", with";
-    for (size_t i = 0; i < design->model->input_count; i++) {
-        const tt_input *input = &design->model->inputs[i];
-        if (input->range == TT_ANY_VALUE)
-            continue;
-        tt_text_add(text, "%s %s %s 0", separator, input->label.name,
-                    input->range == TT_POSITIVE ? ">" : ">=");
-        separator = ",";
-    }
-    /* A built-in in coordinates has ranges that say what it requires. */
-    const tt_body *body = design->model->lagrangian->body;
-    const tt_phrases *requirements =
-        design->built_in && !body ? &(tt_phrases){0} : &design->model->lagrangian->requirements;
-    for (size_t i = 0; i < requirements->count; i++, separator = ",") {
-        tt_text_add(text, "%s ", separator);
-        tt_text_add_line(text, requirements->items[i].text);
-    }
-    if (body)
-        tt_text_add(text,
-                    "%s %sa quaternion of unit length, and principal moments of inertia that are "
-                    "positive and none above the sum of the other two",
-                    separator, body->free ? "a positive mass, " : "");
+    tt_model_list_requirements(design->model, text);
 }
 
 static void add_statuses(tt_page *page, const tt_summary *summary)

@@ -185,7 +185,8 @@ static tt_status deliver_results(const tt_chunk *c, tt_error *error)
 static bool may_continue(void *context, uint64_t step)
 {
     const tt_chunk *c = context;
-    return c->job_poll.go_on(c->job_poll.context, step) && c->pause.go_on(c->pause.context, step);
+    return c->job_poll.should_continue(c->job_poll.context, step) &&
+           c->pause.should_continue(c->pause.context, step);
 }
 
 /* Answers TT_CANCELLED for a pause. */

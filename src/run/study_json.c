@@ -130,9 +130,10 @@ static const char *role_of(const tt_model *model, const tt_output *output)
 {
     if (tt_is_record(output))
         return "record";
-    if (output->kind != TT_OUTPUT_QUANTITY || output->quantity == model->state_count)
+    const tt_variable *variable = &model->variables[output->quantity];
+    if (output->kind != TT_OUTPUT_QUANTITY || variable->role == TT_ROLE_ENERGY)
         return output->label.name; /* t, energy or energy_error */
-    return output->quantity < model->state_count ? "state" : "observable";
+    return tt_is_state(variable) ? "state" : "observable";
 }
 
 static void add_output(tt_json parent, const tt_model *model, const tt_output *output)

@@ -61,7 +61,7 @@ tt_status tt_accumulator_create(const tt_design *design, uint64_t save_times,
     tt_accumulator *made = calloc(1, sizeof *made);
     if (!made)
         return tt_fail_memory(error);
-    const size_t cells = save_times * design->model->quantity_count;
+    const size_t cells = save_times * design->model->variable_count;
     made->design = design;
     made->contrasts = empty_tree(design, tt_contrast_count(design), false);
     made->sets = tt_arena_alloc(&made->arena, 1 + cells, sizeof(statistics_set));
@@ -177,7 +177,7 @@ static tt_status add_finite(statistics_set *s, const tt_observations *all, size_
 tt_status tt_accumulate_time(tt_accumulator *accumulator, uint64_t time,
                              const tt_observations *quantities, tt_error *error)
 {
-    const size_t count = accumulator->design->model->quantity_count;
+    const size_t count = accumulator->design->model->variable_count;
     bool failed = false;
 #pragma omp parallel for schedule(dynamic) \
     reduction(|                            \

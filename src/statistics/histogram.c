@@ -1,6 +1,6 @@
 #include "statistics/histogram.h"
 
-#include "host/wide_loops.h"
+#include "host/avx2_function.h"
 #include "kernels/statistics/bins.h"
 #include "support/sizes.h"
 
@@ -95,8 +95,8 @@ INLINE size_t count_at_home(const tt_histogram *h, const double *values, const b
     return stray_count;
 }
 
-TT_WIDE size_t count_at_home_wide(const tt_histogram *h, const double *values, const bool *counted,
-                                  size_t count, size_t *strays)
+TT_AVX2_FUNCTION size_t count_at_home_wide(const tt_histogram *h, const double *values,
+                                           const bool *counted, size_t count, size_t *strays)
 {
     return count_at_home(h, values, counted, count, strays);
 }

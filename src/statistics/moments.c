@@ -1,6 +1,6 @@
 #include "statistics/moments.h"
 
-#include "host/wide_loops.h"
+#include "host/avx2_function.h"
 #include "kernels/statistics/leaf.h"
 #include "support/sizes.h"
 
@@ -50,8 +50,8 @@ INLINE void sum_leaf(tt_moments_shape shape, tt_leaf leaf, double *const *column
     }
 }
 
-TT_WIDE void sum_leaf_wide(tt_moments_shape shape, tt_leaf leaf, double *const *columns,
-                           size_t start, double *departures, tt_moments *moments)
+TT_AVX2_FUNCTION void sum_leaf_wide(tt_moments_shape shape, tt_leaf leaf, double *const *columns,
+                                    size_t start, double *departures, tt_moments *moments)
 {
     sum_leaf(shape, leaf, columns, start, departures, moments);
 }

@@ -139,6 +139,7 @@ static tt_status resolve(const tt_study *study, const tt_stored_design *stored, 
     fesetenv(FE_DFL_ENV);
     const tt_status status = draft_all(&draft, error);
     fesetenv(&callers);
+    tt_system_free(&draft.system);
 
     if (status != TT_OK) {
         tt_design_free(*design);

@@ -3,7 +3,7 @@
 #include "../cli/command.h"
 #include "kernels/launch.h"
 
-#include <jansson.h>
+#include <json.h>
 #include <math.h>
 #include <netcdf.h>
 #include <stdlib.h>
@@ -89,44 +89,45 @@ static names names_of(int group, const char *dimension)
     return read;
 }
 
-static json_t *field(const json_t *object, const char *key)
+static json_object *field(json_object *object, const char *key)
 {
-    json_t *value = json_object_get(object, key);
-    if (!value)
+    json_object *value = NULL;
+    if (!json_object_object_get_ex(object, key, &value))
         FAIL("the JSON has no '%s'", key);
     return value;
 }
 
-static json_t *shown(const char *path, int status)
+static json_object *shown(const char *path, int status)
 {
     char line[128];
     snprintf(line, sizeof line, "show %s --json", path);
     assert_int_equal(command(line), status);
-    json_error_t error;
-    json_t *summary = json_loads(out, JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, &error);
+    json_object *summary = json_tokener_parse(out);
     if (!summary)
-        FAIL("not JSON: %s", error.text);
+        FAIL("not JSON: %s", out);
     return summary;
 }
 
 /* Sets one of `count` objects beside its share of the variable that has the key's name. */
-static void check_field(const json_t *object, int group, const char *key, size_t index,
-                        size_t count)
+static void check_field(json_object *object, int group, const char *key, size_t index, size_t count)
 {
     const values stored = values_of(group, key);
     const size_t length = stored.count / count;
-    const json_t *value = field(object, key);
-    assert_int_equal(json_is_array(value) ? json_array_size(value) : 1, length);
+    json_object *value = field(object, key);
+    assert_int_equal(
+        json_object_is_type(value, json_type_array) ? json_object_array_length(value) : 1, length);
     for (size_t i = 0; i < length; i++) {
-        const json_t *item = json_is_array(value) ? json_array_get(value, i) : value;
+        json_object *item = json_object_is_type(value, json_type_array)
+                                ? json_object_array_get_idx(value, i)
+                                : value;
         const double wanted = stored.at[index * length + i];
-        assert_int_equal(json_typeof(item), isfinite(wanted) ? JSON_REAL : JSON_NULL);
+        assert_int_equal(item != NULL, isfinite(wanted) != 0);
         if (isfinite(wanted))
-            assert_same_bits(json_real_value(item), wanted);
+            assert_same_bits(json_object_get_double(item), wanted);
     }
 }
 
-static void check_statistics(const json_t *summary, int group)
+static void check_statistics(json_object *summary, int group)
 {
     static const char *const keys[] = {"n",
                                        "mean",
@@ -143,9 +144,9 @@ static void check_statistics(const json_t *summary, int group)
                                        "edges",
                                        "histogram",
                                        "covariance"};
-    const json_t *all = field(summary, "outputs");
+    json_object *all = field(summary, "outputs");
     names outputs = names_of(group, "output");
-    assert_int_equal(json_object_size(all), outputs.count);
+    assert_int_equal(json_object_object_length(all), outputs.count);
     for (size_t i = 0; i < outputs.count; i++)
         for (size_t k = 0; k < TT_COUNT(keys); k++)
             check_field(field(all, outputs.at[i]), group, keys[k], i, outputs.count);
@@ -153,7 +154,7 @@ static void check_statistics(const json_t *summary, int group)
     NC(nc_free_string(outputs.count, outputs.at));
 }
 
-static void check_indices(const json_t *summary, int group)
+static void check_indices(json_object *summary, int group)
 {
     static const char *const keys[] = {"first_order", "first_order_interval", "total",
                                        "total_interval"};
@@ -161,7 +162,7 @@ static void check_indices(const json_t *summary, int group)
     names inputs = names_of(group, "input");
     const size_t count = outputs.count * inputs.count;
     for (size_t i = 0; i < count; i++) {
-        const json_t *output = field(field(summary, "sensitivity"), outputs.at[i / inputs.count]);
+        json_object *output = field(field(summary, "sensitivity"), outputs.at[i / inputs.count]);
         for (size_t k = 0; k < TT_COUNT(keys); k++)
             check_field(field(output, inputs.at[i % inputs.count]), group, keys[k], i, count);
     }
@@ -171,10 +172,10 @@ static void check_indices(const json_t *summary, int group)
 TEST(show_gives_the_stored_statistics)
 {
     const int root = open_result("stored/grid.nc");
-    json_t *summary = shown("stored/grid.nc", 0);
+    json_object *summary = shown("stored/grid.nc", 0);
     check_statistics(summary, group_of(root, "statistics"));
-    assert_same_bits(json_real_value(field(field(summary, "status"), "invalid")), 24);
-    json_decref(summary);
+    assert_same_bits(json_object_get_double(field(field(summary, "status"), "invalid")), 24);
+    json_object_put(summary);
     NC(nc_close(root));
     command("show stored/grid.nc");
     assert_contains(out, "24 invalid");
@@ -183,10 +184,10 @@ TEST(show_gives_the_stored_statistics)
 TEST(show_gives_the_stored_indices)
 {
     const int root = open_result("stored/sensitivity.nc");
-    json_t *summary = shown("stored/sensitivity.nc", 0);
+    json_object *summary = shown("stored/sensitivity.nc", 0);
     check_statistics(summary, group_of(root, "statistics"));
     check_indices(summary, group_of(root, "sensitivity"));
-    json_decref(summary);
+    json_object_put(summary);
     NC(nc_close(root));
     command("show stored/sensitivity.nc");
     assert_contains(out, "Sobol indices of θ");

@@ -32,18 +32,15 @@ static tt_status run_method(tt_design *design, const char *method, const tt_targ
                             tt_error *error)
 {
     const tt_model *model = design->model;
-    size_t k = 0;
-    while (k < model->method_count && strcmp(model->methods[k].name, method) != 0)
-        k++;
-    if (k == model->method_count)
+    const tt_method *found = tt_model_method(model, method);
+    if (!found)
         return tt_fail(error, TT_INPUT_ERROR, "%s has no method %s", model->name, method);
     const tt_plan plan = tt_plan_of(design);
     const tt_stepping stepping = tt_stepping_of(design, &plan);
 
     tt_device_kernel *kernel = NULL;
     tt_batch *batch = NULL;
-    TT_TRY(
-        tt_device_kernel_open(target, model->methods[k].kernel, design->program, &kernel, error));
+    TT_TRY(tt_device_kernel_open(target, found->kernel, design->program, &kernel, error));
     tt_status status = tt_batch_create(kernel, &stepping, design->members, &batch, error);
     if (status == TT_OK)
         status = take_steps(design, batch, error);

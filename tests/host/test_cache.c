@@ -12,7 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* The least that host/cpu_code.c can be built from. Its number of inputs tells builds apart. */
+/* The least that host/cpu/code.c can be built from. Its number of inputs tells builds apart. */
 #define MODEL                                                                \
     "#include \"kernels/rows.h\"\nenum { QUANTITIES, STATE_ROWS };\n"        \
     "#define march_start(...) (void)0\n#define march_advance(...) (void)0\n" \

@@ -95,7 +95,7 @@ static tt_status feed_snapshot(tt_writer *writer, const tt_design *design, uint6
 
 static tt_status feed_window(tt_writer *writer, const tt_design *design, tt_window window)
 {
-    const size_t quantities = design->model->quantity_count;
+    const size_t quantities = design->model->variable_count;
     tt_arena arena = {0};
     double *value = *columns(&arena, 1, quantities * window.member_count * window.time_count);
     window.values = value;

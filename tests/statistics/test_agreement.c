@@ -143,12 +143,12 @@ TEST(each_save_time_has_the_statistics_of_its_trajectories)
     assert_true(s->counts[TT_MEMBER_STOPPED] > 100 && s->counts[TT_MEMBER_UNRESOLVED] > 10);
     double *status = variable("/", "status", MEMBERS);
     double *paths = variable("/trajectory", "theta", MEMBERS * TIMES);
-    double *means = variable("/statistics/time", "mean", TIMES * s->design->model->quantity_count);
+    double *means = variable("/statistics/time", "mean", TIMES * s->design->model->variable_count);
     for (size_t time = 0; time < TIMES; time++) {
         double values[MEMBERS];
         for (size_t i = 0; i < MEMBERS; i++)
             values[i] = paths[i * TIMES + time];
-        const size_t cell = time * s->design->model->quantity_count + THETA;
+        const size_t cell = time * s->design->model->variable_count + THETA;
         check_statistic(&s->over_time[cell], values, keep_sound(values, status, MEMBERS), 0);
         assert_same_bits(means[cell], s->over_time[cell].mean);
         assert_true(s->over_time[cell].max <= 0.9);
@@ -166,7 +166,7 @@ TEST(an_observable_that_is_undefined_for_a_while_costs_only_its_own_members)
                                        "observe: {r: sqrt(x + 1)}}, step: 0.01,"
                                        " duration: 6.28, values: {x_0: {from: 0.005, to: 1.995, "
                                        "count: 200}}, save: {every: 3.14}}");
-    const tt_statistic *halfway = s->over_time + s->design->model->quantity_count;
+    const tt_statistic *halfway = s->over_time + s->design->model->variable_count;
     assert_int_equal(halfway[0].count, 200);
     assert_near(halfway[0].mean, -1, 1e-5);
     assert_int_equal(halfway[3].count, 100);

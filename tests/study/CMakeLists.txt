@@ -4,3 +4,4 @@ foreach(name body_files correlations draws formulas keys members model_files sam
 endforeach()
 teetotum_test(body_runs USES tt_running)
 teetotum_test(drawn_runs USES tt_running)
+target_compile_definitions(test_study_body_files PRIVATE MODELS="${PROJECT_SOURCE_DIR}/models/")

@@ -44,12 +44,8 @@ static tt_status choose_methods(convergence_test *t, const char *beside, tt_erro
     if (!beside)
         return TT_OK;
     const tt_method **other = &t->methods[t->found.method_count++];
-    for (size_t i = 0; i < model->method_count; i++) {
-        *other = &model->methods[i];
-        if (strcmp((*other)->name, beside) == 0)
-            return TT_OK;
-    }
-    return tt_model_find_method(model, beside, (tt_place){0}, other, error);
+    *other = tt_model_method(model, beside);
+    return *other ? TT_OK : tt_model_find_method(model, beside, (tt_place){0}, other, error);
 }
 
 static tt_status run_sequence(const convergence_test *t, tt_executor *executor,

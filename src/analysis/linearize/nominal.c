@@ -1,6 +1,5 @@
 /* The nominal member: its inputs, its run, and from those what to perturb and at what times. */
 #include "analysis/linearize/linearization.h"
-#include "model/lagrangian/lagrangian.h"
 #include "study/draws/moments.h"
 #include "support/sizes.h"
 
@@ -44,12 +43,9 @@ static void choose_parameters(tt_linearization *l)
     const tt_model *model = design->model;
     for (size_t i = 0; i < design->varying_count; i++)
         add_parameter(l, design->varying[i]);
-    const bool body = model->lagrangian && model->lagrangian->body;
-    const size_t first_start =
-        body ? model->lagrangian->parameters.count : model->input_count - model->state_count;
-    for (size_t i = first_start; i < model->input_count; i++) {
+    for (size_t i = 0; i < model->input_count; i++) {
         const tt_value *value = &design->values[i];
-        if (!value->unused &&
+        if (model->inputs[i].is_start && !value->unused &&
             (value->source == TT_FROM_DEFAULT || value->source == TT_FROM_CONSTANT))
             add_parameter(l, i);
     }

@@ -1,6 +1,6 @@
 #include "study/draws/sampler.h"
 
-#include "host/wide_loops.h"
+#include "host/avx2_function.h"
 #include "support/sizes.h"
 
 typedef struct {
@@ -23,7 +23,7 @@ tt_sampling tt_sampling_of(const tt_design *design)
                          .correlated = design->copula != NULL};
 }
 
-TT_WIDE void draw_wide(recipe r, tt_draw_set set, uint64_t first, int count, columns all)
+TT_AVX2_FUNCTION void draw_wide(recipe r, tt_draw_set set, uint64_t first, int count, columns all)
 {
     draw_samples(r, set, first, count, all);
 }
