@@ -2,6 +2,7 @@
 
 #include "host/repack.h"
 #include "kernels/precision.h"
+#include "support/arena.h"
 #include "support/clock.h"
 #include "support/sizes.h"
 
@@ -26,7 +27,7 @@ enum {
 };
 
 struct tt_batch {
-    const tt_device_kernel *kernel;
+    const tt_compiled_kernel *kernel;
     tt_device *device;
     tt_stepping stepping;
     tt_launch launch;
@@ -44,6 +45,7 @@ struct tt_batch {
     double *inputs, *outputs;
     float *split; /* in single precision: whichever of those is on its way to or from the device */
     double **input_columns;
+    tt_arena arena;
 };
 
 typedef struct row_counts {
@@ -62,7 +64,7 @@ static row_counts count_rows(tt_kernel_shape shape, const tt_program *program)
     return rows;
 }
 
-size_t tt_batch_size_near(const tt_device_kernel *kernel, const tt_stepping *stepping,
+size_t tt_batch_size_near(const tt_compiled_kernel *kernel, const tt_stepping *stepping,
                           size_t wanted, size_t unit)
 {
     const row_counts rows = count_rows(kernel->shape, stepping->program);
@@ -72,11 +74,6 @@ size_t tt_batch_size_near(const tt_device_kernel *kernel, const tt_stepping *ste
     /* The stride may be a granule more than the batch. */
     const size_t members = tt_least(fitting > TT_GRANULE ? fitting - TT_GRANULE : unit, wanted);
     return members < unit ? unit : members / unit * unit;
-}
-
-size_t tt_batch_best_size(const tt_device_kernel *kernel, const tt_stepping *stepping, size_t unit)
-{
-    return tt_batch_size_near(kernel, stepping, kernel->device->busy_members, unit);
 }
 
 static size_t column_bytes(const tt_batch *batch, size_t columns)
@@ -122,14 +119,17 @@ static tt_status allocate_on_host(tt_batch *batch, tt_error *error)
     batch->outputs = zeroed(column_bytes(batch, batch->output_count));
     batch->split = single ? zeroed(column_bytes(batch, most)) : NULL;
     batch->steps = zeroed(column_bytes(batch, 1));
-    batch->input_columns = calloc(batch->input_count, sizeof(double *));
+    batch->input_columns = tt_arena_alloc(&batch->arena, batch->input_count, sizeof(double *));
+    batch->repacker = (tt_repacker){
+        batch->device->precision,
+        .statuses = tt_arena_alloc(&batch->arena, batch->launch.stride, sizeof(double)),
+        .swaps = tt_arena_alloc(&batch->arena, batch->launch.stride, sizeof(tt_swap))};
     if (!batch->inputs || !batch->outputs || (single && !batch->split) || !batch->steps ||
-        !batch->input_columns)
+        !batch->input_columns || !batch->repacker.statuses || !batch->repacker.swaps)
         return tt_fail_memory(error);
     for (size_t i = 0; i < batch->input_count; i++)
         batch->input_columns[i] = batch->inputs + i * batch->launch.stride;
-    return tt_repacker_create(&batch->repacker, batch->device->precision, batch->launch.stride,
-                              error);
+    return TT_OK;
 }
 
 static tt_status allocate_on_device(tt_batch *batch, tt_error *error)
@@ -156,10 +156,10 @@ static tt_status allocate_on_device(tt_batch *batch, tt_error *error)
     return send_steps(batch, error);
 }
 
-tt_status tt_batch_create(const tt_device_kernel *kernel, const tt_stepping *stepping,
+tt_status tt_batch_create(const tt_compiled_kernel *kernel, const tt_stepping *stepping,
                           size_t capacity, tt_batch **batch, tt_error *error)
 {
-    tt_batch *made = malloc(sizeof *made);
+    tt_batch *made = *batch = malloc(sizeof *made);
     if (!made)
         return tt_fail_memory(error);
     const row_counts rows = count_rows(kernel->shape, stepping->program);
@@ -169,14 +169,8 @@ tt_status tt_batch_create(const tt_device_kernel *kernel, const tt_stepping *ste
     made->launch = (tt_launch){.stride = tt_round_up(capacity, TT_GRANULE) | TT_GRANULE,
                                .state_rows = rows.state,
                                .monitored = stepping->program != NULL};
-    tt_status status = allocate_on_host(made, error);
-    if (status == TT_OK)
-        status = allocate_on_device(made, error);
-    if (status == TT_OK)
-        *batch = made;
-    else
-        tt_batch_free(made);
-    return status;
+    TT_TRY(allocate_on_host(made, error));
+    return allocate_on_device(made, error);
 }
 
 void tt_batch_free(tt_batch *batch)
@@ -186,11 +180,10 @@ void tt_batch_free(tt_batch *batch)
     tt_device_release(batch->device, batch->buffers, BUFFERS);
     free(batch->own_steps);
     free(batch->steps);
-    tt_repacker_free(&batch->repacker);
     free(batch->inputs);
     free(batch->outputs);
     free(batch->split);
-    free(batch->input_columns);
+    tt_arena_free(&batch->arena);
     free(batch);
 }
 
@@ -231,10 +224,11 @@ static tt_status start_members(tt_batch *batch, size_t count, const uint64_t *st
                                tt_error *error)
 {
     batch->count = count;
-    batch->launch.until = (tt_share){0};
+    batch->launch.until = (tt_fixed_time){0};
     batch->done = batch->repacked_at = 0;
     batch->launch_steps = first_launch_steps(batch);
-    tt_repacker_start(&batch->repacker, count);
+    batch->repacker.active = count;
+    batch->repacker.swap_count = 0;
     if (steps || batch->own_steps) {
         free(batch->own_steps);
         batch->own_steps = steps ? malloc(count * sizeof *steps) : NULL;
@@ -270,11 +264,11 @@ tt_status tt_batch_start(tt_batch *batch, size_t count, const uint64_t *steps, t
 /* ---- Advancing ---- */
 
 /* Rounded up, so that a member with the plan's steps finds this very step and fraction again. */
-static tt_share share_of(uint64_t step, double fraction, uint64_t steps)
+static tt_fixed_time fixed_time_of(uint64_t step, double fraction, uint64_t steps)
 {
     const __uint128_t time = (__uint128_t)step * TT_WHOLE + (uint64_t)(fraction * (double)TT_WHOLE);
-    return (tt_share){(uint64_t)(time / steps),
-                      (uint64_t)(((time % steps << 64) + steps - 1) / steps)};
+    return (tt_fixed_time){(uint64_t)(time / steps),
+                           (uint64_t)(((time % steps << 64) + steps - 1) / steps)};
 }
 
 /* Time decides only where launches end, and no result depends on that. */
@@ -332,7 +326,7 @@ static tt_status repack(tt_batch *batch, tt_error *error)
 tt_status tt_batch_advance(tt_batch *batch, uint64_t step, double fraction, tt_poll poll,
                            tt_error *error)
 {
-    batch->launch.until = share_of(step, fraction, batch->stepping.steps);
+    batch->launch.until = fixed_time_of(step, fraction, batch->stepping.steps);
     /* Between two times, a member with fewer steps than the plan can still take one more. */
     batch->done -= batch->own_steps && batch->done > 0;
     while (!poll.should_continue || poll.should_continue(poll.context, batch->done)) {

@@ -2,20 +2,18 @@
 #ifndef TT_HOST_BATCH_H
 #define TT_HOST_BATCH_H
 
-#include "host/device_kernel.h"
+#include "host/compiled_kernel.h"
 #include "support/bytes.h"
 
 typedef struct tt_batch tt_batch;
 
 /* The number of members nearest to `wanted` that fits the device. It is a multiple of `unit`, and
  * one unit even if the device's buffers are too small for that. */
-size_t tt_batch_size_near(const tt_device_kernel *kernel, const tt_stepping *stepping,
+size_t tt_batch_size_near(const tt_compiled_kernel *kernel, const tt_stepping *stepping,
                           size_t wanted, size_t unit);
 
-/* The same for as many as keep the device busy. */
-size_t tt_batch_best_size(const tt_device_kernel *kernel, const tt_stepping *stepping, size_t unit);
-
-tt_status tt_batch_create(const tt_device_kernel *kernel, const tt_stepping *stepping,
+/* Free it even if this fails. */
+tt_status tt_batch_create(const tt_compiled_kernel *kernel, const tt_stepping *stepping,
                           size_t capacity, tt_batch **batch, tt_error *error);
 void tt_batch_free(tt_batch *batch);
 
@@ -62,7 +60,7 @@ tt_batch_buffers tt_batch_buffers_of(const tt_batch *batch);
 tt_status tt_batch_start_in_place(tt_batch *batch, size_t count, tt_error *error);
 tt_status tt_batch_report_in_place(tt_batch *batch, tt_error *error);
 
-/* If members have changed places, answers true and gives each one's column in those outputs. */
+/* If members have changed places, returns true and gives each one's column in those outputs. */
 bool tt_batch_places(const tt_batch *batch, double *places);
 
 #endif

@@ -54,6 +54,7 @@ struct tt_backend {
     tt_status (*open)(const tt_target *target, tt_device **device, tt_error *error);
     void (*close)(tt_device *device);
 
+    /* Unload whatever it gives, even if it fails. */
     tt_status (*compile)(tt_device *device, const tt_kernel *kernel, tt_poll poll,
                          tt_executable **executable, tt_error *error);
     void (*unload)(tt_executable *executable);

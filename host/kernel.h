@@ -16,7 +16,7 @@ typedef enum tt_isa {
 typedef struct tt_cpu_code {
     size_t block; /* members in a call */
     void (*run_block)(tt_entry entry, const tt_launch *launch, void *state, const tt_u64 *steps,
-                      tt_script script, void *io, size_t first);
+                      tt_program_ref script, void *io, size_t first);
 } tt_cpu_code;
 
 /* How the CPU lays out a kernel's block of members. cmake/Kernels.cmake has the flags of each. */

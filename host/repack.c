@@ -2,34 +2,12 @@
 
 #include "support/sizes.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum {
     MEMBERS_FOR_EACH_ENDED = 8, /* moving a member costs some tens of its steps */
     PIECE = 256
 };
-
-tt_status tt_repacker_create(tt_repacker *repacker, tt_precision precision, size_t stride,
-                             tt_error *error)
-{
-    *repacker = (tt_repacker){.precision = precision,
-                              .statuses = calloc(stride, tt_number_bytes(precision)),
-                              .swaps = calloc(stride, sizeof(tt_swap))};
-    return repacker->statuses && repacker->swaps ? TT_OK : tt_fail_memory(error);
-}
-
-void tt_repacker_free(tt_repacker *repacker)
-{
-    free(repacker->statuses);
-    free(repacker->swaps);
-}
-
-void tt_repacker_start(tt_repacker *repacker, size_t members)
-{
-    repacker->active = members;
-    repacker->swap_count = 0;
-}
 
 static bool is_live(const tt_repacker *repacker, size_t column)
 {

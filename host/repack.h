@@ -16,19 +16,12 @@ typedef struct tt_repacker {
     size_t swap_count;
 } tt_repacker;
 
-/* Free it even if this fails. */
-tt_status tt_repacker_create(tt_repacker *repacker, tt_precision precision, size_t stride,
-                             tt_error *error);
-void tt_repacker_free(tt_repacker *repacker);
-
-void tt_repacker_start(tt_repacker *repacker, size_t members);
-
-/* Adds swaps, and answers how many: none, until enough members have ended to repay them. */
+/* Adds swaps, and returns how many: none, until enough members have ended to repay them. */
 size_t tt_repacker_plan(tt_repacker *repacker);
 
 void tt_repacker_pack(const tt_repacker *repacker, tt_text *bytes);
 
-/* Just after tt_repacker_start, for as many members. */
+/* Into one whose members are all active, and as many. */
 void tt_repacker_unpack(tt_repacker *repacker, tt_reader *reader);
 
 /* Puts a row that is in the members' own order in that of the state's columns. */

@@ -23,7 +23,8 @@ INLINE rows rows_at(GLOBAL void *buffer, tt_u64 first, const tt_launch *launch)
 }
 
 INLINE void run_entry(tt_entry entry, const tt_launch *launch, GLOBAL void *state,
-                      GLOBAL const tt_u64 *steps, tt_script script, GLOBAL void *io, tt_u64 first)
+                      GLOBAL const tt_u64 *steps, tt_program_ref script, GLOBAL void *io,
+                      tt_u64 first)
 {
     if (entry == TT_START)
         march_start(launch, script, rows_at(io, first, launch), rows_at(state, first, launch));

@@ -36,17 +36,17 @@ enum {
 
 /* A time as a share of the duration: (high + low / 2^64) / TT_WHOLE. That is fine enough to name
  * any fraction of any step exactly, in integers that every device has. */
-typedef struct tt_share {
+typedef struct tt_fixed_time {
     tt_u64 high, low;
-} tt_share;
+} tt_fixed_time;
 
 /* Integers only, so that the layout is the same in both precisions. */
 typedef struct tt_launch {
     tt_u64 stride; /* from one row of a buffer to the next */
     tt_u64 state_rows;
-    tt_share until;   /* the time to advance to, or to report at */
-    tt_u64 work;      /* the most steps that a member may take; or how many swaps there are */
-    tt_u64 monitored; /* whether to heed the program */
+    tt_fixed_time until; /* the time to advance to, or to report at */
+    tt_u64 work;         /* the most steps that a member may take; or how many swaps there are */
+    tt_u64 monitored;    /* whether to heed the program */
 } tt_launch;
 
 /* Two columns of the state that change places. */

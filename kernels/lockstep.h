@@ -39,7 +39,7 @@ INLINE tt_u64 fewer(tt_u64 a, tt_u64 b)
 }
 
 /* Where a time falls for a member that has so many steps. */
-INLINE position position_at(tt_share time, tt_u64 steps)
+INLINE position position_at(tt_fixed_time time, tt_u64 steps)
 {
     const tt_u64 overflow = TT_HIGH_PRODUCT(time.low, steps);
     const tt_u64 low = time.high * steps + overflow;

@@ -6,8 +6,8 @@
  *   ORDER                the method's
  *   method_state         all that it carries from step to step, as a struct of `lanes`
  *   method_trial         a step that has been solved but not yet taken
- *   method_start         a member's state from its inputs; answers its status
- *   method_solve         the next step; answers whether a live member failed, and gives it a status
+ *   method_start         a member's state from its inputs; returns its status
+ *   method_solve         the next step; returns whether a live member failed, and gives it a status
  *   method_commit        takes the step
  *   method_renormalize   renormalizes its double-double sums, every RENORMALIZE_EVERY steps
  *   method_shorten       makes a member's step a fraction of what it was: from -1 to 1, but not 0
@@ -39,7 +39,7 @@ INLINE bool is_monitored(const tt_launch *launch)
     return TT_MONITORED && launch->monitored;
 }
 
-INLINE void march_start(const tt_launch *launch, tt_script script, rows inputs, rows state)
+INLINE void march_start(const tt_launch *launch, tt_program_ref script, rows inputs, rows state)
 {
     dd_lanes given[TT_IN_MODEL + INPUTS];
     masks finite;
@@ -70,8 +70,8 @@ INLINE void march_start(const tt_launch *launch, tt_script script, rows inputs, 
 }
 
 /* Steps on until a live member fails its step, none is live, or they have reached their last step.
- * Answers the step reached. */
-INLINE tt_u64 run_until_failure(const tt_launch *launch, tt_script script, rows state,
+ * Returns the step reached. */
+INLINE tt_u64 run_until_failure(const tt_launch *launch, tt_program_ref script, rows state,
                                 lockstep group, block *b, masks live)
 {
     const bool keeps_previous = is_monitored(launch) && needs_previous_state(script);
@@ -98,7 +98,7 @@ INLINE tt_u64 run_until_failure(const tt_launch *launch, tt_script script, rows 
 }
 
 /* After a failure the others solve the same step again, which gives them the same bits. */
-INLINE void advance_in_lockstep(const tt_launch *launch, tt_script script, rows state,
+INLINE void advance_in_lockstep(const tt_launch *launch, tt_program_ref script, rows state,
                                 lockstep group, masks live)
 {
     block b;
@@ -111,8 +111,8 @@ INLINE void advance_in_lockstep(const tt_launch *launch, tt_script script, rows 
     }
 }
 
-INLINE void march_advance(const tt_launch *launch, tt_script script, GLOBAL const tt_u64 *steps,
-                          rows state)
+INLINE void march_advance(const tt_launch *launch, tt_program_ref script,
+                          GLOBAL const tt_u64 *steps, rows state)
 {
     tt_u64 taken[BLOCK_MEMBERS];
     tt_u64 last[BLOCK_MEMBERS];
@@ -129,7 +129,7 @@ INLINE void march_advance(const tt_launch *launch, tt_script script, GLOBAL cons
 }
 
 /* Works on a private copy, so that a report never changes a result. */
-INLINE void march_report(const tt_launch *launch, tt_script script, GLOBAL const tt_u64 *steps,
+INLINE void march_report(const tt_launch *launch, tt_program_ref script, GLOBAL const tt_u64 *steps,
                          rows state, rows outputs)
 {
     lanes status;

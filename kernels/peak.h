@@ -14,7 +14,7 @@ enum {
     ROUNDS = TT_PEAK_FLOPS / (2 * CHAINS)
 };
 
-INLINE void march_start(const tt_launch *launch, tt_script script, rows inputs, rows state)
+INLINE void march_start(const tt_launch *launch, tt_program_ref script, rows inputs, rows state)
 {
     (void)launch, (void)script, (void)inputs;
     for (int row = 0; row < STATE_ROWS; row++)
@@ -32,8 +32,8 @@ INLINE void multiply_and_add(lanes *chains, int i)
     }
 }
 
-INLINE void march_advance(const tt_launch *launch, tt_script script, GLOBAL const tt_u64 *steps,
-                          rows state)
+INLINE void march_advance(const tt_launch *launch, tt_program_ref script,
+                          GLOBAL const tt_u64 *steps, rows state)
 {
     (void)script, (void)steps;
     lanes chains[CHAINS];
@@ -48,7 +48,7 @@ INLINE void march_advance(const tt_launch *launch, tt_script script, GLOBAL cons
             row_set(state, 1 + row, i, chains[row][i]);
 }
 
-INLINE void march_report(const tt_launch *launch, tt_script script, GLOBAL const tt_u64 *steps,
+INLINE void march_report(const tt_launch *launch, tt_program_ref script, GLOBAL const tt_u64 *steps,
                          rows state, rows outputs)
 {
     (void)launch, (void)script, (void)steps, (void)state, (void)outputs;

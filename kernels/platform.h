@@ -228,7 +228,7 @@ INLINE mask is_finite(real x)
     return absolute(x) < splat(INFINITY);
 }
 
-/* These two answer b when either is NaN. */
+/* These two return b when either is NaN. */
 INLINE real lesser(real a, real b)
 {
     return LESSER(a, b);

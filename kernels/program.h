@@ -63,9 +63,9 @@ enum {
 };
 
 #if defined(__OPENCL_VERSION__) || defined(__OPENCL_C_VERSION__)
-typedef struct tt_script {
+typedef struct tt_program_ref {
     __global const tt_program *program;
-} tt_script;
+} tt_program_ref;
 #else
 /* Carries out some operations for the members of one block. On the CPU all kernels share one build
  * of it, which spares each of them the elementary functions. */
@@ -73,10 +73,10 @@ typedef void tt_interpreter(const tt_program *program, int first, int end, void 
                             tt_u64 stride, int members);
 
 /* A program, and the means to run it. */
-typedef struct tt_script {
+typedef struct tt_program_ref {
     const tt_program *program;
     tt_interpreter *interpret;
-} tt_script;
+} tt_program_ref;
 #endif
 
 #endif

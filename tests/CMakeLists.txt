@@ -1,10 +1,19 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
 set(TEETOTUM_TEST_CACHE ${PROJECT_BINARY_DIR}/cache CACHE PATH "Where tests keep compiled models")
+configure_file(quick_cc.in quick_cc @ONLY)
 # Tests run side by side, so a thread that waits must not spin.
-set(TEETOTUM_TEST_ENVIRONMENT TEETOTUM_CACHE=${TEETOTUM_TEST_CACHE} OMP_WAIT_POLICY=passive)
+set(TEETOTUM_TEST_ENVIRONMENT TEETOTUM_CACHE=${TEETOTUM_TEST_CACHE} OMP_WAIT_POLICY=passive
+                              TEETOTUM_CC=${CMAKE_CURRENT_BINARY_DIR}/quick_cc)
 
-add_compile_options(-Wno-double-promotion) # independent checks work in long double
+# Independent checks work in long double. The tests' own code needs no speed, and the default linker
+# would read all of netCDF's libraries for each of them.
+add_compile_options(-Wno-double-promotion -O0)
+include(CheckLinkerFlag)
+check_linker_flag(C -fuse-ld=gold TEETOTUM_HAS_GOLD)
+if(TEETOTUM_HAS_GOLD)
+  add_link_options(-fuse-ld=gold)
+endif()
 
 add_library(tt_testing STATIC testing.c)
 target_include_directories(tt_testing PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})

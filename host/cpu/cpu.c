@@ -75,17 +75,13 @@ static tt_status compile_for_cpu(tt_device *device, const tt_kernel *kernel, tt_
 {
     const cpu_device *cpu = (cpu_device *)device;
     const tt_target target = {.precision = device->precision, .poll = poll};
-    tt_module module = {.code = kernel->code[cpu->isa][device->precision]};
-    if (!module.code)
-        TT_TRY(tt_module_load(kernel, cpu->isa, &target, &module, error));
     cpu_executable *made = malloc(sizeof *made);
-    if (!made) {
-        tt_module_close(&module);
+    if (!made)
         return tt_fail_memory(error);
-    }
-    *made = (cpu_executable){cpu, module};
+    *made = (cpu_executable){cpu, {.code = kernel->code[cpu->isa][device->precision]}};
     *executable = (tt_executable *)made;
-    return TT_OK;
+    return made->module.code ? TT_OK
+                             : tt_module_load(kernel, cpu->isa, &target, &made->module, error);
 }
 
 static void unload_from_cpu(tt_executable *executable)
@@ -142,8 +138,8 @@ static tt_status launch_on_cpu(tt_executable *executable, const tt_call *call, t
     const tt_cpu_code *code = ((cpu_executable *)executable)->module.code;
     const cpu_device *cpu = ((cpu_executable *)executable)->device;
     const tt_buffer *buffers = call->buffers;
-    const tt_script script = {buffers[TT_PROGRAM].handle,
-                              tt_interpreters[cpu->isa][cpu->base.precision]};
+    const tt_program_ref script = {buffers[TT_PROGRAM].handle,
+                                   tt_interpreters[cpu->isa][cpu->base.precision]};
 #pragma omp parallel for schedule(dynamic, 2) \
     num_threads(cpu->base.threads) if (call->items > code->block)
     for (size_t first = 0; first < call->items; first += code->block)

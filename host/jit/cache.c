@@ -21,7 +21,7 @@
 enum {
     DAY = 86400,
     MONTH = 30 * DAY,
-    SECONDS_OF_PATIENCE = 300
+    LOCK_TIMEOUT = 300
 };
 
 /* Makes any missing parents too, and resolves the name. Sets errno when it fails. */
@@ -133,7 +133,7 @@ void tt_cache_keep(const tt_path *entry)
 /* In seconds; or 0 for a name that we do not make, since the user may keep other files here. */
 static time_t lifetime(const char *name)
 {
-    const size_t digits = TT_ENTRY_NAME_SIZE - 1;
+    const size_t digits = TT_CACHE_NAME_SIZE - 1;
     if (strspn(name, "0123456789abcdef") != digits)
         return 0;
     const char *ending = name + digits;
@@ -158,7 +158,7 @@ void tt_cache_prune(const tt_path *cache)
 }
 
 /* A holder removes the file as it lets go, so a lock counts only on the file that has the name.
- * Answers whether trying again could help. */
+ * Returns whether trying again could help. */
 static bool is_taken(tt_lock *lock)
 {
     const int file = open(lock->path.text, O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
@@ -180,7 +180,7 @@ tt_status tt_cache_lock(const tt_path *cache, const char *name, tt_poll poll, tt
                         tt_error *error)
 {
     *lock = (tt_lock){.file = -1, .path = tt_path_in(cache, name, LOCKING)};
-    const double until = tt_now() + SECONDS_OF_PATIENCE;
+    const double until = tt_now() + LOCK_TIMEOUT;
     while (is_taken(lock) && tt_now() < until)
         TT_TRY(tt_wait_briefly(poll, error));
     return TT_OK;

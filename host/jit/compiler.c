@@ -60,7 +60,7 @@ static char **list_environment(tt_arena *arena, const tt_path *folder)
     return list[0] ? list : NULL;
 }
 
-/* Answers 0 or an errno. The compiler leads a process group, so that its passes can be ended too.
+/* Returns 0 or an errno. The compiler leads a process group, so that its passes can be ended too.
  */
 static int spawn(command *c, const char *program)
 {

@@ -16,13 +16,14 @@ static uint64_t hash(const char *bytes, size_t count)
     return h;
 }
 
-void tt_entry_name(const char *source, char name[TT_ENTRY_NAME_SIZE])
+void tt_cache_file_name(const char *source, char name[TT_CACHE_NAME_SIZE])
 {
-    snprintf(name, TT_ENTRY_NAME_SIZE, "%016" PRIx64, hash(source, strlen(source)));
+    snprintf(name, TT_CACHE_NAME_SIZE, "%016" PRIx64, hash(source, strlen(source)));
 }
 
 /* There is no sync: an entry that a power cut damages is only built again. */
-tt_status tt_entry_make(const char *library, const char *source, const char *path, tt_error *error)
+tt_status tt_cache_file_make(const char *library, const char *source, const char *path,
+                             tt_error *error)
 {
     tt_text bytes = {0};
     bool made = tt_file_read(library, &bytes);
@@ -40,7 +41,7 @@ tt_status tt_entry_make(const char *library, const char *source, const char *pat
                           strerror(failure));
 }
 
-bool tt_entry_holds(const char *path, const char *source)
+bool tt_cache_file_holds(const char *path, const char *source)
 {
     const size_t length = strlen(source);
     tt_text bytes = {0};

@@ -9,15 +9,16 @@
 #include <stdbool.h>
 
 enum {
-    TT_ENTRY_NAME_SIZE = 17
+    TT_CACHE_NAME_SIZE = 17
 };
 
-void tt_entry_name(const char *source, char name[TT_ENTRY_NAME_SIZE]);
+void tt_cache_file_name(const char *source, char name[TT_CACHE_NAME_SIZE]);
 
 /* Completes the library that was built from `source`, and renames it to `path`. */
-tt_status tt_entry_make(const char *library, const char *source, const char *path, tt_error *error);
+tt_status tt_cache_file_make(const char *library, const char *source, const char *path,
+                             tt_error *error);
 
 /* Whether the file is whole and of this source. Loading a damaged library can crash the process. */
-bool tt_entry_holds(const char *path, const char *source);
+bool tt_cache_file_holds(const char *path, const char *source);
 
 #endif

@@ -15,7 +15,7 @@ typedef struct build {
     const char *flags;
     tt_poll poll;
     char *source; /* with all else that settles the machine code, so that it is the cache's key */
-    char name[TT_ENTRY_NAME_SIZE];
+    char name[TT_CACHE_NAME_SIZE];
     tt_path cache, entry;
 } build;
 
@@ -30,7 +30,7 @@ static tt_status write_source(const tt_kernel *kernel, build *b, tt_error *error
 
 static tt_status open_entry(const build *b, tt_module *module, tt_error *error)
 {
-    if (!tt_entry_holds(b->entry.text, b->source))
+    if (!tt_cache_file_holds(b->entry.text, b->source))
         return tt_fail(error, TT_SYSTEM_ERROR, "cannot read %s back", b->entry.text);
     module->library = dlopen(b->entry.text, RTLD_NOW | RTLD_LOCAL);
     module->code = module->library ? dlsym(module->library, SYMBOL) : NULL;
@@ -47,7 +47,7 @@ static tt_status compile_in(const tt_path *folder, const build *b, tt_error *err
 {
     tt_path library;
     TT_TRY(tt_compile(b->source, b->flags, folder, b->poll, &library, error));
-    return tt_entry_make(library.text, b->source, b->entry.text, error);
+    return tt_cache_file_make(library.text, b->source, b->entry.text, error);
 }
 
 static tt_status compile_and_open(const build *b, tt_module *module, tt_error *error)
@@ -62,7 +62,7 @@ static tt_status compile_and_open(const build *b, tt_module *module, tt_error *e
 
 static tt_status load(build *b, tt_module *module, tt_error *error)
 {
-    tt_entry_name(b->source, b->name);
+    tt_cache_file_name(b->source, b->name);
     TT_TRY(tt_cache_find(&b->cache, error));
     TT_TRY(tt_cache_check_runs(&b->cache, error));
     b->entry = tt_path_in(&b->cache, b->name, ".so");

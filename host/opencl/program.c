@@ -99,6 +99,7 @@ tt_status tt_opencl_compile(tt_device *device, const tt_kernel *kernel, tt_poll 
     if (!made)
         return tt_fail_memory(error);
     *made = (cl_executable){(tt_cl_queue *)device, .block = 1, .group = TT_GRANULE};
+    *executable = (tt_executable *)made;
     char options[160] = OPTIONS;
     if (!kernel->standalone)
         lay_out_blocks(made, kernel, options, sizeof options);
@@ -108,10 +109,6 @@ tt_status tt_opencl_compile(tt_device *device, const tt_kernel *kernel, tt_poll 
     if (status == TT_OK)
         status = build_program(made, source, options, poll, error);
     free(source);
-    if (status == TT_OK)
-        *executable = (tt_executable *)made;
-    else
-        tt_opencl_unload((tt_executable *)made);
     return status;
 }
 

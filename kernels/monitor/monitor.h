@@ -10,7 +10,7 @@
 #include "kernels/monitor/stop.h"
 
 /* If not, only the first step is ever examined, whose start is stored already. */
-INLINE bool needs_previous_state(tt_script script)
+INLINE bool needs_previous_state(tt_program_ref script)
 {
     return ORDER > 2 || !script.program->plain;
 }
@@ -29,7 +29,7 @@ OUT_OF_LINE void find_lost_members(const monitor *m, lanes status)
 }
 
 /* `given` is the kernel's inputs. Changes the status of a member that ends at once. */
-OUT_OF_LINE void start_monitor(tt_script script, rows state, const dd_lanes *given, carried *c)
+OUT_OF_LINE void start_monitor(tt_program_ref script, rows state, const dd_lanes *given, carried *c)
 {
     const monitor m = monitor_of(script, state);
     lanes steps;
@@ -112,8 +112,8 @@ OUT_OF_LINE void note_samples(const monitor *m, const masks live)
     }
 }
 
-/* `step` has just taken the block from `before` to `now`. Answers whether any member goes on. */
-SHARED bool monitor_step(tt_script script, rows state, tt_u64 step, block *before,
+/* `step` has just taken the block from `before` to `now`. Returns whether any member goes on. */
+SHARED bool monitor_step(tt_program_ref script, rows state, tt_u64 step, block *before,
                          const method_state *now, masks live)
 {
     const monitor m = monitor_of(script, state);
@@ -134,7 +134,7 @@ SHARED bool monitor_step(tt_script script, rows state, tt_u64 step, block *befor
 }
 
 /* `end` is each member at a fraction past its stored self. */
-OUT_OF_LINE void report_records(tt_script script, rows state, const method_state *end,
+OUT_OF_LINE void report_records(tt_program_ref script, rows state, const method_state *end,
                                 const lanes fraction, lanes status, rows outputs)
 {
     const monitor m = monitor_of(script, state);

@@ -92,7 +92,7 @@ INLINE real choose_offset(sides f, real golden_share)
     return way * pick(shorter == K(0.0), K(0.5) * SLOPE_FRACTION, offset);
 }
 
-/* Answers where to probe next, or 0 for a member whose search is over. */
+/* Returns where to probe next, or 0 for a member whose search is over. */
 INLINE real next_peak_probe(peak_bracket *h, int i, real noise, real golden_share)
 {
     const real left = h->middle.at[i] - h->left.at[i];

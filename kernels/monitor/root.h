@@ -47,7 +47,7 @@ INLINE real interpolate_share(probed_point a, probed_point b, probed_point dropp
     return pick(a.value == K(0.0), K(0.0), pick(monotonic, first + second, K(0.5)));
 }
 
-/* Answers where to probe next, or 0 for a member whose bracket has closed. */
+/* Returns where to probe next, or 0 for a member whose bracket has closed. */
 INLINE real next_root_probe(root_bracket *b, int i)
 {
     const real way = b->other.at[i] - b->newest.at[i];

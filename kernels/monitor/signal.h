@@ -21,12 +21,12 @@ enum {
 };
 
 typedef struct {
-    tt_script script;
+    tt_program_ref script;
     rows state, registers;
     int record_count, event_end, signal_count;
 } monitor;
 
-INLINE monitor monitor_of(tt_script script, rows state)
+INLINE monitor monitor_of(tt_program_ref script, rows state)
 {
     return (monitor){script,
                      state,
@@ -64,7 +64,7 @@ INLINE real greater_or_nan(real a, real b)
 }
 
 /* entry.cl or cpu_code.c provides this. */
-static void run_operations(tt_script script, int first, int end, rows registers);
+static void run_operations(tt_program_ref script, int first, int end, rows registers);
 
 OUT_OF_LINE void compute_constants(const monitor *m, const dd_lanes *inputs)
 {

@@ -139,7 +139,7 @@ INLINE void detect_crossings(const monitor *m, const masks live, lanes status)
 /* Sets the fraction of each member that has stopped: the last before the crossing, where what is
  * undefined beyond it still has a value. One whose last step failed has stopped after all, if
  * shorter steps bring it to the crossing. */
-OUT_OF_LINE void locate_crossings(tt_script script, rows state, lanes status, lanes fraction)
+OUT_OF_LINE void locate_crossings(tt_program_ref script, rows state, lanes status, lanes fraction)
 {
     const monitor m = monitor_of(script, state);
     masks ended;

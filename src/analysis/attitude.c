@@ -22,7 +22,7 @@ static double length(double x, double y, double z)
 }
 
 /* The vector part of conj(a) b. */
-double tt_versor_angle(tt_versor a, tt_versor b)
+double tt_quaternion_angle(tt_quaternion a, tt_quaternion b)
 {
     return 2 * length((a.w * b.x - a.x * b.w) - (a.y * b.z - a.z * b.y),
                       (a.w * b.y - a.y * b.w) - (a.z * b.x - a.x * b.z),

@@ -10,9 +10,9 @@ typedef struct tt_euler {
 } tt_euler;
 
 /* A unit quaternion. */
-typedef struct tt_versor {
+typedef struct tt_quaternion {
     double w, x, y, z;
-} tt_versor;
+} tt_quaternion;
 
 /* The lengths of the two parts of an angular velocity: across the body's third axis, and along it.
  */
@@ -21,7 +21,7 @@ typedef struct tt_spin {
 } tt_spin;
 
 /* Of the rotation from one to the other. */
-double tt_versor_angle(tt_versor a, tt_versor b);
+double tt_quaternion_angle(tt_quaternion a, tt_quaternion b);
 double tt_euler_angle(tt_euler a, tt_euler b);
 
 tt_spin tt_euler_spin(tt_euler a);

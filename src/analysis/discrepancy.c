@@ -28,10 +28,10 @@ static tt_euler euler_of(const tt_snapshot *snapshot, size_t k)
     return (tt_euler){state[0][k], state[1][k], state[2][k], state[3][k], state[4][k], state[5][k]};
 }
 
-static tt_versor versor_of(const tt_snapshot *snapshot, size_t k)
+static tt_quaternion quaternion_of(const tt_snapshot *snapshot, size_t k)
 {
     double *const *state = snapshot->outputs + TT_FIRST_STATE_OUTPUT;
-    return (tt_versor){state[0][k], state[1][k], state[2][k], state[3][k]};
+    return (tt_quaternion){state[0][k], state[1][k], state[2][k], state[3][k]};
 }
 
 void tt_scales_widen(tt_scales *scales, const tt_snapshot *snapshot)
@@ -116,7 +116,7 @@ static void note(tt_discrepancy *worst, double difference, double scale, const c
         *worst = (tt_discrepancy){difference / scale, quantity};
 }
 
-/* Answers how many of the state's quantities it has dealt with. */
+/* Returns how many of the state's quantities it has dealt with. */
 static size_t compare_attitudes(const tt_scales *scales, const tt_snapshot *run,
                                 const tt_snapshot *better, size_t k, tt_discrepancy *worst)
 {
@@ -124,8 +124,9 @@ static size_t compare_attitudes(const tt_scales *scales, const tt_snapshot *run,
     if (attitude == TT_NO_ATTITUDE)
         return 0;
     if (attitude == TT_QUATERNION) {
-        note(worst, tt_versor_angle(versor_of(run, k), versor_of(better, k)), 1, "attitude");
-        return sizeof(tt_versor) / sizeof(double);
+        note(worst, tt_quaternion_angle(quaternion_of(run, k), quaternion_of(better, k)), 1,
+             "attitude");
+        return sizeof(tt_quaternion) / sizeof(double);
     }
     note(worst, tt_euler_angle(euler_of(run, k), euler_of(better, k)), 1, "attitude");
     const tt_spin difference = tt_euler_spin_gap(euler_of(run, k), euler_of(better, k));

@@ -92,7 +92,7 @@ static void add_row(const bench *b, size_t index, double nanoseconds, double gap
     const tt_case *which = &tt_cases[index];
     const tt_operation_count count = tt_counts[index][b->target->precision];
     char method[32];
-    snprintf(method, sizeof method, "%s%s", which->method, which->stop ? ", watched" : "");
+    snprintf(method, sizeof method, "%s%s", which->method, which->stop ? ", monitored" : "");
     tt_text_add(b->report, "%-11s %-17s %10.4g %9.1f %7.0f%% %8.0f%%   ", which->model, method,
                 nanoseconds, count.flops / nanoseconds,
                 100 * count.flops / nanoseconds / (2 * b->peak),

@@ -16,7 +16,7 @@ const tt_operation_count tt_counts[][TT_PRECISIONS] = {
     /* heavy_body lie2 */ {{419, 295}, {363, 257}},
     /* heavy_body split6 */ {{1732, 1191}, {1731, 1190}},
     /* dart lie2 */ {{1748, 1228}, {1242, 875}},
-    /* top midpoint, watched */ {{239, 196}, {203, 178}},
+    /* top midpoint, monitored */ {{239, 196}, {203, 178}},
 };
 
 const size_t tt_counted_cases = TT_COUNT(tt_counts);

@@ -15,7 +15,7 @@ static tt_status run_case(tt_workload *workload, const tt_case *which, const tt_
     TT_TRY(tt_workload_advance(workload, COUNTED_STEPS, error));
     TT_TRY(tt_workload_count_live(workload, &live, error));
     printf("%zu %s %s%s\n", live * COUNTED_STEPS, which->model, which->method,
-           which->stop ? ", watched" : "");
+           which->stop ? ", monitored" : "");
     return TT_OK;
 }
 

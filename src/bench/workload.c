@@ -1,7 +1,6 @@
 #include "bench/workload.h"
 
 #include "model/built_in.h"
-#include "model/formula/formula.h"
 
 #include <math.h>
 #include <string.h>
@@ -13,37 +12,19 @@ enum {
     MEMBER_UNIT = 1024
 };
 
-static tt_status add_record(tt_formulas *formulas, tt_record_kind kind, const char *text,
-                            tt_error *error)
+static tt_status add_program(tt_workload *w, const tt_case *which, tt_error *error)
 {
+    tt_formulas *f = &w->formulas;
+    const tt_place none = {0};
     tt_id id = TT_ZERO;
-    TT_TRY(tt_scope_read(&formulas->scope, text, (tt_place){0}, &id, error));
-    return tt_formulas_record(formulas, kind, id, (tt_place){0}, error);
-}
-
-static tt_status assemble(tt_formulas *formulas, const tt_case *which, tt_system *system,
-                          tt_program *program, tt_error *error)
-{
-    tt_id stop = TT_ZERO;
-    TT_TRY(tt_formulas_begin(formulas, system, error));
-    TT_TRY(add_record(formulas, TT_RECORD_MAX, which->maximum, error));
-    TT_TRY(add_record(formulas, TT_RECORD_MEAN, which->mean, error));
-    TT_TRY(tt_scope_read(&formulas->scope, which->stop, (tt_place){0}, &stop, error));
-    TT_TRY(tt_formulas_stop(formulas, stop, (tt_place){0}, error));
-    return tt_formulas_assemble(formulas, (tt_place){0}, program, error);
-}
-
-static tt_status add_program(tt_workload *workload, const tt_case *which, tt_system *system,
-                             tt_stepping *stepping, tt_error *error)
-{
-    tt_program *program = tt_arena_alloc(&workload->arena, 1, sizeof *program);
-    if (!program)
-        return tt_fail_memory(error);
-    stepping->program = program;
-    tt_formulas formulas;
-    const tt_status status = assemble(&formulas, which, system, program, error);
-    tt_formulas_free(&formulas);
-    return status;
+    TT_TRY(tt_formulas_begin(f, &w->system, error));
+    TT_TRY(tt_scope_read(&f->scope, which->maximum, none, &id, error));
+    TT_TRY(tt_formulas_record(f, TT_RECORD_MAX, id, none, error));
+    TT_TRY(tt_scope_read(&f->scope, which->mean, none, &id, error));
+    TT_TRY(tt_formulas_record(f, TT_RECORD_MEAN, id, none, error));
+    TT_TRY(tt_scope_read(&f->scope, which->stop, none, &id, error));
+    TT_TRY(tt_formulas_stop(f, id, none, error));
+    return tt_formulas_assemble(f, none, &w->program, error);
 }
 
 static tt_input_interval interval_of(const tt_case *which, const tt_input *input)
@@ -66,36 +47,28 @@ static void fill_inputs(const tt_workload *workload, const tt_case *which, const
     }
 }
 
-/* The system is needed only for the program. */
-static tt_status read_model(tt_workload *workload, const tt_case *which, const tt_model **model,
-                            tt_stepping *stepping, tt_error *error)
-{
-    tt_system system;
-    tt_status status =
-        tt_built_in_read(&system, which->model, true, (tt_place){0}, &workload->arena, error);
-    if (status == TT_OK && which->stop)
-        status = add_program(workload, which, &system, stepping, error);
-    *model = system.model;
-    tt_system_free(&system);
-    return status;
-}
-
 tt_status tt_workload_open(tt_workload *workload, const tt_case *which, const tt_target *target,
                            size_t members, tt_error *error)
 {
-    tt_stepping stepping = {which->step * (double)ENDLESS, which->step, ENDLESS, NULL};
-    const tt_model *model = NULL;
+    const tt_stepping stepping = {which->step * (double)ENDLESS, which->step, ENDLESS,
+                                  which->stop ? &workload->program : NULL};
     if (which->model)
-        TT_TRY(read_model(workload, which, &model, &stepping, error));
+        TT_TRY(tt_built_in_read(&workload->system, which->model, true, (tt_place){0},
+                                &workload->arena, error));
+    if (which->stop)
+        TT_TRY(add_program(workload, which, error));
+    const tt_model *model = workload->system.model;
     tt_kernel peak = {.source = "kernels/peak.h", .block = TT_LOOP_BLOCK};
     tt_kernel_take_prebuilt(&peak, "peak");
     const tt_kernel *kernel = model ? tt_model_method(model, which->method)->kernel : &peak;
 
     tt_target polled = *target;
     polled.poll = workload->poll;
-    TT_TRY(tt_device_kernel_open(&polled, kernel, stepping.program, &workload->kernel, error));
+    TT_TRY(tt_compiled_kernel_open(&polled, kernel, stepping.program, &workload->kernel, error));
     workload->members =
-        members > 0 ? members : tt_batch_best_size(workload->kernel, &stepping, MEMBER_UNIT);
+        members > 0 ? members
+                    : tt_batch_size_near(workload->kernel, &stepping,
+                                         workload->kernel->device->busy_members, MEMBER_UNIT);
     TT_TRY(
         tt_batch_create(workload->kernel, &stepping, workload->members, &workload->batch, error));
     if (model)
@@ -108,7 +81,9 @@ tt_status tt_workload_open(tt_workload *workload, const tt_case *which, const tt
 void tt_workload_close(tt_workload *workload)
 {
     tt_batch_free(workload->batch);
-    tt_device_kernel_close(workload->kernel);
+    tt_compiled_kernel_close(workload->kernel);
+    tt_formulas_free(&workload->formulas);
+    tt_system_free(&workload->system);
     tt_arena_free(&workload->arena);
 }
 

@@ -4,7 +4,7 @@
 
 #include "bench/cases.h"
 #include "host/batch.h"
-#include "support/arena.h"
+#include "model/formula/formula.h"
 
 /* Every workload takes these before it is checked, timed or counted. */
 enum {
@@ -15,7 +15,10 @@ enum {
 typedef struct tt_workload {
     tt_poll poll;
     tt_arena arena;
-    tt_device_kernel *kernel;
+    tt_system system;
+    tt_formulas formulas;
+    tt_program program;
+    tt_compiled_kernel *kernel;
     tt_batch *batch;
     size_t members;
     uint64_t steps; /* taken so far */

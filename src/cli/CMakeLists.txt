@@ -1,6 +1,5 @@
 # Sees only the public header.
-add_executable(teetotum_cli choices.c commands.c failure.c main.c progress.c python.c request.c
-                            run.c)
+add_executable(teetotum_cli commands.c failure.c main.c progress.c python.c request.c run.c)
 target_compile_definitions(teetotum_cli PRIVATE _GNU_SOURCE)
 target_link_libraries(teetotum_cli PRIVATE teetotum m)
 set_target_properties(teetotum_cli PROPERTIES

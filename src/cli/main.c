@@ -1,5 +1,4 @@
-#include "commands.h"
-#include "python.h"
+#include "request.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -48,7 +47,7 @@ static tt_status dispatch(int count, char **words, bool *members_failed, tt_erro
             add_to_message(error, " ", c->name);
         return TT_INPUT_ERROR;
     }
-    if (!c->carry_out)
+    if (!c->execute)
         return hand_to_python(count, words, error);
 
     request r;
@@ -56,7 +55,13 @@ static tt_status dispatch(int count, char **words, bool *members_failed, tt_erro
     if (status == TT_OK && r.values[HELP])
         print_command_help(c);
     else if (status == TT_OK)
-        status = c->carry_out(&r, members_failed, error);
+        status = c->execute(&r, error);
+    if (status == TT_OK && r.text && !r.values[QUIET])
+        fputs(r.text, streams(&r) ? stderr : stdout);
+    *members_failed = r.members_failed;
+    free(r.text);
+    tt_study_free(r.study);
+    tt_options_free(r.options);
     free(r.operands);
     free(r.settings);
     return status;

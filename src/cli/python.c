@@ -1,6 +1,4 @@
-#include "python.h"
-
-#include "failure.h"
+#include "request.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -40,7 +38,7 @@ static bool find_own_python(char path[PATH_MAX])
     return slash != NULL;
 }
 
-static tt_status become(char *python, int count, char **words, tt_error *error)
+static tt_status exec_python(char *python, int count, char **words, tt_error *error)
 {
     char *opening[] = {python, "-P", "-m", "teetotum"};
     const size_t before = sizeof opening / sizeof *opening;
@@ -59,9 +57,9 @@ tt_status hand_to_python(int count, char **words, tt_error *error)
 {
     char own[PATH_MAX];
     if (find_own_python(own) && has_package(own))
-        return become(own, count, words, error);
+        return exec_python(own, count, words, error);
     if (has_package("python3"))
-        return become("python3", count, words, error);
+        return exec_python("python3", count, words, error);
     return machine_failed(
         error,
         "%s needs the Python package, which python3 does not have; run `python3 -m pip "

@@ -19,7 +19,7 @@ void ranks_finish(const ranks *world);
 
 tt_status ranks_join(const ranks *world, bool threads_given, tt_options *options, tt_error *error);
 
-/* Answers whether all have succeeded so far. If not, rank 0 gets the first failure, to tell of it
+/* Returns whether all have succeeded so far. If not, rank 0 gets the first failure, to tell of it
  * once. */
 bool ranks_agree(const ranks *world, tt_status *status, tt_error *error);
 

@@ -12,14 +12,14 @@
 
 /* MPI waits by spinning, which would take a core from the work. So we poll, ever more slowly. */
 enum {
-    SHORTEST_NAP = 20000,
-    LONGEST_NAP = 1000000 /* nanoseconds */
+    SHORTEST_SLEEP = 20000,
+    LONGEST_SLEEP = 1000000 /* nanoseconds */
 };
 
-static void nap(long *nanoseconds)
+static void back_off(long *nanoseconds)
 {
     nanosleep(&(struct timespec){.tv_nsec = *nanoseconds}, NULL);
-    if (*nanoseconds < LONGEST_NAP)
+    if (*nanoseconds < LONGEST_SLEEP)
         *nanoseconds += *nanoseconds / 2;
 }
 
@@ -34,7 +34,7 @@ static int receive_bytes(void *context, int *rank, void **bytes, size_t *count)
     (void)context;
     MPI_Status found;
     int arrived = 0;
-    for (long length = SHORTEST_NAP;; nap(&length)) {
+    for (long length = SHORTEST_SLEEP;; back_off(&length)) {
         /* Open MPI's first probe may only take a message in, and not yet find it. */
         for (int tries = 0; tries < 2 && !arrived; tries++)
             MPI_Iprobe(MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, &arrived, &found);

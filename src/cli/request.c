@@ -34,11 +34,6 @@ enum {
     OPERAND_CODE = 1
 };
 
-const char *flag_name(flag f)
-{
-    return flags[f].name;
-}
-
 static bool takes(const command *c, flag f)
 {
     return f == HELP || (c->flags & FLAG(f));
@@ -121,5 +116,46 @@ tt_status read_request(const command *c, int count, char **words, request *r, tt
     if (status == TT_OK && needs_operand && !r->operand && !r->values[HELP])
         return bad_usage(error, "%s needs %s; see `teetotum %s --help`", c->name, c->operand,
                          c->name);
+    return status;
+}
+
+static void warn(void *context, const char *message)
+{
+    (void)context;
+    fprintf(stderr, "teetotum: warning: %s\n", message);
+}
+
+bool streams(const request *r)
+{
+    return r->values[OUTPUT] && strcmp(r->values[OUTPUT], "-") == 0;
+}
+
+tt_status make_options(request *r, tt_error *error)
+{
+    const unsigned switches = FLAG(FORCE) | FLAG(RESUME);
+    const unsigned passed =
+        switches | TARGET_FLAGS | FLAG(CHECKPOINT) | FLAG(SHARD) | (streams(r) ? 0 : FLAG(OUTPUT));
+    TRY(tt_options_create(&r->options, error));
+    for (flag f = 0; f < FLAGS; f++)
+        if (r->values[f] && (passed & FLAG(f)))
+            TRY(tt_options_set(r->options, flags[f].name,
+                               switches & FLAG(f) ? "true" : r->values[f], error));
+    if (streams(r))
+        tt_options_stream(r->options, stdout);
+    tt_options_on_warning(r->options, warn, NULL);
+    return TT_OK;
+}
+
+tt_status load_study(request *r, tt_error *error)
+{
+    tt_status status = tt_study_load(r->operand, &r->study, error);
+    for (size_t i = 0; status == TT_OK && i < r->setting_count; i++) {
+        char *equals = strchr(r->settings[i], '=');
+        if (!equals)
+            return bad_usage(error, "--set needs KEY=VALUE, not '%s'", r->settings[i]);
+        *equals = '\0';
+        status = tt_study_set(r->study, r->settings[i], equals + 1, error);
+        *equals = '=';
+    }
     return status;
 }

@@ -5,6 +5,7 @@
 #include "support/number.h"
 #include "support/text.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
@@ -71,11 +72,6 @@ static bool starts_with(const char *text, const char *prefix)
     return *text == *prefix && strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
 /* Any character beyond ASCII that has no other meaning is a letter, so Greek names work. */
 static bool is_letter(const char *at)
 {
@@ -87,7 +83,7 @@ static bool is_letter(const char *at)
 static size_t name_length(const char *at)
 {
     size_t length = 0;
-    while (is_letter(at + length) || (length > 0 && is_digit(at[length])))
+    while (is_letter(at + length) || (length > 0 && isdigit((unsigned char)at[length])))
         length++;
     return length;
 }
@@ -194,7 +190,7 @@ static tt_status stray(const parser *p)
 {
     if (*p->at == ')')
         return tt_fail_at(p->error, p->place, "this ')' closes no '('");
-    if (*p->at == ',' && is_digit(p->at[1]))
+    if (*p->at == ',' && isdigit((unsigned char)p->at[1]))
         return tt_fail_at(p->error, p->place,
                           "stray ','; write decimals with a point, and thousands with no mark");
     if (*p->at == '=')

@@ -33,7 +33,7 @@ void tt_rewrite(tt_graph *g, tt_id *roots, size_t count, tt_rule *rule, void *co
 static tt_id replace(tt_graph *g, tt_id id, const tt_id *operands, void *context)
 {
     const tt_substitution *with = context;
-    for (size_t i = 0; tt_graph_at(g, id).kind != TT_OPERATION && i < with->count; i++)
+    for (size_t i = 0; i < with->count; i++)
         if (with->symbols[i] == id)
             return with->values ? with->values[i] : TT_ZERO;
     return tt_rebuild(g, id, operands);

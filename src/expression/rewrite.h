@@ -13,8 +13,8 @@ tt_id tt_rebuild(tt_graph *g, tt_id id, const tt_id *operands);
 void tt_rewrite(tt_graph *g, tt_id *roots, size_t count, tt_rule *rule, void *context);
 
 typedef struct tt_substitution {
-    const tt_id *symbols;
-    const tt_id *values; /* NULL for zeros */
+    const tt_id *symbols; /* or any other vertices */
+    const tt_id *values;  /* NULL for zeros */
     size_t count;
 } tt_substitution;
 

@@ -98,9 +98,9 @@ TT_API void tt_options_on_warning(tt_options *options, tt_warning_fn *warn, void
 /* Also hands a replay's trajectory to the caller, with one call for each column of its CSV. Those
  * before "status" have one value, or else `text` and no values; the rest have one for each row. The
  * pointers last until the callback returns. */
-typedef void tt_column_fn(void *context, const char *name, const double *values, size_t count,
-                          const char *text);
-TT_API void tt_options_on_trajectory(tt_options *options, tt_column_fn *take, void *context);
+typedef void tt_trajectory_fn(void *context, const char *name, const double *values, size_t count,
+                              const char *text);
+TT_API void tt_options_on_trajectory(tt_options *options, tt_trajectory_fn *take, void *context);
 
 /* Makes tt_run one of several ranks, which all call it with the same study and options. Rank 0
  * hands out the work, and alone gets the summary, the results and any rank's failure; the others

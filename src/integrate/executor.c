@@ -11,7 +11,7 @@ tt_executor tt_executor_in_double(tt_job *job, const tt_target *chosen)
 {
     return (tt_executor){.job = job,
                          .target.threads = chosen->threads,
-                         .spare = tt_target_backend(chosen)->is_host ? NULL : chosen};
+                         .fallback = tt_target_backend(chosen)->is_host ? NULL : chosen};
 }
 
 tt_status tt_executor_load(tt_executor *executor, const tt_design *design, const tt_method *method,
@@ -24,19 +24,19 @@ tt_status tt_executor_load(tt_executor *executor, const tt_design *design, const
     tt_target target = executor->target;
     target.poll = tt_job_poll(executor->job);
     const tt_status status =
-        tt_device_kernel_open(&target, method->kernel, design->program, &executor->kernel, error);
-    if (status != TT_SYSTEM_ERROR || !executor->spare)
+        tt_compiled_kernel_open(&target, method->kernel, design->program, &executor->kernel, error);
+    if (status != TT_SYSTEM_ERROR || !executor->fallback)
         return status;
-    target = *executor->spare;
+    target = *executor->fallback;
     target.precision = TT_DOUBLE;
     target.poll = tt_job_poll(executor->job);
-    return tt_device_kernel_open(&target, method->kernel, design->program, &executor->kernel,
-                                 error);
+    return tt_compiled_kernel_open(&target, method->kernel, design->program, &executor->kernel,
+                                   error);
 }
 
 void tt_executor_close(tt_executor *executor)
 {
-    tt_device_kernel_close(executor->kernel);
+    tt_compiled_kernel_close(executor->kernel);
     executor->kernel = NULL;
 }
 

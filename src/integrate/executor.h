@@ -12,9 +12,9 @@ typedef struct tt_executor {
     double weight; /* what a call of tt_integrate counts as in the job's progress, in members */
 
     const tt_target
-        *spare; /* serves, in double precision, if the target has no compiler; or NULL */
+        *fallback; /* serves, in double precision, if the target has no compiler; or NULL */
     const tt_method *method;
-    struct tt_device_kernel *kernel;
+    struct tt_compiled_kernel *kernel;
 } tt_executor;
 
 /* For a few members in double precision, which has the same bits everywhere: the CPU, or if that

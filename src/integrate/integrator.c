@@ -110,7 +110,7 @@ tt_status tt_integrator_advance(tt_integrator *integrator, tt_instant until, tt_
 }
 
 /* The times take the place of the counts of steps. */
-static void tell_times(const tt_integrator *integrator, double now)
+static void convert_steps_to_times(const tt_integrator *integrator, double now)
 {
     const tt_clock clock = tt_clock_of(tt_batch_stepping(integrator->batch));
     const double *status = integrator->snapshot.status;
@@ -136,7 +136,7 @@ tt_status tt_integrator_read(tt_integrator *integrator, tt_instant now, tt_error
 {
     const tt_design *design = integrator->design;
     TT_TRY(tt_batch_report(integrator->batch, error));
-    tell_times(integrator, now.time);
+    convert_steps_to_times(integrator, now.time);
     for (size_t i = 0; i < design->output_count; i++)
         if (design->outputs[i].kind == TT_OUTPUT_MEAN_RATE)
             find_mean_rate(integrator, tt_column_source_of(design, i),

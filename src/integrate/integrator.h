@@ -25,7 +25,7 @@ void tt_integrator_close(tt_integrator *integrator);
 tt_status tt_integrator_start(tt_integrator *integrator, uint64_t first, size_t count,
                               tt_error *error);
 
-/* Answers TT_CANCELLED if the poll stops it, and may then be called again. */
+/* Returns TT_CANCELLED if the poll stops it, and may then be called again. */
 tt_status tt_integrator_advance(tt_integrator *integrator, tt_instant until, tt_poll poll,
                                 tt_error *error);
 

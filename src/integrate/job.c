@@ -99,7 +99,7 @@ static void *job_thread(void *context)
     return NULL;
 }
 
-/* Answers whether the job has ended. */
+/* Returns whether the job has ended. */
 static bool wait_briefly(tt_job *job)
 {
     struct timespec until;

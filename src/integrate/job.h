@@ -22,7 +22,7 @@ tt_status tt_job_prepare(const tt_options *options, double total, tt_work_fn *wo
                          tt_error *error);
 
 /* Counts the work so far as done, and begins a run by the plan that counts as so many members. The
- * poll reports its progress, and answers false once the caller has cancelled. */
+ * poll reports its progress, and returns false once the caller has cancelled. */
 tt_poll tt_job_next(tt_job *job, double members, const tt_plan *plan);
 
 /* A poll that only asks whether the caller has cancelled, for a wait such as a compiler's. With

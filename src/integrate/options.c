@@ -97,7 +97,7 @@ void tt_options_on_progress(tt_options *options, tt_progress_fn *progress, void 
     options->progress_context = context;
 }
 
-void tt_options_on_trajectory(tt_options *options, tt_column_fn *take, void *context)
+void tt_options_on_trajectory(tt_options *options, tt_trajectory_fn *take, void *context)
 {
     options->take_column = take;
     options->column_context = context;

@@ -28,7 +28,7 @@ struct tt_options {
 
     tt_progress_fn *progress;
     void *progress_context;
-    tt_column_fn *take_column;
+    tt_trajectory_fn *take_column;
     void *column_context;
     tt_warning_fn *warn;
     void *warn_context;

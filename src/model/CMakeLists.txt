@@ -1,5 +1,6 @@
 # The tree that YAML is read into needs no libyaml, and so is part of the core.
-teetotum_part(yaml_tree SOURCES ../support/yaml_keys.c ../support/yaml_node.c USES tt_support)
+teetotum_part(yaml_tree SOURCES ../support/yaml_keys.c ../support/yaml_node.c
+                                ../support/yaml_write.c USES tt_support)
 
 # From a model file to kernel source. It holds no kernel, so that it can be run to make them.
 teetotum_part(compiler

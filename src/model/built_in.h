@@ -1,5 +1,5 @@
 /* The model files that the build puts into the library, and the machine code that it makes of their
- * kernels. models/CMakeLists.txt lists them. */
+ * kernels. models/list.cmake lists them. */
 #ifndef TT_MODEL_BUILT_IN_H
 #define TT_MODEL_BUILT_IN_H
 

@@ -190,11 +190,10 @@ tt_status tt_system_read(tt_system *s, const tt_node *file, const char *name, tt
 
 /* ---- Writing ---- */
 
-void tt_system_write(const tt_system *s, tt_line_writer *write_line,
-                     void (*write_key)(tt_text *yaml, const char *key), tt_text *yaml)
+void tt_system_write(const tt_system *s, tt_text *yaml)
 {
-    write_line("  name:", &(tt_node){.expression = s->model->name}, yaml);
-    s->formulation->write(s->file, write_line, yaml);
+    tt_yaml_add_line("  name:", &(tt_node){.expression = s->model->name}, yaml);
+    s->formulation->write(s->file, yaml);
     for (const struct section *section = sections; section < sections + TT_COUNT(sections);
          section++) {
         const tt_node *items = tt_system_key(s, section->key);
@@ -203,8 +202,8 @@ void tt_system_write(const tt_system *s, tt_line_writer *write_line,
         TT_EACH_ITEM (item, items) {
             tt_text_add(yaml, "    ");
             if (section->shape == NAMED_TEXTS)
-                write_key(yaml, item->key);
-            write_line(section->shape == NAMED_TEXTS ? ":" : "-", item, yaml);
+                tt_yaml_add_key(yaml, item->key);
+            tt_yaml_add_line(section->shape == NAMED_TEXTS ? ":" : "-", item, yaml);
         }
     }
 }

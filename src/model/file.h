@@ -12,9 +12,7 @@ tt_status tt_system_read(tt_system *s, const tt_node *file, const char *name, tt
 
 bool tt_is_model_key(const char *key);
 
-/* Adds indented lines that read back as the same model. The core has no YAML library, so the caller
- * brings the quoting: `write_key` adds a name as a key. */
-void tt_system_write(const tt_system *s, tt_line_writer *write_line,
-                     void (*write_key)(tt_text *yaml, const char *key), tt_text *yaml);
+/* Adds indented lines that read back as the same model. */
+void tt_system_write(const tt_system *s, tt_text *yaml);
 
 #endif

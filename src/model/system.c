@@ -11,19 +11,6 @@ void tt_system_free(tt_system *s)
     tt_graph_free(&s->graph);
 }
 
-const char *tt_system_print(tt_system *s, const char *format, ...)
-{
-    tt_text text = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    tt_text_add_list(&text, format, arguments);
-    va_end(arguments);
-    const char *copy = text.failed ? NULL : tt_arena_copy(s->arena, text.data, text.length);
-    tt_text_free(&text);
-    s->graph.out_of_memory |= !copy;
-    return copy ? copy : "";
-}
-
 tt_place tt_place_to_blame(tt_system *s, tt_id condition, const tt_place *places,
                            tt_place otherwise)
 {
@@ -91,7 +78,7 @@ static tt_id drop_zero_inputs(tt_graph *g, tt_id id, const tt_id *operands, void
                                                                     : tt_rebuild(g, id, operands);
 }
 
-bool tt_system_feels_velocity(tt_system *s, const double *inputs)
+bool tt_system_depends_on_velocity(tt_system *s, const double *inputs)
 {
     tt_id forces[TT_MOST_COORDINATES];
     for (size_t i = 0; i < s->force_count; i++)

@@ -5,7 +5,7 @@
 
 #include "expression/scope.h"
 #include "model/model.h"
-#include "support/text.h"
+#include "support/yaml.h"
 #include "support/yaml_keys.h"
 
 /* Of start values, and so of variables in the state. */
@@ -34,9 +34,6 @@ typedef struct tt_system {
     tt_variable *variables;
 } tt_system;
 
-/* Adds a line of YAML: `start`, and then the node's text in quotes. Adds nothing for NULL. */
-typedef void tt_line_writer(const char *start, const tt_node *node, tt_text *yaml);
-
 /* A way of stating dynamics, and the methods that integrate it. file.c lists them. */
 typedef struct tt_formulation {
     const char *const *keys;   /* its own in a file, ending in NULL; the first selects it */
@@ -55,7 +52,7 @@ typedef struct tt_formulation {
     /* Binds any names of its own in another scope, where the state is `state`. May be NULL. */
     tt_status (*bind)(const tt_system *s, tt_scope *scope, const tt_id *state, tt_error *error);
     /* Writes its own keys, apart from those in file.c's table of sections. */
-    void (*write)(const tt_node *file, tt_line_writer *write_line, tt_text *yaml);
+    void (*write)(const tt_node *file, tt_text *yaml);
 } tt_formulation;
 
 /* Accepts {0}. */
@@ -73,7 +70,13 @@ static inline tt_status tt_read_expression(tt_scope *scope, const tt_node *node,
 }
 
 /* Text in the model's arena. If memory runs out it is empty, and tt_graph_check fails. */
-const char *tt_system_print(tt_system *s, const char *format, ...) TT_PRINTF(2, 3);
+#define tt_system_print(s, ...) tt_system_keep(s, tt_arena_print((s)->arena, __VA_ARGS__))
+
+static inline const char *tt_system_keep(tt_system *s, const char *copy)
+{
+    s->graph.out_of_memory |= !copy;
+    return copy ? copy : "";
+}
 
 /* Refuses inputs under which no member could run, such as those that fail a requirement. An input
  * that varies among the members is NaN, and with `inputs` NULL all do. `places` may be NULL; it has
@@ -87,7 +90,7 @@ tt_place tt_place_to_blame(tt_system *s, tt_id condition, const tt_place *places
 
 /* Whether a force depends on velocity, given inputs as above: damping that is fixed at 0 does not.
  */
-bool tt_system_feels_velocity(tt_system *s, const double *inputs);
+bool tt_system_depends_on_velocity(tt_system *s, const double *inputs);
 
 /* Whether a variable is known to have no jump or kink in time. */
 bool tt_system_is_smooth(tt_system *s, size_t variable);

@@ -7,7 +7,6 @@ teetotum_part(output
   SOURCES accuracy.c arrays.c csv_rows.c csv_writer.c dataset.c fields.c grid.c grid_statistics.c
           json.c metadata.c netcdf_writer.c page.c result_file.c snapshot.c staged.c
           statistics_groups.c stored.c summary.c summary_json.c summary_tables.c summary_text.c
-          trajectory_columns.c
           journal/checkpoint.c journal/digest.c journal/journal.c journal/rows.c journal/shard.c
           journal/shard_table.c
   USES tt_study PkgConfig::NETCDF PkgConfig::HDF5 PkgConfig::JSON_C)

@@ -22,9 +22,10 @@ void tt_netcdf_lock(void)
     H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
 }
 
-void tt_netcdf_unlock(void)
+int tt_netcdf_unlock(int code)
 {
     pthread_mutex_unlock(&netcdf_lock);
+    return code;
 }
 
 void tt_dataset_note(tt_dataset *dataset, int code)
@@ -92,7 +93,7 @@ void tt_dataset_put_digest(tt_dataset *dataset, const char *attribute, uint64_t 
 int tt_dataset_group(tt_dataset *dataset, int group, const char *name)
 {
     int found = 0;
-    if (nc_inq_grp_ncid(group, name, &found) != NC_NOERR)
+    if (TT_LOCKED(nc_inq_grp_ncid(group, name, &found)) != NC_NOERR)
         TT_NC(dataset, nc_def_grp(group, name, &found));
     return found;
 }
@@ -101,8 +102,9 @@ int tt_dataset_group(tt_dataset *dataset, int group, const char *name)
 int tt_dataset_dimension(tt_dataset *dataset, int group, const char *name, size_t length)
 {
     int dimension = 0;
-    const int code =
-        dataset->code == NC_NOERR ? nc_def_dim(group, name, length, &dimension) : NC_NOERR;
+    const int code = dataset->code == NC_NOERR
+                         ? TT_LOCKED(nc_def_dim(group, name, length, &dimension))
+                         : NC_NOERR;
     TT_NC(dataset, code == NC_ENAMEINUSE ? nc_inq_dimid(group, name, &dimension) : code);
     return dimension;
 }
@@ -176,15 +178,17 @@ static void divert(int descriptor)
 
 void tt_dataset_close(tt_dataset *dataset)
 {
+    tt_arena_free(&dataset->arena);
     if (!dataset->open)
         return;
+    tt_netcdf_lock();
     if (dataset->descriptor >= 0) {
         divert(dataset->descriptor);
         /* After a flush that failed, HDF5 fails the next one too, which must not be the close's. */
         nc_sync(dataset->root);
     }
     /* nc_close would give up at an error, and leave the file open. */
-    nc_abort(dataset->root);
+    tt_netcdf_unlock(nc_abort(dataset->root));
     dataset->open = false;
 }
 
@@ -222,11 +226,11 @@ tt_status tt_dataset_open(tt_dataset *dataset, const char *path, tt_error *error
     return status;
 }
 
-const char *tt_dataset_text(tt_dataset *dataset, const char *attribute, tt_arena *arena)
+const char *tt_dataset_text(tt_dataset *dataset, const char *attribute)
 {
     size_t length = 0;
     TT_NC(dataset, nc_inq_attlen(dataset->root, NC_GLOBAL, attribute, &length));
-    char *text = tt_arena_alloc(arena, length + 1, 1);
+    char *text = tt_arena_alloc(&dataset->arena, length + 1, 1);
     TT_NC(dataset, text ? nc_get_att_text(dataset->root, NC_GLOBAL, attribute, text) : NC_ENOMEM);
     return text && dataset->code == NC_NOERR ? text : "";
 }
@@ -243,10 +247,7 @@ double tt_dataset_number(tt_dataset *dataset, const char *attribute)
 
 uint64_t tt_dataset_digest(tt_dataset *dataset, const char *attribute)
 {
-    tt_arena arena = {0};
-    const uint64_t digest = strtoull(tt_dataset_text(dataset, attribute, &arena), NULL, 16);
-    tt_arena_free(&arena);
-    return digest;
+    return strtoull(tt_dataset_text(dataset, attribute), NULL, 16);
 }
 
 void tt_dataset_read_whole(tt_dataset *dataset, int group, const char *variable, nc_type type,

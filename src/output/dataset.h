@@ -19,15 +19,17 @@ typedef struct tt_dataset {
     int code;       /* of the first call to fail, so that callers check once, at the end */
     int cause;      /* errno after that call */
     int descriptor; /* HDF5's own on a file being written, or -1 */
+    tt_arena arena; /* holds the texts that have been read, until it is closed */
 } tt_dataset;
 
-/* netCDF is not thread-safe. All that follows, and every nc_ call, is made between these two. */
+/* netCDF is not thread-safe, so each call is made under one lock. Unlocking returns its `code`. */
 void tt_netcdf_lock(void);
-void tt_netcdf_unlock(void);
+int tt_netcdf_unlock(int code);
+#define TT_LOCKED(call) (tt_netcdf_lock(), errno = 0, tt_netcdf_unlock(call))
 
 /* Makes a netCDF call, unless one has failed. */
 #define TT_NC(dataset, call) \
-    ((dataset)->code == NC_NOERR ? (errno = 0, tt_dataset_note(dataset, call)) : (void)0)
+    ((dataset)->code == NC_NOERR ? tt_dataset_note(dataset, TT_LOCKED(call)) : (void)0)
 
 void tt_dataset_note(tt_dataset *dataset, int code);
 
@@ -37,7 +39,7 @@ void tt_dataset_note(tt_dataset *dataset, int code);
 tt_status tt_dataset_create(tt_dataset *dataset, const tt_staged *staged, double bytes,
                             tt_error *error);
 
-/* Answers the new variable. `label->unit` is left out if it is empty. */
+/* Returns the new variable. `label->unit` is left out if it is empty. */
 int tt_dataset_define(tt_dataset *dataset, int group, const tt_label *label, nc_type type,
                       size_t rank, const int *dimensions);
 
@@ -50,7 +52,7 @@ void tt_dataset_put_text(tt_dataset *dataset, int group, int variable, const cha
 /* An attribute of the file, as 16 hexadecimal digits. */
 void tt_dataset_put_digest(tt_dataset *dataset, const char *attribute, uint64_t digest);
 
-/* Each answers the group's part of this name, and makes it if there is none. */
+/* Each returns the group's part of this name, and makes it if there is none. */
 int tt_dataset_group(tt_dataset *dataset, int group, const char *name);
 int tt_dataset_dimension(tt_dataset *dataset, int group, const char *name, size_t length);
 
@@ -64,8 +66,8 @@ tt_status tt_dataset_complete(tt_dataset *dataset, tt_error *error);
 
 tt_status tt_dataset_open(tt_dataset *dataset, const char *path, tt_error *error);
 
-/* Attributes of the file. After a failure they answer "" and 0. */
-const char *tt_dataset_text(tt_dataset *dataset, const char *attribute, tt_arena *arena);
+/* Attributes of the file. After a failure they return "" and 0. */
+const char *tt_dataset_text(tt_dataset *dataset, const char *attribute);
 double tt_dataset_number(tt_dataset *dataset, const char *attribute);
 uint64_t tt_dataset_digest(tt_dataset *dataset, const char *attribute);
 

@@ -6,7 +6,7 @@
 
 typedef struct tt_dimension {
     const char *name;
-    tt_source source; /* of the inputs that vary along it */
+    tt_value_origin source; /* of the inputs that vary along it */
     uint64_t length;
     uint64_t stride; /* members from one index to the next */
 } tt_dimension;
@@ -19,7 +19,7 @@ tt_dimension tt_grid_dimension(const tt_design *design, size_t index);
 size_t tt_grid_dimension_of(const tt_design *design, size_t varying);
 
 /* The largest box that starts at `first` and holds only consecutive members, `count` at most. Fills
- * in its corner and its extent along each dimension, and answers how many members it holds. */
+ * in its corner and its extent along each dimension, and returns how many members it holds. */
 size_t tt_grid_box(const tt_design *design, uint64_t first, size_t count, size_t *corner,
                    size_t *extent);
 

@@ -95,7 +95,7 @@ static void put_points(const tt_grid_statistics *grid, tt_dataset *dataset, int 
     }
 }
 
-/* Answers how many points end in the snapshot, and gives each its moments and its share of
+/* Returns how many points end in the snapshot, and gives each its moments and its share of
  * failures.
  */
 static size_t sum_output(sums *open, const tt_snapshot *snapshot, size_t output, uint64_t samples,

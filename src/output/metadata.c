@@ -112,13 +112,13 @@ static uint64_t whole_number(tt_dataset *dataset, const char *attribute, uint64_
 
 static bool has(const tt_dataset *dataset, const char *attribute)
 {
-    return nc_inq_attid(dataset->root, NC_GLOBAL, attribute, &(int){0}) == NC_NOERR;
+    return TT_LOCKED(nc_inq_attid(dataset->root, NC_GLOBAL, attribute, &(int){0})) == NC_NOERR;
 }
 
-static tt_status check_format(tt_dataset *dataset, tt_arena *arena, tt_error *error)
+static tt_status check_format(tt_dataset *dataset, tt_error *error)
 {
     const tt_place place = {.file = dataset->name};
-    const bool ours = strcmp(tt_dataset_text(dataset, "program", arena), program) == 0;
+    const bool ours = strcmp(tt_dataset_text(dataset, "program"), program) == 0;
     if (!ours && (dataset->code == NC_NOERR || dataset->code == NC_ENOTATT))
         return tt_fail_at(error, place, "not a Teetotum result");
     const int version = (int)whole_number(dataset, "format_version", INT_MAX);
@@ -130,14 +130,13 @@ static tt_status check_format(tt_dataset *dataset, tt_arena *arena, tt_error *er
     return tt_dataset_check_read(dataset, error);
 }
 
-static tt_status read_design(tt_dataset *dataset, tt_arena *arena, tt_design **design,
-                             tt_error *error)
+static tt_status read_design(tt_dataset *dataset, tt_design **design, tt_error *error)
 {
     const tt_stored_design stored = {
         .file = dataset->name,
-        .yaml = tt_dataset_text(dataset, "study", arena),
-        .defaults = tt_dataset_text(dataset, "defaults", arena),
-        .columns = tt_dataset_text(dataset, "table_columns", arena),
+        .yaml = tt_dataset_text(dataset, "study"),
+        .defaults = tt_dataset_text(dataset, "defaults"),
+        .columns = tt_dataset_text(dataset, "table_columns"),
         .rows = whole_number(dataset, "table_rows", TT_MOST_MEMBERS),
         .tolerance = has(dataset, "tolerance") ? tt_dataset_number(dataset, "tolerance") : 0,
     };
@@ -145,20 +144,18 @@ static tt_status read_design(tt_dataset *dataset, tt_arena *arena, tt_design **d
     return tt_design_restore(&stored, design, error);
 }
 
-static void read_machine(tt_dataset *dataset, tt_arena *arena, tt_summary *summary)
+static void read_machine(tt_dataset *dataset, tt_summary *summary)
 {
-    snprintf(summary->backend, sizeof summary->backend, "%s",
-             tt_dataset_text(dataset, "backend", arena));
-    snprintf(summary->device, sizeof summary->device, "%s",
-             tt_dataset_text(dataset, "device", arena));
+    snprintf(summary->backend, sizeof summary->backend, "%s", tt_dataset_text(dataset, "backend"));
+    snprintf(summary->device, sizeof summary->device, "%s", tt_dataset_text(dataset, "device"));
     summary->seconds = tt_dataset_number(dataset, "seconds");
-    const char *precision = tt_dataset_text(dataset, "precision", arena);
+    const char *precision = tt_dataset_text(dataset, "precision");
     summary->precision = strcmp(precision, tt_precision_name(TT_FLOAT)) == 0 ? TT_FLOAT : TT_DOUBLE;
     if (strcmp(precision, tt_precision_name(summary->precision)) != 0)
         tt_dataset_note(dataset, NC_EINVAL);
 }
 
-static void read_accuracy(tt_dataset *dataset, tt_arena *arena, tt_accuracy *accuracy)
+static void read_accuracy(tt_dataset *dataset, tt_accuracy *accuracy)
 {
     if (has(dataset, "tolerance")) {
         accuracy->cut_short = whole_number(dataset, "pilot_cut_short", 1);
@@ -172,7 +169,7 @@ static void read_accuracy(tt_dataset *dataset, tt_arena *arena, tt_accuracy *acc
     accuracy->median = tt_dataset_number(dataset, "estimated_error_median");
     accuracy->member = whole_number(dataset, "estimated_error_member", TT_MOST_MEMBERS);
     snprintf(accuracy->quantity, sizeof accuracy->quantity, "%s",
-             tt_dataset_text(dataset, "estimated_error_quantity", arena));
+             tt_dataset_text(dataset, "estimated_error_quantity"));
     accuracy->tried = whole_number(dataset, "estimated_error_tried", TT_MOST_MEMBERS);
     accuracy->lost = whole_number(dataset, "estimated_error_lost", accuracy->tried);
 }
@@ -192,31 +189,16 @@ static void read_identity(tt_dataset *dataset, tt_summary *summary)
         tt_dataset_note(dataset, NC_EINVAL);
 }
 
-static tt_status read_all(tt_dataset *dataset, tt_arena *arena, tt_summary **summary,
-                          int *arithmetic_version, tt_error *error)
+tt_status tt_metadata_read(tt_dataset *dataset, tt_summary **summary, tt_error *error)
 {
     tt_design *design = NULL;
-    TT_TRY(check_format(dataset, arena, error));
-    TT_TRY(read_design(dataset, arena, &design, error));
+    TT_TRY(check_format(dataset, error));
+    TT_TRY(read_design(dataset, &design, error));
     TT_TRY(tt_summary_create(design, summary, error));
-    *arithmetic_version = (int)whole_number(dataset, "arithmetic_version", INT_MAX);
-    read_machine(dataset, arena, *summary);
-    read_accuracy(dataset, arena, &(*summary)->accuracy);
+    (*summary)->arithmetic_version = (int)whole_number(dataset, "arithmetic_version", INT_MAX);
+    read_machine(dataset, *summary);
+    read_accuracy(dataset, &(*summary)->accuracy);
     tt_statistics_read(dataset, *summary);
     read_identity(dataset, *summary);
     return tt_dataset_check_read(dataset, error);
-}
-
-tt_status tt_metadata_read(tt_dataset *dataset, tt_summary **summary, int *arithmetic_version,
-                           tt_error *error)
-{
-    tt_arena arena = {0};
-    tt_summary *found = NULL;
-    const tt_status status = read_all(dataset, &arena, &found, arithmetic_version, error);
-    tt_arena_free(&arena);
-    if (status == TT_OK)
-        *summary = found;
-    else
-        tt_summary_free(found);
-    return status;
 }

@@ -13,8 +13,8 @@ void tt_metadata_put_design(tt_dataset *dataset, const tt_design *design, const 
                             const char *study);
 void tt_metadata_put_summary(tt_dataset *dataset, const tt_summary *summary);
 
-/* Refuses a file that is not a result, or has a newer format. The summary has no text yet. */
-tt_status tt_metadata_read(tt_dataset *dataset, tt_summary **summary, int *arithmetic_version,
-                           tt_error *error);
+/* Refuses a file that is not a result, or has a newer format. The summary has no text yet. Free it
+ * even if this fails. */
+tt_status tt_metadata_read(tt_dataset *dataset, tt_summary **summary, tt_error *error);
 
 #endif

@@ -104,8 +104,9 @@ static tt_status put_text_column(netcdf_writer *self, const tt_snapshot *snapsho
     return status;
 }
 
-static tt_status put_snapshot(netcdf_writer *self, const tt_snapshot *snapshot, tt_error *error)
+static tt_status write_members(tt_writer *writer, const tt_snapshot *snapshot, tt_error *error)
 {
+    netcdf_writer *self = (netcdf_writer *)writer;
     const tt_design *design = self->design;
     put_member_numbers(self, snapshot);
     for (size_t i = 0; i < tt_text_column_count(design); i++)
@@ -118,14 +119,6 @@ static tt_status put_snapshot(netcdf_writer *self, const tt_snapshot *snapshot, 
                    snapshot->outputs[i]);
     tt_grid_statistics_put(&self->grid, &self->dataset, snapshot);
     return tt_dataset_check_written(&self->dataset, error);
-}
-
-static tt_status write_members(tt_writer *writer, const tt_snapshot *snapshot, tt_error *error)
-{
-    tt_netcdf_lock();
-    const tt_status status = put_snapshot((netcdf_writer *)writer, snapshot, error);
-    tt_netcdf_unlock();
-    return status;
 }
 
 /* ---- Trajectories ---- */
@@ -157,7 +150,6 @@ static tt_status write_trajectories(tt_writer *writer, const tt_window *window, 
     netcdf_writer *self = (netcdf_writer *)writer;
     const size_t corner[] = {window->first_saved, window->first_time};
     const size_t extent[] = {window->member_count, window->time_count};
-    tt_netcdf_lock();
     if (window->first_time == 0)
         put_coordinate(self, self->saved_member, corner[0], extent[0], saved_member_at);
     if (window->first_saved == 0)
@@ -165,9 +157,7 @@ static tt_status write_trajectories(tt_writer *writer, const tt_window *window, 
     for (size_t i = 0; i < self->design->model->variable_count; i++)
         TT_NC(&self->dataset, nc_put_vara(self->trajectory, self->first_quantity + (int)i, corner,
                                           extent, window->values + i * extent[0] * extent[1]));
-    const tt_status status = tt_dataset_check_written(&self->dataset, error);
-    tt_netcdf_unlock();
-    return status;
+    return tt_dataset_check_written(&self->dataset, error);
 }
 
 /* ---- Opening and closing ---- */
@@ -286,9 +276,7 @@ static tt_status begin(netcdf_writer *self, const char *path, bool force, tt_err
     char *study = NULL;
     tt_design_write(design, self->plan, &yaml);
     TT_TRY(tt_text_take(&yaml, &study, error));
-    tt_netcdf_lock();
     const tt_status status = lay_out(self, study, bytes + 2 * (double)strlen(study), error);
-    tt_netcdf_unlock();
     free(study);
     return status;
 }
@@ -296,19 +284,15 @@ static tt_status begin(netcdf_writer *self, const char *path, bool force, tt_err
 static tt_status finish_netcdf(tt_writer *writer, const tt_summary *summary, tt_error *error)
 {
     netcdf_writer *self = (netcdf_writer *)writer;
-    tt_netcdf_lock();
     tt_metadata_put_summary(&self->dataset, summary);
-    const tt_status status = tt_dataset_complete(&self->dataset, error);
-    tt_netcdf_unlock();
-    return status == TT_OK ? tt_staged_publish(&self->staged, 1, error) : status;
+    TT_TRY(tt_dataset_complete(&self->dataset, error));
+    return tt_staged_publish(&self->staged, 1, error);
 }
 
 static void close_netcdf(tt_writer *writer)
 {
     netcdf_writer *self = (netcdf_writer *)writer;
-    tt_netcdf_lock();
     tt_dataset_close(&self->dataset);
-    tt_netcdf_unlock();
     tt_staged_discard(&self->staged);
     tt_arena_free(&self->grid.arena);
     free(self);

@@ -10,12 +10,10 @@ tt_status tt_summary_load(const char *path, tt_summary **summary, tt_error *erro
 {
     tt_dataset dataset = {0};
     tt_summary *found = NULL;
-    tt_netcdf_lock();
     tt_status status = tt_dataset_open(&dataset, path, error);
     if (status == TT_OK)
-        status = tt_metadata_read(&dataset, &found, &(int){0}, error);
+        status = tt_metadata_read(&dataset, &found, error);
     tt_dataset_close(&dataset);
-    tt_netcdf_unlock();
 
     if (status == TT_OK)
         status = tt_summary_compose(found, error);
@@ -72,18 +70,10 @@ static tt_status read_text_cells(tt_dataset *dataset, tt_design *design, uint64_
 static tt_status read_member(tt_dataset *dataset, const char *path, uint64_t member,
                              tt_stored_member *stored, tt_error *error)
 {
-    tt_summary *summary = NULL;
     TT_TRY(tt_dataset_open(dataset, path, error));
-    TT_TRY(tt_metadata_read(dataset, &summary, &stored->arithmetic_version, error));
-    tt_design *design = summary->design;
-    stored->design = design;
-    stored->plan = summary->plan;
-    stored->precision = summary->precision;
-    const bool is_shard = summary->shard.count > 0;
-    summary->design = NULL;
-    tt_summary_free(summary);
-
-    if (is_shard)
+    TT_TRY(tt_metadata_read(dataset, &stored->summary, error));
+    tt_design *design = stored->summary->design;
+    if (stored->summary->shard.count > 0)
         return tt_fail_at(error, (tt_place){.file = path},
                           "it is a shard; merge the shards first, or replay from the study");
     if (member >= design->members)
@@ -104,10 +94,8 @@ tt_status tt_stored_member_read(const char *path, uint64_t member, tt_stored_mem
 {
     *stored = (tt_stored_member){0};
     tt_dataset dataset = {0};
-    tt_netcdf_lock();
     const tt_status status = read_member(&dataset, path, member, stored, error);
     tt_dataset_close(&dataset);
-    tt_netcdf_unlock();
     if (status != TT_OK)
         tt_stored_member_free(stored);
     return status;
@@ -115,7 +103,7 @@ tt_status tt_stored_member_read(const char *path, uint64_t member, tt_stored_mem
 
 void tt_stored_member_free(tt_stored_member *stored)
 {
-    tt_design_free(stored->design);
+    tt_summary_free(stored->summary);
     free(stored->inputs);
     *stored = (tt_stored_member){0};
 }

@@ -2,16 +2,14 @@
 #ifndef TT_OUTPUT_STORED_H
 #define TT_OUTPUT_STORED_H
 
-#include "study/plan.h"
+#include "output/summary.h"
 
 /* All that it takes to run one member again. */
 typedef struct tt_stored_member {
-    /* Its table, if it had one, has the member's text cells in every row, and no numbers. */
-    tt_design *design;
-    tt_plan plan;
+    /* Its design's table, if it had one, has the member's text cells in every row, and no numbers.
+     */
+    tt_summary *summary;
     double *inputs; /* one for each of the model's inputs */
-    tt_precision precision;
-    int arithmetic_version;
 } tt_stored_member;
 
 /* Fails, giving the range, if the result has no such member. */

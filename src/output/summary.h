@@ -43,7 +43,8 @@ typedef struct tt_shard {
 struct tt_summary {
     tt_design *design; /* owned */
     tt_plan plan;
-    uint64_t fingerprint; /* of all that settles the results */
+    int arithmetic_version; /* of one that has been read from a file */
+    uint64_t fingerprint;   /* of all that settles the results */
     tt_shard shard;
 
     uint64_t counts[TT_MEMBER_STATUSES];

@@ -31,7 +31,7 @@ static tt_status take_fingerprint(tt_assignment *assignment, tt_precision precis
     uint64_t table = 0;
     TT_TRY(tt_digest_table(design->table, &table, error));
     tt_text all = {0};
-    tt_design_write(design, assignment->plan, &all);
+    tt_design_write_for_fingerprint(design, assignment->plan, &all);
     tt_text_add(&all, "%d %d %d %d %a", TT_ARITHMETIC_VERSION, (int)precision,
                 assignment->journaled, assignment->over_time, design->tolerance);
     assignment->fingerprint = tt_digest(all.data, all.length, table);

@@ -54,9 +54,14 @@ static double *kept_row(const tt_chunk *c, size_t row)
     return c->kept + row * c->count;
 }
 
-static tt_status allocate(tt_chunk *c, size_t capacity, tt_error *error)
+tt_status tt_chunk_create(const tt_worker_context *worker, size_t capacity, tt_chunk **chunk,
+                          tt_error *error)
 {
-    const tt_design *design = c->design;
+    const tt_design *design = worker->assignment->design;
+    tt_chunk *c = *chunk = malloc(sizeof *c);
+    if (!c)
+        return tt_fail_memory(error);
+    *c = (tt_chunk){.worker = *worker, .design = design};
     const size_t width = c->worker.assignment->journaled ? tt_row_width(design, TT_MEMBER_ROWS) : 0;
     const size_t others = design->sensitive_count > 0 ? design->model->input_count : 0;
     c->kept = tt_arena_alloc(&c->arena, kept_rows(design) * capacity, sizeof(double));
@@ -65,22 +70,6 @@ static tt_status allocate(tt_chunk *c, size_t capacity, tt_error *error)
     if (!c->kept || !c->rows || !c->other_inputs)
         return tt_fail_memory(error);
     return tt_pipeline_open(&c->pipeline, &c->worker, capacity, error);
-}
-
-tt_status tt_chunk_create(const tt_worker_context *worker, size_t capacity, tt_chunk **chunk,
-                          tt_error *error)
-{
-    tt_chunk *made = calloc(1, sizeof *made);
-    if (!made)
-        return tt_fail_memory(error);
-    made->worker = *worker;
-    made->design = worker->assignment->design;
-    const tt_status status = allocate(made, capacity, error);
-    if (status == TT_OK)
-        *chunk = made;
-    else
-        tt_chunk_free(made);
-    return status;
 }
 
 void tt_chunk_free(tt_chunk *chunk)
@@ -189,7 +178,7 @@ static bool may_continue(void *context, uint64_t step)
            c->pause.should_continue(c->pause.context, step);
 }
 
-/* Answers TT_CANCELLED for a pause. */
+/* Returns TT_CANCELLED for a pause. */
 static tt_status run_pass(tt_chunk *c, tt_error *error)
 {
     const tt_poll poll = {may_continue, c};
@@ -224,9 +213,9 @@ tt_status tt_chunk_work(tt_chunk *chunk, tt_poll pause, bool *finished, tt_error
                                    kept_row(chunk, SENSITIVE_VALUES), error);
 }
 
-tt_status tt_chunk_settle(tt_chunk *chunk, tt_error *error)
+tt_status tt_chunk_flush(tt_chunk *chunk, tt_error *error)
 {
-    return chunk ? tt_pipeline_settle(&chunk->pipeline, error) : TT_OK;
+    return chunk ? tt_pipeline_flush(&chunk->pipeline, error) : TT_OK;
 }
 
 tt_status tt_chunk_pack(tt_chunk *chunk, tt_text *state, tt_error *error)

@@ -11,18 +11,19 @@
 typedef struct tt_chunk tt_chunk;
 
 /* It serves one chunk after another, of up to `capacity` members. */
+/* Free it even if this fails. */
 tt_status tt_chunk_create(const tt_worker_context *worker, size_t capacity, tt_chunk **chunk,
                           tt_error *error);
 void tt_chunk_free(tt_chunk *chunk);
 
 tt_status tt_chunk_begin(tt_chunk *chunk, const tt_task *task, tt_error *error);
 
-/* Works until the chunk is finished, or `pause` answers false. */
+/* Works until the chunk is finished, or `pause` returns false. */
 tt_status tt_chunk_work(tt_chunk *chunk, tt_poll pause, bool *finished, tt_error *error);
 
 /* Makes the accumulator whole, as it must be before it is read or the chunk is freed. `chunk` may
  * be NULL. */
-tt_status tt_chunk_settle(tt_chunk *chunk, tt_error *error);
+tt_status tt_chunk_flush(tt_chunk *chunk, tt_error *error);
 
 /* Of a chunk that has paused. */
 tt_status tt_chunk_pack(tt_chunk *chunk, tt_text *state, tt_error *error);

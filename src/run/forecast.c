@@ -66,7 +66,7 @@ static tt_status forecast_job(tt_job *job, void *context, tt_error *error)
     const tt_worker_context worker = {assignment, &f->executor, .accumulator = f->accumulator};
     TT_TRY(tt_pipeline_open(&f->pipeline, &worker, count, error));
     TT_TRY(time_chunk(f, count, error));
-    TT_TRY(tt_pipeline_settle(&f->pipeline, error));
+    TT_TRY(tt_pipeline_flush(&f->pipeline, error));
     tt_accumulator_clear(f->accumulator);
     return time_chunk(f, count, error);
 }

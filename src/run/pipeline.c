@@ -48,7 +48,7 @@ tt_status tt_pipeline_accumulate(tt_pipeline *pipeline, tt_error *error)
     return tt_accumulate_results(pipeline->accumulator, &integrator->snapshot, error);
 }
 
-tt_status tt_pipeline_settle(tt_pipeline *pipeline, tt_error *error)
+tt_status tt_pipeline_flush(tt_pipeline *pipeline, tt_error *error)
 {
-    return pipeline->resident ? tt_resident_settle(pipeline->resident, error) : TT_OK;
+    return pipeline->resident ? tt_resident_flush(pipeline->resident, error) : TT_OK;
 }

@@ -24,6 +24,6 @@ tt_status tt_pipeline_start(tt_pipeline *pipeline, uint64_t first, size_t count,
 tt_status tt_pipeline_accumulate(tt_pipeline *pipeline, tt_error *error);
 
 /* Gives the accumulator any counts that are still on the device. */
-tt_status tt_pipeline_settle(tt_pipeline *pipeline, tt_error *error);
+tt_status tt_pipeline_flush(tt_pipeline *pipeline, tt_error *error);
 
 #endif

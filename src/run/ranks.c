@@ -170,7 +170,7 @@ static tt_status handle_request(tt_server *s, peer *from, uint64_t kind, tt_read
                        : s->scheduler->report(s->scheduler, request, error);
 }
 
-/* Answers whether the rank has left. */
+/* Returns whether the rank has left. */
 static bool answer(tt_server *s, int rank, peer *from, tt_reader request)
 {
     static const char mismatch[] =

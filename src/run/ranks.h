@@ -20,7 +20,7 @@ typedef struct tt_server {
     tt_error error;
 } tt_server;
 
-/* Answers the other ranks until all have left. */
+/* Returns the other ranks until all have left. */
 void tt_serve(tt_server *server);
 
 /* The same on a thread of its own, to be joined. */

@@ -1,8 +1,10 @@
 /* One member's trajectory, from a study or from a stored result. */
 #include "analysis/pilot/pilot.h"
 #include "integrate/integrate.h"
+#include "output/grid.h"
 #include "output/stored.h"
-#include "output/trajectory_columns.h"
+
+#include <stdlib.h>
 
 typedef struct replay {
     const tt_options *options;
@@ -13,9 +15,11 @@ typedef struct replay {
     double every;
     tt_executor executor;
 
+    tt_inputs inputs;
     tt_times times;
-    tt_writer *csv;                /* or NULL */
-    tt_trajectory_columns columns; /* if the options ask for them */
+    tt_writer *csv;   /* or NULL */
+    double **columns; /* the status and the outputs, if the options ask for them */
+    size_t rows;
     tt_member_status status;
     tt_arena arena;
 } replay;
@@ -26,8 +30,9 @@ static tt_status write_row(void *context, uint64_t time, const tt_snapshot *row,
     r->status = tt_status_at(row, 0);
     if (r->status != TT_MEMBER_OK && time + 1 < r->times.count)
         return TT_OK;
-    if (r->options->take_column)
-        tt_trajectory_columns_add(&r->columns, row);
+    for (size_t i = 0; r->columns && i <= r->design->output_count; i++)
+        r->columns[i][r->rows] = i == 0 ? row->status[0] : row->outputs[i - 1][0];
+    r->rows++;
     return r->csv ? r->csv->members(r->csv, row, error) : TT_OK;
 }
 
@@ -51,25 +56,47 @@ static tt_status replay_job(tt_job *job, void *context, tt_error *error)
 {
     replay *r = context;
     const tt_design *design = r->design;
-    tt_inputs inputs = {r->member, 1, tt_arena_columns(&r->arena, design->model->input_count, 1)};
-    if (!inputs.columns)
+    r->inputs =
+        (tt_inputs){r->member, 1, tt_arena_columns(&r->arena, design->model->input_count, 1)};
+    if (!r->inputs.columns)
         return tt_fail_memory(error);
     if (!r->stored_inputs)
-        TT_TRY(tt_design_inputs(design, r->member, 1, inputs.columns, error));
+        TT_TRY(tt_design_inputs(design, r->member, 1, r->inputs.columns, error));
     for (size_t i = 0; r->stored_inputs && i < design->model->input_count; i++)
-        inputs.columns[i][0] = r->stored_inputs[i];
+        r->inputs.columns[i][0] = r->stored_inputs[i];
 
     tt_snapshot end;
     r->executor.job = job;
-    TT_TRY(tt_integrate_into(&r->executor, design, &r->plan, &inputs, TT_END_ONLY, &r->arena, &end,
-                             error));
+    TT_TRY(tt_integrate_into(&r->executor, design, &r->plan, &r->inputs, TT_END_ONLY, &r->arena,
+                             &end, error));
     r->times = times_before(r, end.time[0]);
     if (r->options->take_column)
-        TT_TRY(tt_trajectory_columns_create(&r->columns, design, r->times.count, &r->arena, error));
+        r->columns = tt_arena_columns(&r->arena, 1 + design->output_count, r->times.count);
+    if (r->options->take_column && !r->columns)
+        return tt_fail_memory(error);
     r->executor.weight = 1;
-    TT_TRY(tt_integrate(&r->executor, design, &r->plan, &inputs, r->times,
+    TT_TRY(tt_integrate(&r->executor, design, &r->plan, &r->inputs, r->times,
                         (tt_observer){write_row, r}, error));
     return r->csv ? r->csv->finish(r->csv, NULL, error) : TT_OK;
+}
+
+static tt_status deliver_columns(const replay *r, tt_error *error)
+{
+    const tt_design *d = r->design;
+    tt_trajectory_fn *take = r->options->take_column;
+    void *context = r->options->column_context;
+    take(context, "member", &(double){(double)r->member}, 1, NULL);
+    for (size_t i = 0; i < tt_text_column_count(d); i++) {
+        char *cell = NULL;
+        TT_TRY(tt_text_cell(d, tt_design_row(d, r->member), i, &cell, error));
+        take(context, tt_table_shape_of(d->table)->text_names[i], NULL, 0, cell);
+        free(cell);
+    }
+    for (size_t i = 0; i < d->varying_count; i++)
+        take(context, tt_varying_label(d, i)->name, r->inputs.columns[d->varying[i]], 1, NULL);
+    for (size_t i = 0; i <= d->output_count; i++)
+        take(context, i ? d->outputs[i - 1].label.name : "status", r->columns[i], r->rows, NULL);
+    return TT_OK;
 }
 
 static tt_status replay_member(replay *r, FILE *csv, tt_member_status *status, tt_error *error)
@@ -83,8 +110,7 @@ static tt_status replay_member(replay *r, FILE *csv, tt_member_status *status, t
 
     tt_status outcome = tt_job_run(o, 1, replay_job, r, error);
     if (outcome == TT_OK && o->take_column)
-        outcome =
-            tt_trajectory_columns_deliver(&r->columns, o->take_column, o->column_context, error);
+        outcome = deliver_columns(r, error);
     if (outcome == TT_OK && status)
         *status = r->status;
     tt_executor_close(&r->executor);
@@ -118,18 +144,18 @@ tt_status tt_replay_result(const char *path, uint64_t member, double every,
     options = tt_options_or_defaults(options);
     tt_stored_member stored;
     TT_TRY(tt_stored_member_read(path, member, &stored, error));
-    if (stored.arithmetic_version != TT_ARITHMETIC_VERSION)
+    if (stored.summary->arithmetic_version != TT_ARITHMETIC_VERSION)
         tt_options_warn(options, "the kernels' arithmetic has changed since this result was made, "
                                  "so the replay may differ from it");
     replay r = {options,
-                stored.design,
-                stored.plan,
+                stored.summary->design,
+                stored.summary->plan,
                 member,
                 stored.inputs,
                 every,
                 .executor.target = options->target};
     if (!options->precision_given)
-        r.executor.target.precision = stored.precision;
+        r.executor.target.precision = stored.summary->precision;
     const tt_status outcome = replay_member(&r, csv, status, error);
     tt_stored_member_free(&stored);
     return outcome;

@@ -4,7 +4,6 @@
 #include "integrate/job.h"
 #include "output/json.h"
 #include "study/draws/distribution.h"
-#include "study/model_file.h"
 
 #include <math.h>
 
@@ -144,17 +143,6 @@ static void add_output(tt_json parent, const tt_model *model, const tt_output *o
         tt_json_string(json, "formula", output->formula);
 }
 
-static void add_model(tt_json json, const tt_design *design)
-{
-    tt_text yaml = {0};
-    if (!design->built_in)
-        tt_model_write(design->model, &yaml);
-    tt_json_string(json, "model", design->model->name);
-    tt_json_string(json, "model_yaml", yaml.data);
-    json.text->failed |= yaml.failed;
-    tt_text_free(&yaml);
-}
-
 /* On a job's thread, since draws and digits follow the floating-point mode. */
 static tt_status report_job(tt_job *job, void *context, tt_error *error)
 {
@@ -164,7 +152,8 @@ static tt_status report_job(tt_job *job, void *context, tt_error *error)
     const tt_model *model = design->model;
     TT_TRY(find_extents(r, error));
     const tt_json json = tt_json_begin(&r->json);
-    add_model(json, design);
+    tt_json_string(json, "model", design->model->name);
+    tt_json_string(json, "model_yaml", design->model->yaml);
     tt_json_string(json, "method", r->plan.method->name);
     tt_json_number(json, "duration", r->plan.duration);
     tt_json_number(json, "step", r->plan.step);

@@ -35,7 +35,7 @@ static bool may_continue(void *context, uint64_t step)
 
 static tt_status report(worker *w, tt_error *error)
 {
-    TT_TRY(tt_chunk_settle(w->chunk, error));
+    TT_TRY(tt_chunk_flush(w->chunk, error));
     tt_text packed = {0};
     tt_progress_pack(&w->progress, &packed);
     tt_progress_clear(&w->progress);
@@ -66,7 +66,7 @@ static tt_status run_chunk(worker *w, const tt_task *task, tt_error *error)
 {
     const size_t count = task->members.end - task->members.first;
     if (count > w->capacity) {
-        TT_TRY(tt_chunk_settle(w->chunk, error));
+        TT_TRY(tt_chunk_flush(w->chunk, error));
         tt_chunk_free(w->chunk);
         w->chunk = NULL;
         w->capacity = count;

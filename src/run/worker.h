@@ -5,7 +5,7 @@
 #include "run/chunk.h"
 
 /* The worker context needs no accumulator. If the job is cancelled or the scheduler stops, it
- * reports all that it has done, and answers TT_CANCELLED. */
+ * reports all that it has done, and returns TT_CANCELLED. */
 tt_status tt_work(const tt_worker_context *context, double seconds_between_reports,
                   tt_error *error);
 

@@ -70,10 +70,10 @@ void tt_histogram_add_bin(tt_histogram *histogram, tt_bin bin)
         coarsen(h);
 }
 
-/* Counts the values that find their bins at home, and answers how many others it has listed. The
+/* Counts the values that find their bins at home, and returns how many others it has listed. The
  * first loop vectorizes, and the second is short enough to overlap many misses of the cache. */
-INLINE size_t count_at_home(const tt_histogram *h, const double *values, const bool *counted,
-                            size_t count, size_t *strays)
+INLINE size_t count_first_probes(const tt_histogram *h, const double *values, const bool *counted,
+                                 size_t count, size_t *misses)
 {
     const tt_bin_layout layout = tt_histogram_layout(h);
     tt_bin *slots = h->slots ? h->slots : &(tt_bin){0};
@@ -90,15 +90,15 @@ INLINE size_t count_at_home(const tt_histogram *h, const double *values, const b
         if (slots[homes[i]].key == keys[i])
             slots[homes[i]].count++;
         else
-            strays[stray_count++] = i;
+            misses[stray_count++] = i;
     }
     return stray_count;
 }
 
-TT_AVX2_FUNCTION size_t count_at_home_wide(const tt_histogram *h, const double *values,
-                                           const bool *counted, size_t count, size_t *strays)
+TT_AVX2_FUNCTION size_t count_first_probes_avx2(const tt_histogram *h, const double *values,
+                                                const bool *counted, size_t count, size_t *misses)
 {
-    return count_at_home(h, values, counted, count, strays);
+    return count_first_probes(h, values, counted, count, misses);
 }
 
 void tt_histogram_add(tt_histogram *histogram, const double *values, const bool *counted,
@@ -108,12 +108,12 @@ void tt_histogram_add(tt_histogram *histogram, const double *values, const bool 
         const size_t piece = tt_least(count - done, AT_ONCE);
         const double *x = values + done;
         const bool *flags = counted ? counted + done : NULL;
-        size_t strays[AT_ONCE];
+        size_t misses[AT_ONCE];
         const size_t stray_count = histogram->avx2
-                                       ? count_at_home_wide(histogram, x, flags, piece, strays)
-                                       : count_at_home(histogram, x, flags, piece, strays);
+                                       ? count_first_probes_avx2(histogram, x, flags, piece, misses)
+                                       : count_first_probes(histogram, x, flags, piece, misses);
         for (size_t k = 0; k < stray_count; k++)
-            tt_histogram_add_bin(histogram, (tt_bin){tt_ordinal_of(x[strays[k]]), 1});
+            tt_histogram_add_bin(histogram, (tt_bin){tt_ordinal_of(x[misses[k]]), 1});
     }
 }
 

@@ -57,7 +57,7 @@ static double mean_interval(const tt_design *design, const tt_moments *moments,
 
 typedef struct ranking {
     const tt_bin_range *ranges;
-    size_t span_count;
+    size_t range_count;
     double last; /* the rank of the greatest number */
 } ranking;
 
@@ -69,7 +69,7 @@ typedef struct bracket {
 static bracket at_rank(const ranking *r, double rank)
 {
     size_t first = 0;
-    for (size_t end = r->span_count; end - first > 1;) {
+    for (size_t end = r->range_count; end - first > 1;) {
         const size_t middle = first + (end - first) / 2;
         *((double)r->ranges[middle].before <= rank ? &first : &end) = middle;
     }
@@ -120,15 +120,15 @@ static void gather_bins(const ranking *r, tt_statistic *s)
     s->edges[TT_BINS] = s->max;
     for (size_t bin = 0; bin + 1 < TT_BINS; bin++) {
         const double edge = fmin(blend(s->min, s->max, (double)(bin + 1) / TT_BINS), s->max);
-        for (; range + 1 < r->span_count && r->ranges[range].high < edge; range++)
+        for (; range + 1 < r->range_count && r->ranges[range].high < edge; range++)
             s->histogram[bin] += r->ranges[range].count;
         s->edges[bin + 1] = fmin(edge, r->ranges[range].low);
     }
-    for (; range < r->span_count; range++)
+    for (; range < r->range_count; range++)
         s->histogram[TT_BINS - 1] += r->ranges[range].count;
 }
 
-static void know_nothing(tt_statistic *s)
+static void set_undefined(tt_statistic *s)
 {
     *s = (tt_statistic){.mean = NONE,
                         .deviation = NONE,
@@ -148,7 +148,7 @@ tt_status tt_infer_statistic(const tt_design *design, const tt_moments *moments,
                              tt_error *error)
 {
     const tt_spread *spread = &moments->spreads[column];
-    know_nothing(statistic);
+    set_undefined(statistic);
     if (!(moments->count >= 1 && moments->count <= (double)design->members) || histogram->used == 0)
         return TT_OK;
     statistic->count = (uint64_t)moments->count;

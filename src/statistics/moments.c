@@ -50,7 +50,7 @@ INLINE void sum_leaf(tt_moments_shape shape, tt_leaf leaf, double *const *column
     }
 }
 
-TT_AVX2_FUNCTION void sum_leaf_wide(tt_moments_shape shape, tt_leaf leaf, double *const *columns,
+TT_AVX2_FUNCTION void sum_leaf_avx2(tt_moments_shape shape, tt_leaf leaf, double *const *columns,
                                     size_t start, double *departures, tt_moments *moments)
 {
     sum_leaf(shape, leaf, columns, start, departures, moments);
@@ -71,16 +71,11 @@ tt_moments *tt_moments_of(tt_moments_shape shape, const tt_observations *seen, s
         weights[i] = seen->counted[start + i];
     const tt_leaf leaf = {seen->first + start, (int)count, shape.samples, weights};
     if (shape.avx2)
-        sum_leaf_wide(shape, leaf, seen->columns, start, weights + count, moments);
+        sum_leaf_avx2(shape, leaf, seen->columns, start, weights + count, moments);
     else
         sum_leaf(shape, leaf, seen->columns, start, weights + count, moments);
     free(weights);
     return moments;
-}
-
-size_t tt_sums_bytes(tt_moments_shape shape)
-{
-    return tt_moments_bytes(shape) - offsetof(tt_moments, counts);
 }
 
 tt_moments *tt_moments_from(tt_moments_shape shape, const double *sums)
@@ -91,7 +86,8 @@ tt_moments *tt_moments_from(tt_moments_shape shape, const double *sums)
     for (size_t r = 0; r < TT_REPLICATES; r++)
         moments->count += sums[r];
     if (moments->count > 0)
-        memcpy((char *)moments + offsetof(tt_moments, counts), sums, tt_sums_bytes(shape));
+        memcpy((char *)moments + offsetof(tt_moments, counts), sums,
+               tt_moments_bytes(shape) - offsetof(tt_moments, counts));
     return moments;
 }
 

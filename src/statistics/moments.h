@@ -43,7 +43,6 @@ tt_moments *tt_moments_of(tt_moments_shape shape, const tt_observations *seen, s
 
 /* The same from a device's sums: the count in each replicate, the spreads and then the products. */
 tt_moments *tt_moments_from(tt_moments_shape shape, const double *sums);
-size_t tt_sums_bytes(tt_moments_shape shape);
 
 /* Makes `early` cover the members of `late` too. */
 void tt_moments_join(tt_moments_shape shape, tt_moments *early, const tt_moments *late);

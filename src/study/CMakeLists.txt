@@ -3,14 +3,14 @@ find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 
 # Apart from the rest of support, so that the core builds without libyaml.
 teetotum_part(yaml SOURCES ../support/yaml.c ../support/yaml_spacing.c
-                           ../support/yaml_typing.c ../support/yaml_write.c
+                           ../support/yaml_typing.c
   USES tt_yaml_tree PkgConfig::YAML)
 
 add_subdirectory(table)
 
 teetotum_part(study
   SOURCES attitude.c axis.c correlations.c resolve.c draft.c members.c models.c outputs.c
-          fields.c keys.c model_file.c
+          fields.c keys.c
           rows.c samples.c save.c sensitive.c stop.c study.c plan.c values.c write.c
           draws/copula.c draws/distribution.c draws/moments.c draws/read.c draws/sampler.c
           draws/sobol.c draws/sobol_seeds.c

@@ -1,8 +1,10 @@
 /* The key `correlations`, and the copula that gives the values those correlations. */
 #include "study/draft.h"
 #include "study/draws/copula.h"
+#include "support/sizes.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 /* How far the quadrature may misplace the end of a pair's range. */
 #define RANGE_SLACK 1e-6
@@ -101,18 +103,6 @@ static tt_status match_scores(reading *r, const tt_node *item, tt_correlation *p
     return TT_OK;
 }
 
-/* So that the draws do not depend on the order in which the pairs are written. */
-static void sort_inputs(tt_copula *copula)
-{
-    for (size_t i = 1; i < copula->count; i++) {
-        const size_t input = copula->inputs[i];
-        size_t j = i;
-        for (; j > 0 && copula->inputs[j - 1] > input; j--)
-            copula->inputs[j] = copula->inputs[j - 1];
-        copula->inputs[j] = input;
-    }
-}
-
 static tt_status factor(const reading *r, const tt_correlation *pairs, tt_place place,
                         const char *fault, tt_error *error)
 {
@@ -142,7 +132,8 @@ static tt_status read_all(reading *r, const tt_node *list, tt_error *error)
         if (r->of_values[k].value != 0)
             TT_TRY(match_scores(r, item, &r->of_scores[k], error));
     }
-    sort_inputs(r->copula);
+    /* So that the draws do not depend on the order in which the pairs are written. */
+    qsort(r->copula->inputs, r->copula->count, sizeof *r->copula->inputs, tt_compare_u64);
     TT_TRY(factor(r, r->of_values, list->place, "are impossible together: their matrix", error));
     return factor(r, r->of_scores, list->place,
                   "are too strong for a Gaussian copula of their distributions: its matrix", error);

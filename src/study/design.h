@@ -25,20 +25,19 @@ typedef struct tt_correlation {
     double value;
 } tt_correlation;
 
-typedef enum tt_source {
+typedef enum tt_value_origin {
     TT_FROM_DEFAULT,
     TT_FROM_CONSTANT,
     TT_FROM_AXIS,
     TT_FROM_TABLE,
     TT_FROM_DRAW
-} tt_source;
+} tt_value_origin;
 
 /* Where one of the model's inputs comes from. */
 typedef struct tt_value {
-    tt_source source;
+    tt_value_origin source;
     double constant; /* also the default */
     tt_axis axis;
-    size_t column; /* among the table's columns of numbers */
     tt_draw draw;
     bool unused; /* it belongs to a way of giving an attitude that the study did not take */
 } tt_value;
@@ -84,8 +83,8 @@ extern const char *const tt_sampler_names[];
 
 typedef struct tt_design {
     const tt_model *model;
-    bool built_in;       /* or else the model lives in the arena */
-    bool feels_velocity; /* a body's loads do */
+    bool built_in;            /* or else the model lives in the arena */
+    bool depends_on_velocity; /* a body's loads do */
 
     /* What the study asks of a plan. */
     const tt_method *method; /* or else the model's default, which a pilot is free to replace */
@@ -138,7 +137,7 @@ void tt_design_free(tt_design *design);
 
 static inline bool tt_design_can_use(const tt_design *design, const tt_method *method)
 {
-    return !method->for_comparison && !(method->ignores_velocity && design->feels_velocity);
+    return !method->for_comparison && !(method->ignores_velocity && design->depends_on_velocity);
 }
 
 /* ---- Members ---- */

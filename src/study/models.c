@@ -1,13 +1,64 @@
 /* Finding a model: a built-in, a file, or one written in place. */
 #include "model/built_in.h"
+#include "model/file.h"
 #include "model/help.h"
 #include "study/draft.h"
-#include "study/model_file.h"
 
 #include <errno.h>
 #include <math.h>
 #include <string.h>
 #include <unistd.h>
+
+enum {
+    LONGEST_COLUMN = 200 /* in bytes: netCDF allows 256, and results add endings such as _dot_0 */
+};
+
+static tt_status check_column(const char *name, tt_place place, tt_error *error)
+{
+    if (tt_is_among(name, tt_result_names))
+        return tt_fail_at(error, place, "results use '%s' for themselves; choose another name",
+                          name);
+    if (*name == '_')
+        return tt_fail_at(
+            error, place,
+            "'%s' cannot name a column of the results; netCDF reserves names that begin with _",
+            name);
+    if (strlen(name) > LONGEST_COLUMN)
+        return tt_fail_at(error, place, "this name is beyond the limit of %d bytes",
+                          LONGEST_COLUMN);
+    return TT_OK;
+}
+
+static tt_status check_names(const tt_node *file, tt_error *error)
+{
+    static const char *const column_keys[] = {"coordinates", "parameters", "observe", NULL};
+    TT_EACH_ITEM (entry, file) {
+        if (tt_is_among(entry->key, tt_study_keys))
+            return tt_fail_at(error, entry->key_place, "'%s' is a key of a study, not of a model",
+                              entry->key);
+        if (!tt_is_among(entry->key, column_keys))
+            continue;
+        const bool keyed = entry->kind == TT_NODE_MAPPING;
+        TT_EACH_ITEM (item, entry)
+            TT_TRY(check_column(keyed ? item->key : item->text,
+                                keyed ? item->key_place : item->place, error));
+    }
+    return TT_OK;
+}
+
+/* A user's model must leave some names to studies and results, and results store it. */
+static tt_status read_users_model(tt_system *s, const tt_node *file, const char *name,
+                                  tt_arena *arena, tt_error *error)
+{
+    if (file->kind == TT_NODE_MAPPING)
+        TT_TRY(check_names(file, error));
+    TT_TRY(tt_system_read(s, file, name, arena, error));
+    tt_text yaml = {0};
+    tt_system_write(s, &yaml);
+    s->model->yaml = yaml.failed ? NULL : tt_arena_copy(arena, yaml.data, yaml.length);
+    tt_text_free(&yaml);
+    return s->model->yaml ? TT_OK : tt_fail_memory(error);
+}
 
 /* No built-in has either mark in its name. */
 static bool is_path(const char *name)
@@ -25,7 +76,7 @@ static tt_status load(const char *path, tt_place named_at, tt_arena *arena, tt_s
     tt_node *root = NULL;
     TT_TRY(tt_yaml_load(path, arena, &root, error));
     const char *slash = strrchr(path, '/');
-    return tt_model_file_read(system, root, slash ? slash + 1 : path, arena, error);
+    return read_users_model(system, root, slash ? slash + 1 : path, arena, error);
 }
 
 /* `path` is where the name leads if it is a file's. */
@@ -47,7 +98,7 @@ static tt_status read_model(tt_draft *draft, const tt_node *model, tt_error *err
     tt_design *design = draft->design;
     tt_system *system = &draft->system;
     if (model->kind == TT_NODE_MAPPING)
-        return tt_model_file_read(system, model, "the study's model", &design->arena, error);
+        return read_users_model(system, model, "the study's model", &design->arena, error);
     TT_TRY(tt_require_text(model, "model", "a name, a path or a model written in place", error));
     design->built_in = !is_path(model->text);
     /* A result holds its whole model, and must not make us open another file. */
@@ -88,7 +139,7 @@ tt_status tt_draft_check_model(tt_draft *draft, tt_error *error)
     tt_system *system = &draft->system;
     if (!draft->stored)
         TT_TRY(tt_system_check(system, inputs, places, error));
-    design->feels_velocity = tt_system_feels_velocity(system, inputs);
+    design->depends_on_velocity = tt_system_depends_on_velocity(system, inputs);
     return tt_graph_check(&system->graph, system->file->place, error);
 }
 

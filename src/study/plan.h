@@ -48,6 +48,9 @@ tt_stepping tt_stepping_of(const tt_design *design, const tt_plan *plan);
  * out and a step in place of a tolerance. */
 void tt_design_write(const tt_design *design, const tt_plan *plan, tt_text *yaml);
 
+/* The same less the table's `decimal` and `encoding`, since only its cells settle a result. */
+void tt_design_write_for_fingerprint(const tt_design *design, const tt_plan *plan, tt_text *yaml);
+
 /* ---- Times ---- */
 
 /* A time, and how the steps reach it. */

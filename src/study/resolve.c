@@ -1,6 +1,6 @@
 /* From a study to its design: the outline, and the keys that need no file of their own. */
+#include "model/file.h"
 #include "study/draft.h"
-#include "study/model_file.h"
 #include "study/plan.h"
 #include "support/number.h"
 

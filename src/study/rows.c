@@ -127,7 +127,6 @@ static tt_status take_columns(tt_draft *draft, tt_place named_at, tt_error *erro
                               "%s is given twice: here, and as a column of %s", name,
                               design->table_path ? design->table_path : "the arrays");
         draft->values[input].source = TT_FROM_TABLE;
-        draft->values[input].column = column;
         draft->varying[design->varying_count++] = input;
     }
     if (shape->rows == 0)

@@ -1,6 +1,7 @@
 /* The key `save`: whose trajectories are kept, and at what times. */
 #include "study/draft.h"
 #include "study/plan.h"
+#include "support/sizes.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -9,13 +10,6 @@
 enum {
     DEFAULT_SAVED = 16
 };
-
-static int compare_members(const void *left, const void *right)
-{
-    const uint64_t a = *(const uint64_t *)left;
-    const uint64_t b = *(const uint64_t *)right;
-    return (a > b) - (a < b);
-}
 
 static tt_status read_listed(tt_design *design, const tt_node *list, tt_error *error)
 {
@@ -32,7 +26,7 @@ static tt_status read_listed(tt_design *design, const tt_node *list, tt_error *e
     }
     if (count == 0)
         return tt_fail_at(error, list->place, "the list of members to save is empty");
-    qsort(members, count, sizeof *members, compare_members);
+    qsort(members, count, sizeof *members, tt_compare_u64);
     for (size_t i = 1; i < count; i++)
         if (members[i] == members[i - 1])
             return tt_fail_at(error, list->place, "member %" PRIu64 " is listed twice", members[i]);

@@ -37,7 +37,8 @@ bool tt_is_encoding(const char *name);
 tt_status tt_table_read(const tt_table_request *request, tt_table **table, tt_error *error);
 
 /* A table over the caller's arrays, one for each column, which must outlive it. The shape is
- * copied and has no text. With `arrays` NULL it is only a shape, and has no cells to ask for. */
+ * copied and has no text. With `arrays` NULL it is only a shape, and has no cells to ask for. Free
+ * it even if this fails. */
 tt_status tt_table_wrap(const tt_table_shape *shape, const double *const *arrays, tt_table **table,
                         tt_error *error);
 

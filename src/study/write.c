@@ -1,7 +1,6 @@
 /* A design as text: for people, and as a study file. */
 #include "study/draft.h"
 #include "study/draws/distribution.h"
-#include "study/model_file.h"
 #include "study/plan.h"
 #include "support/number.h"
 
@@ -54,12 +53,10 @@ void tt_value_describe(const tt_value *value, tt_text *text)
 
 static void write_model(const tt_design *design, tt_text *yaml)
 {
-    if (design->built_in) {
+    if (design->built_in)
         tt_text_add(yaml, "model: %s\n", design->model->name);
-        return;
-    }
-    tt_text_add(yaml, "model:\n");
-    tt_model_write(design->model, yaml);
+    else
+        tt_text_add(yaml, "model:\n%s", design->model->yaml);
 }
 
 static void write_numbers(const double *numbers, uint64_t count, tt_text *yaml)
@@ -141,10 +138,11 @@ static void write_sampling(const tt_design *design, tt_text *yaml)
     }
 }
 
-static void write_table(const tt_design *design, tt_text *yaml)
+static void write_table(const tt_design *design, bool with_format, tt_text *yaml)
 {
     if (design->table_path) {
-        const tt_table_format format = tt_table_shape_of(design->table)->format;
+        const tt_table_format format =
+            with_format ? tt_table_shape_of(design->table)->format : (tt_table_format){0};
         const bool has_keys = format.decimal || format.encoding;
         tt_text_add(yaml, "table: %s", has_keys ? "{file: " : "");
         tt_yaml_quote(yaml, design->table_path);
@@ -202,7 +200,8 @@ static void write_save(const tt_save *save, tt_text *yaml)
     tt_text_add(yaml, "]}\n");
 }
 
-void tt_design_write(const tt_design *design, const tt_plan *plan, tt_text *yaml)
+static void write_study(const tt_design *design, const tt_plan *plan, bool with_format,
+                        tt_text *yaml)
 {
     fenv_t callers; /* the digits of a number follow the rounding mode */
     fegetenv(&callers);
@@ -211,10 +210,20 @@ void tt_design_write(const tt_design *design, const tt_plan *plan, tt_text *yaml
     tt_text_add(yaml, "method: %s\nstep: %s\nduration: %s\n", plan->method->name,
                 tt_number_text(plan->asked_step).text, tt_number_text(plan->duration).text);
     write_values(design, yaml);
-    write_table(design, yaml);
+    write_table(design, with_format, yaml);
     write_sampling(design, yaml);
     write_records(design, yaml);
     write_stop(design, yaml);
     write_save(&design->save, yaml);
     fesetenv(&callers);
+}
+
+void tt_design_write(const tt_design *design, const tt_plan *plan, tt_text *yaml)
+{
+    write_study(design, plan, true, yaml);
+}
+
+void tt_design_write_for_fingerprint(const tt_design *design, const tt_plan *plan, tt_text *yaml)
+{
+    write_study(design, plan, false, yaml);
 }

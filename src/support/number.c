@@ -3,18 +3,6 @@
 #include <locale.h>
 #include <stdlib.h>
 
-static locale_t enter_plain_locale(void)
-{
-    return uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));
-}
-
-static void leave_plain_locale(locale_t callers)
-{
-    locale_t plain = uselocale(callers);
-    if (plain != callers)
-        freelocale(plain);
-}
-
 size_t tt_number_read(const char *text, double *value)
 {
     const char *digits = text + (*text == '+' || *text == '-');
@@ -25,9 +13,9 @@ size_t tt_number_read(const char *text, double *value)
         *value = 0;
         return (size_t)(digits + 1 - text);
     }
-    locale_t callers = enter_plain_locale();
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0); /* glibc allocates nothing for it */
     char *end = NULL;
-    *value = strtod(text, &end);
-    leave_plain_locale(callers);
+    *value = strtod_l(text, &end, plain);
+    freelocale(plain);
     return (size_t)(end - text);
 }

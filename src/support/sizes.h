@@ -18,4 +18,12 @@ static inline size_t tt_round_up(size_t count, size_t unit)
     return (count + unit - 1) / unit * unit;
 }
 
+/* For qsort. */
+static inline int tt_compare_u64(const void *left, const void *right)
+{
+    const uint64_t a = *(const uint64_t *)left;
+    const uint64_t b = *(const uint64_t *)right;
+    return (a > b) - (a < b);
+}
+
 #endif

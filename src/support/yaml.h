@@ -25,4 +25,7 @@ void tt_yaml_quote(tt_text *yaml, const char *text);
 /* The same, but with no quotes round a plain word. */
 void tt_yaml_add_key(tt_text *yaml, const char *key);
 
+/* Adds a line: `start`, and then the node's text in quotes. Adds nothing for NULL. */
+void tt_yaml_add_line(const char *start, const tt_node *node, tt_text *yaml);
+
 #endif

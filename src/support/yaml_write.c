@@ -47,3 +47,16 @@ void tt_yaml_add_key(tt_text *yaml, const char *key)
     else
         tt_yaml_quote(yaml, key);
 }
+
+void tt_yaml_add_line(const char *start, const tt_node *node, tt_text *yaml)
+{
+    if (!node)
+        return;
+    tt_text line = {0};
+    tt_text_add_line(&line, node->expression);
+    yaml->failed |= line.failed;
+    tt_text_add(yaml, "%s ", start);
+    tt_yaml_quote(yaml, line.data ? line.data : " ");
+    tt_text_free(&line);
+    tt_text_add(yaml, "\n");
+}

@@ -148,7 +148,7 @@ TEST(the_plan_is_the_same_everywhere_and_is_stored)
     assert_string_equal(warning, "");
     assert_says(first->text, "0.0001 is met");
     tt_summary *other = summarize("threads=2 precision=single", W "tolerance: 1e-4}");
-    assert_ptr_equal(other->plan.method, first->plan.method);
+    assert_string_equal(other->plan.method->name, first->plan.method->name);
     assert_int_equal(other->plan.steps, first->plan.steps);
     tt_summary *stored = NULL;
     assert_ok(tt_summary_load("r.nc", &stored, &test_error));

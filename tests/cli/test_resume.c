@@ -31,7 +31,7 @@ static void await_checkpoints(int count)
     }
 }
 
-/* Each attempt has other threads, and so other chunks. Answers how many were killed unfinished. */
+/* Each attempt has other threads, and so other chunks. Returns how many were killed unfinished. */
 static int kill_again_and_again(const char *study, int kills, int most_checkpoints)
 {
     unsigned seed = 1;

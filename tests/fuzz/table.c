@@ -14,7 +14,8 @@ static const char *const seeds[] = {
     "label,theta_0 [deg],w (rpm),operator\nslow,42,50,Ann\n\"a, \"\"b\"\"\nc\",10.5,1.2e3,Bo\n",
     "\ufeffIn 2024\r\nName;m [g];;\r\nx;1.234,5;;\r\n;;\r\ny;1.234;;\r\n",
     "M [g*cm^2];k\n\u22120,5;1,234\n",
-    "# k [N/mm]\tθ [%]\tnotes\r1 234\tnan\tcaf\xe9\r1'000.5\t-inf\t\r",
+    "# k [N/mm]\tθ [%]\tnotes\r1 234\tnan\tcafé\r1'000.5\t-inf\t\r",
+    "theta_0 [\xb0],notes\n1,caf\xe9\n",
     "sep=|\nw [rad s^-1]|M [kg·m²]|id\n1,234,567|1,234|3\" top\n",
 };
 

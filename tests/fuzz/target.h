@@ -13,7 +13,7 @@ void fuzz_seeds(fuzz_sow_fn *sow);
 /* Words of the format, ending in NULL. */
 extern const char *const fuzz_words[];
 
-/* Answers whether the input was accepted. A NUL follows its bytes. A fault aborts. */
+/* Returns whether the input was accepted. A NUL follows its bytes. A fault aborts. */
 bool fuzz_one(const char *bytes, size_t count);
 
 /* ---- For targets ---- */
@@ -23,7 +23,7 @@ _Noreturn void fuzz_fail(const char *format, ...) TT_PRINTF(1, 2);
 #define REQUIRE(condition) \
     ((condition) ? (void)0 : fuzz_fail("%s:%d: %s is false", __FILE__, __LINE__, #condition))
 
-/* Answers whether the call succeeded. A refusal must blame the input, in a line of UTF-8. */
+/* Returns whether the call succeeded. A refusal must blame the input, in a line of UTF-8. */
 bool fuzz_accepted(tt_status status, const tt_error *error);
 
 /* For a call that has no reason to fail. */

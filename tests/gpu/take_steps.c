@@ -38,14 +38,14 @@ static tt_status run_method(tt_design *design, const char *method, const tt_targ
     const tt_plan plan = tt_plan_of(design);
     const tt_stepping stepping = tt_stepping_of(design, &plan);
 
-    tt_device_kernel *kernel = NULL;
+    tt_compiled_kernel *kernel = NULL;
     tt_batch *batch = NULL;
-    TT_TRY(tt_device_kernel_open(target, found->kernel, design->program, &kernel, error));
+    TT_TRY(tt_compiled_kernel_open(target, found->kernel, design->program, &kernel, error));
     tt_status status = tt_batch_create(kernel, &stepping, design->members, &batch, error);
     if (status == TT_OK)
         status = take_steps(design, batch, error);
     tt_batch_free(batch);
-    tt_device_kernel_close(kernel);
+    tt_compiled_kernel_close(kernel);
     return status;
 }
 

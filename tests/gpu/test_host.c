@@ -131,12 +131,12 @@ TEST(so_does_their_padding_when_the_state_is_nearly_all)
     const tt_stepping plan = {.duration = 1, .step = 1, .steps = 1};
     tt_backend backend = *tt_target_backend(&(tt_target){0});
     backend.allocate = allocate_within_limit;
-    tt_device device = {&backend, .busy_members = 4096};
-    const tt_device_kernel kernel = {&device, .shape = {1, 1, 200}};
+    tt_device device = {.backend = &backend};
+    const tt_compiled_kernel kernel = {&device, .shape = {1, 1, 200}};
     for (size_t limit = 110000; limit < 1000000; limit += 10000) {
         device.buffer_limit = device.batch_limit = limit;
         tt_batch *batch = NULL;
-        const size_t size = tt_batch_best_size(&kernel, &plan, TT_GRANULE);
+        const size_t size = tt_batch_size_near(&kernel, &plan, 4096, TT_GRANULE);
         assert_ok(tt_batch_create(&kernel, &plan, size, &batch, &test_error));
         tt_batch_free(batch);
     }

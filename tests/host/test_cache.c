@@ -26,7 +26,8 @@ static tt_status load_watched(size_t inputs, tt_poll poll)
     tt_module module;
     TT_TRY(tt_module_load(&kernel, TT_BASELINE, &(tt_target){.poll = poll}, &module, &test_error));
     tt_kernel_shape shape;
-    module.code->run_block(TT_COUNT_ROWS, &(tt_launch){0}, NULL, NULL, (tt_script){0}, &shape, 0);
+    module.code->run_block(TT_COUNT_ROWS, &(tt_launch){0}, NULL, NULL, (tt_program_ref){0}, &shape,
+                           0);
     tt_module_close(&module);
     return shape.inputs == inputs ? TT_OK : tt_fail(&test_error, TT_SYSTEM_ERROR, "the wrong code");
 }

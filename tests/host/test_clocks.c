@@ -23,8 +23,8 @@ typedef struct outputs {
     double at[TIMES][MOST_OUTPUTS][MEMBERS];
 } outputs;
 
-static void integrate(const tt_design *design, const tt_device_kernel *kernel, uint64_t plan_steps,
-                      const uint64_t *steps, outputs *found)
+static void integrate(const tt_design *design, const tt_compiled_kernel *kernel,
+                      uint64_t plan_steps, const uint64_t *steps, outputs *found)
 {
     const tt_stepping plan = {10, 10 / (double)plan_steps, plan_steps, design->program};
     tt_batch *batch = NULL;
@@ -44,7 +44,7 @@ static void integrate(const tt_design *design, const tt_device_kernel *kernel, u
     tt_batch_free(batch);
 }
 
-static void compare_with_uniform_batches(const tt_design *design, const tt_device_kernel *kernel)
+static void compare_with_uniform_batches(const tt_design *design, const tt_compiled_kernel *kernel)
 {
     /* Some check their energy equally often, and some do not. */
     static const uint64_t choices[] = {PLAN_STEPS, 1999, 1960, 700, 333};
@@ -74,15 +74,15 @@ static void check(const char *method, const char *option, const char *value)
     snprintf(yaml, sizeof yaml, STUDY, method);
     tt_study *study = NULL;
     tt_design *design = NULL;
-    tt_device_kernel *kernel = NULL;
+    tt_compiled_kernel *kernel = NULL;
     tt_target target = {0};
     assert_ok(tt_target_set(&target, option, value, &test_error));
     assert_ok(tt_study_parse(yaml, &study, &test_error));
     assert_ok(tt_design_resolve(study, &design, &test_error));
-    assert_ok(tt_device_kernel_open(&target, design->method->kernel, design->program, &kernel,
-                                    &test_error));
+    assert_ok(tt_compiled_kernel_open(&target, design->method->kernel, design->program, &kernel,
+                                      &test_error));
     compare_with_uniform_batches(design, kernel);
-    tt_device_kernel_close(kernel);
+    tt_compiled_kernel_close(kernel);
     tt_design_free(design);
     tt_study_free(study);
 }

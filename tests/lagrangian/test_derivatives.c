@@ -88,7 +88,7 @@ static long double meaning(size_t form, long double a, long double b, const long
     return values[form];
 }
 
-/* Writes an expression, and answers its value by libm. The seed alone decides which. */
+/* Writes an expression, and returns its value by libm. The seed alone decides which. */
 static long double invent(tt_text *text, const long double *at, int depth)
 {
     if (depth == 0 || nrand48(seed) % 8 == 0)

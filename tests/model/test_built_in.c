@@ -82,7 +82,7 @@ TEST(every_method_has_a_kernel_built_ahead_of_time)
                 const tt_cpu_code *code = model->methods[i].kernel->code[isa][TT_DOUBLE];
                 tt_kernel_shape shape = {0};
                 if (code && tt_isa_available(isa))
-                    code->run_block(TT_COUNT_ROWS, &(tt_launch){0}, NULL, NULL, (tt_script){0},
+                    code->run_block(TT_COUNT_ROWS, &(tt_launch){0}, NULL, NULL, (tt_program_ref){0},
                                     &shape, 0);
                 built |=
                     shape.inputs == model->input_count && shape.quantities == model->variable_count;

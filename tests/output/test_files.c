@@ -147,7 +147,7 @@ TEST(a_result_too_large_for_the_disk_is_refused)
     assert_int_equal(count_files(), 0);
 }
 
-/* Answers the limit before. */
+/* Returns the limit before. */
 static rlim_t limit_file_size(rlim_t bytes)
 {
     struct rlimit limit;

@@ -154,14 +154,15 @@ TEST(the_file_alone_gives_any_member)
     tt_stored_member stored;
     for (uint64_t k = 0; k < 120; k += 7) {
         assert_ok(tt_stored_member_read("r.nc", k, &stored, &test_error));
-        assert_int_equal(stored.precision, TT_DOUBLE);
-        assert_int_equal(stored.arithmetic_version, TT_ARITHMETIC_VERSION);
-        assert_same_bits(stored.plan.step, 0.25);
+        assert_int_equal(stored.summary->precision, TT_DOUBLE);
+        assert_int_equal(stored.summary->arithmetic_version, TT_ARITHMETIC_VERSION);
+        assert_same_bits(stored.summary->plan.step, 0.25);
         for (size_t i = 0; i < run->design->model->input_count; i++)
             assert_same_bits(stored.inputs[i], input_of(run->design, k, i));
         tt_text cell = {0};
-        assert_string_equal(tt_table_shape_of(stored.design->table)->text_names[1], "notes");
-        assert_ok(tt_table_text(stored.design->table, 0, 0, &cell, &test_error));
+        assert_string_equal(tt_table_shape_of(stored.summary->design->table)->text_names[1],
+                            "notes");
+        assert_ok(tt_table_text(stored.summary->design->table, 0, 0, &cell, &test_error));
         assert_string_equal(cell.data, labels[k / 5 % 4]);
         tt_text_free(&cell);
         tt_stored_member_free(&stored);

@@ -30,7 +30,7 @@ void lose_devices(cl_icd_dispatch *table);
 /* The variable's value, or `otherwise` if it is not set. */
 const char *setting(const char *name, const char *otherwise);
 
-/* Answers a query as every clGet...Info must. */
+/* Returns a query as every clGet...Info must. */
 cl_int answer(const void *value, size_t size, size_t room, void *to, size_t *needed);
 
 /* Fails as every clCreate... must. */

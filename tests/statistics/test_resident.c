@@ -67,7 +67,7 @@ static void report(rig *r, tt_accumulator *total)
 {
     tt_text packed = {0};
     if (r->resident)
-        assert_ok(tt_resident_settle(r->resident, &test_error));
+        assert_ok(tt_resident_flush(r->resident, &test_error));
     tt_accumulator_pack(r->accumulator, &packed);
     tt_accumulator_clear(r->accumulator);
     tt_reader reader = tt_reader_of(&packed);

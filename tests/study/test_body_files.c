@@ -104,7 +104,7 @@ TEST(a_splitting_is_refused_where_a_load_feels_velocity)
     for (size_t i = 0; i < TT_COUNT(stored); i++) {
         tt_design *design = NULL;
         assert_ok(tt_design_restore(&stored[i], &design, &test_error));
-        assert_int_equal(design->feels_velocity, i > 0);
+        assert_int_equal(design->depends_on_velocity, i > 0);
         tt_design_free(design);
     }
 }

@@ -9,7 +9,7 @@
 
 static const char *const precisions[] = {"precision=double", "precision=single"};
 
-/* Answers how many members are ok, having checked each of them. */
+/* Returns how many members are ok, having checked each of them. */
 static size_t check_against_oracle(const sheet *s, double tolerance)
 {
     size_t ok = 0;

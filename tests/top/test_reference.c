@@ -91,7 +91,7 @@ TEST(converges_at_order_two)
     sheet_free(&fine);
 }
 
-/* Answers the worst error of the rows at one time. Each top has steps and rates to match its pace.
+/* Returns the worst error of the rows at one time. Each top has steps and rates to match its pace.
  */
 static double check_exact_rows(const char *options, const char *method, double step, double time,
                                double turning_tolerance)

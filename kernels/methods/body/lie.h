@@ -63,7 +63,7 @@ INLINE void invert_jacobian(vector moments, vector g, vector f, inverse_jacobian
     inverse->per_determinant = K(1.0) / inner(slope.row[0], inverse->cofactors.row[0]);
 }
 
-/* One of Newton's updates of f, where it is still open. Answers whether f has converged. */
+/* One of Newton's updates of f, where it is still open. Returns whether f has converged. */
 INLINE mask update_rotation(vector moments, vector g, inverse_jacobian *inverse, bool fresh,
                             mask open, vector *f)
 {
@@ -151,7 +151,7 @@ typedef struct {
     real last_change;
 } search;
 
-/* Answers whether the guess has stopped moving. Rounding in the loads may keep a slow part of the
+/* Returns whether the guess has stopped moving. Rounding in the loads may keep a slow part of the
  * motion from ever doing so, and then it is enough that the change is nothing to the whole. */
 INLINE mask improve_guess(const method_state *s, int i, momenta before, momenta after, search *at)
 {

@@ -102,7 +102,7 @@ OUT_OF_LINE __attribute__((cold)) void replace_nodes(const motion *m, int i, att
         set_node(a, k, far, &exact[k]);
 }
 
-/* Finds where the guess puts the nodes. Answers the greatest square of an angle by which a sine
+/* Finds where the guess puts the nodes. Returns the greatest square of an angle by which a sine
  * must turn; only that is used of the placing, so the compiler drops the rest. */
 INLINE real aim_nodes(const motion *m, int i, attempt *a)
 {
@@ -294,7 +294,7 @@ OUT_OF_LINE void newton_update(const motion *m, int i, attempt *a, real *update)
     solve(jacobian, update, UNKNOWNS);
 }
 
-/* Answers the lanes that failed. Each lane gets one evaluation after it converges, so that its
+/* Returns the lanes that failed. Each lane gets one evaluation after it converges, so that its
  * forces are those of its solution. Lanes that are not `stalled` keep the bits that the sweeps
  * gave. */
 OUT_OF_LINE mask solve_by_newton(const motion *m, int i, attempt *solved, mask stalled)

@@ -113,7 +113,7 @@ INLINE mask is_mispredicted(const motion *m, int i, const real *miss, real share
     return is_false(smooth);
 }
 
-/* Gives statuses to the live lanes that failed, and answers whether any did. */
+/* Gives statuses to the live lanes that failed, and returns whether any did. */
 INLINE bool flag_failures(const step_rates *by, mask live, mask unsolved, mask coarse, real *status)
 {
     const mask lost = unsolved | is_false(all_finite(by->velocity, N) & all_finite(by->force, N));

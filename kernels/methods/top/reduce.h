@@ -40,7 +40,7 @@ typedef struct {
     mask on_pole, valid;
 } reduced_start;
 
-/* Finds the nearest pole, and answers the tilt from it. On the pole, the side is where it heads. */
+/* Finds the nearest pole, and returns the tilt from it. On the pole, the side is where it heads. */
 INLINE dd measure_from_pole(reduced_top *top, int i, dd theta, real theta_dot)
 {
     const real half_turns = tt_round(theta.high / PI_HIGH);

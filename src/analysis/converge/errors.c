@@ -182,7 +182,7 @@ static double clear_energy_error(const tt_measurement *r)
 
 typedef struct line {
     double slope;
-    double explained; /* the part of the sum of squares that it accounts for */
+    double within_rounding; /* the part of the sum of squares that it accounts for */
 } line;
 
 /* Least squares for the logarithm of the values, against time or its logarithm. */
@@ -202,9 +202,9 @@ static line fit_line(const tt_measurement *measurements, size_t count, value_fn 
     return (line){xy / xx, xy * xy / xx};
 }
 
-static tt_growth fit_growth(const tt_measurement *measurements, size_t count, value_fn *value)
+static tt_power_fit fit_growth(const tt_measurement *measurements, size_t count, value_fn *value)
 {
-    const tt_growth unknown = {NAN, NAN, NAN, NAN};
+    const tt_power_fit unknown = {NAN, NAN, NAN, NAN};
     while (count > 0 && isnan(value(&measurements[count - 1])))
         count--;
     if (count < 2)
@@ -219,9 +219,9 @@ static tt_growth fit_growth(const tt_measurement *measurements, size_t count, va
     const size_t length = (size_t)(last - first) + 1;
     const line power = fit_line(first, length, value, true);
     const line exponential = fit_line(first, length, value, false);
-    if (power.slope > STEEPEST_POWER && exponential.explained > power.explained)
-        return (tt_growth){NAN, first->t, last->t, 1 / exponential.slope};
-    return (tt_growth){power.slope, first->t, last->t, NAN};
+    if (power.slope > STEEPEST_POWER && exponential.within_rounding > power.within_rounding)
+        return (tt_power_fit){NAN, first->t, last->t, 1 / exponential.slope};
+    return (tt_power_fit){power.slope, first->t, last->t, NAN};
 }
 
 tt_status tt_measure_errors(const tt_test_member *member, const tt_reference *reference,

@@ -46,11 +46,11 @@ typedef struct tt_measurement {
 } tt_measurement;
 
 /* A power of time, fitted between two times. */
-typedef struct tt_growth {
+typedef struct tt_power_fit {
     double exponent;
     double from, to;
     double e_folding; /* a time, if an exponential fits better than a steep power; otherwise NaN */
-} tt_growth;
+} tt_power_fit;
 
 typedef struct tt_method_errors {
     const tt_method *method;
@@ -59,7 +59,7 @@ typedef struct tt_method_errors {
     size_t own;
     tt_measurement by_time[TT_MOST_TIMES_SHOWN]; /* at the study's step */
     size_t time_count;
-    tt_growth error_growth, energy_growth;
+    tt_power_fit error_growth, energy_growth;
 } tt_method_errors;
 
 /* All that there is to tell. */

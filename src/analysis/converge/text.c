@@ -123,7 +123,7 @@ static void add_steps(page *p, const tt_method_errors *f)
     }
 }
 
-static void add_growth(tt_text *text, const char *what, const tt_growth *growth)
+static void add_growth(tt_text *text, const char *what, const tt_power_fit *growth)
 {
     if (isnan(growth->from)) {
         tt_text_add(

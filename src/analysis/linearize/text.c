@@ -189,7 +189,7 @@ static void add_pairs(page *p, tt_agreement agreement, size_t *count)
     }
 }
 
-/* Answers how many outputs have a mean or deviation with that verdict. */
+/* Returns how many outputs have a mean or deviation with that verdict. */
 static size_t list_outputs(page *p, tt_agreement agreement, const char *heading)
 {
     size_t count = 0;

@@ -106,10 +106,11 @@ static tt_status find_floors(refiner *r, tt_error *error)
     for (size_t k = 0; k < r->subset->count; k++) {
         const bool lost = rounding.at[TT_LAST_PILOT_TIME][k] > TT_DECORRELATED;
         const double spread = fmax(ROUNDING_SPREAD, lost ? r->target / least : 0);
-        bool explained = is_stuck(r, k);
+        bool within_rounding = is_stuck(r, k);
         for (size_t time = 0; time < TT_PILOT_TIMES; time++)
-            explained &= r->differences.at[time][k] <= spread * (rounding.at[time][k] + least);
-        r->at_floor[k] |= explained;
+            within_rounding &=
+                r->differences.at[time][k] <= spread * (rounding.at[time][k] + least);
+        r->at_floor[k] |= within_rounding;
     }
     return TT_OK;
 }

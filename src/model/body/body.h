@@ -60,7 +60,7 @@ typedef struct tt_body {
 
 /* Checks the shape of the body's own keys, and fills the first three fields. */
 tt_status tt_body_read_keys(const tt_node *file, tt_body *b, tt_error *error);
-void tt_body_write_keys(const tt_node *file, tt_line_writer *write_line, tt_text *yaml);
+void tt_body_write_keys(const tt_node *file, tt_text *yaml);
 
 /* Fills `start` and `conditions`. */
 void tt_body_derive_start(tt_system *s);

@@ -172,7 +172,7 @@ tt_status tt_body_emit(tt_system *s, tt_text *source, tt_error *error)
     tt_text_add(source, "enum { INPUTS = %zu, QUANTITIES = %zu, ENERGY = %zu, SWITCHES = %zu };\n",
                 s->model->input_count, quantities, energy, switches.count);
     tt_text_add(source, "enum { IS_FREE = %d, FEELS_VELOCITY = %d, HAS_POWER = %d };\n", b->free,
-                tt_system_feels_velocity(s, NULL), results[TT_POWER_OF_LOADS] != TT_ZERO);
+                tt_system_depends_on_velocity(s, NULL), results[TT_POWER_OF_LOADS] != TT_ZERO);
     tt_text_add(source, "enum { HAS_LINEAR_POWER = %d, JUMPS_IN_TIME = %d, JUMPS_UNSEEN = %d };\n",
                 linear_power, tt_can_jump(g, &b->potential, 1, TT_USES_TIME), !located);
     tt_text_add(source, "enum { ONLY_WEIGHT = %d, LOADS_READ = %u };\n", only_weight,

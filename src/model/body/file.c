@@ -120,8 +120,7 @@ tt_status tt_body_read_keys(const tt_node *file, tt_body *b, tt_error *error)
 }
 
 /* A list of expressions, or a list of rows. */
-static void write_list(const char *heading, const tt_node *list, tt_line_writer *write_line,
-                       tt_text *yaml)
+static void write_list(const char *heading, const tt_node *list, tt_text *yaml)
 {
     if (list)
         tt_text_add(yaml, "%s\n", heading);
@@ -129,24 +128,24 @@ static void write_list(const char *heading, const tt_node *list, tt_line_writer 
         if (item->kind == TT_NODE_LIST)
             tt_text_add(yaml, "      -\n");
         TT_EACH_ITEM (entry, item)
-            write_line("        -", entry, yaml);
+            tt_yaml_add_line("        -", entry, yaml);
     }
 }
 
-void tt_body_write_keys(const tt_node *file, tt_line_writer *write_line, tt_text *yaml)
+void tt_body_write_keys(const tt_node *file, tt_text *yaml)
 {
     const tt_node *body = tt_node_find(file, "body");
     const tt_node *rotation = tt_node_find(tt_node_find(file, "frame"), "rotation");
     const tt_node *loads = tt_node_find(file, "loads");
     tt_text_add(yaml, "  body:\n    motion: %s\n", tt_node_find(body, "motion")->text);
-    write_line("    mass:", tt_node_find(body, "mass"), yaml);
-    write_list("    inertia:", tt_node_find(body, "inertia"), write_line, yaml);
-    write_list("  frame:\n    rotation:", rotation, write_line, yaml);
-    write_line("  potential:", tt_node_find(file, "potential"), yaml);
+    tt_yaml_add_line("    mass:", tt_node_find(body, "mass"), yaml);
+    write_list("    inertia:", tt_node_find(body, "inertia"), yaml);
+    write_list("  frame:\n    rotation:", rotation, yaml);
+    tt_yaml_add_line("  potential:", tt_node_find(file, "potential"), yaml);
     TT_EACH_ITEM (load, loads) {
         tt_text_add(yaml, "%s    -\n", load == loads->first ? "  loads:\n" : "");
-        write_line("      force:", tt_node_find(load, "force"), yaml);
-        write_line("      at:", tt_node_find(load, "at"), yaml);
-        write_line("      torque:", tt_node_find(load, "torque"), yaml);
+        tt_yaml_add_line("      force:", tt_node_find(load, "force"), yaml);
+        tt_yaml_add_line("      at:", tt_node_find(load, "at"), yaml);
+        tt_yaml_add_line("      torque:", tt_node_find(load, "torque"), yaml);
     }
 }

@@ -45,16 +45,6 @@ static tt_id switch_within(tt_graph *g, tt_id gap)
     return found;
 }
 
-typedef struct side {
-    tt_id of, truth;
-} side;
-
-static tt_id take_side(tt_graph *g, tt_id id, const tt_id *operands, void *context)
-{
-    const side *taken = context;
-    return id == taken->of ? taken->truth : tt_rebuild(g, id, operands);
-}
-
 static bool note_root_of_line(tt_graph *g, tt_id gap, tt_switches *switches)
 {
     const tt_id time = tt_symbol(g, TT_TIME, 0);
@@ -78,7 +68,7 @@ static bool note_roots(tt_graph *g, tt_id gap, int depth, tt_switches *switches)
     bool linear = depth < MOST_WITHIN;
     for (tt_id truth = TT_ZERO; linear && truth <= TT_ONE; truth++) {
         tt_id piece = gap;
-        tt_rewrite(g, &piece, 1, take_side, &(side){inner, truth});
+        tt_substitute(g, &piece, 1, (tt_substitution){&inner, &truth, 1});
         linear = note_roots(g, piece, depth + 1, switches);
     }
     return linear;

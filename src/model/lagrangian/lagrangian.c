@@ -118,9 +118,9 @@ static tt_status read_lagrangian(tt_system *s, tt_error *error)
     return tt_read_outputs(s, legendre_transform(&s->graph, l), error);
 }
 
-static void write_lagrangian(const tt_node *file, tt_line_writer *write_line, tt_text *yaml)
+static void write_lagrangian(const tt_node *file, tt_text *yaml)
 {
-    write_line("  lagrangian:", tt_node_find(file, "lagrangian"), yaml);
+    tt_yaml_add_line("  lagrangian:", tt_node_find(file, "lagrangian"), yaml);
 }
 
 const tt_formulation tt_lagrangian_formulation = {

@@ -95,29 +95,20 @@ tt_status tt_shard_create(tt_shard_file *file, const char *path, bool force,
     TT_TRY(tt_staged_open(&file->staged, path, force, design, error));
     const double bytes =
         tt_journal_bytes(design, plan, members) + 2 * tt_statistics_bytes(design, plan);
-    tt_netcdf_lock();
-    const tt_status status = tt_dataset_create(&file->dataset, &file->staged, bytes, error);
-    tt_netcdf_unlock();
-    return status;
+    return tt_dataset_create(&file->dataset, &file->staged, bytes, error);
 }
 
 tt_status tt_shard_finish(tt_shard_file *file, const tt_summary *summary, const tt_journal *journal,
                           const tt_text *progress, tt_error *error)
 {
     transfer t = {&file->dataset, .journal = journal, .members = journal->members};
-    tt_netcdf_lock();
-    const tt_status status = fill(&t, summary, progress, error);
-    tt_netcdf_unlock();
-    return status == TT_OK ? tt_staged_publish(&file->staged, 1, error) : status;
+    TT_TRY(fill(&t, summary, progress, error));
+    return tt_staged_publish(&file->staged, 1, error);
 }
 
 void tt_shard_close(tt_shard_file *file)
 {
-    if (file->dataset.open) {
-        tt_netcdf_lock();
-        tt_dataset_close(&file->dataset);
-        tt_netcdf_unlock();
-    }
+    tt_dataset_close(&file->dataset);
     tt_staged_discard(&file->staged);
 }
 
@@ -167,7 +158,6 @@ tt_status tt_shard_read(const char *path, tt_interval members, const tt_journal 
 {
     tt_dataset dataset = {0};
     transfer t = {&dataset, .journal = journal, .members = members};
-    tt_netcdf_lock();
     tt_status status = open_group(&dataset, path, &t.group, error);
     if (status == TT_OK) {
         get_progress(&t, progress);
@@ -176,7 +166,6 @@ tt_status tt_shard_read(const char *path, tt_interval members, const tt_journal 
     if (status == TT_OK)
         status = tt_rows_walk(journal->design, journal->plan, members, get_rows, &t, error);
     tt_dataset_close(&dataset);
-    tt_netcdf_unlock();
     return status;
 }
 
@@ -184,11 +173,9 @@ tt_status tt_shard_read_table(const char *path, tt_design *design, tt_error *err
 {
     tt_dataset dataset = {0};
     int group = 0;
-    tt_netcdf_lock();
     tt_status status = open_group(&dataset, path, &group, error);
     if (status == TT_OK)
         status = tt_shard_get_table(&dataset, group, &design->table, error);
     tt_dataset_close(&dataset);
-    tt_netcdf_unlock();
     return status;
 }

@@ -3,7 +3,7 @@
 #include <string.h>
 
 /* A device counts in 32 bits. */
-#define MOST_UNSETTLED ((uint64_t)1 << 31)
+#define MOST_UNFLUSHED ((uint64_t)1 << 31)
 
 enum {
     SLOTS_FOR_A_MISS = 16
@@ -74,9 +74,9 @@ tt_status tt_bin_counts_take(tt_bin_counts *bins, const tt_resident_arguments *a
     tt_bin_counts *c = bins;
     tt_u32 *counts = c->miss_counts_read;
     const size_t bytes = c->columns * sizeof *counts;
-    if (c->unsettled > MOST_UNSETTLED)
-        TT_TRY(tt_bin_counts_settle(c, error));
-    c->unsettled += arguments->count;
+    if (c->unflushed > MOST_UNFLUSHED)
+        TT_TRY(tt_bin_counts_flush(c, error));
+    c->unflushed += arguments->count;
     TT_TRY(tt_device_write(c->device, c->buffers[TT_MISS_COUNTS], 0, memset(counts, 0, bytes),
                            bytes, error));
     const tt_call call = {"count",    arguments,      sizeof *arguments,
@@ -89,13 +89,13 @@ tt_status tt_bin_counts_take(tt_bin_counts *bins, const tt_resident_arguments *a
     return TT_OK;
 }
 
-tt_status tt_bin_counts_settle(tt_bin_counts *bins, tt_error *error)
+tt_status tt_bin_counts_flush(tt_bin_counts *bins, tt_error *error)
 {
-    for (size_t column = 0; column < bins->columns && bins->unsettled > 0; column++) {
+    for (size_t column = 0; column < bins->columns && bins->unflushed > 0; column++) {
         TT_TRY(collect_hits(bins, column, error));
         TT_TRY(clear_hits(bins, column, error));
     }
-    bins->unsettled = 0;
+    bins->unflushed = 0;
     return TT_OK;
 }
 

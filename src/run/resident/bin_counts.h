@@ -29,7 +29,7 @@ typedef struct tt_bin_counts {
     tt_buffer buffers[TT_BIN_BUFFERS];
 
     struct tt_table_copy *copies; /* for each column */
-    uint64_t unsettled;           /* members */
+    uint64_t unflushed;           /* members */
     /* Where what is read lands. */
     tt_u32 *hits_read, *miss_counts_read;
     double *misses_read;
@@ -52,6 +52,6 @@ tt_status tt_bin_counts_take(tt_bin_counts *bins, const tt_resident_arguments *a
                              tt_error *error);
 
 /* Brings all the hits to the histograms. */
-tt_status tt_bin_counts_settle(tt_bin_counts *bins, tt_error *error);
+tt_status tt_bin_counts_flush(tt_bin_counts *bins, tt_error *error);
 
 #endif

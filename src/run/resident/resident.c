@@ -126,9 +126,9 @@ tt_status tt_resident_accumulate(tt_resident *resident, tt_error *error)
     return sum_leaves(resident, error);
 }
 
-tt_status tt_resident_settle(tt_resident *resident, tt_error *error)
+tt_status tt_resident_flush(tt_resident *resident, tt_error *error)
 {
-    return tt_bin_counts_settle(&resident->bins, error);
+    return tt_bin_counts_flush(&resident->bins, error);
 }
 
 /* ---- Opening ---- */

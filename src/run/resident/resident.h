@@ -22,6 +22,6 @@ tt_status tt_resident_start(tt_resident *resident, uint64_t first, size_t count,
 tt_status tt_resident_accumulate(tt_resident *resident, tt_error *error);
 
 /* The accumulator's histograms lack the counts that are on the device until this is called. */
-tt_status tt_resident_settle(tt_resident *resident, tt_error *error);
+tt_status tt_resident_flush(tt_resident *resident, tt_error *error);
 
 #endif

@@ -23,7 +23,7 @@ tt_sampling tt_sampling_of(const tt_design *design)
                          .correlated = design->copula != NULL};
 }
 
-TT_AVX2_FUNCTION void draw_wide(recipe r, tt_draw_set set, uint64_t first, int count, columns all)
+TT_AVX2_FUNCTION void draw_avx2(recipe r, tt_draw_set set, uint64_t first, int count, columns all)
 {
     draw_samples(r, set, first, count, all);
 }
@@ -36,7 +36,7 @@ void tt_sampler_fill(const tt_design *design, tt_draw_set set, uint64_t first, s
         const int piece = (int)tt_least(count - done, TT_AT_ONCE);
         const columns all = {inputs, from + done};
         if (design->avx2)
-            draw_wide(r, set, first + done, piece, all);
+            draw_avx2(r, set, first + done, piece, all);
         else
             draw_samples(r, set, first + done, piece, all);
     }

@@ -2,7 +2,7 @@
 
 #include "kernels/sampling/sobol.h"
 
-static void find_directions(const tt_sobol_seed *seed, uint64_t *directions)
+static void find_directions(const tt_sobol_initial *seed, uint64_t *directions)
 {
     const int degree = 31 - __builtin_clz(seed->polynomial);
     for (int k = 0; k < TT_SOBOL_DIGITS; k++) {

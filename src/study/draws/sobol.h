@@ -13,12 +13,12 @@ enum {
 };
 
 /* What defines a dimension. */
-typedef struct tt_sobol_seed {
+typedef struct tt_sobol_initial {
     uint16_t polynomial; /* primitive; bit k is the coefficient of x^k */
     uint16_t starts[TT_SOBOL_DEGREE];
-} tt_sobol_seed;
+} tt_sobol_initial;
 
-extern const tt_sobol_seed tt_sobol_seeds[TT_SOBOL_DIMENSIONS];
+extern const tt_sobol_initial tt_sobol_seeds[TT_SOBOL_DIMENSIONS];
 
 void tt_sobol_prepare(tt_sobol *sobol, size_t dimension, uint64_t seed);
 

@@ -4,7 +4,7 @@
  * file NOTICE. */
 #include "study/draws/sobol.h"
 
-const tt_sobol_seed tt_sobol_seeds[TT_SOBOL_DIMENSIONS] = {
+const tt_sobol_initial tt_sobol_seeds[TT_SOBOL_DIMENSIONS] = {
     {1, {1}},
     {3, {1}},
     {7, {1, 3}},

@@ -3,6 +3,7 @@
 #include "support/number.h"
 #include "support/text.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -24,7 +25,7 @@ typedef struct numeral {
 static size_t count_digits(const char *text)
 {
     size_t count = 0;
-    while (tt_is_digit(text[count]))
+    while (isdigit((unsigned char)text[count]))
         count++;
     return count;
 }

@@ -178,6 +178,14 @@ static tt_status read_file(reader *in, const tt_table_request *request, tt_error
     return tt_table_finish(in->table, error);
 }
 
+/* A file that is partly UTF-8 and partly not is read as one encoding, which garbles its names. */
+static void blame_the_encoding(const tt_lines *lines, tt_error *error)
+{
+    const tt_error cause = error ? *error : (tt_error){""};
+    tt_error_write(error, (tt_place){0}, "%s (the file is not all UTF-8, and was read as %s)",
+                   cause.message, lines->encoding.name);
+}
+
 tt_status tt_table_read(const tt_table_request *request, tt_table **table, tt_error *error)
 {
     reader in = {.rows = {.lines = &in.lines},
@@ -187,6 +195,8 @@ tt_status tt_table_read(const tt_table_request *request, tt_table **table, tt_er
         *table = in.table;
     else
         tt_table_free(in.table);
+    if (status == TT_INPUT_ERROR && in.lines.encoding.guessed && !in.lines.invalid)
+        blame_the_encoding(&in.lines, error);
     tt_row_reader_free(&in.rows);
     tt_lines_close(&in.lines);
     tt_arena_free(&in.arena);

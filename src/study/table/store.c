@@ -42,74 +42,36 @@ static const char **extend(tt_arena *arena, const char *const *list, size_t coun
     return longer[count] ? longer : NULL;
 }
 
-static bool add_text_name(tt_table *table, const char *name)
-{
-    tt_table_shape *shape = &table->shape;
-    const char **names = extend(&table->arena, shape->text_names, shape->text_count, name);
-    if (!names)
-        return false;
-    shape->text_names = names;
-    shape->text_count++;
-    return true;
-}
-
-/* A table with the shape's columns of numbers, or NULL. */
-static tt_table *create(const tt_table_shape *shape)
-{
-    tt_table *table = calloc(1, sizeof *table);
-    if (!table)
-        return NULL;
-    table->shape.format = shape->format;
-    table->shape.column_count = shape->column_count;
-    table->shape.inputs =
-        copy(&table->arena, shape->inputs, shape->column_count, 0, sizeof *shape->inputs);
-    if (table->shape.inputs)
-        return table;
-    tt_table_free(table);
-    return NULL;
-}
-
-static tt_status hand_over(tt_table *made, bool whole, tt_table **table, tt_error *error)
-{
-    if (!whole) {
-        tt_table_free(made);
-        return tt_fail_memory(error);
-    }
-    *table = made;
-    return TT_OK;
-}
-
 tt_status tt_table_wrap(const tt_table_shape *shape, const double *const *arrays, tt_table **table,
                         tt_error *error)
 {
-    tt_table *made = create(shape);
+    tt_table *made = *table = calloc(1, sizeof *made);
     if (!made)
         return tt_fail_memory(error);
-    made->shape.rows = shape->rows;
-    if (arrays)
-        made->arrays = copy(&made->arena, arrays, shape->column_count, 0, sizeof *arrays);
-    return hand_over(made, !arrays || made->arrays, table, error);
+    const size_t count = shape->column_count;
+    made->shape =
+        (tt_table_shape){.rows = shape->rows, .column_count = count, .format = shape->format};
+    made->shape.inputs = copy(&made->arena, shape->inputs, count, 0, sizeof *shape->inputs);
+    made->arrays = arrays ? copy(&made->arena, arrays, count, 0, sizeof *arrays) : NULL;
+    return made->shape.inputs && (!arrays || made->arrays) ? TT_OK : tt_fail_memory(error);
 }
 
 tt_status tt_table_add_text(tt_table *table, const char *name, const char *text, tt_error *error)
 {
-    const char **texts = extend(&table->arena, table->fixed_texts, table->shape.text_count, text);
-    if (!texts || !add_text_name(table, name))
-        return tt_fail_memory(error);
-    table->fixed_texts = texts;
-    return TT_OK;
+    tt_table_shape *shape = &table->shape;
+    table->fixed_texts = extend(&table->arena, table->fixed_texts, shape->text_count, text);
+    shape->text_names = extend(&table->arena, shape->text_names, shape->text_count++, name);
+    return table->fixed_texts && shape->text_names ? TT_OK : tt_fail_memory(error);
 }
 
 tt_status tt_table_begin(const tt_table_shape *shape, tt_table **table, tt_error *error)
 {
-    tt_table *made = create(shape);
-    if (!made)
-        return tt_fail_memory(error);
-    made->spooled = true;
-    bool whole = true;
-    for (size_t i = 0; whole && i < shape->text_count; i++)
-        whole = add_text_name(made, shape->text_names[i]);
-    return hand_over(made, whole, table, error);
+    TT_TRY(tt_table_wrap(shape, NULL, table, error));
+    (*table)->shape.rows = 0;
+    (*table)->spooled = true;
+    for (size_t i = 0; i < shape->text_count; i++)
+        TT_TRY(tt_table_add_text(*table, shape->text_names[i], "", error));
+    return TT_OK;
 }
 
 static tt_status mark_text(tt_table *table, tt_error *error)

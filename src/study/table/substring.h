@@ -21,9 +21,4 @@ bool tt_consume(const char **text, const char *prefix);
 bool tt_consume_like(const char **text, const char *plain); /* or a lookalike of it */
 bool tt_consume_space(const char **text);                   /* or an invisible character */
 
-static inline bool tt_is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
 #endif

@@ -2,6 +2,7 @@
 
 #include "support/units.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -93,12 +94,12 @@ static int take_power(const char **text)
         tt_consume(&after, "**");
     const int sign = tt_consume_like(&after, "-") || tt_consume(&after, "\u207b") ? -1 : 1;
     int power = 0;
-    if (tt_is_digit(*after))
+    if (isdigit((unsigned char)*after))
         power = *after++ - '0';
     for (int i = 0; power == 0 && i < (int)TT_COUNT(superscripts); i++)
         if (tt_consume(&after, superscripts[i]))
             power = i + 1;
-    if (power == 0 || tt_is_digit(*after))
+    if (power == 0 || isdigit((unsigned char)*after))
         return 1;
     *text = after;
     return sign * power;

@@ -1,4 +1,4 @@
-#include "host/device_kernel.h"
+#include "host/compiled_kernel.h"
 
 #include <stdlib.h>
 
@@ -19,7 +19,7 @@ static void define_needs(const tt_program *program, const tt_backend *backend, t
     tt_text_add(defines, "\n");
 }
 
-static tt_status compile(tt_device_kernel *kernel, tt_kernel source, const tt_program *program,
+static tt_status compile(tt_compiled_kernel *kernel, tt_kernel source, const tt_program *program,
                          tt_poll poll, tt_error *error)
 {
     const tt_backend *backend = kernel->device->backend;
@@ -34,7 +34,7 @@ static tt_status compile(tt_device_kernel *kernel, tt_kernel source, const tt_pr
 }
 
 /* Only the compiler knows how many rows a kernel has, so this asks the kernel itself. */
-static tt_status find_shape(tt_device_kernel *kernel, tt_error *error)
+static tt_status find_shape(tt_compiled_kernel *kernel, tt_error *error)
 {
     tt_device *device = kernel->device;
     tt_buffer buffers[TT_KERNEL_BUFFERS] = {{0}};
@@ -49,14 +49,14 @@ static tt_status find_shape(tt_device_kernel *kernel, tt_error *error)
     return status;
 }
 
-tt_status tt_device_kernel_open(const tt_target *target, const tt_kernel *source,
-                                const tt_program *program, tt_device_kernel **kernel,
-                                tt_error *error)
+tt_status tt_compiled_kernel_open(const tt_target *target, const tt_kernel *source,
+                                  const tt_program *program, tt_compiled_kernel **kernel,
+                                  tt_error *error)
 {
     const tt_backend *backend = tt_target_backend(target);
     if (backend->is_host && target->device_given)
         return tt_fail(error, TT_INPUT_ERROR, "a device was chosen, but not the opencl back end");
-    tt_device_kernel *made = calloc(1, sizeof *made);
+    tt_compiled_kernel *made = calloc(1, sizeof *made);
     tt_status status = made ? backend->open(target, &made->device, error) : tt_fail_memory(error);
     if (status == TT_OK)
         status = compile(made, *source, program, target->poll, error);
@@ -65,11 +65,11 @@ tt_status tt_device_kernel_open(const tt_target *target, const tt_kernel *source
     if (status == TT_OK)
         *kernel = made;
     else
-        tt_device_kernel_close(made);
+        tt_compiled_kernel_close(made);
     return status;
 }
 
-void tt_device_kernel_close(tt_device_kernel *kernel)
+void tt_compiled_kernel_close(tt_compiled_kernel *kernel)
 {
     if (kernel && kernel->device) {
         const tt_backend *backend = kernel->device->backend;
