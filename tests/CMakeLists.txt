@@ -23,9 +23,13 @@ add_library(tt_running STATIC running.c)
 target_link_libraries(tt_running PUBLIC tt_testing tt_run)
 target_compile_definitions(tt_running PUBLIC DATA="${CMAKE_CURRENT_SOURCE_DIR}/data/")
 
-# teetotum_test(NAME USES ... [SOURCES ...]) builds test_NAME.c as the test FOLDER_NAME.
+# teetotum_test(NAME [NUMERICAL] USES ... [SOURCES ...]) builds test_NAME.c as the test FOLDER_NAME.
+# A numerical test spends its time in kernels, and would show the sanitizers nothing new.
 function(teetotum_test name)
-  cmake_parse_arguments(TEST "" "" "SOURCES;USES" ${ARGN})
+  cmake_parse_arguments(TEST NUMERICAL "" "SOURCES;USES" ${ARGN})
+  if(TEST_NUMERICAL AND TEETOTUM_SANITIZE)
+    return()
+  endif()
   get_filename_component(folder ${CMAKE_CURRENT_SOURCE_DIR} NAME)
   add_executable(test_${folder}_${name} test_${name}.c ${TEST_SOURCES})
   target_link_libraries(test_${folder}_${name} PRIVATE tt_testing ${TEST_USES})

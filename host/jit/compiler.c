@@ -136,7 +136,7 @@ static tt_status explain_failure(const command *c, int outcome, tt_error *error)
     return TT_SYSTEM_ERROR;
 }
 
-static tt_status run(command *c, tt_poll poll, const tt_path *library, tt_error *error)
+static tt_status run_compiler(command *c, tt_poll poll, const tt_path *library, tt_error *error)
 {
     int outcome = 0;
     TT_TRY(start(c, error));
@@ -158,8 +158,8 @@ tt_status tt_compile(const char *source, const char *flags, const tt_path *folde
     command c = {.arguments = list_arguments(&arena, flags, input.text, library->text),
                  .environment = list_environment(&arena, folder),
                  .log = tt_path_in(folder, "kernel", ".log")};
-    const tt_status status =
-        c.arguments && c.environment ? run(&c, poll, library, error) : tt_fail_memory(error);
+    const tt_status status = c.arguments && c.environment ? run_compiler(&c, poll, library, error)
+                                                          : tt_fail_memory(error);
     tt_arena_free(&arena);
     return status;
 }

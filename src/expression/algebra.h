@@ -21,4 +21,10 @@ tt_id tt_power(tt_graph *g, tt_id base, tt_id exponent);
 /* Whether a vertex is this operation. */
 bool tt_is(const tt_graph *g, tt_id id, tt_operation operation);
 
+/* Exact derivatives. */
+
+/* Of each root, by a position, a velocity or the time. abs, and the root of a sum of squares, have
+ * derivative 0 at 0. if, min and max select a derivative, and never multiply one. */
+void tt_derive(tt_graph *g, const tt_id *roots, size_t count, tt_id by, tt_id *derivatives);
+
 #endif

@@ -1,6 +1,5 @@
-#include "expression/constant.h"
-
 #include "expression/scope.h"
+
 #include "support/number.h"
 
 #include <fenv.h>

@@ -1,5 +1,3 @@
-#include "expression/derive.h"
-
 #include "expression/algebra.h"
 
 #include <stdlib.h>

@@ -98,7 +98,7 @@ static size_t space_length(const char *at)
 {
     const tt_lookalike *odd = tt_lookalike_at(at);
     if (odd)
-        return odd->likeness == TT_LIKE_SPACE ? strlen(odd->spelling) : 0;
+        return *odd->replacement == ' ' ? strlen(odd->spelling) : 0;
     return *at && strchr(" \t\r\n", *at);
 }
 

@@ -4,6 +4,7 @@
 
 #include "expression/vector.h"
 #include "support/arena.h"
+#include "support/error.h"
 
 /* Start from {.graph = graph}. pi, deg, rpm and the functions are there unless a name hides them.
  */
@@ -40,5 +41,11 @@ tt_status tt_scope_read(tt_scope *scope, const char *text, tt_place place, tt_id
 /* The same for a vector, giving its three parts in these axes. */
 tt_status tt_scope_read_vector(tt_scope *scope, const char *text, tt_place place, tt_axes axes,
                                tt_id *parts, tt_error *error);
+
+/* Expressions, as studies and models write them. */
+
+/* The value of an expression with no variables, which must be finite. `place` is that of the
+ * text's first character: messages add the fault's offset to its column, unless that is 0. */
+tt_status tt_expression_constant(const char *text, tt_place place, double *value, tt_error *error);
 
 #endif

@@ -3,7 +3,7 @@
 #include "model/built_in.h"
 
 #include "expression/algebra.h"
-#include "expression/constant.h"
+#include "expression/scope.h"
 #include "model/file.h"
 
 #include <string.h>

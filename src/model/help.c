@@ -1,4 +1,4 @@
-#include "model/help.h"
+#include "model/model.h"
 
 #include <string.h>
 

@@ -3,6 +3,7 @@
 #define TT_MODEL_MODEL_H
 
 #include "support/error.h"
+#include "support/text.h"
 
 #include <stdbool.h>
 
@@ -100,5 +101,13 @@ tt_status tt_fail_two_attitudes(const char *first, const char *second, tt_place 
 /* Among those that a study may name. Fails with the nearest name if there is none such. */
 tt_status tt_model_find_method(const tt_model *model, const char *name, tt_place place,
                                const tt_method **method, tt_error *error);
+
+/* A model in words. */
+
+/* What `teetotum models NAME` prints, to free(). */
+tt_status tt_model_help(const tt_model *model, char **text, tt_error *error);
+
+/* Adds ", with m > 0, k > 0", or nothing if the model requires nothing. */
+void tt_model_list_requirements(const tt_model *model, tt_text *text);
 
 #endif

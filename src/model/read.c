@@ -1,6 +1,6 @@
 #include "model/read.h"
 
-#include "expression/constant.h"
+#include "expression/scope.h"
 
 #include <string.h>
 

@@ -6,7 +6,7 @@
 #include "expression/scope.h"
 #include "model/model.h"
 #include "support/yaml.h"
-#include "support/yaml_keys.h"
+#include "support/yaml_node.h"
 
 /* Of start values, and so of variables in the state. */
 enum {

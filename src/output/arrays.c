@@ -1,5 +1,5 @@
 /* Results copied into the caller's arrays. */
-#include "output/formats.h"
+#include "output/writer.h"
 
 #include "support/suggest.h"
 
@@ -78,12 +78,6 @@ static tt_status copy_members(tt_writer *writer, const tt_snapshot *snapshot, tt
     return TT_OK;
 }
 
-static tt_status finish_arrays(tt_writer *writer, const tt_summary *summary, tt_error *error)
-{
-    (void)writer, (void)summary, (void)error;
-    return TT_OK;
-}
-
 static void close_arrays(tt_writer *writer)
 {
     free(writer);
@@ -95,7 +89,7 @@ tt_status tt_writer_open_arrays(const tt_collection *collections, size_t count,
     array_writer *self = calloc(1, sizeof *self + count * sizeof self->targets[0]);
     if (!self)
         return tt_fail_memory(error);
-    self->base = (tt_writer){copy_members, NULL, finish_arrays, close_arrays};
+    self->base = (tt_writer){copy_members, NULL, NULL, close_arrays};
     self->first_output = FIRST_INPUT + design->model->input_count;
     self->count = count;
     tt_status status = TT_OK;

@@ -1,7 +1,7 @@
 /* CSV results, in files or on a stream. */
 #include "output/csv_rows.h"
-#include "output/formats.h"
 #include "output/staged.h"
+#include "output/writer.h"
 #include "support/sizes.h"
 
 #include <errno.h>

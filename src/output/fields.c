@@ -1,4 +1,4 @@
-#include "output/fields.h"
+#include "output/summary.h"
 
 #define NUMBER(field) offsetof(tt_statistic, field), false, NULL, 1
 #define COUNT(field) offsetof(tt_statistic, field), true, NULL, 1

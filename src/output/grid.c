@@ -51,11 +51,11 @@ size_t tt_grid_box(const tt_design *design, uint64_t first, size_t count, size_t
     return held;
 }
 
-tt_status tt_text_cell(const tt_design *design, uint64_t row, size_t column, char **cell,
+tt_status tt_text_cell(const tt_table *table, uint64_t row, size_t column, char **cell,
                        tt_error *error)
 {
     tt_text text = {0};
-    const tt_status status = tt_table_text(design->table, row, column, &text, error);
+    const tt_status status = tt_table_text(table, row, column, &text, error);
     if (status == TT_OK)
         return tt_text_take(&text, cell, error);
     tt_text_free(&text);

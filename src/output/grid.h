@@ -40,7 +40,7 @@ static inline const tt_label *tt_varying_label(const tt_design *design, size_t v
 }
 
 /* Gives a string for the caller to free. */
-tt_status tt_text_cell(const tt_design *design, uint64_t row, size_t column, char **cell,
+tt_status tt_text_cell(const tt_table *table, uint64_t row, size_t column, char **cell,
                        tt_error *error);
 
 #endif

@@ -3,6 +3,7 @@
 #define TT_OUTPUT_PAGE_H
 
 #include "model/model.h"
+#include "output/summary.h"
 #include "support/text.h"
 
 /* Start from {0}, and fit every label before the first line. */
@@ -22,5 +23,10 @@ void tt_page_place_row(tt_page *page, const tt_label *label);
 void tt_page_begin_row(tt_page *page, const tt_label *label);
 void tt_page_add_heading(tt_page *page, const char *heading, int digits);
 void tt_page_add_number(tt_page *page, double number, int digits);
+
+/* The numbers in a summary as people read it. */
+
+/* Each table is followed by an empty line. */
+void tt_summary_add_tables(tt_page *page, const tt_summary *summary);
 
 #endif

@@ -1,5 +1,5 @@
-#include "output/formats.h"
 #include "output/staged.h"
+#include "output/writer.h"
 
 #include <string.h>
 

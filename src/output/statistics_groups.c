@@ -1,6 +1,6 @@
 #include "output/statistics_groups.h"
 
-#include "output/fields.h"
+#include "output/summary.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* A summary as programs read it. docs/statistics.md has the keys. */
-#include "output/fields.h"
 #include "output/json.h"
+#include "output/summary.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "output/summary_tables.h"
+#include "output/page.h"
 
 #include "support/number.h"
 

@@ -1,9 +1,9 @@
 /* A summary as people read it. */
 #include "output/summary.h"
 
-#include "model/help.h"
+#include "model/model.h"
 #include "output/grid.h"
-#include "output/summary_tables.h"
+#include "output/page.h"
 
 #include <inttypes.h>
 

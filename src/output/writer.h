@@ -12,6 +12,7 @@ struct tt_writer {
     /* NULL if it has no place for trajectories. */
     tt_status (*trajectories)(tt_writer *writer, const tt_window *window, tt_error *error);
     /* Puts the result in place. Until this succeeds, existing files are as they were. */
+    /* May be NULL. */
     tt_status (*finish)(tt_writer *writer, const tt_summary *summary, tt_error *error);
     /* Frees the writer, and removes whatever an unfinished one has written. */
     void (*close)(tt_writer *writer);
@@ -46,5 +47,29 @@ typedef struct tt_collection {
 
 tt_status tt_writer_open_arrays(const tt_collection *collections, size_t count,
                                 const tt_design *design, tt_writer **writer, tt_error *error);
+
+/* The kinds of result file that tt_writer_open_file chooses among, and what writers share. */
+
+tt_status tt_writer_open_csv(const char *path, bool force, const tt_design *design,
+                             const tt_plan *plan, tt_writer **writer, tt_error *error);
+tt_status tt_writer_open_netcdf(const char *path, bool force, const tt_design *design,
+                                const tt_plan *plan, tt_writer **writer, tt_error *error);
+
+/* About what each will take, apart from a table's text. */
+double tt_csv_bytes(const tt_design *design, const tt_plan *plan);
+double tt_netcdf_bytes(const tt_design *design, const tt_plan *plan);
+
+/* For a path with an ending. NULL if memory runs out. */
+const char *tt_csv_trajectory_path(const char *path, tt_arena *arena);
+
+/* Ends an opening: gives the caller the writer if `status` is TT_OK, and otherwise closes it. */
+static inline tt_status tt_writer_hand_over(tt_writer *made, tt_status status, tt_writer **writer)
+{
+    if (status == TT_OK)
+        *writer = made;
+    else
+        made->close(made);
+    return status;
+}
 
 #endif

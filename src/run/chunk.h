@@ -6,7 +6,7 @@
 #ifndef TT_RUN_CHUNK_H
 #define TT_RUN_CHUNK_H
 
-#include "run/worker_context.h"
+#include "run/scheduler.h"
 
 typedef struct tt_chunk tt_chunk;
 

@@ -1,6 +1,6 @@
 #include "run/coordinator.h"
 
-#include "output/journal/checkpoint.h"
+#include "output/journal/journal.h"
 #include "support/clock.h"
 #include "support/sizes.h"
 

@@ -1,6 +1,6 @@
 #include "run/destination.h"
 
-#include "output/journal/checkpoint.h"
+#include "output/journal/journal.h"
 #include "run/publish.h"
 
 tt_status tt_destination_find(tt_destination *destination, const tt_assignment *assignment,
@@ -75,7 +75,8 @@ tt_status tt_destination_finish(tt_destination *destination, const tt_progress *
     if (progress->assignment->journaled)
         TT_TRY(tt_publish(&d->journal, d->writers, d->writer_count, job, error));
     for (size_t i = 0; i < d->writer_count; i++)
-        TT_TRY(d->writers[i]->finish(d->writers[i], summary, error));
+        if (d->writers[i]->finish)
+            TT_TRY(d->writers[i]->finish(d->writers[i], summary, error));
     return TT_OK;
 }
 

@@ -4,7 +4,7 @@
 #define TT_RUN_PIPELINE_H
 
 #include "run/resident/resident.h"
-#include "run/worker_context.h"
+#include "run/scheduler.h"
 
 typedef struct tt_pipeline {
     tt_integrator integrator; /* for the caller to advance */

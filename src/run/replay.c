@@ -88,7 +88,7 @@ static tt_status deliver_columns(const replay *r, tt_error *error)
     take(context, "member", &(double){(double)r->member}, 1, NULL);
     for (size_t i = 0; i < tt_text_column_count(d); i++) {
         char *cell = NULL;
-        TT_TRY(tt_text_cell(d, tt_design_row(d, r->member), i, &cell, error));
+        TT_TRY(tt_text_cell(d->table, tt_design_row(d, r->member), i, &cell, error));
         take(context, tt_table_shape_of(d->table)->text_names[i], NULL, 0, cell);
         free(cell);
     }

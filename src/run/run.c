@@ -1,7 +1,7 @@
 /* A whole run: study -> plan -> workers -> progress and journal -> summary and result. */
 #include "analysis/pilot/estimate.h"
 #include "analysis/pilot/pilot.h"
-#include "output/journal/checkpoint.h"
+#include "output/journal/journal.h"
 #include "run/coordinator.h"
 #include "run/destination.h"
 #include "run/ranks.h"

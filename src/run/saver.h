@@ -3,7 +3,7 @@
 #define TT_RUN_SAVER_H
 
 #include "integrate/integrator.h"
-#include "run/worker_context.h"
+#include "run/scheduler.h"
 
 typedef struct tt_saver {
     const tt_worker_context *worker;

@@ -2,7 +2,7 @@ pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 
 # Apart from the rest of support, so that the core builds without libyaml.
-teetotum_part(yaml SOURCES ../support/yaml.c ../support/yaml_spacing.c
+teetotum_part(yaml SOURCES ../support/yaml.c
                            ../support/yaml_typing.c
   USES tt_yaml_tree PkgConfig::YAML)
 

@@ -17,7 +17,6 @@ typedef struct tt_draft {
 } tt_draft;
 
 tt_status tt_draft_model(tt_draft *draft, tt_error *error);
-tt_status tt_draft_steps(tt_draft *draft, tt_error *error);
 tt_status tt_draft_values(tt_draft *draft, tt_error *error);
 tt_status tt_draft_rows(tt_draft *draft, tt_error *error);
 tt_status tt_draft_attitude(tt_draft *draft, tt_error *error);

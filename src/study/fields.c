@@ -1,6 +1,6 @@
 #include "study/fields.h"
 
-#include "expression/constant.h"
+#include "expression/scope.h"
 #include "study/design.h"
 #include "support/lookalike.h"
 
@@ -10,7 +10,7 @@
 size_t tt_dash_length(const char *text)
 {
     const tt_lookalike *odd = tt_lookalike_at(text);
-    return odd && odd->likeness == TT_LIKE_DASH ? strlen(odd->spelling) : *text == '-';
+    return odd && *odd->replacement == '-' ? strlen(odd->spelling) : *text == '-';
 }
 
 /* YAML joins the lines of a mistyped list, which would then be subtracted from one another. */

@@ -3,7 +3,7 @@
 #define TT_STUDY_FIELDS_H
 
 #include "support/yaml.h"
-#include "support/yaml_keys.h"
+#include "support/yaml_node.h"
 
 /* The bytes of the hyphen, minus or dash that the text begins with, or 0. */
 size_t tt_dash_length(const char *text);

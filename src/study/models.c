@@ -1,7 +1,7 @@
 /* Finding a model: a built-in, a file, or one written in place. */
 #include "model/built_in.h"
 #include "model/file.h"
-#include "model/help.h"
+#include "model/model.h"
 #include "study/draft.h"
 
 #include <errno.h>

@@ -90,7 +90,7 @@ static tt_status draft_tolerance(tt_design *design, const tt_node *tolerance, tt
     return TT_OK;
 }
 
-tt_status tt_draft_steps(tt_draft *draft, tt_error *error)
+static tt_status draft_steps(tt_draft *draft, tt_error *error)
 {
     tt_design *design = draft->design;
     const tt_node *step = tt_draft_key(draft, "step");
@@ -112,7 +112,7 @@ static tt_status draft_all(tt_draft *draft, tt_error *error)
     TT_TRY(tt_draft_model(draft, error));
     TT_TRY(draft_keys(draft, error));
     TT_TRY(draft_method(draft, error));
-    TT_TRY(tt_draft_steps(draft, error));
+    TT_TRY(draft_steps(draft, error));
     TT_TRY(tt_draft_values(draft, error));
     TT_TRY(tt_draft_rows(draft, error));
     TT_TRY(tt_draft_attitude(draft, error));

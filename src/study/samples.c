@@ -1,7 +1,7 @@
 /* The keys `samples`, `seed` and `sampler`. */
 #include "host/isa.h"
 #include "study/draft.h"
-#include "study/draws/sobol.h"
+#include "study/draws/sampler.h"
 
 #include <string.h>
 

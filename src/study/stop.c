@@ -11,7 +11,7 @@ const char *tt_draft_one_line(tt_draft *draft, const char *text, size_t length)
     bool after_space = false;
     for (size_t i = 0; line && i < length; i++) {
         const tt_lookalike *odd = tt_lookalike_at(text + i);
-        const bool is_wide_space = odd && odd->likeness == TT_LIKE_SPACE;
+        const bool is_wide_space = odd && *odd->replacement == ' ';
         const bool is_space = is_wide_space || (unsigned char)text[i] <= ' ';
         i += is_wide_space ? strlen(odd->spelling) - 1 : 0;
         if (!is_space && after_space && kept > 0)

@@ -63,4 +63,18 @@ tt_status tt_table_text(const tt_table *table, uint64_t row, size_t text_column,
 
 void tt_table_free(tt_table *table);
 
+/* Filling a table, for the reader. */
+
+/* A table with the shape's columns and no rows. The shape is copied. */
+tt_status tt_table_begin(const tt_table_shape *shape, tt_table **table, tt_error *error);
+
+tt_status tt_table_add_row(tt_table *table, const double *numbers, const char *const *texts,
+                           tt_error *error);
+
+/* Adds a sentence to the table's warning. */
+tt_status tt_table_warn(tt_table *table, const tt_error *warning, tt_error *error);
+
+/* Comes after the last row, and before any cell is asked for. */
+tt_status tt_table_finish(tt_table *table, tt_error *error);
+
 #endif

@@ -1,7 +1,7 @@
 /* The key `values`: constants, grid axes and draws. */
 #include "study/axis.h"
 #include "study/draft.h"
-#include "study/draws/read.h"
+#include "study/draws/distribution.h"
 #include "support/number.h"
 
 static tt_status read_constant(const tt_node *node, tt_range range, double *constant,

@@ -4,10 +4,10 @@
 
 #include <string.h>
 
-#define SPACE(name) " ", TT_LIKE_SPACE, name "; write a plain space"
-#define INVISIBLE(name) "", TT_LIKE_NOTHING, "an invisible " name "; delete it"
-#define DASH(name) "-", TT_LIKE_DASH, name "; write -"
-#define SYMBOL(name, plain) plain, TT_LIKE_SYMBOL, name "; write " plain
+#define SPACE(name) " ", name "; write a plain space"
+#define INVISIBLE(name) "", "an invisible " name "; delete it"
+#define DASH(name) "-", name "; write -"
+#define SYMBOL(name, plain) plain, name "; write " plain
 
 static const tt_lookalike lookalikes[] = {
     {"\u00a0", SPACE("a no-break space")},

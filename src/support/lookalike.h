@@ -5,23 +5,15 @@
 
 #include <stdbool.h>
 
-typedef enum tt_likeness {
-    TT_LIKE_SPACE,
-    TT_LIKE_NOTHING, /* it cannot be seen */
-    TT_LIKE_DASH,
-    TT_LIKE_SYMBOL
-} tt_likeness;
-
 typedef struct tt_lookalike {
     const char *spelling;
-    const char *replacement; /* in ASCII */
-    tt_likeness likeness;
-    const char *fault; /* "an en dash; write -" */
+    const char *replacement; /* in ASCII; empty if it cannot be seen */
+    const char *fault;       /* "an en dash; write -" */
 } tt_lookalike;
 
 static inline bool tt_is_blank(const tt_lookalike *character)
 {
-    return character->likeness == TT_LIKE_SPACE || character->likeness == TT_LIKE_NOTHING;
+    return *character->replacement <= ' ';
 }
 
 /* The one that the text begins with, or NULL. */

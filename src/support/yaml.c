@@ -1,6 +1,5 @@
 #include "support/yaml.h"
 
-#include "support/yaml_spacing.h"
 #include "support/yaml_typing.h"
 
 #include <errno.h>

@@ -1,4 +1,4 @@
-#include "support/yaml_keys.h"
+#include "support/yaml_node.h"
 
 #include "support/lookalike.h"
 

@@ -83,7 +83,7 @@ static double top_error(const sheet *run, size_t row, const sheet *truth, size_t
                 distance(a.omega, b.omega, 3) / distance(b.omega, (double[3]){0}, 3));
 }
 
-static sheet run_exact_case(const sheet *exact, size_t row)
+static sheet run_exact_case(const sheet *exact, size_t row, bool turning)
 {
     static const char *const inputs[] = {"I1",        "I3",          "m",        "g",
                                          "l",         "phi_0",       "theta_0",  "psi_0",
@@ -91,10 +91,9 @@ static sheet run_exact_case(const sheet *exact, size_t row)
     tt_text values = {0};
     for (size_t i = 0; i < TT_COUNT(inputs); i++)
         tt_text_add(&values, "%s: %s, ", inputs[i], cell(exact, row, inputs[i]));
-    const sheet run = run_study("",
-                                "{model: top, tolerance: 1e-8, duration: %s, values: {%s},"
-                                " record: [min(theta), max(theta)]}",
-                                cell(exact, row, "t"), values.data);
+    const sheet run = run_study("", "{model: top, tolerance: 1e-8, duration: %s, values: {%s}, %s}",
+                                cell(exact, row, "t"), values.data,
+                                turning ? "record: [min(theta), max(theta)]" : "");
     tt_text_free(&values);
     return run;
 }
@@ -104,12 +103,14 @@ TEST(every_exact_top_is_met_with_its_turns_and_turning_angles)
     sheet exact = sheet_from_file(DATA "top_exact.csv");
     assert_int_equal(exact.rows, 36);
     for (size_t row = 0; row < exact.rows; row++) {
-        sheet run = run_exact_case(&exact, row);
+        /* Each top has turned by 14 s. top_reference follows the turning angles for 1000 s. */
+        const bool turning = number(&exact, row, "t") == 14;
+        sheet run = run_exact_case(&exact, row, turning);
         assert_near(top_error(&run, 0, &exact, row), 0, 1e-8);
         assert_near(number(&run, 0, "phi"), number(&exact, row, "phi"), 1e-5);
         assert_near(number(&run, 0, "psi"), number(&exact, row, "psi"), 1e-5);
         const double highest = number(&exact, row, "theta_max");
-        if (number(&exact, row, "t") > 1) {
+        if (turning) {
             assert_near(number(&run, 0, "theta_max"), highest, 1e-8 * highest);
             assert_near(number(&run, 0, "theta_min"), number(&exact, row, "theta_min"),
                         1e-8 * highest);
@@ -209,7 +210,7 @@ TEST(a_brief_push_and_a_jump_are_not_stepped_over)
     assert_near(number(&run, 0, "x_dot"), 0.2 * sqrt(M_PI), 1e-6);
     sheet_free(&run);
 
-    tt_summary *s = summarize("", KICKED "duration: 10, tolerance: 1e-10, values: {on: 5.005}}");
+    tt_summary *s = summarize("", KICKED "duration: 10, tolerance: 1e-14, values: {on: 5.005}}");
     assert_says(warning, "NOT met");
     assert_says(warning, "jump");
     tt_summary_free(s);

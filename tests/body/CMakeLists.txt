@@ -1,4 +1,5 @@
-foreach(name free orders reference structure switches)
-  teetotum_test(${name} USES tt_running SOURCES bodies.c)
+foreach(name free orders reference structure)
+  teetotum_test(${name} NUMERICAL USES tt_running SOURCES bodies.c)
 endforeach()
+teetotum_test(switches USES tt_running SOURCES bodies.c)
 teetotum_test(weight USES tt_compiler tt_yaml)

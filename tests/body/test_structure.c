@@ -7,15 +7,9 @@
 #include <string.h>
 
 /* The shorter run must be long enough to meet nearly the worst error in energy. */
-#ifdef __SANITIZE_ADDRESS__
-#define FEW_STEPS 1e4
-#define MANY_STEPS 2e4
-#define MOST_GROWTH 1.1
-#else
 #define FEW_STEPS 1e5
 #define MANY_STEPS 1e6
 #define MOST_GROWTH 1.01
-#endif
 
 /* The first member is free of torque. The second is heavy, and too fast to be chaotic. */
 static void nothing_drifts(void **method)

@@ -1,6 +1,6 @@
 /* Files of format version 1, as users have them stored. What they hold is read here through netCDF
  * alone, and set beside what the command makes of them. */
-#include "../cli/command.h"
+#include "../cli/results.h"
 #include "kernels/launch.h"
 
 #include <json.h>
@@ -361,6 +361,24 @@ TEST(a_stored_checkpoint_goes_on_to_the_stored_result)
     check_result("stored/grid.nc", "r.nc", true);
 }
 
+/* These hold a model's constants and a program's registers, which only their order tells apart. */
+TEST(members_in_flight_go_on_to_the_stored_rows)
+{
+    static const char *const studies[] = {"typed", "body"};
+    for (size_t i = 0; i < TT_COUNT(studies); i++) {
+        char text[128];
+        snprintf(text, sizeof text, "stored/%s_unfinished.csv.checkpoint", studies[i]);
+        copy(text, "r.csv.checkpoint");
+        snprintf(text, sizeof text, "stored/%s_unfinished.csv.journal", studies[i]);
+        copy(text, "r.csv.journal");
+        snprintf(text, sizeof text, "run stored/%s.yaml -o r.csv --resume", studies[i]);
+        assert_int_equal(command(text), 0);
+        snprintf(text, sizeof text, "stored/%s.csv", studies[i]);
+        assert_same_files("r.csv", text);
+        assert_int_equal(unlink("r.csv"), 0);
+    }
+}
+
 #define stored_test(name) \
     cmocka_unit_test_setup_teardown(name, enter_beside_the_files, leave_scratch)
 
@@ -374,6 +392,7 @@ int main(void)
         stored_test(a_new_result_has_all_that_a_stored_one_has),
         stored_test(stored_shards_merge_to_the_stored_result),
         stored_test(a_stored_checkpoint_goes_on_to_the_stored_result),
+        stored_test(members_in_flight_go_on_to_the_stored_rows),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -6,8 +6,8 @@
  * Seeds are the checkpoints that those studies write, which the linker's --wrap lets us see. */
 #include "target.h"
 
-#include "output/journal/checkpoint.h"
 #include "output/journal/digest.h"
+#include "output/journal/journal.h"
 #include "output/writer.h"
 #include "support/bytes.h"
 

@@ -5,7 +5,7 @@
 
 #include "codegen/lift.h"
 #include "codegen/lower.h"
-#include "expression/derive.h"
+#include "expression/algebra.h"
 #include "expression/scope.h"
 #include "support/units.h"
 

@@ -18,7 +18,7 @@
     "#define march_start(...) (void)0\n#define march_advance(...) (void)0\n" \
     "#define march_report(...) (void)0\n"
 
-static tt_status load_watched(size_t inputs, tt_poll poll)
+static tt_status load_polled(size_t inputs, tt_poll poll)
 {
     char defines[64];
     snprintf(defines, sizeof defines, "#define INPUTS %zu", inputs);
@@ -34,7 +34,7 @@ static tt_status load_watched(size_t inputs, tt_poll poll)
 
 static tt_status load(size_t inputs)
 {
-    return load_watched(inputs, (tt_poll){0});
+    return load_polled(inputs, (tt_poll){0});
 }
 
 /* How many files match, and the first of them. */
@@ -179,7 +179,7 @@ static bool until_started(void *context, uint64_t step)
 TEST(an_interrupted_compile_leaves_nothing)
 {
     use_compiler("#!/bin/sh\ntouch \"$TMPDIR/litter\" started\nsleep 600\n");
-    assert_fails(load_watched(1, (tt_poll){until_started, NULL}), TT_CANCELLED, "interrupted");
+    assert_fails(load_polled(1, (tt_poll){until_started, NULL}), TT_CANCELLED, "interrupted");
     assert_int_equal(find("cache/*", NULL), 0);
 }
 

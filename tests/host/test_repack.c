@@ -71,7 +71,7 @@ TEST(on_each_back_end_and_instruction_set)
     unsetenv("TEETOTUM_ISA");
 }
 
-/* A member that is alone is never moved, and its many reports climb its peaks at other moments. */
+/* A member that is alone is never moved, and its many reports search its peaks at other moments. */
 TEST(in_a_replay)
 {
     for (size_t m = 0; m < TT_COUNT(methods); m++) {

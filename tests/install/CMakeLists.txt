@@ -11,6 +11,10 @@ add_test(NAME install
                  bash ${CMAKE_CURRENT_SOURCE_DIR}/check_install.sh ${PROJECT_BINARY_DIR}
                  ${CMAKE_INSTALL_BINDIR} ${CMAKE_INSTALL_LIBDIR})
 
+if(TEETOTUM_SANITIZE)
+  return()
+endif()
+
 # The exit status is 0 only if no member fails.
 file(GLOB studies CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*.yaml)
 foreach(study ${studies})

@@ -1,6 +1,6 @@
 /* The compiler's algebra, on seeded random expressions. */
 #include "codegen/lower.h"
-#include "expression/derive.h"
+#include "expression/algebra.h"
 #include "expression/scope.h"
 #include "support/text.h"
 #include "testing.h"

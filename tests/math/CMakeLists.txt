@@ -13,11 +13,11 @@ endif()
 
 foreach(precision double single)
   math_test(accuracy ${precision})
-  if(TEETOTUM_OPENCL AND OpenCL_FOUND)
+  if(TEETOTUM_OPENCL AND OpenCL_FOUND AND NOT TEETOTUM_SANITIZE)
     math_test(opencl ${precision} OpenCL::OpenCL)
-    # PoCL can crash when processes share a cold cache, and its compiler never frees its memory.
+    # PoCL can crash when processes share a cold cache.
     set(cache ${CMAKE_CURRENT_BINARY_DIR}/pocl_${precision})
     set_tests_properties(math_opencl_${precision} PROPERTIES
-      ENVIRONMENT "POCL_CACHE_DIR=${cache};ASAN_OPTIONS=detect_leaks=0")
+      ENVIRONMENT "POCL_CACHE_DIR=${cache}")
   endif()
 endforeach()

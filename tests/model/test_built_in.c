@@ -74,6 +74,9 @@ TEST(variables_know_their_roles_and_starts)
 /* Tests are built with every method's kernel, so this finds one that CMake has overlooked. */
 TEST(every_method_has_a_kernel_built_ahead_of_time)
 {
+#ifdef __SANITIZE_ADDRESS__
+    skip(); /* that build leaves out most of those that it does not instrument */
+#endif
     for (const tt_built_in *file = tt_built_ins; file->name; file++) {
         const tt_model *model = file->for_benchmark ? &(tt_model){0} : built_in(file->name);
         for (size_t i = 0; i < model->method_count; i++) {

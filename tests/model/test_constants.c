@@ -1,4 +1,4 @@
-#include "expression/constant.h"
+#include "expression/scope.h"
 #include "testing.h"
 
 #include <math.h>

@@ -130,7 +130,7 @@ tt_status complete(tt_writer *writer, const tt_summary *run, size_t size)
 {
     tt_status status = feed(writer, run, size);
     if (status == TT_OK)
-        status = writer->finish(writer, run, &test_error);
+        status = writer->finish ? writer->finish(writer, run, &test_error) : TT_OK;
     writer->close(writer);
     return status;
 }

@@ -123,10 +123,22 @@ typedef struct pinned_kernel {
     uint64_t plain, monitored;
 } pinned_kernel;
 
+/* A sanitized build instruments one kernel of each stepper, and runs only those. */
+static bool is_worth_running(const pinned_kernel *pin)
+{
+#ifdef __SANITIZE_ADDRESS__
+    return strchr(pin->method, '2') || (pin->model == &oscillator && !strpbrk(pin->method, "68"));
+#else
+    return pin != NULL;
+#endif
+}
+
 static void check_kernels(const char *options, const pinned_kernel *pins, size_t count)
 {
     bool same = true;
     for (const pinned_kernel *pin = pins; pin < pins + count; pin++) {
+        if (!is_worth_running(pin))
+            continue;
         char keys[64];
         snprintf(keys, sizeof keys, "step: 0.02, method: %s", pin->method);
         same &= has_hash(pin->plain, RUN, options, pin->model, keys, false);

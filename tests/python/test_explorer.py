@@ -23,8 +23,8 @@ TOP = {"model": "top", "step": 0.01, "duration": 2}
 BODY = {"model": "rigid_body", "step": 0.01, "duration": 2}
 
 
-def subject_of(study, member=0, wishes=None, **values):
-    return prepare(Source({**study, "values": values}, {}), member, wishes or {})
+def subject_of(study, member=0, ranges=None, **values):
+    return prepare(Source({**study, "values": values}, {}), member, ranges or {})
 
 
 def spans(subject):
@@ -69,7 +69,7 @@ def short_films(monkeypatch):
 
 @pytest.fixture(scope="module")
 def top():
-    return subject_of(TOP, wishes={"duration": (2, 1e8)})
+    return subject_of(TOP, ranges={"duration": (2, 1e8)})
 
 
 @pytest.fixture
@@ -122,11 +122,11 @@ def test_a_slider_spans_a_tables_column(tmp_path):
 
 
 def test_a_sliders_ends_are_expressions_or_any_two_numbers():
-    subject = subject_of(TOP, wishes={"theta_0": ("0 deg", "90 deg"), "l": np.array([1.0, 2])})
+    subject = subject_of(TOP, ranges={"theta_0": ("0 deg", "90 deg"), "l": np.array([1.0, 2])})
     assert (spans(subject)["theta_0"], spans(subject)["l"]) == ((0, math.pi / 2), (1, 2))
     for ends in (1, "12", (1, 2, 3), (None, 1)):
         with pytest.raises(teetotum.InputError, match="a low end and a higher one"):
-            subject_of(TOP, wishes={"l": ends})
+            subject_of(TOP, ranges={"l": ends})
 
 
 def test_the_plan_is_the_runs_when_a_tolerance_covers_records():
@@ -160,7 +160,7 @@ def test_the_solution_is_the_members_own_bit_for_bit():
 
 
 def test_a_body_has_sliders_for_what_is_set_or_named():
-    subject = subject_of(BODY, wishes={"damping": (0, 2), "yaw_0": None}, omega_y_0=5)
+    subject = subject_of(BODY, ranges={"damping": (0, 2), "yaw_0": None}, omega_y_0=5)
     assert list(spans(subject)) == ["damping", "yaw_0", "omega_y_0", "step", "duration"]
     assert subject.units["damping"] == "N m s"
     turned = solution_of(subject, **{"values.yaw_0": 1})
@@ -174,7 +174,7 @@ def test_a_uniform_attitude_becomes_three_sliders():
 
 
 def test_a_value_that_the_method_cannot_take_is_refused_in_the_librarys_words():
-    subject = subject_of({**BODY, "method": "split4"}, wishes={"damping": None})
+    subject = subject_of({**BODY, "method": "split4"}, ranges={"damping": None})
     assert not solution_of(subject).failed
     refused = solution_of(subject, **{"values.damping": 0.5})
     assert refused.failed and "split4" in refused.message and not len(refused.times)

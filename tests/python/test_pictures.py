@@ -96,10 +96,10 @@ def test_more_axes_are_sliced_under_one_colour_scale():
 def test_samples_on_a_grid_give_mean_deviation_and_failures(rows):
     values = {"theta_0": TILTS, "l": [1, 2, 3], "m": {"normal": [1, 1]}}
     result = tops(values, samples=20).isel(theta_0=rows)
-    sound = result.theta_max.where(result.status < 2)
+    valid = result.theta_max.where(result.status < 2)
     mean, deviation, share = picture(result, ["theta_max"]).axes[:3]
-    np.testing.assert_allclose(meshes(mean)[0], sound.mean("sample").T)
-    np.testing.assert_allclose(meshes(deviation)[0], sound.std("sample", ddof=1).T)
+    np.testing.assert_allclose(meshes(mean)[0], valid.mean("sample").T)
+    np.testing.assert_allclose(meshes(deviation)[0], valid.std("sample", ddof=1).T)
     np.testing.assert_allclose(meshes(share)[0], 100 * (result.status >= 2).mean("sample").T)
 
 

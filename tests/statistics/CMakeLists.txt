@@ -1,5 +1,5 @@
 teetotum_test(agreement USES tt_running)
-teetotum_test(intervals USES tt_running)
+teetotum_test(intervals NUMERICAL USES tt_running)
 get_target_property(host_definitions tt_host INTERFACE_COMPILE_DEFINITIONS)
 if(TT_HAS_OPENCL IN_LIST host_definitions)
   teetotum_test(resident USES tt_running)

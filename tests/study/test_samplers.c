@@ -3,7 +3,7 @@
 #include "kernels/sampling/sobol.h"
 #include "studies.h"
 #include "study/draws/moments.h"
-#include "study/draws/sobol.h"
+#include "study/draws/sampler.h"
 
 #include <stdlib.h>
 

@@ -49,6 +49,24 @@ TEST(the_keys_settle_the_file_and_are_stored)
     assert_replayed("replay s.yaml --member 2 --set table.decimal=.", 1.5, "да");
 }
 
+TEST(keys_that_change_no_cell_leave_it_the_same_run)
+{
+    write_file("t.csv", ROWS "caf\xe9;1.500\n");
+    write_study("t.csv");
+    assert_int_equal(command("run s.yaml --shard 0/2 -o first.nc"), 0);
+    write_study("{file: t.csv, decimal: \".\", encoding: windows-1252}");
+    assert_int_equal(command("run s.yaml --shard 1/2 -o second.nc"), 0);
+    assert_int_equal(command("merge first.nc second.nc -o r.nc"), 0);
+    assert_replayed("replay r.nc --member 2", 1.5, "café");
+}
+
+TEST(a_file_in_two_encodings_is_said_to_be)
+{
+    write_file("t.csv", "theta_0 [°],notes\n1,caf\xe9\n");
+    write_study("t.csv");
+    assert_refused("run s.yaml", 2, "not all UTF-8, and was read as WINDOWS-1252");
+}
+
 TEST(bad_keys_are_refused)
 {
     const char *const cases[][2] = {
@@ -75,6 +93,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         scratch_test(every_command_warns_of_thousands),
         scratch_test(the_keys_settle_the_file_and_are_stored),
+        scratch_test(keys_that_change_no_cell_leave_it_the_same_run),
+        scratch_test(a_file_in_two_encodings_is_said_to_be),
         scratch_test(bad_keys_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -4,11 +4,7 @@
 #include <math.h>
 
 /* Sanitizers look for faults of memory, which a tenth of the steps shows as well. */
-#ifdef __SANITIZE_ADDRESS__
-#define LONG_RUN 1e5
-#else
 #define LONG_RUN 1e6
-#endif
 
 /* Over 1e6 steps. `rounding` is how well the momenta hold. */
 static void check_conservation(const char *method, double step, double rounding)

@@ -22,6 +22,26 @@ static double pace_of(const sheet *wanted, size_t row)
     return strcmp(cell(wanted, row, "case"), "toy_gyroscope") == 0 ? 10 : 1;
 }
 
+/* Runs only the rows of this time and pace, since a step that suits one top wastes time on the
+ * others. */
+static sheet run_rows(const char *options, const char *method, double step, double time,
+                      const sheet *exact, double pace)
+{
+    FILE *table = fopen("rows.csv", "w");
+    assert_non_null(table);
+    for (size_t line = 0; line <= exact->rows; line++) {
+        const bool wanted =
+            line == 0 || (number(exact, line - 1, "t") == time && pace_of(exact, line - 1) == pace);
+        for (size_t i = 0; i < exact->columns;
+             i++) /* the others are invalid, and so cost nothing */
+            fprintf(table, "%s%c",
+                    wanted || i != 1 ? exact->cells[line * exact->columns + i] : "nan",
+                    i + 1 < exact->columns ? ',' : '\n');
+    }
+    assert_int_equal(fclose(table), 0);
+    return run_reference(options, method, "rows.csv", step / pace, time);
+}
+
 /* Rates are in units of `pace`. */
 static double paced_error(const sheet *got, const sheet *wanted, size_t row, double pace)
 {
@@ -97,8 +117,8 @@ static double check_exact_rows(const char *options, const char *method, double s
                                double turning_tolerance)
 {
     sheet exact = sheet_from_file(DATA "top_exact.csv");
-    sheet slow = run_reference(options, method, DATA "top_exact.csv", step, time);
-    sheet fast = run_reference(options, method, DATA "top_exact.csv", step / 10, time);
+    sheet slow = run_rows(options, method, step, time, &exact, 1);
+    sheet fast = run_rows(options, method, step, time, &exact, 10);
     double worst = 0;
     size_t checked = 0;
     for (size_t row = 0; row < exact.rows; row++) {
@@ -163,9 +183,9 @@ int main(void)
         cmocka_unit_test(solves_the_discrete_equations_to_rounding),
         cmocka_unit_test(solves_them_in_single_precision),
         cmocka_unit_test(converges_at_order_two),
-        cmocka_unit_test(splitting_meets_every_exact_row_with_its_whole_turns),
-        cmocka_unit_test(splitting_meets_them_in_single_precision),
-        cmocka_unit_test(each_splitting_reaches_its_order),
+        scratch_test(splitting_meets_every_exact_row_with_its_whole_turns),
+        scratch_test(splitting_meets_them_in_single_precision),
+        scratch_test(each_splitting_reaches_its_order),
         cmocka_unit_test(starts_with_the_energy_and_momentum_of_beckmans_notebook),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

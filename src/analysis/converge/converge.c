@@ -1,5 +1,5 @@
 /* `converge`: one member at a sequence of steps, set against a reference solution. */
-#include "analysis/converge/errors.h"
+#include "analysis/converge/convergence.h"
 
 #include <inttypes.h>
 #include <string.h>

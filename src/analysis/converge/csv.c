@@ -1,6 +1,6 @@
 /* The errors as one table. Its only words are ours and the names of quantities, which are
  * identifiers, so no cell needs quotes. */
-#include "analysis/converge/errors.h"
+#include "analysis/converge/convergence.h"
 #include "support/number.h"
 
 #include <inttypes.h>

@@ -1,4 +1,4 @@
-#include "analysis/converge/errors.h"
+#include "analysis/converge/convergence.h"
 
 #include <float.h>
 #include <math.h>

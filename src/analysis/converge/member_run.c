@@ -1,4 +1,4 @@
-#include "analysis/converge/member_run.h"
+#include "analysis/converge/convergence.h"
 
 #include <math.h>
 

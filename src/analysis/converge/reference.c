@@ -1,4 +1,4 @@
-#include "analysis/converge/reference.h"
+#include "analysis/converge/convergence.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 /* The errors as people read them. */
-#include "analysis/converge/errors.h"
+#include "analysis/converge/convergence.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -2,7 +2,6 @@
 #include "model/body/body.h"
 
 #include "expression/algebra.h"
-#include "expression/derive.h"
 #include "expression/rewrite.h"
 #include "kernels/methods/body/layout.h"
 #include "model/body/quaternion.h"

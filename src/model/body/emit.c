@@ -5,7 +5,6 @@
 #include "codegen/lift.h"
 #include "codegen/lower.h"
 #include "expression/algebra.h"
-#include "expression/derive.h"
 #include "expression/rewrite.h"
 #include "kernels/methods/body/layout.h"
 #include "model/body/quaternion.h"

@@ -3,7 +3,6 @@
 #include "model/body/switches.h"
 
 #include "expression/algebra.h"
-#include "expression/derive.h"
 #include "expression/rewrite.h"
 #include "kernels/methods/body/layout.h"
 

@@ -4,7 +4,6 @@
 #include "codegen/lift.h"
 #include "codegen/lower.h"
 #include "expression/algebra.h"
-#include "expression/derive.h"
 #include "expression/rewrite.h"
 
 #include <string.h>

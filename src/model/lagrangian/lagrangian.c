@@ -2,7 +2,6 @@
 #include "model/lagrangian/lagrangian.h"
 
 #include "expression/algebra.h"
-#include "expression/derive.h"
 #include "expression/rewrite.h"
 #include "model/read.h"
 

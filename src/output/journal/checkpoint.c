@@ -1,5 +1,5 @@
 /* The file is a signature, the run's identity, the study, the state, and a checksum of all that. */
-#include "output/journal/checkpoint.h"
+#include "output/journal/journal.h"
 
 #include "output/journal/digest.h"
 #include "support/bytes.h"

@@ -41,4 +41,14 @@ void tt_journal_close(tt_journal *journal, bool keep);
 /* Of one of those two files. */
 tt_status tt_fail_damaged(tt_error *error, const char *path, const char *fault);
 
+/* The file that says how far a journal has come. Each one replaces the last, whole. */
+
+bool tt_checkpoint_exists(const tt_journal *journal);
+
+/* First makes sure that the journal is on the disk. */
+tt_status tt_checkpoint_write(const tt_journal *journal, const tt_text *state, tt_error *error);
+
+/* Refuses one that is damaged or from another run, and says what differs. */
+tt_status tt_checkpoint_read(const tt_journal *journal, tt_text *state, tt_error *error);
+
 #endif

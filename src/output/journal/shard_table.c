@@ -1,8 +1,9 @@
 /* The numbers are one vector, row after row. So is the text, after a row of its columns' names. */
 #include "output/journal/shard_table.h"
 
+#include "output/grid.h"
 #include "output/journal/digest.h"
-#include "study/table/store.h"
+#include "study/table.h"
 #include "support/sizes.h"
 
 #include <stdlib.h>
@@ -70,13 +71,8 @@ static tt_status put_cells(piece *p, const tt_table *table, int variable, uint64
 {
     const size_t width = p->shape.text_count;
     tt_status status = TT_OK;
-    for (size_t i = 0; i < rows * width && status == TT_OK; i++) {
-        tt_text cell = {0};
-        status = tt_table_text(table, first + i / width, i % width, &cell, error);
-        if (status == TT_OK)
-            status = tt_text_take(&cell, &p->cells[i], error);
-        tt_text_free(&cell);
-    }
+    for (size_t i = 0; i < rows * width && status == TT_OK; i++)
+        status = tt_text_cell(table, first + i / width, i % width, &p->cells[i], error);
     if (status == TT_OK)
         put_run(p, variable, (1 + first) * width, rows * width, p->cells);
     free_cells(p, rows * width);

@@ -3,6 +3,7 @@
 #define TT_STUDY_DRAWS_DISTRIBUTION_H
 
 #include "study/design.h"
+#include "support/yaml.h"
 
 typedef struct tt_distribution {
     tt_family family;
@@ -20,5 +21,11 @@ extern const tt_distribution tt_distributions[];
 const tt_distribution *tt_distribution_of(const tt_draw *draw);
 
 uint64_t tt_draw_stream(const char *name);
+
+/* A drawn value as a study writes it. */
+
+/* From a value's mapping, which has the distribution's name among its keys. */
+tt_status tt_draw_read(const tt_node *value, const tt_distribution *distribution, tt_draw *draw,
+                       tt_error *error);
 
 #endif

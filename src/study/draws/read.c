@@ -1,4 +1,4 @@
-#include "study/draws/read.h"
+#include "study/draws/distribution.h"
 
 #include "study/fields.h"
 

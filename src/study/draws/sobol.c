@@ -1,4 +1,4 @@
-#include "study/draws/sobol.h"
+#include "study/draws/sampler.h"
 
 #include "kernels/sampling/sobol.h"
 

@@ -2,7 +2,7 @@
  * sequences with better two-dimensional projections", SIAM J. Sci. Comput. 30 (2008), 2635-2654, by
  * way of SciPy's copy. Copyright (c) 2008, Frances Y. Kuo and Stephen Joe; their licence is in the
  * file NOTICE. */
-#include "study/draws/sobol.h"
+#include "study/draws/sampler.h"
 
 const tt_sobol_initial tt_sobol_seeds[TT_SOBOL_DIMENSIONS] = {
     {1, {1}},

@@ -1,6 +1,6 @@
 /* Counting separators is misled by titles and decimal commas. But the model's names are known, so
  * the top of the file is split in each way, and the row that names the most is the header. */
-#include "study/table/layout.h"
+#include "study/table/rows.h"
 
 #include "study/table/columns.h"
 #include "study/table/numeral.h"

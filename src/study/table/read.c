@@ -1,8 +1,8 @@
 /* Reading a table: find its header, then check and keep each row. */
+#include "study/table.h"
 #include "study/table/columns.h"
-#include "study/table/layout.h"
 #include "study/table/numeral.h"
-#include "study/table/store.h"
+#include "study/table/rows.h"
 
 typedef struct reader {
     tt_lines lines;

@@ -1,5 +1,5 @@
 /* Where a table's cells are kept: in spools if it was read, or in the caller's arrays. */
-#include "study/table/store.h"
+#include "study/table.h"
 
 #include "study/table/spool.h"
 #include "support/arena.h"

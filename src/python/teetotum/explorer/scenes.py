@@ -61,14 +61,14 @@ class Scene:
     def scenery(self) -> Scenery:
         return sphere()
 
-    def trimmings(self, row: int) -> list[Artist]:
+    def overlays(self, row: int) -> list[Artist]:
         return []
 
     def pose(self, row: int) -> list[Artist]:
         if self._scenery_for != self.camera:
             self._scenery_for = replace(self.camera)
             self._set_scenery()
-        artists = [self.rules, *self.labels, *self._set_solid(row), *self.trimmings(row)]
+        artists = [self.rules, *self.labels, *self._set_solid(row), *self.overlays(row)]
         for artist in artists:
             artist.set_animated(True)
             artist.set_clip_on(False)
@@ -117,7 +117,7 @@ class Top(Scene):
         self.trace = self.attitudes[:, :, 2]
         self.centres = np.zeros_like(self.trace)
 
-    def trimmings(self, row: int) -> list[Artist]:
+    def overlays(self, row: int) -> list[Artist]:
         self.stand.set_data(self.camera.see(np.array([[0, 0, -1.0], [0, 0, 0]])).T[:2])
         leans_away = (self.camera.see(self.trace[row] * [1, 1, 0]))[2] < 0
         self.stand.set_zorder(IN_FRONT if leans_away and self.trace[row, 2] < 0 else BEHIND)
@@ -160,7 +160,7 @@ class PivotedBody(Scene):
         moves = np.ptp(self.attitudes, axis=0).max(axis=0) > 1e-9
         return max(range(3), key=lambda axis: (moves[axis], spins[axis], axis))
 
-    def trimmings(self, row: int) -> list[Artist]:
+    def overlays(self, row: int) -> list[Artist]:
         centre = self.camera.see(self.centres[row])
         directions = self.camera.see(self.attitudes[row].T)
         for axis, direction in enumerate(directions):
@@ -197,8 +197,8 @@ class FreeBody(PivotedBody):
     def front_of(self, faces: Array) -> float:
         return float(faces[..., 2].max())
 
-    def trimmings(self, row: int) -> list[Artist]:
+    def overlays(self, row: int) -> list[Artist]:
         below = self.trace * [1, 1, 0] + self.ground.place(self.ground.low) * [0, 0, 1]
         self.shadow.set_data(self.camera.see(below).T[:2])
         self.plumb.set_data(self.camera.see(np.array([below[row], self.trace[row]])).T[:2])
-        return [self.shadow, self.plumb, *super().trimmings(row)]
+        return [self.shadow, self.plumb, *super().overlays(row)]

@@ -10,7 +10,7 @@ from .._study import Settings, Study, checked_member, checked_settings
 from . import displays, film
 from .solver import Solver
 from .source import Source
-from .subject import Wishes, prepare
+from .subject import SliderRanges, prepare
 
 
 def explore(
@@ -18,7 +18,7 @@ def explore(
     *,
     set: Settings | None = None,
     member: int = 0,
-    sliders: Iterable[str] | Wishes = (),
+    sliders: Iterable[str] | SliderRanges = (),
     output: PathLike | None = None,
     force: bool = False,
 ) -> None:
@@ -32,17 +32,17 @@ def explore(
     """
     source, member = Source(study, checked_settings(set)), checked_member(member)
     names = [sliders] if isinstance(sliders, str) else sliders
-    wishes = sliders if isinstance(sliders, Mapping) else dict.fromkeys(names)
+    ranges = sliders if isinstance(sliders, Mapping) else dict.fromkeys(names)
     if output is None:
         show = displays.find()
-        show(prepare(source, member, wishes))
+        show(prepare(source, member, ranges))
     else:
-        _record(source, member, wishes, Path(output), force)
+        _record(source, member, ranges, Path(output), force)
 
 
-def _record(source: Source, member: int, wishes: Wishes, path: Path, force: bool) -> None:
+def _record(source: Source, member: int, ranges: SliderRanges, path: Path, force: bool) -> None:
     film.check_target(path, force)
-    subject = prepare(source, member, wishes)
+    subject = prepare(source, member, ranges)
     with closing(Solver(subject)) as solver:
         solution = solver.submit(subject.start).result()
     film.save(subject, subject.start, solution, path, force=force)

@@ -11,7 +11,7 @@ from . import ranges
 from .ranges import Control, Range
 from .source import Source, alone, resolve
 
-Wishes = Mapping[str, Iterable[float | str] | None]
+SliderRanges = Mapping[str, Iterable[float | str] | None]
 
 FEW_VALUES = 12  # a model with no more gets a slider for each
 MOST_SLIDERS = 24  # for values
@@ -89,7 +89,7 @@ def _plan_controls(resolved: dict[str, Any]) -> list[Control]:
     ]
 
 
-def _granted(control: Control, ends: tuple[float, float] | None) -> Control:
+def _with_range(control: Control, ends: tuple[float, float] | None) -> Control:
     """The start moves into a range that the user gave."""
     if ends is None:
         return control
@@ -104,8 +104,8 @@ def _chosen(inputs: dict[str, Any], named: list[str]) -> list[str]:
     return list(dict.fromkeys([*named, *given, *rest]))[: max(MOST_SLIDERS, len(named))]
 
 
-def prepare(source: Source, member: int, wishes: Wishes) -> Subject:
-    ends = {_key(name): _ends(name, given) for name, given in wishes.items()}
+def prepare(source: Source, member: int, ranges: SliderRanges) -> Subject:
+    ends = {_key(name): _ends(name, given) for name, given in ranges.items()}
     named = [key.removeprefix("values.") for key in ends if key.startswith("values.")]
     resolved = _resolve(source, member, named)
     inputs, state, kind = resolved["inputs"], _with_role(resolved, "state"), _kind(resolved)
@@ -117,7 +117,7 @@ def prepare(source: Source, member: int, wishes: Wishes) -> Subject:
         coordinates=state[: len(state) // 2] if kind == "coordinates" else [],
         observables=_with_role(resolved, "observable"),
         units={name: column["unit"] for name, column in (inputs | resolved["outputs"]).items()},
-        controls=[_granted(c, ends.get(c.key)) for c in controls + _plan_controls(resolved)],
+        controls=[_with_range(c, ends.get(c.key)) for c in controls + _plan_controls(resolved)],
         without_slider=len(inputs) - len(controls),
         values={name: given["value"] for name, given in inputs.items()},
         source=alone(resolved),

@@ -57,7 +57,7 @@ def varies(result: Result, name: str) -> bool:
     """Judged beside all of its unit, since z at a landing is nothing but rounding about 0."""
     unit = result.members[name].attrs.get("units")
     alike = [n for n in result.outputs if result.members[n].attrs.get("units") == unit]
-    values, every = result.sound(name), np.concatenate([result.sound(n) for n in (name, *alike)])
+    values, every = result.valid(name), np.concatenate([result.valid(n) for n in (name, *alike)])
     values, every = values[np.isfinite(values)], every[np.isfinite(every)]
     return values.size > 0 and bool(np.ptp(values) > ROUNDING * np.abs(every).max())
 
@@ -84,8 +84,8 @@ def choose(result: Result, names: Sequence[str] | None) -> list[str]:
     for name in ranked(result):
         wanted = len(chosen) < USUAL or (name in landing and len(chosen) < MOST_CHOSEN)
         if wanted and name not in chosen and varies(result, name):
-            column = result.sound(name)
-            if all(correlation(column, result.sound(other)) < 0.9999 for other in chosen):
+            column = result.valid(name)
+            if all(correlation(column, result.valid(other)) < 0.9999 for other in chosen):
                 chosen.append(name)
     if not result.outputs:
         raise InputError("the Dataset has no outputs")

@@ -27,9 +27,9 @@ def over_samples(result: Result, names: Sequence[str]) -> xr.Dataset:
         grid = grid.isel({d: 0 for d, n in grid.sizes.items() if n == 1})
         return grid[[*names, "failure_share"]]
     failed = result.members["status"] >= FIRST_FAILURE
-    sound = result.members[list(names)].where(~failed)
-    mean, count = sound.mean("sample"), sound.count("sample")
-    deviation = (((sound - mean) ** 2).sum("sample") / (count - 1).where(count > 1)) ** 0.5
+    valid = result.members[list(names)].where(~failed)
+    mean, count = valid.mean("sample"), valid.count("sample")
+    deviation = (((valid - mean) ** 2).sum("sample") / (count - 1).where(count > 1)) ** 0.5
     grid = xr.concat([mean, deviation], "moment").assign_coords(moment=["mean", "std"])
     return grid.assign(failure_share=failed.mean("sample"))
 

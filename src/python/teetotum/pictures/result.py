@@ -105,7 +105,7 @@ class Result:
             for name in ("status", *self.inputs, *self.outputs)
         }
 
-    def sound(self, name: str) -> Array:
+    def valid(self, name: str) -> Array:
         """A column of the subsample, without the members that failed."""
         column: Array = self.subsample[name][self.subsample["status"] < FIRST_FAILURE]
         return column

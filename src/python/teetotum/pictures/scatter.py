@@ -17,7 +17,7 @@ ELLIPSES = {0.5: "-", 0.95: "--"}  # the share of a normal distribution that eac
 
 
 def differs(result: Result, name: str) -> bool:
-    values = result.sound(name)
+    values = result.valid(name)
     return np.unique(values[np.isfinite(values)]).size > 1
 
 
@@ -25,14 +25,14 @@ def choose_pairs(result: Result, names: Sequence[str]) -> list[Pair]:
     """One pair of outputs, each output against the input that moves it most, and then the rest."""
     names = [name for name in names if differs(result, name)]
     pairs = sorted(itertools.combinations(names, 2), key=lambda pair: pair != ("x", "y"))
-    causes = [
+    ranked = [
         sorted(
             ((cause, name) for cause in result.inputs if differs(result, cause)),
-            key=lambda pair: -correlation(*map(result.sound, pair)),
+            key=lambda pair: -correlation(*map(result.valid, pair)),
         )
         for name in names
     ]
-    first, later = [c[0] for c in causes if c], [pair for c in causes for pair in c[1:]]
+    first, later = [c[0] for c in ranked if c], [pair for c in ranked for pair in c[1:]]
     return [*pairs[:1], *first, *pairs[1:], *later[: 2 if len(names) == 1 else None]]
 
 
@@ -42,7 +42,7 @@ def moments(result: Result, pair: Pair) -> tuple[Array, Array]:
     if stored and set(pair) <= set(result.outputs):
         part = stored.sel(output=list(pair), other_output=list(pair))
         return part["mean"].values, part["covariance"].values
-    dots = np.array([result.sound(name) for name in pair])
+    dots = np.array([result.valid(name) for name in pair])
     with np.errstate(all="ignore"):
         return dots.mean(axis=1), np.cov(dots)
 
@@ -64,7 +64,7 @@ def draw_dots(axes: Axes, x: Array, y: Array, colour: str, label: str | None = N
 
 def draw(result: Result, pair: Pair, axes: Axes) -> None:
     x, y = pair
-    draw_dots(axes, result.sound(x), result.sound(y), style.BLUE)
+    draw_dots(axes, result.valid(x), result.valid(y), style.BLUE)
     axes.set(xlabel=style.label(result.members[x]), ylabel=style.label(result.members[y]))
     style.set_title(axes, f"{y} against {x}")
     if pair == ("x", "y") and result.members[x].attrs.get("units") == "m":

@@ -1,9 +1,59 @@
+/* One member's run, by any method and step, kept at times that all its runs share. */
+#ifndef TT_ANALYSIS_CONVERGE_CONVERGENCE_H
+#define TT_ANALYSIS_CONVERGE_CONVERGENCE_H
+
+#include "analysis/analysis.h"
+#include "analysis/discrepancy.h"
+
+/* The member under test. Its runs live in the analysis's arena. */
+typedef struct tt_test_member {
+    tt_analysis *analysis;
+    tt_inputs inputs;
+    /* Ends of the study's steps, from 0 to the last. They are spread geometrically, so that they
+     * cover a member that ends early and never fall in time with a period. */
+    tt_times times;
+} tt_test_member;
+
+typedef struct tt_member_run {
+    tt_plan plan;
+    tt_snapshot *snapshots;
+    size_t reached; /* the snapshots before it stopped or failed */
+    tt_snapshot end;
+} tt_member_run;
+
+tt_status tt_test_member_prepare(tt_test_member *member, tt_analysis *analysis, tt_error *error);
+
+/* At the study's step, halved as by tt_plan_halved. The times are the member's, or TT_END_ONLY. */
+tt_status tt_run_member(const tt_test_member *member, tt_executor *executor,
+                        const tt_method *method, int halvings, tt_times times, tt_member_run *run,
+                        tt_error *error);
+
+/* The run that stands in for the true motion, and how far it can be trusted. */
+
+/* A reference that may be further out than this tells nothing. */
+#define TT_MOST_UNCERTAINTY 0.01
+
+/* Its uncertainty is its largest difference so far from a run at twice its step, or infinity where
+ * they cannot be compared. That is nearly the other run's whole error, so it errs on the high side.
+ */
+typedef struct tt_reference {
+    tt_member_run run;
+    tt_scales scales;
+    double *uncertainties; /* at each time */
+    double end_uncertainty;
+    bool converged; /* a finer step would be no better */
+} tt_reference;
+
+/* Halves the study's step until that no longer helps, at least once and at most `most_halvings`
+ * times. */
+tt_status tt_reference_find(const tt_test_member *member, tt_executor *executor, int most_halvings,
+                            tt_reference *reference, tt_error *error);
+
+/* How many times, from the start, have an uncertainty no larger than `most`. */
+size_t tt_reference_reach(const tt_reference *reference, double most);
+
 /* What the runs of a method show, once they are set against the reference. A number that would mean
  * nothing is NaN. */
-#ifndef TT_ANALYSIS_CONVERGE_ERRORS_H
-#define TT_ANALYSIS_CONVERGE_ERRORS_H
-
-#include "analysis/converge/reference.h"
 
 enum {
     TT_DOUBLINGS = 2,
