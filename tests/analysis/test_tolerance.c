@@ -103,7 +103,7 @@ TEST(every_exact_top_is_met_with_its_turns_and_turning_angles)
     sheet exact = sheet_from_file(DATA "top_exact.csv");
     assert_int_equal(exact.rows, 36);
     for (size_t row = 0; row < exact.rows; row++) {
-        /* Each top has turned by 14 s. top_reference follows the turning angles for 1000 s. */
+        /* Each top has turned by 14 s. */
         const bool turning = number(&exact, row, "t") == 14;
         sheet run = run_exact_case(&exact, row, turning);
         assert_near(top_error(&run, 0, &exact, row), 0, 1e-8);

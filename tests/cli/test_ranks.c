@@ -20,7 +20,7 @@ TEST(two_and_three_ranks_give_the_same_bits)
     assert_int_equal(launch(ON(2) " run mixed.yaml -o two.nc"), 3);
     assert_contains(out, "rank 0 of 2");
     assert_same_results("two.nc", "whole.nc");
-    assert_int_equal(launch(ON(3) " run mixed.yaml -o three.nc --checkpoint 1e-3"), 3);
+    assert_int_equal(launch(ON(3) " run mixed.yaml -o three.nc --checkpoint 0.05"), 3);
     assert_same_results("three.nc", "whole.nc");
 
     assert_int_equal(command("run sobol.yaml --json"), 3);

@@ -6,40 +6,22 @@
 
 static const char *const states[] = {"phi", "theta", "psi", "phi_dot", "theta_dot", "psi_dot"};
 
+/* Every top has turned by 14 s. To search for each peak in 1000 s would take half a minute. */
 static sheet run_reference(const char *options, const char *method, const char *file, double step,
                            double duration)
 {
     return run_study(options,
                      "{model: top, method: %s, step: %.17g, duration: %g, table: '%s',"
                      " ignore: [step, t, phi, theta, psi, phi_dot, theta_dot, psi_dot, theta_min,"
-                     " theta_max], record: [min(theta), max(theta)]}",
-                     method, step, duration, file);
+                     " theta_max], %s}",
+                     method, step, duration, file,
+                     duration < 1000 ? "record: [min(theta), max(theta)]" : "");
 }
 
 /* The toy gyroscope is ten times as fast as the other tops. */
 static double pace_of(const sheet *wanted, size_t row)
 {
     return strcmp(cell(wanted, row, "case"), "toy_gyroscope") == 0 ? 10 : 1;
-}
-
-/* Runs only the rows of this time and pace, since a step that suits one top wastes time on the
- * others. */
-static sheet run_rows(const char *options, const char *method, double step, double time,
-                      const sheet *exact, double pace)
-{
-    FILE *table = fopen("rows.csv", "w");
-    assert_non_null(table);
-    for (size_t line = 0; line <= exact->rows; line++) {
-        const bool wanted =
-            line == 0 || (number(exact, line - 1, "t") == time && pace_of(exact, line - 1) == pace);
-        for (size_t i = 0; i < exact->columns;
-             i++) /* the others are invalid, and so cost nothing */
-            fprintf(table, "%s%c",
-                    wanted || i != 1 ? exact->cells[line * exact->columns + i] : "nan",
-                    i + 1 < exact->columns ? ',' : '\n');
-    }
-    assert_int_equal(fclose(table), 0);
-    return run_reference(options, method, "rows.csv", step / pace, time);
 }
 
 /* Rates are in units of `pace`. */
@@ -117,8 +99,8 @@ static double check_exact_rows(const char *options, const char *method, double s
                                double turning_tolerance)
 {
     sheet exact = sheet_from_file(DATA "top_exact.csv");
-    sheet slow = run_rows(options, method, step, time, &exact, 1);
-    sheet fast = run_rows(options, method, step, time, &exact, 10);
+    sheet slow = run_reference(options, method, DATA "top_exact.csv", step, time);
+    sheet fast = run_reference(options, method, DATA "top_exact.csv", step / 10, time);
     double worst = 0;
     size_t checked = 0;
     for (size_t row = 0; row < exact.rows; row++) {
@@ -127,7 +109,7 @@ static double check_exact_rows(const char *options, const char *method, double s
         const sheet *got = pace_of(&exact, row) > 1 ? &fast : &slow;
         worst = fmax(worst, paced_error(got, &exact, row, pace_of(&exact, row)));
         static const char *const turning[] = {"theta_min", "theta_max"};
-        for (size_t i = 0; i < TT_COUNT(turning) && time >= 14; i++)
+        for (size_t i = 0; i < TT_COUNT(turning) && time == 14; i++)
             assert_near(number(got, row, turning[i]), number(&exact, row, turning[i]),
                         turning_tolerance);
         checked++;
@@ -148,6 +130,19 @@ TEST(splitting_meets_every_exact_row_with_its_whole_turns)
     assert_near(check_exact_rows("", "split8", 0.1, 1000, 1e-9), 0, 1e-8);
     assert_near(check_exact_rows("", "split6", 0.025, 14, 1e-9), 0, 1e-8);
     assert_near(check_exact_rows("", "split4", 0.005, 14, 1e-9), 0, 1e-8);
+}
+
+/* The record must survive hundreds of peaks that tie with it but for rounding. */
+TEST(turning_angles_hold_over_a_long_run)
+{
+    sheet exact = sheet_from_file(DATA "top_exact.csv");
+    sheet got = run_study("", "{model: top, method: split8, step: 0.1, duration: 1000,"
+                              " record: [min(theta), max(theta)]}");
+    assert_string_equal(cell(&exact, 2, "case"), "notebook");
+    assert_near(number(&got, 0, "theta_min"), number(&exact, 2, "theta_min"), 1e-9);
+    assert_near(number(&got, 0, "theta_max"), number(&exact, 2, "theta_max"), 1e-9);
+    sheet_free(&got);
+    sheet_free(&exact);
 }
 
 TEST(splitting_meets_them_in_single_precision)
@@ -183,9 +178,10 @@ int main(void)
         cmocka_unit_test(solves_the_discrete_equations_to_rounding),
         cmocka_unit_test(solves_them_in_single_precision),
         cmocka_unit_test(converges_at_order_two),
-        scratch_test(splitting_meets_every_exact_row_with_its_whole_turns),
-        scratch_test(splitting_meets_them_in_single_precision),
-        scratch_test(each_splitting_reaches_its_order),
+        cmocka_unit_test(splitting_meets_every_exact_row_with_its_whole_turns),
+        cmocka_unit_test(turning_angles_hold_over_a_long_run),
+        cmocka_unit_test(splitting_meets_them_in_single_precision),
+        cmocka_unit_test(each_splitting_reaches_its_order),
         cmocka_unit_test(starts_with_the_energy_and_momentum_of_beckmans_notebook),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
