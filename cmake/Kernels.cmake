@@ -72,7 +72,7 @@ endfunction()
 # A sanitized kernel is some thirty times slower, so each kind of method is sanitized in one kernel.
 # The top's midpoint, which most tests run, is sanitized in a build that few of them use.
 set(TEETOTUM_SANITIZED_KERNELS
-    "^(top_midpoint_BASELINE|top_split2|oscillator_(trapezoid|midpoint|gauss4)|rigid_body_[a-z]+2|flight_lie2)")
+    "^(top_midpoint_BASELINE|top_split2|oscillator_(trapezoid|gauss4)|rigid_body_split2|flight_lie2)")
 
 # teetotum_kernel(NAME SOURCE LAYOUT BUILD...) compiles a kernel's text into tt_model for each
 # build, and lists the code in tt_prebuilts.
@@ -81,7 +81,7 @@ function(teetotum_kernel name source layout)
   foreach(build ${ARGN})
     teetotum_describe_build(${build} ${layout})
     if(TEETOTUM_SANITIZE AND "${name}_${build}" MATCHES "${TEETOTUM_SANITIZED_KERNELS}")
-      list(REMOVE_ITEM flags -O2 -O3)
+      list(APPEND flags -Og)
     elseif(TEETOTUM_SANITIZE)
       list(APPEND flags -fno-sanitize=all)
     endif()

@@ -231,7 +231,7 @@ static tt_status start_members(tt_batch *batch, size_t count, const uint64_t *st
     batch->repacker.swap_count = 0;
     if (steps || batch->own_steps) {
         free(batch->own_steps);
-        batch->own_steps = steps ? malloc(count * sizeof *steps) : NULL;
+        batch->own_steps = steps ? malloc(column_bytes(batch, 1)) : NULL;
         if (steps && !batch->own_steps)
             return tt_fail_memory(error);
         if (steps)

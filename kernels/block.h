@@ -4,16 +4,6 @@
 
 #include "kernels/rows.h"
 
-/* A GPU keeps the block in registers only if every index is known and no call sees its address. A
- * CPU keeps it in memory anyway, and is better served by less code. */
-#if TT_PACKS == 1
-#define UNROLL_ROWS UNROLL
-#define SHARED INLINE
-#else
-#define UNROLL_ROWS
-#define SHARED OUT_OF_LINE
-#endif
-
 typedef struct {
     lanes status;
     method_state method;

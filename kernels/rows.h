@@ -9,6 +9,29 @@ enum {
     BLOCK_MEMBERS = TT_WIDTH * TT_PACKS
 };
 
+/* A GPU keeps a block in registers only if every index is known and no call sees its address. So
+ * there the SHARED functions are inlined, and a call that is seldom made gets a copy: COPY_OF to
+ * read, or ON_COPY_OF to change. A CPU keeps the block in memory anyway, and prefers less code. */
+// NOLINTBEGIN(bugprone-macro-parentheses): they take a type
+#if TT_PACKS == 1
+#define UNROLL_ROWS UNROLL
+#define SHARED INLINE
+#define COPY_OF(type, pointer) (&(struct { type copy; }){*(pointer)}.copy)
+#define ON_COPY_OF(type, name, call)         \
+    do {                                     \
+        type copy = *name, *original = name; \
+        name = &copy;                        \
+        call;                                \
+        *(name = original) = copy;           \
+    } while (0)
+#else
+#define UNROLL_ROWS
+#define SHARED OUT_OF_LINE
+#define COPY_OF(type, pointer) (pointer)
+#define ON_COPY_OF(type, name, call) call
+#endif
+// NOLINTEND(bugprone-macro-parentheses)
+
 /* A member's status travels as a real, like all else in a buffer. */
 #define STATUS(name) splat((scalar)TT_STATUS_##name)
 

@@ -7,7 +7,8 @@
 enum {
     MEMBERS_FOR_A_GPU_UNIT = 2048, /* about as many work-items as it holds at once */
     MEMBERS_FOR_A_CPU_UNIT = 16384,
-    BATCH_LIMIT = 96 << 20
+    CPU_BATCH_LIMIT = 96 << 20,
+    GPU_BATCH_LIMIT = 512 << 20
 };
 
 static int vector_width(const tt_cl_device *device, const tt_target *target)
@@ -30,7 +31,8 @@ static void fill_traits(tt_cl_queue *queue, const tt_target *target)
         .threads = tt_target_threads(target),
         .busy_members = device->units * for_a_unit,
         .buffer_limit = device->buffer_limit,
-        .batch_limit = tt_least(device->buffer_limit, BATCH_LIMIT),
+        .batch_limit =
+            tt_least(device->buffer_limit, device->is_cpu ? CPU_BATCH_LIMIT : GPU_BATCH_LIMIT),
         /* A CPU drives no display, and each launch takes one of its cores from the kernel. */
         .launch_seconds = (device->is_cpu ? 5 : 1) * TT_LAUNCH_SECONDS,
     };

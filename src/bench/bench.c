@@ -93,7 +93,7 @@ static void add_row(const bench *b, size_t index, double nanoseconds, double gap
     const tt_operation_count count = tt_counts[index][b->target->precision];
     char method[32];
     snprintf(method, sizeof method, "%s%s", which->method, which->stop ? ", monitored" : "");
-    tt_text_add(b->report, "%-11s %-17s %10.4g %9.1f %7.0f%% %8.0f%%   ", which->model, method,
+    tt_text_add(b->report, "%-11s %-19s %10.4g %9.1f %7.0f%% %8.0f%%   ", which->model, method,
                 nanoseconds, count.flops / nanoseconds,
                 100 * count.flops / nanoseconds / (2 * b->peak),
                 100 * count.operations / nanoseconds / b->peak);
@@ -136,7 +136,7 @@ tt_status tt_bench_target(const tt_target *target, tt_poll poll, tt_text *report
     tt_workload workload = {.poll = poll};
     tt_status status = measure_peak(&b, &workload, error);
     tt_workload_close(&workload);
-    tt_text_add(report, "%-11s %-13s %14s %9s %8s %9s   %s\n", "model", "method", "ns/member-step",
+    tt_text_add(report, "%-11s %-15s %14s %9s %8s %9s   %s\n", "model", "method", "ns/member-step",
                 "GFLOP/s", "of peak", "of issue", "against one CPU thread in double");
     for (size_t i = 0; i < tt_case_count && status == TT_OK; i++) {
         workload = (tt_workload){.poll = poll};

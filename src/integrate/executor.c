@@ -3,8 +3,10 @@
 #include "host/batch.h"
 
 enum {
-    /* Resident members cost the host a dozen commands to the device, however many they are. */
-    RESIDENT_BATCH = 1 << 18
+    /* A batch of resident members costs a dozen commands and the latency of its sums, however many
+     * they are. So it has this many, or fills the device this many times. */
+    RESIDENT_BATCH = 1 << 18,
+    RESIDENT_FILLS = 4
 };
 
 tt_executor tt_executor_in_double(tt_job *job, const tt_target *chosen)
@@ -50,9 +52,11 @@ size_t tt_executor_batch_size(const tt_executor *executor, const tt_design *desi
 {
     const tt_device *device = executor->kernel->device;
     const tt_stepping stepping = tt_stepping_of(design, plan);
-    const bool grows = resident && tt_can_reside(device) && device->busy_members < RESIDENT_BATCH;
-    return tt_batch_size_near(executor->kernel, &stepping,
-                              grows ? RESIDENT_BATCH : device->busy_members, unit);
+    size_t wanted = device->busy_members;
+    if (resident && tt_can_reside(device))
+        wanted =
+            RESIDENT_FILLS * wanted > RESIDENT_BATCH ? RESIDENT_FILLS * wanted : RESIDENT_BATCH;
+    return tt_batch_size_near(executor->kernel, &stepping, wanted, unit);
 }
 
 void tt_executor_describe(const tt_executor *executor, tt_summary *summary)

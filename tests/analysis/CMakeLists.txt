@@ -1,3 +1,3 @@
 teetotum_test(converge USES tt_running)
 teetotum_test(linearize USES tt_running)
-teetotum_test(tolerance USES tt_running)
+teetotum_test(tolerance NUMERICAL USES tt_running)

@@ -296,9 +296,6 @@ TEST(a_fixed_step_has_its_error_estimated)
 
 TEST(a_very_long_run_is_followed_part_of_the_way)
 {
-#ifdef __SANITIZE_ADDRESS__
-    skip(); /* it would take a minute */
-#endif
     tt_summary *s =
         summarize("", "{model: oscillator, method: leapfrog, step: 1e-3, duration: 1e4}");
     const double lag = s->accuracy.until * 1e-6 / 24;

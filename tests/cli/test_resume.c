@@ -12,6 +12,13 @@
 /* So often that every launch is followed by a checkpoint. */
 #define OFTEN " -o r.nc --resume --checkpoint 1e-9"
 
+/* The sanitizers see the same code at every kill. */
+#ifdef __SANITIZE_ADDRESS__
+#define KILLS 3
+#else
+#define KILLS 20
+#endif
+
 static struct stat status_of(const char *path)
 {
     struct stat file = {0};
@@ -50,11 +57,11 @@ static int kill_again_and_again(const char *study, int kills, int most_checkpoin
     return killed;
 }
 
-TEST(a_run_killed_twenty_times_gives_the_same_bits)
+TEST(a_run_killed_again_and_again_gives_the_same_bits)
 {
     write_studies();
     assert_int_equal(command("run mixed.yaml --set save.every=0.05 -o whole.nc"), 3);
-    assert_int_equal(kill_again_and_again("mixed.yaml --set save.every=0.05", 20, 2), 20);
+    assert_int_equal(kill_again_and_again("mixed.yaml --set save.every=0.05", KILLS, 2), KILLS);
     assert_int_equal(command("run mixed.yaml --set save.every=0.05 -o r.nc --resume"), 3);
     assert_same_results("r.nc", "whole.nc");
     assert_int_equal(files_here(), 5);
@@ -64,7 +71,7 @@ TEST(so_do_the_runs_for_sensitivity)
 {
     write_studies();
     assert_int_equal(command("run sobol.yaml -o whole.nc"), 3);
-    assert_true(kill_again_and_again("sobol.yaml", 20, 1) >= 2);
+    assert_true(kill_again_and_again("sobol.yaml", KILLS, 1) >= 2);
     assert_int_equal(command("run sobol.yaml -o r.nc --resume"), 3);
     assert_same_results("r.nc", "whole.nc");
     assert_int_equal(command("run sobol.yaml -o r.nc --resume"), 3);
@@ -184,7 +191,7 @@ TEST(a_journal_is_checked_and_has_one_writer)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        scratch_test(a_run_killed_twenty_times_gives_the_same_bits),
+        scratch_test(a_run_killed_again_and_again_gives_the_same_bits),
         scratch_test(so_do_the_runs_for_sensitivity),
         scratch_test(a_few_long_members_go_on_in_mid_flight_on_any_back_end),
         scratch_test(a_disk_that_fills_loses_nothing),

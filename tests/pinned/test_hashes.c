@@ -123,7 +123,7 @@ typedef struct pinned_kernel {
     uint64_t plain, monitored;
 } pinned_kernel;
 
-/* A sanitized build instruments one kernel of each stepper, and runs only those. */
+/* A sanitized build instruments one kernel of each stepper, and runs little else. */
 static bool is_worth_running(const pinned_kernel *pin)
 {
 #ifdef __SANITIZE_ADDRESS__
@@ -225,6 +225,10 @@ TEST(every_analysis)
     };
     bool same = true;
     for (size_t i = 0; i < TT_COUNT(pins); i++) {
+#ifdef __SANITIZE_ADDRESS__
+        if (pins[i].model != &top)
+            continue;
+#endif
         same &= has_hash(pins[i].plain, pins[i].command, "", pins[i].model, pins[i].keys, false);
         same &= has_hash(pins[i].monitored, pins[i].command, "", pins[i].model, pins[i].keys, true);
     }

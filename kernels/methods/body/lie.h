@@ -201,8 +201,8 @@ INLINE void iterate_loads(const method_state *s, subinterval *part, const motion
 
 /* Each pass closes one substep and opens the next, with the same loads. The first closes a substep
  * of no length, and the last opens none. */
-OUT_OF_LINE void take_subinterval(const method_state *restrict s, subinterval *restrict part,
-                                  motion *restrict m)
+SHARED void take_subinterval(const method_state *restrict s, subinterval *restrict part,
+                             motion *restrict m)
 {
     point where[TT_PACKS];
     loads found[TT_PACKS];

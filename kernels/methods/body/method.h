@@ -55,7 +55,7 @@ OUT_OF_LINE void observe_motion(const method_state *s, const motion *m, int i, r
     model_observe(s->constants, i, here.at, v, values);
 }
 
-OUT_OF_LINE real energy_in_phase(const method_state *s, const motion *m, int i, real phase)
+SHARED real energy_in_phase(const method_state *s, const motion *m, int i, real phase)
 {
     point here;
     real v[6];
@@ -121,7 +121,7 @@ typedef union {
 } motion_rows;
 
 /* For the live members alone: the others keep their bits. */
-OUT_OF_LINE void take_further_subinterval(const method_state *s, subinterval *part, motion *m)
+SHARED void take_further_subinterval(const method_state *s, subinterval *part, motion *m)
 {
     motion_rows kept = {*m};
     motion_rows moved = {*m};
@@ -241,7 +241,7 @@ INLINE void method_observe(const method_state *s, tt_u64 wanted, dd_lanes *value
 {
     EACH (i) {
         real seen[QUANTITIES];
-        observe_motion(s, &s->now, i, seen);
+        observe_motion(COPY_OF(method_state, s), COPY_OF(motion, &s->now), i, seen);
         for (int j = 0; j < QUANTITIES; j++)
             dd_set(&values[j], i, dd_from(seen[j]));
     }

@@ -148,8 +148,8 @@ INLINE mask turns_too_far(const method_state *s, const motion *m, int i, real h)
     return greater(inner(turn, turn), inner(precession, precession)) > WIDEST_TURN * WIDEST_TURN;
 }
 
-OUT_OF_LINE void take_subinterval(const method_state *restrict s, subinterval *restrict part,
-                                  motion *restrict m)
+SHARED void take_subinterval(const method_state *restrict s, subinterval *restrict part,
+                             motion *restrict m)
 {
     half_turns by;
     EACH (i) {

@@ -80,7 +80,7 @@ INLINE void locate_node(const motion *m, int i, const attempt *a, int k, point *
     node->at[N] = m->time.high[i] + (m->time.low[i] + splat(NODE[k]) * m->step[i]);
 }
 
-OUT_OF_LINE void place_nodes(const motion *m, int i, const attempt *a, point *nodes)
+SHARED void place_nodes(const motion *m, int i, const attempt *a, point *nodes)
 {
     FOR (k, NODES) {
         locate_node(m, i, a, k, &nodes[k]);
@@ -94,10 +94,11 @@ INLINE void set_node(attempt *a, int k, mask chosen, const point *node)
         a->nodes[k].at[j] = pick(chosen, node->at[j], a->nodes[k].at[j]);
 }
 
-OUT_OF_LINE __attribute__((cold)) void replace_nodes(const motion *m, int i, attempt *a, mask far)
+SHARED __attribute__((cold)) void replace_nodes(const motion *m, int i, attempt *a, mask far)
 {
     point exact[NODES];
     place_nodes(m, i, a, exact);
+    UNROLL_ROWS
     for (int k = 0; k < NODES; k++)
         set_node(a, k, far, &exact[k]);
 }
@@ -349,7 +350,7 @@ INLINE bool end_attempt(const method_state *s, int i, mask live, attempt *a, rea
 {
     const motion *m = &s->m;
     if (any_lane(a->pending))
-        a->pending = solve_by_newton(m, i, a, a->pending);
+        ON_COPY_OF(attempt, a, a->pending = solve_by_newton(COPY_OF(motion, m), i, a, a->pending));
     sum_up(m, i, a);
 
     real miss[N];
@@ -358,12 +359,11 @@ INLINE bool end_attempt(const method_state *s, int i, mask live, attempt *a, rea
     mask suspect = live & ((a->sweeps > splat((scalar)USUAL_SWEEPS)) |
                            is_mispredicted(m, i, miss, MOST_MISPREDICTION));
     if (any_lane(suspect))
-        suspect &= is_path_too_coarse(m, i, a);
+        suspect &= is_path_too_coarse(COPY_OF(motion, m), i, COPY_OF(attempt, a));
     return flag_failures(&a->by, live, a->pending, suspect, status);
 }
 
-OUT_OF_LINE bool method_solve(const method_state *s, const masks live, method_trial *t,
-                              lanes status)
+SHARED bool method_solve(const method_state *s, const masks live, method_trial *t, lanes status)
 {
     EACH (i)
         begin_attempt(s, i, live[i], &t->pack[i]);

@@ -30,7 +30,7 @@ INLINE void linearize_now(const motion *m, int i, real *v, point *here, lineariz
 {
     for (int j = 0; j < N; j++)
         v[j] = m->recent[j][i];
-    place_out_of_line(m, i, v, K(0.0), K(0.0), here);
+    place_shared(m, i, v, K(0.0), K(0.0), here);
     linearize_out_of_line(m, i, here, v, K(0.0), l);
 }
 

@@ -57,8 +57,8 @@ INLINE void place(const motion *m, int i, const real *velocity, real span, real 
     model_place(m->constants, i, to->at, 0, to->at + N + 1);
 }
 
-OUT_OF_LINE void place_out_of_line(const motion *m, int i, const real *velocity, real span,
-                                   real delay, point *to)
+SHARED void place_shared(const motion *m, int i, const real *velocity, real span, real delay,
+                         point *to)
 {
     place(m, i, velocity, span, delay, to);
 }
@@ -156,12 +156,20 @@ INLINE void find_velocities(const motion *m, int i, const point *where, const re
     if (QUADRATIC)
         model_velocities(m->constants, i, where->at, p, p, v); /* it ignores the first p */
     const mask missing = is_false(all_finite(v, N)) & all_finite(p, N) & all_finite(where->at, N);
-    if (any_lane(missing))
-        search_velocities(m, i, where, p, missing, v);
+    if (!any_lane(missing))
+        return;
+    real wanted[N], found[N]; /* copies too */
+    FOR (j, N) {
+        wanted[j] = p[j];
+        found[j] = v[j];
+    }
+    search_velocities(COPY_OF(motion, m), i, COPY_OF(point, where), wanted, missing, found);
+    FOR (j, N)
+        v[j] = found[j];
 }
 
 /* The velocities now, the energy and the observables. */
-OUT_OF_LINE void observe_motion(const motion *m, int i, real *values)
+SHARED void observe_motion(const motion *m, int i, real *values)
 {
     real p[N];
     real at_rest[N];

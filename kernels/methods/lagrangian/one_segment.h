@@ -153,10 +153,15 @@ INLINE bool method_solve(const method_state *s, const masks live, method_trial *
         iterate(&s->m, i, &t->pack[i], true);
     bool failed = false;
     EACH (i) {
-        const mask pending =
-            live[i] & is_mispredicted(&s->m, i, t->pack[i].update, NEWTON_TOLERANCE);
-        if (any_lane(pending))
-            failed |= iterate_to_convergence(&s->m, i, &t->pack[i], pending, &status[i]);
+        attempt *a = &t->pack[i];
+        const mask pending = live[i] & is_mispredicted(&s->m, i, a->update, NEWTON_TOLERANCE);
+        if (!any_lane(pending))
+            continue;
+        real outcome = status[i];
+        ON_COPY_OF(attempt, a,
+                   failed |=
+                   iterate_to_convergence(COPY_OF(motion, &s->m), i, a, pending, &outcome));
+        status[i] = outcome;
     }
     return failed;
 }

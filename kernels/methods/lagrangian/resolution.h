@@ -75,8 +75,8 @@ OUT_OF_LINE mask is_too_coarse(const motion *m, int i, const step_rates *by, con
         const bool inner = k >= 0 && k < count;
         const real *v = inner ? velocities + k * N : by->velocity;
         point where;
-        place_out_of_line(m, i, inner ? leads + k * N : by->velocity, k < 0 ? K(0.0) : h,
-                          K(0.5) * h, &where);
+        place_shared(m, i, inner ? leads + k * N : by->velocity, k < 0 ? K(0.0) : h, K(0.5) * h,
+                     &where);
         linearization l;
         linearize_out_of_line(m, i, &where, v, K(0.0), &l);
         pivots mass;

@@ -36,7 +36,7 @@ INLINE void runge_kutta(const motion *m, int i, step_rates *by)
         FOR (j, N)
             p[j] = m->p[j].high[i] + mul_add(reach, forces[j], m->p[j].low[i]);
         point where;
-        place_out_of_line(m, i, v, reach, reach, &where);
+        place_shared(m, i, v, reach, reach, &where);
         find_velocities(m, i, &where, p, v);
         model_forces(m->constants, i, where.at, v, forces);
         FOR (j, N) {
