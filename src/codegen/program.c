@@ -1,4 +1,4 @@
-#include "codegen/program.h"
+#include "codegen/emit.h"
 
 #include "support/sizes.h"
 

@@ -28,4 +28,10 @@ tt_status tt_chunk_flush(tt_chunk *chunk, tt_error *error);
 /* Of a chunk that has paused. */
 tt_status tt_chunk_pack(tt_chunk *chunk, tt_text *state, tt_error *error);
 
+/* Takes tasks until there are none, runs them a chunk at a time, and reports now and then.
+ * The worker context needs no accumulator. If the job is cancelled or the scheduler stops, it
+ * reports all that it has done, and returns TT_CANCELLED. */
+tt_status tt_work(const tt_worker_context *context, double seconds_between_reports,
+                  tt_error *error);
+
 #endif

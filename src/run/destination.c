@@ -1,7 +1,6 @@
 #include "run/destination.h"
 
 #include "output/journal/journal.h"
-#include "run/publish.h"
 
 tt_status tt_destination_find(tt_destination *destination, const tt_assignment *assignment,
                               const tt_options *options, tt_error *error)

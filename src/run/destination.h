@@ -3,6 +3,7 @@
 #define TT_RUN_DESTINATION_H
 
 #include "integrate/job.h"
+#include "output/journal/journal.h"
 #include "output/journal/shard.h"
 #include "run/progress.h"
 
@@ -33,5 +34,9 @@ tt_status tt_destination_finish(tt_destination *destination, const tt_progress *
 
 /* The journal outlasts a failure if there is anything to resume. Returns whether it has. */
 bool tt_destination_close(tt_destination *destination, bool succeeded);
+
+/* From a whole journal to writers: every snapshot in order, and then every window. */
+tt_status tt_publish(const tt_journal *journal, tt_writer *const *writers, size_t writer_count,
+                     tt_job *job, tt_error *error);
 
 #endif

@@ -1,4 +1,4 @@
-#include "run/publish.h"
+#include "run/destination.h"
 
 #include "integrate/integrator.h"
 #include "support/sizes.h"

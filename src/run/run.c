@@ -1,11 +1,10 @@
 /* A whole run: study -> plan -> workers -> progress and journal -> summary and result. */
-#include "analysis/pilot/estimate.h"
 #include "analysis/pilot/pilot.h"
 #include "output/journal/journal.h"
+#include "run/chunk.h"
 #include "run/coordinator.h"
 #include "run/destination.h"
 #include "run/ranks.h"
-#include "run/worker.h"
 
 #include <math.h>
 

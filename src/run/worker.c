@@ -1,4 +1,4 @@
-#include "run/worker.h"
+#include "run/chunk.h"
 
 #include "support/clock.h"
 #include "support/sizes.h"

@@ -1,6 +1,6 @@
 /* A run with twice the steps gives the error within a factor of two, whatever the true order, and
  * through rounding too. Runs with fewer steps are cheaper, but must first show their order. */
-#include "analysis/pilot/estimate.h"
+#include "analysis/pilot/pilot.h"
 
 #include <math.h>
 #include <stdlib.h>

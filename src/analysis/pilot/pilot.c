@@ -1,6 +1,5 @@
 #include "analysis/pilot/pilot.h"
 
-#include "analysis/pilot/estimate.h"
 #include "analysis/pilot/refinement.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 #include "model/formula/formula.h"
 
+#include "codegen/emit.h"
 #include "codegen/lower.h"
-#include "codegen/program.h"
 
 #include <stdlib.h>
 #include <string.h>
