@@ -10,25 +10,17 @@ enum {
 };
 
 /* A GPU keeps a block in registers only if every index is known and no call sees its address. So
- * there the SHARED functions are inlined, and a call that is seldom made gets a copy: COPY_OF to
- * read, or ON_COPY_OF to change. A CPU keeps the block in memory anyway, and prefers less code. */
+ * there the SHARED functions are inlined, and a call that is seldom made gets a pointer to a copy.
+ * A CPU keeps the block in memory anyway and prefers less code, so its pointer is the original. */
 // NOLINTBEGIN(bugprone-macro-parentheses): they take a type
 #if TT_PACKS == 1
 #define UNROLL_ROWS UNROLL
 #define SHARED INLINE
-#define COPY_OF(type, pointer) (&(struct { type copy; }){*(pointer)}.copy)
-#define ON_COPY_OF(type, name, call)         \
-    do {                                     \
-        type copy = *name, *original = name; \
-        name = &copy;                        \
-        call;                                \
-        *(name = original) = copy;           \
-    } while (0)
+#define COPY_OF(type, name, pointer) type name##_value = *(pointer), *name = &name##_value
 #else
 #define UNROLL_ROWS
 #define SHARED OUT_OF_LINE
-#define COPY_OF(type, pointer) (pointer)
-#define ON_COPY_OF(type, name, call) call
+#define COPY_OF(type, name, pointer) type *name = (pointer)
 #endif
 // NOLINTEND(bugprone-macro-parentheses)
 

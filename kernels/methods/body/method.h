@@ -239,9 +239,10 @@ INLINE void method_shorten(method_state *s, int i, real fraction)
 
 INLINE void method_observe(const method_state *s, tt_u64 wanted, dd_lanes *values)
 {
+    COPY_OF(const method_state, copy, s);
     EACH (i) {
         real seen[QUANTITIES];
-        observe_motion(COPY_OF(method_state, s), COPY_OF(motion, &s->now), i, seen);
+        observe_motion(copy, &copy->now, i, seen);
         for (int j = 0; j < QUANTITIES; j++)
             dd_set(&values[j], i, dd_from(seen[j]));
     }

@@ -349,8 +349,12 @@ OUT_OF_LINE mask is_path_too_coarse(const motion *m, int i, const attempt *a)
 INLINE bool end_attempt(const method_state *s, int i, mask live, attempt *a, real *status)
 {
     const motion *m = &s->m;
-    if (any_lane(a->pending))
-        ON_COPY_OF(attempt, a, a->pending = solve_by_newton(COPY_OF(motion, m), i, a, a->pending));
+    if (any_lane(a->pending)) {
+        COPY_OF(const motion, from, m);
+        COPY_OF(attempt, solved, a);
+        solved->pending = solve_by_newton(from, i, solved, solved->pending);
+        *a = *solved;
+    }
     sum_up(m, i, a);
 
     real miss[N];
@@ -358,8 +362,11 @@ INLINE bool end_attempt(const method_state *s, int i, mask live, attempt *a, rea
         miss[j] = a->v[UNKNOWNS - N + j] - s->predicted[NODES - 1][j][i];
     mask suspect = live & ((a->sweeps > splat((scalar)USUAL_SWEEPS)) |
                            is_mispredicted(m, i, miss, MOST_MISPREDICTION));
-    if (any_lane(suspect))
-        suspect &= is_path_too_coarse(COPY_OF(motion, m), i, COPY_OF(attempt, a));
+    if (any_lane(suspect)) {
+        COPY_OF(const motion, from, m);
+        COPY_OF(const attempt, solved, a);
+        suspect &= is_path_too_coarse(from, i, solved);
+    }
     return flag_failures(&a->by, live, a->pending, suspect, status);
 }
 

@@ -59,11 +59,12 @@ INLINE bool method_solve(const method_state *s, const masks live, method_trial *
         FOR (j, N)
             change[j] = t->by[i].velocity[j] - s->m.recent[j][i];
         const mask mispredicted = live[i] & is_mispredicted(&s->m, i, change, K(1.0));
-        if (any_lane(mispredicted))
-            failed |= flag_failures(
-                &t->by[i], mispredicted, is_false(EVERY_LANE),
-                is_segment_too_coarse(COPY_OF(motion, &s->m), i, COPY_OF(step_rates, &t->by[i])),
-                &status[i]);
+        if (!any_lane(mispredicted))
+            continue;
+        COPY_OF(const motion, from, &s->m);
+        COPY_OF(const step_rates, by, &t->by[i]);
+        failed |= flag_failures(&t->by[i], mispredicted, is_false(EVERY_LANE),
+                                is_segment_too_coarse(from, i, by), &status[i]);
     }
     return failed;
 }

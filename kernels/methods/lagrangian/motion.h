@@ -158,12 +158,14 @@ INLINE void find_velocities(const motion *m, int i, const point *where, const re
     const mask missing = is_false(all_finite(v, N)) & all_finite(p, N) & all_finite(where->at, N);
     if (!any_lane(missing))
         return;
+    COPY_OF(const motion, from, m);
+    COPY_OF(const point, here, where);
     real wanted[N], found[N]; /* copies too */
     FOR (j, N) {
         wanted[j] = p[j];
         found[j] = v[j];
     }
-    search_velocities(COPY_OF(motion, m), i, COPY_OF(point, where), wanted, missing, found);
+    search_velocities(from, i, here, wanted, missing, found);
     FOR (j, N)
         v[j] = found[j];
 }

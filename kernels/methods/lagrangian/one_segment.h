@@ -158,9 +158,10 @@ INLINE bool method_solve(const method_state *s, const masks live, method_trial *
         if (!any_lane(pending))
             continue;
         real outcome = status[i];
-        ON_COPY_OF(attempt, a,
-                   failed |=
-                   iterate_to_convergence(COPY_OF(motion, &s->m), i, a, pending, &outcome));
+        COPY_OF(const motion, from, &s->m);
+        COPY_OF(attempt, solved, a);
+        failed |= iterate_to_convergence(from, i, solved, pending, &outcome);
+        *a = *solved;
         status[i] = outcome;
     }
     return failed;
