@@ -1,7 +1,6 @@
 #include "output/journal/shard.h"
 
 #include "output/journal/digest.h"
-#include "output/journal/shard_table.h"
 #include "output/metadata.h"
 #include "output/statistics_groups.h"
 

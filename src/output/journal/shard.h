@@ -32,4 +32,12 @@ tt_status tt_shard_read_table(const char *path, tt_design *design, tt_error *err
 tt_status tt_shard_read(const char *path, tt_interval members, const tt_journal *journal,
                         tt_text *progress, tt_error *error);
 
+/* A study's table inside a shard. */
+
+tt_status tt_shard_put_table(tt_dataset *dataset, int group, const tt_table *table,
+                             tt_error *error);
+
+/* Replaces a table that is only a shape. */
+tt_status tt_shard_get_table(tt_dataset *dataset, int group, tt_table **table, tt_error *error);
+
 #endif

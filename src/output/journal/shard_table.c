@@ -1,5 +1,5 @@
 /* The numbers are one vector, row after row. So is the text, after a row of its columns' names. */
-#include "output/journal/shard_table.h"
+#include "output/journal/shard.h"
 
 #include "output/grid.h"
 #include "output/journal/digest.h"
