@@ -16,6 +16,8 @@ enum {
     LEAST_STEPS_BETWEEN_REPACKS = 32,
     MOST_STEPS_BETWEEN_REPACKS = 2048,
     REPACK_GROWTH = 16,
+    /* Adaptive members are repacked after this many steps, and one more for each so many before. */
+    STEPS_BETWEEN_REFILLS = 8,
 };
 
 /* These follow the kernel's other buffers. Each is TT_IO for some entry point. */
@@ -36,6 +38,7 @@ struct tt_batch {
 
     uint64_t done;         /* of the plan's steps */
     uint64_t launch_steps; /* that take about as long as a launch should */
+    uint64_t tried;        /* by adaptive members, on their way to the present time */
     tt_repacker repacker;
     uint64_t repacked_at;
 
@@ -95,9 +98,9 @@ static void *on_host(const tt_batch *batch, int buffer)
 static tt_status send_steps(tt_batch *batch, tt_error *error)
 {
     for (size_t i = 0; i < batch->launch.stride; i++)
-        batch->steps[i] =
-            batch->own_steps && i < batch->count ? batch->own_steps[i] : batch->stepping.steps;
-    tt_repacker_apply(&batch->repacker, batch->steps);
+        batch->steps[i] = batch->own_steps && i < batch->count
+                              ? batch->own_steps[tt_member_in(&batch->repacker, i)]
+                              : batch->stepping.steps;
     return tt_device_write(batch->device, batch->buffers[TT_STEPS], 0, batch->steps,
                            column_bytes(batch, 1), error);
 }
@@ -110,6 +113,20 @@ static void *zeroed(size_t bytes)
     return memory ? memset(memory, 0, bytes) : NULL;
 }
 
+static bool allocate_repacker(tt_batch *batch)
+{
+    const size_t stride = batch->launch.stride;
+    char *rows = tt_arena_alloc(&batch->arena, 2 * stride, sizeof(double));
+    tt_repacker *r = &batch->repacker;
+    *r = (tt_repacker){batch->device->precision, .statuses = rows,
+                       .members = tt_arena_alloc(&batch->arena, stride, sizeof(uint32_t)),
+                       .swaps = tt_arena_alloc(&batch->arena, stride, sizeof(tt_swap)),
+                       .scratch = tt_arena_alloc(&batch->arena, stride, sizeof(double))};
+    if (rows && batch->kernel->shape.adaptive)
+        r->shortfalls = rows + stride * sizeof(double);
+    return rows && r->members && r->swaps && r->scratch;
+}
+
 static tt_status allocate_on_host(tt_batch *batch, tt_error *error)
 {
     const size_t most =
@@ -120,12 +137,8 @@ static tt_status allocate_on_host(tt_batch *batch, tt_error *error)
     batch->split = single ? zeroed(column_bytes(batch, most)) : NULL;
     batch->steps = zeroed(column_bytes(batch, 1));
     batch->input_columns = tt_arena_alloc(&batch->arena, batch->input_count, sizeof(double *));
-    batch->repacker = (tt_repacker){
-        batch->device->precision,
-        .statuses = tt_arena_alloc(&batch->arena, batch->launch.stride, sizeof(double)),
-        .swaps = tt_arena_alloc(&batch->arena, batch->launch.stride, sizeof(tt_swap))};
     if (!batch->inputs || !batch->outputs || (single && !batch->split) || !batch->steps ||
-        !batch->input_columns || !batch->repacker.statuses || !batch->repacker.swaps)
+        !batch->input_columns || !allocate_repacker(batch))
         return tt_fail_memory(error);
     for (size_t i = 0; i < batch->input_count; i++)
         batch->input_columns[i] = batch->inputs + i * batch->launch.stride;
@@ -168,7 +181,9 @@ tt_status tt_batch_create(const tt_compiled_kernel *kernel, const tt_stepping *s
     /* An odd number of granules, or every row would fall in the same sets of the cache. */
     made->launch = (tt_launch){.stride = tt_round_up(capacity, TT_GRANULE) | TT_GRANULE,
                                .state_rows = rows.state,
-                               .monitored = stepping->program != NULL};
+                               .monitored = stepping->program != NULL,
+                               .tolerance_bits = (tt_u64)stepping->tolerance_bits,
+                               .most_steps = stepping->most_steps};
     TT_TRY(allocate_on_host(made, error));
     return allocate_on_device(made, error);
 }
@@ -227,8 +242,8 @@ static tt_status start_members(tt_batch *batch, size_t count, const uint64_t *st
     batch->launch.until = (tt_fixed_time){0};
     batch->done = batch->repacked_at = 0;
     batch->launch_steps = first_launch_steps(batch);
-    batch->repacker.active = count;
-    batch->repacker.swap_count = 0;
+    batch->tried = 0;
+    tt_repacker_start(&batch->repacker, count);
     if (steps || batch->own_steps) {
         free(batch->own_steps);
         batch->own_steps = steps ? malloc(column_bytes(batch, 1)) : NULL;
@@ -306,40 +321,96 @@ static bool is_repack_due(const tt_batch *batch)
     return batch->repacker.active > 0 && batch->done >= batch->repacked_at + gap;
 }
 
+static tt_status read_row(const tt_batch *batch, size_t row, void *to, tt_error *error)
+{
+    return tt_device_read(batch->device, batch->buffers[TT_STATE], row * state_row_bytes(batch), to,
+                          batch->repacker.active * tt_number_bytes(batch->device->precision),
+                          error);
+}
+
 static tt_status repack(tt_batch *batch, tt_error *error)
 {
     tt_repacker *repacker = &batch->repacker;
     batch->repacked_at = batch->done;
-    TT_TRY(tt_device_read(batch->device, batch->buffers[TT_STATE], 0, repacker->statuses,
-                          repacker->active * tt_number_bytes(batch->device->precision), error));
-    const tt_swap *swaps = repacker->swaps + repacker->swap_count;
+    TT_TRY(read_row(batch, TT_STATUS_ROW, repacker->statuses, error));
+    if (repacker->shortfalls)
+        TT_TRY(read_row(batch, TT_SHORTFALL_ROW, repacker->shortfalls, error));
     const size_t count = tt_repacker_plan(repacker);
     if (count == 0)
         return TT_OK;
-    TT_TRY(tt_device_write(batch->device, batch->buffers[SWAPS], 0, swaps, count * sizeof *swaps,
-                           error));
+    TT_TRY(tt_device_write(batch->device, batch->buffers[SWAPS], 0, repacker->swaps,
+                           count * sizeof(tt_swap), error));
     batch->launch.work = count;
     TT_TRY(launch(batch, "swap_members", SWAPS, count, error));
     return batch->own_steps ? send_steps(batch, error) : TT_OK;
 }
 
+static tt_status step_in_lockstep(tt_batch *batch, uint64_t step, tt_error *error)
+{
+    if (is_repack_due(batch))
+        TT_TRY(repack(batch, error));
+    if (batch->repacker.active > 0)
+        return launch_towards(batch, step, error);
+    batch->done = step;
+    return TT_OK;
+}
+
+/* Members that get there give up their lanes to others. No launch is long beside the work so far,
+ * which bounds the share of the time for which lanes are idle. */
+static tt_status step_adaptively(tt_batch *batch, uint64_t step, tt_error *error)
+{
+    const uint64_t work =
+        tt_least(STEPS_BETWEEN_REFILLS + batch->tried / STEPS_BETWEEN_REFILLS, batch->launch_steps);
+    const double began = tt_now();
+    batch->launch.work = work;
+    TT_TRY(launch(batch, "advance", INPUTS, batch->repacker.active, error));
+    batch->launch_steps = next_launch_steps(work, tt_now() - began, batch->device->launch_seconds);
+    batch->tried += work;
+    TT_TRY(repack(batch, error));
+    batch->done = (uint64_t)fmax((double)step - ceil(batch->repacker.mean_shortfall), 0);
+    return TT_OK;
+}
+
+static void set_goal(tt_batch *batch, tt_fixed_time until)
+{
+    const tt_fixed_time last = batch->launch.until;
+    batch->launch.until = until;
+    /* Between two times, a member with fewer steps than the plan can still take one more. */
+    batch->done -= batch->own_steps && batch->done > 0;
+    if (batch->kernel->shape.adaptive && (until.high != last.high || until.low != last.low)) {
+        batch->repacker.active = batch->count;
+        batch->tried = 0;
+    }
+}
+
 tt_status tt_batch_advance(tt_batch *batch, uint64_t step, double fraction, tt_poll poll,
                            tt_error *error)
 {
-    batch->launch.until = fixed_time_of(step, fraction, batch->stepping.steps);
-    /* Between two times, a member with fewer steps than the plan can still take one more. */
-    batch->done -= batch->own_steps && batch->done > 0;
+    const bool adaptive = batch->kernel->shape.adaptive;
+    set_goal(batch, fixed_time_of(step, fraction, batch->stepping.steps));
     while (!poll.should_continue || poll.should_continue(poll.context, batch->done)) {
-        if (batch->done >= step)
+        if (adaptive ? batch->repacker.active == 0 : batch->done >= step)
             return TT_OK;
-        if (is_repack_due(batch))
-            TT_TRY(repack(batch, error));
-        if (batch->repacker.active > 0)
-            TT_TRY(launch_towards(batch, step, error));
-        else
-            batch->done = step;
+        TT_TRY(adaptive ? step_adaptively(batch, step, error)
+                        : step_in_lockstep(batch, step, error));
     }
     return tt_fail(error, TT_CANCELLED, "interrupted");
+}
+
+tt_status tt_batch_abandon(tt_batch *batch, const bool *abandoned, tt_error *error)
+{
+    const size_t size = tt_number_bytes(batch->device->precision);
+    const double wide = TT_STATUS_UNRESOLVED;
+    const float narrow = TT_STATUS_UNRESOLVED;
+    char *statuses = batch->repacker.statuses;
+    tt_buffer state = batch->buffers[TT_STATE];
+    TT_TRY(tt_device_read(batch->device, state, 0, statuses, batch->count * size, error));
+    for (size_t column = 0; column < batch->count; column++)
+        if (abandoned[tt_member_in(&batch->repacker, column)])
+            memcpy(statuses + column * size, size == sizeof wide ? (const void *)&wide : &narrow,
+                   size);
+    TT_TRY(tt_device_write(batch->device, state, 0, statuses, batch->count * size, error));
+    return batch->repacker.active > 0 ? repack(batch, error) : TT_OK;
 }
 
 /* ---- Reporting ---- */
@@ -362,11 +433,10 @@ tt_status tt_batch_report_in_place(tt_batch *batch, tt_error *error)
 
 bool tt_batch_places(const tt_batch *batch, double *places)
 {
-    if (batch->repacker.swap_count == 0)
+    if (!batch->repacker.moved)
         return false;
-    for (size_t i = 0; i < batch->count; i++)
-        places[i] = (double)i;
-    tt_repacker_restore(&batch->repacker, places);
+    for (size_t column = 0; column < batch->count; column++)
+        places[tt_member_in(&batch->repacker, column)] = (double)column;
     return true;
 }
 

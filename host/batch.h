@@ -31,6 +31,9 @@ tt_status tt_batch_start(tt_batch *batch, size_t count, const uint64_t *steps, t
 tt_status tt_batch_advance(tt_batch *batch, uint64_t step, double fraction, tt_poll poll,
                            tt_error *error);
 
+/* Ends the members that are marked, whose outputs then mean nothing. */
+tt_status tt_batch_abandon(tt_batch *batch, const bool *abandoned, tt_error *error);
+
 /* Fills the outputs for that time, by a partial step that changes no later result and is not
  * searched for a crossing. A member that has ended gives its last values. */
 tt_status tt_batch_report(tt_batch *batch, tt_error *error);

@@ -35,6 +35,9 @@ typedef struct tt_stepping {
     double step; /* duration / steps */
     uint64_t steps;
     const tt_program *program; /* what to record and when to stop; or NULL */
+    /* For an adaptive kernel, as in tt_launch. With any bits, `step` is only the longest. */
+    int tolerance_bits;
+    uint64_t most_steps;
 } tt_stepping;
 
 static inline bool tt_stepping_stops(const tt_stepping *stepping)

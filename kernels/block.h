@@ -4,17 +4,40 @@
 
 #include "kernels/rows.h"
 
+#ifndef ADAPTIVE
+#define ADAPTIVE 0
+#endif
+
+#if ADAPTIVE
+/* What control.h keeps. Like the member's clock, sizes are in units of the longest step. */
+typedef struct {
+    lanes shortfall;       /* for the host */
+    lanes size, last_size; /* of the next step, and of the one before */
+    lanes cleared;    /* 1 if the next step has passed its test, and waits for a later launch */
+    lanes last_ideal; /* the size at which the last step would just have passed */
+    lanes longest;    /* in seconds */
+    lanes tried;
+    lanes largest[VARIABLES]; /* magnitudes so far */
+} step_control;
+#endif
+
 typedef struct {
     lanes status;
+#if ADAPTIVE
+    step_control control;
+#endif
     method_state method;
-    dd_lanes steps;
+    dd_lanes steps; /* its clock */
     lanes first_energy, energy_error;
 } carried;
 
+#define ROW_OF(field) ((int)(__builtin_offsetof(carried, field) / sizeof(lanes)))
+
 enum {
-    STATUS_ROW = 0,
-    STATE_ROWS = sizeof(carried) / sizeof(lanes),
-    STEPS_ROW = 1 + sizeof(method_state) / sizeof(lanes)
+    STATUS_ROW = TT_STATUS_ROW,
+    METHOD_ROW = ROW_OF(method),
+    STEPS_ROW = ROW_OF(steps),
+    STATE_ROWS = sizeof(carried) / sizeof(lanes)
 };
 
 typedef union {
@@ -29,10 +52,25 @@ INLINE dd count_steps(tt_u64 steps)
     return (dd){splat((scalar)(steps - low)), splat((scalar)low)};
 }
 
-/* The steps that a stored member has taken, and a fraction of one more. */
+#if ADAPTIVE
+#define next_size(state, i) row_get(state, ROW_OF(control.size), i)
+#define last_size(state, i) row_get(state, ROW_OF(control.last_size), i)
+#else
+#define next_size(state, i) ((void)(state), (void)(i), K(1.0))
+#define last_size(state, i) next_size(state, i)
+#endif
+
+/* How many times as long a stored member's next step is as its last. */
+INLINE real step_growth(rows state, int i)
+{
+    return next_size(state, i) / last_size(state, i);
+}
+
+/* A stored member's clock, after a fraction of its next step. */
 INLINE real steps_and(rows state, int i, real fraction)
 {
-    return row_get(state, STEPS_ROW, i) + (row_get(state, STEPS_ROW + 1, i) + fraction);
+    return row_get(state, STEPS_ROW, i) +
+           (row_get(state, STEPS_ROW + 1, i) + fraction * next_size(state, i));
 }
 
 SHARED void load_block(rows state, block *b)
@@ -43,14 +81,16 @@ SHARED void load_block(rows state, block *b)
             b->row[row][i] = row_get(state, row, i);
 }
 
+/* `steps` is the count that they share; but adaptive members keep their own clocks. */
 SHARED void store_live(rows state, block *b, const masks live, tt_u64 steps)
 {
     /* This adds 0, but a compiler cannot tell. It would otherwise keep each row's address from
      * load_block through all the steps, in a third of a GPU's registers. */
     state.stride += steps >> 63;
     const dd count = count_steps(steps);
-    EACH (i)
-        dd_set(&b->named.steps, i, count);
+    if (!ADAPTIVE)
+        EACH (i)
+            dd_set(&b->named.steps, i, count);
     UNROLL_ROWS
     for (int row = 0; row < STATE_ROWS; row++)
         EACH (i)
@@ -97,7 +137,7 @@ OUT_OF_LINE void take_partial_step(rows from, const lanes fraction, block *b)
         EACH (i)
             moving[i] &= c->status[i] == STATUS(OK);
     method_commit(&c->method, &trial);
-    for (int row = STATUS_ROW + 1; row < STEPS_ROW; row++)
+    for (int row = METHOD_ROW; row < STEPS_ROW; row++)
         EACH (i)
             b->row[row][i] = pick(moving[i], b->row[row][i], row_get(from, row, i));
 }

@@ -37,7 +37,7 @@ INLINE double tt_time_of_end(tt_clock clock, double status, double steps, double
     /* A forged checkpoint can hold any count. */
     const tt_u64 taken = steps >= 0 && steps < (double)clock.steps ? (tt_u64)steps : clock.steps;
     const double time = tt_time_after(clock, taken);
-    if (status != TT_STATUS_STOPPED || fraction == 0)
+    if (status == TT_STATUS_OK || !(fraction > 0))
         return time;
     return lesser(mul_add(fraction, clock.step, time), tt_time_after(clock, taken + 1));
 }

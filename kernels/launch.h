@@ -4,15 +4,14 @@
  * each member. An input or output is one row of doubles, or in single precision two rows of floats
  * that the host splits and adds.
  *
- * The first row of the state is the member's status. Columns of the state may change places between
- * launches. */
+ * Columns of the state may change places between launches. */
 #ifndef TT_KERNELS_LAUNCH_H
 #define TT_KERNELS_LAUNCH_H
 
 #include "kernels/program.h"
 
 /* Raised whenever a change alters the bits of any result, so that replays can warn. */
-#define TT_ARITHMETIC_VERSION 4
+#define TT_ARITHMETIC_VERSION 5
 
 typedef enum tt_entry {
     TT_START,        /* reads the inputs */
@@ -22,6 +21,13 @@ typedef enum tt_entry {
     TT_COUNT_ROWS,   /* writes a tt_kernel_shape */
     TT_ENTRIES
 } tt_entry;
+
+/* The rows of the state that the host reads. Only an adaptive kernel has the second: how many of
+ * its longest steps the member was short of the launch's time, or 0 if it had got there. */
+enum {
+    TT_STATUS_ROW,
+    TT_SHORTFALL_ROW
+};
 
 /* Every entry point takes a tt_launch, and then these. */
 enum {
@@ -47,6 +53,9 @@ typedef struct tt_launch {
     tt_fixed_time until; /* the time to advance to, or to report at */
     tt_u64 work;         /* the most steps that a member may take; or how many swaps there are */
     tt_u64 monitored;    /* whether to heed the program */
+    /* For an adaptive kernel: a step may err by 2^-tolerance_bits, and a member may try so many in
+     * all. With no bits, every step is the longest. */
+    tt_u64 tolerance_bits, most_steps;
 } tt_launch;
 
 /* Two columns of the state that change places. */
@@ -57,6 +66,7 @@ typedef struct tt_swap {
 typedef struct tt_kernel_shape {
     tt_u64 inputs, quantities; /* the model's */
     tt_u64 state_rows;         /* apart from those of a program */
+    tt_u64 adaptive;           /* whether its members can choose their own steps */
 } tt_kernel_shape;
 
 /* The values of tt_member_status. */
@@ -71,7 +81,7 @@ enum {
 
 #define TT_HAS_FAILED(status) ((int)(status) >= TT_STATUS_INVALID)
 
-/* Inputs: the step's length, then the model's inputs. */
+/* Inputs: the step's length (the longest, for an adaptive kernel), then the model's inputs. */
 enum {
     TT_IN_STEP,
     TT_IN_MODEL
@@ -82,6 +92,7 @@ enum {
     TT_OUT_STATUS,
     TT_OUT_STEPS,
     TT_OUT_FRACTION, /* of one more step */
+    TT_OUT_TRIED,    /* steps, which counts those of every length and those that were rejected */
     TT_OUT_ENERGY_ERROR,
     TT_OUT_MODEL
 };

@@ -9,35 +9,30 @@
  *   method_start         a member's state from its inputs; returns its status
  *   method_solve         the next step; returns whether a live member failed, and gives it a status
  *   method_commit        takes the step
- *   method_renormalize   renormalizes its double-double sums, every RENORMALIZE_EVERY steps
+ *   method_renormalize   renormalizes its double-double sums, every few steps
  *   method_shorten       makes a member's step a fraction of what it was: from -1 to 1, but not 0
  *   method_observe       at least the wanted quantities; the top bit stands for all from there on
  *   method_energy        what the method should conserve
  *   method_energy_limit  the error in that beyond which a member is unresolved
+ *
+ * A method that estimates its error defines ADAPTIVE as 1, and also what control.h lists.
  *
  * When a member ends, its last good state goes to the buffer and is never written again. Its lane
  * runs on, computing nonsense that nobody reads, so the common path needs no selects. */
 #ifndef TT_KERNELS_MARCH_H
 #define TT_KERNELS_MARCH_H
 
-#include "kernels/lockstep.h"
 #include "kernels/monitor/monitor.h"
+#include "kernels/position.h"
 
-/* A build for a study with no program leaves the monitor out. */
-#ifndef TT_MONITORED
-#define TT_MONITORED 1
+/* Either gives start_clock, march_advance, find_fractions and report_clock. */
+#if ADAPTIVE
+#include "kernels/control.h"
+#else
+#include "kernels/lockstep.h"
 #endif
 
-enum {
-    RENORMALIZE_EVERY = 16
-};
-
 #define ALL_QUANTITIES (~(tt_u64)0)
-
-INLINE bool is_monitored(const tt_launch *launch)
-{
-    return TT_MONITORED && launch->monitored;
-}
 
 INLINE void march_start(const tt_launch *launch, tt_program_ref script, rows inputs, rows state)
 {
@@ -58,7 +53,7 @@ INLINE void march_start(const tt_launch *launch, tt_program_ref script, rows inp
         const real step = dd_value(&given[TT_IN_STEP], i);
         const real status = method_start(&c->method, i, step, given + TT_IN_MODEL);
         c->status[i] = pick(finite[i], status, STATUS(INVALID));
-        dd_set(&c->steps, i, count_steps(0));
+        start_clock(launch, c, i, step);
         c->energy_error[i] = K(0.0);
     }
     measure_energy(&c->method, c->first_energy);
@@ -69,72 +64,13 @@ INLINE void march_start(const tt_launch *launch, tt_program_ref script, rows inp
             row_set(state, row, i, b.row[row][i]);
 }
 
-/* Steps on until a live member fails its step, none is live, or they have reached their last step.
- * Returns the step reached. */
-INLINE tt_u64 run_until_failure(const tt_launch *launch, tt_program_ref script, rows state,
-                                lockstep group, block *b, masks live)
-{
-    const bool keeps_previous = is_monitored(launch) && needs_previous_state(script);
-    tt_u64 step = group.step;
-    tt_u64 next_check = (step / group.check_every + 1) * group.check_every;
-    carried *c = &b->named;
-    block previous;
-    method_trial trial;
-    while (step < group.last_step && !method_solve(&c->method, live, &trial, c->status)) {
-        if (keeps_previous)
-            previous = *b;
-        method_commit(&c->method, &trial);
-        step++;
-        if (step % RENORMALIZE_EVERY == 0)
-            method_renormalize(&c->method);
-        if (is_monitored(launch) && !monitor_step(script, state, step, &previous, &c->method, live))
-            break;
-        if (step == next_check) {
-            check_energy(c);
-            next_check += group.check_every;
-        }
-    }
-    return step;
-}
-
-/* After a failure the others solve the same step again, which gives them the same bits. */
-INLINE void advance_in_lockstep(const tt_launch *launch, tt_program_ref script, rows state,
-                                lockstep group, masks live)
-{
-    block b;
-    load_block(state, &b);
-    while (group.step < group.last_step && any_member(live)) {
-        group.step = run_until_failure(launch, script, state, group, &b, live);
-        store_live(state, &b, live, group.step);
-        EACH (i)
-            live[i] &= b.named.status[i] == STATUS(OK);
-    }
-}
-
-INLINE void march_advance(const tt_launch *launch, tt_program_ref script,
-                          GLOBAL const tt_u64 *steps, rows state)
-{
-    tt_u64 taken[BLOCK_MEMBERS];
-    tt_u64 last[BLOCK_MEMBERS];
-    find_last_steps(launch, steps, state, taken, last);
-    for (;;) {
-        masks live;
-        const lockstep group = choose_lockstep(steps, taken, last, live);
-        advance_in_lockstep(launch, script, state, group, live);
-        if (BLOCK_MEMBERS == 1 || group.latest <= group.last_step)
-            return;
-        for (int m = 0; m < BLOCK_MEMBERS; m++)
-            taken[m] = steps_taken(state, m);
-    }
-}
-
 /* Works on a private copy, so that a report never changes a result. */
 INLINE void march_report(const tt_launch *launch, tt_program_ref script, GLOBAL const tt_u64 *steps,
                          rows state, rows outputs)
 {
     lanes status;
     lanes fraction;
-    find_fractions(launch, steps, fraction);
+    find_fractions(launch, steps, state, fraction);
     EACH (i) {
         status[i] = row_get(state, STATUS_ROW, i);
         fraction[i] = pick(status[i] == STATUS(OK), fraction[i], K(0.0));
@@ -162,9 +98,8 @@ INLINE void march_report(const tt_launch *launch, tt_program_ref script, GLOBAL 
     if (is_monitored(launch))
         report_records(script, state, &c->method, fraction, status, outputs);
     EACH (i) {
-        output_set(outputs, TT_OUT_STEPS, i, dd_get(&c->steps, i));
-        output_set(outputs, TT_OUT_FRACTION, i, dd_from(fraction[i]));
         report_value(outputs, TT_OUT_ENERGY_ERROR, i, status, dd_from(c->energy_error[i]));
+        report_clock(state, i, status[i], fraction[i], outputs);
         output_set(outputs, TT_OUT_STATUS, i, dd_from(status[i]));
     }
 }

@@ -45,6 +45,7 @@ built_in:
     gauss4: {cost: 44}
     gauss6: {cost: 70}
     gauss8: {cost: 95}
+    rk8: {cost: 130}
     rk4: {cost: 20}
     split2: {block: large_vector, kernel: kernels/methods/top/split2.h, cost: 4, order: 2,
              meaning: "order 2; splitting on a quaternion, valid at the poles; 1 stage",

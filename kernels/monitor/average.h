@@ -3,7 +3,7 @@
  * The trapezoid rule over whole steps errs only at its ends. With time in steps and running inward,
  * each end lacks f'/12 - f(3)/720 + f(5)/30240 (Euler-Maclaurin). For methods above order 2 that is
  * added, from the polynomial through seven points that divide the end step evenly. The same seven
- * points integrate a last, partial step. */
+ * points integrate a last, partial step, and every step of an adaptive method. */
 #ifndef TT_KERNELS_MONITOR_AVERAGE_H
 #define TT_KERNELS_MONITOR_AVERAGE_H
 
@@ -42,6 +42,11 @@ CONSTANT short rule_weights[2][RULE_PARTS + 1] = {
 INLINE bool is_average(tt_signal signal)
 {
     return signal.kind == TT_RECORD_MEAN || signal.kind == TT_RECORD_STD;
+}
+
+INLINE bool has_averages(const monitor *m)
+{
+    return m->script.program->saved_state_count < m->record_count;
 }
 
 INLINE void start_average(rows r)
@@ -86,7 +91,8 @@ INLINE void note_average(rows r, const masks live)
         weight[i] = pick(live[i], K(1.0), K(0.0));
         row_set_where(live[i], r, LAST, i, value[i]);
     }
-    add_to_sums(rows_after(r, RUNNING_SUMS), value, weight);
+    if (!ADAPTIVE)
+        add_to_sums(rows_after(r, RUNNING_SUMS), value, weight);
 }
 
 /* Adds a rule over `span` of a step from the stored member, to one set of every average's sums. */
@@ -95,7 +101,7 @@ OUT_OF_LINE void apply_rule(const monitor *m, int rule, const lanes span, int su
     masks counted;
     EACH (i)
         counted[i] = span[i] != K(0.0);
-    if (m->script.program->saved_state_count == m->record_count || !any_member(counted))
+    if (!has_averages(m) || !any_member(counted))
         return;
     for (int part = 0; part <= RULE_PARTS; part++) {
         const real along = splat((scalar)part / (scalar)RULE_PARTS);
@@ -104,7 +110,7 @@ OUT_OF_LINE void apply_rule(const monitor *m, int rule, const lanes span, int su
         lanes weight;
         EACH (i) {
             fraction[i] = along * span[i];
-            weight[i] = share * absolute(span[i]);
+            weight[i] = share * absolute(span[i]) * next_size(m->state, i);
         }
         probe(m, m->state, fraction);
         for (int k = 0; k < m->record_count; k++) {
@@ -116,12 +122,13 @@ OUT_OF_LINE void apply_rule(const monitor *m, int rule, const lanes span, int su
     }
 }
 
-INLINE void correct_first_ends(const monitor *m, const masks live)
+/* Over the whole of the step that is being examined. */
+INLINE void apply_rule_to_step(const monitor *m, int rule, const masks live)
 {
     lanes span;
     EACH (i)
         span[i] = pick(live[i], K(1.0), K(0.0));
-    apply_rule(m, END_CORRECTION, span, RUNNING_SUMS);
+    apply_rule(m, rule, span, RUNNING_SUMS);
 }
 
 /* The running sums count the whole of the last value, and the trapezoid rule half of it. */
@@ -130,6 +137,8 @@ INLINE void copy_sums(rows r)
     for (int row = 0; row < SUMS_ROWS; row++)
         EACH (i)
             row_set(r, FINAL_SUMS + row, i, row_get(r, RUNNING_SUMS + row, i));
+    if (ADAPTIVE)
+        return;
     lanes value;
     lanes weight;
     EACH (i) {
@@ -149,7 +158,7 @@ INLINE void finish_sums(const monitor *m, const masks sound, const lanes fractio
     lanes back;
     EACH (i)
         back[i] = pick(sound[i] & (steps_and(state, i, K(0.0)) > K(0.0)), K(-1.0), K(0.0));
-    if (ORDER > 2)
+    if (ORDER > 2 && !ADAPTIVE)
         apply_rule(m, END_CORRECTION, back, FINAL_SUMS);
     apply_rule(m, PARTIAL_STEP, fraction, FINAL_SUMS);
 }

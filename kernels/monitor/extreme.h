@@ -68,21 +68,23 @@ INLINE void note_extreme(rows r, tt_signal signal, const masks live)
         note_value(r, i, live[i], row_get(r, NEXT, i));
 }
 
-INLINE mask is_peak_to_search(rows r, int i)
+INLINE mask is_peak_to_search(rows r, int i, real growth)
 {
     const real last = row_get(r, LAST, i);
     const real rise = last - row_get(r, BEFORE_LAST, i);
     const real fall = last - row_get(r, NEXT, i);
-    const real utmost = mul_add(SAFETY_FACTOR, greater(fall, rise), last);
+    const real utmost = mul_add(
+        SAFETY_FACTOR, greater(stretched(fall, K(1.0) / growth), stretched(rise, growth)), last);
     return is_false(rise <= K(0.0)) & (fall >= K(0.0)) &
            is_false(utmost < row_get(r, BEST_SAMPLE, i));
 }
 
 /* A search goes back one step, unless the value there is NaN. */
-INLINE void set_step_before(peak_bracket *h, int i, real before, real last)
+INLINE void set_step_before(peak_bracket *h, rows from, int i, real before, real last)
 {
+    const real back = K(-1.0) / step_growth(from, i);
     const mask first = is_nan(before);
-    probe_set(&h->left, i, pick(first, K(0.0), K(-1.0)), pick(first, last, before));
+    probe_set(&h->left, i, pick(first, K(0.0), back), pick(first, last, before));
 }
 
 OUT_OF_LINE void search_saved_peaks(const monitor *m, int k)
@@ -91,7 +93,7 @@ OUT_OF_LINE void search_saved_peaks(const monitor *m, int k)
     peak_bracket h;
     EACH (i) {
         const real middle = row_get(r, WAITING_MIDDLE, i);
-        set_step_before(&h, i, row_get(r, WAITING_LEFT, i), middle);
+        set_step_before(&h, saved_state_rows(m, k), i, row_get(r, WAITING_LEFT, i), middle);
         probe_set(&h.middle, i, K(0.0), middle);
         probe_set(&h.right, i, K(1.0), row_get(r, WAITING_RIGHT, i));
         h.floor[i] = row_get(r, BEST_PEAK, i);
@@ -112,7 +114,7 @@ INLINE void save_peaks(const monitor *m, int k, const masks live)
     masks arriving;
     masks clashing;
     EACH (i) {
-        arriving[i] = live[i] & is_peak_to_search(r, i);
+        arriving[i] = live[i] & is_peak_to_search(r, i, step_growth(state, i));
         clashing[i] = arriving[i] & is_false(is_nan(row_get(r, WAITING_MIDDLE, i)));
     }
     if (!any_member(arriving))
@@ -143,7 +145,7 @@ INLINE void finish_extreme(const monitor *m, int k, const masks sound, const lan
         const mask at_end = (end > last) | (fraction[i] < SLOPE_FRACTION);
         const real before = row_get(r, BEFORE_LAST, i);
         const mask falling = last < before;
-        set_step_before(&h, i, pick(falling, NOT_A_NUMBER, before), last);
+        set_step_before(&h, m->state, i, pick(falling, NOT_A_NUMBER, before), last);
         probe_set(&h.middle, i, pick(at_end, fraction[i], K(0.0)), greater(end, last));
         probe_set(&h.right, i, fraction[i], end);
         h.floor[i] = greater_or_nan(row_get(r, BEST_SAMPLE, i), row_get(r, BEST_PEAK, i));

@@ -9,6 +9,16 @@
 #include "kernels/monitor/extreme.h"
 #include "kernels/monitor/stop.h"
 
+/* A build for a study with no program leaves the monitor out. */
+#ifndef TT_MONITORED
+#define TT_MONITORED 1
+#endif
+
+INLINE bool is_monitored(const tt_launch *launch)
+{
+    return TT_MONITORED && launch->monitored;
+}
+
 /* If not, only the first step is ever examined, whose start is stored already. */
 INLINE bool needs_previous_state(tt_program_ref script)
 {
@@ -59,8 +69,10 @@ OUT_OF_LINE void start_monitor(tt_program_ref script, rows state, const dd_lanes
         row_set(state, CROSSING_BOUND_ROW, i, pick(c->status[i] == STATUS(OK), K(1.0), K(0.0)));
 }
 
-OUT_OF_LINE bool needs_examining(const monitor *m, const masks live)
+OUT_OF_LINE bool needs_examining(const monitor *m, const lanes growth, const masks live)
 {
+    if (ADAPTIVE && has_averages(m))
+        return true;
     masks eventful;
     EACH (i)
         eventful[i] = is_nan(K(0.0));
@@ -70,9 +82,9 @@ OUT_OF_LINE bool needs_examining(const monitor *m, const masks live)
             eventful[i] |= is_false(is_finite(row_get(r, NEXT, i)));
         if (!is_average(signal_at(m, k)) && !takes_parabolas(signal_at(m, k)))
             EACH (i)
-                eventful[i] |= is_peak_to_search(r, i);
+                eventful[i] |= is_peak_to_search(r, i, growth[i]);
     }
-    add_those_near_stopping(m, eventful);
+    add_those_near_stopping(m, growth, eventful);
     EACH (i)
         eventful[i] &= live[i];
     return any_member(eventful);
@@ -95,8 +107,8 @@ OUT_OF_LINE void examine_step(const monitor *m, bool first, masks live)
     for (int k = 0; k < m->record_count; k++)
         if (!is_average(signal_at(m, k)) && (first || !takes_parabolas(signal_at(m, k))))
             save_peaks(m, k, live);
-    if (first && ORDER > 2)
-        correct_first_ends(m, live);
+    if (ADAPTIVE || (first && ORDER > 2))
+        apply_rule_to_step(m, ADAPTIVE ? PARTIAL_STEP : END_CORRECTION, live);
 }
 
 OUT_OF_LINE void note_samples(const monitor *m, const masks live)
@@ -112,21 +124,40 @@ OUT_OF_LINE void note_samples(const monitor *m, const masks live)
     }
 }
 
-/* `step` has just taken the block from `before` to `now`. Returns whether any member goes on. */
+INLINE real elapsed_steps(const carried *c, tt_u64 step, int i)
+{
+    return ADAPTIVE ? dd_value(&c->steps, i) : dd_round(count_steps(step));
+}
+
+INLINE real carried_growth(const carried *c, int i)
+{
+#if ADAPTIVE
+    return c->control.size[i] / c->control.last_size[i];
+#else
+    (void)c, (void)i;
+    return K(1.0);
+#endif
+}
+
+/* A step has just taken the live members from `before` to `now`. It is number `step` if they are in
+ * lockstep, and otherwise that is 0. Returns whether any of them goes on. */
 SHARED bool monitor_step(tt_program_ref script, rows state, tt_u64 step, block *before,
-                         const method_state *now, masks live)
+                         const carried *now, masks live)
 {
     const monitor m = monitor_of(script, state);
-    const real elapsed = dd_round(count_steps(step));
     lanes steps;
-    EACH (i)
-        steps[i] = elapsed;
-    evaluate_program(&m, now, steps);
+    lanes growth;
+    EACH (i) {
+        steps[i] = elapsed_steps(now, step, i);
+        growth[i] = carried_growth(&before->named, i);
+    }
+    evaluate_program(&m, &now->method, steps);
     take_samples(&m);
 
-    const bool examined = step == 1 || (needs_previous_state(script) && needs_examining(&m, live));
+    const bool examined =
+        step == 1 || (needs_previous_state(script) && needs_examining(&m, growth, live));
     if (examined && needs_previous_state(script))
-        store_live(state, before, live, step - 1);
+        store_live(state, before, live, ADAPTIVE ? 0 : step - 1);
     if (examined)
         examine_step(&m, step == 1, live);
     note_samples(&m, live);

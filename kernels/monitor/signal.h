@@ -57,6 +57,12 @@ INLINE real sign_of_signal(const monitor *m, int k)
     return k < m->record_count && signal_at(m, k).kind == TT_RECORD_MIN ? K(-1.0) : K(1.0);
 }
 
+/* A change over one step, as it might be over another that is so many times as long. */
+INLINE real stretched(real change, real growth)
+{
+    return ADAPTIVE ? change * greater(growth * growth, K(1.0)) : change;
+}
+
 /* The greater, or NaN if either is. */
 INLINE real greater_or_nan(real a, real b)
 {

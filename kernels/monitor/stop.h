@@ -36,28 +36,29 @@ INLINE real event_move(rows r, int i)
 }
 
 /* Whether the function might be above 0 somewhere in the step, were it to keep up its pace. */
-INLINE mask is_within_reach(rows r, int i)
+INLINE mask is_within_reach(rows r, int i, real growth)
 {
     const real nearest = greater(row_get(r, LAST, i), row_get(r, NEXT, i));
     const real pace =
-        greater(greater(event_move(r, i), row_get(r, LAST_MOVE, i)), row_get(r, EARLIER_MOVE, i));
+        greater(greater(event_move(r, i), stretched(row_get(r, LAST_MOVE, i), growth)),
+                stretched(row_get(r, EARLIER_MOVE, i), growth));
     return is_false(mul_add(SAFETY_FACTOR, pace, nearest) <= K(0.0));
 }
 
-OUT_OF_LINE void add_those_near_stopping(const monitor *m, masks members)
+OUT_OF_LINE void add_those_near_stopping(const monitor *m, const lanes growth, masks members)
 {
     for (int k = m->record_count; k < m->event_end; k++) {
         const rows r = signal_rows(m, k);
         EACH (i)
-            members[i] |= is_within_reach(r, i);
+            members[i] |= is_within_reach(r, i, growth[i]);
     }
 }
 
 INLINE void note_event(rows r, const masks live)
 {
     EACH (i) {
-        row_set(r, EARLIER_MOVE, i, row_get(r, LAST_MOVE, i));
-        row_set(r, LAST_MOVE, i, event_move(r, i));
+        row_set_where(live[i], r, EARLIER_MOVE, i, row_get(r, LAST_MOVE, i));
+        row_set_where(live[i], r, LAST_MOVE, i, event_move(r, i));
         row_set_where(live[i], r, LAST, i, row_get(r, NEXT, i));
     }
 }
@@ -74,7 +75,7 @@ OUT_OF_LINE void find_positive_point(const monitor *m, int k, const masks chosen
         probe_set(&h->middle, i, pick(last > first, K(1.0), K(0.0)), greater(last, first));
         probe_set(&h->right, i, K(1.0), last);
         h->floor[i] = K(0.0);
-        h->searching[i] = chosen[i] & is_within_reach(r, i);
+        h->searching[i] = chosen[i] & is_within_reach(r, i, step_growth(m->state, i));
     }
     search_peak(m, k, m->state, 0, h);
 }
@@ -117,9 +118,12 @@ INLINE void check_auxiliary_event(const monitor *m, int k, const masks near, lan
 INLINE void detect_crossings(const monitor *m, const masks live, lanes status)
 {
     masks near;
-    EACH (i)
+    lanes growth;
+    EACH (i) {
         near[i] = is_nan(K(0.0));
-    add_those_near_stopping(m, near);
+        growth[i] = step_growth(m->state, i);
+    }
+    add_those_near_stopping(m, growth, near);
     EACH (i)
         near[i] &= live[i];
     for (int k = m->event_end; k < m->signal_count; k++)

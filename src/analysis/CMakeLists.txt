@@ -4,6 +4,7 @@ teetotum_part(analysis
           converge/reference.c converge/text.c
           linearize/compare.c linearize/csv.c linearize/differentiate.c linearize/growth.c
           linearize/linearize.c linearize/nominal.c linearize/derivative.c linearize/text.c
-          pilot/estimate.c pilot/pilot.c pilot/pilot_run.c pilot/refinement.c
-          pilot/subset.c
-  USES tt_integrate)
+          pilot/adaptive.c pilot/equal_steps.c pilot/estimate.c pilot/pilot.c pilot/pilot_run.c
+          pilot/refinement.c pilot/subset.c
+          verify/levels.c verify/pair.c verify/verdict.c verify/verifier.c
+  USES tt_integrate tt_statistics)

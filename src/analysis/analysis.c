@@ -30,7 +30,7 @@ static tt_status analyze_and_write(tt_analysis *a, tt_analysis_command command, 
     TT_TRY(tt_design_check_member(a->design, a->member, error));
     if (a->options->output)
         TT_TRY(open_file(a, command.name, file, error));
-    TT_TRY(tt_choose_plan(a->design, a->options, &a->plan, NULL, error));
+    TT_TRY(tt_choose_equal_steps(a->design, a->options, &a->plan, error));
     TT_TRY(command.analyze(a, command.argument, error));
     if (a->text.failed || a->csv.failed)
         return tt_fail_memory(error);
@@ -48,6 +48,7 @@ tt_status tt_analyze(tt_analysis_command command, const tt_study *study, uint64_
 {
     tt_design *design = NULL;
     TT_TRY(tt_design_resolve(study, &design, error));
+    *design = tt_design_sampled(design);
     tt_analysis a = {tt_options_or_defaults(options), design, .member = member};
     tt_staged file = {0};
     tt_status outcome = analyze_and_write(&a, command, &file, error);

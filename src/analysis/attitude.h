@@ -4,15 +4,15 @@
 #ifndef TT_ANALYSIS_ATTITUDE_H
 #define TT_ANALYSIS_ATTITUDE_H
 
-/* z-x-z. */
-typedef struct tt_euler {
-    double phi, theta, psi, phi_dot, theta_dot, psi_dot;
-} tt_euler;
+#include <stdbool.h>
+#include <stddef.h>
 
-/* A unit quaternion. */
-typedef struct tt_quaternion {
-    double w, x, y, z;
-} tt_quaternion;
+/* Some members of a snapshot's columns. Those of Euler angles are z-x-z, and then their rates. */
+typedef struct tt_attitudes {
+    double *const *columns;
+    size_t first, count;
+    bool avx2;
+} tt_attitudes;
 
 /* The lengths of the two parts of an angular velocity: across the body's third axis, and along it.
  */
@@ -20,13 +20,16 @@ typedef struct tt_spin {
     double across, along;
 } tt_spin;
 
-/* Of the rotation from one to the other. */
-double tt_quaternion_angle(tt_quaternion a, tt_quaternion b);
-double tt_euler_angle(tt_euler a, tt_euler b);
+/* The angle of the rotation from one attitude to another, and the difference between their angular
+ * velocities, each in its own body axes. */
+typedef struct tt_euler_gap {
+    double angle;
+    tt_spin spin;
+} tt_euler_gap;
 
-tt_spin tt_euler_spin(tt_euler a);
-
-/* Of the difference between their angular velocities, each in its own body axes. */
-tt_spin tt_euler_spin_gap(tt_euler a, tt_euler b);
+/* Each fills `count` results. `others` has the same members. */
+void tt_quaternion_angles(tt_attitudes some, double *const *others, double *angles);
+void tt_euler_gaps(tt_attitudes some, double *const *others, tt_euler_gap *gaps);
+void tt_euler_spins(tt_attitudes some, tt_spin *spins);
 
 #endif

@@ -1,167 +1,289 @@
 #include "analysis/discrepancy.h"
 
 #include "analysis/attitude.h"
+#include "kernels/platform.h"
+#include "support/sizes.h"
 
-#include <math.h>
 #include <string.h>
 
 /* Beside quantities like it, one that stays this small is zero but for rounding. */
 #define NOISE 1e-12
 
-#define RATE_ENDING "_dot"
+enum {
+    PIECE = 256,
+    OTHER_ROWS = 3, /* of the scales, before `largest` */
+    QUATERNION_PARTS = 4,
+    EULER_PARTS = 6
+};
 
-tt_status tt_scales_create(const tt_design *design, size_t members, double duration,
-                           tt_arena *arena, tt_scales *scales, tt_error *error)
-{
-    double *rows = tt_arena_alloc(arena, (2 + design->output_count) * members, sizeof *rows);
-    if (!rows)
-        return tt_fail_memory(error);
-    *scales = (tt_scales){design,         members,
-                          duration,       .largest = rows + 2 * members,
-                          .across = rows, .along = rows + members};
-    return TT_OK;
-}
+/* Of one output. The others are outputs too, and 0 stands for none. */
+typedef struct tt_kinship {
+    uint64_t alike; /* a bit for each part of the state */
+    size_t coordinate, rate;
+    size_t recorded; /* the quantity of which it is a record */
+} tt_kinship;
 
-static tt_euler euler_of(const tt_snapshot *snapshot, size_t k)
-{
-    double *const *state = snapshot->outputs + TT_FIRST_STATE_OUTPUT;
-    return (tt_euler){state[0][k], state[1][k], state[2][k], state[3][k], state[4][k], state[5][k]};
-}
+/* Some of the members of two runs. */
+typedef struct comparison {
+    const tt_scales *scales;
+    const tt_snapshot *run, *better;
+    size_t first, end;
+    tt_discrepancy *each;
+} comparison;
 
-static tt_quaternion quaternion_of(const tt_snapshot *snapshot, size_t k)
-{
-    double *const *state = snapshot->outputs + TT_FIRST_STATE_OUTPUT;
-    return (tt_quaternion){state[0][k], state[1][k], state[2][k], state[3][k]};
-}
+/* ---- Scales ---- */
 
-void tt_scales_widen(tt_scales *scales, const tt_snapshot *snapshot)
+static size_t recorded_quantity(const tt_output *outputs, size_t record)
 {
-    for (size_t output = 0; output < scales->design->output_count; output++) {
-        double *largest = scales->largest + output * scales->members;
-        for (size_t k = 0; k < scales->members; k++)
-            largest[k] = fmax(largest[k], fabs(snapshot->outputs[output][k]));
-    }
-    if (scales->design->model->attitude != TT_EULER_ANGLES)
-        return;
-    for (size_t k = 0; k < scales->members; k++) {
-        const tt_spin spin = tt_euler_spin(euler_of(snapshot, k));
-        scales->across[k] = fmax(scales->across[k], spin.across);
-        scales->along[k] = fmax(scales->along[k], spin.along);
-    }
-}
-
-static bool is_rate(const tt_label *label)
-{
-    const char *ending = strrchr(label->name, '_');
-    return ending && strcmp(ending, RATE_ENDING) == 0;
-}
-
-/* A model need not give units, but its rates can still be told from its coordinates. */
-static bool are_alike(const tt_label *a, const tt_label *b)
-{
-    return strcmp(a->unit, b->unit) == 0 && is_rate(a) == is_rate(b);
-}
-
-static bool is_rate_of(const tt_label *rate, const tt_label *of)
-{
-    const size_t length = strlen(of->name);
-    return strncmp(rate->name, of->name, length) == 0 &&
-           strcmp(rate->name + length, RATE_ENDING) == 0;
-}
-
-/* A quantity that should stay zero, like the nutation rate in steady precession, has no scale of
- * its own, and any error in it would count as total. It borrows the largest among the quantities
- * like it; a rate may also take the one that would cover its coordinate's size in the run. */
-static double scale_of(const tt_scales *scales, size_t output, size_t member)
-{
-    const tt_design *design = scales->design;
-    const double *largest = scales->largest + member;
-    const double own = largest[output * scales->members];
-    if (output == TT_TIME_OUTPUT)
-        return own;
-    const tt_label *label = &design->outputs[output].label;
-    double borrowed = 0;
-    for (size_t i = TT_FIRST_STATE_OUTPUT; i < TT_FIRST_STATE_OUTPUT + design->model->state_count;
-         i++) {
-        const tt_label *other = &design->outputs[i].label;
-        const double size = largest[i * scales->members];
-        const double pace = size / scales->duration;
-        if (own <= NOISE * size && are_alike(label, other))
-            borrowed = fmax(borrowed, size);
-        if (own <= NOISE * pace && is_rate_of(label, other))
-            borrowed = fmax(borrowed, pace);
-    }
-    return fmax(own, borrowed);
-}
-
-/* A record of a quantity, like the mean of one that swings about zero, has that quantity's scale.
- */
-static double scale_of_record(const tt_scales *scales, size_t record, size_t member)
-{
-    const tt_output *outputs = scales->design->outputs;
     const char *inside = strchr(outputs[record].formula, '(') + 1;
-    const double own = scale_of(scales, record, member);
     for (size_t i = TT_FIRST_STATE_OUTPUT; !tt_is_record(&outputs[i]); i++) {
         const size_t length = strlen(outputs[i].label.name);
         if (strncmp(inside, outputs[i].label.name, length) == 0 &&
             strcmp(inside + length, ")") == 0)
-            return fmax(own, scale_of(scales, i, member));
+            return i;
     }
-    return own;
+    return 0;
 }
 
-static void note(tt_discrepancy *worst, double difference, double scale, const char *quantity)
+/* A model need not give units, but its rates can still be told from its coordinates. */
+static tt_kinship kinship_of(const tt_design *design, size_t index)
+{
+    const tt_model *model = design->model;
+    const tt_output *output = &design->outputs[index];
+    const tt_variable own =
+        output->kind == TT_OUTPUT_QUANTITY ? model->variables[output->quantity] : (tt_variable){0};
+    const bool is_rate = own.role == TT_ROLE_RATE;
+    tt_kinship kin = {0, is_rate ? TT_FIRST_STATE_OUTPUT + own.coordinate : 0,
+                      own.rate > 0 ? TT_FIRST_STATE_OUTPUT + own.rate : 0,
+                      tt_is_record(output) ? recorded_quantity(design->outputs, index) : 0};
+    for (size_t i = 0; index != TT_TIME_OUTPUT && i < model->state_count; i++)
+        if (strcmp(output->label.unit, model->variables[i].label.unit) == 0 &&
+            is_rate == (model->variables[i].role == TT_ROLE_RATE))
+            kin.alike |= (uint64_t)1 << i;
+    return kin;
+}
+
+static void lay_out(tt_scales *scales, size_t members)
+{
+    scales->members = members;
+    scales->along = scales->across + members;
+    scales->state = scales->along + members;
+    scales->largest = scales->state + members;
+}
+
+tt_status tt_scales_create(const tt_design *design, size_t members, double duration,
+                           tt_arena *arena, tt_scales *scales, tt_error *error)
+{
+    double *rows =
+        tt_arena_alloc(arena, (OTHER_ROWS + design->output_count) * members, sizeof *rows);
+    tt_kinship *kin = tt_arena_alloc(arena, design->output_count, sizeof *kin);
+    if (!rows || !kin)
+        return tt_fail_memory(error);
+    for (size_t i = 0; i < design->output_count; i++)
+        kin[i] = kinship_of(design, i);
+    *scales = (tt_scales){design, .duration = duration, .across = rows, .kin = kin};
+    lay_out(scales, members);
+    return TT_OK;
+}
+
+size_t tt_scales_bytes(const tt_scales *scales)
+{
+    return (OTHER_ROWS + scales->design->output_count) * scales->members * sizeof(double);
+}
+
+static void widen(double *largest, const double *values, size_t first, size_t end)
+{
+#pragma omp simd
+    for (size_t k = first; k < end; k++)
+        largest[k] = greater(absolute(values[k]), largest[k]);
+}
+
+static void widen_state(tt_scales *scales, double *const *state, size_t first, size_t end)
+{
+    const tt_model *model = scales->design->model;
+    for (size_t i = 0; i < model->state_count; i++) {
+        widen(scales->largest + (TT_FIRST_STATE_OUTPUT + i) * scales->members, state[i], first,
+              end);
+        widen(scales->state, state[i], first, end);
+    }
+    if (model->attitude != TT_EULER_ANGLES)
+        return;
+    tt_spin spins[PIECE];
+    tt_euler_spins((tt_attitudes){state, first, end - first, scales->design->avx2}, spins);
+    for (size_t k = first; k < end; k++) {
+        scales->across[k] = greater(spins[k - first].across, scales->across[k]);
+        scales->along[k] = greater(spins[k - first].along, scales->along[k]);
+    }
+}
+
+void tt_scales_start(tt_scales *scales, double *const *inputs, size_t members)
+{
+    const tt_model *model = scales->design->model;
+    double *state[sizeof(uint64_t) * 8];
+    for (size_t i = 0; i < model->state_count; i++)
+        state[i] = inputs[model->variables[i].start];
+    lay_out(scales, members);
+    memset(scales->across, 0, tt_scales_bytes(scales));
+#pragma omp parallel for if (members > PIECE)
+    for (size_t first = 0; first < members; first += PIECE)
+        widen_state(scales, state, first, tt_least(first + PIECE, members));
+}
+
+void tt_scales_widen(tt_scales *scales, const tt_snapshot *snapshot)
+{
+    const tt_design *design = scales->design;
+#pragma omp parallel for if (scales->members > PIECE)
+    for (size_t first = 0; first < scales->members; first += PIECE) {
+        const size_t end = tt_least(first + PIECE, scales->members);
+        widen(scales->largest, snapshot->outputs[TT_TIME_OUTPUT], first, end);
+        widen_state(scales, snapshot->outputs + TT_FIRST_STATE_OUTPUT, first, end);
+        for (size_t i = TT_FIRST_STATE_OUTPUT + design->model->state_count;
+             i < design->output_count; i++)
+            widen(scales->largest + i * scales->members, snapshot->outputs[i], first, end);
+    }
+}
+
+static double largest_of(const tt_scales *scales, size_t output, size_t member)
+{
+    return scales->largest[output * scales->members + member];
+}
+
+/* A quantity that should stay zero, like the nutation rate in steady precession, has no scale of
+ * its own, and any error in it would count as total. It borrows the largest among the quantities
+ * like it. A rate may also take the one that would cover its coordinate's size in the run; and a
+ * coordinate that is seen only at 0, like the height of a short flight, what its rate would give.
+ */
+static double borrowed_scale(const tt_scales *scales, size_t output, size_t member)
+{
+    const tt_kinship *kin = &scales->kin[output];
+    double sizes[] = {
+        0, kin->coordinate ? largest_of(scales, kin->coordinate, member) / scales->duration : 0,
+        kin->rate ? largest_of(scales, kin->rate, member) * scales->largest[member] / 4 : 0};
+    for (size_t i = 0; i < scales->design->model->state_count; i++)
+        if (kin->alike >> i & 1)
+            sizes[0] = fmax(sizes[0], largest_of(scales, TT_FIRST_STATE_OUTPUT + i, member));
+    const double own = largest_of(scales, output, member);
+    double scale = own;
+    for (size_t i = 0; i < TT_COUNT(sizes); i++)
+        if (own <= NOISE * sizes[i])
+            scale = fmax(scale, sizes[i]);
+    return scale;
+}
+
+/* `reach` is a factor by which no scale that can be borrowed exceeds the state's. */
+static inline double scale_of(const tt_scales *scales, size_t output, size_t member, double reach)
+{
+    const double own = largest_of(scales, output, member);
+    return own > NOISE * reach * scales->state[member] ? own
+                                                       : borrowed_scale(scales, output, member);
+}
+
+/* ---- Comparing ---- */
+
+static inline void note(tt_discrepancy *worst, double difference, double scale, size_t quantity)
 {
     if (difference > 0 && difference / scale > worst->error)
         *worst = (tt_discrepancy){difference / scale, quantity};
 }
 
-/* Returns how many of the state's quantities it has dealt with. */
-static size_t compare_attitudes(const tt_scales *scales, const tt_snapshot *run,
-                                const tt_snapshot *better, size_t k, tt_discrepancy *worst)
+static tt_attitudes attitudes_of(const comparison *c)
 {
-    const tt_attitude attitude = scales->design->model->attitude;
-    if (attitude == TT_NO_ATTITUDE)
-        return 0;
-    if (attitude == TT_QUATERNION) {
-        note(worst, tt_quaternion_angle(quaternion_of(run, k), quaternion_of(better, k)), 1,
-             "attitude");
-        return sizeof(tt_quaternion) / sizeof(double);
-    }
-    note(worst, tt_euler_angle(euler_of(run, k), euler_of(better, k)), 1, "attitude");
-    const tt_spin difference = tt_euler_spin_gap(euler_of(run, k), euler_of(better, k));
-    const double across = scales->across[k];
-    const double whole = fmax(across, scales->along[k]);
-    const double default_scale = fmax(whole, 1 / scales->duration);
-    note(worst, difference.across, across > NOISE * default_scale ? across : default_scale,
-         "omega");
-    note(worst, difference.along, whole > NOISE * default_scale ? whole : default_scale, "omega");
-    return sizeof(tt_euler) / sizeof(double);
+    return (tt_attitudes){c->run->outputs + TT_FIRST_STATE_OUTPUT, c->first, c->end - c->first,
+                          c->scales->design->avx2};
 }
 
-static tt_discrepancy compare_member(const tt_scales *scales, const tt_snapshot *run,
-                                     const tt_snapshot *better, size_t k)
+static void compare_quaternions(const comparison *c)
 {
-    const tt_design *design = scales->design;
-    if (run->status[k] != better->status[k] || tt_member_failed(tt_status_at(run, k)))
-        return (tt_discrepancy){NAN, "status"};
-    tt_discrepancy worst = {0, design->outputs[TT_FIRST_STATE_OUTPUT].label.name};
-    const size_t first = TT_FIRST_STATE_OUTPUT + compare_attitudes(scales, run, better, k, &worst);
-    const size_t end = TT_FIRST_STATE_OUTPUT + design->model->state_count;
-    for (size_t i = TT_TIME_OUTPUT; i < design->output_count; i++) {
-        const double difference = fabs(run->outputs[i][k] - better->outputs[i][k]);
-        const char *name = design->outputs[i].label.name;
-        if (tt_is_record(&design->outputs[i]))
-            note(&worst, difference, scale_of_record(scales, i, k), name);
-        else if (i == TT_TIME_OUTPUT || (i >= first && i < end))
-            note(&worst, difference, scale_of(scales, i, k), name);
+    double angles[PIECE];
+    tt_quaternion_angles(attitudes_of(c), c->better->outputs + TT_FIRST_STATE_OUTPUT, angles);
+    for (size_t k = c->first; k < c->end; k++)
+        note(&c->each[k], angles[k - c->first], 1, TT_ATTITUDE_ERROR);
+}
+
+static void compare_euler_angles(const comparison *c)
+{
+    tt_euler_gap gaps[PIECE];
+    tt_euler_gaps(attitudes_of(c), c->better->outputs + TT_FIRST_STATE_OUTPUT, gaps);
+    const double slowest = 1 / c->scales->duration;
+    for (size_t k = c->first; k < c->end; k++) {
+        const tt_euler_gap *gap = &gaps[k - c->first];
+        const double across = c->scales->across[k];
+        const double whole = greater(across, c->scales->along[k]);
+        const double usual = greater(whole, slowest);
+        note(&c->each[k], gap->angle, 1, TT_ATTITUDE_ERROR);
+        note(&c->each[k], gap->spin.across, across > NOISE * usual ? across : usual,
+             TT_OMEGA_ERROR);
+        note(&c->each[k], gap->spin.along, whole > NOISE * usual ? whole : usual, TT_OMEGA_ERROR);
     }
-    return worst;
+}
+
+/* A record of a quantity, like the mean of one that swings about zero, has that quantity's scale.
+ */
+static void compare_output(const comparison *c, size_t output)
+{
+    const tt_scales *scales = c->scales;
+    const size_t recorded = scales->kin[output].recorded;
+    const double reach = fmax(scales->duration, 1 / scales->duration);
+    for (size_t k = c->first; k < c->end; k++) {
+        double scale = scale_of(scales, output, k, reach);
+        if (recorded)
+            scale = greater(scale_of(scales, recorded, k, reach), scale);
+        note(&c->each[k], absolute(c->run->outputs[output][k] - c->better->outputs[output][k]),
+             scale, output);
+    }
+}
+
+static void compare_relatively(const comparison *c)
+{
+    const tt_design *design = c->scales->design;
+    size_t first = TT_FIRST_STATE_OUTPUT;
+    if (design->model->attitude == TT_QUATERNION) {
+        compare_quaternions(c);
+        first += QUATERNION_PARTS;
+    } else if (design->model->attitude == TT_EULER_ANGLES) {
+        compare_euler_angles(c);
+        first += EULER_PARTS;
+    }
+    const size_t end = TT_FIRST_STATE_OUTPUT + design->model->state_count;
+    for (size_t i = TT_TIME_OUTPUT; i < design->output_count; i++)
+        if (i == TT_TIME_OUTPUT || (i >= first && i < end) || tt_is_record(&design->outputs[i]))
+            compare_output(c, i);
+}
+
+static void compare_with_bounds(const comparison *c)
+{
+    const tt_design *design = c->scales->design;
+    for (size_t i = 0; i < design->output_count; i++)
+        for (size_t k = c->first; design->bounds[i] > 0 && k < c->end; k++)
+            note(&c->each[k], absolute(c->run->outputs[i][k] - c->better->outputs[i][k]),
+                 design->bounds[i], i);
+}
+
+static void compare(comparison all, void (*compare_piece)(const comparison *))
+{
+#pragma omp parallel for if (all.scales->members > PIECE)
+    for (size_t first = 0; first < all.scales->members; first += PIECE) {
+        comparison c = all;
+        c.first = first;
+        c.end = tt_least(first + PIECE, all.scales->members);
+        for (size_t k = c.first; k < c.end; k++)
+            c.each[k] = (tt_discrepancy){0, TT_FIRST_STATE_OUTPUT};
+        compare_piece(&c);
+        for (size_t k = c.first; k < c.end; k++)
+            if (c.run->status[k] != c.better->status[k] || tt_member_failed(tt_status_at(c.run, k)))
+                c.each[k] = (tt_discrepancy){NAN, TT_STATUS_ERROR};
+    }
 }
 
 void tt_compare_runs(const tt_scales *scales, const tt_snapshot *run, const tt_snapshot *better,
                      tt_discrepancy *each)
 {
-    for (size_t k = 0; k < scales->members; k++)
-        each[k] = compare_member(scales, run, better, k);
+    compare((comparison){scales, run, better, .each = each}, compare_relatively);
+}
+
+void tt_compare_for_tolerance(const tt_scales *scales, const tt_snapshot *run,
+                              const tt_snapshot *better, tt_discrepancy *each)
+{
+    compare((comparison){scales, run, better, .each = each},
+            scales->design->bounds ? compare_with_bounds : compare_relatively);
 }

@@ -51,7 +51,7 @@ tt_status tt_workload_open(tt_workload *workload, const tt_case *which, const tt
                            size_t members, tt_error *error)
 {
     const tt_stepping stepping = {which->step * (double)ENDLESS, which->step, ENDLESS,
-                                  which->stop ? &workload->program : NULL};
+                                  .program = which->stop ? &workload->program : NULL};
     if (which->model)
         TT_TRY(tt_built_in_read(&workload->system, which->model, true, (tt_place){0},
                                 &workload->arena, error));

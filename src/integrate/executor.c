@@ -16,13 +16,18 @@ tt_executor tt_executor_in_double(tt_job *job, const tt_target *chosen)
                          .fallback = tt_target_backend(chosen)->is_host ? NULL : chosen};
 }
 
-tt_status tt_executor_load(tt_executor *executor, const tt_design *design, const tt_method *method,
-                           tt_error *error)
+tt_executor tt_executor_doubled(const tt_executor *executor)
 {
-    if (executor->kernel && executor->method == method)
-        return TT_OK;
-    tt_executor_close(executor);
-    executor->method = method;
+    if (!executor->kernel->device->has_double)
+        return tt_executor_in_double(executor->job, &executor->target);
+    tt_executor doubled = {executor->job, .target = executor->target};
+    doubled.target.precision = TT_DOUBLE;
+    return doubled;
+}
+
+static tt_status open_kernel(tt_executor *executor, const tt_design *design,
+                             const tt_method *method, tt_error *error)
+{
     tt_target target = executor->target;
     target.poll = tt_job_poll(executor->job);
     const tt_status status =
@@ -36,9 +41,26 @@ tt_status tt_executor_load(tt_executor *executor, const tt_design *design, const
                                    error);
 }
 
+tt_status tt_executor_load(tt_executor *executor, const tt_design *design, const tt_method *method,
+                           tt_error *error)
+{
+    size_t at = 0;
+    while (at < executor->loaded_count && executor->loaded[at].method != method)
+        at++;
+    if (at == executor->loaded_count) {
+        TT_TRY(open_kernel(executor, design, method, error));
+        executor->loaded[at].method = method;
+        executor->loaded[at].kernel = executor->kernel;
+        executor->loaded_count++;
+    }
+    executor->kernel = executor->loaded[at].kernel;
+    return TT_OK;
+}
+
 void tt_executor_close(tt_executor *executor)
 {
-    tt_compiled_kernel_close(executor->kernel);
+    while (executor->loaded_count > 0)
+        tt_compiled_kernel_close(executor->loaded[--executor->loaded_count].kernel);
     executor->kernel = NULL;
 }
 

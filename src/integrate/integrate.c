@@ -49,18 +49,7 @@ typedef struct keeper {
 static tt_status keep(void *context, uint64_t index, const tt_snapshot *snapshot, tt_error *error)
 {
     const keeper *k = context;
-    const size_t bytes = snapshot->count * sizeof(double);
-    double **columns = tt_arena_columns(k->arena, k->output_count + 2, snapshot->count);
-    if (!columns)
-        return tt_fail_memory(error);
-    for (size_t i = 0; i < k->output_count; i++)
-        memcpy(columns[2 + i], snapshot->outputs[i], bytes);
-    k->kept[index] = (tt_snapshot){.first = snapshot->first,
-                                   .count = snapshot->count,
-                                   .status = memcpy(columns[0], snapshot->status, bytes),
-                                   .time = memcpy(columns[1], snapshot->time, bytes),
-                                   .outputs = columns + 2};
-    return TT_OK;
+    return tt_snapshot_copy(snapshot, k->output_count, k->arena, &k->kept[index], error);
 }
 
 tt_status tt_integrate_into(tt_executor *executor, const tt_design *design, const tt_plan *plan,

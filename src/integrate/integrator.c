@@ -35,15 +35,15 @@ tt_status tt_integrator_open(tt_integrator *integrator, tt_executor *executor,
                              tt_error *error)
 {
     tt_integrator *it = integrator;
-    *it = (tt_integrator){.design = design, .plan = plan};
+    *it = (tt_integrator){.design = design, .plan = plan, .capacity = capacity};
     const tt_stepping stepping = tt_stepping_of(design, plan);
     TT_TRY(tt_executor_load(executor, design, plan->method, error));
     TT_TRY(tt_batch_create(executor->kernel, &stepping, capacity, &it->batch, error));
-    double **outputs = tt_arena_alloc(&it->arena, design->output_count, sizeof *outputs);
+    double **outputs = tt_arena_alloc(&it->arena, design->column_count, sizeof *outputs);
     if (!outputs)
         return tt_fail_memory(error);
-    for (size_t i = 0; i < design->output_count; i++) {
-        outputs[i] = design->outputs[i].kind == TT_OUTPUT_MEAN_RATE
+    for (size_t i = 0; i < design->column_count; i++) {
+        outputs[i] = i >= design->output_count || design->outputs[i].kind == TT_OUTPUT_MEAN_RATE
                          ? tt_arena_alloc(&it->arena, capacity, sizeof(double))
                          : tt_batch_output(it->batch, tt_column_source_of(design, i).output);
         if (!outputs[i])
@@ -101,6 +101,15 @@ tt_status tt_integrator_start(tt_integrator *integrator, uint64_t first, size_t 
     integrator->snapshot.first = first;
     integrator->snapshot.count = count;
     return tt_batch_start(integrator->batch, count, NULL, error);
+}
+
+tt_status tt_integrator_start_from(tt_integrator *integrator, const tt_snapshot *other,
+                                   const size_t *chosen, size_t count, tt_error *error)
+{
+    for (size_t input = 0; input < integrator->design->model->input_count; input++)
+        for (size_t i = 0; i < count; i++)
+            integrator->snapshot.inputs[input][i] = other->inputs[input][chosen[i]];
+    return tt_integrator_start(integrator, 0, count, error);
 }
 
 tt_status tt_integrator_advance(tt_integrator *integrator, tt_instant until, tt_poll poll,

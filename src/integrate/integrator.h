@@ -10,6 +10,7 @@
 typedef struct tt_integrator {
     const tt_design *design;
     const tt_plan *plan;
+    size_t capacity;
     tt_batch *batch;
     tt_snapshot snapshot; /* as of the last reading; its inputs are the caller's to fill */
     tt_arena arena;
@@ -24,6 +25,10 @@ void tt_integrator_close(tt_integrator *integrator);
 /* Starts the first `count` lanes. `first` is only the number that the snapshot bears. */
 tt_status tt_integrator_start(tt_integrator *integrator, uint64_t first, size_t count,
                               tt_error *error);
+
+/* The same for some of another's members, which are given by their lanes there. */
+tt_status tt_integrator_start_from(tt_integrator *integrator, const tt_snapshot *other,
+                                   const size_t *chosen, size_t count, tt_error *error);
 
 /* Returns TT_CANCELLED if the poll stops it, and may then be called again. */
 tt_status tt_integrator_advance(tt_integrator *integrator, tt_instant until, tt_poll poll,

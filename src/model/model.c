@@ -12,6 +12,14 @@ const tt_method *tt_model_method(const tt_model *model, const char *name)
     return NULL;
 }
 
+const tt_method *tt_model_adaptive_method(const tt_model *model)
+{
+    const tt_method *method = model->methods;
+    while (!method->adaptive)
+        method++;
+    return method;
+}
+
 tt_status tt_model_find_method(const tt_model *model, const char *name, tt_place place,
                                const tt_method **method, tt_error *error)
 {
@@ -25,6 +33,7 @@ tt_status tt_model_find_method(const tt_model *model, const char *name, tt_place
         if (m->alias)
             tt_suggestion_offer(&suggestion, m->alias);
     }
+    tt_suggestion_offer(&suggestion, TT_ANY_VARIATIONAL);
     return tt_fail_at(error, place, "%s has no method '%s'; %s", model->name, name,
                       tt_suggestion_hint(&suggestion));
 }

@@ -49,7 +49,7 @@ typedef enum tt_variable_role {
 typedef struct tt_variable {
     tt_label label;
     tt_variable_role role;
-    size_t rate;       /* of a coordinate: the index of its rate */
+    size_t rate;       /* of a coordinate or a position: the index of its rate; else 0 */
     size_t coordinate; /* of a rate: the index of its coordinate */
     size_t start;      /* of a part of the state: the index of the input that it starts from */
 } tt_variable;
@@ -64,6 +64,7 @@ typedef struct tt_method {
     const char *alias; /* or NULL */
     const char *meaning;
     int order;
+    bool adaptive;         /* it can choose each member's steps, and is not variational */
     bool for_comparison;   /* not variational: only `converge` offers it */
     bool ignores_velocity; /* and so serves only where no load depends on it */
     const char *remedy;    /* for members that are unresolved */
@@ -71,6 +72,9 @@ typedef struct tt_method {
     double cost; /* of a step, in nanoseconds on one AVX2 core; fixed, so that no plan depends on
                     timing */
 } tt_method;
+
+/* What a study says in place of a method's name, to let the pilot choose among those. */
+#define TT_ANY_VARIATIONAL "variational"
 
 typedef struct tt_model {
     const char *name;
@@ -93,6 +97,9 @@ typedef struct tt_model {
 
 /* By name or alias, among all the methods. NULL if there is none such. */
 const tt_method *tt_model_method(const tt_model *model, const char *name);
+
+/* Every formulation has one. */
+const tt_method *tt_model_adaptive_method(const tt_model *model);
 
 /* Refuses a start whose attitude is given by two inputs of different parametrizations. */
 tt_status tt_fail_two_attitudes(const char *first, const char *second, tt_place place,

@@ -87,6 +87,13 @@ bool tt_system_depends_on_velocity(tt_system *s, const double *inputs)
     return tt_uses(&s->graph, forces, s->force_count) & TT_USES_VELOCITIES;
 }
 
+bool tt_system_is_conservative(tt_system *s, const double *inputs)
+{
+    tt_id power = s->power;
+    tt_rewrite(&s->graph, &power, 1, drop_zero_inputs, (void *)&inputs);
+    return power == TT_ZERO;
+}
+
 bool tt_system_is_smooth(tt_system *s, size_t variable)
 {
     return s->moves_smoothly && tt_is_smooth(&s->graph, &s->variable_ids[variable], 1);

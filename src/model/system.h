@@ -26,6 +26,7 @@ typedef struct tt_system {
     tt_id *requirement_ids; /* truth values of the start */
     const tt_id *forces;    /* every component of force or torque that the methods apply */
     size_t force_count;
+    tt_id power;         /* the rate at which the energy changes */
     bool moves_smoothly; /* the equations of motion are known to have no jump or kink */
 
     tt_arena *arena; /* holds the model, and all that it points to */
@@ -91,6 +92,9 @@ tt_place tt_place_to_blame(tt_system *s, tt_id condition, const tt_place *places
 /* Whether a force depends on velocity, given inputs as above: damping that is fixed at 0 does not.
  */
 bool tt_system_depends_on_velocity(tt_system *s, const double *inputs);
+
+/* Whether nothing changes the energy, given the same. */
+bool tt_system_is_conservative(tt_system *s, const double *inputs);
 
 /* Whether a variable is known to have no jump or kink in time. */
 bool tt_system_is_smooth(tt_system *s, size_t variable);

@@ -3,32 +3,46 @@
 #include <inttypes.h>
 #include <math.h>
 
-static void describe_loss(const tt_accuracy *accuracy, uint64_t members, tt_text *text)
+const char *tt_quantity_name(const tt_design *design, size_t quantity)
+{
+    if (quantity < design->output_count)
+        return design->outputs[quantity].label.name;
+    return quantity == TT_ATTITUDE_ERROR ? "attitude"
+           : quantity == TT_OMEGA_ERROR  ? "omega"
+                                         : "status";
+}
+
+static void describe_loss(const tt_accuracy *accuracy, const tt_design *design, tt_text *text)
 {
     tt_text_add(text, "too large to estimate: a shorter step changes %s by over a tenth",
                 accuracy->quantity);
-    if (members == 1)
-        return;
-    tt_text_add(text, " in %" PRIu64 " of %" PRIu64 " members tried, such as member %" PRIu64,
-                accuracy->lost, accuracy->tried, accuracy->member);
+    if (design->members > 1)
+        tt_text_add(text, " in %" PRIu64 " of %" PRIu64 " members%s, such as member %" PRIu64,
+                    accuracy->lost, accuracy->tried, design->verifies ? "" : " tried",
+                    accuracy->member);
 }
 
-void tt_accuracy_describe(const tt_accuracy *accuracy, uint64_t members, tt_text *text)
+static void describe_largest(const tt_accuracy *accuracy, const tt_design *design, tt_text *text)
+{
+    tt_text_add(text, "about %.2g%s", accuracy->largest, design->bounds ? " times its bound" : "");
+    if (accuracy->largest > 0)
+        tt_text_add(text, " in %s", accuracy->quantity);
+    if (design->members > 1)
+        tt_text_add(text, " for member %" PRIu64 ", the worst of %s%" PRIu64 "%s", accuracy->member,
+                    design->verifies ? "all " : "", accuracy->tried,
+                    design->verifies ? "" : " tried");
+}
+
+void tt_accuracy_describe(const tt_accuracy *accuracy, const tt_design *design, tt_text *text)
 {
     if (accuracy->tried == 0) {
         tt_text_add(text, "not estimated");
         return;
     }
-    if (accuracy->lost > 0) {
-        describe_loss(accuracy, members, text);
-    } else {
-        tt_text_add(text, "about %.2g", accuracy->largest);
-        if (accuracy->largest > 0)
-            tt_text_add(text, " in %s", accuracy->quantity);
-        if (members > 1)
-            tt_text_add(text, " for member %" PRIu64 ", the worst of %" PRIu64 " tried",
-                        accuracy->member, accuracy->tried);
-    }
+    if (accuracy->lost > 0)
+        describe_loss(accuracy, design, text);
+    else
+        describe_largest(accuracy, design, text);
     if (accuracy->tried > 1 && isfinite(accuracy->median))
         tt_text_add(text, "; median %.2g", accuracy->median);
     if (accuracy->until > 0)
@@ -38,23 +52,64 @@ void tt_accuracy_describe(const tt_accuracy *accuracy, uint64_t members, tt_text
                     accuracy->until);
 }
 
-static const char *obstacle(const tt_accuracy *accuracy)
+static const char *obstacle(const tt_accuracy *accuracy, const tt_design *design)
 {
     if (accuracy->single)
         return "single precision rounds too coarsely; use double precision";
+    if (accuracy->cut_short && (design->method_given || design->variational) &&
+        !design->method->adaptive)
+        return "it would take more equal steps than may be tried; leave out 'method' so that each "
+               "member can have its own steps, shorten the duration, or smooth any jump in the "
+               "model or a record";
     if (accuracy->cut_short)
-        return "it would take more steps than the pilot may try; shorten the duration, smooth any "
-               "jump in the model or a record, or give a step";
+        return "it would take more steps than may be tried; shorten the duration, smooth any jump "
+               "in the model or a record, or give a step";
+    if (accuracy->lost > 0)
+        return "the motion magnifies errors beyond what any step can make up for, as chaos or a "
+               "near collision does; statistics may still be sound; shorten the duration";
+    if (!design->smooth)
+        return "no shorter step does better, because of rounding or a jump in the model or a "
+               "record; smooth the jump, or loosen the tolerance";
     return "no shorter step does better, because of rounding or what chaos makes of it; "
            "shorten the duration, or loosen the tolerance";
 }
 
-void tt_accuracy_judge(const tt_accuracy *accuracy, double tolerance, tt_text *text)
+static void add_tolerance(const tt_design *design, tt_text *text)
 {
-    if (tt_accuracy_meets(accuracy, tolerance))
-        tt_text_add(text, "%g is met by the %" PRIu64 " tried", tolerance, accuracy->tried);
-    else if (accuracy->tried > 0)
-        tt_text_add(text, "%g is NOT met: %s", tolerance, obstacle(accuracy));
+    if (!design->bounds) {
+        tt_text_add(text, "%g", design->tolerance);
+        return;
+    }
+    const char *before = "{";
+    for (size_t i = 0; i < design->output_count; i++) {
+        if (design->bounds[i] > 0) {
+            tt_text_add(text, "%s%s: %g", before, design->outputs[i].label.name, design->bounds[i]);
+            before = ", ";
+        }
+    }
+    tt_text_add(text, "}");
+}
+
+static void add_shortfall(const tt_accuracy *accuracy, const tt_design *design, tt_text *text)
+{
+    tt_text_add(text, " is NOT met");
+    if (design->verifies && design->members > 1)
+        tt_text_add(text, " by %" PRIu64 " of %" PRIu64 " members (%smember %" PRIu64 ")",
+                    accuracy->unmet, accuracy->tried, accuracy->unmet > 1 ? "first is " : "",
+                    accuracy->first_unmet);
+    tt_text_add(text, ": %s", obstacle(accuracy, design));
+}
+
+void tt_accuracy_judge(const tt_accuracy *accuracy, const tt_design *design, tt_text *text)
+{
+    add_tolerance(design, text);
+    if (accuracy->tried == 0)
+        tt_text_add(text, " could not be checked, since the error was not estimated");
+    else if (!tt_accuracy_meets(accuracy, design->tolerance))
+        add_shortfall(accuracy, design, text);
+    else if (design->verifies)
+        tt_text_add(text, " is met by each of the %" PRIu64 " checked", accuracy->tried);
     else
-        tt_text_add(text, "%g could not be checked, since the error was not estimated", tolerance);
+        tt_text_add(text, " is met by the %" PRIu64 " tried%s", accuracy->tried,
+                    accuracy->tried < design->members ? ", which are only a sample" : "");
 }

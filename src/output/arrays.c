@@ -42,7 +42,7 @@ static tt_status aim(const tt_design *design, const tt_collection *collection,
                        "the array for '%s' holds %zu numbers, but there are %" PRIu64 " members",
                        collection->column, collection->capacity, design->members);
     tt_suggestion suggestion = {.typed = collection->column};
-    for (size_t c = 0; c < FIRST_INPUT + design->model->input_count + design->output_count; c++) {
+    for (size_t c = 0; c < FIRST_INPUT + design->model->input_count + design->column_count; c++) {
         if (strcmp(column_name(design, c), collection->column) == 0) {
             *target = (struct target){c, collection->values};
             return TT_OK;

@@ -57,7 +57,7 @@ void tt_csv_member_header(const tt_design *design, tt_text *csv)
     for (size_t i = 0; i < design->varying_count; i++)
         add_words(csv, tt_varying_label(design, i)->name);
     add_words(csv, "status");
-    for (size_t i = 0; i < design->output_count; i++)
+    for (size_t i = 0; i < design->column_count; i++)
         add_words(csv, design->outputs[i].label.name);
     end_row(csv);
 }
@@ -95,7 +95,7 @@ tt_status tt_csv_member_rows(const tt_design *design, const void *source, size_t
         for (size_t i = 0; i < design->varying_count; i++)
             add_number(csv, snapshot->inputs[design->varying[i]][k]);
         add_words(csv, tt_member_status_name(tt_status_at(snapshot, k)));
-        for (size_t i = 0; i < design->output_count; i++)
+        for (size_t i = 0; i < design->column_count; i++)
             add_number(csv, snapshot->outputs[i][k]);
         end_row(csv);
     }

@@ -161,7 +161,7 @@ static double likely_bytes(double rows, size_t computed, size_t others)
 
 static double member_bytes(const tt_design *design)
 {
-    return likely_bytes((double)design->members, design->output_count - 1,
+    return likely_bytes((double)design->members, design->column_count - 1,
                         design->varying_count + 3);
 }
 

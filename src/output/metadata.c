@@ -33,6 +33,22 @@ static void put_names(tt_dataset *dataset, const char *attribute, tt_text *names
     tt_text_free(names);
 }
 
+static void put_plan(tt_dataset *dataset, const tt_design *design, const tt_plan *plan)
+{
+    put_number(dataset, "step", NC_DOUBLE, tt_usual_step(plan));
+    put_number(dataset, "asked_step", NC_DOUBLE,
+               plan->adaptive ? tt_usual_step(plan) : plan->asked_step);
+    put_number(dataset, "steps", NC_INT64, (double)tt_usual_steps(plan));
+    put_text(dataset, "verify", design->verifies ? "each" : "sample");
+    put_number(dataset, "adaptive", NC_INT, plan->adaptive);
+    if (tt_is_plain_plan(design, plan))
+        return;
+    put_number(dataset, "control_bits", NC_INT, plan->control.bits);
+    put_number(dataset, "control_least_steps", NC_INT64, (double)plan->control.least_steps);
+    put_number(dataset, "control_most_steps", NC_INT64, (double)plan->control.most_steps);
+    put_number(dataset, "control_usual_steps", NC_INT64, (double)plan->control.usual_steps);
+}
+
 void tt_metadata_put_design(tt_dataset *dataset, const tt_design *design, const tt_plan *plan,
                             const char *study)
 {
@@ -44,9 +60,7 @@ void tt_metadata_put_design(tt_dataset *dataset, const tt_design *design, const 
     put_text(dataset, "conventions", design->model->conventions);
     put_text(dataset, "method", plan->method->name);
     put_number(dataset, "duration", NC_DOUBLE, plan->duration);
-    put_number(dataset, "step", NC_DOUBLE, plan->step);
-    put_number(dataset, "asked_step", NC_DOUBLE, plan->asked_step);
-    put_number(dataset, "steps", NC_INT64, (double)plan->steps);
+    put_plan(dataset, design, plan);
     if (design->tolerance > 0)
         put_number(dataset, "tolerance", NC_DOUBLE, design->tolerance);
     put_text(dataset, "study", study);
@@ -71,6 +85,8 @@ static void put_accuracy(tt_dataset *dataset, const tt_accuracy *accuracy, doubl
         put_number(dataset, "tolerance_met", NC_INT, tt_accuracy_meets(accuracy, tolerance));
         put_number(dataset, "pilot_cut_short", NC_INT, accuracy->cut_short);
         put_number(dataset, "limited_by_precision", NC_INT, accuracy->single);
+        put_number(dataset, "unmet", NC_INT64, (double)accuracy->unmet);
+        put_number(dataset, "first_unmet", NC_INT64, (double)accuracy->first_unmet);
     }
     if (accuracy->tried == 0)
         return;
@@ -80,8 +96,8 @@ static void put_accuracy(tt_dataset *dataset, const tt_accuracy *accuracy, doubl
     put_number(dataset, "estimated_error_median", NC_DOUBLE, accuracy->median);
     put_number(dataset, "estimated_error_member", NC_INT64, (double)accuracy->member);
     put_text(dataset, "estimated_error_quantity", accuracy->quantity);
-    put_number(dataset, "estimated_error_tried", NC_INT, (double)accuracy->tried);
-    put_number(dataset, "estimated_error_lost", NC_INT, (double)accuracy->lost);
+    put_number(dataset, "estimated_error_tried", NC_INT64, (double)accuracy->tried);
+    put_number(dataset, "estimated_error_lost", NC_INT64, (double)accuracy->lost);
 }
 
 void tt_metadata_put_summary(tt_dataset *dataset, const tt_summary *summary)
@@ -144,6 +160,26 @@ static tt_status read_design(tt_dataset *dataset, tt_design **design, tt_error *
     return tt_design_restore(&stored, design, error);
 }
 
+/* For a study that has a tolerance and no step. */
+static void read_plan(tt_dataset *dataset, const tt_design *design, tt_plan *plan)
+{
+    const tt_method *method = tt_model_method(design->model, tt_dataset_text(dataset, "method"));
+    const uint64_t steps = whole_number(dataset, "steps", TT_MOST_STEPS);
+    const bool adaptive = whole_number(dataset, "adaptive", 1);
+    const tt_step_control control = {(int)whole_number(dataset, "control_bits", TT_MOST_BITS),
+                                     whole_number(dataset, "control_least_steps", TT_MOST_STEPS),
+                                     whole_number(dataset, "control_most_steps", TT_MOST_STEPS),
+                                     whole_number(dataset, "control_usual_steps", TT_MOST_STEPS)};
+    const bool controlled = control.bits > 0 && control.least_steps > 0 && control.usual_steps > 0;
+    if (!method || steps == 0 || ((adaptive || control.bits > 0) && !controlled)) {
+        tt_dataset_note(dataset, NC_EINVAL);
+        return;
+    }
+    plan->method = method;
+    *plan = adaptive ? tt_plan_adapted(design, plan, control) : tt_plan_with_steps(plan, steps);
+    plan->control = control;
+}
+
 static void read_machine(tt_dataset *dataset, tt_summary *summary)
 {
     snprintf(summary->backend, sizeof summary->backend, "%s", tt_dataset_text(dataset, "backend"));
@@ -160,6 +196,10 @@ static void read_accuracy(tt_dataset *dataset, tt_accuracy *accuracy)
     if (has(dataset, "tolerance")) {
         accuracy->cut_short = whole_number(dataset, "pilot_cut_short", 1);
         accuracy->single = whole_number(dataset, "limited_by_precision", 1);
+    }
+    if (has(dataset, "unmet")) {
+        accuracy->unmet = whole_number(dataset, "unmet", TT_MOST_MEMBERS);
+        accuracy->first_unmet = whole_number(dataset, "first_unmet", TT_MOST_MEMBERS);
     }
     if (!has(dataset, "estimated_error"))
         return;
@@ -196,6 +236,8 @@ tt_status tt_metadata_read(tt_dataset *dataset, tt_summary **summary, tt_error *
     TT_TRY(read_design(dataset, &design, error));
     TT_TRY(tt_summary_create(design, summary, error));
     (*summary)->arithmetic_version = (int)whole_number(dataset, "arithmetic_version", INT_MAX);
+    if (design->step == 0)
+        read_plan(dataset, design, &(*summary)->plan);
     read_machine(dataset, *summary);
     read_accuracy(dataset, &(*summary)->accuracy);
     tt_statistics_read(dataset, *summary);

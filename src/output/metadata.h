@@ -6,7 +6,7 @@
 #include "output/summary.h"
 
 /* Raised when a reader of the previous version would misread a file. */
-#define TT_FORMAT_VERSION 1
+#define TT_FORMAT_VERSION 2
 
 /* `study` is the text from tt_design_write. */
 void tt_metadata_put_design(tt_dataset *dataset, const tt_design *design, const tt_plan *plan,

@@ -114,7 +114,7 @@ static tt_status write_members(tt_writer *writer, const tt_snapshot *snapshot, t
     for (size_t i = 0; i < design->varying_count; i++)
         put_input(self, snapshot, i);
     put_column(self, self->status, snapshot->first, snapshot->count, snapshot->status);
-    for (size_t i = 0; i < design->output_count; i++)
+    for (size_t i = 0; i < design->column_count; i++)
         put_column(self, self->first_output + (int)i, snapshot->first, snapshot->count,
                    snapshot->outputs[i]);
     tt_grid_statistics_put(&self->grid, &self->dataset, snapshot);
@@ -189,7 +189,7 @@ static void define_members(netcdf_writer *self)
                           &dimensions[tt_grid_dimension_of(design, i)]);
     self->status = tt_dataset_define_status(dataset, root, rank, dimensions);
     self->first_output = self->status + 1;
-    for (size_t i = 0; i < design->output_count; i++)
+    for (size_t i = 0; i < design->column_count; i++)
         tt_dataset_define(dataset, root, &design->outputs[i].label, NC_DOUBLE, rank, dimensions);
     for (int i = (int)design->output_count - 1; tt_is_record(&design->outputs[i]); i--)
         tt_dataset_put_text(dataset, root, self->first_output + i, "formula",
@@ -222,11 +222,11 @@ double tt_netcdf_bytes(const tt_design *design, const tt_plan *plan)
     const double saved = (double)design->save.count;
     const double times = saved > 0 ? (double)plan->save_times.count : 0;
     const size_t quantities = design->model->variable_count;
-    double numbers = (double)design->members * (double)(1 + design->output_count) +
+    double numbers = (double)design->members * (double)(1 + design->column_count) +
                      saved * times * (double)quantities + saved + times;
     for (size_t i = 0; i < design->varying_count; i++)
         numbers += (double)tt_grid_dimension(design, tt_grid_dimension_of(design, i)).length;
-    const size_t variables = design->varying_count + design->output_count + quantities;
+    const size_t variables = design->varying_count + design->column_count + quantities;
     const double headers = 65536 + 2048 * (double)variables;
     return 8 * numbers + (double)design->members + headers + tt_statistics_bytes(design, plan) +
            tt_grid_statistics_bytes(design);

@@ -1,5 +1,24 @@
 #include "output/snapshot.h"
 
+#include <string.h>
+
+tt_status tt_snapshot_copy(const tt_snapshot *snapshot, size_t output_count, tt_arena *arena,
+                           tt_snapshot *copy, tt_error *error)
+{
+    const size_t bytes = snapshot->count * sizeof(double);
+    double **columns = tt_arena_columns(arena, output_count + 1, snapshot->count);
+    if (!columns)
+        return tt_fail_memory(error);
+    for (size_t i = 0; i < output_count; i++)
+        memcpy(columns[1 + i], snapshot->outputs[i], bytes);
+    *copy = (tt_snapshot){.first = snapshot->first,
+                          .count = snapshot->count,
+                          .status = memcpy(columns[0], snapshot->status, bytes),
+                          .outputs = columns + 1,
+                          .time = columns[1 + TT_TIME_OUTPUT]};
+    return TT_OK;
+}
+
 const char *tt_member_status_name(tt_member_status status)
 {
     static const char *const names[TT_MEMBER_STATUSES] = {

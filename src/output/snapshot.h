@@ -11,10 +11,14 @@ typedef struct tt_snapshot {
     uint64_t first;
     size_t count;
     double *const *inputs;  /* a column for each of the model's inputs */
-    const double *status;   /* each a tt_member_status */
+    double *status;         /* each a tt_member_status */
     double *const *outputs; /* a column for each of the design's outputs */
     const double *time;     /* the output `t`: the time that each has reached */
 } tt_snapshot;
+
+/* With so many outputs and no inputs, in the arena. */
+tt_status tt_snapshot_copy(const tt_snapshot *snapshot, size_t output_count, tt_arena *arena,
+                           tt_snapshot *copy, tt_error *error);
 
 /* Part of the saved trajectories: whole ones of several members, or a stretch of one member's.
  * Windows arrive in order of member, then of time. After a member has ended its values are NaN. */

@@ -26,8 +26,9 @@ static void add_run(tt_json json, const tt_summary *summary)
     tt_json_string(json, "model", design->model->name);
     tt_json_string(json, "method", summary->plan.method->name);
     tt_json_number(json, "duration", summary->plan.duration);
-    tt_json_number(json, "step", summary->plan.step);
-    tt_json_unsigned(json, "steps", summary->plan.steps);
+    tt_json_number(json, "step", tt_usual_step(&summary->plan));
+    tt_json_unsigned(json, "steps", tt_usual_steps(&summary->plan));
+    tt_json_boolean(json, "adaptive", summary->plan.adaptive);
     tt_json_unsigned(json, "members", tt_summary_members(summary));
     if (summary->shard.count > 0) {
         tt_json_unsigned(json, "shard", summary->shard.index);
@@ -47,6 +48,12 @@ static void add_accuracy(tt_json json, const tt_accuracy *accuracy, const tt_des
     if (design->tolerance > 0) {
         tt_json_number(json, "tolerance", design->tolerance);
         tt_json_boolean(json, "tolerance_met", tt_accuracy_meets(accuracy, design->tolerance));
+    }
+    tt_json_string(json, "verify", design->verifies ? "each" : "sample");
+    if (design->tolerance > 0 && design->verifies) {
+        tt_json_unsigned(json, "unmet", accuracy->unmet);
+        tt_json_signed(json, "first_unmet",
+                       accuracy->unmet > 0 ? (int64_t)accuracy->first_unmet : -1);
     }
     tt_json_number(json, "estimated_error", accuracy->tried > 0 ? accuracy->largest : (double)NAN);
     tt_json_number(json, "estimated_error_time",

@@ -12,14 +12,30 @@ static const char *plural(uint64_t count)
     return count == 1 ? "" : "s";
 }
 
+static void add_steps(tt_text *text, const tt_design *design, const tt_plan *plan)
+{
+    if (plan->adaptive) {
+        tt_text_add(text, "each member by its own steps, typically %" PRIu64 ", to t = %.9g s",
+                    tt_usual_steps(plan), plan->duration);
+        return;
+    }
+    tt_text_add(text, "%" PRIu64 " step%s of %.9g s to t = %.9g s", plan->steps,
+                plural(plan->steps), plan->step, plan->duration);
+    if (plan->asked_step != plan->step)
+        tt_text_add(text, " (step shortened from %.9g s)", plan->asked_step);
+    if (design->verifies && plan->control.bits > 0)
+        tt_text_add(text,
+                    "; any member that this does not serve is run again by %s (not variational)",
+                    tt_model_adaptive_method(design->model)->name);
+}
+
 static void add_method(tt_page *page, const tt_design *design, const tt_plan *plan)
 {
     tt_text_add(&page->entry, "%s, %s", design->model->name, design->model->meaning);
     tt_page_place_under(page, "Model");
-    tt_text_add(&page->entry, "%s, %" PRIu64 " step%s of %.9g s to t = %.9g s", plan->method->name,
-                plan->steps, plural(plan->steps), plan->step, plan->duration);
-    if (plan->asked_step != plan->step)
-        tt_text_add(&page->entry, " (step shortened from %.9g s)", plan->asked_step);
+    tt_text_add(&page->entry, "%s%s, ", plan->method->name,
+                plan->method->adaptive ? " (not variational)" : "");
+    add_steps(&page->entry, design, plan);
     tt_page_place_under(page, "Method");
     if (design->stop) {
         tt_text_add(&page->entry, "when %s", design->stop);
@@ -67,8 +83,10 @@ static void add_machine(tt_page *page, const tt_summary *summary)
     const double work = (double)tt_summary_members(summary) * (double)summary->plan.steps;
     add_rounded(&page->entry, summary->seconds);
     tt_text_add(&page->entry, " s");
-    /* Members that stop take fewer steps, and those for sensitivity take more. */
-    if (work > 0 && !summary->design->stop && summary->design->sensitive_count == 0) {
+    /* Members that stop take fewer steps, and those for sensitivity or verifying take more. */
+    const tt_design *design = summary->design;
+    if (work > 0 && !design->stop && design->sensitive_count == 0 && !design->verifies &&
+        !summary->plan.adaptive) {
         tt_text_add(&page->entry, ", ");
         add_rounded(&page->entry, 1e9 * summary->seconds / work);
         tt_text_add(&page->entry, " ns per member-step");
@@ -91,19 +109,48 @@ static void add_values(tt_page *page, const tt_design *design)
     }
 }
 
+/* Whether an adaptive method had the last word on the members that failed. */
+static bool failed_adaptively(const tt_summary *summary)
+{
+    const tt_plan *plan = &summary->plan;
+    return plan->adaptive ||
+           (summary->design->verifies && plan->control.bits > 0 && summary->precision == TT_DOUBLE);
+}
+
+static void add_adaptive_remedy(tt_text *text, const tt_plan *plan, tt_member_status status)
+{
+    if (status == TT_MEMBER_DIVERGED)
+        tt_text_add(text, "no step is short enough: the motion meets a singularity, or a value is "
+                          "no longer finite; replay that member to see which, and end it sooner "
+                          "with 'stop'");
+    else
+        tt_text_add(text,
+                    "it would take over %" PRIu64 " steps, as a stiff or sliding motion does; or "
+                    "its coordinates are singular, or its energy jumps. Run such members apart, or "
+                    "give 'method' and 'step'",
+                    plan->control.most_steps);
+}
+
 static void add_remedy(tt_text *text, const tt_summary *summary, tt_member_status status)
 {
     const tt_design *design = summary->design;
-    if (status == TT_MEMBER_UNRESOLVED) {
-        tt_text_add(text, "%s", summary->plan.method->remedy);
+    if (status == TT_MEMBER_INVALID) {
+        tt_text_add(text, "keep every input finite");
+        tt_model_list_requirements(design->model, text);
+        if (summary->precision == TT_FLOAT)
+            tt_text_add(text, "; in single precision, also 0 or of a size from 1e-38 to 3e38");
         return;
     }
-    if (status == TT_MEMBER_DIVERGED) {
-        tt_text_add(text, "shorten the step, or replay that member to see which value goes wrong");
+    if (failed_adaptively(summary)) {
+        add_adaptive_remedy(text, &summary->plan, status);
         return;
     }
-    tt_text_add(text, "keep every input finite");
-    tt_model_list_requirements(design->model, text);
+    tt_text_add(text, "%s",
+                status == TT_MEMBER_UNRESOLVED
+                    ? summary->plan.method->remedy
+                    : "shorten the step, or replay that member to see which value goes wrong");
+    if (design->tolerance > 0)
+        tt_text_add(text, "; to do so, give 'method' and 'step' in place of the tolerance");
 }
 
 static void add_statuses(tt_page *page, const tt_summary *summary)
@@ -128,12 +175,6 @@ static void add_statuses(tt_page *page, const tt_summary *summary)
         tt_text_add(&page->entry, "%smember %" PRIu64 ": ",
                     summary->counts[s] > 1 ? "first is " : "", summary->first_with[s]);
         add_remedy(&page->entry, summary, status);
-        if (status != TT_MEMBER_INVALID && summary->design->tolerance > 0)
-            tt_text_add(&page->entry,
-                        "; to do so, give 'method' and 'step' in place of the tolerance");
-        if (status == TT_MEMBER_INVALID && summary->precision == TT_FLOAT)
-            tt_text_add(&page->entry,
-                        "; in single precision, also 0 or of a size from 1e-38 to 3e38");
         tt_page_place_under(page, tt_member_status_name(status));
     }
 }
@@ -141,11 +182,11 @@ static void add_statuses(tt_page *page, const tt_summary *summary)
 static void add_accuracy(tt_page *page, const tt_summary *summary)
 {
     const tt_design *design = summary->design;
-    tt_accuracy_describe(&summary->accuracy, design->members, &page->entry);
+    tt_accuracy_describe(&summary->accuracy, design, &page->entry);
     tt_page_place_under(page, "Error");
     if (design->tolerance == 0)
         return;
-    tt_accuracy_judge(&summary->accuracy, design->tolerance, &page->entry);
+    tt_accuracy_judge(&summary->accuracy, design, &page->entry);
     const uint64_t lost =
         summary->counts[TT_MEMBER_DIVERGED] + summary->counts[TT_MEMBER_UNRESOLVED];
     if (lost > 0 && tt_accuracy_meets(&summary->accuracy, design->tolerance))

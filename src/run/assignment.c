@@ -1,14 +1,9 @@
 #include "run/assignment.h"
 
-#include "kernels/launch.h"
 #include "output/journal/digest.h"
+#include "statistics/accumulator.h"
 #include "statistics/sensitivity.h"
 #include "support/sizes.h"
-
-enum {
-    /* Fewer would not repay the compiling of more kernels. */
-    FEWEST_RESIDENTS = 1 << 16
-};
 
 tt_interval tt_shard_members(const tt_design *design, tt_shard shard)
 {
@@ -25,15 +20,15 @@ tt_interval tt_shard_members(const tt_design *design, tt_shard shard)
 }
 
 static tt_status take_fingerprint(tt_assignment *assignment, tt_precision precision,
-                                  tt_error *error)
+                                  int arithmetic_version, tt_error *error)
 {
     const tt_design *design = assignment->design;
     uint64_t table = 0;
     TT_TRY(tt_digest_table(design->table, &table, error));
     tt_text all = {0};
     tt_design_write_for_fingerprint(design, assignment->plan, &all);
-    tt_text_add(&all, "%d %d %d %d %a", TT_ARITHMETIC_VERSION, (int)precision,
-                assignment->journaled, assignment->over_time, design->tolerance);
+    tt_text_add(&all, "%d %d %d %d %a", arithmetic_version, (int)precision, assignment->journaled,
+                assignment->over_time, design->tolerance);
     assignment->fingerprint = tt_digest(all.data, all.length, table);
     const bool failed = all.failed;
     tt_text_free(&all);
@@ -41,7 +36,7 @@ static tt_status take_fingerprint(tt_assignment *assignment, tt_precision precis
 }
 
 tt_status tt_assign(const tt_design *design, const tt_plan *plan, const tt_options *options,
-                    tt_assignment *assignment, tt_error *error)
+                    int arithmetic_version, tt_assignment *assignment, tt_error *error)
 {
     *assignment = (tt_assignment){
         .design = design,
@@ -53,7 +48,7 @@ tt_status tt_assign(const tt_design *design, const tt_plan *plan, const tt_optio
         .over_time = options->output && tt_names_netcdf(options->output) &&
                      tt_has_statistics_over_time(design, plan),
     };
-    TT_TRY(take_fingerprint(assignment, options->target.precision, error));
+    TT_TRY(take_fingerprint(assignment, options->target.precision, arithmetic_version, error));
     const char *output = options->output ? options->output : "";
     const uint64_t named = tt_digest(output, strlen(output), assignment->fingerprint);
     const uint64_t versioned = tt_digest(tt_version(), strlen(tt_version()), named);
@@ -67,11 +62,12 @@ size_t tt_runs_for_a_member(const tt_assignment *assignment)
     return (runs > 0 ? runs : 1) + assignment->over_time;
 }
 
+/* Fewer members would not repay the compiling of more kernels. */
 bool tt_may_reside(const tt_assignment *assignment)
 {
     const tt_design *design = assignment->design;
-    return !assignment->wants_rows && design->sensitive_count == 0 &&
-           design->members >= FEWEST_RESIDENTS;
+    return !assignment->wants_rows && design->sensitive_count == 0 && !design->verifies &&
+           design->members >= TT_FEWEST_RESIDENTS;
 }
 
 size_t tt_chunk_members(const tt_assignment *assignment, const tt_executor *executor)

@@ -19,8 +19,9 @@ typedef struct tt_assignment {
     uint64_t configuration_hash;
 } tt_assignment;
 
+/* `arithmetic_version` is that under which the run was begun. */
 tt_status tt_assign(const tt_design *design, const tt_plan *plan, const tt_options *options,
-                    tt_assignment *assignment, tt_error *error);
+                    int arithmetic_version, tt_assignment *assignment, tt_error *error);
 
 /* Whole leaves, shared as evenly as they can be. */
 tt_interval tt_shard_members(const tt_design *design, tt_shard shard);

@@ -14,7 +14,8 @@ enum pass {
     FIRST_MIXTURE
 };
 
-/* What is kept from pass to pass: rows as long as the chunk. */
+/* What is kept from pass to pass: rows as long as the chunk. If members are verified, a last row
+ * has the level of each. */
 enum kept {
     STOP_TIMES,
     STATUSES,
@@ -41,7 +42,8 @@ struct tt_chunk {
 
 static size_t kept_rows(const tt_design *design)
 {
-    return SENSITIVE_VALUES + tt_sensitivity_runs(design) * design->sensitive_count;
+    return SENSITIVE_VALUES + tt_sensitivity_runs(design) * design->sensitive_count +
+           design->verifies;
 }
 
 static size_t pass_count(const tt_design *design)
@@ -52,6 +54,11 @@ static size_t pass_count(const tt_design *design)
 static double *kept_row(const tt_chunk *c, size_t row)
 {
     return c->kept + row * c->count;
+}
+
+static double *kept_levels(const tt_chunk *c)
+{
+    return kept_row(c, kept_rows(c->design) - 1);
 }
 
 tt_status tt_chunk_create(const tt_worker_context *worker, size_t capacity, tt_chunk **chunk,
@@ -98,7 +105,7 @@ static tt_status start_with_other_draws(tt_chunk *c, tt_error *error)
         if (c->pass == OTHER_DRAWS || c->pass == FIRST_MIXTURE + draw)
             memcpy(inputs[input], c->other_inputs[input], c->count * sizeof(double));
     }
-    return tt_integrator_start(integrator, c->first, c->count, error);
+    return tt_pipeline_start_filled(&c->pipeline, c->first, c->count, error);
 }
 
 static tt_status launch_pass(tt_chunk *c, uint64_t time, tt_error *error)
@@ -114,7 +121,10 @@ static tt_status launch_pass(tt_chunk *c, uint64_t time, tt_error *error)
     TT_TRY(tt_pipeline_start(&c->pipeline, c->first, c->count, error));
     if (c->pass == RESULTS)
         return TT_OK;
-    return tt_saver_open(&c->saver, &c->worker, &c->pipeline.integrator, time, error);
+    TT_TRY(tt_saver_open(&c->saver, &c->worker, &c->pipeline.integrator, time, error));
+    return tt_cohorts_open(&c->saver.cohorts, &c->pipeline.integrator,
+                           c->design->verifies ? &c->pipeline.verifier : NULL, kept_levels(c),
+                           error);
 }
 
 static bool needs_pass(const tt_chunk *c)
@@ -146,7 +156,7 @@ static tt_status put_rows(const tt_chunk *c, tt_error *error)
     const size_t width = tt_row_width(c->design, TT_MEMBER_ROWS);
     for (size_t i = 0; i < c->count; i++) {
         c->rows[i * width] = snapshot->status[i];
-        for (size_t output = 0; output < c->design->output_count; output++)
+        for (size_t output = 0; output < c->design->column_count; output++)
             c->rows[i * width + 1 + output] = snapshot->outputs[output][i];
     }
     const tt_row_block rows = {TT_MEMBER_ROWS, c->first, c->count, 1, 0, c->rows};
@@ -161,6 +171,8 @@ static tt_status deliver_results(const tt_chunk *c, tt_error *error)
         kept_row(c, STATUSES)[i] = snapshot->status[i];
         kept_row(c, STOP_TIMES)[i] =
             snapshot->status[i] == TT_MEMBER_STOPPED ? snapshot->time[i] : HUGE_VAL;
+        if (c->design->verifies)
+            kept_levels(c)[i] = c->pipeline.verifier.verdicts[i].level;
     }
     if (c->worker.assignment->journaled)
         return put_rows(c, error);
@@ -187,12 +199,9 @@ static tt_status run_pass(tt_chunk *c, tt_error *error)
     if (c->pass == TRAJECTORIES)
         return tt_saver_follow(&c->saver, kept_row(c, STOP_TIMES), kept_row(c, STATUSES), poll,
                                error);
-    const tt_instant end = tt_last_instant(c->worker.assignment->plan);
-    TT_TRY(tt_integrator_advance(&c->pipeline.integrator, end, poll, error));
+    TT_TRY(tt_pipeline_finish(&c->pipeline, poll, error));
     if (c->pass == RESULTS)
         TT_TRY(tt_pipeline_accumulate(&c->pipeline, error));
-    else
-        TT_TRY(tt_integrator_read(&c->pipeline.integrator, end, error));
     keep_sensitive_values(c, c->pass == RESULTS ? 0 : c->pass - TRAJECTORIES);
     return c->pass == RESULTS && !c->pipeline.resident ? deliver_results(c, error) : TT_OK;
 }
@@ -225,7 +234,8 @@ tt_status tt_chunk_pack(tt_chunk *chunk, tt_text *state, tt_error *error)
     tt_pack_word(state, chunk->pass);
     tt_pack_word(state, chunk->saver.time);
     tt_pack(state, chunk->kept, kept_rows(chunk->design) * chunk->count * sizeof(double));
-    return tt_batch_pack(chunk->pipeline.integrator.batch, state, error);
+    return chunk->pass == TRAJECTORIES ? tt_cohorts_pack(&chunk->saver.cohorts, state, error)
+                                       : tt_pipeline_pack(&chunk->pipeline, state, error);
 }
 
 tt_status tt_chunk_begin(tt_chunk *chunk, const tt_task *task, tt_error *error)
@@ -248,5 +258,6 @@ tt_status tt_chunk_begin(tt_chunk *chunk, const tt_task *task, tt_error *error)
     const size_t skipped = chunk->pass > TRAJECTORIES && !chunk->worker.assignment->over_time;
     tt_job_credit(chunk->worker.executor->job, (double)((chunk->pass - skipped) * chunk->count));
     TT_TRY(launch_pass(chunk, time, error));
-    return tt_batch_unpack(chunk->pipeline.integrator.batch, &reader, error);
+    return chunk->pass == TRAJECTORIES ? tt_cohorts_unpack(&chunk->saver.cohorts, &reader, error)
+                                       : tt_pipeline_unpack(&chunk->pipeline, &reader, error);
 }

@@ -1,5 +1,6 @@
 #include "run/destination.h"
 
+#include "analysis/pilot/pilot.h"
 #include "output/journal/journal.h"
 
 tt_status tt_destination_find(tt_destination *destination, const tt_assignment *assignment,
@@ -56,13 +57,35 @@ tt_status tt_destination_open(tt_destination *destination, const tt_assignment *
     return options->output && !resumed ? tt_journal_begin(journal, error) : TT_OK;
 }
 
+/* It replaces the pilot's, or a shard's, if it can be made. */
+static tt_status estimate(const tt_progress *progress, tt_executor *executor, tt_summary *summary,
+                          tt_error *error)
+{
+    const tt_design *design = summary->design;
+    const tt_hindsight hindsight = {*tt_accumulator_suspects(progress->accumulator),
+                                    summary->statistics[TT_TIME_OUTPUT].max};
+    const tt_accuracy earlier = summary->accuracy;
+    tt_accuracy *accuracy = &summary->accuracy;
+    TT_TRY(tt_estimate(design, &summary->plan, design->tolerance > 0 ? NULL : &hindsight, executor,
+                       accuracy, error));
+    if (design->tolerance == 0 && accuracy->tried == 0)
+        *accuracy = earlier;
+    accuracy->cut_short = earlier.cut_short;
+    accuracy->single = design->tolerance > 0 && tt_accuracy_meets(&earlier, design->tolerance) &&
+                       !tt_accuracy_meets(accuracy, design->tolerance);
+    return TT_OK;
+}
+
 tt_status tt_destination_finish(tt_destination *destination, const tt_progress *progress,
-                                tt_summary *summary, tt_job *job, tt_error *error)
+                                tt_summary *summary, tt_executor *estimating, tt_job *job,
+                                tt_error *error)
 {
     tt_destination *d = destination;
     TT_TRY(tt_accumulator_finish(progress->accumulator, summary, error));
     if (tt_summary_failures(summary) == summary->design->members)
         summary->accuracy = (tt_accuracy){0};
+    else if (estimating)
+        TT_TRY(estimate(progress, estimating, summary, error));
     TT_TRY(tt_summary_compose(summary, error));
     if (summary->shard.count > 0) {
         tt_text packed = {0};

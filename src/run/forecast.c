@@ -6,6 +6,8 @@
 #include "support/sizes.h"
 
 #define TIMING_SECONDS 0.3
+/* What a verified member takes, in runs of the plan, if few are run again. */
+#define VERIFIED_RUNS 1.8
 /* What it takes to journal, build and sync a byte of a result, on a modest disk. */
 #define SECONDS_FOR_A_BYTE 2e-9
 
@@ -28,6 +30,14 @@ static bool has_time_left(void *context, uint64_t step)
     return step == 0 || tt_now() < f->deadline;
 }
 
+/* A first run that was stopped has taken no time for its twin yet, unless they went by turns. */
+static double scale_up(const forecast *f, bool finished)
+{
+    const bool twin_to_come =
+        f->assignment.design->verifies && f->pipeline.verifier.first.check == 0;
+    return finished ? 1 : (twin_to_come ? VERIFIED_RUNS : 1) * f->plan.duration / f->reached;
+}
+
 /* The time in steps is scaled up to the duration. Reading costs the same however far they go. */
 static tt_status time_chunk(forecast *f, size_t count, tt_error *error)
 {
@@ -36,15 +46,16 @@ static tt_status time_chunk(forecast *f, size_t count, tt_error *error)
     TT_TRY(tt_pipeline_start(&f->pipeline, assignment->members.first, count, error));
     const double started = tt_now();
     f->deadline = started + TIMING_SECONDS;
-    const tt_status status = tt_integrator_advance(
-        &f->pipeline.integrator, tt_last_instant(&f->plan), (tt_poll){has_time_left, f}, error);
+    const tt_status status = tt_pipeline_finish(&f->pipeline, (tt_poll){has_time_left, f}, error);
     if (status != TT_CANCELLED)
         TT_TRY(status);
     const double stepped = tt_now();
+    if (!f->pipeline.resident)
+        TT_TRY(tt_integrator_read(&f->pipeline.integrator, tt_last_instant(&f->plan), error));
     TT_TRY(tt_pipeline_accumulate(&f->pipeline, error));
 
     const double reading = tt_now() - stepped;
-    const double run = started - began + (stepped - started) * f->plan.duration / f->reached;
+    const double run = started - began + (stepped - started) * scale_up(f, status == TT_OK);
     const double readings = 1 + (assignment->over_time ? (double)f->plan.save_times.count : 0);
     f->seconds =
         (run * (double)tt_runs_for_a_member(assignment) + reading * readings) / (double)count;
@@ -91,7 +102,7 @@ tt_status tt_forecast(const tt_study *study, const tt_options *options, uint64_t
     TT_TRY(tt_design_resolve(study, &design, error));
     tt_status status = tt_choose_plan(design, f.options, &f.plan, NULL, error);
     if (status == TT_OK)
-        status = tt_assign(design, &f.plan, f.options, &f.assignment, error);
+        status = tt_assign(design, &f.plan, f.options, TT_ARITHMETIC_VERSION, &f.assignment, error);
     if (status == TT_OK)
         status = tt_job_prepare(f.options, 1, forecast_job, &f, error);
     if (status == TT_OK) {

@@ -17,8 +17,9 @@ typedef struct replay {
 
     tt_inputs inputs;
     tt_times times;
-    tt_writer *csv;   /* or NULL */
-    double **columns; /* the status and the outputs, if the options ask for them */
+    double verified[2]; /* the columns that verifying adds, which are of the whole run */
+    tt_writer *csv;     /* or NULL */
+    double **columns;   /* the status and the outputs, if the options ask for them */
     size_t rows;
     tt_member_status status;
     tt_arena arena;
@@ -30,7 +31,9 @@ static tt_status write_row(void *context, uint64_t time, const tt_snapshot *row,
     r->status = tt_status_at(row, 0);
     if (r->status != TT_MEMBER_OK && time + 1 < r->times.count)
         return TT_OK;
-    for (size_t i = 0; r->columns && i <= r->design->output_count; i++)
+    for (size_t i = r->design->output_count; i < r->design->column_count; i++)
+        row->outputs[i][0] = r->verified[i - r->design->output_count];
+    for (size_t i = 0; r->columns && i <= r->design->column_count; i++)
         r->columns[i][r->rows] = i == 0 ? row->status[0] : row->outputs[i - 1][0];
     r->rows++;
     return r->csv ? r->csv->members(r->csv, row, error) : TT_OK;
@@ -51,6 +54,36 @@ static tt_times times_before(const replay *r, double end)
     return (tt_times){low + 1, .every = r->every};
 }
 
+/* Takes the plan that gives the member its result. */
+static tt_status verify(replay *r, double *end, tt_error *error)
+{
+    const tt_design *design = r->design;
+    tt_verified verified;
+    const tt_status status =
+        tt_verify(&r->executor, NULL, design, &r->plan, &r->inputs,
+                  tt_verifying_of(design, r->executor.target.precision), &verified, error);
+    if (status == TT_OK) {
+        const tt_snapshot *result = &verified.integrator.snapshot;
+        *end = result->time[0];
+        for (size_t i = design->output_count; i < design->column_count; i++)
+            r->verified[i - design->output_count] = result->outputs[i][0];
+        r->plan = verified.verifier.levels.of[(size_t)verified.verifier.verdicts[0].level].plan;
+    }
+    tt_verified_close(&verified);
+    return status;
+}
+
+static tt_status find_end(replay *r, double *end, tt_error *error)
+{
+    if (r->design->verifies)
+        return verify(r, end, error);
+    tt_snapshot result;
+    TT_TRY(tt_integrate_into(&r->executor, r->design, &r->plan, &r->inputs, TT_END_ONLY, &r->arena,
+                             &result, error));
+    *end = result.time[0];
+    return TT_OK;
+}
+
 /* The member runs twice, first to learn when it ends. */
 static tt_status replay_job(tt_job *job, void *context, tt_error *error)
 {
@@ -65,13 +98,12 @@ static tt_status replay_job(tt_job *job, void *context, tt_error *error)
     for (size_t i = 0; r->stored_inputs && i < design->model->input_count; i++)
         r->inputs.columns[i][0] = r->stored_inputs[i];
 
-    tt_snapshot end;
+    double end = 0;
     r->executor.job = job;
-    TT_TRY(tt_integrate_into(&r->executor, design, &r->plan, &r->inputs, TT_END_ONLY, &r->arena,
-                             &end, error));
-    r->times = times_before(r, end.time[0]);
+    TT_TRY(find_end(r, &end, error));
+    r->times = times_before(r, end);
     if (r->options->take_column)
-        r->columns = tt_arena_columns(&r->arena, 1 + design->output_count, r->times.count);
+        r->columns = tt_arena_columns(&r->arena, 1 + design->column_count, r->times.count);
     if (r->options->take_column && !r->columns)
         return tt_fail_memory(error);
     r->executor.weight = 1;
@@ -94,7 +126,7 @@ static tt_status deliver_columns(const replay *r, tt_error *error)
     }
     for (size_t i = 0; i < d->varying_count; i++)
         take(context, tt_varying_label(d, i)->name, r->inputs.columns[d->varying[i]], 1, NULL);
-    for (size_t i = 0; i <= d->output_count; i++)
+    for (size_t i = 0; i <= d->column_count; i++)
         take(context, i ? d->outputs[i - 1].label.name : "status", r->columns[i], r->rows, NULL);
     return TT_OK;
 }
@@ -103,7 +135,7 @@ static tt_status replay_member(replay *r, FILE *csv, tt_member_status *status, t
 {
     const tt_options *o = r->options;
     if (r->every == 0)
-        r->every = r->design->save.count > 0 ? r->design->save.every : r->plan.step;
+        r->every = r->design->save.count > 0 ? r->design->save.every : tt_usual_step(&r->plan);
     TT_TRY(tt_check_every(r->plan.duration, r->every, (tt_place){0}, error));
     if (csv)
         TT_TRY(tt_writer_open_stream(csv, r->design, &r->csv, error));

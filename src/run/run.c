@@ -4,6 +4,7 @@
 #include "run/chunk.h"
 #include "run/coordinator.h"
 #include "run/destination.h"
+#include "run/earlier.h"
 #include "run/ranks.h"
 
 #include <math.h>
@@ -14,6 +15,7 @@
 typedef struct run {
     tt_options options;
     tt_summary *summary;
+    tt_earlier_run earlier;
     tt_assignment assignment;
     tt_executor executor;
     /* The rest is rank 0's alone. */
@@ -92,18 +94,6 @@ static tt_status run_members(run *r, tt_job *job, tt_error *error)
     return TT_OK;
 }
 
-static tt_status estimate(run *r, tt_error *error)
-{
-    const tt_design *design = r->summary->design;
-    tt_accuracy *accuracy = &r->summary->accuracy;
-    const tt_accuracy piloted = *accuracy;
-    TT_TRY(tt_estimate(design, &r->summary->plan, &r->executor, accuracy, error));
-    accuracy->cut_short = piloted.cut_short;
-    accuracy->single = tt_accuracy_meets(&piloted, design->tolerance) &&
-                       !tt_accuracy_meets(accuracy, design->tolerance);
-    return TT_OK;
-}
-
 static void describe_machine(const run *r, tt_summary *summary)
 {
     tt_executor_describe(&r->executor, summary);
@@ -120,10 +110,8 @@ static tt_status coordinator_job(tt_job *job, void *context, tt_error *error)
     TT_TRY(load_kernel(r, job, error));
     describe_machine(r, r->summary);
     TT_TRY(run_members(r, job, error));
-    if (r->estimates &&
-        tt_accumulator_failures(progress->accumulator) < r->summary->design->members)
-        TT_TRY(estimate(r, error));
-    return tt_destination_finish(&r->destination, progress, r->summary, job, error);
+    return tt_destination_finish(&r->destination, progress, r->summary,
+                                 r->estimates ? &r->executor : NULL, job, error);
 }
 
 /* A job that is queued again after it has finished has nothing to do. */
@@ -166,8 +154,9 @@ static tt_status run_on_rank_zero(run *r, bool summarizes, tt_error *error)
     r->summary->fingerprint = r->assignment.fingerprint;
     r->summary->shard = o->shard;
     /* The pilot's own estimate holds for every run in double precision. */
+    const bool piloted = design->tolerance > 0 && !r->earlier.found;
     r->estimates =
-        design->tolerance > 0 ? o->target.precision != TT_DOUBLE : summarizes || o->output;
+        !design->verifies && (piloted ? o->target.precision != TT_DOUBLE : summarizes || o->output);
 
     TT_TRY(tt_destination_find(&r->destination, &r->assignment, o, error));
     TT_TRY(tt_coordinator_open(&r->coordinator, &r->assignment, journal, o, error));
@@ -178,8 +167,12 @@ static tt_status run_on_rank_zero(run *r, bool summarizes, tt_error *error)
         return TT_OK;
     TT_TRY(tt_destination_open(&r->destination, &r->assignment, o, resumed, error));
     warn_of_omissions(r);
+    if (r->earlier.found)
+        tt_options_warn(o, "the kernels' arithmetic has changed since this run was begun, so the "
+                           "rest of its members may differ from what it would have given");
     TT_TRY(tt_job_run(o, total_work(&r->assignment), coordinator_job, r, error));
-    if (r->summary->accuracy.single)
+    if (design->tolerance > 0 && (design->verifies ? r->summary->accuracy.tried > 0
+                                                   : r->summary->accuracy.single || !piloted))
         tt_warn_of_shortfall(design, &r->summary->accuracy, o);
     return TT_OK;
 }
@@ -206,12 +199,18 @@ static tt_status plan_and_run(run *r, const tt_study *study, bool summarizes, tt
     const bool leads = r->options.communicator.rank == 0;
     tt_design *design = NULL;
     TT_TRY(tt_options_check(&r->options, error));
-    TT_TRY(tt_design_resolve(study, &design, error));
+    TT_TRY(tt_earlier_run_find(study, &r->options, &r->earlier, &design, error));
     TT_TRY(tt_summary_create(design, &r->summary, error));
     if (leads && design->tolerance > 0 && r->options.output)
         TT_TRY(try_output(r, error));
-    TT_TRY(tt_choose_plan(design, &r->options, &r->summary->plan, &r->summary->accuracy, error));
-    TT_TRY(tt_assign(design, &r->summary->plan, &r->options, &r->assignment, error));
+    if (r->earlier.found)
+        r->summary->plan = r->earlier.plan;
+    else
+        TT_TRY(
+            tt_choose_plan(design, &r->options, &r->summary->plan, &r->summary->accuracy, error));
+    TT_TRY(tt_assign(design, &r->summary->plan, &r->options,
+                     r->earlier.found ? r->earlier.arithmetic_version : TT_ARITHMETIC_VERSION,
+                     &r->assignment, error));
     if (leads)
         return run_on_rank_zero(r, summarizes, error);
     return tt_job_run(&r->options, total_work(&r->assignment), worker_job, r, error);

@@ -17,7 +17,7 @@ tt_status tt_saver_open(tt_saver *saver, const tt_worker_context *worker, tt_int
     const tt_interval saved = tt_saved_among(
         &design->save, (tt_interval){snapshot->first, snapshot->first + snapshot->count});
     const size_t numbers = (saved.end - saved.first) * tt_row_width(design, TT_POINT_ROWS);
-    *saver = (tt_saver){worker, integrator, saved, .time = time};
+    *saver = (tt_saver){worker, integrator, .saved = saved, .time = time};
     saver->room = tt_least(integrator->plan->save_times.count, WINDOW_NUMBERS / (numbers + 1) + 1);
     saver->window = tt_arena_alloc(&saver->arena, saver->room * numbers, sizeof(double));
     saver->quantities = tt_arena_alloc(&saver->arena, quantities, sizeof(double *));
@@ -29,6 +29,7 @@ tt_status tt_saver_open(tt_saver *saver, const tt_worker_context *worker, tt_int
 
 void tt_saver_close(tt_saver *saver)
 {
+    tt_cohorts_close(&saver->cohorts);
     tt_arena_free(&saver->arena);
     *saver = (tt_saver){0};
 }
@@ -104,8 +105,7 @@ tt_status tt_saver_follow(tt_saver *saver, const double *stop_times, const doubl
     const tt_times *times = &integrator->plan->save_times;
     while (saver->time < times->count) {
         const tt_instant now = tt_instant_at(integrator->plan, times, saver->time);
-        TT_TRY(tt_integrator_advance(integrator, now, poll, error));
-        TT_TRY(tt_integrator_read_quantities(integrator, saver->quantities, error));
+        TT_TRY(tt_cohorts_read(&saver->cohorts, saver->time, poll, saver->quantities, error));
         for (size_t i = 0; i < integrator->snapshot.count; i++)
             saver->counted[i] = is_under_way(saver, i, stop_times[i], statuses[i], now);
         hold_points(saver);

@@ -2,16 +2,17 @@
 #ifndef TT_RUN_SAVER_H
 #define TT_RUN_SAVER_H
 
-#include "integrate/integrator.h"
+#include "run/cohorts.h"
 #include "run/scheduler.h"
 
 typedef struct tt_saver {
     const tt_worker_context *worker;
     tt_integrator *integrator;
-    tt_interval saved; /* indices of those in the chunk */
-    uint64_t time;     /* the index of the next */
-    size_t held, room; /* times in the window */
-    double *window;    /* [saved member][room][a point's row] */
+    tt_cohorts cohorts; /* for the caller to open */
+    tt_interval saved;  /* indices of those in the chunk */
+    uint64_t time;      /* the index of the next */
+    size_t held, room;  /* times in the window */
+    double *window;     /* [saved member][room][a point's row] */
     double **quantities;
     bool *counted;
     tt_arena arena;

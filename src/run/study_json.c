@@ -131,7 +131,7 @@ static const char *role_of(const tt_model *model, const tt_output *output)
         return "record";
     const tt_variable *variable = &model->variables[output->quantity];
     if (output->kind != TT_OUTPUT_QUANTITY || variable->role == TT_ROLE_ENERGY)
-        return output->label.name; /* t, energy or energy_error */
+        return output->label.name; /* t, energy, energy_error, estimated_error or steps */
     return tt_is_state(variable) ? "state" : "observable";
 }
 
@@ -156,15 +156,17 @@ static tt_status report_job(tt_job *job, void *context, tt_error *error)
     tt_json_string(json, "model_yaml", design->model->yaml);
     tt_json_string(json, "method", r->plan.method->name);
     tt_json_number(json, "duration", r->plan.duration);
-    tt_json_number(json, "step", r->plan.step);
-    tt_json_number(json, "asked_step", r->plan.asked_step);
+    tt_json_number(json, "step", tt_usual_step(&r->plan));
+    tt_json_number(json, "asked_step",
+                   r->plan.adaptive ? tt_usual_step(&r->plan) : r->plan.asked_step);
+    tt_json_boolean(json, "adaptive", r->plan.adaptive);
     tt_json_string(json, "stop", design->stop);
     const tt_json inputs = tt_json_object(json, "inputs");
     for (size_t i = 0; i < model->input_count; i++)
         if (!design->values[i].unused)
             add_input(inputs, &model->inputs[i].label, &design->values[i], r->extents[i]);
     const tt_json outputs = tt_json_object(json, "outputs");
-    for (size_t i = 0; i < design->output_count; i++)
+    for (size_t i = 0; i < design->column_count; i++)
         add_output(outputs, model, &design->outputs[i]);
     tt_json_end(json);
     return TT_OK;

@@ -29,6 +29,8 @@ struct tt_accumulator {
     statistics_set *sets; /* the results', and then one for each save time and quantity */
     size_t set_count;
     tt_tree contrasts;
+    tt_error_counts errors;
+    tt_suspects suspects;
     tt_arena arena;
 };
 
@@ -84,6 +86,8 @@ void tt_accumulator_clear(tt_accumulator *accumulator)
             tt_histogram_clear(&s->histograms[column]);
     }
     tt_tree_clear(&accumulator->contrasts);
+    accumulator->errors = (tt_error_counts){0};
+    accumulator->suspects.count = 0;
 }
 
 void tt_accumulator_free(tt_accumulator *accumulator)
@@ -130,12 +134,55 @@ static void add_status_counts(tt_accumulator *accumulator, const tt_status_count
         count_status(accumulator, status, by_status->counts[status], by_status->firsts[status]);
 }
 
+static size_t energy_error_output(const tt_design *design)
+{
+    size_t output = 0;
+    while (design->outputs[output].kind != TT_OUTPUT_ENERGY_ERROR)
+        output++;
+    return output;
+}
+
+/* Where a device might have counted, only each leaf's worst is offered, since it knows no other. */
+static void find_suspects(tt_accumulator *accumulator, const tt_observations *seen)
+{
+    const tt_design *design = accumulator->design;
+    const double *errors = seen->columns[energy_error_output(design)];
+    const size_t group = design->members >= TT_FEWEST_RESIDENTS ? tt_leaf_members(design) : 1;
+    for (size_t first = 0; first < seen->count; first += group) {
+        size_t worst = first;
+        double largest = -1;
+        for (size_t i = first; i < first + group && i < seen->count; i++) {
+            if (errors[i] > largest && seen->counted[i]) {
+                worst = i;
+                largest = errors[i];
+            }
+        }
+        if (largest >= 0)
+            tt_suspects_offer(&accumulator->suspects, seen->first + worst, largest);
+    }
+}
+
 tt_status tt_accumulate_leaf(tt_accumulator *accumulator, uint64_t first,
                              const tt_status_counts *by_status, const double *sums, tt_error *error)
 {
     tt_tree *tree = &accumulator->sets[0].tree;
+    tt_moments *leaf = tt_moments_from(tree->shape, sums);
     add_status_counts(accumulator, by_status);
-    return tt_tree_add_leaf(tree, first, tt_moments_from(tree->shape, sums), error);
+    if (leaf && leaf->count > 0) {
+        const tt_spread *errors = &leaf->spreads[energy_error_output(accumulator->design)];
+        tt_suspects_offer(&accumulator->suspects, errors->max_member, errors->max);
+    }
+    return tt_tree_add_leaf(tree, first, leaf, error);
+}
+
+tt_error_counts *tt_accumulator_errors(tt_accumulator *accumulator)
+{
+    return &accumulator->errors;
+}
+
+const tt_suspects *tt_accumulator_suspects(const tt_accumulator *accumulator)
+{
+    return &accumulator->suspects;
 }
 
 tt_histogram *tt_accumulator_histograms(tt_accumulator *accumulator)
@@ -155,6 +202,7 @@ tt_status tt_accumulate_results(tt_accumulator *accumulator, const tt_snapshot *
     for (size_t i = 0; i < snapshot->count; i++)
         counted[i] = !tt_member_failed(tt_status_at(snapshot, i));
     const tt_observations seen = {snapshot->first, snapshot->count, snapshot->outputs, counted};
+    find_suspects(accumulator, &seen);
     const tt_status status = add_to_set(&accumulator->sets[0], &seen, error);
     free(counted);
     return status;
@@ -209,6 +257,9 @@ void tt_accumulator_pack(const tt_accumulator *accumulator, tt_text *bytes)
             tt_histogram_pack(&s->histograms[column], bytes);
     }
     tt_tree_pack(&accumulator->contrasts, bytes);
+    if (accumulator->design->verifies)
+        tt_error_counts_pack(&accumulator->errors, bytes);
+    tt_suspects_pack(&accumulator->suspects, bytes);
 }
 
 tt_status tt_accumulator_absorb(tt_accumulator *accumulator, tt_reader *reader, tt_error *error)
@@ -225,7 +276,12 @@ tt_status tt_accumulator_absorb(tt_accumulator *accumulator, tt_reader *reader, 
             tt_histogram_absorb(&s->histograms[column], reader);
         TT_TRY(check_histograms(s, error));
     }
-    return tt_tree_absorb(&accumulator->contrasts, reader, error);
+    TT_TRY(tt_tree_absorb(&accumulator->contrasts, reader, error));
+    if (accumulator->design->verifies)
+        tt_error_counts_absorb(&accumulator->errors, reader);
+    if (reader->left > 0) /* format 1 ends before them */
+        tt_suspects_absorb(&accumulator->suspects, accumulator->design->members, reader);
+    return tt_reader_check(reader, error);
 }
 
 /* ---- Finishing ---- */
@@ -276,6 +332,11 @@ tt_status tt_accumulator_finish(const tt_accumulator *accumulator, tt_summary *s
         summary->counts[status] = accumulator->counts[status];
         summary->first_with[status] =
             accumulator->counts[status] > 0 ? accumulator->first_with[status] : 0;
+    }
+    if (accumulator->design->verifies) {
+        summary->accuracy = tt_accuracy_of(&accumulator->errors, accumulator->design);
+        summary->accuracy.single =
+            summary->precision == TT_FLOAT && summary->accuracy.unmet > summary->accuracy.lost;
     }
     TT_TRY(finish_set(accumulator->design, &accumulator->sets[0], summary->statistics,
                       summary->covariance, error));

@@ -4,8 +4,14 @@
 #define TT_STATISTICS_ACCUMULATOR_H
 
 #include "output/summary.h"
+#include "statistics/errors.h"
 #include "statistics/histogram.h"
 #include "support/bytes.h"
+
+enum {
+    /* From this many members on, a device may count them, and gives only each leaf's sums. */
+    TT_FEWEST_RESIDENTS = 1 << 16
+};
 
 typedef struct tt_accumulator tt_accumulator;
 
@@ -30,7 +36,11 @@ tt_status tt_accumulate_leaf(tt_accumulator *accumulator, uint64_t first,
                              tt_error *error);
 tt_histogram *tt_accumulator_histograms(tt_accumulator *accumulator);
 
+/* For the caller to count in, if the design verifies each member. */
+tt_error_counts *tt_accumulator_errors(tt_accumulator *accumulator);
+
 /* Of the members that it has counted. */
+const tt_suspects *tt_accumulator_suspects(const tt_accumulator *accumulator);
 uint64_t tt_accumulator_failures(const tt_accumulator *accumulator);
 
 void tt_accumulator_pack(const tt_accumulator *accumulator, tt_text *bytes);
@@ -39,7 +49,8 @@ tt_status tt_accumulator_absorb(tt_accumulator *accumulator, tt_reader *reader, 
 /* For an accumulator that has been packed, and goes on to count more for the same total. */
 void tt_accumulator_clear(tt_accumulator *accumulator);
 
-/* Fills the summary's counts, statistics and indices. */
+/* Fills the summary's counts, statistics and indices; and its accuracy, if each member is verified.
+ */
 tt_status tt_accumulator_finish(const tt_accumulator *accumulator, tt_summary *summary,
                                 tt_error *error);
 

@@ -47,7 +47,9 @@ typedef enum tt_output_kind {
     TT_OUTPUT_QUANTITY,
     TT_OUTPUT_ENERGY_ERROR,
     TT_OUTPUT_RECORD,
-    TT_OUTPUT_MEAN_RATE /* a record that needs no monitor: a coordinate's change over the time */
+    TT_OUTPUT_MEAN_RATE, /* a record that needs no monitor: a coordinate's change over the time */
+    TT_OUTPUT_ESTIMATED_ERROR,
+    TT_OUTPUT_STEPS
 } tt_output_kind;
 
 /* A column of the results after `status`. */
@@ -85,13 +87,18 @@ typedef struct tt_design {
     const tt_model *model;
     bool built_in;            /* or else the model lives in the arena */
     bool depends_on_velocity; /* a body's loads do */
+    bool conservative;
+    bool smooth; /* no jump or kink lowers a method's order */
 
     /* What the study asks of a plan. */
     const tt_method *method; /* or else the model's default, which a pilot is free to replace */
     bool method_given;
+    bool variational; /* any method that a pilot chooses must be */
     double duration;
-    double step,
-        tolerance; /* 0 if not given; a stored design has the step that met its tolerance */
+    /* 0 if not given. A stored design may have the step that met its tolerance. */
+    double step, tolerance;
+    const double *bounds; /* NULL; or for each output its own, or 0, and then the tolerance is 1 */
+    bool verifies;        /* each member, and not only a sample */
 
     const tt_value *values; /* one for each of the model's inputs */
     /* The inputs that vary: the grid axes, slowest first, then the table's columns, then the draws
@@ -121,7 +128,8 @@ typedef struct tt_design {
 
     const tt_output *outputs; /* t, the state, energy, energy_error, observables, records */
     size_t output_count;
-    const char *stop;          /* the condition, on one line; or NULL */
+    size_t column_count; /* also those that verifying adds after them, which have no statistics */
+    const char *stop;    /* the condition, on one line; or NULL */
     const tt_program *program; /* what to record and when to stop; or NULL */
     tt_save save;
     const size_t *sensitive; /* the outputs that `sensitivity` names */
@@ -134,6 +142,15 @@ typedef struct tt_design {
  * freed, only tt_design_inputs and the table's cells are out of bounds. */
 tt_status tt_design_resolve(const tt_study *study, tt_design **design, tt_error *error);
 void tt_design_free(tt_design *design);
+
+/* The same, as if the study said `verify: sample`. It shares all that the design owns. */
+static inline tt_design tt_design_sampled(const tt_design *design)
+{
+    tt_design sampled = *design;
+    sampled.verifies = false;
+    sampled.column_count = design->output_count;
+    return sampled;
+}
 
 static inline bool tt_design_can_use(const tt_design *design, const tt_method *method)
 {

@@ -17,6 +17,7 @@ typedef struct tt_draft {
 } tt_draft;
 
 tt_status tt_draft_model(tt_draft *draft, tt_error *error);
+tt_status tt_draft_steps(tt_draft *draft, tt_error *error);
 tt_status tt_draft_values(tt_draft *draft, tt_error *error);
 tt_status tt_draft_rows(tt_draft *draft, tt_error *error);
 tt_status tt_draft_attitude(tt_draft *draft, tt_error *error);
@@ -24,6 +25,7 @@ tt_status tt_draft_samples(tt_draft *draft, tt_error *error);
 tt_status tt_draft_correlations(tt_draft *draft, tt_error *error);
 tt_status tt_draft_check_model(tt_draft *draft, tt_error *error); /* against the fixed values */
 tt_status tt_draft_outputs(tt_draft *draft, tt_error *error);
+tt_status tt_draft_bounds(tt_draft *draft, tt_error *error);
 tt_status tt_draft_sensitivity(tt_draft *draft, tt_error *error);
 tt_status tt_draft_save(tt_draft *draft, tt_error *error);
 
@@ -59,6 +61,10 @@ size_t tt_input_index(const tt_model *model, const char *name);
 /* The same, but failing with the nearest name. */
 tt_status tt_input_find(const tt_model *model, const char *name, tt_place place, size_t *input,
                         tt_error *error);
+
+/* The index of the output that has this name, failing with the nearest. */
+tt_status tt_output_find(const tt_design *design, const char *name, tt_place place, size_t *output,
+                         tt_error *error);
 
 /* The inputs that a stored design names, between spaces. The list lives as long as the design. */
 tt_status tt_draft_stored_inputs(tt_draft *draft, const char *names, size_t **inputs, size_t *count,

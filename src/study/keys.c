@@ -4,7 +4,7 @@
 const char *const tt_study_keys[] = {
     "model",       "method", "step",    "tolerance", "duration", "values",
     "table",       "ignore", "samples", "seed",      "sampler",  "correlations",
-    "sensitivity", "record", "stop",    "save",      NULL};
+    "sensitivity", "record", "stop",    "save",      "verify",   NULL};
 
 const char *const tt_result_names[] = {
     "member",     "status",     "energy_error", "row",           "sample",      "time",

@@ -140,6 +140,7 @@ tt_status tt_draft_check_model(tt_draft *draft, tt_error *error)
     if (!draft->stored)
         TT_TRY(tt_system_check(system, inputs, places, error));
     design->depends_on_velocity = tt_system_depends_on_velocity(system, inputs);
+    design->conservative = tt_system_is_conservative(system, inputs);
     return tt_graph_check(&system->graph, system->file->place, error);
 }
 

@@ -193,6 +193,7 @@ static tt_status draft_program(tt_draft *draft, tt_formulas *formulas, tt_output
             TT_TRY(add_record(draft, formulas, outputs, item, named ? item->key : NULL, error));
     }
     TT_TRY(tt_draft_stop(draft, formulas, error));
+    draft->design->smooth = tt_formulas_are_smooth(formulas);
     if (formulas->signal_count == 0)
         return TT_OK;
 
@@ -219,10 +220,40 @@ static size_t list_model_outputs(const tt_model *model, tt_output *outputs)
     return count;
 }
 
+/* A name of the user's own hides one of these. */
+static void add_verifying_columns(tt_design *design, tt_output *outputs)
+{
+    static const tt_output added[] = {
+        {{"estimated_error", "1", "estimated error of the member"},
+         .kind = TT_OUTPUT_ESTIMATED_ERROR},
+        {{"steps", "1", "steps taken in all the member's runs"}, .kind = TT_OUTPUT_STEPS}};
+    design->column_count = design->output_count;
+    for (size_t i = 0; design->verifies && i < TT_COUNT(added); i++)
+        if (!is_taken(design, added[i].label.name))
+            outputs[design->column_count++] = added[i];
+}
+
+tt_status tt_output_find(const tt_design *design, const char *name, tt_place place, size_t *output,
+                         tt_error *error)
+{
+    tt_suggestion suggestion = {.typed = name};
+    for (*output = 0; *output < design->output_count; ++*output) {
+        const tt_output *known = &design->outputs[*output];
+        if (strcmp(known->label.name, name) == 0)
+            return TT_OK;
+        if (tt_is_record(known) && strcmp(known->formula, name) == 0)
+            return tt_fail_at(error, place, "there is no output '%s'; did you mean '%s'?", name,
+                              known->label.name);
+        tt_suggestion_offer(&suggestion, known->label.name);
+    }
+    return tt_fail_at(error, place, "there is no output '%s'; %s", name,
+                      tt_suggestion_hint(&suggestion));
+}
+
 tt_status tt_draft_outputs(tt_draft *draft, tt_error *error)
 {
     tt_design *design = draft->design;
-    const size_t most = 2 + design->model->variable_count + TT_MOST_SIGNALS;
+    const size_t most = 4 + design->model->variable_count + TT_MOST_SIGNALS;
     tt_output *outputs = tt_arena_alloc(&design->arena, most, sizeof *outputs);
     if (!outputs)
         return tt_fail_memory(error);
@@ -234,5 +265,6 @@ tt_status tt_draft_outputs(tt_draft *draft, tt_error *error)
     if (status == TT_OK)
         status = draft_program(draft, &formulas, outputs, error);
     tt_formulas_free(&formulas);
+    add_verifying_columns(design, outputs);
     return status;
 }

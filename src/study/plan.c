@@ -106,6 +106,15 @@ tt_plan tt_plan_with_steps(const tt_plan *plan, uint64_t steps)
     return made;
 }
 
+tt_plan tt_plan_adapted(const tt_design *design, const tt_plan *plan, tt_step_control control)
+{
+    tt_plan made = tt_plan_with_steps(plan, control.least_steps);
+    made.method = tt_model_adaptive_method(design->model);
+    made.control = control;
+    made.adaptive = true;
+    return made;
+}
+
 tt_plan tt_plan_halved(const tt_plan *plan, int halvings)
 {
     return tt_plan_with_steps(plan,
@@ -145,5 +154,7 @@ tt_stepping tt_stepping_of(const tt_design *design, const tt_plan *plan)
     return (tt_stepping){.duration = plan->duration,
                          .step = plan->step,
                          .steps = plan->steps,
-                         .program = design->program};
+                         .program = design->program,
+                         .tolerance_bits = plan->adaptive ? plan->control.bits : 0,
+                         .most_steps = plan->control.most_steps};
 }

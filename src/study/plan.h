@@ -17,6 +17,18 @@ typedef struct tt_times {
 
 #define TT_END_ONLY ((tt_times){.count = 1})
 
+/* How an adaptive method chooses each member's steps. */
+typedef struct tt_step_control {
+    int bits;             /* a step may err by 2^-bits; 0 if there is no control */
+    uint64_t least_steps; /* the duration over the longest step */
+    uint64_t most_steps;  /* that a member may try */
+    uint64_t usual_steps; /* that the pilot's median member tried */
+} tt_step_control;
+
+enum {
+    TT_MOST_BITS = 46 /* any more, and rounding outweighs the steps */
+};
+
 typedef struct tt_plan {
     const tt_method *method;
     double duration; /* the design's, unless the plan has been cut short */
@@ -24,13 +36,36 @@ typedef struct tt_plan {
     double step;
     double asked_step;   /* differs from the step only if it had to be shortened */
     tt_times save_times; /* none if the design saves nothing */
+    /* If the plan is adaptive this is its own, and `step` is the longest. If not, it is for the
+     * members that equal steps do not serve. */
+    tt_step_control control;
+    bool adaptive;
 } tt_plan;
+
+static inline uint64_t tt_usual_steps(const tt_plan *plan)
+{
+    return plan->adaptive ? plan->control.usual_steps : plan->steps;
+}
+
+static inline double tt_usual_step(const tt_plan *plan)
+{
+    return plan->adaptive ? plan->duration / (double)plan->control.usual_steps : plan->step;
+}
+
+/* Whether its method and its step are all that it takes to make the same run again. */
+static inline bool tt_is_plain_plan(const tt_design *design, const tt_plan *plan)
+{
+    return design->step > 0 || !(plan->adaptive || design->verifies || design->bounds);
+}
 
 /* The design's method and step. With a tolerance it has one step, for the pilot to refine. */
 tt_plan tt_plan_of(const tt_design *design);
 
 /* The same duration in so many equal steps. */
 tt_plan tt_plan_with_steps(const tt_plan *plan, uint64_t steps);
+
+/* The same duration by the model's adaptive method. */
+tt_plan tt_plan_adapted(const tt_design *design, const tt_plan *plan, tt_step_control control);
 
 /* With its step halved so many times, or if that is negative, about doubled. */
 tt_plan tt_plan_halved(const tt_plan *plan, int halvings);
@@ -45,10 +80,11 @@ tt_plan tt_plan_cut_short(const tt_plan *plan, uint64_t steps);
 tt_stepping tt_stepping_of(const tt_design *design, const tt_plan *plan);
 
 /* A study file that resolves to the same design and plan, bit for bit, with every default spelled
- * out and a step in place of a tolerance. */
+ * out. If the plan is plain, it has a step in place of a tolerance. */
 void tt_design_write(const tt_design *design, const tt_plan *plan, tt_text *yaml);
 
-/* The same less the table's `decimal` and `encoding`, since only its cells settle a result. */
+/* The same less the table's `decimal` and `encoding`, since only its cells settle a result;
+ * and with all of the plan. */
 void tt_design_write_for_fingerprint(const tt_design *design, const tt_plan *plan, tt_text *yaml);
 
 /* ---- Times ---- */

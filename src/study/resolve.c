@@ -1,15 +1,10 @@
 /* From a study to its design: the outline, and the keys that need no file of their own. */
 #include "model/file.h"
 #include "study/draft.h"
-#include "study/plan.h"
-#include "support/number.h"
 
 #include <fenv.h>
 #include <stdlib.h>
 #include <string.h>
-
-#define DEFAULT_TOLERANCE 1e-6
-#define LOOSEST_TOLERANCE 0.1
 
 static tt_status draft_keys(tt_draft *draft, tt_error *error)
 {
@@ -41,10 +36,13 @@ static tt_status draft_method(tt_draft *draft, tt_error *error)
     tt_design *design = draft->design;
     const tt_node *method = tt_draft_key(draft, "method");
     design->method = &design->model->methods[0];
-    design->method_given = method != NULL;
     if (!method)
         return TT_OK;
     TT_TRY(tt_require_text(method, "method", "a name", error));
+    design->variational = strcmp(method->text, TT_ANY_VARIATIONAL) == 0;
+    design->method_given = !design->variational;
+    if (design->variational)
+        return TT_OK;
     return tt_model_find_method(design->model, method->text, method->place, &design->method, error);
 }
 
@@ -58,61 +56,12 @@ static tt_status check_method(const tt_draft *draft, tt_error *error)
                       design->method->name, design->model->name, design->method->order);
 }
 
-static tt_status read_positive(const tt_node *node, double *number, tt_error *error)
-{
-    TT_TRY(tt_read_number(node, node->key, number, error));
-    if (*number <= 0)
-        return tt_fail_at(error, node->place, "%s must be positive, but is %s", node->key,
-                          tt_number_text(*number).text);
-    return TT_OK;
-}
-
-static tt_status draft_fixed_step(tt_design *design, const tt_node *step, tt_error *error)
-{
-    TT_TRY(read_positive(step, &design->step, error));
-    if (tt_intervals_in(design->duration, design->step) > (double)TT_MOST_STEPS)
-        return tt_fail_at(error, step->place,
-                          "a step of %g over a duration of %g is beyond the limit of 2^40 steps",
-                          design->step, design->duration);
-    return TT_OK;
-}
-
-static tt_status draft_tolerance(tt_design *design, const tt_node *tolerance, tt_error *error)
-{
-    design->tolerance = DEFAULT_TOLERANCE;
-    if (!tolerance)
-        return TT_OK;
-    TT_TRY(read_positive(tolerance, &design->tolerance, error));
-    if (design->tolerance > LOOSEST_TOLERANCE)
-        return tt_fail_at(error, tolerance->place,
-                          "tolerance is a relative error, and must be at most %g, but is %s",
-                          LOOSEST_TOLERANCE, tt_number_text(design->tolerance).text);
-    return TT_OK;
-}
-
-static tt_status draft_steps(tt_draft *draft, tt_error *error)
-{
-    tt_design *design = draft->design;
-    const tt_node *step = tt_draft_key(draft, "step");
-    const tt_node *tolerance = tt_draft_key(draft, "tolerance");
-    if (step && tolerance)
-        return tt_fail_at(error, tolerance->key_place,
-                          "give 'step' or 'tolerance', not both: a tolerance chooses the step");
-    TT_TRY(read_positive(tt_draft_key(draft, "duration"), &design->duration, error));
-    if (!step && !draft->stored)
-        return draft_tolerance(design, tolerance, error);
-    if (!step)
-        return tt_fail_at(error, (tt_place){.file = draft->stored->file}, "the result has no step");
-    design->tolerance = draft->stored ? draft->stored->tolerance : 0;
-    return draft_fixed_step(design, step, error);
-}
-
 static tt_status draft_all(tt_draft *draft, tt_error *error)
 {
     TT_TRY(tt_draft_model(draft, error));
     TT_TRY(draft_keys(draft, error));
     TT_TRY(draft_method(draft, error));
-    TT_TRY(draft_steps(draft, error));
+    TT_TRY(tt_draft_steps(draft, error));
     TT_TRY(tt_draft_values(draft, error));
     TT_TRY(tt_draft_rows(draft, error));
     TT_TRY(tt_draft_attitude(draft, error));
@@ -121,6 +70,7 @@ static tt_status draft_all(tt_draft *draft, tt_error *error)
     TT_TRY(tt_draft_check_model(draft, error));
     TT_TRY(check_method(draft, error));
     TT_TRY(tt_draft_outputs(draft, error));
+    TT_TRY(tt_draft_bounds(draft, error));
     TT_TRY(tt_draft_sensitivity(draft, error));
     return tt_draft_save(draft, error);
 }

@@ -2,7 +2,6 @@
 #include "study/draft.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 enum {
     LEAST_SAMPLES = 2 * TT_REPLICATES
@@ -31,24 +30,6 @@ static tt_status check_design(const tt_design *design, tt_place place, tt_error 
     return TT_OK;
 }
 
-static tt_status find_output(const tt_design *design, const tt_node *item, size_t *output,
-                             tt_error *error)
-{
-    TT_TRY(tt_require_text(item, "an item of sensitivity", "the name of an output", error));
-    tt_suggestion suggestion = {.typed = item->text};
-    for (*output = 0; *output < design->output_count; ++*output) {
-        const tt_output *known = &design->outputs[*output];
-        if (strcmp(known->label.name, item->text) == 0)
-            return TT_OK;
-        if (tt_is_record(known) && strcmp(known->formula, item->text) == 0)
-            return tt_fail_at(error, item->place, "there is no output '%s'; did you mean '%s'?",
-                              item->text, known->label.name);
-        tt_suggestion_offer(&suggestion, known->label.name);
-    }
-    return tt_fail_at(error, item->place, "there is no output '%s'; %s", item->text,
-                      tt_suggestion_hint(&suggestion));
-}
-
 tt_status tt_draft_sensitivity(tt_draft *draft, tt_error *error)
 {
     tt_design *design = draft->design;
@@ -63,7 +44,8 @@ tt_status tt_draft_sensitivity(tt_draft *draft, tt_error *error)
     design->sensitive = outputs;
     for (const tt_node *item = tt_first_item(list); item; item = tt_next_item(list, item)) {
         size_t output = 0;
-        TT_TRY(find_output(design, item, &output, error));
+        TT_TRY(tt_require_text(item, "an item of sensitivity", "the name of an output", error));
+        TT_TRY(tt_output_find(design, item->text, item->place, &output, error));
         for (size_t i = 0; i < design->sensitive_count; i++)
             if (outputs[i] == output)
                 return tt_fail_at(error, item->place, "sensitivity names %s twice", item->text);

@@ -200,6 +200,25 @@ static void write_save(const tt_save *save, tt_text *yaml)
     tt_text_add(yaml, "]}\n");
 }
 
+static void write_tolerance(const tt_design *design, tt_text *yaml)
+{
+    if (design->method_given || design->variational)
+        tt_text_add(yaml, "method: %s\n",
+                    design->variational ? TT_ANY_VARIATIONAL : design->method->name);
+    if (!design->bounds) {
+        tt_text_add(yaml, "tolerance: %s\n", tt_number_text(design->tolerance).text);
+        return;
+    }
+    tt_text_add(yaml, "tolerance:\n");
+    for (size_t i = 0; i < design->output_count; i++) {
+        if (design->bounds[i] == 0)
+            continue;
+        tt_text_add(yaml, "  ");
+        tt_yaml_add_key(yaml, design->outputs[i].label.name);
+        tt_text_add(yaml, ": %s\n", tt_number_text(design->bounds[i]).text);
+    }
+}
+
 static void write_study(const tt_design *design, const tt_plan *plan, bool with_format,
                         tt_text *yaml)
 {
@@ -207,8 +226,14 @@ static void write_study(const tt_design *design, const tt_plan *plan, bool with_
     fegetenv(&callers);
     fesetenv(FE_DFL_ENV);
     write_model(design, yaml);
-    tt_text_add(yaml, "method: %s\nstep: %s\nduration: %s\n", plan->method->name,
-                tt_number_text(plan->asked_step).text, tt_number_text(plan->duration).text);
+    if (tt_is_plain_plan(design, plan))
+        tt_text_add(yaml, "method: %s\nstep: %s\n", plan->method->name,
+                    tt_number_text(plan->asked_step).text);
+    else
+        write_tolerance(design, yaml);
+    if (design->verifies || !tt_is_plain_plan(design, plan))
+        tt_text_add(yaml, "verify: %s\n", design->verifies ? "each" : "sample");
+    tt_text_add(yaml, "duration: %s\n", tt_number_text(plan->duration).text);
     write_values(design, yaml);
     write_table(design, with_format, yaml);
     write_sampling(design, yaml);
@@ -225,5 +250,10 @@ void tt_design_write(const tt_design *design, const tt_plan *plan, tt_text *yaml
 
 void tt_design_write_for_fingerprint(const tt_design *design, const tt_plan *plan, tt_text *yaml)
 {
+    const tt_step_control c = plan->control;
     write_study(design, plan, false, yaml);
+    if (!tt_is_plain_plan(design, plan))
+        tt_text_add(yaml, "%s %" PRIu64 " %d %d %" PRIu64 " %" PRIu64 " %" PRIu64 "\n",
+                    plan->method->name, plan->steps, plan->adaptive, c.bits, c.least_steps,
+                    c.most_steps, c.usual_steps);
 }

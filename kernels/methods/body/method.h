@@ -29,6 +29,14 @@ INLINE void set_inertia(method_state *s, int i, const real *start)
     vector_set(s->lever, i, scaled(K(2.0) * s->per_inertia[i], lever));
 }
 
+INLINE void clear_error(motion *m, int i)
+{
+#if ADAPTIVE
+    FOR (j, VARIABLES)
+        m->error[j][i] = K(0.0);
+#endif
+}
+
 INLINE void set_initial_state(method_state *s, int i, const real *start)
 {
     motion *m = &s->now;
@@ -43,6 +51,7 @@ INLINE void set_initial_state(method_state *s, int i, const real *start)
     }
     s->high.time[i] = m->low.time[i] = s->high.work[i] = m->low.work[i] = K(0.0);
     m->phase[i] = m->greatest_impulse[i] = K(0.0);
+    clear_error(m, i);
     s->greatest_energy[i] = twice_kinetic_energy(s, i, momenta_of(s, m, i));
 }
 
@@ -169,6 +178,7 @@ INLINE void copy_motion(motion *to, const motion *from, int i)
     to->low.work[i] = from->low.work[i];
     to->greatest_impulse[i] = from->greatest_impulse[i];
     to->phase[i] = from->phase[i];
+    clear_error(to, i);
 }
 
 INLINE mask is_intact(const motion *m, int i)

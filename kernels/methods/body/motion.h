@@ -8,6 +8,10 @@
 #include "kernels/methods/body/layout.h"
 #include "kernels/methods/body/rotation.h"
 
+#ifndef ADAPTIVE
+#define ADAPTIVE 0
+#endif
+
 #define ROUNDING BY_PRECISION(K(0x1p-52), K(0x1p-23))
 
 /* Of the numbers that grow without bound. */
@@ -22,6 +26,9 @@ typedef struct {
     accumulated low;
     lanes greatest_impulse; /* see note_impulse */
     lanes phase;            /* of the last subinterval, if the potential jumps in time */
+#if ADAPTIVE
+    lanes error[VARIABLES]; /* of the step so far */
+#endif
 } motion;
 
 typedef struct {

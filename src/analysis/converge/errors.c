@@ -107,7 +107,7 @@ static tt_measurement measure(const tt_reference *reference, const comparison *e
     if (e->unrounded)
         tt_compare_runs(&reference->scales, e->snapshot, e->unrounded, &rounding);
     r.error = difference.error;
-    r.quantity = difference.quantity;
+    r.quantity = tt_quantity_name(reference->scales.design, difference.quantity);
     r.floor = e->uncertainty + least_rounding(&r) + rounding.error;
     r.verdict = judge(r.error, r.floor);
     if (r.status == TT_MEMBER_STOPPED)

@@ -1,220 +1,137 @@
+/* Choosing between equal variational steps and adaptive ones. */
 #include "analysis/pilot/pilot.h"
 
-#include "analysis/pilot/refinement.h"
+#include "analysis/pilot/search.h"
 
 #include <math.h>
-#include <stdlib.h>
 
-/* The subset must beat the tolerance by these factors: if it is the whole ensemble, and if not. */
-#define MARGIN 2
-#define MARGIN_FOR_THE_UNSEEN 4
-/* None of the subset may fail at a step this much longer, or unseen members would at the plan's. */
-#define HEADROOM 1.25
-/* Step counts are tried at powers of this, aiming this far inside the target. */
-#define STEP_RATIO 1.03
-#define AIM 0.9
-/* A plan must cost less than this share of the best so far to be worth trying. */
-#define WORTHWHILE 0.95
-/* In nanoseconds: a run that nobody notices, and the compiling of a method for a typed model. */
-#define NEGLIGIBLE_WORK 1e7
-#define COMPILING 2e9
+/* A variational plan may cost this many times as much as an adaptive one. In a long run the drift
+ * of the invariants matters too, which a tolerance does not measure. */
+#define ALLOWANCE 1.5
+#define ALLOWANCE_FOR_A_LONG_RUN 16
+#define LONG_RUN 16384 /* steps */
+/* The steps of a verified member, over those of its own run. */
+#define VERIFYING_EQUAL_STEPS 1.8
+/* Another order may do better than the highest by about this much. */
+#define GAIN_OF_AN_ALTERNATIVE 2
+/* No method takes steps this many times as long as the adaptive one's mean. */
+#define LONGEST_STRIDE 4
 
 enum {
-    MOST_TIGHTENINGS = 5,
-    LARGEST_CUT = 4,
-    /* A search that is not negligible may cost one part in this many of the run that it may
-     * shorten. */
-    PAYBACK = 8,
-    LEVEL_IF_ALL_FAIL = 6
+    /* An ensemble counts as chaotic if one member in this many cannot meet the tolerance. */
+    MEMBERS_FOR_ONE_UNMET = 8
 };
 
 typedef struct pilot {
     const tt_target *chosen;
+    bool equal_steps; /* are all that may be chosen */
     tt_executor executor;
     tt_subset subset;
-    double target;
-    tt_refinement refinement;
-    tt_pilot_run best;
+    tt_adaptive_run adaptive;
+    tt_plan plan;
+    bool cut_short;
     tt_accuracy accuracy;
 } pilot;
 
-static double member_cost(const tt_pilot_run *run)
+/* In nanoseconds for a member, verified. */
+static double equal_cost(const tt_method *method, double steps)
 {
-    return run->plan.method->cost * (double)run->plan.steps;
+    return VERIFYING_EQUAL_STEPS * method->cost * steps;
 }
 
-static tt_status try_steps(pilot *p, const tt_method *method, double steps, tt_pilot_run *run,
-                           tt_error *error)
+static double variational_budget(const tt_adaptive_run *adaptive)
 {
-    tt_plan plan = tt_plan_with_steps(&p->best.plan, (uint64_t)steps);
-    plan.method = method;
-    return tt_run_subset(&p->subset, &p->executor, plan, run, error);
+    const double allowance = adaptive->median >= LONG_RUN ? ALLOWANCE_FOR_A_LONG_RUN : ALLOWANCE;
+    return allowance * adaptive->plan.method->cost * adaptive->steps;
 }
 
-static bool is_candidate(const tt_design *design, const tt_method *method)
+/* Equal steps can all skip an encounter together, which only another method will show. */
+static tt_status confirm(pilot *p, const tt_plan *plan, bool *confirmed, tt_error *error)
 {
-    return design->method_given ? method == design->method : tt_design_can_use(design, method);
-}
-
-/* Higher orders come first, and then lower costs. */
-static bool precedes(const tt_method *a, const tt_method *b)
-{
-    if (a->order != b->order)
-        return a->order > b->order;
-    return a->cost != b->cost ? a->cost < b->cost : a < b;
-}
-
-/* The first if `after` is NULL; NULL if there are no more. */
-static const tt_method *next_candidate(const tt_design *design, const tt_method *after)
-{
-    const tt_method *next = NULL;
-    for (size_t i = 0; i < design->model->method_count; i++) {
-        const tt_method *each = &design->model->methods[i];
-        if (is_candidate(design, each) && (!after || precedes(after, each)) &&
-            (!next || precedes(each, next)))
-            next = each;
-    }
-    return next;
-}
-
-static bool meets_target(const pilot *p, const tt_pilot_run *run)
-{
-    return tt_refinement_error(&p->refinement, run) <= p->target;
-}
-
-static bool is_worth_searching(const pilot *p, double overhead)
-{
-    const double work =
-        tt_pilot_run_cost(&p->subset, p->best.plan.method, (double)p->best.plan.steps);
-    const double run = member_cost(&p->best) * (double)p->subset.design->members;
-    return work + overhead <= NEGLIGIBLE_WORK || PAYBACK * work + overhead <= run;
-}
-
-/* The fewest steps that would meet the target if the error went as the order. By multiplication,
- * since the C library's powers differ between machines. */
-static double predict_steps(const pilot *p, const tt_pilot_run *run)
-{
-    double growth = 1;
-    for (int i = 0; i < run->plan.method->order; i++)
-        growth *= STEP_RATIO;
-    double steps = (double)run->plan.steps;
-    double error = tt_refinement_error(&p->refinement, run);
-    while (error * growth <= AIM * p->target && steps * LARGEST_CUT > (double)run->plan.steps) {
-        error *= growth;
-        steps /= STEP_RATIO;
-    }
-    return ceil(steps);
-}
-
-/* Takes steps away from a run that meets the target, so long as it still does. */
-static tt_status tighten(pilot *p, tt_pilot_run *run, tt_error *error)
-{
-    double too_few = 0;
-    for (int i = 0; i < MOST_TIGHTENINGS; i++) {
-        double steps = predict_steps(p, run);
-        if (steps <= too_few)
-            steps = ceil(sqrt(too_few * (double)run->plan.steps));
-        if (steps > WORTHWHILE * (double)run->plan.steps)
-            break;
-        tt_pilot_run fewer;
-        TT_TRY(try_steps(p, run->plan.method, steps, &fewer, error));
-        if (meets_target(p, &fewer))
-            *run = fewer;
-        else
-            too_few = steps;
-    }
+    const tt_inputs inputs = {.count = p->subset.count, .columns = p->subset.inputs};
+    tt_snapshot end;
+    TT_TRY(tt_integrate_into(&p->executor, p->subset.design, plan, &inputs, TT_END_ONLY,
+                             &p->subset.arena, &end, error));
+    *confirmed = tt_error_against(&p->adaptive, &end, NULL) <= 2 * p->subset.design->tolerance;
     return TT_OK;
 }
 
-static tt_status leave_headroom(pilot *p, tt_pilot_run *run, tt_error *error)
+/* Chaos leaves only a sound statistical result, for which the steps need hold only while a member
+ * can be followed at all. */
+static tt_status search_equal_steps(pilot *p, tt_error *error)
 {
-    if (tt_subset_is_whole(&p->subset))
-        return TT_OK;
-    const double steps = (double)run->plan.steps;
-    tt_pilot_run other;
-    TT_TRY(try_steps(p, run->plan.method, fmax(steps / HEADROOM, 1), &other, error));
-    if (isfinite(tt_refinement_error(&p->refinement, &other)))
-        return TT_OK;
-    TT_TRY(try_steps(p, run->plan.method, ceil(steps * HEADROOM), &other, error));
-    if (meets_target(p, &other))
-        *run = other;
+    const double share = p->adaptive.horizon < 1 ? p->adaptive.horizon / 2 : 1;
+    TT_TRY(tt_search_equal_steps(&p->subset, &p->executor, share, &p->plan, &p->cut_short, error));
+    if (p->adaptive.unresolved_count <= p->adaptive.met_count + p->adaptive.unmet_count)
+        p->plan.control = p->adaptive.plan.control;
     return TT_OK;
 }
 
-/* One run settles most methods: that with the most steps at which it would still be cheaper. */
-static tt_status try_alternative(pilot *p, const tt_method *method, tt_error *error)
+/* One run settles most cases: that with the most steps that could be within the budget. */
+static tt_status try_variational(pilot *p, bool *taken, tt_error *error)
 {
-    const double steps = floor(WORTHWHILE * member_cost(&p->best) / method->cost);
-    if (steps < 1 || steps * HEADROOM > (double)TT_MOST_STEPS)
+    const tt_method *method = tt_first_candidate(p->subset.design);
+    const double budget = variational_budget(&p->adaptive);
+    const double steps = ceil(GAIN_OF_AN_ALTERNATIVE * budget / equal_cost(method, 1));
+    *taken = false;
+    if (steps * LONGEST_STRIDE < GAIN_OF_AN_ALTERNATIVE * (double)p->adaptive.median)
         return TT_OK;
-    tt_pilot_run run;
-    TT_TRY(try_steps(p, method, steps, &run, error));
-    if (!meets_target(p, &run))
+    tt_plan most = tt_plan_with_steps(&p->adaptive.plan, (uint64_t)fmin(steps, TT_MOST_STEPS));
+    most.method = method;
+    TT_TRY(confirm(p, &most, taken, error));
+    if (!*taken)
         return TT_OK;
-    TT_TRY(tighten(p, &run, error));
-    TT_TRY(leave_headroom(p, &run, error));
-    if (member_cost(&run) < member_cost(&p->best))
-        p->best = run;
-    return TT_OK;
+    TT_TRY(search_equal_steps(p, error));
+    *taken = equal_cost(p->plan.method, (double)p->plan.steps) <= budget;
+    return *taken ? confirm(p, &p->plan, taken, error) : TT_OK;
 }
 
-/* A typed model must compile each alternative, so it tries one of each order, until one loses. */
-static tt_status try_alternatives(pilot *p, tt_error *error)
+/* Members that are not each verified must all have the control that the hardest needs. */
+static void take_adaptive_plan(pilot *p)
+{
+    p->plan = p->adaptive.plan;
+    p->cut_short = false;
+    if (!p->subset.design->verifies)
+        p->plan.control.bits = p->adaptive.finest_bits;
+}
+
+static bool is_chaotic(const tt_adaptive_run *run)
+{
+    return run->unmet_count * MEMBERS_FOR_ONE_UNMET > run->met_count + run->unmet_count;
+}
+
+static tt_status choose(pilot *p, tt_error *error)
 {
     const tt_design *design = p->subset.design;
-    const bool typed = !design->built_in;
-    for (const tt_method *method = next_candidate(design, p->best.plan.method);
-         method && is_worth_searching(p, typed ? COMPILING : 0);
-         method = next_candidate(design, method)) {
-        if (typed && method->order == p->best.plan.method->order)
-            continue;
-        TT_TRY(try_alternative(p, method, error));
-        if (typed && p->best.plan.method != method)
-            break;
-    }
+    const tt_adaptive_run *adaptive = &p->adaptive;
+    if (p->equal_steps || design->variational ||
+        (design->method_given && !design->method->adaptive))
+        return tt_search_equal_steps(&p->subset, &p->executor, 1, &p->plan, &p->cut_short, error);
+
+    TT_TRY(tt_search_adaptive_steps(&p->subset, &p->executor, &p->adaptive, error));
+    const bool serves = adaptive->met_count + adaptive->unmet_count > 0 &&
+                        adaptive->met_count + adaptive->unmet_count >= adaptive->unresolved_count;
+    if (!design->method_given && (!serves || (design->conservative && is_chaotic(adaptive))))
+        return search_equal_steps(p, error);
+    bool variational = false;
+    if (!design->method_given && design->conservative)
+        TT_TRY(try_variational(p, &variational, error));
+    if (!variational)
+        take_adaptive_plan(p);
     return TT_OK;
-}
-
-/* The coarsest from which all meet the target. If there is none, the best that was found. */
-static const tt_pilot_run *choose_level(const pilot *p)
-{
-    const tt_refinement *refinement = &p->refinement;
-    size_t level = refinement->count - 2;
-    if (refinement->survivors == 0)
-        return &refinement->levels[level < LEVEL_IF_ALL_FAIL ? level : LEVEL_IF_ALL_FAIL];
-    if (!meets_target(p, &refinement->levels[level]))
-        return &refinement->levels[refinement->converged];
-    while (level > 0 && meets_target(p, &refinement->levels[level - 1]))
-        level--;
-    return &refinement->levels[level];
-}
-
-static bool has_a_sound_plan(const pilot *p)
-{
-    return p->refinement.survivors > 0 && meets_target(p, &p->best);
 }
 
 static tt_status search(pilot *p, tt_error *error)
 {
     const tt_design *design = p->subset.design;
-    TT_TRY(tt_subset_choose(&p->subset, error));
-    p->target =
-        design->tolerance / (tt_subset_is_whole(&p->subset) ? MARGIN : MARGIN_FOR_THE_UNSEEN);
-
-    tt_plan first = tt_plan_of(design);
-    first.method = next_candidate(design, NULL);
-    TT_TRY(tt_refine(&p->subset, &p->executor, &first, p->target, &p->refinement, error));
-    p->best = *choose_level(p);
-    if (has_a_sound_plan(p)) {
-        if (is_worth_searching(p, 0))
-            TT_TRY(tighten(p, &p->best, error));
-        TT_TRY(leave_headroom(p, &p->best, error));
-        TT_TRY(try_alternatives(p, error));
-    }
-    p->accuracy =
-        tt_accuracy_of(&p->subset, tt_pilot_run_end(&p->best), tt_refinement_finest(&p->refinement),
-                       tt_richardson_factor(first.method));
-    p->accuracy.cut_short = p->refinement.cut_short;
+    TT_TRY(tt_subset_choose(&p->subset, NULL, error));
+    TT_TRY(choose(p, error));
+    if (tt_is_plain_plan(design, &p->plan))
+        p->plan.control = (tt_step_control){0};
+    if (design->verifies)
+        return TT_OK;
+    TT_TRY(tt_estimate(design, &p->plan, NULL, &p->executor, &p->accuracy, error));
+    p->accuracy.cut_short = p->cut_short;
     return TT_OK;
 }
 
@@ -234,35 +151,44 @@ void tt_warn_of_shortfall(const tt_design *design, const tt_accuracy *accuracy,
         return;
     tt_text text = {0};
     tt_text_add(&text, "the tolerance of ");
-    tt_accuracy_judge(accuracy, design->tolerance, &text);
+    tt_accuracy_judge(accuracy, design, &text);
     if (accuracy->tried > 0) {
         tt_text_add(&text, ". The error is ");
-        tt_accuracy_describe(accuracy, design->members, &text);
+        tt_accuracy_describe(accuracy, design, &text);
     }
     tt_options_warn(options, text.failed ? "the tolerance is NOT met" : text.data);
     tt_text_free(&text);
 }
 
-tt_status tt_choose_plan(const tt_design *design, const tt_options *options, tt_plan *plan,
-                         tt_accuracy *accuracy, tt_error *error)
+static tt_status run_pilot(pilot *p, const tt_options *options, tt_plan *plan, tt_error *error)
 {
+    const tt_design *design = p->subset.design;
     tt_options_warn(options, tt_table_warning(design->table));
     *plan = tt_plan_of(design);
     if (design->tolerance == 0)
         return TT_OK;
-    pilot *p = calloc(1, sizeof *p);
-    if (!p)
-        return tt_fail_memory(error);
     p->chosen = &options->target;
-    p->subset.design = design;
-    tt_status status = tt_job_prepare(options, (double)design->members, pilot_job, p, error);
-    if (status == TT_OK) {
-        *plan = p->best.plan;
-        if (accuracy)
-            *accuracy = p->accuracy;
-        tt_warn_of_shortfall(design, &p->accuracy, options);
-    }
+    const tt_status status = tt_job_prepare(options, (double)design->members, pilot_job, p, error);
     tt_arena_free(&p->subset.arena);
-    free(p);
-    return status;
+    TT_TRY(status);
+    *plan = p->plan;
+    if (!design->verifies)
+        tt_warn_of_shortfall(design, &p->accuracy, options);
+    return TT_OK;
+}
+
+tt_status tt_choose_plan(const tt_design *design, const tt_options *options, tt_plan *plan,
+                         tt_accuracy *accuracy, tt_error *error)
+{
+    pilot p = {.subset.design = design};
+    TT_TRY(run_pilot(&p, options, plan, error));
+    if (accuracy)
+        *accuracy = p.accuracy;
+    return TT_OK;
+}
+
+tt_status tt_choose_equal_steps(const tt_design *design, const tt_options *options, tt_plan *plan,
+                                tt_error *error)
+{
+    return run_pilot(&(pilot){.equal_steps = true, .subset.design = design}, options, plan, error);
 }

@@ -33,7 +33,8 @@ void tt_compare_pilot_runs(const tt_pilot_run *run, const tt_pilot_run *better,
 {
     for (size_t time = 0; time < TT_PILOT_TIMES; time++) {
         tt_discrepancy each[TT_LARGEST_SUBSET];
-        tt_compare_runs(&better->scales, &run->snapshots[time], &better->snapshots[time], each);
+        tt_compare_for_tolerance(&better->scales, &run->snapshots[time], &better->snapshots[time],
+                                 each);
         for (size_t k = 0; k < better->scales.members; k++) {
             const double so_far = time > 0 ? differences->at[time - 1][k] : 0;
             const bool ended_apart = time == TT_LAST_PILOT_TIME && isnan(each[k].error);

@@ -4,7 +4,7 @@
 
 #include "analysis/discrepancy.h"
 #include "analysis/pilot/subset.h"
-#include "integrate/integrate.h"
+#include "analysis/verify/verifier.h"
 
 enum {
     TT_PILOT_TIMES = 16,
@@ -28,16 +28,6 @@ tt_status tt_run_subset(tt_subset *subset, tt_executor *executor, tt_plan plan, 
 
 void tt_compare_pilot_runs(const tt_pilot_run *run, const tt_pilot_run *better,
                            tt_differences *differences);
-
-/* Runs further apart than this have decorrelated, and their difference measures nothing. */
-#define TT_DECORRELATED 0.1
-
-/* About twice as many, but sharing no factor. Steps that nest would all put a jump in the loads at
- * the same wrong time, and so agree. */
-static inline uint64_t tt_finer_steps(uint64_t steps)
-{
-    return 2 * steps + 1 + steps % 2;
-}
 
 /* In nanoseconds, by the table of costs. */
 double tt_pilot_run_cost(const tt_subset *subset, const tt_method *method, double steps);

@@ -104,7 +104,7 @@ static tt_status find_floors(refiner *r, tt_error *error)
     tt_compare_pilot_runs(&perturbed, finest, &rounding);
     const double least = DBL_EPSILON * sqrt((double)finest->plan.steps);
     for (size_t k = 0; k < r->subset->count; k++) {
-        const bool lost = rounding.at[TT_LAST_PILOT_TIME][k] > TT_DECORRELATED;
+        const bool lost = rounding.at[TT_LAST_PILOT_TIME][k] > fmax(TT_DECORRELATED, r->target);
         const double spread = fmax(ROUNDING_SPREAD, lost ? r->target / least : 0);
         bool within_rounding = is_stuck(r, k);
         for (size_t time = 0; time < TT_PILOT_TIMES; time++)

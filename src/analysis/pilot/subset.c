@@ -175,7 +175,7 @@ static tt_status add_extremes(tt_subset *subset, tt_error *error)
     return TT_OK;
 }
 
-static tt_status choose_members(tt_subset *subset, tt_error *error)
+static tt_status choose_members(tt_subset *subset, const tt_suspects *suspects, tt_error *error)
 {
     const uint64_t members = subset->design->members;
     if (members <= TT_LARGEST_SUBSET) {
@@ -183,16 +183,18 @@ static tt_status choose_members(tt_subset *subset, tt_error *error)
             add(subset, member);
         return TT_OK;
     }
+    for (size_t i = 0; suspects && i < suspects->count; i++)
+        add(subset, suspects->members[i]);
     TT_TRY(add_extremes(subset, error));
     for (uint64_t i = 0; subset->count < TT_LARGEST_SUBSET; i++)
         add(subset, (uint64_t)(tt_draw_share(1, i, 0) * (double)members) % members);
     return TT_OK;
 }
 
-tt_status tt_subset_choose(tt_subset *subset, tt_error *error)
+tt_status tt_subset_choose(tt_subset *subset, const tt_suspects *suspects, tt_error *error)
 {
     const tt_design *design = subset->design;
-    TT_TRY(choose_members(subset, error));
+    TT_TRY(choose_members(subset, suspects, error));
     subset->inputs = tt_arena_columns(&subset->arena, design->model->input_count, subset->count);
     if (!subset->inputs)
         return tt_fail_memory(error);

@@ -2,7 +2,7 @@
 #ifndef TT_ANALYSIS_PILOT_SUBSET_H
 #define TT_ANALYSIS_PILOT_SUBSET_H
 
-#include "study/design.h"
+#include "statistics/errors.h"
 
 enum {
     TT_LARGEST_SUBSET = 64 /* one block of the widest kernel */
@@ -17,9 +17,10 @@ typedef struct tt_subset {
     tt_arena arena;
 } tt_subset;
 
-/* Every member in order, if they are few. Otherwise those at the corners of the inputs' ranges,
- * those at the two ends of each range, and then some from anywhere. Depends on the design alone. */
-tt_status tt_subset_choose(tt_subset *subset, tt_error *error);
+/* Every member in order, if they are few. Otherwise any suspects, those at the corners of the
+ * inputs' ranges, those at the two ends of each range, and then some from anywhere. With no
+ * suspects it depends on the design alone. */
+tt_status tt_subset_choose(tt_subset *subset, const tt_suspects *suspects, tt_error *error);
 
 static inline bool tt_subset_is_whole(const tt_subset *subset)
 {

@@ -235,8 +235,11 @@ static tt_status read_dynamics(tt_system *s, tt_body *b, tt_error *error)
     b->loads[TT_POWER_OF_LOADS] =
         tt_add(g, turning, tt_dot_product(g, b->loads + TT_FORCE, b->state + TT_BODY_VELOCITY));
     add_potential(g, b);
+    s->power = b->loads[TT_POWER_OF_LOADS];
     s->forces = b->loads;
     s->force_count = TT_POWER_OF_LOADS;
+    for (size_t k = 0; b->free && k < 3; k++)
+        s->variables[TT_BODY_POSITION + k].rate = TT_BODY_VELOCITY + k;
     s->moves_smoothly = tt_is_smooth(g, b->loads, TT_LOAD_RESULTS);
     return TT_OK;
 }

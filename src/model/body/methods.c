@@ -14,6 +14,8 @@ static const tt_method table[] = {
     {TT_METHOD("split4", 4, "exact rotations and kicks, in 6 stages"), .cost = 45, SPLIT},
     {TT_METHOD("split6", 6, "exact rotations and kicks, in 10 stages"), .cost = 68, SPLIT},
     {TT_METHOD("split8", 8, "exact rotations and kicks, in 17 stages"), .cost = 110, SPLIT},
+    {TT_METHOD("rk8", 8, "adaptive Runge-Kutta, which is not variational"), .cost = 150,
+     .adaptive = true, .remedy = "shorten the step"},
 };
 
 tt_status tt_body_methods(tt_system *s, const char *source, tt_error *error)

@@ -2,6 +2,7 @@
 
 #include "codegen/emit.h"
 #include "codegen/lower.h"
+#include "expression/rewrite.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -89,6 +90,23 @@ const char *tt_formulas_unit(tt_formulas *formulas, tt_id id)
     const char *unit = units[id];
     free(units);
     return unit;
+}
+
+bool tt_formulas_are_smooth(tt_formulas *formulas)
+{
+    tt_graph *g = &formulas->graph;
+    bool smooth = formulas->system->moves_smoothly;
+    for (size_t k = 0; smooth && k < formulas->record_count; k++) {
+        if (formulas->kinds[k] == TT_RECORD_MIN || formulas->kinds[k] == TT_RECORD_MAX)
+            continue;
+        uint32_t *needed = tt_graph_count_uses(g, &formulas->signals[k], 1, NULL);
+        for (tt_id id = 0; needed && id <= formulas->signals[k]; id++)
+            if (needed[id] && tt_graph_at(g, id).kind == TT_ARGUMENT)
+                smooth &= tt_system_is_smooth(formulas->system, tt_graph_at(g, id).index);
+        free(needed);
+        smooth &= tt_is_smooth(g, &formulas->signals[k], 1);
+    }
+    return smooth;
 }
 
 /* Only a smooth variable is plain: a parabola through a jump or a kink overshoots it. */

@@ -178,6 +178,9 @@ tt_status tt_lagrangian_emit(tt_system *s, tt_text *source, tt_error *error)
     equations e;
     derive_equations(s, outputs, count, &e);
     l->explicit_leapfrog = e.explicit_leapfrog;
+    l->second_order =
+        e.explicit_leapfrog && !(tt_uses(&s->graph, &e.power, 1) & TT_USES_VELOCITIES);
+    s->power = e.power;
 
     tt_text_add(source,
                 "#include \"kernels/methods/lagrangian/model.h\"\n\n#define COORDINATES %zu\n\n",

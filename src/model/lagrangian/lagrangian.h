@@ -18,6 +18,7 @@ typedef struct tt_lagrangian {
     tt_id momenta[TT_MOST_COORDINATES]; /* dL/dv */
     tt_id mass[TT_MOST_COORDINATES][TT_MOST_COORDINATES]; /* d momenta/dv */
     bool explicit_leapfrog; /* the trapezoid rule needs no solve; known once it is emitted */
+    bool second_order; /* and nor does the power depend on velocity, as the Nystrom form needs */
 } tt_lagrangian;
 
 /* Refuses a mass matrix that is singular everywhere. */

@@ -6,6 +6,7 @@
 
 /* Costs are for two coordinates. */
 #define LEAPFROG_COST 3
+#define NYSTROM_COST 30
 
 static const tt_method table[] = {
     {TT_METHOD("midpoint", 2, "the midpoint discrete Lagrangian, solved by Newton's method"),
@@ -15,6 +16,8 @@ static const tt_method table[] = {
     {TT_METHOD("gauss4", 4, "Gauss-Legendre collocation in 2 stages"), .cost = 42},
     {TT_METHOD("gauss6", 6, "Gauss-Legendre collocation in 3 stages"), .cost = 80},
     {TT_METHOD("gauss8", 8, "Gauss-Legendre collocation in 4 stages"), .cost = 130},
+    {TT_METHOD("rk8", 8, "adaptive Runge-Kutta, which is not variational"), .cost = 60,
+     .adaptive = true},
     {TT_METHOD("rk4", 4, "classical Runge-Kutta, which is not variational"), .cost = 20,
      .for_comparison = true},
 };
@@ -28,9 +31,13 @@ tt_status tt_lagrangian_methods(tt_system *s, const char *source, tt_error *erro
     const char *files[TT_COUNT(table)];
     for (size_t i = 0; i < TT_COUNT(table); i++) {
         const bool leapfrog = l->explicit_leapfrog && strcmp(table[i].name, "trapezoid") == 0;
-        files[i] = leapfrog ? "leapfrog" : NULL;
+        const bool nystrom = l->second_order && table[i].adaptive;
+        files[i] = leapfrog ? "leapfrog" : nystrom ? "nystrom" : NULL;
         methods[i] = table[i];
-        methods[i].cost = (leapfrog ? LEAPFROG_COST : table[i].cost) * size;
+        methods[i].cost = (leapfrog  ? LEAPFROG_COST
+                           : nystrom ? NYSTROM_COST
+                                     : table[i].cost) *
+                          size;
         methods[i].remedy =
             "shorten the step; no step is short enough where the coordinates are singular";
     }

@@ -15,9 +15,14 @@ bool tt_checkpoint_exists(const tt_journal *journal)
     return journal->checkpoint && access(journal->checkpoint, F_OK) == 0;
 }
 
+uint64_t tt_checkpoint_identity(tt_interval members, uint64_t fingerprint)
+{
+    return tt_digest(&members, sizeof members, fingerprint);
+}
+
 static uint64_t identity_of(const tt_journal *journal)
 {
-    return tt_digest(&journal->members, sizeof journal->members, journal->fingerprint);
+    return tt_checkpoint_identity(journal->members, journal->fingerprint);
 }
 
 static void pack_head(const tt_journal *journal, tt_text *head)
@@ -104,26 +109,55 @@ static tt_status refuse_change(const tt_journal *journal, const char *then, tt_e
     return TT_INPUT_ERROR;
 }
 
-static tt_status unpack(const tt_journal *journal, const tt_text *bytes, tt_text *state,
-                        tt_error *error)
+typedef struct contents {
+    uint64_t identity;
+    const char *study, *state;
+    size_t state_bytes;
+} contents;
+
+/* Returns whether the file is whole. */
+static bool take_apart(const tt_text *bytes, contents *c)
 {
     tt_reader reader = tt_reader_of(bytes);
     const char *start = tt_skip(&reader, sizeof signature);
-    const uint64_t identity = tt_unpack_word(&reader, UINT64_MAX);
+    c->identity = tt_unpack_word(&reader, UINT64_MAX);
     const size_t study_bytes = tt_unpack_word(&reader, reader.left);
-    const char *study = tt_skip(&reader, study_bytes);
+    c->study = tt_skip(&reader, study_bytes);
     const size_t head_bytes = bytes->length - reader.left;
-    const size_t state_bytes = reader.left - sizeof(uint64_t);
-    const char *saved = tt_skip(&reader, state_bytes);
+    c->state_bytes = reader.left - sizeof(uint64_t);
+    c->state = tt_skip(&reader, c->state_bytes);
     const uint64_t sum = tt_unpack_word(&reader, UINT64_MAX);
-    if (reader.failed || !start || !study || !saved ||
-        memcmp(start, signature, sizeof signature) != 0 || study[study_bytes - 1] != '\0' ||
-        sum != tt_digest(saved, state_bytes, tt_digest(start, head_bytes, 0)))
+    return !reader.failed && start && c->study && c->state &&
+           memcmp(start, signature, sizeof signature) == 0 && c->study[study_bytes - 1] == '\0' &&
+           sum == tt_digest(c->state, c->state_bytes, tt_digest(start, head_bytes, 0));
+}
+
+static tt_status unpack(const tt_journal *journal, const tt_text *bytes, tt_text *state,
+                        tt_error *error)
+{
+    contents c;
+    if (!take_apart(bytes, &c))
         return tt_fail_damaged(error, journal->checkpoint, "cut short or damaged");
-    if (identity != identity_of(journal))
-        return refuse_change(journal, study, error);
-    tt_pack(state, saved, state_bytes);
+    if (c.identity != identity_of(journal))
+        return refuse_change(journal, c.study, error);
+    tt_pack(state, c.state, c.state_bytes);
     return state->failed ? tt_fail_memory(error) : TT_OK;
+}
+
+bool tt_checkpoint_peek(const char *result, uint64_t *identity, tt_text *study)
+{
+    tt_arena arena = {0};
+    tt_text bytes = {0};
+    contents c;
+    const char *path = tt_checkpoint_path(result, &arena);
+    const bool whole = path && load(path, &bytes, NULL) == TT_OK && take_apart(&bytes, &c);
+    if (whole) {
+        *identity = c.identity;
+        tt_text_add(study, "%s", c.study);
+    }
+    tt_text_free(&bytes);
+    tt_arena_free(&arena);
+    return whole && study->data && !study->failed;
 }
 
 tt_status tt_checkpoint_read(const tt_journal *journal, tt_text *state, tt_error *error)

@@ -59,6 +59,11 @@ static const char *path_beside(const char *result, const char *suffix, tt_arena 
                           suffix);
 }
 
+const char *tt_checkpoint_path(const char *result, tt_arena *arena)
+{
+    return path_beside(result, "checkpoint", arena);
+}
+
 /* Where the file system has no locks, the run goes on without one. */
 static tt_status claim(const tt_journal *journal, int descriptor, tt_error *error)
 {
@@ -98,7 +103,7 @@ tt_status tt_journal_find(tt_journal *journal, const char *result, const tt_desi
 {
     *journal = (tt_journal){design, plan, members, fingerprint, .result = result};
     journal->file.name = path_beside(result, "journal", &journal->file.arena);
-    journal->checkpoint = path_beside(result, "checkpoint", &journal->file.arena);
+    journal->checkpoint = tt_checkpoint_path(result, &journal->file.arena);
     if (!journal->file.name || !journal->checkpoint)
         return tt_fail_memory(error);
     return open_file(journal, 0, error);

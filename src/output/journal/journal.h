@@ -43,6 +43,15 @@ tt_status tt_fail_damaged(tt_error *error, const char *path, const char *fault);
 
 /* The file that says how far a journal has come. Each one replaces the last, whole. */
 
+/* In the arena; NULL if memory runs out. */
+const char *tt_checkpoint_path(const char *result, tt_arena *arena);
+
+/* What ties one to its run. */
+uint64_t tt_checkpoint_identity(tt_interval members, uint64_t fingerprint);
+
+/* If the result has a whole one, gives its identity and the study as it stores it. */
+bool tt_checkpoint_peek(const char *result, uint64_t *identity, tt_text *study);
+
 bool tt_checkpoint_exists(const tt_journal *journal);
 
 /* First makes sure that the journal is on the disk. */

@@ -1,0 +1,352 @@
+/* Advancing by steps that each member chooses for itself, from its method's estimate of their
+ * error.
+ *
+ * Beyond what march.h lists, the method defines:
+ *
+ *   VARIABLES, POSITIONS   how many variables have an error, and how many of those are not rates
+ *   CHANGING_ROWS          how many rows at the front of its state a step may change
+ *   method_estimate        the variables after a trial step, and the step's error in each
+ *   method_set_step        sets the length of a member's next step
+ *
+ * No step is cut short for a launch's time. A member whose next step would pass that time only
+ * proves the step sound and waits, and a report takes part of it. So no result depends on when the
+ * members are read. */
+#ifndef TT_KERNELS_CONTROL_H
+#define TT_KERNELS_CONTROL_H
+
+#include "kernels/monitor/monitor.h"
+#include "kernels/position.h"
+
+#define FIRST_SIZE K(0x1p-7)
+#define MOST_GROWTH K(4.0)
+#define CAUTION K(0.8)
+
+/* Shares of the duration. A member that needs a shorter step than the first has met a singularity.
+ * But a variable that leaves 0 by a jump has the same relative error in any step, so at the second
+ * it is let go. */
+#define LEAST_STEP BY_PRECISION(K(0x1p-60), K(0x1p-40))
+#define STEP_FROM_REST BY_PRECISION(K(0x1p-48), K(0x1p-30))
+
+/* A variable that has stayed below the first share of others like it may be nothing but their
+ * rounding, and may err by the second. */
+#define NEGLIGIBLE_SHARE BY_PRECISION(K(0x1p-36), K(0x1p-20))
+#define ROUNDING_SHARE BY_PRECISION(K(0x1p-50), K(0x1p-22))
+
+/* A member that would need more than the most steps ends once it has tried this share of them. */
+#define HEAD_START K(0x1p-4)
+
+enum {
+    MOST_TOLERANCE_BITS = BY_PRECISION(50, 22),
+    MOST_COUNTED_STEPS = 1 << 23, /* in single precision */
+    STEPS_BETWEEN_CHECKS = 32     /* of the energy */
+};
+
+/* What a launch asks of a block. Times are on the members' clocks. */
+typedef struct {
+    dd_lanes until, end;
+    lanes per_duration; /* in 1/s */
+    real tolerance, most_steps;
+    bool adapts;
+} goal;
+
+/* What becomes of a trial step. */
+typedef struct {
+    lanes largest[VARIABLES];
+    lanes ideal; /* the size at which it would just have passed */
+    masks passed;
+} verdict;
+
+/* ---- Clocks ---- */
+
+INLINE void start_clock(const tt_launch *launch, carried *c, int i, real step)
+{
+    step_control *control = &c->control;
+    dd_set(&c->steps, i, count_steps(0));
+    control->size[i] = control->last_size[i] = launch->tolerance_bits > 0 ? FIRST_SIZE : K(1.0);
+    control->shortfall[i] = control->cleared[i] = control->last_ideal[i] = K(0.0);
+    control->tried[i] = K(0.0);
+    control->longest[i] = step;
+    FOR (j, VARIABLES)
+        control->largest[j][i] = K(0.0);
+    method_set_step(&c->method, i, control->size[i] * step);
+}
+
+INLINE void find_clocks(tt_fixed_time time, GLOBAL const tt_u64 *steps, dd_lanes *clocks)
+{
+    by_member high, low, fraction;
+    for (int m = 0; m < BLOCK_MEMBERS; m++) {
+        const position at = position_at(time, steps[m]);
+        high.of[m] = (scalar)(tt_i64)(at.steps & ~(tt_u64)0xfffff);
+        low.of[m] = (scalar)(tt_i64)(at.steps & 0xfffff);
+        fraction.of[m] = (scalar)(tt_i64)at.fraction / (scalar)TT_WHOLE;
+    }
+    EACH (i)
+        dd_set(clocks, i, dd_add(two_sum(high.packs[i], low.packs[i]), dd_from(fraction.packs[i])));
+}
+
+INLINE real time_between(dd early, dd late)
+{
+    return (late.high - early.high) + (late.low - early.low);
+}
+
+INLINE real time_left(const carried *c, const dd_lanes *until, int i)
+{
+    return time_between(dd_get(&c->steps, i), dd_get(until, i));
+}
+
+/* ---- Judging a step ---- */
+
+/* These two work on the exponent's bits. They err by up to an eighth, and cost one subtraction. */
+INLINE real rough_inverse(real x)
+{
+    return from_bits(splat_bits(BY_PRECISION(0x7fde623822fc16e6, 0x7ef311c7)) - to_bits(x));
+}
+
+INLINE real rough_inverse_eighth_root(real x)
+{
+    return from_bits(splat_bits(BY_PRECISION(0x47ee000000000000, 0x47700000)) - (to_bits(x) >> 3));
+}
+
+/* The greatest ratio of an error to what is allowed, which goes by the variable's largest
+ * magnitude.
+ */
+INLINE real error_ratio(const goal *g, const carried *c, const method_trial *t, int i, verdict *v)
+{
+    real values[VARIABLES], errors[VARIABLES];
+    real alike[2] = {K(0.0), K(0.0)}; /* the largest position, and the largest rate */
+    method_estimate(&c->method, t, i, values, errors);
+    FOR (j, VARIABLES) {
+        v->largest[j][i] = greater(absolute(values[j]), c->control.largest[j][i]);
+        alike[j >= POSITIONS] = greater(v->largest[j][i], alike[j >= POSITIONS]);
+    }
+    alike[1] = greater(alike[0] * g->per_duration[i], alike[1]);
+
+    const mask brief = c->control.size[i] <= STEP_FROM_REST * g->end.high[i];
+    real worst = K(0.0);
+    FOR (j, VARIABLES) {
+        const real own = v->largest[j][i];
+        const real others = alike[j >= POSITIONS];
+        const real allowed =
+            pick(own < NEGLIGIBLE_SHARE * others, ROUNDING_SHARE * others, g->tolerance * own);
+        const real ratio = absolute(errors[j]) * rough_inverse(greater(allowed, SMALLEST_NORMAL));
+        worst = pick(brief & (c->control.largest[j][i] == K(0.0)), worst, greater(ratio, worst));
+    }
+    return worst;
+}
+
+INLINE void judge(const goal *g, const carried *c, const method_trial *t, int i, mask finite,
+                  verdict *v)
+{
+    const real ratio = pick(finite, error_ratio(g, c, t, i, v), K(1e6));
+    v->passed[i] = g->adapts ? ratio <= K(1.0) : finite;
+    v->ideal[i] =
+        c->control.size[i] * rough_inverse_eighth_root(greater(lesser(ratio, K(1e6)), K(1e-6)));
+}
+
+/* Where the ideal size is falling, as on the way in to an encounter, it will fall again. The last
+ * two steps share what is left, so that neither is a sliver. */
+INLINE real choose_size(const step_control *control, int i, real ideal, mask passed, real left)
+{
+    const real trend = lesser(greater(ideal / control->last_ideal[i], K(0.5)), K(1.0));
+    real size = CAUTION * ideal * pick(passed, trend, K(1.0));
+    size = lesser(size, lesser(MOST_GROWTH * control->size[i], K(1.0)));
+    size = pick(size >= left, left, lesser(size, K(0.5) * left));
+    return pick(left > K(0.0), size, control->size[i]);
+}
+
+/* ---- Taking it ---- */
+
+/* The members that do not move keep their bits. */
+INLINE void commit_where(const goal *g, block *b, const method_trial *t, const masks moving)
+{
+    carried *c = &b->named;
+    lanes kept[CHANGING_ROWS];
+    UNROLL_ROWS
+    for (int row = 0; row < CHANGING_ROWS; row++)
+        EACH (i)
+            kept[row][i] = b->row[METHOD_ROW + row][i];
+    method_commit(&c->method, t);
+    method_renormalize(&c->method);
+    UNROLL_ROWS
+    for (int row = 0; row < CHANGING_ROWS; row++)
+        EACH (i)
+            b->row[METHOD_ROW + row][i] =
+                pick(moving[i], b->row[METHOD_ROW + row][i], kept[row][i]);
+
+    EACH (i) {
+        const mask last = c->control.size[i] >= time_left(c, &g->end, i);
+        const dd later = dd_add(dd_get(&c->steps, i), dd_from(c->control.size[i]));
+        c->steps.high[i] =
+            pick(moving[i], pick(last, g->end.high[i], later.high), c->steps.high[i]);
+        c->steps.low[i] = pick(moving[i], pick(last, g->end.low[i], later.low), c->steps.low[i]);
+    }
+}
+
+/* `spent` members are done with their trial, which they have taken or must try again. */
+INLINE void plan_next_step(const goal *g, carried *c, int i, const verdict *v, mask spent)
+{
+    step_control *control = &c->control;
+    const mask moved = spent & v->passed[i];
+    const real size =
+        g->adapts ? choose_size(control, i, v->ideal[i], v->passed[i], time_left(c, &g->end, i))
+                  : K(1.0);
+    FOR (j, VARIABLES)
+        control->largest[j][i] = pick(moved, v->largest[j][i], control->largest[j][i]);
+    control->last_ideal[i] = pick(moved, v->ideal[i], control->last_ideal[i]);
+    control->last_size[i] = pick(moved, control->size[i], control->last_size[i]);
+    control->size[i] = pick(spent, size, control->size[i]);
+    control->tried[i] += pick(spent, K(1.0), K(0.0));
+    method_set_step(&c->method, i, control->size[i] * control->longest[i]);
+}
+
+INLINE real status_after(const goal *g, const carried *c, int i, mask passed)
+{
+    if (!g->adapts)
+        return pick(passed, STATUS(OK), STATUS(DIVERGED));
+    const real end = g->end.high[i];
+    const mask affordable =
+        c->control.tried[i] * end <= g->most_steps * mul_add(HEAD_START, end, c->steps.high[i]);
+    return pick(c->control.size[i] >= LEAST_STEP * end,
+                pick(affordable, STATUS(OK), STATUS(UNRESOLVED)), STATUS(DIVERGED));
+}
+
+INLINE void check_energy_where(carried *c, int i, mask due)
+{
+    if (!any_lane(due))
+        return;
+    const real error = absolute(method_energy(&c->method, i) - c->first_energy[i]);
+    c->energy_error[i] = pick(due, greater(c->energy_error[i], error), c->energy_error[i]);
+}
+
+INLINE mask is_multiple(real count, int of)
+{
+    const real share = count * splat((scalar)1 / (scalar)of);
+    return share == tt_round(share);
+}
+
+/* A member that the monitor ends has been stored already, and is no longer `held` in the block. */
+INLINE void take_monitored_step(tt_program_ref script, rows state, const goal *g, block *b,
+                                const method_trial *t, const masks moving, masks held)
+{
+    block before = *b;
+    masks live;
+    EACH (i)
+        live[i] = moving[i];
+    commit_where(g, b, t, moving);
+    monitor_step(script, state, 0, &before, &b->named, live);
+    EACH (i)
+        held[i] &= live[i] | is_false(moving[i]);
+}
+
+INLINE void try_step(const tt_launch *launch, tt_program_ref script, rows state, const goal *g,
+                     block *b, const masks going, masks held)
+{
+    carried *c = &b->named;
+    method_trial trial;
+    verdict v;
+    lanes outcome;
+    masks moving, spent;
+    EACH (i)
+        outcome[i] = STATUS(OK);
+    method_solve(&c->method, going, &trial, outcome);
+    EACH (i) {
+        judge(g, c, &trial, i, outcome[i] == STATUS(OK), &v);
+        const mask waits = v.passed[i] & (c->control.size[i] > time_left(c, &g->until, i));
+        spent[i] = going[i] & is_false(waits);
+        moving[i] = spent[i] & v.passed[i];
+        c->control.cleared[i] = pick(going[i], pick(waits, K(1.0), K(0.0)), c->control.cleared[i]);
+    }
+    if (is_monitored(launch))
+        take_monitored_step(script, state, g, b, &trial, moving, held);
+    else
+        commit_where(g, b, &trial, moving);
+    EACH (i) {
+        plan_next_step(g, c, i, &v, spent[i]);
+        c->status[i] = pick(spent[i], status_after(g, c, i, v.passed[i]), c->status[i]);
+        check_energy_where(c, i,
+                           moving[i] & is_multiple(c->control.tried[i], STEPS_BETWEEN_CHECKS));
+    }
+}
+
+/* ---- What march.h asks for ---- */
+
+INLINE void set_goal(const tt_launch *launch, GLOBAL const tt_u64 *steps, const carried *c, goal *g)
+{
+    const tt_u64 bits_asked = fewer(launch->tolerance_bits, MOST_TOLERANCE_BITS);
+    const tt_u64 most =
+        TT_SINGLE ? fewer(launch->most_steps, MOST_COUNTED_STEPS) : launch->most_steps;
+    find_clocks(launch->until, steps, &g->until);
+    find_clocks((tt_fixed_time){TT_WHOLE, 0}, steps, &g->end);
+    EACH (i)
+        g->per_duration[i] = K(1.0) / (g->end.high[i] * c->control.longest[i]);
+    g->tolerance = splat(1 / (scalar)((tt_i64)1 << bits_asked));
+    g->most_steps = splat((scalar)(tt_i64)most);
+    g->adapts = bits_asked > 0;
+}
+
+/* Returns whether any member has more to do. */
+INLINE bool find_going(const goal *g, carried *c, const masks held, masks going)
+{
+    EACH (i) {
+        const real left = time_left(c, &g->until, i);
+        const mask waits = (c->control.cleared[i] == K(1.0)) & (c->control.size[i] > left);
+        going[i] = held[i] & (c->status[i] == STATUS(OK)) & (c->steps.high[i] >= K(0.0)) &
+                   (left > K(0.0)) & is_false(waits);
+        c->control.shortfall[i] = pick(going[i], left, K(0.0));
+    }
+    return any_member(going);
+}
+
+INLINE void march_advance(const tt_launch *launch, tt_program_ref script,
+                          GLOBAL const tt_u64 *steps, rows state)
+{
+    block b;
+    goal g;
+    masks held, going;
+    load_block(state, &b);
+    set_goal(launch, steps, &b.named, &g);
+    EACH (i)
+        held[i] = b.named.status[i] == STATUS(OK);
+    for (tt_u64 work = 0; find_going(&g, &b.named, held, going) && work < launch->work; work++)
+        try_step(launch, script, state, &g, &b, going, held);
+    store_live(state, &b, held, launch->work);
+}
+
+INLINE dd stored_clock(rows state, int i)
+{
+    return (dd){row_get(state, STEPS_ROW, i), row_get(state, STEPS_ROW + 1, i)};
+}
+
+/* How far into its next step each member is to be reported. */
+INLINE void find_fractions(const tt_launch *launch, GLOBAL const tt_u64 *steps, rows state,
+                           lanes fraction)
+{
+    dd_lanes until;
+    find_clocks(launch->until, steps, &until);
+    EACH (i) {
+        const real left = time_between(stored_clock(state, i), dd_get(&until, i));
+        fraction[i] = lesser(greater(left / next_size(state, i), K(0.0)), K(1.0));
+    }
+}
+
+/* Takes the whole steps out of a time, and returns them. */
+INLINE real take_whole_steps(dd *time)
+{
+    const real whole = tt_round(time->high - K(0.5));
+    *time = two_sum(time->high - whole, time->low);
+    return whole;
+}
+
+/* In single precision a long count has whole steps in both its parts. */
+INLINE void report_clock(rows state, int i, real status, real fraction, rows outputs)
+{
+    const real beyond = pick(has_not_failed(status), fraction * next_size(state, i), K(0.0));
+    dd time = dd_add(stored_clock(state, i), dd_from(beyond));
+    const real most = take_whole_steps(&time);
+    const real rest = take_whole_steps(&time);
+    output_set(outputs, TT_OUT_STEPS, i, (dd){most, rest});
+    output_set(outputs, TT_OUT_FRACTION, i, time);
+    output_set(outputs, TT_OUT_TRIED, i, dd_from(row_get(state, ROW_OF(control.tried), i)));
+}
+
+#endif

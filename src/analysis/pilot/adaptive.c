@@ -1,0 +1,195 @@
+/* The control of adaptive steps by which the subset is verified at the least cost. */
+#include "analysis/pilot/search.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    LEAST_BITS = 14,
+    BITS_FOR_BOUNDS = 22,
+    BITS_BETWEEN_TRIES = 3,
+    MOST_TRIES = 6,
+    /* The first is usual. The last resolves a force that lasts a few ten-thousandths of the run. */
+    LEAST_STEPS = 8,
+    DENSE_STEPS = 1024,
+    /* A member may always try this many, and this many times as many as the median one. */
+    MOST_STEPS = 1 << 21,
+    MOST_STEPS_FOR_A_USUAL_ONE = 1024,
+    LIMIT_GROWTH = 16,
+    /* A search that is not negligible may cost one part in this many of the run. */
+    PAYBACK = 32
+};
+
+/* In nanoseconds: a run that nobody notices, and the dearest that is made. */
+#define NEGLIGIBLE_WORK 1e6
+#define MOST_WORK 3e10
+/* Two runs that both claim the tolerance differ by this much more only if one missed something. */
+#define CLEAR_DISAGREEMENT 16
+
+typedef struct search {
+    tt_subset *subset;
+    tt_executor *executor;
+    tt_adaptive_run *best;
+} search;
+
+static int by_size(const void *left, const void *right)
+{
+    const double a = *(const double *)left;
+    const double b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+static void count_member(const tt_verifier *v, size_t k, double tolerance, tt_adaptive_run *run)
+{
+    const tt_verdict *verdict = &v->verdicts[k];
+    const int bits = v->levels.of[(size_t)verdict->level].bits;
+    run->met[k] = verdict->own.error <= tolerance;
+    run->met_count += run->met[k];
+    run->unmet_count += verdict->own.error > tolerance;
+    run->unresolved_count += tt_status_at(&v->integrator->snapshot, k) == TT_MEMBER_UNRESOLVED &&
+                             v->integrator->snapshot.time[k] > 0;
+    if (run->met[k] && bits > run->finest_bits)
+        run->finest_bits = bits;
+    if (isinf(verdict->own.error) && verdict->parted_by > 0)
+        run->horizon = fmin(run->horizon, verdict->parted_by);
+}
+
+static void sum_up(const tt_verifier *v, tt_adaptive_run *run)
+{
+    double steps[TT_LARGEST_SUBSET];
+    size_t count = 0;
+    for (size_t k = 0; k < v->integrator->snapshot.count; k++) {
+        count_member(v, k, v->integrator->design->tolerance, run);
+        if (isnan(v->verdicts[k].own.error))
+            continue;
+        run->steps += v->verdicts[k].steps;
+        steps[count++] = v->verdicts[k].result_steps;
+    }
+    qsort(steps, count, sizeof *steps, by_size);
+    run->steps /= fmax((double)count, 1);
+    run->median = count > 0 ? (uint64_t)fmax(steps[count / 2], 1) : 1;
+}
+
+static tt_status keep(tt_subset *subset, const tt_verifier *v, tt_adaptive_run *run,
+                      tt_error *error)
+{
+    const tt_design *design = subset->design;
+    sum_up(v, run);
+    TT_TRY(tt_scales_create(design, subset->count, design->duration, &subset->arena, &run->scales,
+                            error));
+    memcpy(run->scales.across, v->first.scales.across, tt_scales_bytes(&run->scales));
+    return tt_snapshot_copy(&v->integrator->snapshot, design->output_count, &subset->arena,
+                            &run->results, error);
+}
+
+static tt_status try_control(const search *s, tt_step_control control, tt_adaptive_run *run,
+                             tt_error *error)
+{
+    const tt_design *design = s->subset->design;
+    const tt_inputs inputs = {.count = s->subset->count, .columns = s->subset->inputs};
+    const tt_plan first = tt_plan_of(design);
+    *run = (tt_adaptive_run){tt_plan_adapted(design, &first, control), .finest_bits = control.bits,
+                             .horizon = 1};
+    tt_verified verified;
+    tt_status status =
+        tt_verify(s->executor, NULL, design, &run->plan, &inputs, TT_REFINING, &verified, error);
+    if (status == TT_OK)
+        status = keep(s->subset, &verified.verifier, run, error);
+    tt_verified_close(&verified);
+    return status;
+}
+
+/* What the best run has shown of the steps that members need. */
+static tt_step_control informed_control(const tt_adaptive_run *best)
+{
+    tt_step_control control = best->plan.control;
+    control.usual_steps = best->median;
+    control.most_steps = (uint64_t)fmin(
+        fmax((double)control.most_steps, (double)best->median * MOST_STEPS_FOR_A_USUAL_ONE),
+        (double)TT_MOST_STEPS);
+    return control;
+}
+
+/* If most members run out of steps, the run is long and they are not the exceptions. */
+static tt_status begin(const search *s, tt_error *error)
+{
+    const tt_design *design = s->subset->design;
+    const int bits = design->bounds ? BITS_FOR_BOUNDS : 2 - ilogb(design->tolerance);
+    tt_step_control control = {(int)fmin(fmax(bits, LEAST_BITS), TT_MOST_BITS), LEAST_STEPS,
+                               MOST_STEPS, DENSE_STEPS};
+    for (const tt_adaptive_run *run = s->best;; control.most_steps *= LIMIT_GROWTH) {
+        TT_TRY(try_control(s, control, s->best, error));
+        if (run->unresolved_count <= run->met_count + run->unmet_count ||
+            tt_pilot_run_cost(s->subset, run->plan.method, (double)control.most_steps) > MOST_WORK)
+            return TT_OK;
+    }
+}
+
+static bool is_worth_searching(const search *s)
+{
+    const tt_method *method = s->best->plan.method;
+    const double work = tt_pilot_run_cost(s->subset, method, s->best->steps);
+    return work <= NEGLIGIBLE_WORK ||
+           PAYBACK * work <= method->cost * s->best->steps * (double)s->subset->design->members;
+}
+
+/* Moves the bits one way for as long as that saves steps. Returns whether they moved. */
+static tt_status descend(const search *s, int change, bool *moved, tt_error *error)
+{
+    for (int i = 0; i < MOST_TRIES && is_worth_searching(s); i++) {
+        tt_step_control control = informed_control(s->best);
+        control.bits += change;
+        if (control.bits < LEAST_BITS || control.bits > TT_MOST_BITS)
+            break;
+        tt_adaptive_run run;
+        TT_TRY(try_control(s, control, &run, error));
+        if (run.steps >= s->best->steps)
+            break;
+        *s->best = run;
+        *moved = true;
+    }
+    return TT_OK;
+}
+
+double tt_error_against(const tt_adaptive_run *reference, const tt_snapshot *results,
+                        const bool *counted)
+{
+    tt_discrepancy each[TT_LARGEST_SUBSET];
+    tt_compare_for_tolerance(&reference->scales, results, &reference->results, each);
+    double worst = 0;
+    for (size_t k = 0; k < results->count; k++)
+        if (reference->met[k] && (!counted || counted[k]))
+            worst = fmax(worst, isnan(each[k].error) ? HUGE_VAL : each[k].error);
+    return worst;
+}
+
+/* Where nothing happens, steps grow long, and a run and its twin can both step over a brief force.
+ */
+static tt_status look_for_brief_forces(const search *s, tt_error *error)
+{
+    const double allowed = CLEAR_DISAGREEMENT * s->subset->design->tolerance;
+    tt_step_control control = informed_control(s->best);
+    if (control.usual_steps >= (uint64_t)16 * DENSE_STEPS)
+        return TT_OK;
+    tt_adaptive_run dense;
+    control.least_steps = DENSE_STEPS;
+    TT_TRY(try_control(s, control, &dense, error));
+    if (tt_error_against(&dense, &s->best->results, s->best->met) > allowed)
+        *s->best = dense;
+    return TT_OK;
+}
+
+tt_status tt_search_adaptive_steps(tt_subset *subset, tt_executor *executor, tt_adaptive_run *best,
+                                   tt_error *error)
+{
+    const search s = {subset, executor, best};
+    bool moved = false;
+    TT_TRY(begin(&s, error));
+    TT_TRY(descend(&s, BITS_BETWEEN_TRIES, &moved, error));
+    if (!moved)
+        TT_TRY(descend(&s, -BITS_BETWEEN_TRIES, &moved, error));
+    if (best->met_count > 0)
+        TT_TRY(look_for_brief_forces(&s, error));
+    best->plan.control = informed_control(best);
+    return TT_OK;
+}
