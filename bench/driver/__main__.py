@@ -11,6 +11,7 @@ from . import (
     explorer,
     host,
     midpoint,
+    mixed,
     pendulum,
     pictures,
     python,
@@ -18,8 +19,9 @@ from . import (
     scaling,
     splitting,
     typed,
+    verification,
 )
-from .session import BenchmarkError, Session
+from .session import BENCH, BenchmarkError, Session
 
 # They run in this order. The first three measure peak memory, before the driver has grown.
 BENCHMARKS = {
@@ -30,6 +32,8 @@ BENCHMARKS = {
     "pendulum": pendulum.run,
     "splitting": splitting.run,
     "body": body.run,
+    "verification": verification.run,
+    "mixed": mixed.run,
     "host": host.run,
     "python": python.run,
     "pictures": pictures.run,
@@ -42,6 +46,15 @@ def main() -> None:
     names = ", ".join(BENCHMARKS)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"of {names}; by default, all")
     parser.add_argument("--quick", action="store_true", help="tiny sizes, as a smoke test")
+    studies = sorted(path.stem for path in (BENCH / "mixed").glob("*.yaml"))
+    parser.add_argument(
+        "--only",
+        action="append",
+        default=[],
+        choices=studies,
+        metavar="STUDY",
+        help=f"in verification and mixed, one of {', '.join(studies)}; it may be repeated",
+    )
     parser.add_argument("--build", type=Path, required=True, help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     for name in arguments.names:
@@ -50,7 +63,9 @@ def main() -> None:
 
     # Results run to gigabytes, and /tmp may be held in memory.
     with tempfile.TemporaryDirectory(dir=arguments.build) as scratch:
-        session = Session(arguments.build, Path(scratch), arguments.quick)
+        session = Session(
+            arguments.build, Path(scratch), arguments.quick, frozenset(arguments.only)
+        )
         report.machine(session)
         for name, run in BENCHMARKS.items():
             if name in arguments.names or not arguments.names:

@@ -16,6 +16,7 @@ STEP_RATES = [2 ** (level / 32) for level in range(-32, 32 * 7)]
 # heyoka takes only its order, ceil(1 - ln(tolerance)/2), from the tolerance: one for each order.
 TAYLOR_TOLERANCES = [math.exp(3 - 2 * order) for order in range(5, 21)]
 REFERENCE_TOLERANCE = 1e-16
+SURVEY_TOLERANCE = 1e-19  # all that a long double holds
 
 
 @dataclass(frozen=True)
@@ -154,6 +155,9 @@ class Heyoka(Peer):
 
     def reference(self, problem: Problem) -> list[State]:
         return self.solve(problem, Tuning("reference", REFERENCE_TOLERANCE, width=1))
+
+    def survey(self, problem: Problem) -> list[State]:
+        return self.solve(problem, Tuning(self.forms[0], SURVEY_TOLERANCE, width=None))
 
 
 @contextmanager

@@ -32,8 +32,11 @@ QUICK = Sizes((1000, 10_000), overhead=1000, ranks=1000, shards=(1024,), rounds=
 
 def scale(session: Session, sizes: Sizes) -> list[Goal]:
     report.paragraph("### Members")
-    report.paragraph("W at tolerance 1e-3 on two threads, with the pilot and no result file.")
-    study = W.but(method="split4", tolerance=1e-3)
+    report.paragraph(
+        "W at tolerance 1e-3 on two threads, with the pilot, each member verified, and no result "
+        "file."
+    )
+    study = W.but(method="split4", tolerance=1e-3, verify="each")
     outcomes = {
         n: session.run(study.but(samples=n), setting=Setting(threads=2)) for n in sizes.scale
     }
@@ -46,8 +49,11 @@ def scale(session: Session, sizes: Sizes) -> list[Goal]:
     )
     fewer, most = sizes.scale[-2:]
     growth = outcomes[most].seconds / outcomes[fewer].seconds * fewer / most
+    fewest, peak = sizes.scale[0], outcomes[most].peak_megabytes
+    swelling = peak / outcomes[fewest].peak_megabytes
     return [
-        Goal(f"Peak MB at {most:,} members", outcomes[most].peak_megabytes, 200, at_most=True),
+        Goal(f"Peak MB at {most:,} members", peak, 200, at_most=True),
+        Goal(f"That peak, over the one at {fewest:,}", swelling, 1.25, at_most=True),
         Goal(f"Time for a member, over that at {fewer:,}", growth, 1.1, at_most=True),
     ]
 

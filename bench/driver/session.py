@@ -22,16 +22,20 @@ class BenchmarkError(Exception):
     """A program failed, or gave results that are not worth timing."""
 
 
-class MembersFailed(BenchmarkError):
-    """Teetotum finished its run, but not every member."""
-
-
 @dataclass(frozen=True)
 class Outcome:
     output: str
     seconds: float
     # Linux carries the driver's own peak, under 20 MB, into this.
     peak_megabytes: float
+
+
+class MembersFailed(BenchmarkError):
+    """Teetotum finished its run, but not every member."""
+
+    def __init__(self, message: str, outcome: Outcome) -> None:
+        super().__init__(message)
+        self.outcome = outcome
 
 
 @dataclass(frozen=True)
@@ -80,6 +84,10 @@ class Session:
     build: Path
     scratch: Path
     quick: bool
+    only: frozenset[str] = frozenset()  # of the studies in bench/mixed; if empty, all
+
+    def wants(self, name: str) -> bool:
+        return name in self.only or not self.only
 
     def measure(self, command: list[str], stdin: str = "", **environment: str) -> Outcome:
         with (
@@ -98,12 +106,14 @@ class Session:
             seconds = time.perf_counter() - began
             output.seek(0)
             errors.seek(0)
-            if process.returncode != 0:
-                failed = process.returncode == SOME_MEMBERS_FAILED
-                raise (MembersFailed if failed else BenchmarkError)(
-                    f"{shlex.join(command)} ended with status {process.returncode}\n{errors.read()}"
-                )
-            return Outcome(output.read(), seconds, usage.ru_maxrss * 1024 / 1e6)
+            outcome = Outcome(output.read(), seconds, usage.ru_maxrss * 1024 / 1e6)
+            status = process.returncode
+            if status == 0:
+                return outcome
+            message = f"{shlex.join(command)} ended with status {status}\n{errors.read()}"
+            if status == SOME_MEMBERS_FAILED:
+                raise MembersFailed(message, outcome)
+            raise BenchmarkError(message)
 
     def peer(self, name: str) -> str:
         return str(self.build / "bench" / name)
@@ -130,6 +140,12 @@ class Session:
     ) -> Outcome:
         changes = (word for item in study.changes.items() for word in ("--set", "=".join(item)))
         return self.teetotum("run", str(study.path), *changes, *words, setting=setting, cache=cache)
+
+    def run_despite_failures(self, study: Study, *words: str) -> Outcome:
+        try:
+            return self.run(study, *words)
+        except MembersFailed as failure:
+            return failure.outcome
 
     def seconds(self, study: Study, setting: Setting = ONE_THREAD) -> float:
         """Of the whole process, with no result file."""

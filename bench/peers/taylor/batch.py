@@ -4,7 +4,8 @@ usage: python -m taylor.SYSTEM
 
 It stays for many requests, because starting takes longer than most of them. Each is a line of JSON,
 [form, width, tolerance, duration, starts], and is answered by one, [seconds, finals]. The form
-`reference` takes one member at a time, in long double.
+`reference` takes one member at a time, in long double. So does any form with a width of null, which
+asks for a `survey` in place of the finals.
 """
 
 import json
@@ -21,6 +22,9 @@ import numpy as np
 Array = Any  # a row for each variable, and a column for each member
 Equations = list[tuple[Any, Any]]  # each variable, with its rate
 
+NUDGE = 1e-15  # relative, so a few roundings of a double
+LOOKS = 8  # for the largest magnitudes, in each of the long steps that Taylor's method takes
+
 
 @dataclass(frozen=True)
 class Form:
@@ -30,6 +34,7 @@ class Form:
     enter: Callable[[Array], Array] = lambda start: start
     leave: Callable[[Array, Array, float], Array] = lambda state, _start, _time: state
     constants: Callable[[Array], Array] = lambda start: start[:0]  # heyoka's `par`
+    magnitudes: Callable[[Array], Array] = np.abs  # whose largest values scale the errors
 
 
 def propagate(integrator: Any, start: Array, duration: float) -> float:
@@ -77,6 +82,41 @@ def in_long_double(
     return time.perf_counter() - began, form.leave(state, starts, duration)
 
 
+def follow(integrator: Any, state: Array, duration: float, dense: bool = False) -> Any:
+    """Gives the path as a function of time, if `dense`."""
+    integrator.time = np.longdouble(0)
+    integrator.state[:] = state
+    outcome, *_, path, _ = integrator.propagate_until(np.longdouble(duration), c_output=dense)
+    if outcome != heyoka.taylor_outcome.time_limit:
+        sys.exit(f"the reference from {state} ended with {outcome}")
+    return path
+
+
+def survey_member(form: Form, integrator: Any, start: Array, duration: float) -> Array:
+    state = form.enter(start)
+    integrator.pars[:] = form.constants(start)
+    path = follow(integrator, state, duration, dense=True)
+    final = form.leave(integrator.state.copy(), start, duration)
+    times = np.linspace(path.times[:-1], path.times[1:], LOOKS + 1, axis=1).ravel()
+    largest = form.magnitudes(path(times).T).max(axis=1)
+    # Unequal factors, since equal ones would only rescale a quaternion.
+    factors = np.linspace(1, 0.5, len(state), dtype=np.longdouble)
+    follow(integrator, state * (1 + NUDGE * factors), duration)
+    return np.concatenate([form.leave(integrator.state, start, duration), final, largest])
+
+
+def survey(form: Form, starts: Array, tolerance: float, duration: float) -> tuple[float, Array]:
+    """Each member's final state after a nudge, its true one, and its largest magnitudes."""
+    real = np.longdouble
+    starts = starts.astype(real)
+    integrator = heyoka.taylor_adaptive(
+        form.equations, form.enter(starts[:, 0]).copy(), fp_type=real, tol=real(tolerance)
+    )
+    began = time.perf_counter()
+    members = [survey_member(form, integrator, start, duration) for start in starts.T]
+    return time.perf_counter() - began, np.array(members).T
+
+
 def run_peer(forms: dict[str, Form]) -> None:
     # Compiled code stays with the environment, and out of the user's home.
     heyoka.llvm_state.set_diskcache_path(Path(sys.prefix) / "heyoka-cache")
@@ -85,6 +125,8 @@ def run_peer(forms: dict[str, Form]) -> None:
         starts = np.array(rows, dtype=float).T
         if name == "reference":
             seconds, finals = in_long_double(forms[name], starts, tolerance, duration)
+        elif width is None:
+            seconds, finals = survey(forms[name], starts, tolerance, duration)
         else:
             seconds, finals = in_batches(forms[name], starts, width, tolerance, duration)
         print(json.dumps([seconds, finals.T.astype(float).tolist()]), flush=True)

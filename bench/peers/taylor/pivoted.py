@@ -19,7 +19,7 @@ Inertia = tuple[float, float, float]
 w, x, y, z, p, q, r = heyoka.make_vars("w", "x", "y", "z", "p", "q", "r")
 
 
-def euler_equations(inertia: Inertia, r: Any) -> Equations:
+def euler_equations(inertia: Inertia, r: Any, weight_arm: float = WEIGHT_ARM) -> Equations:
     """All but that of r, which for the top is a constant."""
     a, b, c = inertia
     return [
@@ -27,8 +27,8 @@ def euler_equations(inertia: Inertia, r: Any) -> Equations:
         (x, w * p + y * r - z * q),
         (y, w * q + z * p - x * r),
         (z, w * r + x * q - y * p),
-        (p, 2 * (b - c) / a * (r * q) + WEIGHT_ARM / a * (y * z + w * x)),
-        (q, 2 * (c - a) / b * (r * p) + WEIGHT_ARM / b * (w * y - x * z)),
+        (p, 2 * (b - c) / a * (r * q) + weight_arm / a * (y * z + w * x)),
+        (q, 2 * (c - a) / b * (r * p) + weight_arm / b * (w * y - x * z)),
     ]
 
 
@@ -42,6 +42,7 @@ def attitude(state: Array, _start: Array, _time: float) -> Array:
     return state[:4]
 
 
-def any_body(inertia: Inertia) -> Form:
+def any_body(inertia: Inertia, weight_arm: float = WEIGHT_ARM) -> Form:
     a, b, c = inertia
-    return Form([*euler_equations(inertia, r), (r, 2 * (a - b) / c * (p * q))], enter, attitude)
+    equations = [*euler_equations(inertia, r, weight_arm), (r, 2 * (a - b) / c * (p * q))]
+    return Form(equations, enter, attitude)
