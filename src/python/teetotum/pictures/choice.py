@@ -9,7 +9,7 @@ import xarray as xr
 
 from .._errors import InputError
 from .._library import STOPPED
-from .result import Array, Result
+from .result import CHECKS, Array, Result
 
 USUAL, MOST_CHOSEN, MOST_NAMED = 3, 5, 16
 ROUNDING = 1e-6  # a relative spread this small is more likely the method's than the model's
@@ -25,6 +25,18 @@ def checked(names: Sequence[str], known: Sequence[str]) -> list[str]:
             hint = f"did you mean '{near[0]}'?" if near else f"choose from {', '.join(known)}"
             raise InputError(f"there is no output {name!r}; {hint}")
     return list(dict.fromkeys(names))
+
+
+def checked_with_checks(result: Result, names: Sequence[str]) -> list[str]:
+    for name in names:
+        if name in CHECKS and name not in result.members.variables:
+            raise InputError(f"there is no output {name!r}; run the study with `verify: each`")
+    return checked(names, [*result.outputs, *result.checks])
+
+
+def unasked_checks(result: Result, names: Sequence[str] | None) -> list[str]:
+    """A tolerance that is not met must not go unseen."""
+    return result.checks if names is None and result.unmet else []
 
 
 def recorded(variable: xr.DataArray) -> str | None:
@@ -74,7 +86,7 @@ def correlation(a: Array, b: Array) -> float:
 def choose(result: Result, names: Sequence[str] | None) -> list[str]:
     """What the study asked for, and then what varies without repeating that."""
     if names is not None:
-        return checked(names, result.outputs)
+        return checked_with_checks(result, names)
     sensitivity = result.groups.get("sensitivity")
     asked = [str(name) for name in sensitivity["output"].values] if sensitivity else []
     asked += ["t"] if result.counts[STOPPED] and "t" in result.outputs else []
@@ -97,4 +109,4 @@ def choose_with_error(result: Result, names: Sequence[str] | None) -> list[str]:
     chosen = choose(result, names)
     if names is None and "energy_error" in result.outputs and "energy_error" not in chosen:
         chosen.append("energy_error")
-    return chosen
+    return chosen + unasked_checks(result, names)

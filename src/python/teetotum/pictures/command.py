@@ -23,7 +23,12 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     add("source", metavar="RESULT.nc", type=Path, help="or converge's .csv, or the benchmarks' .md")
     add("-o", metavar="FILE", type=Path, help=".png, .svg or .pdf; the default is RESULT.png")
     add("--force", action="store_true", help="replace an existing picture")
-    add("--outputs", metavar="A,B", action="append", help="the outputs to show")
+    add(
+        "--outputs",
+        metavar="A,B",
+        action="append",
+        help="what to show: outputs, estimated_error, steps",
+    )
     add("--member", metavar="K", type=int, help="replay one member, and draw it against time")
     return parser.parse_args(argv)
 

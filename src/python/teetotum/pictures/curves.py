@@ -10,12 +10,17 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from . import points, style
+from . import points, style, verification
 from .choice import choose_with_error
 from .result import Array, Result
 
 MOST_POINTS = 20_000
 MOST_DOTTED = 40
+
+
+def by_length(result: Result) -> list[str]:
+    """The curves run along the last."""
+    return sorted(result.axes, key=result.axes.__getitem__)
 
 
 def is_ragged(y: Array) -> bool:
@@ -43,14 +48,35 @@ def draw_curve(
     axes.plot(x, y, ".-", color=colour, linewidth=1.3, markevery=list(np.flatnonzero(marked)))
 
 
-def legend(result: Result, others: Sequence[str]) -> list[Artist]:
+def draw_output(
+    axes: Axes, result: Result, name: str, x: Array, ys: Array, deviations: Array | None
+) -> None:
+    log = style.wants_log(result.members[name], ys)
+    # On a log scale, the mean less a deviation may have no place.
+    spreads = [None] * len(ys) if deviations is None or log else deviations
+    dots = by_length(result)[-1] == "row" or any(map(is_ragged, ys))
+    for y, spread, colour in zip(ys, spreads, style.COLOURS, strict=False):
+        draw_curve(axes, x, y, spread, colour, dots)
+    if log:
+        style.set_log(axes, "y", ys[np.isfinite(ys)])
+
+
+def draw_errors(axes: Axes, result: Result, x: Array, errors: Array) -> None:
+    ys = verification.on_scale(result, errors)
+    dots = by_length(result)[-1] == "row" or any(map(is_ragged, np.log(ys)))
+    for y, colour in zip(ys, style.COLOURS, strict=False):
+        draw_curve(axes, x, y, None, colour, dots)
+    verification.mark(axes, result, x, errors)
+
+
+def legend(result: Result, others: Sequence[str], has_means: bool) -> list[Artist]:
     handles: list[Artist] = []
     for dim in others:
         unit = style.unit_of(result.members[dim])
         for name, colour in zip(points.point_names(result, dim), style.COLOURS, strict=False):
             text = style.plain(name) if dim == "row" else f"{dim} = {name} {unit}"
             handles.append(Line2D([], [], color=colour, label=text))
-    if result.sampled:
+    if has_means:
         text = f"mean ± standard deviation of {result.members.sizes['sample']:,} samples"
         handles.append(Patch(color="grey" if others else style.BLUE, alpha=0.2, label=text))
     if result.failures:
@@ -61,7 +87,7 @@ def legend(result: Result, others: Sequence[str]) -> list[Artist]:
 
 def draw(figure: Figure, result: Result, named: Sequence[str] | None) -> None:
     names = choose_with_error(result, named)
-    *others, along = sorted(result.axes, key=result.axes.__getitem__)
+    *others, along = by_length(result)
     grid = points.read(result, names, MOST_POINTS)
     x = points.positions(result, along, MOST_POINTS)
     order = np.argsort(x, kind="stable")
@@ -72,19 +98,17 @@ def draw(figure: Figure, result: Result, named: Sequence[str] | None) -> None:
 
     shares = result.sampled and result.failures > 0
     panels = style.panels(figure, len(names) + shares)
+    handles = legend(result, others, has_means=bool(grid.deviations))
     for axes, name in zip(panels, names, strict=False):
-        ys = lines(grid.values[name])
-        log = style.wants_log(name, ys)
-        # On a log scale, the mean less a deviation may have no place.
-        spreads = lines(grid.deviations[name]) if grid.deviations and not log else [None] * len(ys)
-        dots = along == "row" or any(map(is_ragged, ys))
-        for y, spread, colour in zip(ys, spreads, style.COLOURS, strict=False):
-            draw_curve(axes, x, y, spread, colour, dots)
+        ys, deviation = lines(grid.values[name]), grid.deviation(name)
+        if verification.is_error(result, name):
+            draw_errors(axes, result, x, ys)
+            handles += verification.keys(result, ys)
+        else:
+            draw_output(axes, result, name, x, ys, None if deviation is None else lines(deviation))
         style.mark_foot(axes, x[lines(grid.failed).any(axis=0)])
-        if log:
-            style.set_log(axes, "y", ys[np.isfinite(ys)])
         axes.set_ylabel(style.label(result.members[name]))
-        style.set_title(axes, style.outcome(result.members[name]))
+        style.set_title(axes, style.outcome_at_points(result, name))
     if shares:
         for y, colour in zip(lines(grid.failed), style.COLOURS, strict=False):
             draw_curve(panels[-1], x, 100 * y, None, colour if others else style.FAILED, False)
@@ -93,5 +117,5 @@ def draw(figure: Figure, result: Result, named: Sequence[str] | None) -> None:
     for axes in panels:
         style.honour_spacing(axes, "x", x)
         axes.set_xlabel("row" if along == "row" else style.label(result.members[along]))
-    style.legend_below(figure, legend(result, others))
+    style.legend_below(figure, handles)
     style.head_result(figure, result, grid.notes)

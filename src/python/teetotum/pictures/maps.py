@@ -6,14 +6,16 @@ from dataclasses import dataclass
 
 import numpy as np
 import xarray as xr
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import QuadMesh
-from matplotlib.colors import ListedColormap, LogNorm, Normalize
+from matplotlib.colors import Colormap, ListedColormap, LogNorm, Normalize
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
 
-from . import points, style
-from .choice import choose, choose_with_error
+from . import points, style, verification
+from .choice import choose, choose_with_error, unasked_checks
 from .result import Array, Result
 
 # Cells along a side: no more than a panel has pixels, or a failed one could fall between them.
@@ -23,6 +25,8 @@ MOST_NAMED = 8  # cells along a side that each get a tick
 MOST_TICKS = 16  # along a side of equal cells
 THINNEST = 0.01  # of a side: an uneven axis with a smaller gap would hide cells
 MOST_CROSSES = 400
+MOST_MARKS = 100  # on cells that miss the tolerance
+MOST_PLAIN_CELLS = 60  # along a side: cells this large show without a mark
 
 
 @dataclass(frozen=True)
@@ -59,6 +63,10 @@ class Layer:
     title: str
     label: str
     slices: list[xr.DataArray]
+
+    @property
+    def values(self) -> Array:
+        return np.concatenate([part.values.ravel() for part in self.slices])
 
 
 def edges_of(centres: Array) -> Array:
@@ -111,9 +119,9 @@ def describe(result: Result, dim: str, index: int) -> str:
 def layers_of(result: Result, names: Sequence[str], grids: Sequence[points.Points]) -> list[Layer]:
     layers = []
     for name in names:
-        title, label = style.outcome(result.members[name]), style.label(result.members[name])
+        title, label = style.outcome_at_points(result, name), style.label(result.members[name])
         values = [grid.values[name] for grid in grids]
-        if not result.sampled:
+        if not result.sampled or name in result.checks:
             layers.append(Layer(name, title, label, values))
             continue
         spreads = [grid.deviations[name] for grid in grids if grid.deviations]
@@ -125,12 +133,12 @@ def layers_of(result: Result, names: Sequence[str], grids: Sequence[points.Point
     return layers
 
 
-def norm_of(layer: Layer) -> Normalize | None:
-    values = np.concatenate([part.values.ravel() for part in layer.slices])
-    values = values[np.isfinite(values)]
+def norm_of(result: Result, layer: Layer) -> Normalize | None:
+    values = layer.values[np.isfinite(layer.values)]
     if values.size == 0:
         return None
-    if style.wants_log(layer.name, positive := values[values > 0]):
+    positive = values[values > 0]
+    if layer.name and style.wants_log(result.members[layer.name], positive):
         return LogNorm(positive.min(), positive.max())
     return Normalize(values.min() if layer.name else 0, values.max())
 
@@ -151,7 +159,21 @@ def mark_failures(axes: Axes, shares: Array, x: Side, y: Side, shade: bool) -> N
         axes.plot(x.centres[columns], y.centres[rows], "x", color=style.FAILED, ms=size, mew=0.8)
 
 
-def draw_map(axes: Axes, values: Array, x: Side, y: Side, norm: Normalize | None) -> QuadMesh:
+def mark_unmet(axes: Axes, result: Result, errors: Array, x: Side, y: Side) -> None:
+    """Black where there is no estimate. A few small cells also get marks, to catch the eye."""
+    over, unbounded = verification.is_over(result, errors), np.isinf(errors)
+    if unbounded.any():
+        black, shaded = ListedColormap([verification.UNBOUNDED]), np.where(unbounded, 1, np.nan)
+        axes.pcolormesh(x.edges, y.edges, shaded, cmap=black, rasterized=True)
+    if max(errors.shape) > MOST_PLAIN_CELLS and np.count_nonzero(over | unbounded) <= MOST_MARKS:
+        for marked, marker in ((over, "o"), (unbounded, "^")):
+            rows, columns = np.nonzero(marked)
+            verification.draw_marks(axes, x.centres[columns], y.centres[rows], marker)
+
+
+def draw_map(
+    axes: Axes, values: Array, x: Side, y: Side, norm: Normalize | None, colours: Colormap | str
+) -> QuadMesh:
     axes.grid(False)
     axes.spines[:].set_visible(True)
     x.apply(axes, "x")
@@ -160,27 +182,51 @@ def draw_map(axes: Axes, values: Array, x: Side, y: Side, norm: Normalize | None
         style.say_empty(axes)
     elif isinstance(norm, LogNorm):  # or an error of 0 would leave a hole
         values = np.maximum(values, norm.vmin or 0)
-    return axes.pcolormesh(
-        x.edges, y.edges, values, norm=norm, cmap=style.COLOUR_MAP, rasterized=True
-    )
+    return axes.pcolormesh(x.edges, y.edges, values, norm=norm, cmap=colours, rasterized=True)
 
 
 def draw_layer(
-    row: Sequence[Axes], layer: Layer, failed: Sequence[xr.DataArray], x: Side, y: Side
+    result: Result,
+    row: Sequence[Axes],
+    layer: Layer,
+    failed: Sequence[xr.DataArray],
+    x: Side,
+    y: Side,
 ) -> None:
-    norm = norm_of(layer)
+    is_error = verification.is_error(result, layer.name)
+    norm, colours = (
+        verification.colour_scale(result, layer.values)
+        if is_error
+        else (norm_of(result, layer), style.COLOUR_MAP)
+    )
     for axes, values, shares in zip(row, layer.slices, failed, strict=True):
-        mesh = draw_map(axes, cells(values, x, y), x, y, norm)
+        mesh = draw_map(axes, cells(values, x, y), x, y, norm, colours)
+        if is_error:
+            mark_unmet(axes, result, cells(values, x, y), x, y)
         mark_failures(axes, cells(shares, x, y), x, y, shade=bool(layer.name))
     if norm is not None:
-        zeros = isinstance(norm, LogNorm) and any((part == 0).any() for part in layer.slices)
-        extend = "min" if zeros else "neither"
+        clipped = isinstance(norm, LogNorm) and (layer.values < norm.vmin).any()
+        extend = "min" if clipped else "neither"
         bar = row[0].figure.colorbar(
             mesh, ax=row, label=layer.label, extend=extend, pad=0.02 / len(row)
         )
         bar.ax.tick_params(which="both", labelsize=style.SMALL)
         if not isinstance(norm, LogNorm):
             style.number_ticks(bar.ax.yaxis, 6)
+        if is_error and result.tolerance:
+            bar.ax.axhline(result.tolerance, color="black", linewidth=1.5)
+
+
+def error_keys(result: Result, layers: Sequence[Layer]) -> list[Artist]:
+    errors = np.array([one.values for one in layers if verification.is_error(result, one.name)])
+    kinds = [
+        (verification.is_over(result, errors), verification.UNMET, "not met"),
+        (np.isinf(errors), verification.UNBOUNDED, "too large to estimate"),
+    ]
+    keys: list[Artist] = []
+    if errors.size and result.tolerance:
+        keys.append(Line2D([], [], color="black", label=f"tolerance of {result.tolerance:g}"))
+    return keys + [Patch(color=colour, label=text) for found, colour, text in kinds if found.any()]
 
 
 def failure_key(result: Result, thinned: bool) -> Line2D:
@@ -193,9 +239,11 @@ def draw(figure: Figure, result: Result, named: Sequence[str] | None) -> None:
     longest = sorted(result.axes, key=lambda dim: -result.axes[dim])
     across, others = [dim for dim in result.axes if dim in longest[:2]], longest[2:]
     if result.sampled:  # each takes two maps
-        names = choose(result, named)[: None if named else 2]
+        names = choose(result, named)[: None if named else 2] + unasked_checks(result, named)
+    elif others:
+        names = choose(result, named) + unasked_checks(result, named)
     else:
-        names = (choose if others else choose_with_error)(result, named)
+        names = choose_with_error(result, named)
     most = MOST_CELLS if others or result.sampled or len(names) > 1 else MOST_CELLS_ALONE
     slices = slices_of(result, others)
     grids = [points.read(result, names, most, fixed) for fixed in slices]
@@ -203,11 +251,11 @@ def draw(figure: Figure, result: Result, named: Sequence[str] | None) -> None:
     x, y = (side_of(result, dim, most) for dim in across)
 
     count = len(slices)
-    columns = count if others else 2 if result.sampled else None
+    columns = count if others else min(2, len(layers)) if result.sampled else None
     panels = style.panels(figure, len(layers) * count, columns, width=3.8 if others else 4.8)
     for i, layer in enumerate(layers):
         row = panels[i * count : (i + 1) * count]
-        draw_layer(row, layer, failed, x, y)
+        draw_layer(result, row, layer, failed, x, y)
         for axes, fixed in zip(row, slices, strict=True):
             title = describe(result, others[0], fixed[others[0]]) if others else layer.title
             style.set_title(axes, title)
@@ -216,6 +264,8 @@ def draw(figure: Figure, result: Result, named: Sequence[str] | None) -> None:
         notes.append(f"{count} of the {result.axes[others[0]]:,} points of {others[0]} drawn")
     if result.sampled:
         notes.append(f"over {result.members.sizes['sample']:,} samples at each point")
+    keys = error_keys(result, layers)
     if any((shares == 1).any() for shares in failed):
-        style.legend_below(figure, [failure_key(result, bool(grids[0].notes))])
+        keys.append(failure_key(result, bool(grids[0].notes)))
+    style.legend_below(figure, keys)
     style.head_result(figure, result, notes)

@@ -1,24 +1,26 @@
 """The values at a grid's points, thinned to what a picture can show."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 import xarray as xr
 
 from .._library import FIRST_FAILURE
-from .result import Array, Result
-
-SLAB = 1 << 22  # values read at a time
+from .result import SLAB, Array, Result
 
 
 @dataclass(frozen=True)
 class Points:
-    values: xr.Dataset  # with samples, their mean; NaN where all failed
-    deviations: xr.Dataset | None
+    values: xr.Dataset  # with samples, their mean; NaN where all failed. See also `worst_check`
+    deviations: xr.Dataset | None  # of the outputs, and not the checks
     failed: xr.DataArray  # a share: the worst among a point and those skipped after it
     notes: list[str]
+
+    def deviation(self, name: str) -> xr.DataArray | None:
+        return self.deviations.get(name) if self.deviations else None
 
 
 def over_samples(result: Result, names: Sequence[str]) -> xr.Dataset:
@@ -27,6 +29,8 @@ def over_samples(result: Result, names: Sequence[str]) -> xr.Dataset:
         grid = grid.isel({d: 0 for d, n in grid.sizes.items() if n == 1})
         return grid[[*names, "failure_share"]]
     failed = result.members["status"] >= FIRST_FAILURE
+    if not names:
+        return xr.Dataset({"failure_share": failed.mean("sample")})
     valid = result.members[list(names)].where(~failed)
     mean, count = valid.mean("sample"), valid.count("sample")
     deviation = (((valid - mean) ** 2).sum("sample") / (count - 1).where(count > 1)) ** 0.5
@@ -48,6 +52,26 @@ def worst_in_blocks(
     return np.concatenate(slabs)
 
 
+def worst_check(source: xr.DataArray, strides: Mapping[Hashable, int]) -> Array:
+    """The largest among a point's samples and the points skipped after it, so no miss hides."""
+    if "sample" not in source.dims:
+        source = source.transpose(*strides)
+        worst = worst_in_blocks(source, list(strides.values()), without_nan)
+    else:
+        source = source.transpose(*strides, "sample")
+        samples = source.sizes["sample"]
+        step = max(1, SLAB * samples * len(source) // (source.size * next(iter(strides.values()))))
+        parts = (source[..., first : first + step] for first in range(0, samples, step))
+        blocks = (worst_in_blocks(part, [*strides.values(), step], without_nan) for part in parts)
+        worst = reduce(np.maximum, blocks)[..., 0]
+    return np.where(worst < 0, np.nan, worst)
+
+
+def without_nan(check: Array) -> Array:
+    """A failure has no value, and must not take its neighbours' with it."""
+    return np.where(np.isnan(check), -1, check)
+
+
 def read(
     result: Result,
     names: Sequence[str],
@@ -55,10 +79,11 @@ def read(
     fixed: Mapping[str, int] | None = None,
 ) -> Points:
     """At most `most` points along each axis, in the slice at the indices `fixed`."""
+    outputs = [name for name in names if name not in result.checks]
     if result.sampled:
-        data, flag = over_samples(result, names), "failure_share"
+        data, flag = over_samples(result, outputs), "failure_share"
     else:
-        data, flag = result.members[[*names, "status"]], "status"
+        data, flag = result.members[[*outputs, "status"]], "status"
     data = data.isel(fixed)
     strides = {dim: math.ceil(length / most) for dim, length in data[flag].sizes.items()}
     thin = data.isel({dim: slice(None, None, n) for dim, n in strides.items()}).load()
@@ -68,10 +93,17 @@ def read(
         shares += worst_in_blocks(data[flag], list(strides.values()), share)
     failed = thin[flag].copy(data=shares)
     notes = [f"1 in {n:,} points of {dim} drawn" for dim, n in strides.items() if n > 1]
-    values = thin[list(names)]
-    if result.sampled:
-        return Points(values.sel(moment="mean"), values.sel(moment="std"), failed, notes)
-    return Points(values.where(thin[flag] < FIRST_FAILURE), None, failed, notes)
+    checks = {
+        name: (failed.dims, worst_check(result.members[name].isel(fixed), strides))
+        for name in names
+        if name in result.checks
+    }
+    values = thin[outputs]
+    if not result.sampled:
+        return Points(values.assign(checks).where(thin[flag] < FIRST_FAILURE), None, failed, notes)
+    if not outputs:
+        return Points(values.assign(checks), None, failed, notes)
+    return Points(values.sel(moment="mean").assign(checks), values.sel(moment="std"), failed, notes)
 
 
 def positions(result: Result, dim: str, most: int) -> Array:

@@ -20,6 +20,18 @@ Array = NDArray[Any]
 
 PLAN = frozenset(("method", "step", "duration"))
 SUBSAMPLE = 5000  # more dots than this only darken a scatter
+MOST_UNMET = 2000  # dots added to those
+SLAB = 1 << 22  # values read at a time
+
+# The columns that `verify: each` adds, with their long names. They have no stored statistics.
+ERROR, STEPS = "estimated_error", "steps"
+CHECKS = {ERROR: "estimated error of the member", STEPS: "steps taken in all the member's runs"}
+
+
+def is_check(variable: xr.DataArray) -> bool:
+    """A study's own column may have the name, but not the long name, which xarray may drop."""
+    meaning = CHECKS.get(str(variable.name))
+    return meaning is not None and variable.attrs.get("long_name", meaning) == meaning
 
 
 @dataclass
@@ -80,9 +92,35 @@ class Result:
             name
             for name in names
             if self.is_number(name)
-            and name not in self.inputs
+            and name not in (*self.inputs, *self.checks)
             and set(self.members[name].dims) == dims
         ]
+
+    @cached_property
+    def checks(self) -> list[str]:
+        dims = set(self.members["status"].dims)
+        found = (self.members[name] for name in CHECKS if name in self.members.data_vars)
+        return [str(v.name) for v in found if is_check(v) and set(v.dims) == dims]
+
+    @property
+    def tolerance(self) -> float | None:
+        tolerance = self.members.attrs.get("tolerance")
+        return None if tolerance is None else float(tolerance)
+
+    def slabs(self) -> Iterator[xr.Dataset]:
+        """All the members, a part of the longest dimension at a time."""
+        dim, length = max(self.members["status"].sizes.items(), key=lambda size: size[1])
+        step = max(1, SLAB * length // self.size)
+        return (self.members.isel({dim: slice(i, i + step)}) for i in range(0, length, step))
+
+    @cached_property
+    def unmet(self) -> int:
+        """How many members miss the tolerance. The NaN of a failure is not counted."""
+        if ERROR not in self.checks or self.tolerance is None:
+            return 0
+        if self.groups and self.members.attrs.get("tolerance_met") == 1:
+            return 0
+        return sum(int((slab[ERROR] > self.tolerance).sum()) for slab in self.slabs())
 
     def is_number(self, name: str) -> bool:
         return name not in ("member", "status") and self.members[name].dtype.kind == "f"
@@ -102,13 +140,30 @@ class Result:
         like = part["status"].load()
         return {
             name: spread(part[name].load(), like).ravel()
-            for name in ("status", *self.inputs, *self.outputs)
+            for name in ("member", "status", *self.inputs, *self.outputs, *self.checks)
         }
 
     def valid(self, name: str) -> Array:
         """A column of the subsample, without the members that failed."""
         column: Array = self.subsample[name][self.subsample["status"] < FIRST_FAILURE]
         return column
+
+    @cached_property
+    def checked_dots(self) -> dict[str, Array]:
+        """The valid subsample, and the members outside it that miss the tolerance, who may be few.
+
+        The members lie along one dimension.
+        """
+        parts = {name: [self.valid(name)] for name in ("member", *self.inputs, *self.checks)}
+        room = MOST_UNMET
+        for slab in self.slabs() if self.unmet else ():
+            unmet = np.flatnonzero(slab[ERROR].values > self.tolerance)
+            unmet = unmet[~np.isin(slab["member"].values[unmet], parts["member"][0])][:room]
+            for name, columns in parts.items() if unmet.size else ():
+                columns.append(spread(slab[name], slab["status"])[unmet])
+            if not (room := room - unmet.size):
+                break
+        return {name: np.concatenate(columns) for name, columns in parts.items()}
 
 
 def spread(values: xr.DataArray, like: xr.DataArray) -> Array:
@@ -133,7 +188,8 @@ def from_dataset(members: xr.Dataset) -> Iterator[Result]:
         try:
             stored = stack.enter_context(from_file(stack.enter_context(_results.file_of(members))))
         except InputError:  # its file is gone, or it mixes runs and has the plan of only the first
-            result.members.attrs = {k: v for k, v in members.attrs.items() if k not in PLAN}
+            doubtful = PLAN | {"tolerance"}
+            result.members.attrs = {k: v for k, v in members.attrs.items() if k not in doubtful}
         else:
             if stored.members.equals(result.members):
                 result.groups = stored.groups

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from .._library import STATUSES
-from . import points, style
+from . import points, style, verification
 from .choice import choose_with_error
 from .result import Array, Result
 
@@ -37,11 +37,16 @@ def draw(figure: Figure, result: Result, named: Sequence[str] | None) -> None:
     places, labels = np.arange(len(failed)), row_names(result, failed)
     panels = style.panels(figure, len(names), height=max(2.4, 1.1 + 0.2 * len(places)))
     for axes, name in zip(panels, names, strict=True):
-        values = grid.values[name].values
-        log = style.wants_log(name, values)
-        spread = grid.deviations[name].values if grid.deviations and not log else None
+        values, deviation = grid.values[name].values, grid.deviation(name)
+        errors = values if verification.is_error(result, name) else None
+        values = values if errors is None else verification.on_scale(result, errors)
+        log = style.wants_log(result.members[name], values)
+        spread = None if deviation is None or log else deviation.values
         axes.errorbar(values, places, xerr=spread, fmt="o", color=style.BLUE, ms=5, capsize=3)
-        if log:
+        if errors is not None:
+            verification.mark(axes, result, places, errors, "x")
+            style.legend_below(figure, verification.keys(result, errors, ">"))
+        elif log:
             style.set_log(axes, "x", values[np.isfinite(values)])
         for row in np.flatnonzero(failed == 1):
             axes.axhspan(row - 0.4, row + 0.4, color=style.GREY, lw=0, zorder=0)
@@ -52,7 +57,7 @@ def draw(figure: Figure, result: Result, named: Sequence[str] | None) -> None:
         place = axes.get_subplotspec()
         axes.tick_params(labelleft=place is not None and place.is_first_col())
         axes.set_xlabel(style.label(result.members[name]))
-        style.set_title(axes, style.outcome(result.members[name]), width=40)
+        style.set_title(axes, style.outcome_at_points(result, name), width=40)
     samples = result.members.sizes.get("sample")
-    notes = [f"mean ± standard deviation of {samples:,} samples"] if result.sampled else []
+    notes = [f"mean ± standard deviation of {samples:,} samples"] if grid.deviations else []
     style.head_result(figure, result, notes)

@@ -17,7 +17,7 @@ from .._library import FIRST_FAILURE, STATUSES, STOPPED
 from .._units import unit_text
 from .choice import recorded
 from .points import is_geometric
-from .result import PLAN, Array, Result
+from .result import PLAN, Array, Result, is_check
 
 # After Okabe and Ito, whose colours stay apart for colour-blind readers.
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#444444")
@@ -53,8 +53,13 @@ def meaning(variable: xr.DataArray) -> str:
 
 def outcome(variable: xr.DataArray) -> str:
     """An ensemble holds the state and the observables only as each member ended."""
-    whole_run = variable.name in ("t", "energy_error") or recorded(variable)
+    whole_run = variable.name in ("t", "energy_error") or recorded(variable) or is_check(variable)
     return meaning(variable) + ("" if whole_run else ", at the end")
+
+
+def outcome_at_points(result: Result, name: str) -> str:
+    largest = result.sampled and name in result.checks
+    return outcome(result.members[name]) + (": the largest of the samples" if largest else "")
 
 
 class WholeNumbers(Formatter):
@@ -126,10 +131,10 @@ def honour_spacing(axes: Axes, which: str, points: Array) -> None:
         set_log(axes, which, points)
 
 
-def wants_log(name: str, values: Array) -> bool:
-    """For errors, which run over decades. Zeros have no place on such a scale."""
+def wants_log(variable: xr.DataArray, values: Array) -> bool:
+    """For errors and costs, which run over decades. Zeros have no place on such a scale."""
     finite = values[np.isfinite(values)]
-    if name != "energy_error" or finite.size == 0:
+    if not (variable.name == "energy_error" or is_check(variable)) or finite.size == 0:
         return False
     return bool(0 < 30 * finite.min() < finite.max())
 
@@ -162,7 +167,7 @@ def plan_of(data: xr.Dataset) -> list[str]:
     if not PLAN.issubset(data.attrs):
         return []
     method, step, duration = (data.attrs[name] for name in ("method", "step", "duration"))
-    return [f"{duration:g} s by {method} in steps of {step:.4g} s"]
+    return [f"{duration:g} s by {method}" + (f" in steps of {step:.4g} s" if step > 0 else "")]
 
 
 def set_heading(figure: Figure, *lines: str) -> None:
@@ -178,6 +183,8 @@ def head_result(figure: Figure, result: Result, notes: Sequence[str] = ()) -> No
     kinds = list(zip(counts, STATUSES, strict=True))[FIRST_FAILURE:]
     failed = ", ".join(f"{count:,} {status}" for count, status in kinds if count)
     parts += [f"{result.failures:,} FAILED ({failed})" if failed else "none failed"]
+    if result.unmet:
+        parts.append(f"tolerance of {result.tolerance:g} NOT met by {result.unmet:,}")
     held = [
         f"{label(value)} = {float(value):g}"
         for value in result.members.coords.values()
