@@ -110,8 +110,9 @@ def run(session: Session) -> None:
         "The studies of bench/mixed, with every member set against heyoka in long double. A member "
         "claims the tolerance if its `estimated_error` is within it, and is flagged otherwise. The "
         "worst claim is the largest true error among the claims, over the tolerance. A member is "
-        "regular if a relative nudge of 1e-15 to its start moves the reference by under "
-        f"{REGULAR_SHARE:g} of the tolerance. It could then have met it, so a flag is needless."
+        "regular if a relative nudge of 1e-15 to its start (for the racket, at 16 times) moves "
+        f"the reference by under {REGULAR_SHARE:g} of the tolerance. It could then have met it, so "
+        "a flag is needless."
     )
     trials: list[Trial] = []
 

@@ -35,6 +35,7 @@ class Form:
     leave: Callable[[Array, Array, float], Array] = lambda state, _start, _time: state
     constants: Callable[[Array], Array] = lambda start: start[:0]  # heyoka's `par`
     magnitudes: Callable[[Array], Array] = np.abs  # whose largest values scale the errors
+    nudges: int = 1  # in a survey, at equal intervals; several only if there is no `time`
 
 
 def propagate(integrator: Any, start: Array, duration: float) -> float:
@@ -101,8 +102,10 @@ def survey_member(form: Form, integrator: Any, start: Array, duration: float) ->
     largest = form.magnitudes(path(times).T).max(axis=1)
     # Unequal factors, since equal ones would only rescale a quaternion.
     factors = np.linspace(1, 0.5, len(state), dtype=np.longdouble)
-    follow(integrator, state * (1 + NUDGE * factors), duration)
-    return np.concatenate([form.leave(integrator.state, start, duration), final, largest])
+    for _ in range(form.nudges):
+        follow(integrator, state * (1 + NUDGE * factors), duration / form.nudges)
+        state = integrator.state.copy()
+    return np.concatenate([form.leave(state, start, duration), final, largest])
 
 
 def survey(form: Form, starts: Array, tolerance: float, duration: float) -> tuple[float, Array]:

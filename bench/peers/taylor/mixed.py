@@ -68,6 +68,11 @@ def body(inertia: pivoted.Inertia, weight_arm: float) -> Form:
     return replace(form, leave=attitude_and_rates, magnitudes=lambda state: 2 * np.abs(state[4:]))
 
 
+def racket() -> Form:
+    """A relative nudge of the start keeps it as near the separatrix. One during a flip does not."""
+    return replace(body((2, 3, 4), 0), nudges=16)
+
+
 def top(inertia: pivoted.Inertia, weight_arm: float) -> Form:
     """Its magnitudes are of the angular velocity across the axis and along it."""
     return replace(
@@ -89,6 +94,6 @@ if __name__ == "__main__":
             "duffing/velocities": duffing(),
             "top/velocities": top((0.8, 0.8, 1), pivoted.WEIGHT_ARM),
             "default_top/velocities": top((2, 2, 1), 2),
-            "racket/velocities": body((2, 3, 4), 0),
+            "racket/velocities": racket(),
         }
     )
