@@ -17,6 +17,7 @@ enum {
     ORDER = 2 * NODES
 };
 
+#define MOST_UNKNOWNS (NODES * COORDINATES)
 #include "kernels/methods/lagrangian/resolution.h"
 
 enum {
@@ -172,7 +173,8 @@ INLINE void find_node_velocities(const motion *m, int i, const attempt *a, real 
     }
 }
 
-/* Positions follow from the guess, so velocities that a sweep leaves alone solve both equations. */
+/* Positions follow from the guess, so velocities that a sweep leaves alone solve both equations.
+ * One that only rounding moves may never be left alone: stalled_on_rounding judges it. */
 INLINE mask has_converged(const attempt *a, const real *v)
 {
     mask converged = EVERY_LANE;
@@ -269,9 +271,9 @@ INLINE void add_node_to_jacobian(const linearization *still, const linearization
     }
 }
 
-OUT_OF_LINE void newton_update(const motion *m, int i, attempt *a, real *update)
+/* Finds the nodes, the forces, the residual and the Jacobian at the guess. */
+OUT_OF_LINE void linearize_path(const motion *m, int i, attempt *a, misfit *fit, real *jacobian)
 {
-    real jacobian[UNKNOWNS * UNKNOWNS];
     for (int entry = 0; entry < UNKNOWNS * UNKNOWNS; entry++)
         jacobian[entry] = K(0.0);
     place_nodes(m, i, a, a->nodes);
@@ -283,41 +285,88 @@ OUT_OF_LINE void newton_update(const motion *m, int i, attempt *a, real *update)
         add_node_to_jacobian(&still, &moved, m->step[i], k, jacobian);
         for (int j = 0; j < N; j++) {
             a->forces[k * N + j] = still.forces[j];
-            update[k * N + j] = -still.momenta[j];
+            fit->residual[k * N + j] = -still.momenta[j];
         }
     }
     for (int k = 0; k < NODES; k++) {
         real p[N];
         node_momenta(m, i, a, k, p);
         for (int j = 0; j < N; j++)
-            update[k * N + j] += p[j];
+            fit->residual[k * N + j] += p[j];
+    }
+}
+
+/* The impulse up to a node has at most the terms of that over the whole step. */
+OUT_OF_LINE void find_path_rounding(const motion *m, int i, const attempt *a, const real *jacobian,
+                                    misfit *fit)
+{
+    real terms[UNKNOWNS];
+    for (int j = 0; j < N; j++)
+        terms[j] = absolute(a->p[j]);
+    for (int k = 0; k < NODES; k++)
+        add_impulse_terms(m, i, &a->nodes[k], a->guess + k * N, splat(WEIGHT[k]) * m->step[i],
+                          terms);
+    for (int k = N; k < UNKNOWNS; k++)
+        terms[k] = terms[k - N];
+    find_rounding(m, i, a->guess, jacobian, terms, UNKNOWNS, fit);
+}
+
+OUT_OF_LINE void newton_update(const motion *m, int i, attempt *a, newton *n, real *jacobian,
+                               real *update)
+{
+    linearize_path(m, i, a, &n->fit, jacobian);
+    if (needs_residual(n))
+        find_path_rounding(m, i, a, jacobian, &n->fit);
+    for (int k = 0; k < UNKNOWNS; k++) {
+        update[k] = n->fit.residual[k];
+        n->fit.diagonal[k] = jacobian[k * UNKNOWNS + k];
     }
     solve(jacobian, update, UNKNOWNS);
 }
 
-/* Returns the lanes that failed. Each lane gets one evaluation after it converges, so that its
- * forces are those of its solution. Lanes that are not `stalled` keep the bits that the sweeps
- * gave. */
+/* Whether the sweeps have a solution that they cannot recognize: some coordinate is so near rest
+ * that its tolerance is far below the rounding of its equation, and no residual is above that. */
+OUT_OF_LINE mask stalled_on_rounding(const motion *m, int i, attempt *a, real *jacobian)
+{
+    misfit fit;
+    linearize_path(m, i, a, &fit, jacobian);
+    find_path_rounding(m, i, a, jacobian, &fit);
+    mask near_rest = is_false(EVERY_LANE);
+    for (int k = 0; k < UNKNOWNS; k++) {
+        const real tolerance =
+            mul_add(SWEEP_TOLERANCE, speed_scale(m, i, k % N, a->guess[k]), a->negligible[k % N]);
+        near_rest |= K(16.0) * tolerance * absolute(jacobian[k * UNKNOWNS + k]) < fit.rounding[k];
+    }
+    return near_rest & is_within_rounding(&fit, UNKNOWNS);
+}
+
+/* Replaces the guess of the chosen lanes with their solution, and returns those that have none. The
+ * last evaluation makes the forces those of the solution. */
+INLINE mask iterate_path(const motion *m, int i, attempt *a, mask chosen, real *jacobian)
+{
+    for (int k = 0; k < UNKNOWNS; k++)
+        a->guess[k] = pick(chosen, m->recent[k % N][i], a->guess[k]);
+    real update[UNKNOWNS];
+    newton n;
+    begin_newton(&n, chosen, 1);
+    do
+        newton_update(m, i, a, &n, jacobian, update);
+    while (next_guess(m, i, &n, a->guess, update, UNKNOWNS));
+    for (int k = 0; k < UNKNOWNS; k++)
+        a->guess[k] = pick(chosen, a->guess[k] + update[k], a->guess[k]);
+    linearize_path(m, i, a, &n.fit, jacobian);
+    return n.failed;
+}
+
+/* Returns the lanes that failed. Those that are not `stalled` keep the bits that the sweeps gave.
+ */
 OUT_OF_LINE mask solve_by_newton(const motion *m, int i, attempt *solved, mask stalled)
 {
     attempt a = *solved;
-    for (int k = 0; k < UNKNOWNS; k++)
-        a.guess[k] = m->recent[k % N][i];
-    mask pending = stalled;
-    for (int iteration = 1;; iteration++) {
-        real update[UNKNOWNS];
-        newton_update(m, i, &a, update);
-        if (!any_lane(pending) || iteration > MOST_NEWTON_ITERATIONS)
-            break;
-        mask converged = EVERY_LANE;
-        for (int k = 0; k < NODES; k++) {
-            for (int j = 0; j < N; j++)
-                a.guess[k * N + j] =
-                    pick(pending, a.guess[k * N + j] + update[k * N + j], a.guess[k * N + j]);
-            converged &= newton_converged(m, i, a.guess + k * N, update + k * N, iteration);
-        }
-        pending &= is_false(converged);
-    }
+    real jacobian[UNKNOWNS * UNKNOWNS]; /* large, so there is only this one */
+    mask unsolved = stalled & is_false(stalled_on_rounding(m, i, &a, jacobian));
+    if (any_lane(unsolved))
+        unsolved = iterate_path(m, i, &a, unsolved, jacobian);
     for (int k = 0; k < NODES; k++) {
         for (int j = 0; j < N; j++) {
             solved->v[k * N + j] = pick(stalled, a.guess[k * N + j], solved->v[k * N + j]);
@@ -326,7 +375,7 @@ OUT_OF_LINE mask solve_by_newton(const motion *m, int i, attempt *solved, mask s
         }
         set_node(solved, k, stalled, &a.nodes[k]);
     }
-    return pending;
+    return unsolved;
 }
 
 INLINE void sum_up(const motion *m, int i, attempt *a)

@@ -78,8 +78,9 @@ INLINE void add_node(const linearization *l, int k, real h, real *residual, real
     }
 }
 
-/* One Newton iteration. The forces follow the update to first order, which spares an evaluation. */
-INLINE void iterate(const motion *m, int i, attempt *a, bool first)
+/* One Newton iteration. The forces follow the update to first order, which spares an evaluation.
+ * All but the first give the Jacobian's diagonal. */
+INLINE void iterate(const motion *m, int i, attempt *a, bool first, real *diagonal)
 {
     linearization l[NODES];
     real jacobian[N * N];
@@ -92,8 +93,11 @@ INLINE void iterate(const motion *m, int i, attempt *a, bool first)
             drop_infinite_derivatives(&l[k]);
         add_node(&l[k], k, m->step[i], update, jacobian);
     }
-    FOR (j, N)
+    FOR (j, N) {
         update[j] += m->p[j].low[i];
+        if (!first)
+            diagonal[j] = jacobian[j * N + j];
+    }
 #if COORDINATES == 3 && !TT_SINGLE
     solve_three(jacobian, update);
 #else
@@ -117,28 +121,46 @@ INLINE void iterate(const motion *m, int i, attempt *a, bool first)
         a->by.power += splat(WEIGHT[k]) * power_at(m, i, &a->nodes[k], a->by.velocity);
 }
 
-/* A lane that has converged keeps its guess, so further iterations give it the same bits again. One
- * that is mispredicted starts afresh from its last velocity, lest a wild guess lead to another
- * root. */
+/* Few iterations need the residual, so it is found again here rather than kept by them all. */
+OUT_OF_LINE void find_residual(const motion *m, int i, const attempt *a, misfit *fit)
+{
+    const real h = m->step[i];
+    real jacobian[N * N];
+    real terms[N];
+    for (int j = 0; j < N; j++) {
+        fit->residual[j] = dd_value(&m->p[j], i);
+        terms[j] = absolute(fit->residual[j]);
+    }
+    for (int k = 0; k < NODES; k++) {
+        linearization l;
+        linearize_out_of_line(m, i, &a->nodes[k], a->guess, splat(NODE[k]) * h, &l);
+        add_node(&l, k, h, fit->residual, jacobian);
+        add_impulse_terms(m, i, &a->nodes[k], a->guess, splat(WEIGHT[k] * (1 - NODE[k])) * h,
+                          terms);
+    }
+    find_rounding(m, i, a->guess, jacobian, terms, N, fit);
+}
+
+/* A lane that is mispredicted starts afresh from its last velocity, lest a wild guess lead to
+ * another root. */
 OUT_OF_LINE bool iterate_to_convergence(const motion *m, int i, attempt *a, mask pending,
                                         real *status)
 {
-    const mask live = pending;
     const mask mispredicted = pending & is_mispredicted(m, i, a->update, MOST_MISPREDICTION);
-    for (int iteration = 2; iteration <= MOST_NEWTON_ITERATIONS && any_lane(pending); iteration++) {
-        for (int j = 0; j < N; j++) {
-            const real next = iteration == 2
-                                  ? pick(mispredicted, m->recent[j][i], a->by.velocity[j])
-                                  : a->by.velocity[j];
-            a->guess[j] = pick(pending, next, a->guess[j]);
-        }
+    for (int j = 0; j < N; j++)
+        a->guess[j] =
+            pick(pending, pick(mispredicted, m->recent[j][i], a->by.velocity[j]), a->guess[j]);
+    newton n;
+    begin_newton(&n, pending, 2);
+    do {
         place_nodes(m, i, a);
-        iterate(m, i, a, false);
-        pending &= is_false(newton_converged(m, i, a->by.velocity, a->update, iteration));
-    }
-    const mask coarse =
-        any_lane(mispredicted) ? mispredicted & is_segment_too_coarse(m, i, &a->by) : mispredicted;
-    return flag_failures(&a->by, live, pending, coarse, status);
+        iterate(m, i, a, false, n.fit.diagonal);
+        if (needs_residual(&n))
+            find_residual(m, i, a, &n.fit);
+    } while (next_guess(m, i, &n, a->guess, a->update, N));
+    const mask suspect = mispredicted | n.restarted;
+    const mask coarse = any_lane(suspect) ? suspect & is_segment_too_coarse(m, i, &a->by) : suspect;
+    return flag_failures(&a->by, pending, n.failed, coarse, status);
 }
 
 /* The loops are short so that the processor can overlap the packs' long chains of operations. */
@@ -150,7 +172,7 @@ INLINE bool method_solve(const method_state *s, const masks live, method_trial *
         place_nodes(&s->m, i, &t->pack[i]);
     }
     EACH (i)
-        iterate(&s->m, i, &t->pack[i], true);
+        iterate(&s->m, i, &t->pack[i], true, 0);
     bool failed = false;
     EACH (i) {
         attempt *a = &t->pack[i];

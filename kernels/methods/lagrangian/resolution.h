@@ -104,7 +104,8 @@ INLINE mask is_segment_too_coarse(const motion *m, int i, const step_rates *by)
     return is_too_coarse(m, i, by, halfway, by->velocity, 1);
 }
 
-/* Whether some velocity is further from its prediction than this share of its greatest. */
+/* Whether some velocity is further from its prediction than this share of its greatest. One that
+ * only rounding moves always is, which costs its step a closer look but cannot fail it. */
 INLINE mask is_mispredicted(const motion *m, int i, const real *miss, real share)
 {
     mask smooth = EVERY_LANE;

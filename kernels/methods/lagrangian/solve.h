@@ -1,4 +1,5 @@
-/* Small dense linear systems, one for each lane. Matrices are stored by rows. */
+/* Small dense systems, one for each lane: linear ones, and a line search for those that are not.
+ * Matrices are stored by rows. */
 #ifndef TT_KERNELS_METHODS_LAGRANGIAN_SOLVE_H
 #define TT_KERNELS_METHODS_LAGRANGIAN_SOLVE_H
 
@@ -9,6 +10,11 @@
 #define UNROLL_SOLVE UNROLL
 #else
 #define UNROLL_SOLVE
+#endif
+
+/* A method that solves for the velocities at several nodes at once defines its own. */
+#ifndef MOST_UNKNOWNS
+#define MOST_UNKNOWNS COORDINATES
 #endif
 
 INLINE void swap_where(mask chosen, real *a, real *b)
@@ -85,6 +91,67 @@ INLINE void solve_three(const real *a, real *b)
             mul_add(b[0], cofactors[j], mul_add(b[1], cofactors[3 + j], b[2] * cofactors[6 + j]));
     FOR (j, 3)
         b[j] = x[j] * inverse;
+}
+
+/* How well a guess satisfies each equation. */
+typedef struct {
+    real residual[MOST_UNKNOWNS];
+    real rounding[MOST_UNKNOWNS]; /* the residual that rounding alone could leave */
+    real diagonal[MOST_UNKNOWNS]; /* of the Jacobian */
+} misfit;
+
+/* Backtracking tries from + fraction * direction. */
+typedef struct {
+    real from[MOST_UNKNOWNS], direction[MOST_UNKNOWNS];
+    real fraction;
+    real rounding[MOST_UNKNOWNS], merit; /* at `from`; the merit is infinite until there is one */
+    real weights[MOST_UNKNOWNS];
+} line_search;
+
+INLINE mask is_within_rounding(const misfit *fit, int size)
+{
+    mask within = EVERY_LANE;
+    for (int k = 0; k < size; k++)
+        within &= (absolute(fit->residual[k]) <= fit->rounding[k]) & is_finite(fit->rounding[k]);
+    return within;
+}
+
+/* Momenta over the roots of their masses all have one unit. The weights stay those of the first
+ * guess that is kept, since a norm that changed on the way could fall for ever in a cycle. */
+INLINE void choose_weights(line_search *s, const misfit *fit, int size)
+{
+    for (int k = 0; k < size; k++) {
+        const real weight = K(1.0) / square_root(absolute(fit->diagonal[k]));
+        s->weights[k] =
+            pick(is_finite(s->merit), s->weights[k], pick(is_finite(weight), weight, K(1.0)));
+    }
+}
+
+/* A norm of the residual beyond rounding, lest the rounding of a large row hide a small one. */
+INLINE real merit_of(const line_search *s, const real *residual, int size)
+{
+    real sum = K(0.0);
+    for (int k = 0; k < size; k++)
+        sum = mul_add(s->weights[k], greater(K(0.0), absolute(residual[k]) - s->rounding[k]), sum);
+    return sum;
+}
+
+/* Armijo's rule: a `sound` guess is kept if the merit has fallen by a quarter of what the Jacobian
+ * promised, and otherwise the fraction is halved. Returns the lanes that keep theirs. */
+INLINE mask judge_guess(line_search *s, const misfit *fit, mask sound, const real *guess,
+                        const real *update, int size)
+{
+    choose_weights(s, fit, size);
+    const real enough = mul_add(K(-0.25), s->fraction, K(1.0)) * s->merit;
+    const mask kept = sound & (merit_of(s, fit->residual, size) <= enough);
+    for (int k = 0; k < size; k++) {
+        s->from[k] = pick(kept, guess[k], s->from[k]);
+        s->direction[k] = pick(kept, update[k], s->direction[k]);
+        s->rounding[k] = pick(kept, fit->rounding[k], s->rounding[k]);
+    }
+    s->merit = pick(kept, merit_of(s, fit->residual, size), s->merit);
+    s->fraction = pick(kept, lesser(K(2.0) * s->fraction, K(1.0)), K(0.5) * s->fraction);
+    return kept;
 }
 
 #endif
