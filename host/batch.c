@@ -460,6 +460,24 @@ tt_status tt_batch_report_state(tt_batch *batch, tt_error *error)
     return status;
 }
 
+tt_status tt_batch_largest(tt_batch *batch, size_t variable, const double **largest,
+                           tt_error *error)
+{
+    const tt_precision precision = batch->device->precision;
+    const size_t first = batch->kernel->shape.largest_row;
+    double *members = batch->repacker.scratch;
+    void *columns = batch->repacker.statuses;
+    *largest = first > 0 ? members : NULL;
+    if (first == 0)
+        return TT_OK;
+    TT_TRY(tt_device_read(batch->device, batch->buffers[TT_STATE],
+                          (first + variable) * state_row_bytes(batch), columns,
+                          batch->count * tt_number_bytes(precision), error));
+    for (size_t column = 0; column < batch->count; column++)
+        members[tt_member_in(&batch->repacker, column)] = tt_number_at(columns, column, precision);
+    return TT_OK;
+}
+
 /* ---- Packing. Of each row of the state, only the part in use is kept. ---- */
 
 /* To free(), even if this fails. */

@@ -42,6 +42,11 @@ tt_status tt_batch_report(tt_batch *batch, tt_error *error);
  * before its crossing. */
 tt_status tt_batch_report_state(tt_batch *batch, tt_error *error);
 
+/* If the kernel keeps it, the largest magnitude that a part of the model's state has had in each
+ * member; or else NULL. It lasts until the batch is next used. */
+tt_status tt_batch_largest(tt_batch *batch, size_t variable, const double **largest,
+                           tt_error *error);
+
 /* All that the members carry. Any batch of the same plan and precision can go on from it, once it
  * has been started with the same members. */
 tt_status tt_batch_pack(tt_batch *batch, tt_text *bytes, tt_error *error);

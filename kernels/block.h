@@ -17,6 +17,7 @@ typedef struct {
     lanes last_ideal; /* the size at which the last step would just have passed */
     lanes longest;    /* in seconds */
     lanes tried;
+    lanes paced_at;           /* its clock, when its pace was last judged */
     lanes largest[VARIABLES]; /* magnitudes so far */
 } step_control;
 #endif
@@ -53,9 +54,11 @@ INLINE dd count_steps(tt_u64 steps)
 }
 
 #if ADAPTIVE
+#define LARGEST_ROW (VARIABLES_ARE_STATE ? ROW_OF(control.largest) : 0)
 #define next_size(state, i) row_get(state, ROW_OF(control.size), i)
 #define last_size(state, i) row_get(state, ROW_OF(control.last_size), i)
 #else
+#define LARGEST_ROW 0
 #define next_size(state, i) ((void)(state), (void)(i), K(1.0))
 #define last_size(state, i) next_size(state, i)
 #endif
@@ -136,10 +139,14 @@ OUT_OF_LINE void take_partial_step(rows from, const lanes fraction, block *b)
     while (method_solve(&c->method, moving, &trial, c->status))
         EACH (i)
             moving[i] &= c->status[i] == STATUS(OK);
+#if ADAPTIVE
+    method_commit_where(&c->method, &trial, moving);
+#else
     method_commit(&c->method, &trial);
     for (int row = METHOD_ROW; row < STEPS_ROW; row++)
         EACH (i)
             b->row[row][i] = pick(moving[i], b->row[row][i], row_get(from, row, i));
+#endif
 }
 
 INLINE mask has_not_failed(real status)

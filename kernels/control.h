@@ -4,9 +4,10 @@
  * Beyond what march.h lists, the method defines:
  *
  *   VARIABLES, POSITIONS   how many variables have an error, and how many of those are not rates
- *   CHANGING_ROWS          how many rows at the front of its state a step may change
- *   method_estimate        the variables after a trial step, and the step's error in each
- *   method_set_step        sets the length of a member's next step
+ *   VARIABLES_ARE_STATE    whether they are the very ones that the model reports
+ *   method_commit_where    takes the step, for the chosen members alone, in place of method_commit
+ *   method_estimate        the variables after a trial step, and the size of the step's error in
+ * each method_set_step        sets the length of a member's next step
  *
  * No step is cut short for a launch's time. A member whose next step would pass that time only
  * proves the step sound and waits, and a report takes part of it. So no result depends on when the
@@ -17,7 +18,7 @@
 #include "kernels/monitor/monitor.h"
 #include "kernels/position.h"
 
-#define FIRST_SIZE K(0x1p-7)
+#define FIRST_SIZE K(0x1p-4)
 #define MOST_GROWTH K(4.0)
 #define CAUTION K(0.8)
 
@@ -32,13 +33,16 @@
 #define NEGLIGIBLE_SHARE BY_PRECISION(K(0x1p-36), K(0x1p-20))
 #define ROUNDING_SHARE BY_PRECISION(K(0x1p-50), K(0x1p-22))
 
-/* A member that would need more than the most steps ends once it has tried this share of them. */
-#define HEAD_START K(0x1p-4)
+/* A member ends early if, at its latest pace, it would need more than the most steps to reach the
+ * end, and also to go this many times as far as it has come. A stop may end it long before the end.
+ */
+#define FORESIGHT K(64.0)
 
 enum {
     MOST_TOLERANCE_BITS = BY_PRECISION(50, 22),
     MOST_COUNTED_STEPS = 1 << 23, /* in single precision */
-    STEPS_BETWEEN_CHECKS = 32     /* of the energy */
+    STEPS_BETWEEN_CHECKS = 32,    /* of the energy */
+    STEPS_FOR_A_PACE = 4096
 };
 
 /* What a launch asks of a block. Times are on the members' clocks. */
@@ -64,7 +68,7 @@ INLINE void start_clock(const tt_launch *launch, carried *c, int i, real step)
     dd_set(&c->steps, i, count_steps(0));
     control->size[i] = control->last_size[i] = launch->tolerance_bits > 0 ? FIRST_SIZE : K(1.0);
     control->shortfall[i] = control->cleared[i] = control->last_ideal[i] = K(0.0);
-    control->tried[i] = K(0.0);
+    control->tried[i] = control->paced_at[i] = K(0.0);
     control->longest[i] = step;
     FOR (j, VARIABLES)
         control->largest[j][i] = K(0.0);
@@ -96,17 +100,6 @@ INLINE real time_left(const carried *c, const dd_lanes *until, int i)
 
 /* ---- Judging a step ---- */
 
-/* These two work on the exponent's bits. They err by up to an eighth, and cost one subtraction. */
-INLINE real rough_inverse(real x)
-{
-    return from_bits(splat_bits(BY_PRECISION(0x7fde623822fc16e6, 0x7ef311c7)) - to_bits(x));
-}
-
-INLINE real rough_inverse_eighth_root(real x)
-{
-    return from_bits(splat_bits(BY_PRECISION(0x47ee000000000000, 0x47700000)) - (to_bits(x) >> 3));
-}
-
 /* The greatest ratio of an error to what is allowed, which goes by the variable's largest
  * magnitude.
  */
@@ -122,14 +115,17 @@ INLINE real error_ratio(const goal *g, const carried *c, const method_trial *t, 
     alike[1] = greater(alike[0] * g->per_duration[i], alike[1]);
 
     const mask brief = c->control.size[i] <= STEP_FROM_REST * g->end.high[i];
+    if (any_lane(brief))
+        FOR (j, VARIABLES)
+            errors[j] = pick(brief & (c->control.largest[j][i] == K(0.0)), K(0.0), errors[j]);
+
     real worst = K(0.0);
     FOR (j, VARIABLES) {
         const real own = v->largest[j][i];
         const real others = alike[j >= POSITIONS];
         const real allowed =
             pick(own < NEGLIGIBLE_SHARE * others, ROUNDING_SHARE * others, g->tolerance * own);
-        const real ratio = absolute(errors[j]) * rough_inverse(greater(allowed, SMALLEST_NORMAL));
-        worst = pick(brief & (c->control.largest[j][i] == K(0.0)), worst, greater(ratio, worst));
+        worst = greater(errors[j] * rough_inverse(allowed + SMALLEST_NORMAL), worst);
     }
     return worst;
 }
@@ -156,26 +152,12 @@ INLINE real choose_size(const step_control *control, int i, real ideal, mask pas
 
 /* ---- Taking it ---- */
 
-/* The members that do not move keep their bits. */
-INLINE void commit_where(const goal *g, block *b, const method_trial *t, const masks moving)
+INLINE void commit_where(const goal *g, carried *c, const method_trial *t, const masks moving)
 {
-    carried *c = &b->named;
-    lanes kept[CHANGING_ROWS];
-    UNROLL_ROWS
-    for (int row = 0; row < CHANGING_ROWS; row++)
-        EACH (i)
-            kept[row][i] = b->row[METHOD_ROW + row][i];
-    method_commit(&c->method, t);
-    method_renormalize(&c->method);
-    UNROLL_ROWS
-    for (int row = 0; row < CHANGING_ROWS; row++)
-        EACH (i)
-            b->row[METHOD_ROW + row][i] =
-                pick(moving[i], b->row[METHOD_ROW + row][i], kept[row][i]);
-
+    method_commit_where(&c->method, t, moving);
     EACH (i) {
         const mask last = c->control.size[i] >= time_left(c, &g->end, i);
-        const dd later = dd_add(dd_get(&c->steps, i), dd_from(c->control.size[i]));
+        const dd later = two_sum(c->steps.high[i], c->steps.low[i] + c->control.size[i]);
         c->steps.high[i] =
             pick(moving[i], pick(last, g->end.high[i], later.high), c->steps.high[i]);
         c->steps.low[i] = pick(moving[i], pick(last, g->end.low[i], later.low), c->steps.low[i]);
@@ -199,29 +181,35 @@ INLINE void plan_next_step(const goal *g, carried *c, int i, const verdict *v, m
     method_set_step(&c->method, i, control->size[i] * control->longest[i]);
 }
 
-INLINE real status_after(const goal *g, const carried *c, int i, mask passed)
+INLINE mask is_multiple(real count, int of)
 {
-    if (!g->adapts)
-        return pick(passed, STATUS(OK), STATUS(DIVERGED));
-    const real end = g->end.high[i];
-    const mask affordable =
-        c->control.tried[i] * end <= g->most_steps * mul_add(HEAD_START, end, c->steps.high[i]);
-    return pick(c->control.size[i] >= LEAST_STEP * end,
-                pick(affordable, STATUS(OK), STATUS(UNRESOLVED)), STATUS(DIVERGED));
+    const real share = count * splat((scalar)1 / (scalar)of);
+    return share == (share + TT_ALL_WHOLE) - TT_ALL_WHOLE;
 }
 
-INLINE void check_energy_where(carried *c, int i, mask due)
+INLINE void check_pace(const goal *g, carried *c, int i, mask due)
 {
+    const real now = c->steps.high[i];
+    const real ahead = lesser(time_left(c, &g->end, i), FORESIGHT * now);
+    const mask slow =
+        (now - c->control.paced_at[i]) * g->most_steps < splat((scalar)STEPS_FOR_A_PACE) * ahead;
+    const mask spent = is_false(c->control.tried[i] < g->most_steps) & (ahead > K(0.0));
+    c->status[i] = pick(due & (slow | spent), STATUS(UNRESOLVED), c->status[i]);
+    c->control.paced_at[i] = pick(due, now, c->control.paced_at[i]);
+}
+
+/* What is checked only now and then falls on a member's own count of steps. */
+INLINE void check_member(const goal *g, carried *c, int i, mask spent, mask passed)
+{
+    const mask sound = g->adapts ? c->control.size[i] >= LEAST_STEP * g->end.high[i] : passed;
+    c->status[i] = pick(spent & is_false(sound), STATUS(DIVERGED), c->status[i]);
+    const mask due = spent & is_multiple(c->control.tried[i], STEPS_BETWEEN_CHECKS);
     if (!any_lane(due))
         return;
     const real error = absolute(method_energy(&c->method, i) - c->first_energy[i]);
     c->energy_error[i] = pick(due, greater(c->energy_error[i], error), c->energy_error[i]);
-}
-
-INLINE mask is_multiple(real count, int of)
-{
-    const real share = count * splat((scalar)1 / (scalar)of);
-    return share == tt_round(share);
+    if (g->adapts)
+        check_pace(g, c, i, due & sound & is_multiple(c->control.tried[i], STEPS_FOR_A_PACE));
 }
 
 /* A member that the monitor ends has been stored already, and is no longer `held` in the block. */
@@ -232,7 +220,7 @@ INLINE void take_monitored_step(tt_program_ref script, rows state, const goal *g
     masks live;
     EACH (i)
         live[i] = moving[i];
-    commit_where(g, b, t, moving);
+    commit_where(g, &b->named, t, moving);
     monitor_step(script, state, 0, &before, &b->named, live);
     EACH (i)
         held[i] &= live[i] | is_false(moving[i]);
@@ -259,12 +247,10 @@ INLINE void try_step(const tt_launch *launch, tt_program_ref script, rows state,
     if (is_monitored(launch))
         take_monitored_step(script, state, g, b, &trial, moving, held);
     else
-        commit_where(g, b, &trial, moving);
+        commit_where(g, c, &trial, moving);
     EACH (i) {
         plan_next_step(g, c, i, &v, spent[i]);
-        c->status[i] = pick(spent[i], status_after(g, c, i, v.passed[i]), c->status[i]);
-        check_energy_where(c, i,
-                           moving[i] & is_multiple(c->control.tried[i], STEPS_BETWEEN_CHECKS));
+        check_member(g, c, i, spent[i], v.passed[i]);
     }
 }
 

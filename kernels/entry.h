@@ -36,7 +36,8 @@ INLINE void run_entry(tt_entry entry, const tt_launch *launch, GLOBAL void *stat
     else if (entry == TT_SWAP_MEMBERS)
         swap_columns(launch, state, io, first);
     else if (first == 0)
-        *(GLOBAL tt_kernel_shape *)io = (tt_kernel_shape){INPUTS, QUANTITIES, STATE_ROWS, ADAPTIVE};
+        *(GLOBAL tt_kernel_shape *)io =
+            (tt_kernel_shape){INPUTS, QUANTITIES, STATE_ROWS, ADAPTIVE, LARGEST_ROW};
 }
 
 #endif

@@ -67,6 +67,8 @@ typedef struct tt_kernel_shape {
     tt_u64 inputs, quantities; /* the model's */
     tt_u64 state_rows;         /* apart from those of a program */
     tt_u64 adaptive;           /* whether its members can choose their own steps */
+    /* From this row on it keeps the largest magnitude of each part of the model's state; or 0. */
+    tt_u64 largest_row;
 } tt_kernel_shape;
 
 /* The values of tt_member_status. */

@@ -35,6 +35,7 @@ typedef enum tt_operation {
     TT_ABS,
     TT_MIN,
     TT_MAX,
+    TT_INVERSE_ROOT, /* only the compiler makes it, for a model's kernel */
     TT_OPERATIONS
 } tt_operation;
 

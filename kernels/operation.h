@@ -75,6 +75,12 @@ INLINE real checked_inverse(real x)
     return BY_PRECISION(K(1.0) / x, pick(is_finite(x), K(1.0) / x, NOT_A_NUMBER));
 }
 
+INLINE real checked_inverse_root(real x)
+{
+    const real y = tt_inverse_root(x);
+    return BY_PRECISION(y, pick(is_finite(x), y, NOT_A_NUMBER));
+}
+
 INLINE real op_not(real a)
 {
     return truth(a == K(0.0), a, a);
@@ -152,6 +158,8 @@ INLINE real operate(tt_operation operation, real a, real b, real c)
         return tt_log(a);
     case TT_SQRT:
         return square_root(a);
+    case TT_INVERSE_ROOT:
+        return tt_inverse_root(a);
     case TT_ABS:
         return absolute(a);
     case TT_MIN:

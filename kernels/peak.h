@@ -10,6 +10,7 @@ enum {
     INPUTS = 0,
     QUANTITIES = 0,
     ADAPTIVE = 0,
+    LARGEST_ROW = 0,
     CHAINS = 12,
     STATE_ROWS = 1 + CHAINS, /* after the status */
     ROUNDS = TT_PEAK_FLOPS / (2 * CHAINS)

@@ -163,6 +163,7 @@ INLINE real pick(mask m, real yes, real no)
 /* GCC's forms end in a mask, here of every lane, and a rounding, where 4 means the current one. */
 #define X86(name) BY_PRECISION(__builtin_ia32_##name##pd512_mask, __builtin_ia32_##name##ps512_mask)
 #define UNMASKED BY_PRECISION(0xff, -1), 4
+#define ANY_NOT_BELOW(a, b) (X86(cmp)(a, b, 5, BY_PRECISION(0xff, 0xffff), 4) != 0)
 #define any_lane(m) (__builtin_ia32_cvtd2mask512((int __attribute__((vector_size(64))))(m)) != 0)
 #define FUSED(a, b, c) X86(vfmadd)(a, b, c, UNMASKED)
 #define ROOT(x) X86(sqrt)(x, x, -1, 4)
@@ -237,6 +238,16 @@ INLINE real lesser(real a, real b)
 INLINE real greater(real a, real b)
 {
     return GREATER(a, b);
+}
+
+/* A NaN is not below anything. GCC would turn the comparison's mask into a vector and back. */
+INLINE bool any_not_below(real a, real b)
+{
+#ifdef ANY_NOT_BELOW
+    return ANY_NOT_BELOW(a, b);
+#else
+    return any_lane(is_false(a < b));
+#endif
 }
 
 INLINE bool any_member(const masks m)

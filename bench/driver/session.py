@@ -128,7 +128,7 @@ class Session:
         command += ["--backend", setting.backend, "--precision", setting.precision]
         return self.measure(
             [*command, "--threads", threads],
-            TEETOTUM_CACHE=str(cache or self.scratch / "cache"),
+            TEETOTUM_CACHE=str(cache or self.build / "kernels"),
             POCL_CACHE_DIR=str(self.build / "pocl"),
             # PoCL keeps threads of its own, and renamed their limit in version 4.
             POCL_MAX_PTHREAD_COUNT=threads,

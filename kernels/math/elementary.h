@@ -10,6 +10,7 @@
 #include "kernels/math/exp_log.h"
 #include "kernels/math/format.h"
 #include "kernels/math/hyperbolic.h"
+#include "kernels/math/inverse_root.h"
 #include "kernels/math/inverse_trig.h"
 #include "kernels/math/trig.h"
 

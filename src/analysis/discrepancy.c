@@ -143,6 +143,13 @@ void tt_scales_widen(tt_scales *scales, const tt_snapshot *snapshot)
     }
 }
 
+void tt_scales_widen_part(tt_scales *scales, size_t part, const double *values)
+{
+    widen(scales->largest + (TT_FIRST_STATE_OUTPUT + part) * scales->members, values, 0,
+          scales->members);
+    widen(scales->state, values, 0, scales->members);
+}
+
 static double largest_of(const tt_scales *scales, size_t output, size_t member)
 {
     return scales->largest[output * scales->members + member];

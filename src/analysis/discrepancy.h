@@ -36,6 +36,9 @@ void tt_scales_start(tt_scales *scales, double *const *inputs, size_t members);
 /* Takes in one snapshot of the better run. Too few snapshots can only overstate an error. */
 void tt_scales_widen(tt_scales *scales, const tt_snapshot *snapshot);
 
+/* The same for what is known of one part of the state between snapshots. */
+void tt_scales_widen_part(tt_scales *scales, size_t part, const double *values);
+
 typedef struct tt_discrepancy {
     double error;    /* NaN if the member failed in either run, or stopped in only one */
     size_t quantity; /* that has it, for tt_quantity_name */

@@ -1,13 +1,14 @@
 #include "codegen/lower.h"
 
 #include "expression/algebra.h"
+#include "expression/rewrite.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-/* A product of this many factors is still within a few ulp. */
 enum {
-    MOST_FACTORS = 8
+    MOST_FACTORS = 8, /* a product of so many is still within a few ulp */
+    GUARD_DEPTH = 3   /* to which a product is searched */
 };
 
 /* Not simplified, which would take a ratio apart. */
@@ -87,4 +88,55 @@ void tt_lower(tt_graph *g, tt_id *roots, size_t count)
     free(needed);
     free(lowered);
     free(is_angle);
+}
+
+/* ---- Inverse roots ---- */
+
+/* The inverse root of which this is a power, or else TT_ZERO. */
+static tt_id inverse_root_in(const tt_graph *g, tt_id id)
+{
+    while (tt_is(g, id, TT_MULTIPLY) &&
+           tt_graph_at(g, id).operands[0] == tt_graph_at(g, id).operands[1])
+        id = tt_graph_at(g, id).operands[0];
+    return tt_is(g, id, TT_INVERSE_ROOT) ? id : TT_ZERO;
+}
+
+/* The derivative of a norm is made 0 where the norm is. Times the norm's inverse that is not finite
+ * there anyway, so the guard can go from among the factors. */
+static tt_id unguarded(tt_graph *g, tt_id id, tt_id square, int depth)
+{
+    const tt_vertex v = tt_graph_at(g, id);
+    const tt_vertex test = tt_graph_at(g, v.operands[0]);
+    if (tt_is(g, id, TT_IF) && tt_is(g, v.operands[0], TT_EQUAL) && test.operands[0] == square &&
+        test.operands[1] == TT_ZERO && v.operands[1] == TT_ZERO)
+        return v.operands[2];
+    if (!tt_is(g, id, TT_MULTIPLY) || depth == 0)
+        return id;
+    const tt_id first = unguarded(g, v.operands[0], square, depth - 1);
+    return tt_graph_add(g, TT_MULTIPLY, first, unguarded(g, v.operands[1], square, depth - 1),
+                        TT_ZERO);
+}
+
+static tt_id fuse_one(tt_graph *g, tt_id id, const tt_id *fused, void *context)
+{
+    (void)context;
+    const tt_vertex v = tt_graph_at(g, id);
+    if (v.kind != TT_OPERATION || !tt_varies(g, id))
+        return id;
+    if (v.operation == TT_DIVIDE && fused[0] == TT_ONE && tt_is(g, fused[1], TT_SQRT))
+        return tt_graph_add(g, TT_INVERSE_ROOT, tt_graph_at(g, fused[1]).operands[0], TT_ZERO,
+                            TT_ZERO);
+    tt_id operands[] = {fused[0], fused[1]};
+    for (size_t i = 0; i < 2 && v.operation == TT_MULTIPLY; i++) {
+        const tt_id root = inverse_root_in(g, fused[i]);
+        if (root != TT_ZERO)
+            operands[1 - i] =
+                unguarded(g, fused[1 - i], tt_graph_at(g, root).operands[0], GUARD_DEPTH);
+    }
+    return tt_graph_add(g, v.operation, operands[0], operands[1], fused[2]);
+}
+
+void tt_fuse_inverse_roots(tt_graph *g, tt_id *roots, size_t count)
+{
+    tt_rewrite(g, roots, count, fuse_one, NULL);
 }

@@ -8,4 +8,7 @@
  * come from those of its terms where the roots need these anyway. */
 void tt_lower(tt_graph *g, tt_id *roots, size_t count);
 
+/* Makes each 1/sqrt(x) that varies one operation, which has no derivative. So this comes last. */
+void tt_fuse_inverse_roots(tt_graph *g, tt_id *roots, size_t count);
+
 #endif

@@ -35,6 +35,7 @@ const tt_operation_form tt_operation_forms[TT_OPERATIONS] = {
     [TT_ABS] = {"abs", 1, "absolute"},
     [TT_MIN] = {"min", 2, "op_min"},
     [TT_MAX] = {"max", 2, "op_max"},
+    [TT_INVERSE_ROOT] = {"1/sqrt", 1, "checked_inverse_root"},
 };
 
 double tt_operation_apply(tt_operation operation, const double *operands)

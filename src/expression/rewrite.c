@@ -52,6 +52,12 @@ static bool jumps(const tt_graph *g, tt_vertex v, uint64_t uses)
     return tt_gives_truth(v.operation) && (v.uses & uses);
 }
 
+static bool switches(const tt_graph *g, tt_vertex v, uint64_t uses)
+{
+    const bool kinks = v.operation == TT_ABS || v.operation == TT_MIN || v.operation == TT_MAX;
+    return kinks ? v.uses & uses : jumps(g, v, uses);
+}
+
 /* A root is a corner where it is a norm, and an inverse sine or cosine where it is of an angle. */
 static bool jumps_or_kinks(const tt_graph *g, tt_vertex v, uint64_t uses)
 {
@@ -64,12 +70,9 @@ static bool jumps_or_kinks(const tt_graph *g, tt_vertex v, uint64_t uses)
     case TT_ACOS:
     case TT_ATAN2:
     case TT_SQRT:
-    case TT_ABS:
-    case TT_MIN:
-    case TT_MAX:
         return v.uses & uses;
     default:
-        return jumps(g, v, uses);
+        return switches(g, v, uses);
     }
 }
 
@@ -89,6 +92,11 @@ static bool any_operation(tt_graph *g, const tt_id *roots, size_t count, uint64_
 bool tt_can_jump(tt_graph *g, const tt_id *roots, size_t count, uint64_t uses)
 {
     return any_operation(g, roots, count, uses, jumps);
+}
+
+bool tt_has_switch(tt_graph *g, const tt_id *roots, size_t count)
+{
+    return any_operation(g, roots, count, ~TT_USES_INPUTS, switches);
 }
 
 bool tt_is_smooth(tt_graph *g, const tt_id *roots, size_t count)

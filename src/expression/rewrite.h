@@ -24,6 +24,9 @@ void tt_substitute(tt_graph *g, tt_id *roots, size_t count, tt_substitution with
 /* Whether a root can jump as the symbols in `uses` change, which its derivative would not show. */
 bool tt_can_jump(tt_graph *g, const tt_id *roots, size_t count, uint64_t uses);
 
+/* Whether a root has a comparison, min, max or abs that can change sides as a member moves. */
+bool tt_has_switch(tt_graph *g, const tt_id *roots, size_t count);
+
 /* Whether the roots are known to have no jump or kink as a member moves. */
 bool tt_is_smooth(tt_graph *g, const tt_id *roots, size_t count);
 

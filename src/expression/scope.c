@@ -197,7 +197,7 @@ static tt_status find_function(const tt_scope *scope, const tt_term *term, tt_op
     tt_suggestion suggestion = {.typed = term->name};
     for (size_t i = 0; scope->frames && tt_vector_functions[i]; i++)
         tt_suggestion_offer(&suggestion, tt_vector_functions[i]);
-    for (*operation = TT_IF; *operation < TT_OPERATIONS; ++*operation) {
+    for (*operation = TT_IF; *operation < TT_INVERSE_ROOT; ++*operation) {
         const tt_operation_form *form = &tt_operation_forms[*operation];
         tt_suggestion_offer(&suggestion, form->name);
         if (strcmp(term->name, form->name) != 0)

@@ -27,6 +27,7 @@ typedef struct tt_system {
     const tt_id *forces;    /* every component of force or torque that the methods apply */
     size_t force_count;
     tt_id power;         /* the rate at which the energy changes */
+    bool switches;       /* the equations of motion have a switch */
     bool moves_smoothly; /* the equations of motion are known to have no jump or kink */
 
     tt_arena *arena; /* holds the model, and all that it points to */

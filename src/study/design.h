@@ -88,7 +88,7 @@ typedef struct tt_design {
     bool built_in;            /* or else the model lives in the arena */
     bool depends_on_velocity; /* a body's loads do */
     bool conservative;
-    bool smooth; /* no jump or kink lowers a method's order */
+    bool smooth; /* no switch lowers a method's order */
 
     /* What the study asks of a plan. */
     const tt_method *method; /* or else the model's default, which a pilot is free to replace */

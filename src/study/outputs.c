@@ -193,7 +193,7 @@ static tt_status draft_program(tt_draft *draft, tt_formulas *formulas, tt_output
             TT_TRY(add_record(draft, formulas, outputs, item, named ? item->key : NULL, error));
     }
     TT_TRY(tt_draft_stop(draft, formulas, error));
-    draft->design->smooth = tt_formulas_are_smooth(formulas);
+    draft->design->smooth = tt_formulas_keep_order(formulas);
     if (formulas->signal_count == 0)
         return TT_OK;
 

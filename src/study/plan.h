@@ -36,8 +36,8 @@ typedef struct tt_plan {
     double step;
     double asked_step;   /* differs from the step only if it had to be shortened */
     tt_times save_times; /* none if the design saves nothing */
-    /* If the plan is adaptive this is its own, and `step` is the longest. If not, it is for the
-     * members that equal steps do not serve. */
+    /* If the plan is adaptive this is its own, and `step` is the longest. If not, it is for
+     * checking equal steps, and for the members that they do not serve. */
     tt_step_control control;
     bool adaptive;
 } tt_plan;
@@ -50,6 +50,12 @@ static inline uint64_t tt_usual_steps(const tt_plan *plan)
 static inline double tt_usual_step(const tt_plan *plan)
 {
     return plan->adaptive ? plan->duration / (double)plan->control.usual_steps : plan->step;
+}
+
+/* Whether members that its equal steps do not serve may take an adaptive result. */
+static inline bool tt_hands_over(const tt_design *design, const tt_plan *plan)
+{
+    return plan->control.bits > 0 && !design->method_given && !design->variational;
 }
 
 /* Whether its method and its step are all that it takes to make the same run again. */

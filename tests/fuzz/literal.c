@@ -62,7 +62,7 @@ static fuzzy value_of_term(const tt_term *term, const fuzzy *operands, const nam
     for (; term->kind == TT_TERM_NAME && names->name; names++)
         if (strcmp(names->name, term->name) == 0)
             return rounded(names->is.value, names->is.spread);
-    for (tt_operation known = TT_IF; term->kind == TT_TERM_CALL && known < TT_OPERATIONS; known++)
+    for (tt_operation known = TT_IF; term->kind == TT_TERM_CALL && known < TT_INVERSE_ROOT; known++)
         if (strcmp(tt_operation_forms[known].name, term->name) == 0)
             return operate(known, operands);
     return unknown;

@@ -242,6 +242,28 @@ INLINE void method_renormalize(method_state *s)
     fold(s->high.work, s->now.low.work);
 }
 
+#if ADAPTIVE
+/* Those of the state that a step changes come first. */
+INLINE void method_commit_where(method_state *s, const method_trial *t, const masks chosen)
+{
+    union {
+        method_state named;
+        lanes row[sizeof(method_state) / sizeof(lanes)];
+    } *state = (void *)s;
+    lanes kept[__builtin_offsetof(method_state, moments) / sizeof(lanes)];
+    UNROLL_ROWS
+    for (int row = 0; row < (int)(sizeof kept / sizeof(lanes)); row++)
+        EACH (i)
+            kept[row][i] = state->row[row][i];
+    method_commit(&state->named, t);
+    method_renormalize(&state->named);
+    UNROLL_ROWS
+    for (int row = 0; row < (int)(sizeof kept / sizeof(lanes)); row++)
+        EACH (i)
+            state->row[row][i] = pick(chosen[i], state->row[row][i], kept[row][i]);
+}
+#endif
+
 INLINE void method_shorten(method_state *s, int i, real fraction)
 {
     s->step[i] *= fraction;

@@ -15,14 +15,11 @@ enum {
     MOMENTUM = POSITIONS,
     VELOCITY = MOMENTUM + 3,
     VARIABLES = VELOCITY + 3 * IS_FREE,
+    VARIABLES_ARE_STATE = 0,
     EQUATIONS = VARIABLES + COUNTS_WORK
 };
 
 #include "kernels/methods/body/motion.h"
-
-enum {
-    CHANGING_ROWS = __builtin_offsetof(method_state, moments) / sizeof(lanes)
-};
 
 typedef struct {
     const method_state *s;

@@ -18,7 +18,7 @@
 enum {
     POSITIONS = N,
     VARIABLES = 2 * N,
-    CHANGING_MOTION_ROWS = __builtin_offsetof(motion, noise) / sizeof(lanes)
+    VARIABLES_ARE_STATE = 1
 };
 
 typedef struct {
@@ -27,9 +27,18 @@ typedef struct {
     real error[VARIABLES];
 } attempt;
 
+/* Every step renormalizes the sums, so their low parts are below the rounding of a stage. */
 INLINE real momentum_after(const motion *m, int i, int j, real span, real force)
 {
-    return m->p[j].high[i] + mul_add(span, force, m->p[j].low[i]);
+    return mul_add(span, force, m->p[j].high[i]);
+}
+
+INLINE void locate_stage(const motion *m, int i, const real *velocity, real span, real delay,
+                         point *to)
+{
+    FOR (j, N)
+        to->at[j] = mul_add(span, velocity[j], m->q[j].high[i]);
+    to->at[N] = m->time.high[i] + delay;
 }
 
 /* Gives a status to each live lane whose attempt is not finite, and returns whether there is any.
@@ -40,14 +49,53 @@ INLINE bool flag_lost(const attempt *a, mask live, real *status)
     return flag_failures(&a->by, live, lost, is_false(EVERY_LANE), status);
 }
 
+/* The share of a step's motion that is rounding in the coordinates. Near a mass that is far from
+ * the origin it makes the forces so rough that no shorter step would lessen the estimate of the
+ * error. A jump looks the same to a short step, but errs by far more than the limit here. */
+INLINE real roughness(const motion *m, int i, const attempt *a)
+{
+    real distance = K(0.0);
+    real speed = SMALLEST_NORMAL;
+    FOR (j, N) {
+        if (!((CYCLIC >> j) & 1))
+            distance = greater(absolute(m->q[j].high[i]), distance);
+        speed = greater(absolute(m->step[i] * a->velocity[j]), speed);
+    }
+    return lesser(K(0.25) * ROUNDING * distance * rough_inverse(speed), K(0x1p-12));
+}
+
 INLINE void estimate_attempt(const motion *m, int i, const attempt *a, real *values, real *errors)
 {
+    const real rough = roughness(m, i, a);
     FOR (j, N) {
         values[j] = mul_add(m->step[i], a->by.velocity[j], m->q[j].high[i]);
         values[N + j] = a->velocity[j];
+        errors[j] = absolute(a->error[j]);
+        errors[N + j] =
+            mul_add(-rough, absolute(a->velocity[j] - m->recent[j][i]), absolute(a->error[N + j]));
     }
-    FOR (j, VARIABLES)
-        errors[j] = a->error[j];
+}
+
+/* Kahan's compensated sum. */
+INLINE void add_where(mask chosen, dd_lanes *sum, int i, real span, real rate)
+{
+    const dd later = fast_two_sum(sum->high[i], mul_add(span, rate, sum->low[i]));
+    sum->high[i] = pick(chosen, later.high, sum->high[i]);
+    sum->low[i] = pick(chosen, later.low, sum->low[i]);
+}
+
+INLINE void move_on_where(mask chosen, motion *m, int i, const attempt *a)
+{
+    const real h = m->step[i];
+    FOR (j, N) {
+        add_where(chosen, &m->q[j], i, h, a->by.velocity[j]);
+        add_where(chosen, &m->p[j], i, h, a->by.force[j]);
+        m->recent[j][i] = pick(chosen, a->velocity[j], m->recent[j][i]);
+        m->fastest[j][i] = speed_scale(m, i, j, m->recent[j][i]);
+    }
+    add_where(chosen, &m->time, i, h, K(1.0));
+    if (HAS_POWER)
+        add_where(chosen, &m->work, i, h, a->by.power);
 }
 
 #endif

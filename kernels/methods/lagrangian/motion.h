@@ -102,12 +102,22 @@ INLINE real power_at(const motion *m, int i, const point *where, const real *v)
     return power;
 }
 
-INLINE mask all_finite(const real *values, int count)
+INLINE real sum_of(const real *values, int count)
 {
     real sum = values[0];
     for (int j = 1; j < count; j++)
         sum += values[j];
-    return is_finite(sum);
+    return sum;
+}
+
+INLINE mask all_finite(const real *values, int count)
+{
+    return is_finite(sum_of(values, count));
+}
+
+INLINE bool any_lane_infinite(const real *values, int count)
+{
+    return any_not_below(absolute(sum_of(values, count)), TT_INFINITY);
 }
 
 INLINE real speed_scale(const motion *m, int i, int j, real velocity)
@@ -304,6 +314,8 @@ INLINE void find_velocities(const motion *m, int i, const point *where, const re
         v[j] = NOT_A_NUMBER;
     if (QUADRATIC)
         model_velocities(m->constants, i, where->at, p, p, v); /* it ignores the first p */
+    if (!any_lane_infinite(v, N))
+        return;
     const mask missing = is_false(all_finite(v, N)) & all_finite(p, N) & all_finite(where->at, N);
     if (!any_lane(missing))
         return;

@@ -8,8 +8,7 @@
 #include "kernels/methods/lagrangian/embedded.h"
 
 enum {
-    EQUATIONS = N + HAS_POWER,
-    CHANGING_ROWS = EQUATIONS + CHANGING_MOTION_ROWS
+    EQUATIONS = N + HAS_POWER
 };
 
 typedef struct {
@@ -38,8 +37,7 @@ INLINE void velocities_after(const motion *m, int i, real span, const real *forc
     FOR (j, N)
         p[j] = momentum_after(m, i, j, span, forces[j]);
     model_velocities(m->constants, i, 0, p, p, v);
-    if (!any_lane(is_false(all_finite(v, N))) ||
-        !any_lane(is_false(all_finite(v, N)) & all_finite(p, N)))
+    if (!any_lane_infinite(v, N) || !any_lane(is_false(all_finite(v, N)) & all_finite(p, N)))
         return;
     COPY_OF(const motion, from, m);
     real wanted[N], found[N]; /* copies too */
@@ -70,8 +68,10 @@ SLOPES_FUNCTION void find_slopes(const motion *restrict m, const lanes *restrict
         FOR (j, N)
             forces[j] = mean[j][i];
         velocities_after(m, i, m->step[i], forces, lead);
-        place(m, i, lead, reach, reach, &where[i]);
+        locate_stage(m, i, lead, reach, reach, &where[i]);
     }
+    EACH (i)
+        model_place(m->constants, i, where[i].at, 0, where[i].at + N + 1);
     EACH (i)
         set_slopes(m, i, &where[i], slopes);
 }
@@ -134,12 +134,12 @@ SHARED bool method_solve(const method_state *s, const masks live, method_trial *
     return failed;
 }
 
-INLINE void method_commit(method_state *s, const method_trial *t)
+INLINE void method_commit_where(method_state *s, const method_trial *t, const masks chosen)
 {
     EACH (i) {
-        move_on(&s->m, i, &t->pack[i].by, t->pack[i].velocity);
+        move_on_where(chosen[i], &s->m, i, &t->pack[i]);
         FOR (j, EQUATIONS)
-            s->slopes[j][i] = t->slopes[j][i];
+            s->slopes[j][i] = pick(chosen[i], t->slopes[j][i], s->slopes[j][i]);
     }
 }
 

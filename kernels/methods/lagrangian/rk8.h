@@ -7,8 +7,7 @@
 #include "kernels/methods/lagrangian/embedded.h"
 
 enum {
-    EQUATIONS = 2 * N + HAS_POWER,
-    CHANGING_ROWS = CHANGING_MOTION_ROWS
+    EQUATIONS = 2 * N + HAS_POWER
 };
 
 typedef struct {
@@ -37,8 +36,10 @@ SLOPES_FUNCTION void find_slopes(stage_context *restrict x, const lanes *restric
             lead[j] = mean[j][i];
             x->p[i][j] = momentum_after(m, i, j, m->step[i], mean[N + j][i]);
         }
-        place(m, i, lead, m->step[i], splat(node) * m->step[i], &x->where[i]);
+        locate_stage(m, i, lead, m->step[i], splat(node) * m->step[i], &x->where[i]);
     }
+    EACH (i)
+        model_place(m->constants, i, x->where[i].at, 0, x->where[i].at + N + 1);
     EACH (i) {
         real rates[2 * N + 1];
         find_velocities(m, i, &x->where[i], x->p[i], rates);
@@ -86,10 +87,10 @@ SHARED bool method_solve(const method_state *s, const masks live, method_trial *
     return failed;
 }
 
-INLINE void method_commit(method_state *s, const method_trial *t)
+INLINE void method_commit_where(method_state *s, const method_trial *t, const masks chosen)
 {
     EACH (i)
-        move_on(&s->m, i, &t->pack[i].by, t->pack[i].velocity);
+        move_on_where(chosen[i], &s->m, i, &t->pack[i]);
 }
 
 INLINE void method_shorten(method_state *s, int i, real fraction)

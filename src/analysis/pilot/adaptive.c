@@ -1,6 +1,8 @@
 /* The control of adaptive steps by which the subset is verified at the least cost. */
 #include "analysis/pilot/search.h"
 
+#include "support/sizes.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -50,8 +52,6 @@ static void count_member(const tt_verifier *v, size_t k, double tolerance, tt_ad
                              v->integrator->snapshot.time[k] > 0;
     if (run->met[k] && bits > run->finest_bits)
         run->finest_bits = bits;
-    if (isinf(verdict->own.error) && verdict->parted_by > 0)
-        run->horizon = fmin(run->horizon, verdict->parted_by);
 }
 
 static void sum_up(const tt_verifier *v, tt_adaptive_run *run)
@@ -88,8 +88,7 @@ static tt_status try_control(const search *s, tt_step_control control, tt_adapti
     const tt_design *design = s->subset->design;
     const tt_inputs inputs = {.count = s->subset->count, .columns = s->subset->inputs};
     const tt_plan first = tt_plan_of(design);
-    *run = (tt_adaptive_run){tt_plan_adapted(design, &first, control), .finest_bits = control.bits,
-                             .horizon = 1};
+    *run = (tt_adaptive_run){tt_plan_adapted(design, &first, control), .finest_bits = control.bits};
     tt_verified verified;
     tt_status status =
         tt_verify(s->executor, NULL, design, &run->plan, &inputs, TT_REFINING, &verified, error);
@@ -174,7 +173,9 @@ static tt_status look_for_brief_forces(const search *s, tt_error *error)
     tt_adaptive_run dense;
     control.least_steps = DENSE_STEPS;
     TT_TRY(try_control(s, control, &dense, error));
-    if (tt_error_against(&dense, &s->best->results, s->best->met) > allowed)
+    const size_t regained = dense.met_count - tt_least(s->best->met_count, dense.met_count);
+    if (tt_error_against(&dense, &s->best->results, s->best->met) > allowed ||
+        (regained > 0 && 2 * regained >= s->best->unmet_count && !s->subset->design->conservative))
         *s->best = dense;
     return TT_OK;
 }
@@ -186,10 +187,9 @@ tt_status tt_search_adaptive_steps(tt_subset *subset, tt_executor *executor, tt_
     bool moved = false;
     TT_TRY(begin(&s, error));
     TT_TRY(descend(&s, BITS_BETWEEN_TRIES, &moved, error));
-    if (!moved)
+    if (!moved && best->unmet_count == 0) /* chaos would be cheapest with no accuracy at all */
         TT_TRY(descend(&s, -BITS_BETWEEN_TRIES, &moved, error));
-    if (best->met_count > 0)
-        TT_TRY(look_for_brief_forces(&s, error));
+    TT_TRY(look_for_brief_forces(&s, error));
     best->plan.control = informed_control(best);
     return TT_OK;
 }

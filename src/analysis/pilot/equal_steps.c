@@ -194,11 +194,12 @@ static bool has_a_sound_plan(const pilot *p)
     return p->refinement.survivors > 0 && meets_target(p, &p->best);
 }
 
-static tt_status search(pilot *p, tt_plan first, tt_error *error)
+static tt_status search(pilot *p, tt_error *error)
 {
     const tt_design *design = p->subset->design;
     p->target =
         design->tolerance / (tt_subset_is_whole(p->subset) ? MARGIN : MARGIN_FOR_THE_UNSEEN);
+    tt_plan first = tt_plan_of(design);
     first.method = tt_first_candidate(design);
     TT_TRY(tt_refine(p->subset, p->executor, &first, p->target, &p->refinement, error));
     p->best = *choose_level(p);
@@ -215,20 +216,17 @@ const tt_method *tt_first_candidate(const tt_design *design)
     return next_candidate(design, NULL);
 }
 
-tt_status tt_search_equal_steps(tt_subset *subset, tt_executor *executor, double share,
-                                tt_plan *plan, bool *cut_short, tt_error *error)
+tt_status tt_search_equal_steps(tt_subset *subset, tt_executor *executor, tt_plan *plan,
+                                bool *cut_short, tt_error *error)
 {
     pilot *p = calloc(1, sizeof *p);
     if (!p)
         return tt_fail_memory(error);
     p->subset = subset;
     p->executor = executor;
-    const tt_plan whole = tt_plan_of(subset->design);
-    const tt_status status = search(p, (tt_plan){.duration = share * whole.duration}, error);
+    const tt_status status = search(p, error);
     if (status == TT_OK) {
-        const double steps = fmin(ceil((double)p->best.plan.steps / share), (double)TT_MOST_STEPS);
-        *plan = tt_plan_with_steps(&whole, (uint64_t)steps);
-        plan->method = p->best.plan.method;
+        *plan = p->best.plan;
         *cut_short = p->refinement.cut_short;
     }
     free(p);

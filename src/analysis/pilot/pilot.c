@@ -56,15 +56,18 @@ static tt_status confirm(pilot *p, const tt_plan *plan, bool *confirmed, tt_erro
     return TT_OK;
 }
 
-/* Chaos leaves only a sound statistical result, for which the steps need hold only while a member
- * can be followed at all. */
 static tt_status search_equal_steps(pilot *p, tt_error *error)
 {
-    const double share = p->adaptive.horizon < 1 ? p->adaptive.horizon / 2 : 1;
-    TT_TRY(tt_search_equal_steps(&p->subset, &p->executor, share, &p->plan, &p->cut_short, error));
-    if (p->adaptive.unresolved_count <= p->adaptive.met_count + p->adaptive.unmet_count)
-        p->plan.control = p->adaptive.plan.control;
-    return TT_OK;
+    return tt_search_equal_steps(&p->subset, &p->executor, &p->plan, &p->cut_short, error);
+}
+
+/* No step meets the tolerance in chaos, but a variational one keeps the statistics sound. It is
+ * about as long as the adaptive steps, or shorter if no member will be run again. */
+static void take_plan_for_chaos(pilot *p)
+{
+    const uint64_t steps = p->adaptive.median * (p->subset.design->verifies ? 1 : 2);
+    p->plan = tt_plan_with_steps(&p->adaptive.plan, steps);
+    p->plan.method = tt_first_candidate(p->subset.design);
 }
 
 /* One run settles most cases: that with the most steps that could be within the budget. */
@@ -100,24 +103,42 @@ static bool is_chaotic(const tt_adaptive_run *run)
     return run->unmet_count * MEMBERS_FOR_ONE_UNMET > run->met_count + run->unmet_count;
 }
 
-static tt_status choose(pilot *p, tt_error *error)
+/* Stiff members, or singular coordinates, leave it with little to go by. */
+static bool serves(const tt_adaptive_run *run)
 {
-    const tt_design *design = p->subset.design;
-    const tt_adaptive_run *adaptive = &p->adaptive;
-    if (p->equal_steps || design->variational ||
-        (design->method_given && !design->method->adaptive))
-        return tt_search_equal_steps(&p->subset, &p->executor, 1, &p->plan, &p->cut_short, error);
+    const size_t finished = run->met_count + run->unmet_count;
+    return finished > 0 && finished >= run->unresolved_count;
+}
 
-    TT_TRY(tt_search_adaptive_steps(&p->subset, &p->executor, &p->adaptive, error));
-    const bool serves = adaptive->met_count + adaptive->unmet_count > 0 &&
-                        adaptive->met_count + adaptive->unmet_count >= adaptive->unresolved_count;
-    if (!design->method_given && (!serves || (design->conservative && is_chaotic(adaptive))))
-        return search_equal_steps(p, error);
+static tt_status choose_freely(pilot *p, tt_error *error)
+{
     bool variational = false;
-    if (!design->method_given && design->conservative)
+    if (!serves(&p->adaptive))
+        return search_equal_steps(p, error);
+    if (p->subset.design->conservative && is_chaotic(&p->adaptive)) {
+        take_plan_for_chaos(p);
+        return TT_OK;
+    }
+    if (p->subset.design->conservative)
         TT_TRY(try_variational(p, &variational, error));
     if (!variational)
         take_adaptive_plan(p);
+    return TT_OK;
+}
+
+static tt_status choose(pilot *p, tt_error *error)
+{
+    const tt_design *design = p->subset.design;
+    const bool adaptive = !p->equal_steps && design->method_given && design->method->adaptive;
+    const bool unbound = !p->equal_steps && !design->method_given && !design->variational;
+    if (adaptive || unbound || design->verifies)
+        TT_TRY(tt_search_adaptive_steps(&p->subset, &p->executor, &p->adaptive, error));
+    if (adaptive)
+        take_adaptive_plan(p);
+    else
+        TT_TRY(unbound ? choose_freely(p, error) : search_equal_steps(p, error));
+    if (!p->plan.adaptive && design->verifies && serves(&p->adaptive))
+        p->plan.control = p->adaptive.plan.control;
     return TT_OK;
 }
 
@@ -126,8 +147,6 @@ static tt_status search(pilot *p, tt_error *error)
     const tt_design *design = p->subset.design;
     TT_TRY(tt_subset_choose(&p->subset, NULL, error));
     TT_TRY(choose(p, error));
-    if (tt_is_plain_plan(design, &p->plan))
-        p->plan.control = (tt_step_control){0};
     if (design->verifies)
         return TT_OK;
     TT_TRY(tt_estimate(design, &p->plan, NULL, &p->executor, &p->accuracy, error));

@@ -9,10 +9,9 @@
 /* The study's method, or else the cheapest variational one of the highest order. */
 const tt_method *tt_first_candidate(const tt_design *design);
 
-/* The steps are those that meet the tolerance over this share of the duration. `cut_short` says
- * whether the search reached the limit of its work. */
-tt_status tt_search_equal_steps(tt_subset *subset, tt_executor *executor, double share,
-                                tt_plan *plan, bool *cut_short, tt_error *error);
+/* `cut_short` says whether the search reached the limit of its work. */
+tt_status tt_search_equal_steps(tt_subset *subset, tt_executor *executor, tt_plan *plan,
+                                bool *cut_short, tt_error *error);
 
 /* ---- Adaptive steps ---- */
 
@@ -26,7 +25,6 @@ typedef struct tt_adaptive_run {
     double steps;    /* tried in all the runs of a member that does not fail, on average */
     uint64_t median; /* of the steps that gave a result */
     int finest_bits; /* that any member needed to meet the tolerance */
-    double horizon;  /* the share of the duration by which some member was lost for good; or 1 */
 } tt_adaptive_run;
 
 tt_status tt_search_adaptive_steps(tt_subset *subset, tt_executor *executor, tt_adaptive_run *best,

@@ -19,8 +19,8 @@ enum {
 
     /* A check costs about two steps. A member that is run again may have failed only because too
      * few of them understated its scales. */
-    STEPS_FOR_A_CHECK = 64,
-    LEAST_LATER_CHECKS = 4,
+    STEPS_FOR_A_CHECK = 128,
+    LEAST_LATER_CHECKS = 2,
     MOST_CHECKS = 16,
 
     /* Of a reference for equal steps. Its stages should be about as dense as they are, or it could
@@ -33,10 +33,13 @@ enum {
 };
 
 /* Members are run again because they are hard, and hard ones converge less regularly. */
-#define FIRST_FACTOR (1.0 / 16)
-#define LATER_FACTOR (1.0 / 4)
+#define FIRST_FACTOR (1.0 / 64)
+#define LATER_FACTOR (1.0 / 16)
 #define CAUTIOUS_FACTOR 4.0
 #define RICHARDSON_MARGIN 2.5
+#define INDEPENDENT_FACTOR 2.0
+/* An adaptive twin of equal steps may cost this many times as much as they do. */
+#define INDEPENDENT_COST 1.5
 
 static uint64_t at_least(uint64_t a, uint64_t b)
 {
@@ -61,6 +64,21 @@ static tt_level equal_level(const tt_design *design, const tt_plan *plan, int bi
     const double factor = RICHARDSON_MARGIN / fabs(gain - 1);
     return (tt_level){*plan, tt_plan_with_steps(plan, steps),
                       design->smooth ? factor : fmax(factor, CAUTIOUS_FACTOR), .bits = bits};
+}
+
+/* Two runs of one method share any bias in how it solves its steps, and can skip an encounter
+ * together. So where it is affordable, the twin is adaptive. */
+static tt_level independent_level(const tt_design *design, const tt_plan *plan,
+                                  tt_step_control control, int bits)
+{
+    if (control.bits == 0)
+        return equal_level(design, plan, bits);
+    const tt_plan twin = tt_plan_adapted(design, plan, control);
+    const bool affordable = twin.method != plan->method &&
+                            twin.method->cost * (double)control.usual_steps <=
+                                INDEPENDENT_COST * plan->method->cost * (double)plan->steps;
+    return affordable ? (tt_level){*plan, twin, INDEPENDENT_FACTOR, .bits = bits}
+                      : equal_level(design, plan, bits);
 }
 
 static tt_level adaptive_level(const tt_design *design, const tt_plan *plan,
@@ -94,18 +112,25 @@ static tt_plan doubled(const tt_plan *plan)
     return tt_plan_with_steps(plan, tt_finer_steps(plan->steps));
 }
 
+/* After adaptive levels, equal steps serve the members that those failed, and need their own twins.
+ */
 static void plan_refining(const tt_design *design, const tt_plan *plan, tt_levels *levels)
 {
-    levels->of[levels->count++] = plan->adaptive ? adaptive_level(design, plan, plan->control, true)
-                                                 : equal_level(design, plan, 0);
-    if (plan->control.bits > 0)
+    const bool adapts = plan->adaptive || tt_hands_over(design, plan);
+    levels->of[levels->count++] = plan->adaptive
+                                      ? adaptive_level(design, plan, plan->control, true)
+                                      : independent_level(design, plan, plan->control, 0);
+    if (adapts)
         add_adaptive_levels(design, plan, plan->control, plan->adaptive, levels);
     levels->first_equal = levels->count;
     tt_plan finer = *plan;
+    tt_step_control control = adapts ? (tt_step_control){0} : plan->control;
     for (int i = 0; !plan->adaptive && i < MOST_DOUBLINGS && finer.steps < TT_MOST_STEPS / 4; i++) {
         finer = doubled(&finer);
+        if (control.bits > 0)
+            control.bits = (int)tt_least((uint64_t)control.bits + TWIN_BITS, TT_MOST_BITS);
         levels->of[levels->count++] =
-            equal_level(design, &finer, TRUSTED_BITS + i * plan->method->order);
+            independent_level(design, &finer, control, TRUSTED_BITS + i * plan->method->order);
     }
 }
 

@@ -82,6 +82,19 @@ static void compare(tt_pair *pair, double share)
     }
 }
 
+/* Checks would seldom fall on the peak of a close pass, which an adaptive kernel has seen. */
+static tt_status widen_scales(tt_pair *pair, tt_error *error)
+{
+    tt_scales_widen(&pair->scales, &pair->run->snapshot);
+    for (size_t part = 0; part < pair->run->design->model->state_count; part++) {
+        const double *largest = NULL;
+        TT_TRY(tt_batch_largest(pair->run->batch, part, &largest, error));
+        if (largest)
+            tt_scales_widen_part(&pair->scales, part, largest);
+    }
+    return TT_OK;
+}
+
 tt_status tt_pair_check(tt_pair *pair, tt_poll poll, tt_poll twins_poll, tt_error *error)
 {
     const tt_level *level = pair->level;
@@ -96,7 +109,7 @@ tt_status tt_pair_check(tt_pair *pair, tt_poll poll, tt_poll twins_poll, tt_erro
         TT_TRY(tt_integrator_read(&pair->twin, same, error));
     }
     TT_TRY(tt_integrator_read(pair->run, now, error));
-    tt_scales_widen(&pair->scales, &pair->run->snapshot);
+    TT_TRY(widen_scales(pair, error));
     if (tt_has_twin(level))
         compare(pair, share);
     pair->run_ahead = false;

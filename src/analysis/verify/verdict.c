@@ -5,6 +5,8 @@
 /* Runs that are further apart than this need not converge at their order. */
 #define ASYMPTOTIC 0.02
 #define CAUTIOUS_FACTOR 4.0
+/* Short of that, their difference times this is the least factor that is trusted. */
+#define DOUBT 16
 /* A reference must be this many times better than the error that it measures. But it need not beat
  * this much rounding, nor this share of a tolerance. */
 #define REFERENCE_MARGIN 8
@@ -47,9 +49,10 @@ static double estimate_of(const trial *t)
         return HUGE_VAL;
     if (history->parted_by > 0)
         return CAUTIOUS_FACTOR * history->worst <= 1 ? CAUTIOUS_FACTOR * history->worst : HUGE_VAL;
-    double factor = t->pair->level->factor;
-    if (relative > ASYMPTOTIC || t->design->bounds)
-        factor = fmax(factor, relative > ASYMPTOTIC ? CAUTIOUS_FACTOR : 1);
+    const double least = relative > ASYMPTOTIC ? CAUTIOUS_FACTOR
+                         : t->design->bounds   ? 1
+                                               : relative * DOUBT;
+    const double factor = fmax(t->pair->level->factor, least);
     return factor * t->pair->judged[t->k].error;
 }
 
@@ -130,15 +133,15 @@ static void refine(const trial *t)
     const double tolerance = t->design->tolerance;
     const double estimate = estimate_of(t);
     const bool adaptive = t->pair->level->plan.adaptive;
+    const bool parted = t->pair->histories[t->k].parted_by > 0;
     const bool better = is_better(t, estimate);
     const bool over =
         estimate <= tolerance || fails_for_good(t) || (!adaptive && !better && isfinite(estimate));
     if (better)
         take_result(t, estimate);
     t->verdict->next = over ? TT_NO_LEVEL : (double)next_level(t, estimate, tolerance);
-    t->verdict->own.limited =
-        adaptive ? run_status(t) == TT_MEMBER_UNRESOLVED && t->verdict->parted_by == 0
-                 : !over && t->verdict->parted_by == 0 && estimate > REFERENCE_FLOOR;
+    t->verdict->own.limited = adaptive ? run_status(t) == TT_MEMBER_UNRESOLVED && !parted
+                                       : !over && !parted && estimate > REFERENCE_FLOOR;
 }
 
 /* ---- Measuring ---- */
@@ -200,7 +203,6 @@ tt_status tt_judge_pair(tt_verifier *verifier, tt_pair *pair, tt_error *error)
     for (size_t k = 0; k < pair->count; k++) {
         const trial t = trial_of(verifier, pair, k);
         t.verdict->steps += steps[k] + (twins ? twins[k] : 0);
-        t.verdict->parted_by = pair->histories[k].parted_by;
         if (verifier->mode == TT_REFINING)
             refine(&t);
         else if (verifier->level == 0)

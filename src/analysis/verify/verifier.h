@@ -15,7 +15,6 @@ typedef struct tt_verdict {
     double level;               /* of its result */
     double next;                /* the level at which it is due, or TT_NO_LEVEL */
     double steps, result_steps; /* tried in all its runs, and in that which gave its result */
-    double parted_by; /* the share of the duration by which its last run and twin parted; or 0 */
 } tt_verdict;
 
 /* Start from {0}, and close it whatever has failed. It must not move once it is open. */

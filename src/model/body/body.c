@@ -240,6 +240,7 @@ static tt_status read_dynamics(tt_system *s, tt_body *b, tt_error *error)
     s->force_count = TT_POWER_OF_LOADS;
     for (size_t k = 0; b->free && k < 3; k++)
         s->variables[TT_BODY_POSITION + k].rate = TT_BODY_VELOCITY + k;
+    s->switches = tt_has_switch(g, b->loads, TT_LOAD_RESULTS);
     s->moves_smoothly = tt_is_smooth(g, b->loads, TT_LOAD_RESULTS);
     return TT_OK;
 }

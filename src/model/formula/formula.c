@@ -92,21 +92,26 @@ const char *tt_formulas_unit(tt_formulas *formulas, tt_id id)
     return unit;
 }
 
-bool tt_formulas_are_smooth(tt_formulas *formulas)
+static bool has_switch(tt_formulas *formulas, tt_id root)
 {
     tt_graph *g = &formulas->graph;
-    bool smooth = formulas->system->moves_smoothly;
-    for (size_t k = 0; smooth && k < formulas->record_count; k++) {
-        if (formulas->kinds[k] == TT_RECORD_MIN || formulas->kinds[k] == TT_RECORD_MAX)
-            continue;
-        uint32_t *needed = tt_graph_count_uses(g, &formulas->signals[k], 1, NULL);
-        for (tt_id id = 0; needed && id <= formulas->signals[k]; id++)
-            if (needed[id] && tt_graph_at(g, id).kind == TT_ARGUMENT)
-                smooth &= tt_system_is_smooth(formulas->system, tt_graph_at(g, id).index);
-        free(needed);
-        smooth &= tt_is_smooth(g, &formulas->signals[k], 1);
-    }
-    return smooth;
+    tt_system *s = formulas->system;
+    uint32_t *needed = tt_graph_count_uses(g, &root, 1, NULL);
+    bool found = tt_has_switch(g, &root, 1);
+    for (tt_id id = 0; needed && id <= root; id++)
+        if (needed[id] && tt_graph_at(g, id).kind == TT_ARGUMENT)
+            found |= tt_has_switch(&s->graph, &s->variable_ids[tt_graph_at(g, id).index], 1);
+    free(needed);
+    return found;
+}
+
+bool tt_formulas_keep_order(tt_formulas *formulas)
+{
+    for (size_t k = 0; k < formulas->record_count; k++)
+        if ((formulas->kinds[k] == TT_RECORD_MEAN || formulas->kinds[k] == TT_RECORD_STD) &&
+            has_switch(formulas, formulas->signals[k]))
+            return false;
+    return !formulas->system->switches;
 }
 
 /* Only a smooth variable is plain: a parabola through a jump or a kink overshoots it. */

@@ -150,6 +150,7 @@ static void derive_equations(tt_system *s, tt_id *outputs, size_t count, equatio
     const tt_lagrangian *l = s->dynamics;
     motion m = {.all = {TT_ZERO}};
     derive_motion(g, l, &m);
+    s->power = m.power;
     tt_lower(g, m.all, TT_COUNT(m.all));
     tt_lower(g, outputs, count);
 
@@ -164,6 +165,10 @@ static void derive_equations(tt_system *s, tt_id *outputs, size_t count, equatio
     e->beginning[1 + l->n] = outputs[0];
     tt_rewrite(g, e->beginning + 1, l->n + 1, size_of_terms, NULL);
     e->jumps_in_time = tt_can_jump(g, &l->lagrangian, 1, TT_USES_TIME);
+    tt_fuse_inverse_roots(g, e->forces, l->n);
+    tt_fuse_inverse_roots(g, e->velocities, l->n);
+    tt_fuse_inverse_roots(g, e->linearized, 2 * l->n * (1 + l->n));
+    tt_fuse_inverse_roots(g, &e->power, 1);
 }
 
 tt_status tt_lagrangian_emit(tt_system *s, tt_text *source, tt_error *error)
@@ -180,7 +185,6 @@ tt_status tt_lagrangian_emit(tt_system *s, tt_text *source, tt_error *error)
     l->explicit_leapfrog = e.explicit_leapfrog;
     l->second_order =
         e.explicit_leapfrog && !(tt_uses(&s->graph, &e.power, 1) & TT_USES_VELOCITIES);
-    s->power = e.power;
 
     tt_text_add(source,
                 "#include \"kernels/methods/lagrangian/model.h\"\n\n#define COORDINATES %zu\n\n",

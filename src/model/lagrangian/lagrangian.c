@@ -79,6 +79,8 @@ static tt_status read_dynamics(tt_system *s, tt_lagrangian *l, tt_error *error)
         TT_TRY(read_force(s, l, force, error));
     s->forces = l->applied;
     s->force_count = l->n;
+    s->switches =
+        tt_has_switch(&s->graph, &l->lagrangian, 1) || tt_has_switch(&s->graph, l->applied, l->n);
     s->moves_smoothly =
         tt_is_smooth(&s->graph, &l->lagrangian, 1) && tt_is_smooth(&s->graph, l->applied, l->n);
     return TT_OK;
