@@ -41,11 +41,11 @@ built_in:
   remedy: shorten the step, or use a split method, which can cross a pole
   methods:
     midpoint: {block: loop, kernel: kernels/methods/top/midpoint.h, cost: 3.8}
-    trapezoid: {cost: 15}
-    gauss4: {cost: 44}
-    gauss6: {cost: 70}
-    gauss8: {cost: 95}
-    rk8: {cost: 130}
+    trapezoid: {cost: 35}
+    gauss4: {cost: 150}
+    gauss6: {cost: 240}
+    gauss8: {cost: 330}
+    rk8: {cost: 110}
     rk4: {cost: 20}
     split2: {block: large_vector, kernel: kernels/methods/top/split2.h, cost: 4, order: 2,
              meaning: "order 2; splitting on a quaternion, valid at the poles; 1 stage",

@@ -1,3 +1,5 @@
 teetotum_test(converge USES tt_running)
 teetotum_test(linearize USES tt_running)
+teetotum_test(adaptive NUMERICAL USES tt_running)
+teetotum_test(verify USES tt_running)
 teetotum_test(tolerance NUMERICAL USES tt_running)

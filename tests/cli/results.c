@@ -23,6 +23,15 @@ void write_studies(void)
                              "{every: 1, members: all}}");
 }
 
+void write_verified_study(void)
+{
+    write_file("verified.yaml",
+               "{model: top, tolerance: 1e-9, duration: 30, samples: 2100, stop: theta > 2.6,"
+               " values: {theta_0: {uniform: [0, 2]}, psi_dot_0: {lognormal: [1.5, 0.7]},"
+               " I1: {uniform: [-0.05, 3]}}, record: [std(phi_dot)],"
+               " save: {every: 7, members: all}}");
+}
+
 static size_t count_values(int group, int id)
 {
     int rank = 0;

@@ -8,6 +8,9 @@
  * sobol.yaml, with sensitivity. Some members fail in each. */
 void write_studies(void);
 
+/* Writes verified.yaml, whose members meet its tolerance at several levels, or fail. */
+void write_verified_study(void);
+
 /* Every variable of every group of two netCDF files, bit for bit. */
 void assert_same_results(const char *path, const char *other);
 void assert_same_files(const char *path, const char *other);

@@ -23,6 +23,11 @@ TEST(two_and_three_ranks_give_the_same_bits)
     assert_int_equal(launch(ON(3) " run mixed.yaml -o three.nc --checkpoint 0.05"), 3);
     assert_same_results("three.nc", "whole.nc");
 
+    write_verified_study();
+    assert_int_equal(command("run verified.yaml -o whole.nc --force"), 3);
+    assert_int_equal(launch(ON(3) " run verified.yaml -o three.nc --force"), 3);
+    assert_same_results("three.nc", "whole.nc");
+
     assert_int_equal(command("run sobol.yaml --json"), 3);
     char *alone = strdup(strstr(out, "\"failures\""));
     assert_int_equal(launch(ON(3) " run sobol.yaml --json"), 3);

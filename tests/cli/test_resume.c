@@ -79,6 +79,15 @@ TEST(so_do_the_runs_for_sensitivity)
     assert_contains(out, "Sobol indices of theta");
 }
 
+TEST(so_do_members_that_are_being_verified)
+{
+    write_verified_study();
+    assert_int_equal(command("run verified.yaml -o whole.nc"), 3);
+    assert_int_equal(kill_again_and_again("verified.yaml", KILLS, 3), KILLS);
+    assert_int_equal(command("run verified.yaml -o r.nc --resume"), 3);
+    assert_same_results("r.nc", "whole.nc");
+}
+
 static void write_long_study(void)
 {
     write_file(
@@ -193,6 +202,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         scratch_test(a_run_killed_again_and_again_gives_the_same_bits),
         scratch_test(so_do_the_runs_for_sensitivity),
+        scratch_test(so_do_members_that_are_being_verified),
         scratch_test(a_few_long_members_go_on_in_mid_flight_on_any_back_end),
         scratch_test(a_disk_that_fills_loses_nothing),
         scratch_test(a_checkpoint_that_cannot_be_written_does_not_end_the_run),

@@ -17,6 +17,16 @@ static void run_shards(const char *study, int count)
     }
 }
 
+static void check_three_shards(const char *study)
+{
+    char line[128];
+    snprintf(line, sizeof line, "run %s -o whole.nc --force", study);
+    assert_int_equal(command(line), 3);
+    run_shards(study, 3);
+    assert_int_equal(command("merge 0.nc 1.nc 2.nc -o r.nc --force"), 3);
+    assert_same_results("r.nc", "whole.nc");
+}
+
 TEST(four_shards_give_the_same_bits_and_need_no_other_file)
 {
     write_studies();
@@ -30,10 +40,9 @@ TEST(four_shards_give_the_same_bits_and_need_no_other_file)
     assert_same_files("r.csv", "whole.csv");
     assert_same_files("r.trajectory.csv", "whole.trajectory.csv");
 
-    assert_int_equal(command("run sobol.yaml -o whole.nc --force"), 3);
-    run_shards("sobol.yaml", 3);
-    assert_int_equal(command("merge 0.nc 1.nc 2.nc -o r.nc --force"), 3);
-    assert_same_results("r.nc", "whole.nc");
+    write_verified_study();
+    check_three_shards("sobol.yaml");
+    check_three_shards("verified.yaml");
 }
 
 TEST(shards_that_do_not_belong_together_are_named)

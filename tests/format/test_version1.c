@@ -344,27 +344,28 @@ static void copy(const char *from, const char *to)
     free(bytes);
 }
 
-/* Two versions might mix their bits in one result, so each resumes only its own runs. */
 TEST(a_stored_checkpoint_goes_on_to_the_stored_result)
 {
-    const int root = open_result("stored/grid.nc");
-    const bool ours = has_todays_arithmetic(root);
-    NC(nc_close(root));
-
     copy("stored/unfinished.nc.checkpoint", "r.nc.checkpoint");
     copy("stored/unfinished.nc.journal", "r.nc.journal");
-    if (!ours) {
-        assert_refused("run stored/grid.yaml -o r.nc --resume", 2, "version of Teetotum");
-        return;
-    }
+    assert_refused("run stored/grid.yaml -o r.nc --resume --set seed=99", 2, "has changed");
     assert_int_equal(command("run stored/grid.yaml -o r.nc --resume"), 3);
+    assert_contains(err, "arithmetic has changed");
     check_result("stored/grid.nc", "r.nc", true);
 }
 
-/* These hold a model's constants and a program's registers, which only their order tells apart. */
+TEST(a_stored_result_of_a_tolerance_is_already_complete)
+{
+    copy("stored/sensitivity.nc", "r.nc");
+    assert_int_equal(command("run stored/sensitivity.yaml -o r.nc --resume"), 0);
+    assert_contains(err, "already complete");
+}
+
+/* These hold a model's constants and a program's registers, which only their order tells apart.
+ * The last keeps the plan that an earlier pilot chose. */
 TEST(members_in_flight_go_on_to_the_stored_rows)
 {
-    static const char *const studies[] = {"typed", "body"};
+    static const char *const studies[] = {"typed", "body", "tolerance"};
     for (size_t i = 0; i < TT_COUNT(studies); i++) {
         char text[128];
         snprintf(text, sizeof text, "stored/%s_unfinished.csv.checkpoint", studies[i]);
@@ -392,6 +393,7 @@ int main(void)
         stored_test(a_new_result_has_all_that_a_stored_one_has),
         stored_test(stored_shards_merge_to_the_stored_result),
         stored_test(a_stored_checkpoint_goes_on_to_the_stored_result),
+        stored_test(a_stored_result_of_a_tolerance_is_already_complete),
         stored_test(members_in_flight_go_on_to_the_stored_rows),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -35,7 +35,9 @@ static tt_status run_method(tt_design *design, const char *method, const tt_targ
     const tt_method *found = tt_model_method(model, method);
     if (!found)
         return tt_fail(error, TT_INPUT_ERROR, "%s has no method %s", model->name, method);
-    const tt_plan plan = tt_plan_of(design);
+    tt_plan plan = tt_plan_of(design);
+    if (found->adaptive)
+        plan = tt_plan_adapted(design, &plan, (tt_step_control){18, plan.steps, 1 << 20, 1});
     const tt_stepping stepping = tt_stepping_of(design, &plan);
 
     tt_compiled_kernel *kernel = NULL;

@@ -26,7 +26,7 @@ typedef struct outputs {
 static void integrate(const tt_design *design, const tt_compiled_kernel *kernel,
                       uint64_t plan_steps, const uint64_t *steps, outputs *found)
 {
-    const tt_stepping plan = {10, 10 / (double)plan_steps, plan_steps, design->program};
+    const tt_stepping plan = {10, 10 / (double)plan_steps, plan_steps, .program = design->program};
     tt_batch *batch = NULL;
     assert_ok(tt_batch_create(kernel, &plan, MEMBERS, &batch, &test_error));
     assert_ok(tt_design_inputs(design, 0, MEMBERS, tt_batch_inputs(batch), &test_error));

@@ -22,6 +22,7 @@ enum {
     POW,
     ROUND,
     CHORD,
+    INVERSE_ROOT,
     QUANTILE,
     FUNCTION_COUNT
 };
@@ -59,6 +60,8 @@ INLINE real evaluate(int function, real x, real y)
         return tt_round(x);
     case CHORD:
         return tt_chord(x);
+    case INVERSE_ROOT:
+        return tt_inverse_root(x);
     default:
         return tt_normal_quantile(x);
     }

@@ -17,6 +17,11 @@
 
 #define assert_exact(value, wanted) assert_same_bits((double)(value), (double)(real)(wanted))
 
+static long double true_inverse_root(long double x)
+{
+    return 1 / sqrtl(x);
+}
+
 static long double true_chord(long double x)
 {
     return 2 * sinl(x / 2);
@@ -62,6 +67,7 @@ static const promise promises[FUNCTION_COUNT] = {
     [POW] = {"pow", 1, NULL, powl},
     [ROUND] = {"round", 0, rintl, NULL},
     [CHORD] = {"chord", 2.5, true_chord, NULL},
+    [INVERSE_ROOT] = {"inverse_root", 2, true_inverse_root, NULL},
     [QUANTILE] = {"normal_quantile", 8, true_quantile, NULL},
 };
 

@@ -148,7 +148,9 @@ TEST(an_alias_is_found_and_a_method_for_comparison_is_not)
     assert_fails(tt_model_find_method(model, "leapfrg", nowhere, &method, &test_error),
                  TT_INPUT_ERROR, "did you mean 'leapfrog'?");
     assert_fails(tt_model_find_method(model, "rk4", nowhere, &method, &test_error), TT_INPUT_ERROR,
-                 "gauss8");
+                 "did you mean 'rk8'?");
+    assert_fails(tt_model_find_method(model, "euler", nowhere, &method, &test_error),
+                 TT_INPUT_ERROR, "gauss8");
     assert_null(strstr(strchr(test_error.message, ';'), "rk4"));
 }
 

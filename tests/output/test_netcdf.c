@@ -208,8 +208,8 @@ static void rewrite_with(const tt_summary *run, const char *attribute, size_t co
 TEST(altered_results_are_refused)
 {
     tt_summary *run = mixed_run();
-    rewrite_with(run, "format_version", 1, 2);
-    assert_unreadable("r.nc", "format version 2");
+    rewrite_with(run, "format_version", 1, 3);
+    assert_unreadable("r.nc", "format version 3");
     rewrite_with(run, "seconds", 2, 1);
     assert_unreadable("r.nc", "altered");
     rewrite_with(run, "study", 1, 1);

@@ -55,10 +55,9 @@ static void open_rig(rig *r, const char *yaml, tt_precision precision, size_t ch
 
 static void run_chunk(rig *r, uint64_t first, size_t count)
 {
-    tt_pipeline pipeline = {r->integrator, r->resident, r->accumulator};
+    tt_pipeline pipeline = {r->integrator, .resident = r->resident, .accumulator = r->accumulator};
     assert_ok(tt_pipeline_start(&pipeline, first, count, &test_error));
-    assert_ok(tt_integrator_advance(&pipeline.integrator, tt_last_instant(&r->plan), (tt_poll){0},
-                                    &test_error));
+    assert_ok(tt_pipeline_finish(&pipeline, (tt_poll){0}, &test_error));
     assert_ok(tt_pipeline_accumulate(&pipeline, &test_error));
 }
 

@@ -203,8 +203,8 @@ TEST(the_built_ins_are_their_files_already_compiled)
 #ifdef __SANITIZE_ADDRESS__
     skip(); /* that build leaves most kernels until they are run */
 #endif
-    check_built_in("rigid_body", 8);
-    check_built_in("flight", 4);
+    check_built_in("rigid_body", 9);
+    check_built_in("flight", 5);
 }
 
 int main(void)

@@ -38,8 +38,10 @@ enum {
 #define CAUTIOUS_FACTOR 4.0
 #define RICHARDSON_MARGIN 2.5
 #define INDEPENDENT_FACTOR 2.0
-/* An adaptive twin of equal steps may cost this many times as much as they do. */
-#define INDEPENDENT_COST 1.5
+/* An adaptive twin of equal steps may cost as much as they do. At a tolerance so tight that a
+ * solver's bias counts, it may cost this many times as much. */
+#define TIGHT_TOLERANCE 1e-8
+#define TIGHT_ALLOWANCE 4
 
 static uint64_t at_least(uint64_t a, uint64_t b)
 {
@@ -76,7 +78,8 @@ static tt_level independent_level(const tt_design *design, const tt_plan *plan,
     const tt_plan twin = tt_plan_adapted(design, plan, control);
     const bool affordable = twin.method != plan->method &&
                             twin.method->cost * (double)control.usual_steps <=
-                                INDEPENDENT_COST * plan->method->cost * (double)plan->steps;
+                                (design->tolerance < TIGHT_TOLERANCE ? TIGHT_ALLOWANCE : 1) *
+                                    plan->method->cost * (double)plan->steps;
     return affordable ? (tt_level){*plan, twin, INDEPENDENT_FACTOR, .bits = bits}
                       : equal_level(design, plan, bits);
 }

@@ -6,7 +6,7 @@
 
 /* Costs are for two coordinates. */
 #define LEAPFROG_COST 3
-#define NYSTROM_COST 30
+#define NYSTROM_COST 45
 
 static const tt_method table[] = {
     {TT_METHOD("midpoint", 2, "the midpoint discrete Lagrangian, solved by Newton's method"),
@@ -16,7 +16,7 @@ static const tt_method table[] = {
     {TT_METHOD("gauss4", 4, "Gauss-Legendre collocation in 2 stages"), .cost = 42},
     {TT_METHOD("gauss6", 6, "Gauss-Legendre collocation in 3 stages"), .cost = 80},
     {TT_METHOD("gauss8", 8, "Gauss-Legendre collocation in 4 stages"), .cost = 130},
-    {TT_METHOD("rk8", 8, "adaptive Runge-Kutta, which is not variational"), .cost = 60,
+    {TT_METHOD("rk8", 8, "adaptive Runge-Kutta, which is not variational"), .cost = 115,
      .adaptive = true},
     {TT_METHOD("rk4", 4, "classical Runge-Kutta, which is not variational"), .cost = 20,
      .for_comparison = true},

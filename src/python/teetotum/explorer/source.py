@@ -8,7 +8,7 @@ from .._job import carry_out
 from .._library import Handle
 
 # Records stay, since a tolerance covers them and so they bear on the method and the step.
-NOT_NEEDED = dict.fromkeys(("save", "sensitivity"), "")
+NOT_NEEDED = dict.fromkeys(("save", "sensitivity"), "") | {"verify": "sample"}
 
 
 @dataclass(frozen=True)
@@ -23,11 +23,16 @@ class Source:
 
 
 def resolve(source: Source, member: int) -> dict[str, Any]:
+    """With equal steps, whose length a slider can set."""
+
     def task(options: Handle) -> dict[str, Any]:
         with _study.opened(source.study, source.but(NOT_NEEDED).settings) as study:
             return _study.resolved(study, member, options)
 
-    return carry_out(task, {}, progress=False)
+    resolved = carry_out(task, {}, progress=False)
+    if not resolved["adaptive"]:
+        return resolved
+    return resolve(source.but({"method": "variational"}), member)
 
 
 def alone(resolved: dict[str, Any]) -> Source:
