@@ -6,8 +6,8 @@
  *   VARIABLES, POSITIONS   how many variables have an error, and how many of those are not rates
  *   VARIABLES_ARE_STATE    whether they are the very ones that the model reports
  *   method_commit_where    takes the step, for the chosen members alone, in place of method_commit
- *   method_estimate        the variables after a trial step, and the size of the step's error in
- * each method_set_step        sets the length of a member's next step
+ *   method_estimate        the variables after a trial step, their changes, and their errors
+ *   method_set_step        sets the length of a member's next step
  *
  * No step is cut short for a launch's time. A member whose next step would pass that time only
  * proves the step sound and waits, and a report takes part of it. So no result depends on when the
@@ -28,15 +28,17 @@
 #define LEAST_STEP BY_PRECISION(K(0x1p-60), K(0x1p-40))
 #define STEP_FROM_REST BY_PRECISION(K(0x1p-48), K(0x1p-30))
 
-/* A variable that has stayed below the first share of others like it may be nothing but their
- * rounding, and may err by the second. */
-#define NEGLIGIBLE_SHARE BY_PRECISION(K(0x1p-36), K(0x1p-20))
+/* Rounding in other variables like it can give a small one an error of this share of them, which
+ * shorter steps would hardly lessen. That is allowed if it has stayed below the second share of
+ * them, or if a step changes it by under the third share of itself. */
 #define ROUNDING_SHARE BY_PRECISION(K(0x1p-50), K(0x1p-22))
+#define NEGLIGIBLE_SHARE BY_PRECISION(K(0x1p-36), K(0x1p-20))
+#define SMALL_CHANGE K(0x1p-4)
 
 /* A member ends early if, at its latest pace, it would need more than the most steps to reach the
  * end, and also to go this many times as far as it has come. A stop may end it long before the end.
  */
-#define FORESIGHT K(64.0)
+#define LOOK_AHEAD K(64.0)
 
 enum {
     MOST_TOLERANCE_BITS = BY_PRECISION(50, 22),
@@ -58,7 +60,7 @@ typedef struct {
     lanes largest[VARIABLES];
     lanes ideal; /* the size at which it would just have passed */
     masks passed;
-} verdict;
+} error_test;
 
 /* ---- Clocks ---- */
 
@@ -100,14 +102,13 @@ INLINE real time_left(const carried *c, const dd_lanes *until, int i)
 
 /* ---- Judging a step ---- */
 
-/* The greatest ratio of an error to what is allowed, which goes by the variable's largest
- * magnitude.
- */
-INLINE real error_ratio(const goal *g, const carried *c, const method_trial *t, int i, verdict *v)
+/* The greatest ratio of an error to what the variable's largest magnitude allows. */
+INLINE real error_ratio(const goal *g, const carried *c, const method_trial *t, int i,
+                        error_test *v)
 {
-    real values[VARIABLES], errors[VARIABLES];
+    real values[VARIABLES], changes[VARIABLES], errors[VARIABLES];
     real alike[2] = {K(0.0), K(0.0)}; /* the largest position, and the largest rate */
-    method_estimate(&c->method, t, i, values, errors);
+    method_estimate(&c->method, t, i, values, changes, errors);
     FOR (j, VARIABLES) {
         v->largest[j][i] = greater(absolute(values[j]), c->control.largest[j][i]);
         alike[j >= POSITIONS] = greater(v->largest[j][i], alike[j >= POSITIONS]);
@@ -123,15 +124,17 @@ INLINE real error_ratio(const goal *g, const carried *c, const method_trial *t, 
     FOR (j, VARIABLES) {
         const real own = v->largest[j][i];
         const real others = alike[j >= POSITIONS];
+        const mask rounds =
+            (own < NEGLIGIBLE_SHARE * others) | (absolute(changes[j]) < SMALL_CHANGE * own);
         const real allowed =
-            pick(own < NEGLIGIBLE_SHARE * others, ROUNDING_SHARE * others, g->tolerance * own);
+            greater(g->tolerance * own, pick(rounds, ROUNDING_SHARE * others, K(0.0)));
         worst = greater(errors[j] * rough_inverse(allowed + SMALLEST_NORMAL), worst);
     }
     return worst;
 }
 
 INLINE void judge(const goal *g, const carried *c, const method_trial *t, int i, mask finite,
-                  verdict *v)
+                  error_test *v)
 {
     const real ratio = pick(finite, error_ratio(g, c, t, i, v), K(1e6));
     v->passed[i] = g->adapts ? ratio <= K(1.0) : finite;
@@ -165,7 +168,7 @@ INLINE void commit_where(const goal *g, carried *c, const method_trial *t, const
 }
 
 /* `spent` members are done with their trial, which they have taken or must try again. */
-INLINE void plan_next_step(const goal *g, carried *c, int i, const verdict *v, mask spent)
+INLINE void plan_next_step(const goal *g, carried *c, int i, const error_test *v, mask spent)
 {
     step_control *control = &c->control;
     const mask moved = spent & v->passed[i];
@@ -190,7 +193,7 @@ INLINE mask is_multiple(real count, int of)
 INLINE void check_pace(const goal *g, carried *c, int i, mask due)
 {
     const real now = c->steps.high[i];
-    const real ahead = lesser(time_left(c, &g->end, i), FORESIGHT * now);
+    const real ahead = lesser(time_left(c, &g->end, i), LOOK_AHEAD * now);
     const mask slow =
         (now - c->control.paced_at[i]) * g->most_steps < splat((scalar)STEPS_FOR_A_PACE) * ahead;
     const mask spent = is_false(c->control.tried[i] < g->most_steps) & (ahead > K(0.0));
@@ -231,7 +234,7 @@ INLINE void try_step(const tt_launch *launch, tt_program_ref script, rows state,
 {
     carried *c = &b->named;
     method_trial trial;
-    verdict v;
+    error_test v;
     lanes outcome;
     masks moving, spent;
     EACH (i)

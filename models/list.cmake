@@ -8,6 +8,6 @@ teetotum_model(oscillator lagrangian USUAL midpoint rk8)
 teetotum_model(rigid_body body USUAL lie2 rk8)
 teetotum_model(flight body USUAL lie2 rk8)
 
-teetotum_model(swing lagrangian BENCHMARK trapezoid)
+teetotum_model(swing lagrangian BENCHMARK trapezoid rk8)
 teetotum_model(heavy_body body BENCHMARK lie2 split6)
 teetotum_model(dart body BENCHMARK lie2)

@@ -25,4 +25,5 @@ built_in:
     gauss4: {cost: 6}
     gauss6: {cost: 11}
     gauss8: {cost: 18}
+    rk8: {cost: 28}
     rk4: {cost: 3}

@@ -16,9 +16,10 @@ INLINE real tt_inverse_root(real x)
     e = mul_add(x * y, y, K(-1.0));
     y = mul_add(y * e, mul_add(e, K(0.375), K(-0.5)), y);
 
-    /* The series converges only if x is a positive normal number. */
+    /* The series converges only if x is a positive normal number. Platforms differ on the root of
+     * -0. */
     if (any_not_below(absolute(e), K(0x1p-16)))
-        y = pick(absolute(e) < K(0x1p-16), y, K(1.0) / square_root(x));
+        y = pick(absolute(e) < K(0x1p-16), y, K(1.0) / square_root(x + K(0.0)));
     return y;
 }
 

@@ -6,5 +6,6 @@ teetotum_part(analysis
           linearize/linearize.c linearize/nominal.c linearize/derivative.c linearize/text.c
           pilot/adaptive.c pilot/equal_steps.c pilot/estimate.c pilot/pilot.c pilot/pilot_run.c
           pilot/refinement.c pilot/subset.c
-          verify/levels.c verify/pair.c verify/verdict.c verify/verifier.c
+          verify/levels.c verify/measuring.c verify/pair.c verify/refining.c verify/verdict.c
+          verify/verifier.c
   USES tt_integrate tt_statistics)

@@ -13,15 +13,16 @@ enum {
     PIECE = 256,
     OTHER_ROWS = 3, /* of the scales, before `largest` */
     QUATERNION_PARTS = 4,
-    EULER_PARTS = 6
+    EULER_PARTS = 6,
+    NUTATION_RATE = 4 /* among those */
 };
 
 /* Of one output. The others are outputs too, and 0 stands for none. */
-typedef struct tt_kinship {
+typedef struct tt_relatives {
     uint64_t alike; /* a bit for each part of the state */
     size_t coordinate, rate;
     size_t recorded; /* the quantity of which it is a record */
-} tt_kinship;
+} tt_relatives;
 
 /* Some of the members of two runs. */
 typedef struct comparison {
@@ -46,16 +47,16 @@ static size_t recorded_quantity(const tt_output *outputs, size_t record)
 }
 
 /* A model need not give units, but its rates can still be told from its coordinates. */
-static tt_kinship kinship_of(const tt_design *design, size_t index)
+static tt_relatives relatives_of(const tt_design *design, size_t index)
 {
     const tt_model *model = design->model;
     const tt_output *output = &design->outputs[index];
     const tt_variable own =
         output->kind == TT_OUTPUT_QUANTITY ? model->variables[output->quantity] : (tt_variable){0};
     const bool is_rate = own.role == TT_ROLE_RATE;
-    tt_kinship kin = {0, is_rate ? TT_FIRST_STATE_OUTPUT + own.coordinate : 0,
-                      own.rate > 0 ? TT_FIRST_STATE_OUTPUT + own.rate : 0,
-                      tt_is_record(output) ? recorded_quantity(design->outputs, index) : 0};
+    tt_relatives kin = {0, is_rate ? TT_FIRST_STATE_OUTPUT + own.coordinate : 0,
+                        own.rate > 0 ? TT_FIRST_STATE_OUTPUT + own.rate : 0,
+                        tt_is_record(output) ? recorded_quantity(design->outputs, index) : 0};
     for (size_t i = 0; index != TT_TIME_OUTPUT && i < model->state_count; i++)
         if (strcmp(output->label.unit, model->variables[i].label.unit) == 0 &&
             is_rate == (model->variables[i].role == TT_ROLE_RATE))
@@ -76,11 +77,11 @@ tt_status tt_scales_create(const tt_design *design, size_t members, double durat
 {
     double *rows =
         tt_arena_alloc(arena, (OTHER_ROWS + design->output_count) * members, sizeof *rows);
-    tt_kinship *kin = tt_arena_alloc(arena, design->output_count, sizeof *kin);
+    tt_relatives *kin = tt_arena_alloc(arena, design->output_count, sizeof *kin);
     if (!rows || !kin)
         return tt_fail_memory(error);
     for (size_t i = 0; i < design->output_count; i++)
-        kin[i] = kinship_of(design, i);
+        kin[i] = relatives_of(design, i);
     *scales = (tt_scales){design, .duration = duration, .across = rows, .kin = kin};
     lay_out(scales, members);
     return TT_OK;
@@ -148,6 +149,8 @@ void tt_scales_widen_part(tt_scales *scales, size_t part, const double *values)
     widen(scales->largest + (TT_FIRST_STATE_OUTPUT + part) * scales->members, values, 0,
           scales->members);
     widen(scales->state, values, 0, scales->members);
+    if (scales->design->model->attitude == TT_EULER_ANGLES && part == NUTATION_RATE)
+        widen(scales->across, values, 0, scales->members);
 }
 
 static double largest_of(const tt_scales *scales, size_t output, size_t member)
@@ -162,7 +165,7 @@ static double largest_of(const tt_scales *scales, size_t output, size_t member)
  */
 static double borrowed_scale(const tt_scales *scales, size_t output, size_t member)
 {
-    const tt_kinship *kin = &scales->kin[output];
+    const tt_relatives *kin = &scales->kin[output];
     double sizes[] = {
         0, kin->coordinate ? largest_of(scales, kin->coordinate, member) / scales->duration : 0,
         kin->rate ? largest_of(scales, kin->rate, member) * scales->largest[member] / 4 : 0};
@@ -224,8 +227,7 @@ static void compare_euler_angles(const comparison *c)
     }
 }
 
-/* A record of a quantity, like the mean of one that swings about zero, has that quantity's scale.
- */
+/* A record of a quantity has that quantity's scale, since a mean may be near zero. */
 static void compare_output(const comparison *c, size_t output)
 {
     const tt_scales *scales = c->scales;

@@ -21,7 +21,7 @@ typedef struct tt_scales {
     double *largest;        /* [output][member] */
     double *across, *along; /* [member]: of the angular velocity of Euler angles, to the axis */
     double *state;          /* [member]: of any part of the state */
-    const struct tt_kinship *kin; /* [output]: whose scales it may borrow */
+    const struct tt_relatives *kin; /* [output]: whose scales it may borrow */
 } tt_scales;
 
 tt_status tt_scales_create(const tt_design *design, size_t members, double duration,

@@ -49,6 +49,8 @@ const tt_case tt_cases[] = {
     /* A few members stop, all in their first nod. */
     {"top", "midpoint", .step = 0.01, .intervals = tops, .maximum = "theta", .mean = "phi_dot^2",
      .stop = "theta > 1.3"},
+    {"swing", "rk8", .step = 0.05, .intervals = swings},
+    {"top", "rk8", .step = 0.05, .intervals = tops},
 };
 
 const size_t tt_case_count = TT_COUNT(tt_cases);

@@ -54,8 +54,9 @@ static bool jumps(const tt_graph *g, tt_vertex v, uint64_t uses)
 
 static bool switches(const tt_graph *g, tt_vertex v, uint64_t uses)
 {
-    const bool kinks = v.operation == TT_ABS || v.operation == TT_MIN || v.operation == TT_MAX;
-    return kinks ? v.uses & uses : jumps(g, v, uses);
+    const bool has_branches = v.operation == TT_ABS || v.operation == TT_MIN ||
+                              v.operation == TT_MAX || v.operation == TT_ATAN2;
+    return has_branches ? v.uses & uses : jumps(g, v, uses);
 }
 
 /* A root is a corner where it is a norm, and an inverse sine or cosine where it is of an angle. */
@@ -68,7 +69,6 @@ static bool jumps_or_kinks(const tt_graph *g, tt_vertex v, uint64_t uses)
                !(second.kind == TT_NUMBER && second.number == floor(second.number));
     case TT_ASIN:
     case TT_ACOS:
-    case TT_ATAN2:
     case TT_SQRT:
         return v.uses & uses;
     default:

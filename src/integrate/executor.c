@@ -77,7 +77,7 @@ size_t tt_executor_batch_size(const tt_executor *executor, const tt_design *desi
     const tt_device *device = executor->kernel->device;
     const tt_stepping stepping = tt_stepping_of(design, plan);
     size_t wanted = device->busy_members;
-    if (design->verifies && !tt_executor_is_device(executor))
+    if (design->verifies_each && !tt_executor_is_device(executor))
         wanted *= VERIFIED_FILLS;
     if (resident && tt_can_reside(device))
         wanted =

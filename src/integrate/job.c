@@ -170,3 +170,15 @@ tt_status tt_job_prepare(const tt_options *options, double total, tt_work_fn *wo
 {
     return run_on_thread(options, total, true, work, context, error);
 }
+
+static bool poll_beside(void *context, uint64_t step)
+{
+    (void)step;
+    const tt_side_poll *side = context;
+    return !side->own.should_continue || side->own.should_continue(side->own.context, side->step);
+}
+
+tt_poll tt_poll_beside(tt_side_poll *side)
+{
+    return (tt_poll){poll_beside, side};
+}

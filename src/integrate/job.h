@@ -37,4 +37,12 @@ bool tt_job_is_cancelled(const tt_job *job);
 /* For a job that is about to wait: cancelling it will set the flag, until this is given NULL. */
 void tt_job_relay(tt_job *job, atomic_bool *flag);
 
+/* A poll for runs beside the plan's own, whose steps would not tell its progress. */
+typedef struct tt_side_poll {
+    tt_poll own;
+    uint64_t step; /* that the plan's own run has reached */
+} tt_side_poll;
+
+tt_poll tt_poll_beside(tt_side_poll *side);
+
 #endif

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 const char *tt_quantity_name(const tt_design *design, size_t quantity)
 {
@@ -12,13 +13,22 @@ const char *tt_quantity_name(const tt_design *design, size_t quantity)
                                          : "status";
 }
 
+/* Whether the worst member stops or fails in only one of two runs. */
+static bool ends_otherwise(const tt_accuracy *accuracy)
+{
+    return strcmp(accuracy->quantity, "status") == 0;
+}
+
 static void describe_loss(const tt_accuracy *accuracy, const tt_design *design, tt_text *text)
 {
-    tt_text_add(text, "too large to estimate: a shorter step changes %s by over a tenth",
-                accuracy->quantity);
+    tt_text_add(text, "too large to estimate: a shorter step changes ");
+    if (ends_otherwise(accuracy))
+        tt_text_add(text, "how the run ends");
+    else
+        tt_text_add(text, "%s by over a tenth", accuracy->quantity);
     if (design->members > 1)
         tt_text_add(text, " in %" PRIu64 " of %" PRIu64 " members%s, such as member %" PRIu64,
-                    accuracy->lost, accuracy->tried, design->verifies ? "" : " tried",
+                    accuracy->lost, accuracy->tried, design->verifies_each ? "" : " tried",
                     accuracy->member);
 }
 
@@ -29,8 +39,8 @@ static void describe_largest(const tt_accuracy *accuracy, const tt_design *desig
         tt_text_add(text, " in %s", accuracy->quantity);
     if (design->members > 1)
         tt_text_add(text, " for member %" PRIu64 ", the worst of %s%" PRIu64 "%s", accuracy->member,
-                    design->verifies ? "all " : "", accuracy->tried,
-                    design->verifies ? "" : " tried");
+                    design->verifies_each ? "all " : "", accuracy->tried,
+                    design->verifies_each ? "" : " tried");
 }
 
 void tt_accuracy_describe(const tt_accuracy *accuracy, const tt_design *design, tt_text *text)
@@ -55,7 +65,7 @@ void tt_accuracy_describe(const tt_accuracy *accuracy, const tt_design *design, 
 static const char *obstacle(const tt_accuracy *accuracy, const tt_design *design)
 {
     if (accuracy->single)
-        return "single precision rounds too coarsely; use double precision";
+        return "single precision rounds too coarsely, and gets no second try; use double precision";
     if (accuracy->cut_short && (design->method_given || design->variational) &&
         !design->method->adaptive)
         return "it would take more equal steps than may be tried; leave out 'method' so that each "
@@ -64,12 +74,16 @@ static const char *obstacle(const tt_accuracy *accuracy, const tt_design *design
     if (accuracy->cut_short)
         return "it would take more steps than may be tried; shorten the duration, smooth any jump "
                "in the model or a record, or give a step";
-    if (accuracy->lost > 0)
+    const bool most_are_lost = accuracy->lost > 0 && 2 * accuracy->lost >= accuracy->unmet;
+    if (most_are_lost && ends_otherwise(accuracy))
+        return "whether a member stops or fails depends on the step, as when it only grazes 'stop' "
+               "or a singularity; replay it to see where";
+    if (most_are_lost)
         return "the motion magnifies errors beyond what any step can make up for, as chaos or a "
                "near collision does; statistics may still be sound; shorten the duration";
-    if (!design->smooth)
-        return "no shorter step does better, because of rounding or a jump in the model or a "
-               "record; smooth the jump, or loosen the tolerance";
+    if (design->has_switch)
+        return "no step that may be tried does better, because of a jump in the model or a record, "
+               "or rounding; smooth the jump, or loosen the tolerance";
     return "no shorter step does better, because of rounding or what chaos makes of it; "
            "shorten the duration, or loosen the tolerance";
 }
@@ -93,7 +107,7 @@ static void add_tolerance(const tt_design *design, tt_text *text)
 static void add_shortfall(const tt_accuracy *accuracy, const tt_design *design, tt_text *text)
 {
     tt_text_add(text, " is NOT met");
-    if (design->verifies && design->members > 1)
+    if (design->verifies_each && design->members > 1)
         tt_text_add(text, " by %" PRIu64 " of %" PRIu64 " members (%smember %" PRIu64 ")",
                     accuracy->unmet, accuracy->tried, accuracy->unmet > 1 ? "first is " : "",
                     accuracy->first_unmet);
@@ -107,7 +121,7 @@ void tt_accuracy_judge(const tt_accuracy *accuracy, const tt_design *design, tt_
         tt_text_add(text, " could not be checked, since the error was not estimated");
     else if (!tt_accuracy_meets(accuracy, design->tolerance))
         add_shortfall(accuracy, design, text);
-    else if (design->verifies)
+    else if (design->verifies_each)
         tt_text_add(text, " is met by each of the %" PRIu64 " checked", accuracy->tried);
     else
         tt_text_add(text, " is met by the %" PRIu64 " tried%s", accuracy->tried,

@@ -36,7 +36,7 @@ static inline bool tt_accuracy_meets(const tt_accuracy *accuracy, double toleran
 /* For people: "about 3e-05 in attitude, ...". */
 void tt_accuracy_describe(const tt_accuracy *accuracy, const tt_design *design, tt_text *text);
 
-/* For people: "1e-06 is met by every member", or that it is not, and why. */
+/* For people: "1e-06 is met by each of the 100 checked", or that it is not, and why. */
 void tt_accuracy_judge(const tt_accuracy *accuracy, const tt_design *design, tt_text *text);
 
 #endif

@@ -39,10 +39,11 @@ static void put_plan(tt_dataset *dataset, const tt_design *design, const tt_plan
     put_number(dataset, "asked_step", NC_DOUBLE,
                plan->adaptive ? tt_usual_step(plan) : plan->asked_step);
     put_number(dataset, "steps", NC_INT64, (double)tt_usual_steps(plan));
-    put_text(dataset, "verify", design->verifies ? "each" : "sample");
+    put_text(dataset, "verify", design->verifies_each ? "each" : "sample");
     put_number(dataset, "adaptive", NC_INT, plan->adaptive);
     if (tt_is_plain_plan(design, plan))
         return;
+    put_number(dataset, "unconfirmed", NC_INT, plan->unconfirmed);
     put_number(dataset, "control_bits", NC_INT, plan->control.bits);
     put_number(dataset, "control_least_steps", NC_INT64, (double)plan->control.least_steps);
     put_number(dataset, "control_most_steps", NC_INT64, (double)plan->control.most_steps);
@@ -55,7 +56,6 @@ void tt_metadata_put_design(tt_dataset *dataset, const tt_design *design, const 
     put_text(dataset, "program", program);
     put_text(dataset, "program_version", tt_version());
     put_number(dataset, "format_version", NC_INT, TT_FORMAT_VERSION);
-    put_number(dataset, "arithmetic_version", NC_INT, TT_ARITHMETIC_VERSION);
     put_text(dataset, "model", design->model->name);
     put_text(dataset, "conventions", design->model->conventions);
     put_text(dataset, "method", plan->method->name);
@@ -102,6 +102,7 @@ static void put_accuracy(tt_dataset *dataset, const tt_accuracy *accuracy, doubl
 
 void tt_metadata_put_summary(tt_dataset *dataset, const tt_summary *summary)
 {
+    put_number(dataset, "arithmetic_version", NC_INT, summary->arithmetic_version);
     put_text(dataset, "backend", summary->backend);
     put_text(dataset, "device", summary->device);
     put_text(dataset, "precision", tt_precision_name(summary->precision));
@@ -178,6 +179,7 @@ static void read_plan(tt_dataset *dataset, const tt_design *design, tt_plan *pla
     plan->method = method;
     *plan = adaptive ? tt_plan_adapted(design, plan, control) : tt_plan_with_steps(plan, steps);
     plan->control = control;
+    plan->unconfirmed = whole_number(dataset, "unconfirmed", 1);
 }
 
 static void read_machine(tt_dataset *dataset, tt_summary *summary)

@@ -14,6 +14,7 @@ tt_status tt_summary_create(tt_design *design, tt_summary **summary, tt_error *e
     }
     const size_t outputs = design->output_count;
     made->design = design;
+    made->arithmetic_version = TT_ARITHMETIC_VERSION;
     made->plan = tt_plan_of(design);
     made->statistics = tt_arena_alloc(&made->arena, outputs, sizeof(tt_statistic));
     made->covariance = tt_arena_alloc(&made->arena, outputs * outputs, sizeof(double));

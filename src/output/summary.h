@@ -43,7 +43,7 @@ typedef struct tt_shard {
 struct tt_summary {
     tt_design *design; /* owned */
     tt_plan plan;
-    int arithmetic_version; /* of one that has been read from a file */
+    int arithmetic_version; /* under which the run was begun */
     uint64_t fingerprint;   /* of all that settles the results */
     tt_shard shard;
 

@@ -49,8 +49,8 @@ static void add_accuracy(tt_json json, const tt_accuracy *accuracy, const tt_des
         tt_json_number(json, "tolerance", design->tolerance);
         tt_json_boolean(json, "tolerance_met", tt_accuracy_meets(accuracy, design->tolerance));
     }
-    tt_json_string(json, "verify", design->verifies ? "each" : "sample");
-    if (design->tolerance > 0 && design->verifies) {
+    tt_json_string(json, "verify", design->verifies_each ? "each" : "sample");
+    if (design->tolerance > 0 && design->verifies_each) {
         tt_json_unsigned(json, "unmet", accuracy->unmet);
         tt_json_signed(json, "first_unmet",
                        accuracy->unmet > 0 ? (int64_t)accuracy->first_unmet : -1);

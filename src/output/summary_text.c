@@ -23,7 +23,7 @@ static void add_steps(tt_text *text, const tt_design *design, const tt_plan *pla
                 plural(plan->steps), plan->step, plan->duration);
     if (plan->asked_step != plan->step)
         tt_text_add(text, " (step shortened from %.9g s)", plan->asked_step);
-    if (design->verifies && tt_hands_over(design, plan))
+    if (design->verifies_each && tt_hands_over(design, plan))
         tt_text_add(text,
                     "; any member that this does not serve is run again by %s (not variational)",
                     tt_model_adaptive_method(design->model)->name);
@@ -85,7 +85,7 @@ static void add_machine(tt_page *page, const tt_summary *summary)
     tt_text_add(&page->entry, " s");
     /* Members that stop take fewer steps, and those for sensitivity or verifying take more. */
     const tt_design *design = summary->design;
-    if (work > 0 && !design->stop && design->sensitive_count == 0 && !design->verifies &&
+    if (work > 0 && !design->stop && design->sensitive_count == 0 && !design->verifies_each &&
         !summary->plan.adaptive) {
         tt_text_add(&page->entry, ", ");
         add_rounded(&page->entry, 1e9 * summary->seconds / work);
@@ -113,8 +113,9 @@ static void add_values(tt_page *page, const tt_design *design)
 static bool failed_adaptively(const tt_summary *summary)
 {
     const tt_plan *plan = &summary->plan;
-    return plan->adaptive || (summary->design->verifies && tt_hands_over(summary->design, plan) &&
-                              summary->precision == TT_DOUBLE);
+    return plan->adaptive ||
+           (summary->design->verifies_each && tt_hands_over(summary->design, plan) &&
+            summary->precision == TT_DOUBLE);
 }
 
 static void add_adaptive_remedy(tt_text *text, const tt_plan *plan, tt_member_status status)

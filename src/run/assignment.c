@@ -66,7 +66,7 @@ size_t tt_runs_for_a_member(const tt_assignment *assignment)
 bool tt_may_reside(const tt_assignment *assignment)
 {
     const tt_design *design = assignment->design;
-    return !assignment->wants_rows && design->sensitive_count == 0 && !design->verifies &&
+    return !assignment->wants_rows && design->sensitive_count == 0 && !design->verifies_each &&
            design->members >= TT_FEWEST_RESIDENTS;
 }
 

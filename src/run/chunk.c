@@ -43,7 +43,7 @@ struct tt_chunk {
 static size_t kept_rows(const tt_design *design)
 {
     return SENSITIVE_VALUES + tt_sensitivity_runs(design) * design->sensitive_count +
-           design->verifies;
+           design->verifies_each;
 }
 
 static size_t pass_count(const tt_design *design)
@@ -123,7 +123,7 @@ static tt_status launch_pass(tt_chunk *c, uint64_t time, tt_error *error)
         return TT_OK;
     TT_TRY(tt_saver_open(&c->saver, &c->worker, &c->pipeline.integrator, time, error));
     return tt_cohorts_open(&c->saver.cohorts, &c->pipeline.integrator,
-                           c->design->verifies ? &c->pipeline.verifier : NULL, kept_levels(c),
+                           c->design->verifies_each ? &c->pipeline.verifier : NULL, kept_levels(c),
                            error);
 }
 
@@ -171,7 +171,7 @@ static tt_status deliver_results(const tt_chunk *c, tt_error *error)
         kept_row(c, STATUSES)[i] = snapshot->status[i];
         kept_row(c, STOP_TIMES)[i] =
             snapshot->status[i] == TT_MEMBER_STOPPED ? snapshot->time[i] : HUGE_VAL;
-        if (c->design->verifies)
+        if (c->design->verifies_each)
             kept_levels(c)[i] = c->pipeline.verifier.verdicts[i].level;
     }
     if (c->worker.assignment->journaled)
@@ -194,8 +194,6 @@ static bool may_continue(void *context, uint64_t step)
 static tt_status run_pass(tt_chunk *c, tt_error *error)
 {
     const tt_poll poll = {may_continue, c};
-    if (!c->launched)
-        TT_TRY(launch_pass(c, 0, error));
     if (c->pass == TRAJECTORIES)
         return tt_saver_follow(&c->saver, kept_row(c, STOP_TIMES), kept_row(c, STATUSES), poll,
                                error);
@@ -211,7 +209,11 @@ tt_status tt_chunk_work(tt_chunk *chunk, tt_poll pause, bool *finished, tt_error
     *finished = false;
     chunk->pause = pause;
     for (; chunk->pass < pass_count(chunk->design); chunk->pass++, chunk->launched = false) {
-        const tt_status status = needs_pass(chunk) ? run_pass(chunk, error) : TT_OK;
+        if (!needs_pass(chunk))
+            continue;
+        if (!chunk->launched) /* an interruption here leaves nothing that could be packed */
+            TT_TRY(launch_pass(chunk, 0, error));
+        const tt_status status = run_pass(chunk, error);
         if (status != TT_OK)
             return status == TT_CANCELLED ? TT_OK : status;
     }

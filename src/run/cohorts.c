@@ -47,19 +47,6 @@ static tt_integrator *integrator_at(tt_cohorts *c, size_t index)
     return index == 0 ? c->all : &c->finer[index - 1].integrator;
 }
 
-/* A cohort's steps are not the plan's, by which progress is told. */
-typedef struct standstill {
-    tt_poll poll;
-    uint64_t step;
-} standstill;
-
-static bool poll_in_place(void *context, uint64_t step)
-{
-    (void)step;
-    const standstill *s = context;
-    return s->poll.should_continue(s->poll.context, s->step);
-}
-
 static tt_status overlay(tt_cohorts *c, tt_cohort *cohort, double **quantities, tt_error *error)
 {
     const tt_snapshot *own = &cohort->integrator.snapshot;
@@ -77,12 +64,11 @@ tt_status tt_cohorts_read(tt_cohorts *cohorts, uint64_t time, tt_poll poll, doub
 {
     tt_cohorts *c = cohorts;
     const tt_times *times = &c->all->plan->save_times;
-    standstill here = {poll, tt_instant_at(c->all->plan, times, time).step};
+    tt_side_poll side = {poll, tt_instant_at(c->all->plan, times, time).step};
     for (; c->arrived <= c->count; c->arrived++) {
         tt_integrator *integrator = integrator_at(c, c->arrived);
         TT_TRY(tt_integrator_advance(integrator, tt_instant_at(integrator->plan, times, time),
-                                     c->arrived == 0 ? poll : (tt_poll){poll_in_place, &here},
-                                     error));
+                                     c->arrived == 0 ? poll : tt_poll_beside(&side), error));
     }
     c->arrived = 0;
     TT_TRY(tt_integrator_read_quantities(c->all, quantities, error));

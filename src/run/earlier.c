@@ -12,14 +12,14 @@ enum {
 };
 
 /* What has been left of a run: its checkpoint, or else its finished result. */
-typedef struct remains {
+typedef struct stored_run {
     bool finished;
     uint64_t identity; /* a checkpoint's, or a result's fingerprint */
     tt_text study;     /* as it was stored, with a method and a step */
-} remains;
+} stored_run;
 
-/* Whatever is wrong with them, the run will say when it comes to them. */
-static bool find_remains(const char *result, remains *left)
+/* Whatever is wrong with it, the run will say when it comes to it. */
+static bool find_stored_run(const char *result, stored_run *left)
 {
     if (tt_checkpoint_peek(result, &left->identity, &left->study))
         return true;
@@ -53,7 +53,7 @@ static tt_plan plan_as_stored(const tt_design *design, const char *study)
     return whole ? tt_plan_of(&stored) : (tt_plan){0};
 }
 
-static tt_status match(const tt_design *design, const tt_options *options, const remains *left,
+static tt_status match(const tt_design *design, const tt_options *options, const stored_run *left,
                        tt_earlier_run *earlier, tt_error *error)
 {
     const tt_plan plan =
@@ -73,10 +73,14 @@ tt_status tt_earlier_run_find(const tt_study *study, const tt_options *options,
                               tt_earlier_run *earlier, tt_design **design, tt_error *error)
 {
     TT_TRY(tt_design_resolve(study, design, error));
-    remains left = {0};
+    stored_run left = {0};
     const tt_design sampled = tt_design_sampled(*design);
-    const bool remain = options->resume && options->output && find_remains(options->output, &left);
-    const tt_status status = remain ? match(&sampled, options, &left, earlier, error) : TT_OK;
+    /* No earlier version could verify each member. */
+    const bool may_match =
+        options->resume && options->output && !((*design)->verifies_each && sampled.verify_given);
+    const tt_status status = may_match && find_stored_run(options->output, &left)
+                                 ? match(&sampled, options, &left, earlier, error)
+                                 : TT_OK;
     tt_text_free(&left.study);
     if (earlier->found)
         **design = sampled;

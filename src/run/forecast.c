@@ -6,8 +6,6 @@
 #include "support/sizes.h"
 
 #define TIMING_SECONDS 0.3
-/* What a verified member takes, in runs of the plan, if few are run again. */
-#define VERIFIED_RUNS 1.8
 /* What it takes to journal, build and sync a byte of a result, on a modest disk. */
 #define SECONDS_FOR_A_BYTE 2e-9
 
@@ -34,8 +32,8 @@ static bool has_time_left(void *context, uint64_t step)
 static double scale_up(const forecast *f, bool finished)
 {
     const bool twin_to_come =
-        f->assignment.design->verifies && f->pipeline.verifier.first.check == 0;
-    return finished ? 1 : (twin_to_come ? VERIFIED_RUNS : 1) * f->plan.duration / f->reached;
+        f->assignment.design->verifies_each && f->pipeline.verifier.first.check == 0;
+    return finished ? 1 : (twin_to_come ? TT_VERIFIED_RUNS : 1) * f->plan.duration / f->reached;
 }
 
 /* The time in steps is scaled up to the duration. Reading costs the same however far they go. */

@@ -123,8 +123,9 @@ static tt_status join(tt_job *job, void *context, tt_error *error)
     summary->shard = (tt_shard){0};
     summary->seconds = m->seconds;
     /* No shard knew which members were the worst of all. */
-    tt_executor executor = {job, .target = {.precision = summary->precision, .threads = m->options.target.threads}};
-    const bool estimates = summary->design->tolerance == 0 && !summary->design->verifies &&
+    tt_executor executor = {
+        job, .target = {.precision = summary->precision, .threads = m->options.target.threads}};
+    const bool estimates = summary->design->tolerance == 0 && !summary->design->verifies_each &&
                            tt_accumulator_suspects(m->progress.accumulator)->count > 0;
     const tt_status status = tt_destination_finish(&m->destination, &m->progress, summary,
                                                    estimates ? &executor : NULL, job, error);
@@ -158,7 +159,8 @@ static tt_status merge_shards(merger *m, const char *const *paths, size_t count,
     tt_design *design = m->summary->design;
     if (design->table)
         TT_TRY(tt_shard_read_table(m->sources[0].path, design, error));
-    TT_TRY(tt_assign(design, &m->summary->plan, o, TT_ARITHMETIC_VERSION, &m->assignment, error));
+    TT_TRY(tt_assign(design, &m->summary->plan, o, m->summary->arithmetic_version, &m->assignment,
+                     error));
     m->assignment.over_time = tt_has_statistics_over_time(design, &m->summary->plan);
     m->assignment.fingerprint = m->summary->fingerprint;
     TT_TRY(tt_progress_open(&m->progress, &m->assignment, error));

@@ -8,7 +8,7 @@ tt_status tt_pipeline_open(tt_pipeline *pipeline, const tt_worker_context *worke
     pipeline->accumulator = worker->accumulator;
     TT_TRY(tt_integrator_open(&pipeline->integrator, executor, assignment->design, assignment->plan,
                               capacity, error));
-    if (assignment->design->verifies)
+    if (assignment->design->verifies_each)
         TT_TRY(tt_verifier_open(&pipeline->verifier, &pipeline->integrator,
                                 tt_verifying_of(assignment->design, executor->target.precision),
                                 executor, NULL, error));
@@ -44,23 +44,23 @@ tt_status tt_pipeline_start(tt_pipeline *pipeline, uint64_t first, size_t count,
     return tt_pipeline_start_filled(pipeline, first, count, error);
 }
 
-static bool verifies(const tt_pipeline *pipeline)
+static bool verifies_each(const tt_pipeline *pipeline)
 {
-    return pipeline->integrator.design->verifies;
+    return pipeline->integrator.design->verifies_each;
 }
 
 tt_status tt_pipeline_start_filled(tt_pipeline *pipeline, uint64_t first, size_t count,
                                    tt_error *error)
 {
     TT_TRY(tt_integrator_start(&pipeline->integrator, first, count, error));
-    if (verifies(pipeline))
+    if (verifies_each(pipeline))
         tt_verifier_start(&pipeline->verifier);
     return TT_OK;
 }
 
 tt_status tt_pipeline_finish(tt_pipeline *pipeline, tt_poll poll, tt_error *error)
 {
-    if (verifies(pipeline))
+    if (verifies_each(pipeline))
         return tt_verifier_work(&pipeline->verifier, poll, error);
     const tt_instant end = tt_last_instant(pipeline->integrator.plan);
     TT_TRY(tt_integrator_advance(&pipeline->integrator, end, poll, error));
@@ -69,14 +69,14 @@ tt_status tt_pipeline_finish(tt_pipeline *pipeline, tt_poll poll, tt_error *erro
 
 tt_status tt_pipeline_pack(tt_pipeline *pipeline, tt_text *bytes, tt_error *error)
 {
-    return verifies(pipeline) ? tt_verifier_pack(&pipeline->verifier, bytes, error)
-                              : tt_batch_pack(pipeline->integrator.batch, bytes, error);
+    return verifies_each(pipeline) ? tt_verifier_pack(&pipeline->verifier, bytes, error)
+                                   : tt_batch_pack(pipeline->integrator.batch, bytes, error);
 }
 
 tt_status tt_pipeline_unpack(tt_pipeline *pipeline, tt_reader *reader, tt_error *error)
 {
-    return verifies(pipeline) ? tt_verifier_unpack(&pipeline->verifier, reader, error)
-                              : tt_batch_unpack(pipeline->integrator.batch, reader, error);
+    return verifies_each(pipeline) ? tt_verifier_unpack(&pipeline->verifier, reader, error)
+                                   : tt_batch_unpack(pipeline->integrator.batch, reader, error);
 }
 
 tt_status tt_pipeline_accumulate(tt_pipeline *pipeline, tt_error *error)
@@ -84,7 +84,7 @@ tt_status tt_pipeline_accumulate(tt_pipeline *pipeline, tt_error *error)
     const tt_snapshot *results = &pipeline->integrator.snapshot;
     if (pipeline->resident)
         return tt_resident_accumulate(pipeline->resident, error);
-    for (size_t i = 0; verifies(pipeline) && i < results->count; i++)
+    for (size_t i = 0; verifies_each(pipeline) && i < results->count; i++)
         tt_count_error(tt_accumulator_errors(pipeline->accumulator), results->first + i,
                        pipeline->verifier.verdicts[i].own, pipeline->integrator.design->tolerance);
     return tt_accumulate_results(pipeline->accumulator, results, error);

@@ -75,7 +75,7 @@ static tt_status verify(replay *r, double *end, tt_error *error)
 
 static tt_status find_end(replay *r, double *end, tt_error *error)
 {
-    if (r->design->verifies)
+    if (r->design->verifies_each)
         return verify(r, end, error);
     tt_snapshot result;
     TT_TRY(tt_integrate_into(&r->executor, r->design, &r->plan, &r->inputs, TT_END_ONLY, &r->arena,

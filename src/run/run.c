@@ -155,8 +155,8 @@ static tt_status run_on_rank_zero(run *r, bool summarizes, tt_error *error)
     r->summary->shard = o->shard;
     /* The pilot's own estimate holds for every run in double precision. */
     const bool piloted = design->tolerance > 0 && !r->earlier.found;
-    r->estimates =
-        !design->verifies && (piloted ? o->target.precision != TT_DOUBLE : summarizes || o->output);
+    r->estimates = !design->verifies_each &&
+                   (piloted ? o->target.precision != TT_DOUBLE : summarizes || o->output);
 
     TT_TRY(tt_destination_find(&r->destination, &r->assignment, o, error));
     TT_TRY(tt_coordinator_open(&r->coordinator, &r->assignment, journal, o, error));
@@ -171,8 +171,8 @@ static tt_status run_on_rank_zero(run *r, bool summarizes, tt_error *error)
         tt_options_warn(o, "the kernels' arithmetic has changed since this run was begun, so the "
                            "rest of its members may differ from what it would have given");
     TT_TRY(tt_job_run(o, total_work(&r->assignment), coordinator_job, r, error));
-    if (design->tolerance > 0 && (design->verifies ? r->summary->accuracy.tried > 0
-                                                   : r->summary->accuracy.single || !piloted))
+    if (design->tolerance > 0 && (design->verifies_each ? r->summary->accuracy.tried > 0
+                                                        : r->summary->accuracy.single || !piloted))
         tt_warn_of_shortfall(design, &r->summary->accuracy, o);
     return TT_OK;
 }
@@ -203,13 +203,14 @@ static tt_status plan_and_run(run *r, const tt_study *study, bool summarizes, tt
     TT_TRY(tt_summary_create(design, &r->summary, error));
     if (leads && design->tolerance > 0 && r->options.output)
         TT_TRY(try_output(r, error));
-    if (r->earlier.found)
+    if (r->earlier.found) {
         r->summary->plan = r->earlier.plan;
-    else
+        r->summary->arithmetic_version = r->earlier.arithmetic_version;
+    } else {
         TT_TRY(
             tt_choose_plan(design, &r->options, &r->summary->plan, &r->summary->accuracy, error));
-    TT_TRY(tt_assign(design, &r->summary->plan, &r->options,
-                     r->earlier.found ? r->earlier.arithmetic_version : TT_ARITHMETIC_VERSION,
+    }
+    TT_TRY(tt_assign(design, &r->summary->plan, &r->options, r->summary->arithmetic_version,
                      &r->assignment, error));
     if (leads)
         return run_on_rank_zero(r, summarizes, error);

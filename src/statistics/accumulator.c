@@ -257,7 +257,7 @@ void tt_accumulator_pack(const tt_accumulator *accumulator, tt_text *bytes)
             tt_histogram_pack(&s->histograms[column], bytes);
     }
     tt_tree_pack(&accumulator->contrasts, bytes);
-    if (accumulator->design->verifies)
+    if (accumulator->design->verifies_each)
         tt_error_counts_pack(&accumulator->errors, bytes);
     tt_suspects_pack(&accumulator->suspects, bytes);
 }
@@ -277,7 +277,7 @@ tt_status tt_accumulator_absorb(tt_accumulator *accumulator, tt_reader *reader, 
         TT_TRY(check_histograms(s, error));
     }
     TT_TRY(tt_tree_absorb(&accumulator->contrasts, reader, error));
-    if (accumulator->design->verifies)
+    if (accumulator->design->verifies_each)
         tt_error_counts_absorb(&accumulator->errors, reader);
     if (reader->left > 0) /* format 1 ends before them */
         tt_suspects_absorb(&accumulator->suspects, accumulator->design->members, reader);
@@ -333,7 +333,7 @@ tt_status tt_accumulator_finish(const tt_accumulator *accumulator, tt_summary *s
         summary->first_with[status] =
             accumulator->counts[status] > 0 ? accumulator->first_with[status] : 0;
     }
-    if (accumulator->design->verifies) {
+    if (accumulator->design->verifies_each) {
         summary->accuracy = tt_accuracy_of(&accumulator->errors, accumulator->design);
         summary->accuracy.single =
             summary->precision == TT_FLOAT && summary->accuracy.unmet > summary->accuracy.lost;

@@ -88,7 +88,8 @@ typedef struct tt_design {
     bool built_in;            /* or else the model lives in the arena */
     bool depends_on_velocity; /* a body's loads do */
     bool conservative;
-    bool smooth; /* no switch lowers a method's order */
+    bool has_switch; /* in the motion or an averaged record, which lowers a method's order */
+    bool averages_a_switch;
 
     /* What the study asks of a plan. */
     const tt_method *method; /* or else the model's default, which a pilot is free to replace */
@@ -98,7 +99,8 @@ typedef struct tt_design {
     /* 0 if not given. A stored design may have the step that met its tolerance. */
     double step, tolerance;
     const double *bounds; /* NULL; or for each output its own, or 0, and then the tolerance is 1 */
-    bool verifies;        /* each member, and not only a sample */
+    bool verifies_each;   /* each member, and not only a sample */
+    bool verify_given;
 
     const tt_value *values; /* one for each of the model's inputs */
     /* The inputs that vary: the grid axes, slowest first, then the table's columns, then the draws
@@ -147,7 +149,7 @@ void tt_design_free(tt_design *design);
 static inline tt_design tt_design_sampled(const tt_design *design)
 {
     tt_design sampled = *design;
-    sampled.verifies = false;
+    sampled.verifies_each = false;
     sampled.column_count = design->output_count;
     return sampled;
 }

@@ -193,7 +193,8 @@ static tt_status draft_program(tt_draft *draft, tt_formulas *formulas, tt_output
             TT_TRY(add_record(draft, formulas, outputs, item, named ? item->key : NULL, error));
     }
     TT_TRY(tt_draft_stop(draft, formulas, error));
-    draft->design->smooth = tt_formulas_keep_order(formulas);
+    draft->design->averages_a_switch = tt_formulas_average_a_switch(formulas);
+    draft->design->has_switch = draft->design->averages_a_switch || formulas->system->switches;
     if (formulas->signal_count == 0)
         return TT_OK;
 
@@ -226,9 +227,9 @@ static void add_verifying_columns(tt_design *design, tt_output *outputs)
     static const tt_output added[] = {
         {{"estimated_error", "1", "estimated error of the member"},
          .kind = TT_OUTPUT_ESTIMATED_ERROR},
-        {{"steps", "1", "steps taken in all the member's runs"}, .kind = TT_OUTPUT_STEPS}};
+        {{"steps_tried", "1", "steps taken in all the member's runs"}, .kind = TT_OUTPUT_STEPS}};
     design->column_count = design->output_count;
-    for (size_t i = 0; design->verifies && i < TT_COUNT(added); i++)
+    for (size_t i = 0; design->verifies_each && i < TT_COUNT(added); i++)
         if (!is_taken(design, added[i].label.name))
             outputs[design->column_count++] = added[i];
 }

@@ -40,6 +40,7 @@ typedef struct tt_plan {
      * checking equal steps, and for the members that they do not serve. */
     tt_step_control control;
     bool adaptive;
+    bool unconfirmed; /* its equal steps disagree with adaptive ones, and more could not be tried */
 } tt_plan;
 
 static inline uint64_t tt_usual_steps(const tt_plan *plan)
@@ -61,7 +62,7 @@ static inline bool tt_hands_over(const tt_design *design, const tt_plan *plan)
 /* Whether its method and its step are all that it takes to make the same run again. */
 static inline bool tt_is_plain_plan(const tt_design *design, const tt_plan *plan)
 {
-    return design->step > 0 || !(plan->adaptive || design->verifies || design->bounds);
+    return design->step > 0 || !(plan->adaptive || design->verifies_each || design->bounds);
 }
 
 /* The design's method and step. With a tolerance it has one step, for the pilot to refine. */

@@ -48,12 +48,13 @@ static tt_status draft_tolerance(tt_design *design, const tt_node *tolerance, tt
 static tt_status draft_verify(tt_draft *draft, tt_error *error)
 {
     const tt_node *verify = tt_draft_key(draft, "verify");
-    draft->design->verifies = !tt_draft_key(draft, "step");
+    draft->design->verifies_each = !tt_draft_key(draft, "step");
     if (!verify)
         return TT_OK;
+    draft->design->verify_given = true;
     TT_TRY(tt_require_text(verify, "verify", "each or sample", error));
-    draft->design->verifies = strcmp(verify->text, "each") == 0;
-    if (!draft->design->verifies && strcmp(verify->text, "sample") != 0)
+    draft->design->verifies_each = strcmp(verify->text, "each") == 0;
+    if (!draft->design->verifies_each && strcmp(verify->text, "sample") != 0)
         return tt_fail_at(error, verify->place, "verify must be each or sample, not '%s'",
                           verify->text);
     return TT_OK;

@@ -231,8 +231,8 @@ static void write_study(const tt_design *design, const tt_plan *plan, bool with_
                     tt_number_text(plan->asked_step).text);
     else
         write_tolerance(design, yaml);
-    if (design->verifies || !tt_is_plain_plan(design, plan))
-        tt_text_add(yaml, "verify: %s\n", design->verifies ? "each" : "sample");
+    if (design->verifies_each || !tt_is_plain_plan(design, plan))
+        tt_text_add(yaml, "verify: %s\n", design->verifies_each ? "each" : "sample");
     tt_text_add(yaml, "duration: %s\n", tt_number_text(plan->duration).text);
     write_values(design, yaml);
     write_table(design, with_format, yaml);
@@ -253,7 +253,7 @@ void tt_design_write_for_fingerprint(const tt_design *design, const tt_plan *pla
     const tt_step_control c = plan->control;
     write_study(design, plan, false, yaml);
     if (!tt_is_plain_plan(design, plan))
-        tt_text_add(yaml, "%s %" PRIu64 " %d %d %" PRIu64 " %" PRIu64 " %" PRIu64 "\n",
-                    plan->method->name, plan->steps, plan->adaptive, c.bits, c.least_steps,
-                    c.most_steps, c.usual_steps);
+        tt_text_add(yaml, "%s %" PRIu64 " %d %d %d %" PRIu64 " %" PRIu64 " %" PRIu64 "\n",
+                    plan->method->name, plan->steps, plan->adaptive, plan->unconfirmed, c.bits,
+                    c.least_steps, c.most_steps, c.usual_steps);
 }

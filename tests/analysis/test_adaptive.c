@@ -82,7 +82,7 @@ static void check_claims(const char *study, double (*error_of)(const sheet *, si
             const bool claims = number(&s, row, "estimated_error") <= tolerance;
             const double error = claims ? error_of(&s, row) : 0;
             flagged += !claims;
-            missed += !(error <= tolerance);
+            missed += error <= tolerance ? 0 : 1;
             worst = fmax(worst, error);
         }
         print_message("%g: %zu flagged, %zu missed, worst %.2g\n", tolerance, flagged, missed,
@@ -119,7 +119,7 @@ TEST(close_passes_end_where_other_solvers_do)
         run_study("", THREE_BODY "duration: 6, samples: 600, seed: 2, values:"
                                  " {x_0: {uniform: [0.6, 0.8]}, y_dot_0: {uniform: [0.4, 0.7]}}}");
     assert_near(number(&s, 144, "x"), 0.3225, 5e-5);
-    assert_true(number(&s, 144, "steps") > 4 * number(&s, 0, "steps"));
+    assert_true(number(&s, 144, "estimated_error") <= 1e-6);
     sheet_free(&s);
 
     s = run_study("", THREE_BODY "duration: 5, tolerance: 1e-8, values: {mu: 0.01215,"
@@ -143,6 +143,65 @@ TEST(a_skipped_encounter_shows_in_the_error_of_a_fixed_step)
     tt_summary *summary = summarize_study("", KEPLER FLYBY ", step: 0.001}");
     assert_near(summary->accuracy.largest, error, 0.1 * error);
     tt_summary_free(summary);
+}
+
+TEST(and_equal_steps_cannot_claim_a_tolerance_by_skipping_it)
+{
+    sheet s = run_study("", KEPLER FLYBY ", method: gauss8, tolerance: 1e-4}");
+    assert_near(number(&s, 0, "y"), -1.92300392, 2e-4);
+    assert_true(number(&s, 0, "estimated_error") <= 1e-4);
+    sheet_free(&s);
+    static const char *const checks[] = {"each", "sample"};
+    for (size_t i = 0; i < TT_COUNT(checks); i++) {
+        char yaml[256];
+        snprintf(yaml, sizeof yaml,
+                 KEPLER "duration: 100, values: {x_0: 0.02, y_0: -0.005, x_dot_0: -400,"
+                        " y_dot_0: -20}, method: gauss8, tolerance: 1e-3, verify: %s}",
+                 checks[i]);
+        tt_summary *summary = summarize_study("", yaml);
+        assert_true(summary->accuracy.largest > 0.04 && summary->accuracy.cut_short);
+        tt_summary_free(summary);
+    }
+}
+
+/* Its runs part by drifting in phase, which a finer one can mend. */
+TEST(a_narrow_orbit_is_not_given_up_as_chaos)
+{
+    sheet s = run_study("", KEPLER "duration: 200, tolerance: 1e-5, method: rk8,"
+                                   " values: {x_0: 1, y_dot_0: [0.01, 0.7, 0.75, 0.8, 0.9, 1]}}");
+    assert_true(number(&s, 0, "estimated_error") <= 1e-5);
+    assert_near(kepler_error(&s, 0), 0, 1e-5);
+    sheet_free(&s);
+}
+
+/* Near a pole the rate of precession is mostly rounding while it is small. */
+TEST(rounding_in_a_small_variable_does_not_shorten_the_steps)
+{
+#define NEARLY_UPRIGHT "{model: top, duration: 1, values: {theta_0: 0.01, psi_dot_0: 2}, "
+    sheet s = run_study("", NEARLY_UPRIGHT "method: rk8, tolerance: 1e-8}");
+    sheet truth = run_study("", NEARLY_UPRIGHT "method: split8, step: 0.01}");
+    assert_near(number(&s, 0, "theta"), number(&truth, 0, "theta"), 1e-10);
+    assert_true(number(&s, 0, "steps_tried") < 20000);
+    sheet_free(&s);
+    sheet_free(&truth);
+}
+
+/* The share of the time for which cos(w t) is positive. */
+TEST(the_average_of_a_jump_claims_only_what_it_meets)
+{
+    sheet s = run_study("", "{model: oscillator, duration: 3, tolerance: 3e-3, samples: 300,"
+                            " values: {k: {uniform: [1, 4]}}, record: {share: mean(x > 0)}}");
+    size_t claims = 0;
+    for (size_t row = 0; row < s.rows; row++) {
+        const double phase = 3 * sqrt(number(&s, row, "k"));
+        const double share = (M_PI_2 + fmax(phase - 3 * M_PI_2, 0)) / phase;
+        if (number(&s, row, "estimated_error") <= 3e-3) {
+            assert_near(number(&s, row, "share"), share, 3e-3);
+            claims++;
+        }
+    }
+    assert_true(claims > s.rows * 9 / 10);
+    sheet_free(&s);
 }
 
 /* Only one member in the midst of the range comes near the centre. */
@@ -171,7 +230,7 @@ TEST(a_collision_ends_at_its_time_and_spares_the_others)
     sheet s = run_study("", KEPLER "duration: 5, values: {x_0: 1, y_dot_0: [0, 0.5, 1]}}");
     assert_string_equal(cell(&s, 0, "status"), "diverged");
     assert_near(number(&s, 0, "t"), M_PI / sqrt(8), 1e-6);
-    assert_true(isnan(number(&s, 0, "estimated_error")) && number(&s, 0, "steps") < 1e4);
+    assert_true(isnan(number(&s, 0, "estimated_error")) && number(&s, 0, "steps_tried") < 1e4);
     assert_near(kepler_error(&s, 1), 0, 1e-6);
     sheet_free(&s);
 }
@@ -205,21 +264,21 @@ static double free_body_error(const sheet *s, size_t row)
                  number(s, row, "qz") + 0.206839086105);
 }
 
-/* Both pairs have so small a leading term that they gain more than their order says. */
+/* The Nystrom pair has so small a leading term that it gains more than its order says. */
 TEST(with_a_step_each_form_has_order_8)
 {
     assert_near(
-        order_of(KEPLER "duration: 6, values: {x_0: 1, y_dot_0: [0.8]},", 0.1, kepler_error), 8.7,
-        0.9);
+        order_of(KEPLER "duration: 6, values: {x_0: 1, y_dot_0: [0.8]},", 0.1, kepler_error), 8.8,
+        0.4);
     assert_near(
         order_of("{model: {coordinates: [x], lagrangian: x'^2/2 - x^2/2, forces: {x: -0.2*x'},"
                  " start: {x: 1}}, duration: 10,",
                  0.5, damped_error),
-        8.7, 0.9);
+        8, 0.4);
     assert_near(order_of("{model: {body: {motion: pivot, inertia: [0.6, 0.8, 1]}}, duration: 10,"
                          " values: {omega_x_0: 3, omega_y_0: 0.5, omega_z_0: -0.9},",
                          0.4, free_body_error),
-                8.7, 0.9);
+                8, 0.4);
 }
 
 TEST(records_and_stops_are_met_by_uneven_steps)
@@ -285,6 +344,10 @@ int main(void)
         cmocka_unit_test(and_by_a_variational_method_if_that_is_asked_for),
         cmocka_unit_test(close_passes_end_where_other_solvers_do),
         cmocka_unit_test(a_skipped_encounter_shows_in_the_error_of_a_fixed_step),
+        cmocka_unit_test(and_equal_steps_cannot_claim_a_tolerance_by_skipping_it),
+        cmocka_unit_test(a_narrow_orbit_is_not_given_up_as_chaos),
+        cmocka_unit_test(rounding_in_a_small_variable_does_not_shorten_the_steps),
+        cmocka_unit_test(the_average_of_a_jump_claims_only_what_it_meets),
         scratch_test(the_members_with_the_worst_energy_are_rechecked),
         cmocka_unit_test(a_collision_ends_at_its_time_and_spares_the_others),
         cmocka_unit_test(with_a_step_each_form_has_order_8),

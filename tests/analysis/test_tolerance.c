@@ -210,7 +210,12 @@ TEST(a_brief_push_and_a_jump_are_not_stepped_over)
     assert_near(number(&run, 0, "x_dot"), 0.2 * sqrt(M_PI), 1e-6);
     sheet_free(&run);
 
-    tt_summary *s = summarize("", KICKED "duration: 10, tolerance: 1e-14, values: {on: 5.005}}");
+    run = run_study("", KICKED "duration: 10, tolerance: 1e-13, values: {on: 5.005}}");
+    assert_near(number(&run, 0, "x"), 4.995 * 4.995 / 2, 1e-12);
+    sheet_free(&run);
+
+    tt_summary *s = summarize(
+        "", KICKED "duration: 10, method: gauss8, tolerance: 1e-14, values: {on: 5.005}}");
     assert_says(warning, "NOT met");
     assert_says(warning, "jump");
     tt_summary_free(s);

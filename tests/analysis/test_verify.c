@@ -34,7 +34,7 @@ static void check_same(const char *options, const sheet *wanted)
 TEST(adaptive_members_have_the_same_bits_everywhere)
 {
     sheet wanted = run_study("threads=1", WATCHED);
-    assert_true(number(&wanted, 149, "steps") > 5 * number(&wanted, 0, "steps"));
+    assert_true(number(&wanted, 149, "steps_tried") > 5 * number(&wanted, 0, "steps_tried"));
     check_same("threads=3", &wanted);
 #ifndef __SANITIZE_ADDRESS__
     for (const char *const *backend = backends; *backend; backend++)
@@ -91,7 +91,7 @@ TEST(bounds_are_absolute_and_hold_only_their_outputs)
         assert_true(spring_error(&loose, row) <= 1e-3 && spring_error(&tight, row) <= 1e-10);
         assert_true(number(&tight, row, "estimated_error") <= 1);
     }
-    assert_true(number(&tight, 149, "steps") > 3 * number(&loose, 149, "steps"));
+    assert_true(number(&tight, 149, "steps_tried") > 3 * number(&loose, 149, "steps_tried"));
     sheet_free(&loose);
 
     tt_summary *made = summarize_study("output=r.nc", SPRINGS "tolerance: {x: 1e-10, energy: 1}}");
@@ -107,7 +107,7 @@ TEST(bounds_are_absolute_and_hold_only_their_outputs)
 
 TEST(the_summary_says_which_method_and_which_check)
 {
-    tt_summary *s = summarize_study("", SPRINGS "verify: sample}");
+    tt_summary *s = summarize_study("", SPRINGS "verify: sample, method: rk8}");
     assert_says(s->text, "rk8 (not variational)");
     assert_says(s->text, "only a sample");
     assert_int_equal(s->design->column_count, s->design->output_count);
@@ -123,12 +123,12 @@ TEST(the_summary_says_which_method_and_which_check)
 /* Rounding alone moves the phase of the fastest members by more than this. */
 TEST(members_that_cannot_meet_it_are_counted_and_keep_their_place)
 {
-    sheet rows = run_study("", SPRINGS "method: rk8, tolerance: 2e-14}");
-    tt_summary *s = summarize_study("", SPRINGS "method: rk8, tolerance: 2e-14}");
+    sheet rows = run_study("", SPRINGS "method: rk8, tolerance: 2e-15}");
+    tt_summary *s = summarize_study("", SPRINGS "method: rk8, tolerance: 2e-15}");
     size_t unmet = 0;
     size_t first = 0;
     for (size_t row = rows.rows; row-- > 0;) {
-        const bool over = number(&rows, row, "estimated_error") > 2e-14;
+        const bool over = number(&rows, row, "estimated_error") > 2e-15;
         unmet += over;
         first = over ? row : first;
     }
@@ -146,7 +146,7 @@ TEST(a_stiff_member_ends_early_and_is_told_why)
 {
     sheet rows = run_study("", "{model: oscillator, duration: 10, values: {k: [1, 2, 1e14]}}");
     assert_string_equal(cell(&rows, 2, "status"), "unresolved");
-    assert_true(number(&rows, 2, "steps") < 1e5);
+    assert_true(number(&rows, 2, "steps_tried") < 1e5);
     assert_near(number(&rows, 0, "x"), cos(10), 1e-6);
     sheet_free(&rows);
     tt_summary *s =
@@ -157,8 +157,8 @@ TEST(a_stiff_member_ends_early_and_is_told_why)
 
 TEST(a_name_of_the_users_own_hides_a_new_column)
 {
-    sheet s = run_study("", "{model: oscillator, duration: 4, record: {steps: min(x)}}");
-    assert_near(number(&s, 0, "steps"), -1, 1e-6);
+    sheet s = run_study("", "{model: oscillator, duration: 4, record: {steps_tried: min(x)}}");
+    assert_near(number(&s, 0, "steps_tried"), -1, 1e-6);
     assert_string_equal(s.cells[s.columns - 1], "estimated_error");
     sheet_free(&s);
 }

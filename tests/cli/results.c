@@ -26,9 +26,9 @@ void write_studies(void)
 void write_verified_study(void)
 {
     write_file("verified.yaml",
-               "{model: top, tolerance: 1e-9, duration: 30, samples: 2100, stop: theta > 2.6,"
-               " values: {theta_0: {uniform: [0, 2]}, psi_dot_0: {lognormal: [1.5, 0.7]},"
-               " I1: {uniform: [-0.05, 3]}}, record: [std(phi_dot)],"
+               "{model: top, method: rk8, tolerance: 1e-7, duration: 20, samples: 2100,"
+               " values: {theta_0: {uniform: [0.3, 2]}, psi_dot_0: {lognormal: [1.5, 0.7]},"
+               " m: {uniform: [-0.05, 3]}}, record: [max(theta)], stop: theta > 2.6,"
                " save: {every: 7, members: all}}");
 }
 

@@ -19,7 +19,7 @@
 
 static long double true_inverse_root(long double x)
 {
-    return 1 / sqrtl(x);
+    return 1 / sqrtl(x + 0.0L);
 }
 
 static long double true_chord(long double x)

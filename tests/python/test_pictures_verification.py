@@ -14,7 +14,7 @@ pytestmark = [
     pytest.mark.filterwarnings("error::RuntimeWarning:teetotum"),
 ]
 
-ERROR, COST, BOTH = "estimated error", "steps taken", ["estimated_error", "steps"]
+ERROR, COST, BOTH = "estimated error", "steps taken", ["estimated_error", "steps_tried"]
 TOLERANCE = 1e-6
 SPINS = {"normal": [5, 0.3]}
 LAYOUTS = {
@@ -78,7 +78,7 @@ def test_every_layout_has_them_by_name_or_after_a_miss(layout, tmp_path):
     usual = picture(path)
     assert "NOT met" not in usual.get_suptitle()
     assert not any(name in labels(usual) for name in BOTH)
-    named, mixed = picture(path, BOTH), picture(path, ["steps", "theta", "estimated_error"])
+    named, mixed = picture(path, BOTH), picture(path, ["steps_tried", "theta", "estimated_error"])
     missed = picture(with_misses(result, 1, 3))
     for figure in (named, mixed, missed, picture(result, BOTH)):
         assert all(name in labels(figure) for name in BOTH)
@@ -132,8 +132,8 @@ def test_a_miss_outside_the_subsample_is_placed_among_the_inputs(monkeypatch):
 def test_a_ridge_finds_its_input():
     result = verified(DRAWS, samples=400)
     ridge = np.exp(-(((result.psi_dot_0.values - 5) / 0.2) ** 2))
-    result["steps"].values[:] = 100 + 1000 * ridge
-    assert picture(result, ["steps"]).axes[0].get_xlabel().startswith("psi_dot_0")
+    result["steps_tried"].values[:] = 100 + 1000 * ridge
+    assert picture(result, ["steps_tried"]).axes[0].get_xlabel().startswith("psi_dot_0")
 
 
 @pytest.mark.parametrize("layout", ["curve", "map", "draws"])
@@ -161,4 +161,4 @@ def test_a_study_s_own_column_is_an_ordinary_output():
 
 def test_a_result_without_them_says_how_to_get_them():
     with pytest.raises(teetotum.InputError, match="verify: each"):
-        picture(verified({"l": [1, 2]}, verify="sample"), ["steps"])
+        picture(verified({"l": [1, 2]}, verify="sample"), ["steps_tried"])

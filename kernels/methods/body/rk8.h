@@ -102,21 +102,25 @@ INLINE void method_set_step(method_state *s, int i, real step)
 
 /* The attitude's error counts as an angle, whatever the size of each component. */
 INLINE void method_estimate(const method_state *s, const motion *t, int i, real *values,
-                            real *errors)
+                            real *changes, real *errors)
 {
     const momenta p = momenta_of(s, t, i);
+    const momenta before = momenta_of(s, &s->now, i);
     const vector position = linear_sum(s->high.position, t->low.position, i);
     FOR (j, VARIABLES)
         errors[j] = t->error[j][i];
     FOR (k, 4)
-        values[ATTITUDE + k] = K(0.5);
+        values[ATTITUDE + k] = changes[ATTITUDE + k] = K(0.5);
     FOR (k, 3) {
         values[MOMENTUM + k] = p.angular.e[k] * s->inverse_moments[k][i];
+        changes[MOMENTUM + k] = (p.angular.e[k] - before.angular.e[k]) * s->inverse_moments[k][i];
         errors[MOMENTUM + k] *= s->inverse_moments[k][i];
     }
     FOR (k, 3 * IS_FREE) {
         values[POSITION + k] = position.e[k];
         values[VELOCITY + k] = p.linear.e[k];
+        changes[POSITION + k] = t->low.position[k][i] - s->now.low.position[k][i];
+        changes[VELOCITY + k] = p.linear.e[k] - before.linear.e[k];
     }
 }
 

@@ -64,15 +64,17 @@ INLINE real roughness(const motion *m, int i, const attempt *a)
     return lesser(K(0.25) * ROUNDING * distance * rough_inverse(speed), K(0x1p-12));
 }
 
-INLINE void estimate_attempt(const motion *m, int i, const attempt *a, real *values, real *errors)
+INLINE void estimate_attempt(const motion *m, int i, const attempt *a, real *values, real *changes,
+                             real *errors)
 {
     const real rough = roughness(m, i, a);
     FOR (j, N) {
         values[j] = mul_add(m->step[i], a->by.velocity[j], m->q[j].high[i]);
         values[N + j] = a->velocity[j];
+        changes[j] = m->step[i] * a->by.velocity[j];
+        changes[N + j] = a->velocity[j] - m->recent[j][i];
         errors[j] = absolute(a->error[j]);
-        errors[N + j] =
-            mul_add(-rough, absolute(a->velocity[j] - m->recent[j][i]), absolute(a->error[N + j]));
+        errors[N + j] = mul_add(-rough, absolute(changes[N + j]), absolute(a->error[N + j]));
     }
 }
 

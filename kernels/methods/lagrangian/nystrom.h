@@ -154,9 +154,9 @@ INLINE void method_set_step(method_state *s, int i, real step)
 }
 
 INLINE void method_estimate(const method_state *s, const method_trial *t, int i, real *values,
-                            real *errors)
+                            real *changes, real *errors)
 {
-    estimate_attempt(&s->m, i, &t->pack[i], values, errors);
+    estimate_attempt(&s->m, i, &t->pack[i], values, changes, errors);
 }
 
 #include "kernels/methods/lagrangian/method.h"

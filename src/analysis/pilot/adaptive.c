@@ -31,6 +31,7 @@ enum {
 typedef struct search {
     tt_subset *subset;
     tt_executor *executor;
+    uint64_t most_steps;
     tt_adaptive_run *best;
 } search;
 
@@ -44,14 +45,15 @@ static int by_size(const void *left, const void *right)
 static void count_member(const tt_verifier *v, size_t k, double tolerance, tt_adaptive_run *run)
 {
     const tt_verdict *verdict = &v->verdicts[k];
-    const int bits = v->levels.of[(size_t)verdict->level].bits;
+    const tt_step_control control = v->levels.of[(size_t)verdict->level].plan.control;
     run->met[k] = verdict->own.error <= tolerance;
     run->met_count += run->met[k];
     run->unmet_count += verdict->own.error > tolerance;
+    run->lost_count += isinf(verdict->own.error) != 0;
     run->unresolved_count += tt_status_at(&v->integrator->snapshot, k) == TT_MEMBER_UNRESOLVED &&
                              v->integrator->snapshot.time[k] > 0;
-    if (run->met[k] && bits > run->finest_bits)
-        run->finest_bits = bits;
+    if (run->met[k] && control.bits > run->finest.bits)
+        run->finest = control;
 }
 
 static void sum_up(const tt_verifier *v, tt_adaptive_run *run)
@@ -88,10 +90,13 @@ static tt_status try_control(const search *s, tt_step_control control, tt_adapti
     const tt_design *design = s->subset->design;
     const tt_inputs inputs = {.count = s->subset->count, .columns = s->subset->inputs};
     const tt_plan first = tt_plan_of(design);
-    *run = (tt_adaptive_run){tt_plan_adapted(design, &first, control), .finest_bits = control.bits};
+    *run = (tt_adaptive_run){tt_plan_adapted(design, &first, control), .finest = control};
+    tt_plan limited = run->plan;
+    if (s->most_steps > 0)
+        limited.control.most_steps = s->most_steps;
     tt_verified verified;
     tt_status status =
-        tt_verify(s->executor, NULL, design, &run->plan, &inputs, TT_REFINING, &verified, error);
+        tt_verify(s->executor, NULL, design, &limited, &inputs, TT_REFINING, &verified, error);
     if (status == TT_OK)
         status = keep(s->subset, &verified.verifier, run, error);
     tt_verified_close(&verified);
@@ -109,7 +114,17 @@ static tt_step_control informed_control(const tt_adaptive_run *best)
     return control;
 }
 
-/* If most members run out of steps, the run is long and they are not the exceptions. */
+/* If most members run out of steps, the run is long and they are not the exceptions. But so long a
+ * run is left to equal steps where it can be. */
+static bool needs_more_steps(const search *s)
+{
+    const tt_design *design = s->subset->design;
+    const bool has_alternative = design->method_given ? !design->method->adaptive
+                                                      : design->conservative || design->variational;
+    return !has_alternative && s->most_steps == 0 &&
+           s->best->unresolved_count > tt_finished_count(s->best);
+}
+
 static tt_status begin(const search *s, tt_error *error)
 {
     const tt_design *design = s->subset->design;
@@ -118,7 +133,7 @@ static tt_status begin(const search *s, tt_error *error)
                                MOST_STEPS, DENSE_STEPS};
     for (const tt_adaptive_run *run = s->best;; control.most_steps *= LIMIT_GROWTH) {
         TT_TRY(try_control(s, control, s->best, error));
-        if (run->unresolved_count <= run->met_count + run->unmet_count ||
+        if (!needs_more_steps(s) ||
             tt_pilot_run_cost(s->subset, run->plan.method, (double)control.most_steps) > MOST_WORK)
             return TT_OK;
     }
@@ -142,7 +157,7 @@ static tt_status descend(const search *s, int change, bool *moved, tt_error *err
             break;
         tt_adaptive_run run;
         TT_TRY(try_control(s, control, &run, error));
-        if (run.steps >= s->best->steps)
+        if (run.steps >= s->best->steps || tt_finished_count(&run) < tt_finished_count(s->best))
             break;
         *s->best = run;
         *moved = true;
@@ -162,8 +177,7 @@ double tt_error_against(const tt_adaptive_run *reference, const tt_snapshot *res
     return worst;
 }
 
-/* Where nothing happens, steps grow long, and a run and its twin can both step over a brief force.
- */
+/* Where nothing happens steps grow long, and a run and its twin can both miss a brief force. */
 static tt_status look_for_brief_forces(const search *s, tt_error *error)
 {
     const double allowed = CLEAR_DISAGREEMENT * s->subset->design->tolerance;
@@ -173,23 +187,28 @@ static tt_status look_for_brief_forces(const search *s, tt_error *error)
     tt_adaptive_run dense;
     control.least_steps = DENSE_STEPS;
     TT_TRY(try_control(s, control, &dense, error));
+    const bool may_be_chaos = s->subset->design->conservative && !s->subset->design->has_switch;
     const size_t regained = dense.met_count - tt_least(s->best->met_count, dense.met_count);
     if (tt_error_against(&dense, &s->best->results, s->best->met) > allowed ||
-        (regained > 0 && 2 * regained >= s->best->unmet_count && !s->subset->design->conservative))
+        (regained > 0 && 2 * regained >= s->best->unmet_count && !may_be_chaos))
         *s->best = dense;
     return TT_OK;
 }
 
-tt_status tt_search_adaptive_steps(tt_subset *subset, tt_executor *executor, tt_adaptive_run *best,
-                                   tt_error *error)
+tt_status tt_search_adaptive_steps(tt_subset *subset, tt_executor *executor, uint64_t most_steps,
+                                   tt_adaptive_run *best, tt_error *error)
 {
-    const search s = {subset, executor, best};
+    const search s = {subset, executor, most_steps, best};
     bool moved = false;
     TT_TRY(begin(&s, error));
+    if (!tt_adaptive_serves(best))
+        return TT_OK;
     TT_TRY(descend(&s, BITS_BETWEEN_TRIES, &moved, error));
     if (!moved && best->unmet_count == 0) /* chaos would be cheapest with no accuracy at all */
         TT_TRY(descend(&s, -BITS_BETWEEN_TRIES, &moved, error));
     TT_TRY(look_for_brief_forces(&s, error));
     best->plan.control = informed_control(best);
+    best->finest.usual_steps = best->plan.control.usual_steps;
+    best->finest.most_steps = best->plan.control.most_steps;
     return TT_OK;
 }

@@ -216,8 +216,8 @@ const tt_method *tt_first_candidate(const tt_design *design)
     return next_candidate(design, NULL);
 }
 
-tt_status tt_search_equal_steps(tt_subset *subset, tt_executor *executor, tt_plan *plan,
-                                bool *cut_short, tt_error *error)
+tt_status tt_search_equal_steps(tt_subset *subset, tt_executor *executor, tt_equal_steps *found,
+                                tt_error *error)
 {
     pilot *p = calloc(1, sizeof *p);
     if (!p)
@@ -225,10 +225,8 @@ tt_status tt_search_equal_steps(tt_subset *subset, tt_executor *executor, tt_pla
     p->subset = subset;
     p->executor = executor;
     const tt_status status = search(p, error);
-    if (status == TT_OK) {
-        *plan = p->best.plan;
-        *cut_short = p->refinement.cut_short;
-    }
+    if (status == TT_OK)
+        *found = (tt_equal_steps){p->best.plan, has_a_sound_plan(p), p->refinement.cut_short};
     free(p);
     return status;
 }

@@ -78,17 +78,17 @@ static tt_status measure(estimator *e, tt_accuracy *accuracy, tt_error *error)
     return status;
 }
 
-tt_status tt_estimate(const tt_design *design, const tt_plan *plan, const tt_hindsight *hindsight,
+tt_status tt_estimate(const tt_design *design, const tt_plan *plan, const tt_findings *findings,
                       tt_executor *executor, tt_accuracy *accuracy, tt_error *error)
 {
     estimator e = {{.design = design},
                    *plan,
-                   hindsight ? fmax(hindsight->latest, plan->step) / plan->duration : 1,
-                   hindsight ? hindsight->suspects.count : 0,
+                   findings ? fmax(findings->latest, plan->step) / plan->duration : 1,
+                   findings ? findings->suspects.count : 0,
                    executor,
                    tt_executor_in_double(executor->job, &executor->target)};
     *accuracy = (tt_accuracy){0};
-    tt_status status = tt_subset_choose(&e.subset, hindsight ? &hindsight->suspects : NULL, error);
+    tt_status status = tt_subset_choose(&e.subset, findings ? &findings->suspects : NULL, error);
     if (status == TT_OK && design->tolerance == 0)
         economize(&e);
     if (status == TT_OK)

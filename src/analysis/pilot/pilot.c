@@ -10,16 +10,19 @@
 #define ALLOWANCE 1.5
 #define ALLOWANCE_FOR_A_LONG_RUN 16
 #define LONG_RUN 16384 /* steps */
-/* The steps of a verified member, over those of its own run. */
-#define VERIFYING_EQUAL_STEPS 1.8
 /* Another order may do better than the highest by about this much. */
 #define GAIN_OF_AN_ALTERNATIVE 2
 /* No method takes steps this many times as long as the adaptive one's mean. */
 #define LONGEST_STRIDE 4
+/* Beside equal steps that serve, an adaptive member may cost this many times as much, or take so
+ * many steps. */
+#define DEAREST_RIVAL 4
+#define LEAST_LIMIT 4096
+#define MOST_WORK_TO_CONFIRM 5e8 /* ns */
 
 enum {
-    /* An ensemble counts as chaotic if one member in this many cannot meet the tolerance. */
-    MEMBERS_FOR_ONE_UNMET = 8
+    /* An ensemble counts as chaotic if one member in this many is lost. */
+    MEMBERS_FOR_ONE_LOST = 8
 };
 
 typedef struct pilot {
@@ -28,6 +31,7 @@ typedef struct pilot {
     tt_executor executor;
     tt_subset subset;
     tt_adaptive_run adaptive;
+    tt_equal_steps equal; /* its plan has no method until it has been searched for */
     tt_plan plan;
     bool cut_short;
     tt_accuracy accuracy;
@@ -36,7 +40,7 @@ typedef struct pilot {
 /* In nanoseconds for a member, verified. */
 static double equal_cost(const tt_method *method, double steps)
 {
-    return VERIFYING_EQUAL_STEPS * method->cost * steps;
+    return TT_VERIFIED_RUNS * method->cost * steps;
 }
 
 static double variational_budget(const tt_adaptive_run *adaptive)
@@ -56,88 +60,130 @@ static tt_status confirm(pilot *p, const tt_plan *plan, bool *confirmed, tt_erro
     return TT_OK;
 }
 
+/* Whether it is confirmed as it is, or else with as many more steps as can be tried. */
+static tt_status confirm_or_refine(pilot *p, bool *confirmed, tt_error *error)
+{
+    tt_plan plan = p->plan;
+    do {
+        TT_TRY(confirm(p, &plan, confirmed, error));
+        if (*confirmed)
+            p->plan = plan;
+        plan = tt_plan_with_steps(&plan, tt_finer_steps(plan.steps));
+    } while (!*confirmed && tt_pilot_run_cost(&p->subset, plan.method, (double)plan.steps) <=
+                                MOST_WORK_TO_CONFIRM);
+    return TT_OK;
+}
+
 static tt_status search_equal_steps(pilot *p, tt_error *error)
 {
-    return tt_search_equal_steps(&p->subset, &p->executor, &p->plan, &p->cut_short, error);
+    return p->equal.plan.method ? TT_OK
+                                : tt_search_equal_steps(&p->subset, &p->executor, &p->equal, error);
+}
+
+static tt_status take_equal_steps(pilot *p, tt_error *error)
+{
+    bool confirmed = true;
+    TT_TRY(search_equal_steps(p, error));
+    p->plan = p->equal.plan;
+    if (p->adaptive.met_count > 0 && p->equal.sound)
+        TT_TRY(confirm_or_refine(p, &confirmed, error));
+    p->plan.unconfirmed = !confirmed;
+    p->cut_short = p->equal.cut_short || !confirmed;
+    return TT_OK;
 }
 
 /* No step meets the tolerance in chaos, but a variational one keeps the statistics sound. It is
  * about as long as the adaptive steps, or shorter if no member will be run again. */
 static void take_plan_for_chaos(pilot *p)
 {
-    const uint64_t steps = p->adaptive.median * (p->subset.design->verifies ? 1 : 2);
+    const uint64_t steps = p->adaptive.median * (p->subset.design->verifies_each ? 1 : 2);
     p->plan = tt_plan_with_steps(&p->adaptive.plan, steps);
     p->plan.method = tt_first_candidate(p->subset.design);
 }
 
-/* One run settles most cases: that with the most steps that could be within the budget. */
-static tt_status try_variational(pilot *p, bool *taken, tt_error *error)
+/* Whether any run within the budget agrees with the adaptive one. Cheaper runs are tried first. */
+static tt_status could_agree(pilot *p, double budget, bool *agrees, tt_error *error)
 {
     const tt_method *method = tt_first_candidate(p->subset.design);
-    const double budget = variational_budget(&p->adaptive);
-    const double steps = ceil(GAIN_OF_AN_ALTERNATIVE * budget / equal_cost(method, 1));
-    *taken = false;
-    if (steps * LONGEST_STRIDE < GAIN_OF_AN_ALTERNATIVE * (double)p->adaptive.median)
-        return TT_OK;
-    tt_plan most = tt_plan_with_steps(&p->adaptive.plan, (uint64_t)fmin(steps, TT_MOST_STEPS));
-    most.method = method;
-    TT_TRY(confirm(p, &most, taken, error));
-    if (!*taken)
-        return TT_OK;
-    TT_TRY(search_equal_steps(p, error));
-    *taken = equal_cost(p->plan.method, (double)p->plan.steps) <= budget;
-    return *taken ? confirm(p, &p->plan, taken, error) : TT_OK;
+    const double most =
+        fmin(GAIN_OF_AN_ALTERNATIVE * budget / equal_cost(method, 1), TT_MOST_STEPS);
+    const double fewest = GAIN_OF_AN_ALTERNATIVE * (double)p->adaptive.median / LONGEST_STRIDE;
+    *agrees = false;
+    for (int quarterings = ilogb(fmax(most / fewest, 1)) / 2;
+         most >= fewest && quarterings >= 0 && !*agrees; quarterings--) {
+        tt_plan plan =
+            tt_plan_with_steps(&p->adaptive.plan, (uint64_t)ceil(ldexp(most, -2 * quarterings)));
+        plan.method = method;
+        TT_TRY(confirm(p, &plan, agrees, error));
+    }
+    return TT_OK;
 }
 
-/* Members that are not each verified must all have the control that the hardest needs. */
+/* Members whose own checks are not made, or cannot be relied on, all get what the hardest needs. */
 static void take_adaptive_plan(pilot *p)
 {
     p->plan = p->adaptive.plan;
     p->cut_short = false;
-    if (!p->subset.design->verifies)
-        p->plan.control.bits = p->adaptive.finest_bits;
+    if (!p->subset.design->verifies_each || p->subset.design->averages_a_switch)
+        p->plan = tt_plan_adapted(p->subset.design, &p->plan, p->adaptive.finest);
 }
 
 static bool is_chaotic(const tt_adaptive_run *run)
 {
-    return run->unmet_count * MEMBERS_FOR_ONE_UNMET > run->met_count + run->unmet_count;
-}
-
-/* Stiff members, or singular coordinates, leave it with little to go by. */
-static bool serves(const tt_adaptive_run *run)
-{
-    const size_t finished = run->met_count + run->unmet_count;
-    return finished > 0 && finished >= run->unresolved_count;
+    return run->lost_count * MEMBERS_FOR_ONE_LOST > tt_finished_count(run);
 }
 
 static tt_status choose_freely(pilot *p, tt_error *error)
 {
-    bool variational = false;
-    if (!serves(&p->adaptive))
-        return search_equal_steps(p, error);
-    if (p->subset.design->conservative && is_chaotic(&p->adaptive)) {
+    const bool conservative = p->subset.design->conservative;
+    if (!tt_adaptive_serves(&p->adaptive))
+        return take_equal_steps(p, error);
+    if (conservative && !p->equal.sound && is_chaotic(&p->adaptive)) {
         take_plan_for_chaos(p);
         return TT_OK;
     }
-    if (p->subset.design->conservative)
-        TT_TRY(try_variational(p, &variational, error));
-    if (!variational)
+    const bool serves_all = p->adaptive.unresolved_count == 0 || !p->equal.sound;
+    const double budget = serves_all ? variational_budget(&p->adaptive) : HUGE_VAL;
+    bool possible = p->equal.sound;
+    if (conservative && !p->equal.plan.method)
+        TT_TRY(could_agree(p, budget, &possible, error));
+    if (possible)
+        TT_TRY(take_equal_steps(p, error));
+    if (!possible || !p->equal.sound || p->plan.unconfirmed ||
+        equal_cost(p->plan.method, (double)p->plan.steps) > budget)
         take_adaptive_plan(p);
     return TT_OK;
 }
 
+/* Once equal steps are known to serve, there is no need to follow a member that costs far more. */
+static tt_status search_adaptive_steps(pilot *p, tt_error *error)
+{
+    const tt_plan *rival = &p->equal.plan;
+    const double step_cost = tt_model_adaptive_method(p->subset.design->model)->cost;
+    const double most =
+        p->equal.sound
+            ? fmax(DEAREST_RIVAL * equal_cost(rival->method, (double)rival->steps) / step_cost,
+                   LEAST_LIMIT)
+            : 0;
+    return tt_search_adaptive_steps(&p->subset, &p->executor, (uint64_t)most, &p->adaptive, error);
+}
+
+/* A method with a far cheaper step is searched first, and bounds the search of adaptive steps. */
 static tt_status choose(pilot *p, tt_error *error)
 {
     const tt_design *design = p->subset.design;
     const bool adaptive = !p->equal_steps && design->method_given && design->method->adaptive;
     const bool unbound = !p->equal_steps && !design->method_given && !design->variational;
-    if (adaptive || unbound || design->verifies)
-        TT_TRY(tt_search_adaptive_steps(&p->subset, &p->executor, &p->adaptive, error));
+    const bool cheaper =
+        2 * tt_first_candidate(design)->cost < tt_model_adaptive_method(design->model)->cost;
+    if (!adaptive && (!unbound || cheaper))
+        TT_TRY(search_equal_steps(p, error));
+    TT_TRY(search_adaptive_steps(p, error));
     if (adaptive)
         take_adaptive_plan(p);
     else
-        TT_TRY(unbound ? choose_freely(p, error) : search_equal_steps(p, error));
-    if (!p->plan.adaptive && design->verifies && serves(&p->adaptive))
+        TT_TRY(unbound ? choose_freely(p, error) : take_equal_steps(p, error));
+    if (!p->plan.adaptive && design->verifies_each && tt_adaptive_serves(&p->adaptive))
         p->plan.control = p->adaptive.plan.control;
     return TT_OK;
 }
@@ -147,7 +193,7 @@ static tt_status search(pilot *p, tt_error *error)
     const tt_design *design = p->subset.design;
     TT_TRY(tt_subset_choose(&p->subset, NULL, error));
     TT_TRY(choose(p, error));
-    if (design->verifies)
+    if (design->verifies_each)
         return TT_OK;
     TT_TRY(tt_estimate(design, &p->plan, NULL, &p->executor, &p->accuracy, error));
     p->accuracy.cut_short = p->cut_short;
@@ -191,7 +237,7 @@ static tt_status run_pilot(pilot *p, const tt_options *options, tt_plan *plan, t
     tt_arena_free(&p->subset.arena);
     TT_TRY(status);
     *plan = p->plan;
-    if (!design->verifies)
+    if (!design->verifies_each)
         tt_warn_of_shortfall(design, &p->accuracy, options);
     return TT_OK;
 }

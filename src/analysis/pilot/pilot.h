@@ -24,13 +24,13 @@ void tt_warn_of_shortfall(const tt_design *design, const tt_accuracy *accuracy,
                           const tt_options *options);
 
 /* What a run has shown that bears on the estimate of its error. */
-typedef struct tt_hindsight {
+typedef struct tt_findings {
     tt_suspects suspects;
     double latest; /* the time that any member reached */
-} tt_hindsight;
+} tt_findings;
 
 /* The error of a run by that plan on that executor, on the subset and on any suspects. */
-tt_status tt_estimate(const tt_design *design, const tt_plan *plan, const tt_hindsight *hindsight,
+tt_status tt_estimate(const tt_design *design, const tt_plan *plan, const tt_findings *findings,
                       tt_executor *executor, tt_accuracy *accuracy, tt_error *error);
 
 #endif

@@ -26,7 +26,6 @@ enum {
 #define HEALTHY_GAIN 3
 /* Two runs' roundings are seldom further apart than this factor. */
 #define ROUNDING_SPREAD 30
-#define SAME_TIME 0.01
 
 typedef struct refiner {
     tt_subset *subset;
@@ -125,7 +124,7 @@ static bool may_recover(const refiner *r, size_t k)
     const double time = time_reached(finest, k);
     const double share = time / r->plan->duration;
     return share == 1 || share * (double)finest->plan.steps < STEPS_BEFORE_A_TRUE_FAILURE ||
-           fabs(time - time_reached(finest - 1, k)) > SAME_TIME * time;
+           fabs(time - time_reached(finest - 1, k)) > TT_SAME_TIME * time;
 }
 
 /* Members that stop cost nothing afterwards. */

@@ -9,9 +9,14 @@
 /* The study's method, or else the cheapest variational one of the highest order. */
 const tt_method *tt_first_candidate(const tt_design *design);
 
-/* `cut_short` says whether the search reached the limit of its work. */
-tt_status tt_search_equal_steps(tt_subset *subset, tt_executor *executor, tt_plan *plan,
-                                bool *cut_short, tt_error *error);
+typedef struct tt_equal_steps {
+    tt_plan plan;
+    bool sound;     /* it meets the tolerance, by its own method's evidence */
+    bool cut_short; /* the search reached the limit of its work */
+} tt_equal_steps;
+
+tt_status tt_search_equal_steps(tt_subset *subset, tt_executor *executor, tt_equal_steps *found,
+                                tt_error *error);
 
 /* ---- Adaptive steps ---- */
 
@@ -22,13 +27,26 @@ typedef struct tt_adaptive_run {
     tt_scales scales;
     bool met[TT_LARGEST_SUBSET];
     size_t met_count, unmet_count, unresolved_count;
-    double steps;    /* tried in all the runs of a member that does not fail, on average */
-    uint64_t median; /* of the steps that gave a result */
-    int finest_bits; /* that any member needed to meet the tolerance */
+    size_t lost_count;      /* among the unmet */
+    double steps;           /* tried in all the runs of a member that does not fail, on average */
+    uint64_t median;        /* of the steps that gave a result */
+    tt_step_control finest; /* that any member needed to meet the tolerance */
 } tt_adaptive_run;
 
-tt_status tt_search_adaptive_steps(tt_subset *subset, tt_executor *executor, tt_adaptive_run *best,
-                                   tt_error *error);
+static inline size_t tt_finished_count(const tt_adaptive_run *run)
+{
+    return run->met_count + run->unmet_count;
+}
+
+/* Stiff members, or singular coordinates, leave it with little to go by. */
+static inline bool tt_adaptive_serves(const tt_adaptive_run *run)
+{
+    return tt_finished_count(run) > 0 && tt_finished_count(run) >= run->unresolved_count;
+}
+
+/* The search lets a member try `most_steps`, or if that is 0, as many as a run would. */
+tt_status tt_search_adaptive_steps(tt_subset *subset, tt_executor *executor, uint64_t most_steps,
+                                   tt_adaptive_run *best, tt_error *error);
 
 /* The largest error of some results, among the members that meet the tolerance in `reference`.
  * `counted` may be NULL, and otherwise leaves out more of them. */

@@ -2,6 +2,7 @@
 #include "analysis/verify/levels.h"
 
 #include "analysis/discrepancy.h"
+#include "host/device.h"
 #include "support/sizes.h"
 
 #include <math.h>
@@ -21,6 +22,7 @@ enum {
      * few of them understated its scales. */
     STEPS_FOR_A_CHECK = 128,
     LEAST_LATER_CHECKS = 2,
+    LEAST_CHECKS_OF_BOUNDS = 8, /* since one output can agree by luck */
     MOST_CHECKS = 16,
 
     /* Of a reference for equal steps. Its stages should be about as dense as they are, or it could
@@ -35,13 +37,14 @@ enum {
 /* Members are run again because they are hard, and hard ones converge less regularly. */
 #define FIRST_FACTOR (1.0 / 64)
 #define LATER_FACTOR (1.0 / 16)
-#define CAUTIOUS_FACTOR 4.0
 #define RICHARDSON_MARGIN 2.5
 #define INDEPENDENT_FACTOR 2.0
 /* An adaptive twin of equal steps may cost as much as they do. At a tolerance so tight that a
  * solver's bias counts, it may cost this many times as much. */
 #define TIGHT_TOLERANCE 1e-8
 #define TIGHT_ALLOWANCE 4
+/* In nanoseconds, for all the members. */
+#define NEGLIGIBLE_WORK 5e7
 
 static uint64_t at_least(uint64_t a, uint64_t b)
 {
@@ -65,23 +68,28 @@ static tt_level equal_level(const tt_design *design, const tt_plan *plan, int bi
         gain *= (double)plan->steps / (double)steps;
     const double factor = RICHARDSON_MARGIN / fabs(gain - 1);
     return (tt_level){*plan, tt_plan_with_steps(plan, steps),
-                      design->smooth ? factor : fmax(factor, CAUTIOUS_FACTOR), .bits = bits};
+                      design->has_switch ? fmax(factor, TT_CAUTIOUS_FACTOR) : factor, .bits = bits};
 }
 
-/* Two runs of one method share any bias in how it solves its steps, and can skip an encounter
- * together. So where it is affordable, the twin is adaptive. */
 static tt_level independent_level(const tt_design *design, const tt_plan *plan,
                                   tt_step_control control, int bits)
 {
-    if (control.bits == 0)
-        return equal_level(design, plan, bits);
-    const tt_plan twin = tt_plan_adapted(design, plan, control);
-    const bool affordable = twin.method != plan->method &&
-                            twin.method->cost * (double)control.usual_steps <=
-                                (design->tolerance < TIGHT_TOLERANCE ? TIGHT_ALLOWANCE : 1) *
-                                    plan->method->cost * (double)plan->steps;
-    return affordable ? (tt_level){*plan, twin, INDEPENDENT_FACTOR, .bits = bits}
-                      : equal_level(design, plan, bits);
+    return (tt_level){*plan, tt_plan_adapted(design, plan, control),
+                      design->has_switch ? TT_CAUTIOUS_FACTOR : INDEPENDENT_FACTOR, .bits = bits};
+}
+
+/* Two runs of one method share any bias in how it solves its steps, and can skip an encounter
+ * together. So wherever it is affordable, the twin is adaptive. */
+static bool has_adaptive_twin(const tt_design *design, const tt_plan *plan)
+{
+    const tt_method *adaptive = tt_model_adaptive_method(design->model);
+    if (plan->control.bits == 0 || adaptive == plan->method)
+        return false;
+    const double cost = adaptive->cost * (double)plan->control.usual_steps;
+    const double allowance = design->tolerance < TIGHT_TOLERANCE ? TIGHT_ALLOWANCE : 1;
+    return plan->unconfirmed ||
+           cost * fmax((double)design->members, TT_GRANULE) <= NEGLIGIBLE_WORK ||
+           cost <= allowance * plan->method->cost * (double)plan->steps;
 }
 
 static tt_level adaptive_level(const tt_design *design, const tt_plan *plan,
@@ -91,13 +99,12 @@ static tt_level adaptive_level(const tt_design *design, const tt_plan *plan,
     tt_step_control looser = control;
     looser.bits = (int)at_least((uint64_t)control.bits, TWIN_BITS + 1) - TWIN_BITS / (1 + rounds);
     looser.least_steps = at_least(control.least_steps / 2, 1);
-    const double factor = rounds ? CAUTIOUS_FACTOR : first ? FIRST_FACTOR : LATER_FACTOR;
+    const double factor = rounds ? TT_CAUTIOUS_FACTOR : first ? FIRST_FACTOR : LATER_FACTOR;
     return (tt_level){tt_plan_adapted(design, plan, control), tt_plan_adapted(design, plan, looser),
-                      design->smooth ? factor : fmax(factor, 1), .bits = control.bits};
+                      design->has_switch ? TT_CAUTIOUS_FACTOR : factor, .bits = control.bits};
 }
 
-/* The longest step shrinks as the others do, for the sake of records that the control cannot see.
- */
+/* The longest step shrinks too, for the sake of records that the control cannot see. */
 static void add_adaptive_levels(const tt_design *design, const tt_plan *plan,
                                 tt_step_control control, bool skips_first, tt_levels *levels)
 {
@@ -115,26 +122,39 @@ static tt_plan doubled(const tt_plan *plan)
     return tt_plan_with_steps(plan, tt_finer_steps(plan->steps));
 }
 
-/* After adaptive levels, equal steps serve the members that those failed, and need their own twins.
- */
+static void add_doubled_levels(const tt_design *design, const tt_plan *plan, bool adaptive_twins,
+                               tt_levels *levels)
+{
+    tt_plan finer = *plan;
+    tt_step_control control = plan->control;
+    for (int i = 0; i < MOST_DOUBLINGS && finer.steps < TT_MOST_STEPS / 4; i++) {
+        const int bits = TRUSTED_BITS + i * plan->method->order;
+        finer = doubled(&finer);
+        control.bits = (int)tt_least((uint64_t)control.bits + TWIN_BITS, TT_MOST_BITS);
+        levels->of[levels->count++] = adaptive_twins
+                                          ? independent_level(design, &finer, control, bits)
+                                          : equal_level(design, &finer, bits);
+    }
+}
+
+static tt_level first_level(const tt_design *design, const tt_plan *plan)
+{
+    if (plan->adaptive)
+        return adaptive_level(design, plan, plan->control, true);
+    return has_adaptive_twin(design, plan) ? independent_level(design, plan, plan->control, 0)
+                                           : equal_level(design, plan, 0);
+}
+
 static void plan_refining(const tt_design *design, const tt_plan *plan, tt_levels *levels)
 {
-    const bool adapts = plan->adaptive || tt_hands_over(design, plan);
-    levels->of[levels->count++] = plan->adaptive
-                                      ? adaptive_level(design, plan, plan->control, true)
-                                      : independent_level(design, plan, plan->control, 0);
-    if (adapts)
+    levels->of[levels->count++] = first_level(design, plan);
+    if (plan->adaptive || tt_hands_over(design, plan))
         add_adaptive_levels(design, plan, plan->control, plan->adaptive, levels);
+    else if (plan->control.bits > 0 && !plan->method->adaptive)
+        add_doubled_levels(design, plan, true, levels);
     levels->first_equal = levels->count;
-    tt_plan finer = *plan;
-    tt_step_control control = adapts ? (tt_step_control){0} : plan->control;
-    for (int i = 0; !plan->adaptive && i < MOST_DOUBLINGS && finer.steps < TT_MOST_STEPS / 4; i++) {
-        finer = doubled(&finer);
-        if (control.bits > 0)
-            control.bits = (int)tt_least((uint64_t)control.bits + TWIN_BITS, TT_MOST_BITS);
-        levels->of[levels->count++] =
-            independent_level(design, &finer, control, TRUSTED_BITS + i * plan->method->order);
-    }
+    if (!plan->adaptive)
+        add_doubled_levels(design, plan, false, levels);
 }
 
 tt_step_control tt_reference_control(const tt_plan *plan)
@@ -169,21 +189,23 @@ void tt_levels_plan(const tt_design *design, const tt_plan *plan, tt_verifying m
     else
         plan_measuring(design, plan, levels);
     const size_t affordable = tt_least(tt_usual_steps(plan) / STEPS_FOR_A_CHECK, MOST_CHECKS);
-    const size_t least = mode == TT_MEASURING ? MOST_CHECKS : LEAST_LATER_CHECKS;
+    const size_t first = design->bounds ? LEAST_CHECKS_OF_BOUNDS : 1;
+    const size_t least = mode == TT_MEASURING ? MOST_CHECKS : at_least(first, LEAST_LATER_CHECKS);
     for (size_t i = 1; i < levels->count; i++)
         levels->of[i].checks = at_least(affordable, least);
-    levels->of[0].checks = mode == TT_MEASURING ? 1 : at_least(affordable, 1);
+    levels->of[0].checks = mode == TT_MEASURING ? 1 : at_least(affordable, first);
 }
 
-/* The first after this one that has so many bits. Adaptive levels are never left for equal steps,
- * and the finest of them is worth a try if it falls only a little short. */
+/* The first after this one that has so many bits, and that relies on the adaptive method if this
+ * one may. The finest adaptive run is worth a try if it falls only a little short. */
 static size_t level_with(const tt_levels *levels, size_t level, double bits)
 {
-    const bool adaptive = level < levels->first_equal && levels->first_equal > 1;
+    const bool relies = level < levels->first_equal && levels->first_equal > 1;
     const size_t end =
-        adaptive || levels->of[level].plan.adaptive ? levels->first_equal : levels->count;
+        relies || levels->of[level].plan.adaptive ? levels->first_equal : levels->count;
     for (size_t next = level + 1; next < end; next++) {
-        const int grace = adaptive && next + 1 == end ? BITS_BETWEEN_LEVELS : 0;
+        const int grace =
+            levels->of[next].plan.adaptive && next + 1 == end ? BITS_BETWEEN_LEVELS : 0;
         if (levels->of[next].bits + grace >= bits)
             return next;
     }
@@ -201,25 +223,43 @@ size_t tt_level_after_excess(const tt_levels *levels, size_t level, double exces
     if (level > 0)
         return level_with(levels, level, own->bits + lacking);
     const int worth = TRUSTED_BITS - own->plan.method->order;
-    return level_with(levels, level, levels->first_equal > 1 ? 0 : worth + lacking);
+    return level_with(levels, level,
+                      levels->count > 1 && levels->of[1].plan.adaptive ? 0 : worth + lacking);
 }
 
-/* An error that grew from the twin's tolerance to a tenth in that share of the time will have grown
- * by as many powers of two again in each further share. */
-size_t tt_level_after_parting(const tt_levels *levels, size_t level, double share, double wanted)
+/* The discrepancy is taken to go on growing by as many powers of two in each share of the time as
+ * it did from the first check; or, if that is too late or too small to tell, from the twin's
+ * tolerance. */
+static double bits_of_growth(tt_parting parting, int bits)
+{
+    const double left = 1 - parting.by;
+    const int parted = ilogb(TT_DECORRELATED);
+    const double from_start = (bits - TWIN_BITS + parted) * left / parting.by;
+    if (!(parting.first_check < parting.by && parting.first_discrepancy > 0))
+        return from_start;
+    const int gained = parted - ilogb(parting.first_discrepancy);
+    return fmin(from_start, gained * left / (parting.by - parting.first_check));
+}
+
+size_t tt_level_after_parting(const tt_levels *levels, size_t level, tt_parting parting,
+                              double wanted)
 {
     const int bits = levels->of[level].bits;
     if (bits < TRUSTED_BITS)
         return level_with(levels, level, TRUSTED_BITS);
-    const double growth = (bits - TWIN_BITS + ilogb(TT_DECORRELATED)) / share;
-    return level_with(levels, level, TWIN_BITS - ilogb(4 * wanted) + growth);
+    const int lacking = ilogb(TT_DECORRELATED) - ilogb(4 * wanted);
+    return level_with(levels, level, bits + lacking + bits_of_growth(parting, bits));
 }
 
-size_t tt_level_after_failure(const tt_levels *levels, size_t level, bool run_failed)
+/* A loose adaptive run can stray into a failure, and so gets a second try. */
+size_t tt_level_after_failure(const tt_levels *levels, size_t level, bool adaptive_run_failed)
 {
     const tt_level *own = &levels->of[level];
-    if (own->plan.adaptive && run_failed)
-        return levels->first_equal < levels->count ? levels->first_equal : TT_NO_LEVEL;
+    if (adaptive_run_failed && levels->first_equal < levels->count)
+        return levels->first_equal;
+    if (adaptive_run_failed)
+        return level == 0 ? level_with(levels, level, fmax(own->bits + TWIN_BITS, TRUSTED_BITS))
+                          : TT_NO_LEVEL;
     const int more = own->plan.adaptive ? TWIN_BITS : 2 * own->plan.method->order;
     return level_with(levels, level, own->bits + more);
 }

@@ -1,7 +1,7 @@
 /* The ever finer runs by which a member may be verified, and the rules for passing among them.
  *
- * Level 0 is the plan. Adaptive levels follow if the plan allows them, and then, if its steps are
- * equal, its own method with more of them. A level's run is checked against a coarser twin. */
+ * A level's run is checked against a twin. Level 0 is the plan. Levels follow whose run or twin is
+ * adaptive; and then, for members that those fail, the plan's equal steps made ever finer. */
 #ifndef TT_ANALYSIS_VERIFY_LEVELS_H
 #define TT_ANALYSIS_VERIFY_LEVELS_H
 
@@ -11,6 +11,13 @@ enum {
     TT_MOST_VERIFYING_LEVELS = 20,
     TT_NO_LEVEL = TT_MOST_VERIFYING_LEVELS
 };
+
+/* The factor from a difference to an error, where the runs need not converge at their order. */
+#define TT_CAUTIOUS_FACTOR 4.0
+/* The steps of a member that is verified at level 0, over those of its own run. */
+#define TT_VERIFIED_RUNS 1.8
+/* A failure that a shorter step moves by less than this share of its time belongs to the motion. */
+#define TT_SAME_TIME 0.01
 
 typedef enum tt_verifying {
     /* A member that fails its check is run again more finely, and takes that result. */
@@ -29,7 +36,7 @@ typedef struct tt_level {
 typedef struct tt_levels {
     tt_level of[TT_MOST_VERIFYING_LEVELS];
     size_t count;
-    size_t first_equal; /* the first after level 0 that is not adaptive; or the count */
+    size_t first_equal; /* the first after level 0 with no adaptive run; or the count */
 } tt_levels;
 
 void tt_levels_plan(const tt_design *design, const tt_plan *plan, tt_verifying mode,
@@ -56,10 +63,17 @@ static inline double tt_richardson_factor(const tt_method *method)
 /* For a member whose estimate is so many times what is wanted. */
 size_t tt_level_after_excess(const tt_levels *levels, size_t level, double excess);
 
-/* For one whose run and twin had parted by this share of its time. `wanted` is a relative error. */
-size_t tt_level_after_parting(const tt_levels *levels, size_t level, double share, double wanted);
+/* How a run and its twin came apart. Times are shares of the member's own. */
+typedef struct tt_parting {
+    double first_check, first_discrepancy;
+    double by;
+} tt_parting;
+
+/* For one whose runs have parted. `wanted` is a relative error. */
+size_t tt_level_after_parting(const tt_levels *levels, size_t level, tt_parting parting,
+                              double wanted);
 
 /* For one that failed in either, or stopped in only one. */
-size_t tt_level_after_failure(const tt_levels *levels, size_t level, bool run_failed);
+size_t tt_level_after_failure(const tt_levels *levels, size_t level, bool adaptive_run_failed);
 
 #endif

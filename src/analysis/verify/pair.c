@@ -50,11 +50,11 @@ tt_status tt_pair_start(tt_pair *pair, const tt_snapshot *all, const size_t *lan
 }
 
 /* The checks are uneven, so as not to fall in time with a period. */
-static double share_at_check(const tt_pair *pair)
+double tt_share_at_check(const tt_pair *pair, size_t check)
 {
-    const double next = (double)pair->check + 1;
+    const double next = (double)check + 1;
     const double turns = GOLDEN_SECTION * next;
-    return pair->check + 1 == pair->level->checks
+    return check + 1 == pair->level->checks
                ? 1
                : (next - GOLDEN_SECTION * (turns - floor(turns))) / (double)pair->level->checks;
 }
@@ -75,8 +75,12 @@ static void compare(tt_pair *pair, double share)
                                  pair->judged);
     for (size_t k = 0; k < pair->count; k++) {
         tt_history *history = &pair->histories[k];
-        if (history->parted_by == 0 && pair->relative[k].error > TT_DECORRELATED)
-            *history = (tt_history){share, pair->relative[k].quantity, history->worst};
+        if (pair->check == 0)
+            history->at_first_check = pair->relative[k].error;
+        if (history->parted_by == 0 && pair->relative[k].error > TT_DECORRELATED) {
+            history->parted_by = share;
+            history->parted_in = pair->relative[k].quantity;
+        }
         if (pair->judged[k].error > history->worst)
             history->worst = pair->judged[k].error;
     }
@@ -98,7 +102,7 @@ static tt_status widen_scales(tt_pair *pair, tt_error *error)
 tt_status tt_pair_check(tt_pair *pair, tt_poll poll, tt_poll twins_poll, tt_error *error)
 {
     const tt_level *level = pair->level;
-    const double share = share_at_check(pair);
+    const double share = tt_share_at_check(pair, pair->check);
     const tt_instant now = instant_at_share(&level->plan, share);
     if (!pair->run_ahead)
         TT_TRY(tt_integrator_advance(pair->run, now, poll, error));

@@ -8,9 +8,10 @@
 
 /* What the checks have shown of one member. */
 typedef struct tt_history {
-    double parted_by; /* the share of the duration by which the runs had decorrelated; or 0 */
-    size_t parted_in; /* and in which quantity */
-    double worst;     /* its largest discrepancy so far, if the tolerance bounds outputs */
+    double parted_by;      /* the share of the duration by which the runs had decorrelated; or 0 */
+    size_t parted_in;      /* and in which quantity */
+    double at_first_check; /* its discrepancy then */
+    double worst;          /* its largest discrepancy so far, if the tolerance bounds outputs */
 } tt_history;
 
 /* Start from {0}, and close it whatever has failed. */
@@ -39,6 +40,9 @@ tt_status tt_pair_start(tt_pair *pair, const tt_snapshot *all, const size_t *lan
 
 /* Goes on to the next check and makes it, unless a poll stops that. The first is for the run. */
 tt_status tt_pair_check(tt_pair *pair, tt_poll poll, tt_poll twins_poll, tt_error *error);
+
+/* Of the duration. */
+double tt_share_at_check(const tt_pair *pair, size_t check);
 
 static inline bool tt_pair_is_done(const tt_pair *pair)
 {

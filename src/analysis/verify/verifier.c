@@ -33,7 +33,7 @@ void tt_verifier_close(tt_verifier *verifier)
 void tt_verifier_start(tt_verifier *verifier)
 {
     memset(verifier->verdicts, 0, verifier->integrator->snapshot.count * sizeof(tt_verdict));
-    verifier->level = verifier->step = 0;
+    verifier->level = verifier->poll.step = 0;
     verifier->started = false;
 }
 
@@ -63,30 +63,35 @@ static tt_status start_level(tt_verifier *v, tt_error *error)
     return TT_OK;
 }
 
-/* Progress is told by the plan's own run alone. */
-static bool poll_in_place(void *context, uint64_t step)
-{
-    (void)step;
-    const tt_verifier *v = context;
-    return !v->poll.should_continue || v->poll.should_continue(v->poll.context, v->step);
-}
-
 static bool poll_onward(void *context, uint64_t step)
 {
-    tt_verifier *v = context;
-    v->step = step;
-    return poll_in_place(v, step);
+    tt_side_poll *side = context;
+    side->step = step;
+    return tt_poll_beside(side).should_continue(side, step);
+}
+
+static tt_status judge_pair(tt_verifier *v, tt_pair *pair, tt_error *error)
+{
+    const double *steps = tt_batch_output(pair->run->batch, TT_OUT_TRIED);
+    const double *twins =
+        tt_has_twin(pair->level) ? tt_batch_output(pair->twin.batch, TT_OUT_TRIED) : NULL;
+    for (size_t k = 0; k < pair->count; k++)
+        v->verdicts[v->lanes[k]].steps += steps[k] + (twins ? twins[k] : 0);
+    if (v->mode == TT_MEASURING)
+        return tt_measure_pair(v, pair, error);
+    tt_refine_pair(v, pair);
+    return TT_OK;
 }
 
 static tt_status run_level(tt_verifier *v, tt_error *error)
 {
     tt_pair *pair = pair_of(v);
-    const tt_poll in_place = {poll_in_place, v};
-    const tt_poll poll = v->level == 0 ? (tt_poll){poll_onward, v} : in_place;
+    const tt_poll beside = tt_poll_beside(&v->poll);
+    const tt_poll poll = v->level == 0 ? (tt_poll){poll_onward, &v->poll} : beside;
     for (;;) {
-        TT_TRY(tt_pair_check(pair, poll, in_place, error));
+        TT_TRY(tt_pair_check(pair, poll, beside, error));
         if (tt_pair_is_done(pair))
-            return tt_judge_pair(v, pair, error);
+            return judge_pair(v, pair, error);
         TT_TRY(tt_abandon_parted(v, pair, error));
     }
 }
@@ -107,7 +112,7 @@ static void fill_columns(const tt_verifier *v)
 tt_status tt_verifier_work(tt_verifier *verifier, tt_poll poll, tt_error *error)
 {
     tt_verifier *v = verifier;
-    v->poll = poll;
+    v->poll.own = poll;
     for (; v->level < v->levels.count; v->level++, v->started = false) {
         if (!v->started)
             TT_TRY(start_level(v, error));

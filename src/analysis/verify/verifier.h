@@ -30,8 +30,7 @@ typedef struct tt_verifier {
     bool started;  /* that level's pair has been */
     size_t *lanes; /* of the members in it */
     tt_pair first, later;
-    tt_poll poll;
-    uint64_t step; /* of the plan, that level 0 has reached */
+    tt_side_poll poll;
     tt_arena arena;
 } tt_verifier;
 

@@ -105,13 +105,13 @@ static bool has_switch(tt_formulas *formulas, tt_id root)
     return found;
 }
 
-bool tt_formulas_keep_order(tt_formulas *formulas)
+bool tt_formulas_average_a_switch(tt_formulas *formulas)
 {
     for (size_t k = 0; k < formulas->record_count; k++)
         if ((formulas->kinds[k] == TT_RECORD_MEAN || formulas->kinds[k] == TT_RECORD_STD) &&
             has_switch(formulas, formulas->signals[k]))
-            return false;
-    return !formulas->system->switches;
+            return true;
+    return false;
 }
 
 /* Only a smooth variable is plain: a parabola through a jump or a kink overshoots it. */

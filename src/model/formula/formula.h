@@ -37,8 +37,7 @@ tt_status tt_formulas_assemble(tt_formulas *formulas, tt_place place, tt_program
 /* For the files of this folder. */
 tt_status tt_formulas_add_signal(tt_formulas *formulas, tt_id id, tt_place place, tt_error *error);
 
-/* Whether neither the motion nor any record that is an average has a switch, which would lower a
- * method's order. */
-bool tt_formulas_keep_order(tt_formulas *formulas);
+/* Whether any record is the average of something with a switch, which no step control sees. */
+bool tt_formulas_average_a_switch(tt_formulas *formulas);
 
 #endif

@@ -27,7 +27,7 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
         "--outputs",
         metavar="A,B",
         action="append",
-        help="what to show: outputs, estimated_error, steps",
+        help="what to show: outputs, estimated_error, steps_tried",
     )
     add("--member", metavar="K", type=int, help="replay one member, and draw it against time")
     return parser.parse_args(argv)

@@ -24,7 +24,7 @@ MOST_UNMET = 2000  # dots added to those
 SLAB = 1 << 22  # values read at a time
 
 # The columns that `verify: each` adds, with their long names. They have no stored statistics.
-ERROR, STEPS = "estimated_error", "steps"
+ERROR, STEPS = "estimated_error", "steps_tried"
 CHECKS = {ERROR: "estimated error of the member", STEPS: "steps taken in all the member's runs"}
 
 

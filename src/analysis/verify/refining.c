@@ -1,0 +1,85 @@
+/* Verifying that gives a member the best of its runs, and goes on until that meets the tolerance.
+ */
+#include "analysis/verify/verdict.h"
+
+#include <math.h>
+
+static void take_result(const tt_paired_member *t, double estimate)
+{
+    const tt_snapshot *from = &t->pair->run->snapshot;
+    const tt_snapshot *to = &t->verifier->integrator->snapshot;
+    for (size_t i = 0; from != to && i < t->design->output_count; i++)
+        to->outputs[i][t->lane] = from->outputs[i][t->k];
+    to->status[t->lane] = from->status[t->k];
+    t->verdict->own.error = tt_member_failed(tt_run_status(t)) ? (double)NAN : estimate;
+    t->verdict->own.quantity = (double)tt_quantity_of(t);
+    t->verdict->level = (double)t->verifier->level;
+    t->verdict->result_steps = tt_batch_output(t->pair->run->batch, TT_OUT_TRIED)[t->k];
+}
+
+/* Of two runs that are both lost the earlier stays, and so chaos keeps its variational result. But
+ * a loose run can leap over a singularity, which a finer one by the same method then meets. */
+static bool is_better(const tt_paired_member *t, double estimate)
+{
+    const tt_verifier *v = t->verifier;
+    const double before = t->verdict->own.error;
+    if (v->level == 0 || isnan(before))
+        return true;
+    if (!tt_member_failed(tt_run_status(t)))
+        return estimate < before;
+    return isinf(before) && tt_run_status(t) == TT_MEMBER_DIVERGED &&
+           v->levels.of[(size_t)t->verdict->level].plan.method == t->pair->level->plan.method;
+}
+
+/* Whether it has failed before, and now again in a way that no shorter step will mend. */
+static bool fails_for_good(const tt_paired_member *t)
+{
+    if (tt_run_status(t) == TT_MEMBER_INVALID)
+        return true;
+    if (t->verifier->level == 0 || !isnan(t->verdict->own.error) ||
+        !tt_member_failed(tt_run_status(t)))
+        return false;
+    const double time = t->pair->run->snapshot.time[t->k];
+    return t->pair->level->plan.adaptive ||
+           fabs(time - t->verifier->integrator->snapshot.time[t->lane]) < TT_SAME_TIME * time;
+}
+
+/* The average of a jump errs at random by a share of a step, so two runs may agree by luck. It is
+ * not believed to have improved on the last run by more than the second order would. */
+static double believed_estimate(const tt_paired_member *t)
+{
+    const double estimate = tt_estimate_of(t);
+    const double before = t->verdict->own.error;
+    if (!t->design->averages_a_switch || t->verifier->level == 0 || !isfinite(before))
+        return estimate;
+    const double ratio =
+        t->verdict->result_steps / tt_batch_output(t->pair->run->batch, TT_OUT_TRIED)[t->k];
+    return fmax(estimate, before * fmin(ratio * ratio, 1));
+}
+
+/* Equal steps that gain nothing have met rounding. */
+static void refine(const tt_paired_member *t)
+{
+    const double tolerance = t->design->tolerance;
+    const double estimate = believed_estimate(t);
+    const bool adaptive = t->pair->level->plan.adaptive;
+    const bool parted = t->pair->histories[t->k].parted_by > 0;
+    const bool better = is_better(t, estimate);
+    const bool over =
+        estimate <= tolerance || fails_for_good(t) || (!adaptive && !better && isfinite(estimate));
+    if (better)
+        take_result(t, estimate);
+    t->verdict->next = over ? TT_NO_LEVEL : (double)tt_next_level(t, estimate, tolerance);
+    t->verdict->own.limited = adaptive ? tt_run_status(t) == TT_MEMBER_UNRESOLVED && !parted
+                                       : (!over || t->verifier->levels.of[0].plan.unconfirmed) &&
+                                             !parted && estimate > TT_ROUNDING_FLOOR;
+}
+
+void tt_refine_pair(tt_verifier *verifier, const tt_pair *pair)
+{
+#pragma omp parallel for if (pair->count > TT_GRANULE * TT_GRANULE)
+    for (size_t k = 0; k < pair->count; k++) {
+        const tt_paired_member t = tt_paired_member_of(verifier, pair, k);
+        refine(&t);
+    }
+}
