@@ -44,6 +44,7 @@ static void put_plan(tt_dataset *dataset, const tt_design *design, const tt_plan
     if (tt_is_plain_plan(design, plan))
         return;
     put_number(dataset, "unconfirmed", NC_INT, plan->unconfirmed);
+    put_number(dataset, "control_sensitive", NC_INT, plan->control.sensitive);
     put_number(dataset, "control_bits", NC_INT, plan->control.bits);
     put_number(dataset, "control_least_steps", NC_INT64, (double)plan->control.least_steps);
     put_number(dataset, "control_most_steps", NC_INT64, (double)plan->control.most_steps);
@@ -170,7 +171,8 @@ static void read_plan(tt_dataset *dataset, const tt_design *design, tt_plan *pla
     const tt_step_control control = {(int)whole_number(dataset, "control_bits", TT_MOST_BITS),
                                      whole_number(dataset, "control_least_steps", TT_MOST_STEPS),
                                      whole_number(dataset, "control_most_steps", TT_MOST_STEPS),
-                                     whole_number(dataset, "control_usual_steps", TT_MOST_STEPS)};
+                                     whole_number(dataset, "control_usual_steps", TT_MOST_STEPS),
+                                     whole_number(dataset, "control_sensitive", 1)};
     const bool controlled = control.bits > 0 && control.least_steps > 0 && control.usual_steps > 0;
     if (!method || steps == 0 || ((adaptive || control.bits > 0) && !controlled)) {
         tt_dataset_note(dataset, NC_EINVAL);

@@ -23,6 +23,7 @@ typedef struct tt_step_control {
     uint64_t least_steps; /* the duration over the longest step */
     uint64_t most_steps;  /* that a member may try */
     uint64_t usual_steps; /* that the pilot's median member tried */
+    bool sensitive;       /* many members magnify their errors, so that checks must be stricter */
 } tt_step_control;
 
 enum {

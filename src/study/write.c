@@ -253,7 +253,7 @@ void tt_design_write_for_fingerprint(const tt_design *design, const tt_plan *pla
     const tt_step_control c = plan->control;
     write_study(design, plan, false, yaml);
     if (!tt_is_plain_plan(design, plan))
-        tt_text_add(yaml, "%s %" PRIu64 " %d %d %d %" PRIu64 " %" PRIu64 " %" PRIu64 "\n",
-                    plan->method->name, plan->steps, plan->adaptive, plan->unconfirmed, c.bits,
-                    c.least_steps, c.most_steps, c.usual_steps);
+        tt_text_add(yaml, "%s %" PRIu64 " %d %d %d %d %" PRIu64 " %" PRIu64 " %" PRIu64 "\n",
+                    plan->method->name, plan->steps, plan->adaptive, plan->unconfirmed, c.sensitive,
+                    c.bits, c.least_steps, c.most_steps, c.usual_steps);
 }

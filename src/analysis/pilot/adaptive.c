@@ -11,6 +11,7 @@ enum {
     BITS_FOR_BOUNDS = 22,
     BITS_BETWEEN_TRIES = 3,
     MOST_TRIES = 6,
+    MEMBERS_FOR_ONE_RERUN = 3,
     /* The first is usual. The last resolves a force that lasts a few ten-thousandths of the run. */
     LEAST_STEPS = 8,
     DENSE_STEPS = 1024,
@@ -49,6 +50,7 @@ static void count_member(const tt_verifier *v, size_t k, double tolerance, tt_ad
     run->met[k] = verdict->own.error <= tolerance;
     run->met_count += run->met[k];
     run->unmet_count += verdict->own.error > tolerance;
+    run->rerun_count += verdict->level > 0;
     run->lost_count += isinf(verdict->own.error) != 0;
     run->unresolved_count += tt_status_at(&v->integrator->snapshot, k) == TT_MEMBER_UNRESOLVED &&
                              v->integrator->snapshot.time[k] > 0;
@@ -130,7 +132,7 @@ static tt_status begin(const search *s, tt_error *error)
     const tt_design *design = s->subset->design;
     const int bits = design->bounds ? BITS_FOR_BOUNDS : 2 - ilogb(design->tolerance);
     tt_step_control control = {(int)fmin(fmax(bits, LEAST_BITS), TT_MOST_BITS), LEAST_STEPS,
-                               MOST_STEPS, DENSE_STEPS};
+                               MOST_STEPS, .usual_steps = DENSE_STEPS};
     for (const tt_adaptive_run *run = s->best;; control.most_steps *= LIMIT_GROWTH) {
         TT_TRY(try_control(s, control, s->best, error));
         if (!needs_more_steps(s) ||
@@ -163,6 +165,19 @@ static tt_status descend(const search *s, int change, bool *moved, tt_error *err
         *moved = true;
     }
     return TT_OK;
+}
+
+/* The more members fail their first check, the more would pass it by luck. */
+static tt_status allow_for_sensitivity(const search *s, tt_error *error)
+{
+    if (s->best->unmet_count == 0 &&
+        MEMBERS_FOR_ONE_RERUN * s->best->rerun_count <= s->best->met_count)
+        return TT_OK;
+    tt_step_control control = informed_control(s->best);
+    bool moved = false;
+    control.sensitive = true;
+    TT_TRY(try_control(s, control, s->best, error));
+    return descend(s, BITS_BETWEEN_TRIES, &moved, error);
 }
 
 double tt_error_against(const tt_adaptive_run *reference, const tt_snapshot *results,
@@ -206,6 +221,7 @@ tt_status tt_search_adaptive_steps(tt_subset *subset, tt_executor *executor, uin
     TT_TRY(descend(&s, BITS_BETWEEN_TRIES, &moved, error));
     if (!moved && best->unmet_count == 0) /* chaos would be cheapest with no accuracy at all */
         TT_TRY(descend(&s, -BITS_BETWEEN_TRIES, &moved, error));
+    TT_TRY(allow_for_sensitivity(&s, error));
     TT_TRY(look_for_brief_forces(&s, error));
     best->plan.control = informed_control(best);
     best->finest.usual_steps = best->plan.control.usual_steps;

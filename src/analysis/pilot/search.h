@@ -28,6 +28,7 @@ typedef struct tt_adaptive_run {
     bool met[TT_LARGEST_SUBSET];
     size_t met_count, unmet_count, unresolved_count;
     size_t lost_count;      /* among the unmet */
+    size_t rerun_count;     /* whose results are from a later level */
     double steps;           /* tried in all the runs of a member that does not fail, on average */
     uint64_t median;        /* of the steps that gave a result */
     tt_step_control finest; /* that any member needed to meet the tolerance */

@@ -37,6 +37,8 @@ enum {
 /* Members are run again because they are hard, and hard ones converge less regularly. */
 #define FIRST_FACTOR (1.0 / 64)
 #define LATER_FACTOR (1.0 / 16)
+/* Errors that grow exponentially lie along one direction, so a twin's is often small by luck. */
+#define SENSITIVE_FACTOR 1.0
 #define RICHARDSON_MARGIN 2.5
 #define INDEPENDENT_FACTOR 2.0
 /* An adaptive twin of equal steps may cost as much as they do. At a tolerance so tight that a
@@ -75,7 +77,10 @@ static tt_level independent_level(const tt_design *design, const tt_plan *plan,
                                   tt_step_control control, int bits)
 {
     return (tt_level){*plan, tt_plan_adapted(design, plan, control),
-                      design->has_switch ? TT_CAUTIOUS_FACTOR : INDEPENDENT_FACTOR, .bits = bits};
+                      control.sensitive    ? 2 * TT_CAUTIOUS_FACTOR
+                      : design->has_switch ? TT_CAUTIOUS_FACTOR
+                                           : INDEPENDENT_FACTOR,
+                      .bits = bits};
 }
 
 /* Two runs of one method share any bias in how it solves its steps, and can skip an encounter
@@ -99,7 +104,10 @@ static tt_level adaptive_level(const tt_design *design, const tt_plan *plan,
     tt_step_control looser = control;
     looser.bits = (int)at_least((uint64_t)control.bits, TWIN_BITS + 1) - TWIN_BITS / (1 + rounds);
     looser.least_steps = at_least(control.least_steps / 2, 1);
-    const double factor = rounds ? TT_CAUTIOUS_FACTOR : first ? FIRST_FACTOR : LATER_FACTOR;
+    const double factor = rounds              ? TT_CAUTIOUS_FACTOR
+                          : control.sensitive ? SENSITIVE_FACTOR
+                          : first             ? FIRST_FACTOR
+                                              : LATER_FACTOR;
     return (tt_level){tt_plan_adapted(design, plan, control), tt_plan_adapted(design, plan, looser),
                       design->has_switch ? TT_CAUTIOUS_FACTOR : factor, .bits = control.bits};
 }
@@ -164,7 +172,8 @@ tt_step_control tt_reference_control(const tt_plan *plan)
     const uint64_t dense = at_least(DENSE_REFERENCE_STEPS, plan->steps / STEPS_FOR_A_SPARSE_STEP);
     const uint64_t least = at_least(tt_least(plan->steps / STEPS_FOR_A_REFERENCE_STEP, dense), 8);
     return (tt_step_control){REFERENCE_BITS, least,
-                             at_least(LEAST_REFERENCE_LIMIT, 8 * plan->steps), least};
+                             at_least(LEAST_REFERENCE_LIMIT, 8 * plan->steps),
+                             .usual_steps = least};
 }
 
 /* Where the adaptive method fails, Richardson's estimate from twice the steps has to serve. */
