@@ -37,7 +37,8 @@ static tt_status run_method(tt_design *design, const char *method, const tt_targ
         return tt_fail(error, TT_INPUT_ERROR, "%s has no method %s", model->name, method);
     tt_plan plan = tt_plan_of(design);
     if (found->adaptive)
-        plan = tt_plan_adapted(design, &plan, (tt_step_control){18, plan.steps, 1 << 20, 1});
+        plan = tt_plan_adapted(design, &plan,
+                               (tt_step_control){18, plan.steps, 1 << 20, .usual_steps = 1});
     const tt_stepping stepping = tt_stepping_of(design, &plan);
 
     tt_compiled_kernel *kernel = NULL;

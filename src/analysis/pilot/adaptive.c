@@ -167,11 +167,37 @@ static tt_status descend(const search *s, int change, bool *moved, tt_error *err
     return TT_OK;
 }
 
-/* The more members fail their first check, the more would pass it by luck. */
+/* Whether any member would have had too low an estimate at level 0, by what its best run shows. */
+static tt_status find_underestimate(const search *s, bool *found, tt_error *error)
+{
+    const tt_design *design = s->subset->design;
+    const tt_adaptive_run *best = s->best;
+    const tt_inputs inputs = {.count = s->subset->count, .columns = s->subset->inputs};
+    tt_levels levels;
+    tt_snapshot run, twin;
+    tt_levels_plan(design, &best->plan, TT_REFINING, &levels);
+    TT_TRY(tt_integrate_into(s->executor, design, &levels.of[0].plan, &inputs, TT_END_ONLY,
+                             &s->subset->arena, &run, error));
+    TT_TRY(tt_integrate_into(s->executor, design, &levels.of[0].twin, &inputs, TT_END_ONLY,
+                             &s->subset->arena, &twin, error));
+    tt_discrepancy errors[TT_LARGEST_SUBSET], differences[TT_LARGEST_SUBSET];
+    tt_compare_for_tolerance(&best->scales, &run, &best->results, errors);
+    tt_compare_for_tolerance(&best->scales, &twin, &run, differences);
+    for (size_t k = 0; k < inputs.count; k++)
+        *found |= best->met[k] && errors[k].error > design->tolerance &&
+                  (design->bounds || differences[k].error < TT_DECORRELATED) &&
+                  errors[k].error > levels.of[0].factor * differences[k].error;
+    return TT_OK;
+}
+
+/* The more members fail their first check, the more would pass it by luck; unless a twin's error is
+ * a steady multiple of the run's, as it is where errors grow only as a power of the time. */
 static tt_status allow_for_sensitivity(const search *s, tt_error *error)
 {
-    if (s->best->unmet_count == 0 &&
-        MEMBERS_FOR_ONE_RERUN * s->best->rerun_count <= s->best->met_count)
+    bool sensitive = s->best->unmet_count > 0;
+    if (!sensitive && MEMBERS_FOR_ONE_RERUN * s->best->rerun_count > s->best->met_count)
+        TT_TRY(find_underestimate(s, &sensitive, error));
+    if (!sensitive)
         return TT_OK;
     tt_step_control control = informed_control(s->best);
     bool moved = false;
