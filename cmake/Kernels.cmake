@@ -35,7 +35,7 @@ set(TEETOTUM_WIDTH_AVX2_FLOAT 8)
 set(TEETOTUM_WIDTH_AVX512_DOUBLE 8)
 set(TEETOTUM_WIDTH_AVX512_FLOAT 16)
 
-# Sets `flags` for a build and a tt_block_layout (vector, large_vector or loop), and `slot` to the
+# Sets `flags` for a build and a tt_block_layout such as large_vector, and `slot` to the
 # build's place in a table. A kernel has the same flags whether it is compiled now or at first use.
 # A block's vectors are independent, and so hide each other's latency. It must divide TT_GRANULE.
 function(teetotum_describe_build build layout)
@@ -46,7 +46,8 @@ function(teetotum_describe_build build layout)
   set(width ${TEETOTUM_WIDTH_${build}})
   if(layout STREQUAL "loop" OR (layout STREQUAL "large_vector" AND width EQUAL 1))
     list(APPEND flags -O3 -fopenmp-simd -DTT_PACKS=64)
-  elseif(layout STREQUAL "large_vector" AND width LESS 16)
+  elseif((layout STREQUAL "large_vector" AND width LESS 16)
+         OR (layout STREQUAL "medium_vector" AND width EQUAL 4))
     list(APPEND flags -O2 -DTT_VECTORS=1 -DTT_WIDTH=${width} -DTT_PACKS=8)
   else()
     list(APPEND flags -O2 -DTT_VECTORS=1 -DTT_WIDTH=${width} -DTT_PACKS=4)
@@ -57,7 +58,7 @@ endfunction()
 # Writes the C file that defines tt_compiler_flags.
 function(teetotum_write_flags file)
   set(table "")
-  foreach(layout vector large_vector loop)
+  foreach(layout vector medium_vector large_vector loop)
     string(TOUPPER TT_${layout}_BLOCK row)
     foreach(build ${TEETOTUM_BUILDS})
       teetotum_describe_build(${build} ${layout})

@@ -21,9 +21,10 @@ typedef struct tt_cpu_code {
 
 /* How the CPU lays out a kernel's block of members. cmake/Kernels.cmake has the flags of each. */
 typedef enum tt_block_layout {
-    TT_VECTOR_BLOCK,       /* a few of the compiler's vectors, which suits generated code */
-    TT_LARGE_VECTOR_BLOCK, /* more of them, for a short step */
-    TT_LOOP_BLOCK,         /* scalars, in loops that the compiler vectorizes */
+    TT_VECTOR_BLOCK,        /* a few of the compiler's vectors, which suits generated code */
+    TT_MEDIUM_VECTOR_BLOCK, /* more of them if they are narrow, for one long chain of operations */
+    TT_LARGE_VECTOR_BLOCK,  /* more of any width, for a short step */
+    TT_LOOP_BLOCK,          /* scalars, in loops that the compiler vectorizes */
     TT_BLOCK_LAYOUTS
 } tt_block_layout;
 

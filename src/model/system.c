@@ -100,7 +100,7 @@ bool tt_system_is_smooth(tt_system *s, size_t variable)
 }
 
 tt_status tt_system_set_methods(tt_system *s, const tt_method *methods, size_t count,
-                                const char *source, const char *folder, const char *const *files,
+                                const char *source, const char *folder, const tt_kernel_form *forms,
                                 tt_error *error)
 {
     tt_method *copies = tt_arena_alloc(s->arena, count, sizeof *copies);
@@ -108,9 +108,11 @@ tt_status tt_system_set_methods(tt_system *s, const tt_method *methods, size_t c
     if (!copies || !kernels)
         return tt_fail_memory(error);
     for (size_t i = 0; i < count; i++) {
-        const char *file = files && files[i] ? files[i] : methods[i].name;
+        const tt_kernel_form form =
+            forms && forms[i].name ? forms[i] : (tt_kernel_form){.name = methods[i].name};
+        kernels[i].block = form.block;
         kernels[i].model = source;
-        kernels[i].source = tt_system_print(s, "%s/%s.h", folder, file);
+        kernels[i].source = tt_system_print(s, "%s/%s.h", folder, form.name);
         copies[i] = methods[i];
         copies[i].kernel = &kernels[i];
     }

@@ -4,6 +4,7 @@
 #define TT_MODEL_SYSTEM_H
 
 #include "expression/scope.h"
+#include "host/kernel.h"
 #include "model/model.h"
 #include "support/yaml.h"
 #include "support/yaml_node.h"
@@ -104,10 +105,16 @@ bool tt_system_is_smooth(tt_system *s, size_t variable);
 #define TT_METHOD(called, accuracy, words) \
     .name = (called), .order = (accuracy), .meaning = "order " #accuracy "; " words
 
+/* Where a method's kernel is not the usual one. */
+typedef struct tt_kernel_form {
+    const char *name; /* or NULL */
+    tt_block_layout block;
+} tt_kernel_form;
+
 /* Copies the methods. A kernel is the model's `source`, and then FOLDER/NAME.h, where NAME is the
- * method's unless `files`, which may be NULL, has another at its index. */
+ * method's unless `forms`, which may be NULL, has another at its index. */
 tt_status tt_system_set_methods(tt_system *s, const tt_method *methods, size_t count,
-                                const char *source, const char *folder, const char *const *files,
+                                const char *source, const char *folder, const tt_kernel_form *forms,
                                 tt_error *error);
 
 #endif

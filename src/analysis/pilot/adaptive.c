@@ -20,7 +20,8 @@ enum {
     MOST_STEPS_FOR_A_USUAL_ONE = 1024,
     LIMIT_GROWTH = 16,
     /* A search that is not negligible may cost one part in this many of the run. */
-    PAYBACK = 32
+    PAYBACK = 32,
+    PAYBACK_OF_A_NEW_START = 2
 };
 
 /* In nanoseconds: a run that nobody notices, and the dearest that is made. */
@@ -58,20 +59,28 @@ static void count_member(const tt_verifier *v, size_t k, double tolerance, tt_ad
         run->finest = control;
 }
 
+static double median_of(double *values, size_t count)
+{
+    qsort(values, count, sizeof *values, by_size);
+    return count > 0 ? fmax(values[count / 2], 1) : 1;
+}
+
 static void sum_up(const tt_verifier *v, tt_adaptive_run *run)
 {
-    double steps[TT_LARGEST_SUBSET];
+    double steps[TT_LARGEST_SUBSET], bits[TT_LARGEST_SUBSET];
     size_t count = 0;
     for (size_t k = 0; k < v->integrator->snapshot.count; k++) {
+        const tt_verdict *verdict = &v->verdicts[k];
         count_member(v, k, v->integrator->design->tolerance, run);
-        if (isnan(v->verdicts[k].own.error))
+        if (isnan(verdict->own.error))
             continue;
-        run->steps += v->verdicts[k].steps;
-        steps[count++] = v->verdicts[k].result_steps;
+        run->steps += verdict->steps;
+        steps[count] = verdict->result_steps;
+        bits[count++] = v->levels.of[(size_t)verdict->level].bits;
     }
-    qsort(steps, count, sizeof *steps, by_size);
     run->steps /= fmax((double)count, 1);
-    run->median = count > 0 ? (uint64_t)fmax(steps[count / 2], 1) : 1;
+    run->median = (uint64_t)median_of(steps, count);
+    run->median_bits = (int)median_of(bits, count);
 }
 
 static tt_status keep(tt_subset *subset, const tt_verifier *v, tt_adaptive_run *run,
@@ -141,30 +150,60 @@ static tt_status begin(const search *s, tt_error *error)
     }
 }
 
-static bool is_worth_searching(const search *s)
+/* `payback` is how many times the cost of a try the run must take. */
+static bool is_worth_searching(const search *s, double payback)
 {
     const tt_method *method = s->best->plan.method;
     const double work = tt_pilot_run_cost(s->subset, method, s->best->steps);
     return work <= NEGLIGIBLE_WORK ||
-           PAYBACK * work <= method->cost * s->best->steps * (double)s->subset->design->members;
+           payback * work <= method->cost * s->best->steps * (double)s->subset->design->members;
+}
+
+/* Takes these bits if they save steps. */
+static tt_status try_bits(const search *s, int bits, bool *taken, tt_error *error)
+{
+    tt_step_control control = informed_control(s->best);
+    tt_adaptive_run run;
+    control.bits = bits;
+    *taken = false;
+    if (bits < LEAST_BITS || bits > TT_MOST_BITS)
+        return TT_OK;
+    TT_TRY(try_control(s, control, &run, error));
+    *taken = run.steps < s->best->steps && tt_finished_count(&run) >= tt_finished_count(s->best);
+    if (*taken)
+        *s->best = run;
+    return TT_OK;
 }
 
 /* Moves the bits one way for as long as that saves steps. Returns whether they moved. */
 static tt_status descend(const search *s, int change, bool *moved, tt_error *error)
 {
-    for (int i = 0; i < MOST_TRIES && is_worth_searching(s); i++) {
-        tt_step_control control = informed_control(s->best);
-        control.bits += change;
-        if (control.bits < LEAST_BITS || control.bits > TT_MOST_BITS)
-            break;
-        tt_adaptive_run run;
-        TT_TRY(try_control(s, control, &run, error));
-        if (run.steps >= s->best->steps || tt_finished_count(&run) < tt_finished_count(s->best))
-            break;
-        *s->best = run;
-        *moved = true;
+    bool taken = true;
+    for (int i = 0; i < MOST_TRIES && taken && is_worth_searching(s, PAYBACK); i++) {
+        TT_TRY(try_bits(s, s->best->plan.control.bits + change, &taken, error));
+        *moved |= taken;
     }
     return TT_OK;
+}
+
+/* Where most members are run again far more finely, small changes would find no way down. */
+static tt_status begin_where_most_end(const search *s, tt_error *error)
+{
+    const int bits = s->best->median_bits - BITS_BETWEEN_TRIES;
+    bool taken = false;
+    const bool is_far = bits > s->best->plan.control.bits + BITS_BETWEEN_TRIES;
+    return is_far && is_worth_searching(s, PAYBACK_OF_A_NEW_START)
+               ? try_bits(s, bits, &taken, error)
+               : TT_OK;
+}
+
+static tt_status check_strictly(const search *s, tt_error *error)
+{
+    tt_step_control control = informed_control(s->best);
+    bool moved = false;
+    control.sensitive = true;
+    TT_TRY(try_control(s, control, s->best, error));
+    return descend(s, BITS_BETWEEN_TRIES, &moved, error);
 }
 
 /* Whether any member would have had too low an estimate at level 0, by what its best run shows. */
@@ -197,13 +236,7 @@ static tt_status allow_for_sensitivity(const search *s, tt_error *error)
     bool sensitive = s->best->unmet_count > 0;
     if (!sensitive && MEMBERS_FOR_ONE_RERUN * s->best->rerun_count > s->best->met_count)
         TT_TRY(find_underestimate(s, &sensitive, error));
-    if (!sensitive)
-        return TT_OK;
-    tt_step_control control = informed_control(s->best);
-    bool moved = false;
-    control.sensitive = true;
-    TT_TRY(try_control(s, control, s->best, error));
-    return descend(s, BITS_BETWEEN_TRIES, &moved, error);
+    return sensitive ? check_strictly(s, error) : TT_OK;
 }
 
 double tt_error_against(const tt_adaptive_run *reference, const tt_snapshot *results,
@@ -218,7 +251,8 @@ double tt_error_against(const tt_adaptive_run *reference, const tt_snapshot *res
     return worst;
 }
 
-/* Where nothing happens steps grow long, and a run and its twin can both miss a brief force. */
+/* Where nothing happens steps grow long, and a run and its twin can both miss a brief force. Dense
+ * steps also show whether rounding matters, which a looser twin would not have more of. */
 static tt_status look_for_brief_forces(const search *s, tt_error *error)
 {
     const double allowed = CLEAR_DISAGREEMENT * s->subset->design->tolerance;
@@ -227,12 +261,15 @@ static tt_status look_for_brief_forces(const search *s, tt_error *error)
         return TT_OK;
     tt_adaptive_run dense;
     control.least_steps = DENSE_STEPS;
+    control.sensitive = true; /* so many steps may leave rounding as the main error */
     TT_TRY(try_control(s, control, &dense, error));
     const bool may_be_chaos = s->subset->design->conservative && !s->subset->design->has_switch;
     const size_t regained = dense.met_count - tt_least(s->best->met_count, dense.met_count);
     if (tt_error_against(&dense, &s->best->results, s->best->met) > allowed ||
         (regained > 0 && 2 * regained >= s->best->unmet_count && !may_be_chaos))
         *s->best = dense;
+    else if (dense.unmet_count > s->best->unmet_count && !s->best->plan.control.sensitive)
+        return check_strictly(s, error);
     return TT_OK;
 }
 
@@ -244,6 +281,7 @@ tt_status tt_search_adaptive_steps(tt_subset *subset, tt_executor *executor, uin
     TT_TRY(begin(&s, error));
     if (!tt_adaptive_serves(best))
         return TT_OK;
+    TT_TRY(begin_where_most_end(&s, error));
     TT_TRY(descend(&s, BITS_BETWEEN_TRIES, &moved, error));
     if (!moved && best->unmet_count == 0) /* chaos would be cheapest with no accuracy at all */
         TT_TRY(descend(&s, -BITS_BETWEEN_TRIES, &moved, error));

@@ -31,6 +31,7 @@ typedef struct tt_adaptive_run {
     size_t rerun_count;     /* whose results are from a later level */
     double steps;           /* tried in all the runs of a member that does not fail, on average */
     uint64_t median;        /* of the steps that gave a result */
+    int median_bits;        /* and of their control */
     tt_step_control finest; /* that any member needed to meet the tolerance */
 } tt_adaptive_run;
 

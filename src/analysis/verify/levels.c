@@ -13,7 +13,7 @@ enum {
     TWIN_BITS = 8,
     /* From here on rounding may matter, which both runs have alike. So the twin is closer, and the
      * two must agree better than the tolerance. */
-    ROUNDING_BITS = 40,
+    ROUNDING_BITS = 44,
     /* Below this, runs may part only because they are loose. */
     TRUSTED_BITS = 28,
     MOST_DOUBLINGS = 6,

@@ -22,17 +22,25 @@ static const tt_method table[] = {
      .for_comparison = true},
 };
 
+enum {
+    SMALL_MODEL = 3 /* coordinates */
+};
+
 tt_status tt_lagrangian_methods(tt_system *s, const char *source, tt_error *error)
 {
     const tt_lagrangian *l = s->dynamics;
     /* A step's work grows about as the entries of the mass matrix. */
     const double size = (double)l->n * ((double)l->n + 1) / 6;
     tt_method methods[TT_COUNT(table)];
-    const char *files[TT_COUNT(table)];
+    tt_kernel_form forms[TT_COUNT(table)];
     for (size_t i = 0; i < TT_COUNT(table); i++) {
         const bool leapfrog = l->explicit_leapfrog && strcmp(table[i].name, "trapezoid") == 0;
         const bool nystrom = l->second_order && table[i].adaptive;
-        files[i] = leapfrog ? "leapfrog" : nystrom ? "nystrom" : NULL;
+        forms[i] = (tt_kernel_form){leapfrog  ? "leapfrog"
+                                    : nystrom ? "nystrom"
+                                              : NULL,
+                                    nystrom && l->n <= SMALL_MODEL ? TT_MEDIUM_VECTOR_BLOCK
+                                                                   : TT_VECTOR_BLOCK};
         methods[i] = table[i];
         methods[i].cost = (leapfrog  ? LEAPFROG_COST
                            : nystrom ? NYSTROM_COST
@@ -42,5 +50,5 @@ tt_status tt_lagrangian_methods(tt_system *s, const char *source, tt_error *erro
             "shorten the step; no step is short enough where the coordinates are singular";
     }
     return tt_system_set_methods(s, methods, TT_COUNT(table), source, "kernels/methods/lagrangian",
-                                 files, error);
+                                 forms, error);
 }
