@@ -7,8 +7,8 @@ enum {
      * they are. So it has this many, or fills the device this many times. */
     RESIDENT_BATCH = 1 << 18,
     RESIDENT_FILLS = 4,
-    /* The few members of a batch that are run again should still fill some blocks. */
-    VERIFIED_FILLS = 4
+    /* The few members of a batch that take the most adaptive steps should still fill some blocks. */
+    ADAPTIVE_FILLS = 4
 };
 
 tt_executor tt_executor_in_double(tt_job *job, const tt_target *chosen)
@@ -77,8 +77,8 @@ size_t tt_executor_batch_size(const tt_executor *executor, const tt_design *desi
     const tt_device *device = executor->kernel->device;
     const tt_stepping stepping = tt_stepping_of(design, plan);
     size_t wanted = device->busy_members;
-    if (design->verifies_each && !tt_executor_is_device(executor))
-        wanted *= VERIFIED_FILLS;
+    if (plan->adaptive && !tt_executor_is_device(executor))
+        wanted *= ADAPTIVE_FILLS;
     if (resident && tt_can_reside(device))
         wanted =
             RESIDENT_FILLS * wanted > RESIDENT_BATCH ? RESIDENT_FILLS * wanted : RESIDENT_BATCH;

@@ -333,6 +333,8 @@ TEST(stored_shards_merge_to_the_stored_result)
 {
     assert_int_equal(command("merge stored/shard1.nc stored/shard0.nc -o merged.nc"), 3);
     check_result("stored/grid.nc", "merged.nc", true);
+    assert_int_equal(command("replay merged.nc --member 0"), 0);
+    assert_contains(err, "arithmetic has changed");
 }
 
 static void copy(const char *from, const char *to)
@@ -352,6 +354,8 @@ TEST(a_stored_checkpoint_goes_on_to_the_stored_result)
     assert_int_equal(command("run stored/grid.yaml -o r.nc --resume"), 3);
     assert_contains(err, "arithmetic has changed");
     check_result("stored/grid.nc", "r.nc", true);
+    assert_int_equal(command("replay r.nc --member 0"), 0);
+    assert_contains(err, "arithmetic has changed");
 }
 
 TEST(a_stored_result_of_a_tolerance_is_already_complete)
@@ -359,6 +363,7 @@ TEST(a_stored_result_of_a_tolerance_is_already_complete)
     copy("stored/sensitivity.nc", "r.nc");
     assert_int_equal(command("run stored/sensitivity.yaml -o r.nc --resume"), 0);
     assert_contains(err, "already complete");
+    assert_int_equal(command("run stored/sensitivity.yaml -o r.nc --resume --set verify=each"), 2);
 }
 
 /* These hold a model's constants and a program's registers, which only their order tells apart.

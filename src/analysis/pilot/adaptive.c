@@ -19,6 +19,9 @@ enum {
     MOST_STEPS = 1 << 21,
     MOST_STEPS_FOR_A_USUAL_ONE = 1024,
     LIMIT_GROWTH = 16,
+    /* But beside a rival it may cost only this many times as much, or try this many steps. */
+    DEAREST = 4,
+    LEAST_LIMIT = 4096,
     /* A search that is not negligible may cost one part in this many of the run. */
     PAYBACK = 32,
     PAYBACK_OF_A_NEW_START = 2
@@ -33,7 +36,7 @@ enum {
 typedef struct search {
     tt_subset *subset;
     tt_executor *executor;
-    uint64_t most_steps;
+    double rival;
     tt_adaptive_run *best;
 } search;
 
@@ -103,8 +106,9 @@ static tt_status try_control(const search *s, tt_step_control control, tt_adapti
     const tt_plan first = tt_plan_of(design);
     *run = (tt_adaptive_run){tt_plan_adapted(design, &first, control), .finest = control};
     tt_plan limited = run->plan;
-    if (s->most_steps > 0)
-        limited.control.most_steps = s->most_steps;
+    if (isfinite(s->rival))
+        limited.control.most_steps =
+            (uint64_t)fmax(DEAREST * s->rival / limited.method->cost, LEAST_LIMIT);
     tt_verified verified;
     tt_status status =
         tt_verify(s->executor, NULL, design, &limited, &inputs, TT_REFINING, &verified, error);
@@ -132,7 +136,7 @@ static bool needs_more_steps(const search *s)
     const tt_design *design = s->subset->design;
     const bool has_alternative = design->method_given ? !design->method->adaptive
                                                       : design->conservative || design->variational;
-    return !has_alternative && s->most_steps == 0 &&
+    return !has_alternative && isinf(s->rival) &&
            s->best->unresolved_count > tt_finished_count(s->best);
 }
 
@@ -155,8 +159,9 @@ static bool is_worth_searching(const search *s, double payback)
 {
     const tt_method *method = s->best->plan.method;
     const double work = tt_pilot_run_cost(s->subset, method, s->best->steps);
-    return work <= NEGLIGIBLE_WORK ||
-           payback * work <= method->cost * s->best->steps * (double)s->subset->design->members;
+    const double each = method->cost * s->best->steps;
+    return each <= DEAREST * s->rival &&
+           (work <= NEGLIGIBLE_WORK || payback * work <= each * (double)s->subset->design->members);
 }
 
 /* Takes these bits if they save steps. */
@@ -273,10 +278,10 @@ static tt_status look_for_brief_forces(const search *s, tt_error *error)
     return TT_OK;
 }
 
-tt_status tt_search_adaptive_steps(tt_subset *subset, tt_executor *executor, uint64_t most_steps,
+tt_status tt_search_adaptive_steps(tt_subset *subset, tt_executor *executor, double rival,
                                    tt_adaptive_run *best, tt_error *error)
 {
-    const search s = {subset, executor, most_steps, best};
+    const search s = {subset, executor, rival, best};
     bool moved = false;
     TT_TRY(begin(&s, error));
     if (!tt_adaptive_serves(best))

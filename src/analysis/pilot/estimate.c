@@ -30,8 +30,8 @@ static double cost_of(const estimator *e)
     const tt_method *adaptive = tt_model_adaptive_method(e->subset.design->model);
     const double own =
         tt_pilot_run_cost(&e->subset, e->plan.method, (double)tt_usual_steps(&e->plan));
-    const double dense =
-        tt_pilot_run_cost(&e->subset, adaptive, (double)tt_reference_control(&e->plan).least_steps);
+    const double dense = tt_pilot_run_cost(
+        &e->subset, adaptive, (double)tt_reference_control(e->subset.design, &e->plan).least_steps);
     return e->active * (own + RUNS_FOR_A_REFERENCE * fmax(own, dense));
 }
 

@@ -10,19 +10,11 @@
 #define ALLOWANCE 1.5
 #define ALLOWANCE_FOR_A_LONG_RUN 16
 #define LONG_RUN 16384 /* steps */
-/* Another order may do better than the highest by about this much. */
-#define GAIN_OF_AN_ALTERNATIVE 2
-/* No method takes steps this many times as long as the adaptive one's mean. */
-#define LONGEST_STRIDE 4
-/* Beside equal steps that serve, an adaptive member may cost this many times as much, or take so
- * many steps. */
-#define DEAREST_RIVAL 4
-#define LEAST_LIMIT 4096
-#define MOST_WORK_TO_CONFIRM 5e8 /* ns */
 
 enum {
     /* An ensemble counts as chaotic if one member in this many is lost. */
-    MEMBERS_FOR_ONE_LOST = 8
+    MEMBERS_FOR_ONE_LOST = 8,
+    MEMBERS_TO_SPARE_RERUNS = 4096
 };
 
 typedef struct pilot {
@@ -37,41 +29,10 @@ typedef struct pilot {
     tt_accuracy accuracy;
 } pilot;
 
-/* In nanoseconds for a member, verified. */
-static double equal_cost(const tt_method *method, double steps)
-{
-    return TT_VERIFIED_RUNS * method->cost * steps;
-}
-
 static double variational_budget(const tt_adaptive_run *adaptive)
 {
     const double allowance = adaptive->median >= LONG_RUN ? ALLOWANCE_FOR_A_LONG_RUN : ALLOWANCE;
     return allowance * adaptive->plan.method->cost * adaptive->steps;
-}
-
-/* Equal steps can all skip an encounter together, which only another method will show. */
-static tt_status confirm(pilot *p, const tt_plan *plan, bool *confirmed, tt_error *error)
-{
-    const tt_inputs inputs = {.count = p->subset.count, .columns = p->subset.inputs};
-    tt_snapshot end;
-    TT_TRY(tt_integrate_into(&p->executor, p->subset.design, plan, &inputs, TT_END_ONLY,
-                             &p->subset.arena, &end, error));
-    *confirmed = tt_error_against(&p->adaptive, &end, NULL) <= 2 * p->subset.design->tolerance;
-    return TT_OK;
-}
-
-/* Whether it is confirmed as it is, or else with as many more steps as can be tried. */
-static tt_status confirm_or_refine(pilot *p, bool *confirmed, tt_error *error)
-{
-    tt_plan plan = p->plan;
-    do {
-        TT_TRY(confirm(p, &plan, confirmed, error));
-        if (*confirmed)
-            p->plan = plan;
-        plan = tt_plan_with_steps(&plan, tt_finer_steps(plan.steps));
-    } while (!*confirmed && tt_pilot_run_cost(&p->subset, plan.method, (double)plan.steps) <=
-                                MOST_WORK_TO_CONFIRM);
-    return TT_OK;
 }
 
 static tt_status search_equal_steps(pilot *p, tt_error *error)
@@ -82,13 +43,11 @@ static tt_status search_equal_steps(pilot *p, tt_error *error)
 
 static tt_status take_equal_steps(pilot *p, tt_error *error)
 {
-    bool confirmed = true;
     TT_TRY(search_equal_steps(p, error));
     p->plan = p->equal.plan;
     if (p->adaptive.met_count > 0 && p->equal.sound)
-        TT_TRY(confirm_or_refine(p, &confirmed, error));
-    p->plan.unconfirmed = !confirmed;
-    p->cut_short = p->equal.cut_short || !confirmed;
+        TT_TRY(tt_confirm_plan(&p->subset, &p->executor, &p->adaptive, &p->plan, error));
+    p->cut_short = p->equal.cut_short || p->plan.unconfirmed;
     return TT_OK;
 }
 
@@ -99,24 +58,6 @@ static void take_plan_for_chaos(pilot *p)
     const uint64_t steps = p->adaptive.median * (p->subset.design->verifies_each ? 1 : 2);
     p->plan = tt_plan_with_steps(&p->adaptive.plan, steps);
     p->plan.method = tt_first_candidate(p->subset.design);
-}
-
-/* Whether any run within the budget agrees with the adaptive one. Cheaper runs are tried first. */
-static tt_status could_agree(pilot *p, double budget, bool *agrees, tt_error *error)
-{
-    const tt_method *method = tt_first_candidate(p->subset.design);
-    const double most =
-        fmin(GAIN_OF_AN_ALTERNATIVE * budget / equal_cost(method, 1), TT_MOST_STEPS);
-    const double fewest = GAIN_OF_AN_ALTERNATIVE * (double)p->adaptive.median / LONGEST_STRIDE;
-    *agrees = false;
-    for (int quarterings = ilogb(fmax(most / fewest, 1)) / 2;
-         most >= fewest && quarterings >= 0 && !*agrees; quarterings--) {
-        tt_plan plan =
-            tt_plan_with_steps(&p->adaptive.plan, (uint64_t)ceil(ldexp(most, -2 * quarterings)));
-        plan.method = method;
-        TT_TRY(confirm(p, &plan, agrees, error));
-    }
-    return TT_OK;
 }
 
 /* Members whose own checks are not made, or cannot be relied on, all get what the hardest needs. */
@@ -146,26 +87,22 @@ static tt_status choose_freely(pilot *p, tt_error *error)
     const double budget = serves_all ? variational_budget(&p->adaptive) : HUGE_VAL;
     bool possible = p->equal.sound;
     if (conservative && !p->equal.plan.method)
-        TT_TRY(could_agree(p, budget, &possible, error));
+        TT_TRY(tt_could_agree(&p->subset, &p->executor, &p->adaptive, budget, &possible, error));
     if (possible)
         TT_TRY(take_equal_steps(p, error));
     if (!possible || !p->equal.sound || p->plan.unconfirmed ||
-        equal_cost(p->plan.method, (double)p->plan.steps) > budget)
+        tt_equal_cost(p->plan.method, (double)p->plan.steps) > budget)
         take_adaptive_plan(p);
     return TT_OK;
 }
 
-/* Once equal steps are known to serve, there is no need to follow a member that costs far more. */
-static tt_status search_adaptive_steps(pilot *p, tt_error *error)
+static tt_status prepare_to_verify(pilot *p, tt_error *error)
 {
-    const tt_plan *rival = &p->equal.plan;
-    const double step_cost = tt_model_adaptive_method(p->subset.design->model)->cost;
-    const double most =
-        p->equal.sound
-            ? fmax(DEAREST_RIVAL * equal_cost(rival->method, (double)rival->steps) / step_cost,
-                   LEAST_LIMIT)
-            : 0;
-    return tt_search_adaptive_steps(&p->subset, &p->executor, (uint64_t)most, &p->adaptive, error);
+    if (tt_adaptive_serves(&p->adaptive))
+        p->plan.control = p->adaptive.plan.control;
+    const bool pays = !p->equal_steps && p->equal.sound && !p->cut_short &&
+                      p->subset.design->members >= MEMBERS_TO_SPARE_RERUNS;
+    return pays ? tt_spare_reruns(&p->subset, &p->executor, &p->plan, error) : TT_OK;
 }
 
 /* A method with a far cheaper step is searched first, and bounds the search of adaptive steps. */
@@ -178,14 +115,15 @@ static tt_status choose(pilot *p, tt_error *error)
         2 * tt_first_candidate(design)->cost < tt_model_adaptive_method(design->model)->cost;
     if (!adaptive && (!unbound || cheaper))
         TT_TRY(search_equal_steps(p, error));
-    TT_TRY(search_adaptive_steps(p, error));
+    const double rival = p->equal.sound
+                             ? tt_equal_cost(p->equal.plan.method, (double)p->equal.plan.steps)
+                             : HUGE_VAL;
+    TT_TRY(tt_search_adaptive_steps(&p->subset, &p->executor, rival, &p->adaptive, error));
     if (adaptive)
         take_adaptive_plan(p);
     else
         TT_TRY(unbound ? choose_freely(p, error) : take_equal_steps(p, error));
-    if (!p->plan.adaptive && design->verifies_each && tt_adaptive_serves(&p->adaptive))
-        p->plan.control = p->adaptive.plan.control;
-    return TT_OK;
+    return design->verifies_each && !p->plan.adaptive ? prepare_to_verify(p, error) : TT_OK;
 }
 
 static tt_status search(pilot *p, tt_error *error)

@@ -18,6 +18,12 @@ typedef struct tt_equal_steps {
 tt_status tt_search_equal_steps(tt_subset *subset, tt_executor *executor, tt_equal_steps *found,
                                 tt_error *error);
 
+/* In nanoseconds for a member, verified. */
+static inline double tt_equal_cost(const tt_method *method, double steps)
+{
+    return TT_VERIFIED_RUNS * method->cost * steps;
+}
+
 /* ---- Adaptive steps ---- */
 
 /* The subset, verified by an adaptive plan. Its numbers are in the subset's arena. */
@@ -46,13 +52,26 @@ static inline bool tt_adaptive_serves(const tt_adaptive_run *run)
     return tt_finished_count(run) > 0 && tt_finished_count(run) >= run->unresolved_count;
 }
 
-/* The search lets a member try `most_steps`, or if that is 0, as many as a run would. */
-tt_status tt_search_adaptive_steps(tt_subset *subset, tt_executor *executor, uint64_t most_steps,
+/* `rival` is what a member costs by equal steps that are known to serve, or else infinite. */
+tt_status tt_search_adaptive_steps(tt_subset *subset, tt_executor *executor, double rival,
                                    tt_adaptive_run *best, tt_error *error);
 
 /* The largest error of some results, among the members that meet the tolerance in `reference`.
  * `counted` may be NULL, and otherwise leaves out more of them. */
 double tt_error_against(const tt_adaptive_run *reference, const tt_snapshot *results,
                         const bool *counted);
+
+/* ---- Trials of equal steps ---- */
+
+/* Doubles the plan's steps until it agrees with the adaptive run, or else marks it unconfirmed. */
+tt_status tt_confirm_plan(tt_subset *subset, tt_executor *executor, const tt_adaptive_run *adaptive,
+                          tt_plan *plan, tt_error *error);
+
+/* Whether equal steps that cost no more than `budget` might agree with it. */
+tt_status tt_could_agree(tt_subset *subset, tt_executor *executor, const tt_adaptive_run *adaptive,
+                         double budget, bool *possible, tt_error *error);
+
+/* Gives a plan a few more steps, if that costs less than running some members again. */
+tt_status tt_spare_reruns(tt_subset *subset, tt_executor *executor, tt_plan *best, tt_error *error);
 
 #endif

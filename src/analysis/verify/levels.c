@@ -26,12 +26,13 @@ enum {
     MOST_CHECKS = 16,
 
     /* Of a reference for equal steps. Its stages should be about as dense as they are, or it could
-     * step over a brief force that they resolve; and it gives way where the motion is stiff. */
+     * step over a brief force that they resolve; and it gives way where it would be dear. */
     REFERENCE_BITS = 24,
     STEPS_FOR_A_REFERENCE_STEP = 4,
     DENSE_REFERENCE_STEPS = 4096,
     STEPS_FOR_A_SPARSE_STEP = 64,
-    LEAST_REFERENCE_LIMIT = 1 << 16
+    DEAREST_REFERENCE = 8, /* in runs of the plan */
+    LEAST_REFERENCE_LIMIT = 8192
 };
 
 /* Members are run again because they are hard, and hard ones converge less regularly. */
@@ -165,21 +166,24 @@ static void plan_refining(const tt_design *design, const tt_plan *plan, tt_level
         add_doubled_levels(design, plan, false, levels);
 }
 
-tt_step_control tt_reference_control(const tt_plan *plan)
+tt_step_control tt_reference_control(const tt_design *design, const tt_plan *plan)
 {
     if (plan->adaptive)
         return plan->control;
     const uint64_t dense = at_least(DENSE_REFERENCE_STEPS, plan->steps / STEPS_FOR_A_SPARSE_STEP);
     const uint64_t least = at_least(tt_least(plan->steps / STEPS_FOR_A_REFERENCE_STEP, dense), 8);
+    const double share =
+        fmin(plan->method->cost / tt_model_adaptive_method(design->model)->cost, 1);
+    const uint64_t affordable = (uint64_t)(DEAREST_REFERENCE * share * (double)plan->steps);
     return (tt_step_control){REFERENCE_BITS, least,
-                             at_least(LEAST_REFERENCE_LIMIT, 8 * plan->steps),
+                             at_least(LEAST_REFERENCE_LIMIT + least, affordable),
                              .usual_steps = least};
 }
 
 /* Where the adaptive method fails, Richardson's estimate from twice the steps has to serve. */
 static void plan_measuring(const tt_design *design, const tt_plan *plan, tt_levels *levels)
 {
-    const tt_step_control control = tt_reference_control(plan);
+    const tt_step_control control = tt_reference_control(design, plan);
     levels->of[levels->count++] = (tt_level){.plan = *plan};
     add_adaptive_levels(design, plan, control, plan->adaptive && control.bits < TT_MOST_BITS,
                         levels);

@@ -43,7 +43,7 @@ void tt_levels_plan(const tt_design *design, const tt_plan *plan, tt_verifying m
                     tt_levels *levels);
 
 /* Of the first adaptive run that measures a plan's error. */
-tt_step_control tt_reference_control(const tt_plan *plan);
+tt_step_control tt_reference_control(const tt_design *design, const tt_plan *plan);
 
 /* About twice as many, but sharing no factor. Steps that nest would all put a jump in the loads at
  * the same wrong time, and so agree. */

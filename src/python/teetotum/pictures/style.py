@@ -167,7 +167,8 @@ def plan_of(data: xr.Dataset) -> list[str]:
     if not PLAN.issubset(data.attrs):
         return []
     method, step, duration = (data.attrs[name] for name in ("method", "step", "duration"))
-    return [f"{duration:g} s by {method}" + (f" in steps of {step:.4g} s" if step > 0 else "")]
+    equal = step > 0 and not data.attrs.get("adaptive")
+    return [f"{duration:g} s by {method}" + (f" in steps of {step:.4g} s" if equal else "")]
 
 
 def set_heading(figure: Figure, *lines: str) -> None:
