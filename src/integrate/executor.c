@@ -7,7 +7,7 @@ enum {
      * they are. So it has this many, or fills the device this many times. */
     RESIDENT_BATCH = 1 << 18,
     RESIDENT_FILLS = 4,
-    /* The few members of a batch that take the most adaptive steps should still fill some blocks. */
+    /* The few members that take the most adaptive steps should still fill some blocks. */
     ADAPTIVE_FILLS = 4
 };
 

@@ -23,8 +23,8 @@ static double kepler_error(const sheet *s, size_t row)
     const long double n = 1 / (a * sqrtl(a));
     const long double mean = n * number(s, row, "t");
     long double u = mean;
-    for (long double reach = 1; reach > 1e-19L; reach /= 2)
-        u += u + e * sinl(u) < mean ? reach : -reach;
+    for (int i = 0; i < 64; i++)
+        u += ldexpl(u + e * sinl(u) < mean ? 1 : -1, -i);
     const long double rate = n / (1 + e * cosl(u));
     const long double errors[] = {
         (number(s, row, "x") - a * (cosl(u) + e)), (number(s, row, "y") - b * sinl(u)) / b,
@@ -158,7 +158,7 @@ TEST(and_equal_steps_cannot_claim_a_tolerance_by_skipping_it)
                  KEPLER "duration: 100, values: {x_0: 0.02, y_0: -0.005, x_dot_0: -400,"
                         " y_dot_0: -20}, method: gauss8, tolerance: 1e-3, verify: %s}",
                  checks[i]);
-        tt_summary *summary = summarize_study("", yaml);
+        tt_summary *summary = summarize_study("", "%s", yaml);
         assert_true(summary->accuracy.largest > 0.04 && summary->accuracy.cut_short);
         tt_summary_free(summary);
     }

@@ -142,6 +142,18 @@ TEST(members_that_cannot_meet_it_are_counted_and_keep_their_place)
     sheet_free(&rows);
 }
 
+/* This top is at a cusp whenever it is checked, so that its angular velocity seems to have no
+ * scale. */
+TEST(a_quantity_that_is_small_at_each_check_keeps_its_scale)
+{
+    sheet s = replay_study("", 613559, 14,
+                           "{model: top, method: split4, tolerance: 1e-3, duration: 14, values:"
+                           " {theta_0: {from: 10 deg, to: 80 deg, count: 1000}, psi_dot_0: {from: "
+                           "3, to: 10, count: 1000}}}");
+    assert_true(number(&s, 0, "estimated_error") <= 1e-3);
+    sheet_free(&s);
+}
+
 TEST(a_stiff_member_ends_early_and_is_told_why)
 {
     sheet rows = run_study("", "{model: oscillator, duration: 10, values: {k: [1, 2, 1e14]}}");
@@ -193,6 +205,7 @@ int main(void)
         scratch_test(bounds_are_absolute_and_hold_only_their_outputs),
         cmocka_unit_test(the_summary_says_which_method_and_which_check),
         cmocka_unit_test(members_that_cannot_meet_it_are_counted_and_keep_their_place),
+        cmocka_unit_test(a_quantity_that_is_small_at_each_check_keeps_its_scale),
         cmocka_unit_test(a_stiff_member_ends_early_and_is_told_why),
         cmocka_unit_test(a_name_of_the_users_own_hides_a_new_column),
         cmocka_unit_test(bad_keys_are_refused_by_name),

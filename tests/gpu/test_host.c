@@ -132,7 +132,7 @@ TEST(so_does_their_padding_when_the_state_is_nearly_all)
     tt_backend backend = *tt_target_backend(&(tt_target){0});
     backend.allocate = allocate_within_limit;
     tt_device device = {.backend = &backend};
-    const tt_compiled_kernel kernel = {&device, .shape = {1, 1, 200}};
+    const tt_compiled_kernel kernel = {&device, .shape = {1, 1, 200, .adaptive = false}};
     for (size_t limit = 110000; limit < 1000000; limit += 10000) {
         device.buffer_limit = device.batch_limit = limit;
         tt_batch *batch = NULL;

@@ -172,9 +172,11 @@ def test_replay_equals_the_command(root, command, tmp_path):
         assert (member.theta.units, member.theta_0.units) == ("rad", "rad")
 
 
-def test_a_study_and_its_result_replay_alike_under_a_tolerance():
+@pytest.mark.parametrize("keys", [{}, {"method": "rk8"}, {"verify": "sample"}])
+def test_a_study_and_its_result_replay_alike_under_a_tolerance(keys):
     values = {"theta_0": [0.4, 0.9], "l": {"normal": [2, 0.1]}}
     study = {"model": "top", "duration": 3, "values": values, "record": {"low": "max(theta)"}}
+    study |= keys
     result = teetotum.run(study)
     member, stored = (teetotum.replay(source, 1) for source in (study, result))
     xr.testing.assert_identical(*(m.drop_vars(["member", "status"]) for m in (member, stored)))

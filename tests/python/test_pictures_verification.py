@@ -67,7 +67,7 @@ def test_chaos_is_shown_unasked(tmp_path):
     assert f"tolerance of 1e-06 NOT met by {len(missed)}" in figure.get_suptitle()
     axes = panel(figure, ERROR)
     assert sorted([*marks(axes, "o")[:, 0], *marks(axes, "^")[:, 0]]) == list(missed)
-    np.testing.assert_array_equal(panel(figure, COST).lines[0].get_ydata(), result.steps)
+    np.testing.assert_array_equal(panel(figure, COST).lines[0].get_ydata(), result.steps_tried)
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)

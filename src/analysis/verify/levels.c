@@ -21,7 +21,7 @@ enum {
     /* A check costs about two steps. A member that is run again may have failed only because too
      * few of them understated its scales. */
     STEPS_FOR_A_CHECK = 128,
-    LEAST_LATER_CHECKS = 2,
+    LEAST_LATER_CHECKS = 4,
     LEAST_CHECKS_OF_BOUNDS = 8, /* since one output can agree by luck */
     MOST_CHECKS = 16,
 

@@ -90,9 +90,12 @@ static void compare(tt_pair *pair, double share)
 static tt_status widen_scales(tt_pair *pair, tt_error *error)
 {
     tt_scales_widen(&pair->scales, &pair->run->snapshot);
+    tt_batch *adaptive = pair->level->plan.adaptive || !pair->level->twin.adaptive
+                             ? pair->run->batch
+                             : pair->twin.batch;
     for (size_t part = 0; part < pair->run->design->model->state_count; part++) {
         const double *largest = NULL;
-        TT_TRY(tt_batch_largest(pair->run->batch, part, &largest, error));
+        TT_TRY(tt_batch_largest(adaptive, part, &largest, error));
         if (largest)
             tt_scales_widen_part(&pair->scales, part, largest);
     }

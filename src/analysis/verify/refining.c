@@ -4,6 +4,9 @@
 
 #include <math.h>
 
+/* A larger difference is seldom rounding, even if the motion magnifies that. */
+#define MOST_ROUNDING 1e-7
+
 static void take_result(const tt_paired_member *t, double estimate)
 {
     const tt_snapshot *from = &t->pair->run->snapshot;
@@ -57,7 +60,17 @@ static double believed_estimate(const tt_paired_member *t)
     return fmax(estimate, before * fmin(ratio * ratio, 1));
 }
 
-/* Equal steps that gain nothing have met rounding. */
+/* Whether equal steps that have gained nothing are held back by rounding. Long ones err
+ * irregularly, and a loose adaptive twin has an error of its own. */
+static bool has_met_rounding(const tt_paired_member *t, double estimate)
+{
+    const tt_level *level = t->pair->level;
+    if (level->plan.adaptive || !isfinite(estimate))
+        return false;
+    return level->twin.adaptive ? level->twin.control.bits == TT_MOST_BITS
+                                : t->pair->relative[t->k].error < MOST_ROUNDING;
+}
+
 static void refine(const tt_paired_member *t)
 {
     const double tolerance = t->design->tolerance;
@@ -66,7 +79,7 @@ static void refine(const tt_paired_member *t)
     const bool parted = t->pair->histories[t->k].parted_by > 0;
     const bool better = is_better(t, estimate);
     const bool over =
-        estimate <= tolerance || fails_for_good(t) || (!adaptive && !better && isfinite(estimate));
+        estimate <= tolerance || fails_for_good(t) || (!better && has_met_rounding(t, estimate));
     if (better)
         take_result(t, estimate);
     t->verdict->next = over ? TT_NO_LEVEL : (double)tt_next_level(t, estimate, tolerance);

@@ -1,7 +1,5 @@
 #include "analysis/verify/verifier.h"
 
-#include "analysis/verify/verdict.h"
-
 #include <math.h>
 
 tt_status tt_verifier_open(tt_verifier *verifier, tt_integrator *integrator, tt_verifying mode,

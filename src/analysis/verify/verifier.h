@@ -5,34 +5,8 @@
 #ifndef TT_ANALYSIS_VERIFY_VERIFIER_H
 #define TT_ANALYSIS_VERIFY_VERIFIER_H
 
-#include "analysis/verify/pair.h"
+#include "analysis/verify/verdict.h"
 #include "integrate/integrate.h"
-#include "statistics/errors.h"
-
-/* What is known of one member. It is all doubles, so that a checkpoint can hold it as it is. */
-typedef struct tt_verdict {
-    tt_member_error own;
-    double level;               /* of its result */
-    double next;                /* the level at which it is due, or TT_NO_LEVEL */
-    double steps, result_steps; /* tried in all its runs, and in that which gave its result */
-} tt_verdict;
-
-/* Start from {0}, and close it whatever has failed. It must not move once it is open. */
-typedef struct tt_verifier {
-    tt_integrator *integrator; /* the caller's, which runs level 0 and then holds the results */
-    tt_verifying mode;
-    tt_executor *finer; /* for the other levels */
-    tt_executor doubled;
-    tt_levels levels;
-    tt_verdict *verdicts;
-
-    size_t level;
-    bool started;  /* that level's pair has been */
-    size_t *lanes; /* of the members in it */
-    tt_pair first, later;
-    tt_side_poll poll;
-    tt_arena arena;
-} tt_verifier;
 
 /* How a design's members are verified in a precision. In single, more steps would seldom help. */
 static inline tt_verifying tt_verifying_of(const tt_design *design, tt_precision precision)

@@ -133,9 +133,7 @@ def opened(study: Study, settings: Settings | None) -> Iterator[Handle]:
 
 
 def resolved(study: Handle, member: int, options: Handle) -> dict[str, Any]:
-    """What tt_study_json gives. The study keeps the plan, so that no pilot runs a second time."""
+    """What tt_study_json gives."""
     text = text_from("tt_study_json", study, member, options)
     found: dict[str, Any] = json.loads(text, parse_int=float)  # which keeps -0
-    _apply(study, "method", found["method"])
-    _apply(study, "step", found["asked_step"])
     return found
