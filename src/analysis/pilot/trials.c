@@ -60,7 +60,7 @@ tt_status tt_could_agree(tt_subset *subset, tt_executor *executor, const tt_adap
     return TT_OK;
 }
 
-/* In nanoseconds for a member. */
+/* In nanoseconds for a member. The steps of later levels are mostly adaptive. */
 static tt_status find_verified_cost(tt_subset *subset, tt_executor *executor, const tt_plan *plan,
                                     double *cost, tt_error *error)
 {
@@ -70,11 +70,11 @@ static tt_status find_verified_cost(tt_subset *subset, tt_executor *executor, co
     const tt_status status =
         tt_verify(executor, NULL, design, plan, &inputs, TT_REFINING, &verified, error);
     *cost = tt_equal_cost(plan->method, (double)plan->steps);
+    const double adaptive = tt_model_adaptive_method(design->model)->cost / (double)inputs.count;
     for (size_t k = 0; status == TT_OK && k < inputs.count; k++) {
         const tt_verdict *verdict = &verified.verifier.verdicts[k];
-        const tt_method *last = verified.verifier.levels.of[(size_t)verdict->level].plan.method;
         if (verdict->level > 0)
-            *cost += TT_VERIFIED_RUNS * last->cost * verdict->result_steps / (double)inputs.count;
+            *cost += adaptive * (verdict->steps - TT_VERIFIED_RUNS * (double)plan->steps);
     }
     tt_verified_close(&verified);
     return status;
