@@ -28,8 +28,7 @@ tt_status tt_destination_open(tt_destination *destination, const tt_assignment *
                               const tt_options *options, bool resumed, tt_error *error);
 
 /* Gives the summary its statistics and its text, and with an executor the estimate of its error.
- * Then builds the result from the journal, if there
- * is one, and puts it in place. */
+ * Then builds the result from the journal, if there is one, and puts it in place. */
 tt_status tt_destination_finish(tt_destination *destination, const tt_progress *progress,
                                 tt_summary *summary, tt_executor *estimating, tt_job *job,
                                 tt_error *error);

@@ -26,8 +26,8 @@ tt_status tt_pipeline_start(tt_pipeline *pipeline, uint64_t first, size_t count,
 tt_status tt_pipeline_start_filled(tt_pipeline *pipeline, uint64_t first, size_t count,
                                    tt_error *error);
 
-/* Takes them to the end. Unless they are resident, its snapshot
- * then holds their results. Returns TT_CANCELLED if the poll stops it, and may be called again. */
+/* Takes them to the end. Unless they are resident, the integrator's snapshot then holds their
+ * results. Returns TT_CANCELLED if the poll stops it, and may be called again. */
 tt_status tt_pipeline_finish(tt_pipeline *pipeline, tt_poll poll, tt_error *error);
 
 /* Of members that are on their way there. The second needs the same ones to have been started. */

@@ -91,8 +91,8 @@ tt_stepping tt_stepping_of(const tt_design *design, const tt_plan *plan);
  * out. If the plan is plain, it has a step in place of a tolerance. */
 void tt_design_write(const tt_design *design, const tt_plan *plan, tt_text *yaml);
 
-/* The same less the table's `decimal` and `encoding`, since only its cells settle a result;
- * and with all of the plan. */
+/* The same less the table's `decimal` and `encoding`, since only its cells settle a result; and
+ * with all of the plan. */
 void tt_design_write_for_fingerprint(const tt_design *design, const tt_plan *plan, tt_text *yaml);
 
 /* ---- Times ---- */
