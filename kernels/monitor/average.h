@@ -158,7 +158,7 @@ INLINE void finish_sums(const monitor *m, const masks sound, const lanes fractio
     lanes back;
     EACH (i)
         back[i] = pick(sound[i] & (steps_and(state, i, K(0.0)) > K(0.0)), K(-1.0), K(0.0));
-    if (!ADAPTIVE && ORDER > 2)
+    if (ADAPTIVE ? false : ORDER > 2)
         apply_rule(m, END_CORRECTION, back, FINAL_SUMS);
     apply_rule(m, PARTIAL_STEP, fraction, FINAL_SUMS);
 }
