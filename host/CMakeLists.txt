@@ -10,7 +10,8 @@ add_custom_command(
   COMMENT "Embedding the kernels' source"
   VERBATIM)
 
-teetotum_part(host SOURCES backends.c batch.c compiled_kernel.c isa.c repack.c source.c target.c
+teetotum_part(host SOURCES backends.c batch_advance.c batch_buffers.c batch_checkpoint.c
+              compiled_kernel.c isa.c repack.c source.c target.c
                            cpu/cpu.c embedded.c
               USES tt_support ${CMAKE_DL_LIBS})
 teetotum_write_flags(${CMAKE_CURRENT_BINARY_DIR}/flags.c)

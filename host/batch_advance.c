@@ -1,0 +1,152 @@
+/* Advancing a batch: how long its launches are, and when its members are repacked. */
+#include "host/batch_parts.h"
+
+#include "support/clock.h"
+#include "support/sizes.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    LAUNCH_GROWTH = 8,
+    LEAST_STEPS_BETWEEN_REPACKS = 32,
+    MOST_STEPS_BETWEEN_REPACKS = 2048,
+    REPACK_GROWTH = 16,
+    /* Adaptive members are repacked after this many steps, and one more for each so many before. */
+    STEPS_BETWEEN_REFILLS = 8,
+};
+
+/* Rounded up, so that a member with the plan's steps finds this very step and fraction again. */
+static tt_fixed_time fixed_time_of(uint64_t step, double fraction, uint64_t steps)
+{
+    const __uint128_t time = (__uint128_t)step * TT_WHOLE + (uint64_t)(fraction * (double)TT_WHOLE);
+    return (tt_fixed_time){(uint64_t)(time / steps),
+                           (uint64_t)(((time % steps << 64) + steps - 1) / steps)};
+}
+
+/* Time decides only where launches end, and no result depends on that. */
+static uint64_t next_launch_steps(uint64_t steps, double seconds, double wanted)
+{
+    if (seconds * LAUNCH_GROWTH < wanted)
+        return steps * LAUNCH_GROWTH;
+    return (uint64_t)((double)steps * wanted / seconds) + 1;
+}
+
+/* Where members may stop, no launch is long beside the run so far, which bounds the share of the
+ * work that is spent on members that have stopped since the last repacking. */
+static tt_status launch_towards(tt_batch *batch, uint64_t step, tt_error *error)
+{
+    if (tt_stepping_stops(&batch->stepping))
+        batch->launch_steps =
+            tt_least(batch->launch_steps, LEAST_STEPS_BETWEEN_REPACKS + batch->done / 2);
+    batch->launch.work = tt_least(step - batch->done, batch->launch_steps);
+    const double began = tt_now();
+    TT_TRY(tt_batch_launch(batch, "advance", TT_BATCH_INPUTS, batch->repacker.active, error));
+    if (batch->launch.work == batch->launch_steps)
+        batch->launch_steps =
+            next_launch_steps(batch->launch_steps, tt_now() - began, batch->device->launch_seconds);
+    batch->done += batch->launch.work;
+    return TT_OK;
+}
+
+/* Reading the statuses costs the host a pass over the members. With no `stop` they end only by
+ * failing, which most often is early, so the readings grow rare. */
+static bool is_repack_due(const tt_batch *batch)
+{
+    const uint64_t rare = tt_least(REPACK_GROWTH * batch->repacked_at, MOST_STEPS_BETWEEN_REPACKS);
+    const uint64_t gap =
+        LEAST_STEPS_BETWEEN_REPACKS + (tt_stepping_stops(&batch->stepping) ? 0 : rare);
+    return batch->repacker.active > 0 && batch->done >= batch->repacked_at + gap;
+}
+
+static tt_status read_row(const tt_batch *batch, size_t row, void *to, tt_error *error)
+{
+    return tt_device_read(batch->device, batch->buffers[TT_STATE], row * tt_state_row_bytes(batch),
+                          to, batch->repacker.active * tt_number_bytes(batch->device->precision),
+                          error);
+}
+
+static tt_status repack(tt_batch *batch, tt_error *error)
+{
+    tt_repacker *repacker = &batch->repacker;
+    batch->repacked_at = batch->done;
+    TT_TRY(read_row(batch, TT_STATUS_ROW, repacker->statuses, error));
+    if (repacker->shortfalls)
+        TT_TRY(read_row(batch, TT_SHORTFALL_ROW, repacker->shortfalls, error));
+    const size_t count = tt_repacker_plan(repacker);
+    if (count == 0)
+        return TT_OK;
+    TT_TRY(tt_device_write(batch->device, batch->buffers[TT_BATCH_SWAPS], 0, repacker->swaps,
+                           count * sizeof(tt_swap), error));
+    batch->launch.work = count;
+    TT_TRY(tt_batch_launch(batch, "swap_members", TT_BATCH_SWAPS, count, error));
+    return batch->own_steps ? tt_batch_send_steps(batch, error) : TT_OK;
+}
+
+static tt_status step_in_lockstep(tt_batch *batch, uint64_t step, tt_error *error)
+{
+    if (is_repack_due(batch))
+        TT_TRY(repack(batch, error));
+    if (batch->repacker.active > 0)
+        return launch_towards(batch, step, error);
+    batch->done = step;
+    return TT_OK;
+}
+
+/* Members that get there give up their lanes to others. No launch is long beside the work so far,
+ * which bounds the share of the time for which lanes are idle. */
+static tt_status step_adaptively(tt_batch *batch, uint64_t step, tt_error *error)
+{
+    const uint64_t work =
+        tt_least(STEPS_BETWEEN_REFILLS + batch->tried / STEPS_BETWEEN_REFILLS, batch->launch_steps);
+    const double began = tt_now();
+    batch->launch.work = work;
+    TT_TRY(tt_batch_launch(batch, "advance", TT_BATCH_INPUTS, batch->repacker.active, error));
+    batch->launch_steps = next_launch_steps(work, tt_now() - began, batch->device->launch_seconds);
+    batch->tried += work;
+    TT_TRY(repack(batch, error));
+    batch->done = (uint64_t)fmax((double)step - ceil(batch->repacker.mean_shortfall), 0);
+    return TT_OK;
+}
+
+static void set_goal(tt_batch *batch, tt_fixed_time until)
+{
+    const tt_fixed_time last = batch->launch.until;
+    batch->launch.until = until;
+    /* Between two times, a member with fewer steps than the plan can still take one more. */
+    batch->done -= batch->own_steps && batch->done > 0;
+    if (batch->kernel->shape.adaptive && (until.high != last.high || until.low != last.low)) {
+        batch->repacker.active = batch->count;
+        batch->tried = 0;
+    }
+}
+
+tt_status tt_batch_advance(tt_batch *batch, uint64_t step, double fraction, tt_poll poll,
+                           tt_error *error)
+{
+    const bool adaptive = batch->kernel->shape.adaptive;
+    set_goal(batch, fixed_time_of(step, fraction, batch->stepping.steps));
+    while (!poll.should_continue || poll.should_continue(poll.context, batch->done)) {
+        if (adaptive ? batch->repacker.active == 0 : batch->done >= step)
+            return TT_OK;
+        TT_TRY(adaptive ? step_adaptively(batch, step, error)
+                        : step_in_lockstep(batch, step, error));
+    }
+    return tt_fail(error, TT_CANCELLED, "interrupted");
+}
+
+tt_status tt_batch_abandon(tt_batch *batch, const bool *abandoned, tt_error *error)
+{
+    const size_t size = tt_number_bytes(batch->device->precision);
+    const double wide = TT_STATUS_UNRESOLVED;
+    const float narrow = TT_STATUS_UNRESOLVED;
+    char *statuses = batch->repacker.statuses;
+    tt_buffer state = batch->buffers[TT_STATE];
+    TT_TRY(tt_device_read(batch->device, state, 0, statuses, batch->count * size, error));
+    for (size_t column = 0; column < batch->count; column++)
+        if (abandoned[tt_member_in(&batch->repacker, column)])
+            memcpy(statuses + column * size, size == sizeof wide ? (const void *)&wide : &narrow,
+                   size);
+    TT_TRY(tt_device_write(batch->device, state, 0, statuses, batch->count * size, error));
+    return batch->repacker.active > 0 ? repack(batch, error) : TT_OK;
+}

@@ -1,0 +1,330 @@
+/* A batch's buffers, and its members' way into and out of them. */
+#include "host/batch_parts.h"
+
+#include "kernels/precision.h"
+#include "support/sizes.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    FIRST_LAUNCH_STEPS = 64
+};
+
+typedef struct row_counts {
+    size_t inputs, outputs, state;
+} row_counts;
+
+static row_counts count_rows(tt_kernel_shape shape, const tt_program *program)
+{
+    if (!program)
+        return (row_counts){TT_IN_MODEL + shape.inputs, TT_OUT_MODEL + shape.quantities,
+                            shape.state_rows};
+    row_counts rows = count_rows(shape, NULL);
+    rows.outputs += (size_t)program->record_count;
+    rows.state += shape.state_rows * (size_t)program->saved_state_count + TT_MONITOR_ROWS +
+                  (size_t)program->end + TT_SIGNAL_ROWS * (size_t)program->signal_count;
+    return rows;
+}
+
+size_t tt_batch_size_near(const tt_compiled_kernel *kernel, const tt_stepping *stepping,
+                          size_t wanted, size_t unit)
+{
+    const row_counts rows = count_rows(kernel->shape, stepping->program);
+    const size_t member_bytes = (rows.inputs + rows.outputs) * sizeof(double) +
+                                rows.state * tt_number_bytes(kernel->device->precision);
+    const size_t fitting = kernel->device->batch_limit / member_bytes;
+    /* The stride may be a granule more than the batch. */
+    const size_t members = tt_least(fitting > TT_GRANULE ? fitting - TT_GRANULE : unit, wanted);
+    return members < unit ? unit : members / unit * unit;
+}
+
+static size_t column_bytes(const tt_batch *batch, size_t columns)
+{
+    return columns * batch->launch.stride * sizeof(double);
+}
+
+static void *on_host(const tt_batch *batch, int buffer)
+{
+    return batch->split                ? (void *)batch->split
+           : buffer == TT_BATCH_INPUTS ? batch->inputs
+                                       : batch->outputs;
+}
+
+tt_status tt_batch_send_steps(tt_batch *batch, tt_error *error)
+{
+    for (size_t i = 0; i < batch->launch.stride; i++)
+        batch->steps[i] = batch->own_steps && i < batch->count
+                              ? batch->own_steps[tt_member_in(&batch->repacker, i)]
+                              : batch->stepping.steps;
+    return tt_device_write(batch->device, batch->buffers[TT_STEPS], 0, batch->steps,
+                           column_bytes(batch, 1), error);
+}
+
+/* ---- Creating ---- */
+
+static void *zeroed(size_t bytes)
+{
+    void *memory = aligned_alloc(TT_CACHE_LINE, bytes);
+    return memory ? memset(memory, 0, bytes) : NULL;
+}
+
+static bool allocate_repacker(tt_batch *batch)
+{
+    const size_t stride = batch->launch.stride;
+    char *rows = tt_arena_alloc(&batch->arena, 2 * stride, sizeof(double));
+    tt_repacker *r = &batch->repacker;
+    *r = (tt_repacker){batch->device->precision, .statuses = rows,
+                       .members = tt_arena_alloc(&batch->arena, stride, sizeof(uint32_t)),
+                       .swaps = tt_arena_alloc(&batch->arena, stride, sizeof(tt_swap)),
+                       .scratch = tt_arena_alloc(&batch->arena, stride, sizeof(double))};
+    if (rows && batch->kernel->shape.adaptive)
+        r->shortfalls = rows + stride * sizeof(double);
+    return rows && r->members && r->swaps && r->scratch;
+}
+
+static tt_status allocate_on_host(tt_batch *batch, tt_error *error)
+{
+    const size_t most =
+        batch->input_count > batch->output_count ? batch->input_count : batch->output_count;
+    const bool single = batch->device->precision == TT_FLOAT;
+    batch->inputs = zeroed(column_bytes(batch, batch->input_count));
+    batch->outputs = zeroed(column_bytes(batch, batch->output_count));
+    batch->split = single ? zeroed(column_bytes(batch, most)) : NULL;
+    batch->steps = zeroed(column_bytes(batch, 1));
+    batch->input_columns = tt_arena_alloc(&batch->arena, batch->input_count, sizeof(double *));
+    if (!batch->inputs || !batch->outputs || (single && !batch->split) || !batch->steps ||
+        !batch->input_columns || !allocate_repacker(batch))
+        return tt_fail_memory(error);
+    for (size_t i = 0; i < batch->input_count; i++)
+        batch->input_columns[i] = batch->inputs + i * batch->launch.stride;
+    return TT_OK;
+}
+
+static tt_status allocate_on_device(tt_batch *batch, tt_error *error)
+{
+    const tt_program *program = batch->stepping.program;
+    const struct {
+        size_t bytes;
+        void *mirror;
+    } wanted[TT_BATCH_BUFFERS] = {
+        [TT_STATE] = {batch->launch.state_rows * tt_state_row_bytes(batch), NULL},
+        [TT_STEPS] = {column_bytes(batch, 1), batch->steps},
+        [TT_PROGRAM] = {program ? sizeof *program : 0, (void *)program},
+        [TT_BATCH_INPUTS] = {column_bytes(batch, batch->input_count),
+                             on_host(batch, TT_BATCH_INPUTS)},
+        [TT_BATCH_OUTPUTS] = {column_bytes(batch, batch->output_count),
+                              on_host(batch, TT_BATCH_OUTPUTS)},
+        [TT_BATCH_SWAPS] = {batch->launch.stride * sizeof(tt_swap), NULL},
+    };
+    for (int i = 0; i < TT_BATCH_BUFFERS; i++)
+        if (wanted[i].bytes > 0)
+            TT_TRY(tt_device_allocate(batch->device, wanted[i].bytes, wanted[i].mirror,
+                                      &batch->buffers[i], error));
+    if (program)
+        TT_TRY(tt_device_write(batch->device, batch->buffers[TT_PROGRAM], 0, program,
+                               sizeof *program, error));
+    return tt_batch_send_steps(batch, error);
+}
+
+tt_status tt_batch_create(const tt_compiled_kernel *kernel, const tt_stepping *stepping,
+                          size_t capacity, tt_batch **batch, tt_error *error)
+{
+    tt_batch *made = *batch = malloc(sizeof *made);
+    if (!made)
+        return tt_fail_memory(error);
+    const row_counts rows = count_rows(kernel->shape, stepping->program);
+    *made = (tt_batch){kernel, kernel->device, *stepping, .input_count = rows.inputs,
+                       .output_count = rows.outputs};
+    /* An odd number of granules, or every row would fall in the same sets of the cache. */
+    made->launch = (tt_launch){.stride = tt_round_up(capacity, TT_GRANULE) | TT_GRANULE,
+                               .state_rows = rows.state,
+                               .monitored = stepping->program != NULL,
+                               .tolerance_bits = (tt_u64)stepping->tolerance_bits,
+                               .most_steps = stepping->most_steps};
+    TT_TRY(allocate_on_host(made, error));
+    return allocate_on_device(made, error);
+}
+
+void tt_batch_free(tt_batch *batch)
+{
+    if (!batch)
+        return;
+    tt_device_release(batch->device, batch->buffers, TT_BATCH_BUFFERS);
+    free(batch->own_steps);
+    free(batch->steps);
+    free(batch->inputs);
+    free(batch->outputs);
+    free(batch->split);
+    tt_arena_free(&batch->arena);
+    free(batch);
+}
+
+/* ---- Starting ---- */
+
+static void split_inputs(const tt_batch *batch, size_t count)
+{
+    const size_t stride = batch->launch.stride;
+#pragma omp parallel for num_threads(batch->device->threads) if (count > TT_GRANULE)
+    for (size_t row = 0; row < batch->input_count; row++) {
+        float *high = batch->split + 2 * row * stride;
+        for (size_t i = 0; i < count; i++) {
+            const tt_halves halves = tt_split(batch->inputs[row * stride + i]);
+            high[i] = halves.high;
+            high[stride + i] = halves.low;
+        }
+    }
+}
+
+tt_status tt_batch_launch(const tt_batch *batch, const char *entry, int io, size_t items,
+                          tt_error *error)
+{
+    const tt_buffer *all = batch->buffers;
+    const tt_buffer buffers[] = {all[TT_STATE], all[TT_STEPS], all[TT_PROGRAM], all[io]};
+    const tt_call call = {entry,   &batch->launch,    sizeof batch->launch,
+                          buffers, TT_COUNT(buffers), items};
+    return batch->device->backend->launch(batch->kernel->executable, &call, error);
+}
+
+/* Nothing is known yet of a step's time, so more members than fill the device take fewer steps. */
+static uint64_t first_launch_steps(const tt_batch *batch)
+{
+    const size_t fills = batch->count / batch->device->busy_members;
+    return fills > 1 ? FIRST_LAUNCH_STEPS / fills + 1 : FIRST_LAUNCH_STEPS;
+}
+
+static tt_status start_members(tt_batch *batch, size_t count, const uint64_t *steps,
+                               tt_error *error)
+{
+    batch->count = count;
+    batch->launch.until = (tt_fixed_time){0};
+    batch->done = batch->repacked_at = 0;
+    batch->launch_steps = first_launch_steps(batch);
+    batch->tried = 0;
+    tt_repacker_start(&batch->repacker, count);
+    if (steps || batch->own_steps) {
+        free(batch->own_steps);
+        batch->own_steps = steps ? zeroed(column_bytes(batch, 1)) : NULL;
+        if (steps && !batch->own_steps)
+            return tt_fail_memory(error);
+        if (steps)
+            memcpy(batch->own_steps, steps, count * sizeof *steps);
+        TT_TRY(tt_batch_send_steps(batch, error));
+    }
+    return tt_batch_launch(batch, "start", TT_BATCH_INPUTS, count, error);
+}
+
+tt_status tt_batch_start_in_place(tt_batch *batch, size_t count, tt_error *error)
+{
+    return start_members(batch, count, NULL, error);
+}
+
+tt_status tt_batch_start(tt_batch *batch, size_t count, const uint64_t *steps, tt_error *error)
+{
+    const size_t lane_count = tt_round_up(count, TT_GRANULE);
+    double *lengths = batch->input_columns[TT_IN_STEP];
+    for (size_t i = 0; i < lane_count; i++)
+        lengths[i] = tt_step_of_lane(batch->stepping.step, i, count);
+    for (size_t i = 0; steps && i < count; i++)
+        lengths[i] = batch->stepping.duration / (double)steps[i];
+    if (batch->split)
+        split_inputs(batch, lane_count);
+    TT_TRY(tt_device_write(batch->device, batch->buffers[TT_BATCH_INPUTS], 0,
+                           on_host(batch, TT_BATCH_INPUTS), column_bytes(batch, batch->input_count),
+                           error));
+    return start_members(batch, count, steps, error);
+}
+
+/* ---- Reporting ---- */
+
+static void join_outputs(const tt_batch *batch)
+{
+    const size_t stride = batch->launch.stride;
+#pragma omp parallel for num_threads(batch->device->threads) if (batch->count > TT_GRANULE)
+    for (size_t row = 0; row < batch->output_count; row++) {
+        const float *high = batch->split + 2 * row * stride;
+        for (size_t i = 0; i < batch->count; i++)
+            batch->outputs[row * stride + i] = tt_join(high[i], high[stride + i]);
+    }
+}
+
+tt_status tt_batch_report_in_place(tt_batch *batch, tt_error *error)
+{
+    return tt_batch_launch(batch, "report", TT_BATCH_OUTPUTS, batch->count, error);
+}
+
+bool tt_batch_places(const tt_batch *batch, double *places)
+{
+    if (!batch->repacker.moved)
+        return false;
+    for (size_t column = 0; column < batch->count; column++)
+        places[tt_member_in(&batch->repacker, column)] = (double)column;
+    return true;
+}
+
+tt_status tt_batch_report(tt_batch *batch, tt_error *error)
+{
+    TT_TRY(tt_batch_report_in_place(batch, error));
+    TT_TRY(tt_device_read(batch->device, batch->buffers[TT_BATCH_OUTPUTS], 0,
+                          on_host(batch, TT_BATCH_OUTPUTS),
+                          column_bytes(batch, batch->output_count), error));
+    if (batch->split)
+        join_outputs(batch);
+    for (size_t output = 0; output < batch->output_count; output++)
+        tt_repacker_restore(&batch->repacker, tt_batch_output(batch, output));
+    return TT_OK;
+}
+
+tt_status tt_batch_report_state(tt_batch *batch, tt_error *error)
+{
+    batch->launch.monitored = false;
+    const tt_status status = tt_batch_report(batch, error);
+    batch->launch.monitored = batch->stepping.program != NULL;
+    return status;
+}
+
+tt_status tt_batch_largest(tt_batch *batch, size_t variable, const double **largest,
+                           tt_error *error)
+{
+    const tt_precision precision = batch->device->precision;
+    const size_t first = batch->kernel->shape.largest_row;
+    double *members = batch->repacker.scratch;
+    void *columns = batch->repacker.statuses;
+    *largest = first > 0 ? members : NULL;
+    if (first == 0)
+        return TT_OK;
+    TT_TRY(tt_device_read(batch->device, batch->buffers[TT_STATE],
+                          (first + variable) * tt_state_row_bytes(batch), columns,
+                          batch->count * tt_number_bytes(precision), error));
+    for (size_t column = 0; column < batch->count; column++)
+        members[tt_member_in(&batch->repacker, column)] = tt_number_at(columns, column, precision);
+    return TT_OK;
+}
+
+/* ---- Its parts ---- */
+
+const tt_stepping *tt_batch_stepping(const tt_batch *batch)
+{
+    return &batch->stepping;
+}
+
+tt_batch_buffers tt_batch_buffers_of(const tt_batch *batch)
+{
+    return (tt_batch_buffers){batch->buffers[TT_BATCH_INPUTS], batch->buffers[TT_BATCH_OUTPUTS],
+                              batch->launch.stride};
+}
+
+double *const *tt_batch_inputs(const tt_batch *batch)
+{
+    return batch->input_columns + TT_IN_MODEL;
+}
+
+double *tt_batch_output(const tt_batch *batch, size_t output)
+{
+    return batch->outputs + output * batch->launch.stride;
+}
+
+size_t tt_batch_output_count(const tt_batch *batch)
+{
+    return batch->output_count;
+}

@@ -1,0 +1,57 @@
+/* A batch in flight, as bytes. Of each row of the state, only the part in use is kept. */
+#include "host/batch_parts.h"
+
+#include <stdlib.h>
+
+/* To free(), even if this fails. */
+static tt_status fetch_state(const tt_batch *batch, char **state, tt_error *error)
+{
+    const size_t bytes = batch->launch.state_rows * tt_state_row_bytes(batch);
+    *state = malloc(bytes);
+    return *state ? tt_device_read(batch->device, batch->buffers[TT_STATE], 0, *state, bytes, error)
+                  : tt_fail_memory(error);
+}
+
+tt_status tt_batch_pack(tt_batch *batch, tt_text *bytes, tt_error *error)
+{
+    char *state = NULL;
+    const tt_status status = fetch_state(batch, &state, error);
+    tt_pack_word(bytes, batch->done);
+    tt_repacker_pack(&batch->repacker, bytes);
+    tt_pack_word(bytes, batch->launch.state_rows);
+    for (size_t row = 0; status == TT_OK && row < batch->launch.state_rows; row++)
+        tt_pack(bytes, state + row * tt_state_row_bytes(batch),
+                batch->count * tt_number_bytes(batch->device->precision));
+    free(state);
+    return status;
+}
+
+/* A status becomes an index, so one from a file must be among those that there are. */
+static tt_status unpack_state(tt_batch *batch, tt_reader *reader, char *state, tt_error *error)
+{
+    const size_t rows = batch->launch.state_rows;
+    const tt_precision precision = batch->device->precision;
+    reader->failed |= tt_unpack_word(reader, rows) != rows;
+    for (size_t row = 0; row < rows; row++)
+        tt_unpack(reader, state + row * tt_state_row_bytes(batch),
+                  batch->count * tt_number_bytes(precision));
+    for (size_t i = 0; i < batch->count; i++) {
+        const double status = tt_number_at(state, i, precision);
+        reader->failed |= !(status >= 0 && status < TT_STATUSES);
+    }
+    TT_TRY(tt_reader_check(reader, error));
+    return tt_device_write(batch->device, batch->buffers[TT_STATE], 0, state,
+                           rows * tt_state_row_bytes(batch), error);
+}
+
+tt_status tt_batch_unpack(tt_batch *batch, tt_reader *reader, tt_error *error)
+{
+    batch->done = batch->repacked_at = tt_unpack_word(reader, batch->stepping.steps);
+    tt_repacker_unpack(&batch->repacker, reader);
+    char *state = NULL;
+    tt_status status = fetch_state(batch, &state, error);
+    if (status == TT_OK)
+        status = unpack_state(batch, reader, state, error);
+    free(state);
+    return status == TT_OK ? tt_batch_send_steps(batch, error) : status;
+}
