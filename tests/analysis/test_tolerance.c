@@ -39,12 +39,6 @@ static tt_summary *summarize(const char *choices, const char *yaml)
     return summary;
 }
 
-static void assert_says(const char *text, const char *words)
-{
-    if (!strstr(text, words))
-        fail_msg("'%s' is not in:\n%s", words, text);
-}
-
 /* By rotation matrices, to share nothing with the pilot's own measure. */
 typedef struct pose {
     double matrix[9], omega[3];
@@ -147,7 +141,7 @@ TEST(the_plan_is_the_same_everywhere_and_is_stored)
 {
     tt_summary *first = summarize("threads=1 output=r.nc", W "tolerance: 1e-4}");
     assert_string_equal(warning, "");
-    assert_says(first->text, "0.0001 is met");
+    assert_contains(first->text, "0.0001 is met");
     tt_summary *other = summarize("threads=2 precision=single", W "tolerance: 1e-4}");
     assert_string_equal(other->plan.method->name, first->plan.method->name);
     assert_int_equal(other->plan.steps, first->plan.steps);
@@ -216,8 +210,8 @@ TEST(a_brief_push_and_a_jump_are_not_stepped_over)
 
     tt_summary *s = summarize(
         "", KICKED "duration: 10, method: gauss8, tolerance: 1e-14, values: {on: 5.005}}");
-    assert_says(warning, "NOT met");
-    assert_says(warning, "jump");
+    assert_contains(warning, "NOT met");
+    assert_contains(warning, "jump");
     tt_summary_free(s);
 
     s = summarize("", KICKED "duration: 10, method: gauss8, step: 0.1, values: {on: 4.003}}");
@@ -240,11 +234,11 @@ TEST(a_stop_on_a_grid_and_a_damped_body_meet_it)
 TEST(members_that_fail_are_not_said_to_meet_it)
 {
     tt_summary *s = summarize("", "{model: oscillator, duration: 10, values: {k: [1, 1e12]}}");
-    assert_says(s->text, "but NOT by the 1 that failed");
+    assert_contains(s->text, "but NOT by the 1 that failed");
     tt_summary_free(s);
     s = summarize("precision=single",
                   "{model: oscillator, duration: 1, values: {k: 1e40, m: 1e40}}");
-    assert_says(s->text, "could not be checked");
+    assert_contains(s->text, "could not be checked");
     tt_summary_free(s);
 }
 
@@ -273,9 +267,9 @@ TEST(what_cannot_be_met_is_said)
     };
     for (size_t i = 0; i < TT_COUNT(cases); i++) {
         tt_summary *s = summarize(cases[i].choices, cases[i].study);
-        assert_says(warning, cases[i].cause);
-        assert_says(warning, cases[i].reached);
-        assert_says(s->text, "is NOT met");
+        assert_contains(warning, cases[i].cause);
+        assert_contains(warning, cases[i].reached);
+        assert_contains(s->text, "is NOT met");
         assert_false(s->accuracy.cut_short);
         tt_summary_free(s);
     }
@@ -295,7 +289,7 @@ TEST(a_fixed_step_has_its_error_estimated)
         tt_summary_free(s);
     }
     tt_summary *s = summarize("", "{model: oscillator, step: 0.1, duration: 5000}");
-    assert_says(s->text, "too large to estimate");
+    assert_contains(s->text, "too large to estimate");
     tt_summary_free(s);
 }
 
@@ -306,7 +300,7 @@ TEST(a_very_long_run_is_followed_part_of_the_way)
     const double lag = s->accuracy.until * 1e-6 / 24;
     assert_true(s->accuracy.until > 0 && s->accuracy.until < 1e4);
     assert_near(s->accuracy.largest, 0.85 * lag, 0.16 * lag); /* by where in its swing it is */
-    assert_says(s->text, "That is at t =");
+    assert_contains(s->text, "That is at t =");
     tt_summary_free(s);
 }
 

@@ -13,12 +13,6 @@
     "log}}, "
 #define WATCHED SPRINGS "method: rk8, record: [max(x_dot), std(x)], stop: x > 0.99 and t > 4}"
 
-static void assert_says(const char *text, const char *words)
-{
-    if (!strstr(text, words))
-        fail_msg("'%s' is not in:\n%s", words, text);
-}
-
 static double spring_error(const sheet *s, size_t row)
 {
     return fabs(number(s, row, "x") - cos(9 * sqrt(number(s, row, "k"))));
@@ -98,7 +92,7 @@ TEST(bounds_are_absolute_and_hold_only_their_outputs)
     tt_summary *stored = NULL;
     assert_ok(tt_summary_load("r.nc", &stored, &test_error));
     assert_string_equal(stored->text, made->text);
-    assert_says(made->text, "{x: 1e-10, energy: 1} is met by each");
+    assert_contains(made->text, "{x: 1e-10, energy: 1} is met by each");
     assert_replay_ends_as("r.nc", &tight, 140);
     sheet_free(&tight);
     tt_summary_free(made);
@@ -108,15 +102,15 @@ TEST(bounds_are_absolute_and_hold_only_their_outputs)
 TEST(the_summary_says_which_method_and_which_check)
 {
     tt_summary *s = summarize_study("", SPRINGS "verify: sample, method: rk8}");
-    assert_says(s->text, "rk8 (not variational)");
-    assert_says(s->text, "only a sample");
+    assert_contains(s->text, "rk8 (not variational)");
+    assert_contains(s->text, "only a sample");
     assert_int_equal(s->design->column_count, s->design->output_count);
     tt_summary_free(s);
 
     s = summarize_study("", SPRINGS "method: variational}");
     assert_false(s->plan.method->adaptive);
     assert_null(strstr(s->text, "rk8"));
-    assert_says(s->json, "\"unmet\": 0");
+    assert_contains(s->json, "\"unmet\": 0");
     tt_summary_free(s);
 }
 
@@ -136,8 +130,8 @@ TEST(members_that_cannot_meet_it_are_counted_and_keep_their_place)
     assert_int_equal(s->accuracy.unmet, unmet);
     assert_int_equal(s->accuracy.first_unmet, first);
     assert_int_equal(s->statistics[TT_FIRST_STATE_OUTPUT].count, rows.rows);
-    assert_says(s->text, "rounding");
-    assert_says(s->json, "\"tolerance_met\": false");
+    assert_contains(s->text, "rounding");
+    assert_contains(s->json, "\"tolerance_met\": false");
     tt_summary_free(s);
     sheet_free(&rows);
 }
@@ -163,7 +157,7 @@ TEST(a_stiff_member_ends_early_and_is_told_why)
     sheet_free(&rows);
     tt_summary *s =
         summarize_study("", "{model: oscillator, duration: 10, values: {k: [1, 2, 1e14]}}");
-    assert_says(s->text, "stiff");
+    assert_contains(s->text, "stiff");
     tt_summary_free(s);
 }
 

@@ -57,13 +57,22 @@ static int kill_again_and_again(const char *study, int kills, int most_checkpoin
     return killed;
 }
 
+/* Of a study in which some members fail. */
+static void check_killed_run(const char *study, int most_checkpoints)
+{
+    char line[128];
+    snprintf(line, sizeof line, "run %s -o whole.nc", study);
+    assert_int_equal(command(line), 3);
+    assert_int_equal(kill_again_and_again(study, KILLS, most_checkpoints), KILLS);
+    snprintf(line, sizeof line, "run %s -o r.nc --resume", study);
+    assert_int_equal(command(line), 3);
+    assert_same_results("r.nc", "whole.nc");
+}
+
 TEST(a_run_killed_again_and_again_gives_the_same_bits)
 {
     write_studies();
-    assert_int_equal(command("run mixed.yaml --set save.every=0.05 -o whole.nc"), 3);
-    assert_int_equal(kill_again_and_again("mixed.yaml --set save.every=0.05", KILLS, 2), KILLS);
-    assert_int_equal(command("run mixed.yaml --set save.every=0.05 -o r.nc --resume"), 3);
-    assert_same_results("r.nc", "whole.nc");
+    check_killed_run("mixed.yaml --set save.every=0.05", 2);
     assert_int_equal(files_here(), 5);
 }
 
@@ -82,10 +91,7 @@ TEST(so_do_the_runs_for_sensitivity)
 TEST(so_do_members_that_are_being_verified)
 {
     write_verified_study();
-    assert_int_equal(command("run verified.yaml -o whole.nc"), 3);
-    assert_int_equal(kill_again_and_again("verified.yaml", KILLS, 3), KILLS);
-    assert_int_equal(command("run verified.yaml -o r.nc --resume"), 3);
-    assert_same_results("r.nc", "whole.nc");
+    check_killed_run("verified.yaml", 3);
 }
 
 static void write_long_study(void)

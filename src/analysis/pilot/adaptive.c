@@ -40,13 +40,6 @@ typedef struct search {
     tt_adaptive_run *best;
 } search;
 
-static int by_size(const void *left, const void *right)
-{
-    const double a = *(const double *)left;
-    const double b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
 static void count_member(const tt_verifier *v, size_t k, double tolerance, tt_adaptive_run *run)
 {
     const tt_verdict *verdict = &v->verdicts[k];
@@ -62,15 +55,15 @@ static void count_member(const tt_verifier *v, size_t k, double tolerance, tt_ad
         run->finest = control;
 }
 
-static double median_of(double *values, size_t count)
+static uint64_t median_of(uint64_t *values, size_t count)
 {
-    qsort(values, count, sizeof *values, by_size);
-    return count > 0 ? fmax(values[count / 2], 1) : 1;
+    qsort(values, count, sizeof *values, tt_compare_u64);
+    return count > 0 && values[count / 2] > 0 ? values[count / 2] : 1;
 }
 
 static void sum_up(const tt_verifier *v, tt_adaptive_run *run)
 {
-    double steps[TT_LARGEST_SUBSET], bits[TT_LARGEST_SUBSET];
+    uint64_t steps[TT_LARGEST_SUBSET], bits[TT_LARGEST_SUBSET];
     size_t count = 0;
     for (size_t k = 0; k < v->integrator->snapshot.count; k++) {
         const tt_verdict *verdict = &v->verdicts[k];
@@ -78,11 +71,11 @@ static void sum_up(const tt_verifier *v, tt_adaptive_run *run)
         if (isnan(verdict->own.error))
             continue;
         run->steps += verdict->steps;
-        steps[count] = verdict->result_steps;
-        bits[count++] = v->levels.of[(size_t)verdict->level].bits;
+        steps[count] = (uint64_t)verdict->result_steps;
+        bits[count++] = (uint64_t)v->levels.of[(size_t)verdict->level].bits;
     }
     run->steps /= fmax((double)count, 1);
-    run->median = (uint64_t)median_of(steps, count);
+    run->median = median_of(steps, count);
     run->median_bits = (int)median_of(bits, count);
 }
 
@@ -216,18 +209,15 @@ static tt_status find_underestimate(const search *s, bool *found, tt_error *erro
 {
     const tt_design *design = s->subset->design;
     const tt_adaptive_run *best = s->best;
-    const tt_inputs inputs = {.count = s->subset->count, .columns = s->subset->inputs};
     tt_levels levels;
     tt_snapshot run, twin;
     tt_levels_plan(design, &best->plan, TT_REFINING, &levels);
-    TT_TRY(tt_integrate_into(s->executor, design, &levels.of[0].plan, &inputs, TT_END_ONLY,
-                             &s->subset->arena, &run, error));
-    TT_TRY(tt_integrate_into(s->executor, design, &levels.of[0].twin, &inputs, TT_END_ONLY,
-                             &s->subset->arena, &twin, error));
+    TT_TRY(tt_run_subset_to_end(s->subset, s->executor, &levels.of[0].plan, &run, error));
+    TT_TRY(tt_run_subset_to_end(s->subset, s->executor, &levels.of[0].twin, &twin, error));
     tt_discrepancy errors[TT_LARGEST_SUBSET], differences[TT_LARGEST_SUBSET];
     tt_compare_for_tolerance(&best->scales, &run, &best->results, errors);
     tt_compare_for_tolerance(&best->scales, &twin, &run, differences);
-    for (size_t k = 0; k < inputs.count; k++)
+    for (size_t k = 0; k < s->subset->count; k++)
         *found |= best->met[k] && errors[k].error > design->tolerance &&
                   (design->bounds || differences[k].error < TT_DECORRELATED) &&
                   errors[k].error > levels.of[0].factor * differences[k].error;

@@ -27,6 +27,14 @@ tt_status tt_run_subset(tt_subset *subset, tt_executor *executor, tt_plan plan, 
     return TT_OK;
 }
 
+tt_status tt_run_subset_to_end(tt_subset *subset, tt_executor *executor, const tt_plan *plan,
+                               tt_snapshot *end, tt_error *error)
+{
+    const tt_inputs inputs = {.count = subset->count, .columns = subset->inputs};
+    return tt_integrate_into(executor, subset->design, plan, &inputs, TT_END_ONLY, &subset->arena,
+                             end, error);
+}
+
 /* Before the end, one run may have seen a crossing that the other will see in its next step. */
 void tt_compare_pilot_runs(const tt_pilot_run *run, const tt_pilot_run *better,
                            tt_differences *differences)

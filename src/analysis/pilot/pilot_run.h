@@ -26,6 +26,10 @@ typedef struct tt_differences {
 tt_status tt_run_subset(tt_subset *subset, tt_executor *executor, tt_plan plan, tt_pilot_run *run,
                         tt_error *error);
 
+/* The same for the end alone. */
+tt_status tt_run_subset_to_end(tt_subset *subset, tt_executor *executor, const tt_plan *plan,
+                               tt_snapshot *end, tt_error *error);
+
 void tt_compare_pilot_runs(const tt_pilot_run *run, const tt_pilot_run *better,
                            tt_differences *differences);
 

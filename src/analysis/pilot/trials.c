@@ -18,10 +18,8 @@ enum {
 static tt_status agrees(tt_subset *subset, tt_executor *executor, const tt_adaptive_run *adaptive,
                         const tt_plan *plan, bool *agreed, tt_error *error)
 {
-    const tt_inputs inputs = {.count = subset->count, .columns = subset->inputs};
     tt_snapshot end;
-    TT_TRY(tt_integrate_into(executor, subset->design, plan, &inputs, TT_END_ONLY, &subset->arena,
-                             &end, error));
+    TT_TRY(tt_run_subset_to_end(subset, executor, plan, &end, error));
     *agreed = tt_error_against(adaptive, &end, NULL) <= 2 * subset->design->tolerance;
     return TT_OK;
 }

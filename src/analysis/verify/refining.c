@@ -17,7 +17,7 @@ static void take_result(const tt_paired_member *t, double estimate)
     t->verdict->own.error = tt_member_failed(tt_run_status(t)) ? (double)NAN : estimate;
     t->verdict->own.quantity = (double)tt_quantity_of(t);
     t->verdict->level = (double)t->verifier->level;
-    t->verdict->result_steps = tt_batch_output(t->pair->run->batch, TT_OUT_TRIED)[t->k];
+    t->verdict->result_steps = tt_run_steps(t);
 }
 
 /* Of two runs that are both lost the earlier stays, and so chaos keeps its variational result. But
@@ -55,8 +55,7 @@ static double believed_estimate(const tt_paired_member *t)
     const double before = t->verdict->own.error;
     if (!t->design->averages_a_switch || t->verifier->level == 0 || !isfinite(before))
         return estimate;
-    const double ratio =
-        t->verdict->result_steps / tt_batch_output(t->pair->run->batch, TT_OUT_TRIED)[t->k];
+    const double ratio = t->verdict->result_steps / tt_run_steps(t);
     return fmax(estimate, before * fmin(ratio * ratio, 1));
 }
 

@@ -28,8 +28,7 @@ double tt_estimate_of(const tt_paired_member *t)
                          : t->design->bounds   ? 1
                                                : relative * FACTOR_PER_DIFFERENCE;
     const double factor = fmax(t->pair->level->factor, least);
-    const double steps = tt_batch_output(t->pair->run->batch, TT_OUT_TRIED)[t->k];
-    const double shared = t->design->bounds ? 0 : ROUNDING_PER_STEP * steps;
+    const double shared = t->design->bounds ? 0 : ROUNDING_PER_STEP * tt_run_steps(t);
     return fmax(factor * t->pair->judged[t->k].error, shared);
 }
 

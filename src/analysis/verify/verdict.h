@@ -55,6 +55,11 @@ static inline tt_member_status tt_run_status(const tt_paired_member *t)
     return tt_status_at(&t->pair->run->snapshot, t->k);
 }
 
+static inline double tt_run_steps(const tt_paired_member *t)
+{
+    return tt_batch_output(t->pair->run->batch, TT_OUT_TRIED)[t->k];
+}
+
 /* The error of the pair's run, and the quantity that has it. */
 double tt_estimate_of(const tt_paired_member *t);
 size_t tt_quantity_of(const tt_paired_member *t);
