@@ -1,6 +1,6 @@
 file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      ${PROJECT_SOURCE_DIR}/kernels/*.h ${PROJECT_SOURCE_DIR}/kernels/*.cl)
-list(APPEND kernel_files host/cpu/code.c host/kernel.h host/stepping.h)
+list(APPEND kernel_files host/cpu/code.c host/kernel.h host/routines.h host/stepping.h)
 list(TRANSFORM kernel_files PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE kernel_paths)
 add_custom_command(
   OUTPUT embedded.c
@@ -22,7 +22,7 @@ target_sources(tt_host PRIVATE jit/cache.c jit/compiler.c jit/entry.c jit/file.c
 set(declarations "")
 set(table "")
 foreach(build ${TEETOTUM_BUILDS})
-  teetotum_describe_build(${build} TRUE)
+  teetotum_describe_build(${build} vector)
   string(TOLOWER tt_interpret_${build} code)
   add_library(${code} OBJECT cpu/interpreter.c)
   target_link_libraries(${code} PRIVATE tt_settings)

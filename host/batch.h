@@ -34,12 +34,12 @@ tt_status tt_batch_advance(tt_batch *batch, uint64_t step, double fraction, tt_p
 /* Ends the members that are marked, whose outputs then mean nothing. */
 tt_status tt_batch_abandon(tt_batch *batch, const bool *abandoned, tt_error *error);
 
-/* Fills the outputs for that time, by a partial step that changes no later result and is not
- * searched for a crossing. A member that has ended gives its last values. */
+/* Fills the outputs for that time, by a partial step that changes no later result. A member that
+ * has ended gives its last values. At the end of the plan it fills those for firings too, though
+ * only as many of them as a member has had. */
 tt_status tt_batch_report(tt_batch *batch, tt_error *error);
 
-/* The same but cheaper, with no records, and with each member that has stopped at the last step
- * before its crossing. */
+/* The same but cheaper, without the program's outputs. */
 tt_status tt_batch_report_state(tt_batch *batch, tt_error *error);
 
 /* If the kernel keeps it, the largest magnitude that a part of the model's state has had in each

@@ -12,6 +12,7 @@ enum {
     LEAST_STEPS_BETWEEN_REPACKS = 32,
     MOST_STEPS_BETWEEN_REPACKS = 2048,
     REPACK_GROWTH = 16,
+    CATCHING_UP = 3,
     /* Adaptive members are repacked after this many steps, and one more for each so many before. */
     STEPS_BETWEEN_REFILLS = 8,
 };
@@ -41,7 +42,7 @@ static tt_status launch_towards(tt_batch *batch, uint64_t step, tt_error *error)
             tt_least(batch->launch_steps, LEAST_STEPS_BETWEEN_REPACKS + batch->done / 2);
     batch->launch.work = tt_least(step - batch->done, batch->launch_steps);
     const double began = tt_now();
-    TT_TRY(tt_batch_launch(batch, "advance", TT_BATCH_INPUTS, batch->repacker.active, error));
+    TT_TRY(tt_batch_launch(batch, "advance", TT_BATCH_OUTPUTS, batch->repacker.active, error));
     if (batch->launch.work == batch->launch_steps)
         batch->launch_steps =
             next_launch_steps(batch->launch_steps, tt_now() - began, batch->device->launch_seconds);
@@ -101,12 +102,22 @@ static tt_status step_adaptively(tt_batch *batch, uint64_t step, tt_error *error
         tt_least(STEPS_BETWEEN_REFILLS + batch->tried / STEPS_BETWEEN_REFILLS, batch->launch_steps);
     const double began = tt_now();
     batch->launch.work = work;
-    TT_TRY(tt_batch_launch(batch, "advance", TT_BATCH_INPUTS, batch->repacker.active, error));
+    TT_TRY(tt_batch_launch(batch, "advance", TT_BATCH_OUTPUTS, batch->repacker.active, error));
     batch->launch_steps = next_launch_steps(work, tt_now() - began, batch->device->launch_seconds);
     batch->tried += work;
     TT_TRY(repack(batch, error));
     batch->done = (uint64_t)fmax((double)step - ceil(batch->repacker.mean_shortfall), 0);
     return TT_OK;
+}
+
+/* A member that has restarted may be a step behind the count, and any may have an event in the step
+ * that holds the time. */
+static tt_status catch_up(tt_batch *batch, tt_error *error)
+{
+    if (!tt_stepping_has_triggers(&batch->stepping) || batch->repacker.active == 0)
+        return TT_OK;
+    batch->launch.work = CATCHING_UP;
+    return tt_batch_launch(batch, "advance", TT_BATCH_OUTPUTS, batch->repacker.active, error);
 }
 
 static void set_goal(tt_batch *batch, tt_fixed_time until)
@@ -128,7 +139,7 @@ tt_status tt_batch_advance(tt_batch *batch, uint64_t step, double fraction, tt_p
     set_goal(batch, fixed_time_of(step, fraction, batch->stepping.steps));
     while (!poll.should_continue || poll.should_continue(poll.context, batch->done)) {
         if (adaptive ? batch->repacker.active == 0 : batch->done >= step)
-            return TT_OK;
+            return catch_up(batch, error);
         TT_TRY(adaptive ? step_adaptively(batch, step, error)
                         : step_in_lockstep(batch, step, error));
     }

@@ -12,26 +12,28 @@ enum {
 };
 
 typedef struct row_counts {
-    size_t inputs, outputs, state;
+    size_t inputs, outputs, state, saved;
 } row_counts;
 
-static row_counts count_rows(tt_kernel_shape shape, const tt_program *program)
+static row_counts count_rows(tt_kernel_shape shape, const tt_stepping *stepping)
 {
+    const tt_program *program = stepping->program;
+    row_counts rows = {TT_IN_MODEL + shape.inputs, TT_OUT_MODEL + shape.quantities,
+                       shape.state_rows, 0};
     if (!program)
-        return (row_counts){TT_IN_MODEL + shape.inputs, TT_OUT_MODEL + shape.quantities,
-                            shape.state_rows};
-    row_counts rows = count_rows(shape, NULL);
-    rows.outputs += (size_t)program->record_count;
-    rows.state += shape.state_rows * (size_t)program->saved_state_count + TT_MONITOR_ROWS +
-                  (size_t)program->end + TT_SIGNAL_ROWS * (size_t)program->signal_count;
+        return rows;
+    rows.outputs += (size_t)TT_PROGRAM_OUTPUTS(program);
+    rows.state +=
+        shape.state_rows * (size_t)program->saved_state_count + (size_t)program->register_count;
+    rows.saved = stepping->saves_firings ? (size_t)program->saved_outputs : 0;
     return rows;
 }
 
 size_t tt_batch_size_near(const tt_compiled_kernel *kernel, const tt_stepping *stepping,
                           size_t wanted, size_t unit)
 {
-    const row_counts rows = count_rows(kernel->shape, stepping->program);
-    const size_t member_bytes = (rows.inputs + rows.outputs) * sizeof(double) +
+    const row_counts rows = count_rows(kernel->shape, stepping);
+    const size_t member_bytes = (rows.inputs + rows.outputs + rows.saved) * sizeof(double) +
                                 rows.state * tt_number_bytes(kernel->device->precision);
     const size_t fitting = kernel->device->batch_limit / member_bytes;
     /* The stride may be a granule more than the batch. */
@@ -85,11 +87,11 @@ static bool allocate_repacker(tt_batch *batch)
 
 static tt_status allocate_on_host(tt_batch *batch, tt_error *error)
 {
-    const size_t most =
-        batch->input_count > batch->output_count ? batch->input_count : batch->output_count;
+    const size_t outputs = batch->output_count + batch->saved_count;
+    const size_t most = batch->input_count > outputs ? batch->input_count : outputs;
     const bool single = batch->device->precision == TT_FLOAT;
     batch->inputs = zeroed(column_bytes(batch, batch->input_count));
-    batch->outputs = zeroed(column_bytes(batch, batch->output_count));
+    batch->outputs = zeroed(column_bytes(batch, outputs));
     batch->split = single ? zeroed(column_bytes(batch, most)) : NULL;
     batch->steps = zeroed(column_bytes(batch, 1));
     batch->input_columns = tt_arena_alloc(&batch->arena, batch->input_count, sizeof(double *));
@@ -103,27 +105,21 @@ static tt_status allocate_on_host(tt_batch *batch, tt_error *error)
 
 static tt_status allocate_on_device(tt_batch *batch, tt_error *error)
 {
-    const tt_program *program = batch->stepping.program;
     const struct {
         size_t bytes;
         void *mirror;
     } wanted[TT_BATCH_BUFFERS] = {
         [TT_STATE] = {batch->launch.state_rows * tt_state_row_bytes(batch), NULL},
         [TT_STEPS] = {column_bytes(batch, 1), batch->steps},
-        [TT_PROGRAM] = {program ? sizeof *program : 0, (void *)program},
         [TT_BATCH_INPUTS] = {column_bytes(batch, batch->input_count),
                              on_host(batch, TT_BATCH_INPUTS)},
-        [TT_BATCH_OUTPUTS] = {column_bytes(batch, batch->output_count),
+        [TT_BATCH_OUTPUTS] = {column_bytes(batch, batch->output_count + batch->saved_count),
                               on_host(batch, TT_BATCH_OUTPUTS)},
         [TT_BATCH_SWAPS] = {batch->launch.stride * sizeof(tt_swap), NULL},
     };
     for (int i = 0; i < TT_BATCH_BUFFERS; i++)
-        if (wanted[i].bytes > 0)
-            TT_TRY(tt_device_allocate(batch->device, wanted[i].bytes, wanted[i].mirror,
-                                      &batch->buffers[i], error));
-    if (program)
-        TT_TRY(tt_device_write(batch->device, batch->buffers[TT_PROGRAM], 0, program,
-                               sizeof *program, error));
+        TT_TRY(tt_device_allocate(batch->device, wanted[i].bytes, wanted[i].mirror,
+                                  &batch->buffers[i], error));
     return tt_batch_send_steps(batch, error);
 }
 
@@ -133,13 +129,19 @@ tt_status tt_batch_create(const tt_compiled_kernel *kernel, const tt_stepping *s
     tt_batch *made = *batch = malloc(sizeof *made);
     if (!made)
         return tt_fail_memory(error);
-    const row_counts rows = count_rows(kernel->shape, stepping->program);
-    *made = (tt_batch){kernel, kernel->device, *stepping, .input_count = rows.inputs,
-                       .output_count = rows.outputs};
+    const row_counts rows = count_rows(kernel->shape, stepping);
+    *made = (tt_batch){kernel,
+                       kernel->device,
+                       *stepping,
+                       .input_count = rows.inputs,
+                       .output_count = rows.outputs,
+                       .saved_count = rows.saved};
     /* An odd number of granules, or every row would fall in the same sets of the cache. */
     made->launch = (tt_launch){.stride = tt_round_up(capacity, TT_GRANULE) | TT_GRANULE,
                                .state_rows = rows.state,
                                .monitored = stepping->program != NULL,
+                               .reports_records = true,
+                               .saves_firings = rows.saved > 0,
                                .tolerance_bits = (tt_u64)stepping->tolerance_bits,
                                .most_steps = stepping->most_steps};
     TT_TRY(allocate_on_host(made, error));
@@ -180,7 +182,7 @@ tt_status tt_batch_launch(const tt_batch *batch, const char *entry, int io, size
                           tt_error *error)
 {
     const tt_buffer *all = batch->buffers;
-    const tt_buffer buffers[] = {all[TT_STATE], all[TT_STEPS], all[TT_PROGRAM], all[io]};
+    const tt_buffer buffers[] = {all[TT_STATE], all[TT_STEPS], all[io]};
     const tt_call call = {entry,   &batch->launch,    sizeof batch->launch,
                           buffers, TT_COUNT(buffers), items};
     return batch->device->backend->launch(batch->kernel->executable, &call, error);
@@ -237,11 +239,11 @@ tt_status tt_batch_start(tt_batch *batch, size_t count, const uint64_t *steps, t
 
 /* ---- Reporting ---- */
 
-static void join_outputs(const tt_batch *batch)
+static void join_outputs(const tt_batch *batch, size_t count)
 {
     const size_t stride = batch->launch.stride;
 #pragma omp parallel for num_threads(batch->device->threads) if (batch->count > TT_GRANULE)
-    for (size_t row = 0; row < batch->output_count; row++) {
+    for (size_t row = 0; row < count; row++) {
         const float *high = batch->split + 2 * row * stride;
         for (size_t i = 0; i < batch->count; i++)
             batch->outputs[row * stride + i] = tt_join(high[i], high[stride + i]);
@@ -262,14 +264,16 @@ bool tt_batch_places(const tt_batch *batch, double *places)
     return true;
 }
 
+/* The kernel puts firings in their members' own columns, so only the others need restoring. */
 tt_status tt_batch_report(tt_batch *batch, tt_error *error)
 {
+    const bool ended = batch->launch.until.high >= TT_WHOLE;
+    const size_t count = batch->output_count + (ended ? batch->saved_count : 0);
     TT_TRY(tt_batch_report_in_place(batch, error));
     TT_TRY(tt_device_read(batch->device, batch->buffers[TT_BATCH_OUTPUTS], 0,
-                          on_host(batch, TT_BATCH_OUTPUTS),
-                          column_bytes(batch, batch->output_count), error));
+                          on_host(batch, TT_BATCH_OUTPUTS), column_bytes(batch, count), error));
     if (batch->split)
-        join_outputs(batch);
+        join_outputs(batch, count);
     for (size_t output = 0; output < batch->output_count; output++)
         tt_repacker_restore(&batch->repacker, tt_batch_output(batch, output));
     return TT_OK;
@@ -277,9 +281,9 @@ tt_status tt_batch_report(tt_batch *batch, tt_error *error)
 
 tt_status tt_batch_report_state(tt_batch *batch, tt_error *error)
 {
-    batch->launch.monitored = false;
+    batch->launch.reports_records = false;
     const tt_status status = tt_batch_report(batch, error);
-    batch->launch.monitored = batch->stepping.program != NULL;
+    batch->launch.reports_records = true;
     return status;
 }
 

@@ -12,6 +12,26 @@ static tt_status fetch_state(const tt_batch *batch, char **state, tt_error *erro
                   : tt_fail_memory(error);
 }
 
+/* The outputs for firings, as the device has them. */
+static tt_status move_firings(tt_batch *batch, tt_text *bytes, tt_reader *reader, tt_error *error)
+{
+    const size_t halves = batch->split ? 2 : 1;
+    const size_t size = batch->count * tt_number_bytes(batch->device->precision);
+    const tt_buffer outputs = batch->buffers[TT_BATCH_OUTPUTS];
+    for (size_t row = 0; row < halves * batch->saved_count; row++) {
+        const size_t offset = (halves * batch->output_count + row) * tt_state_row_bytes(batch);
+        double *numbers = batch->repacker.scratch;
+        if (reader) {
+            tt_unpack(reader, numbers, size);
+            TT_TRY(tt_device_write(batch->device, outputs, offset, numbers, size, error));
+        } else {
+            TT_TRY(tt_device_read(batch->device, outputs, offset, numbers, size, error));
+            tt_pack(bytes, numbers, size);
+        }
+    }
+    return reader ? tt_reader_check(reader, error) : TT_OK;
+}
+
 tt_status tt_batch_pack(tt_batch *batch, tt_text *bytes, tt_error *error)
 {
     char *state = NULL;
@@ -23,7 +43,7 @@ tt_status tt_batch_pack(tt_batch *batch, tt_text *bytes, tt_error *error)
         tt_pack(bytes, state + row * tt_state_row_bytes(batch),
                 batch->count * tt_number_bytes(batch->device->precision));
     free(state);
-    return status;
+    return status == TT_OK ? move_firings(batch, bytes, NULL, error) : status;
 }
 
 /* A status becomes an index, so one from a file must be among those that there are. */
@@ -53,5 +73,7 @@ tt_status tt_batch_unpack(tt_batch *batch, tt_reader *reader, tt_error *error)
     if (status == TT_OK)
         status = unpack_state(batch, reader, state, error);
     free(state);
-    return status == TT_OK ? tt_batch_send_steps(batch, error) : status;
+    TT_TRY(status);
+    TT_TRY(move_firings(batch, NULL, reader, error));
+    return tt_batch_send_steps(batch, error);
 }

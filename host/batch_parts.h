@@ -31,6 +31,7 @@ struct tt_batch {
     uint64_t *own_steps; /* in the members' order; NULL while all have the plan's */
     uint64_t *steps;     /* in the order of the state's columns */
     size_t input_count, output_count;
+    size_t saved_count; /* of outputs after those, for firings */
     double *inputs, *outputs;
     float *split; /* in single precision: whichever of those is on its way to or from the device */
     double **input_columns;

@@ -1,36 +1,41 @@
 #include "host/compiled_kernel.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-/* The host's interpreter is built in, and the same for every program. */
-static void define_needs(const tt_program *program, const tt_backend *backend, tt_text *defines)
-{
-    tt_text_add(defines, "#define TT_MONITORED %d\n", program != NULL);
-    if (backend->is_host)
-        return;
-    bool used[TT_OPERATIONS] = {false};
-    for (int k = 0; program && k < program->end; k++)
-        if (program->instructions[k].operation < TT_OPERATIONS)
-            used[program->instructions[k].operation] = true;
-    tt_text_add(defines, "#define TT_OPERATIONS_USED");
-    for (int operation = 0; operation < TT_OPERATIONS; operation++)
-        if (used[operation])
-            tt_text_add(defines, " USED(%d)", operation);
-    tt_text_add(defines, "\n");
-}
+/* A program that does nothing, for the monitor's text to refer to. */
+static const char no_program[] = "#define TT_MONITORED 0\n#define TT_COMPILED_PROGRAM\n"
+                                 "#include \"kernels/rows.h\"\n"
+                                 "CONSTANT tt_program compiled_program = {0};\n"
+                                 "#define run_compiled(routine, registers) (void)(registers)\n";
 
-static tt_status compile(tt_compiled_kernel *kernel, tt_kernel source, const tt_program *program,
-                         tt_poll poll, tt_error *error)
+/* Interpreting spares a built-in kernel the compiler, and lets any other serve every program. */
+static tt_status compile(tt_compiled_kernel *kernel, tt_kernel source, const tt_routines *routines,
+                         bool interprets, tt_poll poll, tt_error *error)
 {
     const tt_backend *backend = kernel->device->backend;
-    tt_text defines = {0};
-    define_needs(program, backend, &defines);
-    source.defines = defines.data;
-    const tt_status status = defines.failed ? tt_fail_memory(error)
-                                            : backend->compile(kernel->device, &source, poll,
-                                                               &kernel->executable, error);
-    tt_text_free(&defines);
-    return status;
+    if (kernel->executable)
+        backend->unload(kernel->executable);
+    kernel->executable = NULL;
+    source.interpreted = interprets ? routines : NULL;
+    source.defines = !routines ? no_program : interprets ? NULL : routines->source;
+    if (routines && !interprets)
+        memset((void *)source.code, 0, sizeof source.code);
+    return backend->compile(kernel->device, &source, poll, &kernel->executable, error);
+}
+
+static tt_status compile_or_interpret(tt_compiled_kernel *kernel, const tt_kernel *source,
+                                      tt_monitoring monitoring, tt_poll poll, tt_error *error)
+{
+    const tt_routines *routines = monitoring.routines;
+    const bool can_interpret = routines && kernel->device->backend->is_host &&
+                               routines->temporaries <= TT_MOST_TEMPORARIES;
+    if (can_interpret && !monitoring.worth_compiling)
+        return compile(kernel, *source, routines, true, poll, error);
+    const tt_status status = compile(kernel, *source, routines, false, poll, error);
+    if (status != TT_SYSTEM_ERROR || !can_interpret)
+        return status;
+    return compile(kernel, *source, routines, true, poll, error); /* there is no compiler */
 }
 
 /* Only the compiler knows how many rows a kernel has, so this asks the kernel itself. */
@@ -50,7 +55,7 @@ static tt_status find_shape(tt_compiled_kernel *kernel, tt_error *error)
 }
 
 tt_status tt_compiled_kernel_open(const tt_target *target, const tt_kernel *source,
-                                  const tt_program *program, tt_compiled_kernel **kernel,
+                                  tt_monitoring monitoring, tt_compiled_kernel **kernel,
                                   tt_error *error)
 {
     const tt_backend *backend = tt_target_backend(target);
@@ -59,7 +64,7 @@ tt_status tt_compiled_kernel_open(const tt_target *target, const tt_kernel *sour
     tt_compiled_kernel *made = calloc(1, sizeof *made);
     tt_status status = made ? backend->open(target, &made->device, error) : tt_fail_memory(error);
     if (status == TT_OK)
-        status = compile(made, *source, program, target->poll, error);
+        status = compile_or_interpret(made, source, monitoring, target->poll, error);
     if (status == TT_OK)
         status = find_shape(made, error);
     if (status == TT_OK)

@@ -10,9 +10,14 @@ typedef struct tt_compiled_kernel {
     tt_kernel_shape shape;
 } tt_compiled_kernel;
 
-/* It serves only plans with this program or with none, so that it need compile no more. */
+typedef struct tt_monitoring {
+    const tt_routines *routines; /* or NULL */
+    bool worth_compiling;        /* if not, the CPU interprets them */
+} tt_monitoring;
+
+/* It serves only plans with this program, which must outlive it. */
 tt_status tt_compiled_kernel_open(const tt_target *target, const tt_kernel *source,
-                                  const tt_program *program, tt_compiled_kernel **kernel,
+                                  tt_monitoring monitoring, tt_compiled_kernel **kernel,
                                   tt_error *error);
 
 /* Accepts NULL. */

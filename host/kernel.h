@@ -32,7 +32,8 @@ typedef struct tt_kernel {
     const char *defines; /* lines that come first, or NULL; built-in code is built without them */
     const char *model;   /* generated text that comes before the source, or NULL */
     const char *source;  /* a path for tt_source_expand */
-    bool standalone;     /* it takes no steps, and has OpenCL entry points of its own */
+    const tt_routines *interpreted; /* on the CPU, a program that is not among those lines */
+    bool standalone;                /* it takes no steps, and has OpenCL entry points of its own */
     tt_block_layout block;
     const tt_cpu_code *code[TT_ISAS][TT_PRECISIONS]; /* NULL where it is compiled at first use */
 } tt_kernel;

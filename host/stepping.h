@@ -2,7 +2,7 @@
 #ifndef TT_HOST_STEPPING_H
 #define TT_HOST_STEPPING_H
 
-#include "kernels/program.h"
+#include "host/routines.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -34,15 +34,24 @@ typedef struct tt_stepping {
     double duration;
     double step; /* duration / steps */
     uint64_t steps;
-    const tt_program *program; /* what to record and when to stop; or NULL */
+    const tt_program *program; /* what to monitor; or NULL */
+    bool saves_firings;        /* if the program has any */
     /* For an adaptive kernel, as in tt_launch. With any bits, `step` is only the longest. */
     int tolerance_bits;
     uint64_t most_steps;
 } tt_stepping;
 
+static inline bool tt_stepping_has_triggers(const tt_stepping *stepping)
+{
+    return stepping->program && stepping->program->trigger_count > 0;
+}
+
 static inline bool tt_stepping_stops(const tt_stepping *stepping)
 {
-    return stepping->program && stepping->program->signal_count > stepping->program->record_count;
+    for (int k = 0; stepping->program && k < stepping->program->trigger_count; k++)
+        if (stepping->program->trigger[k].stops)
+            return true;
+    return false;
 }
 
 #endif

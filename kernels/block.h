@@ -2,7 +2,7 @@
 #ifndef TT_KERNELS_BLOCK_H
 #define TT_KERNELS_BLOCK_H
 
-#include "kernels/rows.h"
+#include "kernels/position.h"
 
 #ifndef ADAPTIVE
 #define ADAPTIVE 0
@@ -46,11 +46,15 @@ typedef union {
     lanes row[STATE_ROWS];
 } block;
 
-/* Two halves of 20 bits, so that single precision counts 2^40 steps exactly. */
-INLINE dd count_steps(tt_u64 steps)
+#define ALL_QUANTITIES (~(tt_u64)0)
+
+/* A count of equal steps is in two halves of 20 bits, so that single precision counts 2^40 exactly.
+ */
+INLINE dd count_on(dd count, real steps)
 {
-    const tt_u64 low = steps & 0xfffff;
-    return (dd){splat((scalar)(steps - low)), splat((scalar)low)};
+    const real low = count.low + steps;
+    const real carry = pick(low < K(0x1p20), K(0.0), K(0x1p20));
+    return (dd){count.high + carry, low - carry};
 }
 
 #if ADAPTIVE
@@ -84,21 +88,71 @@ SHARED void load_block(rows state, block *b)
             b->row[row][i] = row_get(state, row, i);
 }
 
-/* `steps` is the count that they share; but adaptive members keep their own clocks. */
-SHARED void store_live(rows state, block *b, const masks live, tt_u64 steps)
+SHARED void store_chosen(rows state, const block *b, const masks chosen)
 {
-    /* This adds 0, but a compiler cannot tell. It would otherwise keep each row's address from
-     * load_block through all the steps, in a third of a GPU's registers. */
-    state.stride += steps >> 63;
-    const dd count = count_steps(steps);
-    if (!ADAPTIVE)
-        EACH (i)
-            dd_set(&b->named.steps, i, count);
     UNROLL_ROWS
     for (int row = 0; row < STATE_ROWS; row++)
         EACH (i)
-            row_set_where(live[i], state, row, i, b->row[row][i]);
+            row_set_where(chosen[i], state, row, i, b->row[row][i]);
 }
+
+/* With equal steps, the block's clocks are as they were loaded, so many steps ago. */
+INLINE void store_live(rows state, const block *b, const masks live, tt_u64 since)
+{
+    /* This adds 0, but a compiler cannot tell. It would otherwise keep each row's address from
+     * load_block through all the steps, in a third of a GPU's registers. */
+    state.stride += since >> 63;
+    store_chosen(state, b, live);
+    if (ADAPTIVE)
+        return;
+    EACH (i) {
+        const dd count = count_on(dd_get(&b->named.steps, i), splat((scalar)(int)since));
+        row_set_where(live[i], state, STEPS_ROW, i, count.high);
+        row_set_where(live[i], state, STEPS_ROW + 1, i, count.low);
+    }
+}
+
+/* How far members may go in a launch. */
+typedef struct {
+    lanes reach; /* the fraction of its next step that comes before the launch's time */
+#if ADAPTIVE
+    dd_lanes end;
+    real most_steps;
+#endif
+} horizon;
+
+/* These give the size of a member's next step, and how many times as long that is as its last.
+ * move_clock takes it on by a fraction of that step, and returns whether it has tried too many. */
+#if ADAPTIVE
+#define carried_size(c, i) ((c)->control.size[i])
+#define carried_growth(c, i) ((c)->control.size[i] / (c)->control.last_size[i])
+
+INLINE mask move_clock(carried *c, int i, real fraction, const horizon *h, real *shift)
+{
+    step_control *control = &c->control;
+    const dd now = dd_add(dd_get(&c->steps, i), dd_from(fraction * control->size[i]));
+    const real left = (h->end.high[i] - now.high) + (h->end.low[i] - now.low);
+    dd_set(&c->steps, i, now);
+    *shift = K(0.0);
+    control->size[i] = pick(left > K(0.0), lesser(left, control->size[i]), control->size[i]);
+    control->last_size[i] = control->size[i];
+    control->cleared[i] = K(0.0);
+    control->tried[i] += K(1.0);
+    return (h->most_steps > K(0.0)) & is_false(control->tried[i] < h->most_steps);
+}
+#else
+#define carried_size(c, i) K(1.0)
+#define carried_growth(c, i) K(1.0)
+
+INLINE mask move_clock(carried *c, int i, real fraction, const horizon *h, real *shift)
+{
+    const real carry = pick(*shift + fraction < K(1.0), K(0.0), K(1.0));
+    *shift = greater((fraction - carry) + *shift, K(0.0));
+    dd_set(&c->steps, i, count_on(dd_get(&c->steps, i), carry));
+    (void)h;
+    return is_false(EVERY_LANE);
+}
+#endif
 
 SHARED void measure_energy(const method_state *s, lanes energy)
 {
@@ -118,6 +172,13 @@ SHARED void measure_quantities(const method_state *s, tt_u64 wanted, dd_lanes *v
 {
     method_observe(s, wanted, values);
 }
+
+/* A compiled program's `wanted` is a constant, which spares the work for every other quantity. */
+#ifdef TT_COMPILED_PROGRAM
+#define observe_for_monitor method_observe
+#else
+#define observe_for_monitor measure_quantities
+#endif
 
 /* Fills `b` with stored members, each taken on or back by its fraction of a step. The statuses are
  * those of this step alone, and a member that fails it stays where it was. */

@@ -16,7 +16,6 @@
 #define TT_KERNELS_CONTROL_H
 
 #include "kernels/monitor/monitor.h"
-#include "kernels/position.h"
 
 #define FIRST_SIZE K(0x1p-4)
 #define MOST_GROWTH K(4.0)
@@ -67,7 +66,7 @@ typedef struct {
 INLINE void start_clock(const tt_launch *launch, carried *c, int i, real step)
 {
     step_control *control = &c->control;
-    dd_set(&c->steps, i, count_steps(0));
+    dd_set(&c->steps, i, dd_from(K(0.0)));
     control->size[i] = control->last_size[i] = launch->tolerance_bits > 0 ? FIRST_SIZE : K(1.0);
     control->shortfall[i] = control->cleared[i] = control->last_ideal[i] = K(0.0);
     control->tried[i] = control->paced_at[i] = K(0.0);
@@ -215,40 +214,55 @@ INLINE void check_member(const goal *g, carried *c, int i, mask spent, mask pass
         check_pace(g, c, i, due & sound & is_multiple(c->control.tried[i], STEPS_FOR_A_PACE));
 }
 
-/* A member that the monitor ends has been stored already, and is no longer `held` in the block. */
-INLINE void take_monitored_step(tt_program_ref script, rows state, const goal *g, block *b,
-                                const method_trial *t, const masks moving, masks held)
+/* The members of a block between one loading and the next. */
+typedef struct {
+    masks loaded; /* whom the block speaks for; the monitor stores any that it ends or holds */
+    masks going;
+    bool first;
+    int patience; /* the steps that are left to it */
+} round_of_steps;
+
+/* With triggers, a step that has to wait is taken too, so that it can be tested. */
+INLINE void take_monitored_step(const monitor *m, const goal *g, block *b, const method_trial *t,
+                                const masks moving, const masks waiting, round_of_steps *r)
 {
     block before = *b;
-    masks live;
+    step_taken step = {&before, &b->named, .first = r->first};
+    masks taking, live;
+    EACH (i) {
+        step.early[i] = has_triggers(m) ? waiting[i] : NO_LANE;
+        live[i] = taking[i] = moving[i] | step.early[i];
+    }
+    step.looks_ahead = any_member(step.early);
+    commit_where(g, &b->named, t, taking);
+    if (monitor_step(m, &step, live) && r->patience > PATIENCE)
+        r->patience = PATIENCE;
     EACH (i)
-        live[i] = moving[i];
-    commit_where(g, &b->named, t, moving);
-    monitor_step(script, state, 0, &before, &b->named, live);
-    EACH (i)
-        held[i] &= live[i] | is_false(moving[i]);
+        r->loaded[i] &= live[i] | is_false(taking[i]);
 }
 
-INLINE void try_step(const tt_launch *launch, tt_program_ref script, rows state, const goal *g,
-                     block *b, const masks going, masks held)
+INLINE void try_step(const tt_launch *launch, const monitor *m, const goal *g, block *b,
+                     round_of_steps *r)
 {
+    const mask *going = r->going;
     carried *c = &b->named;
     method_trial trial;
     error_test v;
     lanes outcome;
-    masks moving, spent;
+    masks moving, spent, waiting;
     EACH (i)
         outcome[i] = STATUS(OK);
     method_solve(&c->method, going, &trial, outcome);
     EACH (i) {
         judge(g, c, &trial, i, outcome[i] == STATUS(OK), &v);
-        const mask waits = v.passed[i] & (c->control.size[i] > time_left(c, &g->until, i));
+        const mask waits = waiting[i] =
+            going[i] & v.passed[i] & (c->control.size[i] > time_left(c, &g->until, i));
         spent[i] = going[i] & is_false(waits);
         moving[i] = spent[i] & v.passed[i];
         c->control.cleared[i] = pick(going[i], pick(waits, K(1.0), K(0.0)), c->control.cleared[i]);
     }
     if (is_monitored(launch))
-        take_monitored_step(script, state, g, b, &trial, moving, held);
+        take_monitored_step(m, g, b, &trial, moving, waiting, r);
     else
         commit_where(g, c, &trial, moving);
     EACH (i) {
@@ -273,32 +287,18 @@ INLINE void set_goal(const tt_launch *launch, GLOBAL const tt_u64 *steps, const 
     g->adapts = bits_asked > 0;
 }
 
-/* Returns whether any member has more to do. */
-INLINE bool find_going(const goal *g, carried *c, const masks held, masks going)
+/* Returns whether any member has more to do. One that may have an event before the launch's time
+ * waits only once the monitor has said so. */
+INLINE bool find_going(const goal *g, carried *c, bool watched, round_of_steps *r)
 {
     EACH (i) {
         const real left = time_left(c, &g->until, i);
         const mask waits = (c->control.cleared[i] == K(1.0)) & (c->control.size[i] > left);
-        going[i] = held[i] & (c->status[i] == STATUS(OK)) & (c->steps.high[i] >= K(0.0)) &
-                   (left > K(0.0)) & is_false(waits);
-        c->control.shortfall[i] = pick(going[i], left, K(0.0));
+        r->going[i] = r->loaded[i] & (c->status[i] == STATUS(OK)) & (c->steps.high[i] >= K(0.0)) &
+                      (left > K(0.0)) & (watched ? EVERY_LANE : is_false(waits));
+        c->control.shortfall[i] = pick(r->going[i], left, K(0.0));
     }
-    return any_member(going);
-}
-
-INLINE void march_advance(const tt_launch *launch, tt_program_ref script,
-                          GLOBAL const tt_u64 *steps, rows state)
-{
-    block b;
-    goal g;
-    masks held, going;
-    load_block(state, &b);
-    set_goal(launch, steps, &b.named, &g);
-    EACH (i)
-        held[i] = b.named.status[i] == STATUS(OK);
-    for (tt_u64 work = 0; find_going(&g, &b.named, held, going) && work < launch->work; work++)
-        try_step(launch, script, state, &g, &b, going, held);
-    store_live(state, &b, held, launch->work);
+    return any_member(r->going);
 }
 
 INLINE dd stored_clock(rows state, int i)
@@ -307,15 +307,57 @@ INLINE dd stored_clock(rows state, int i)
 }
 
 /* How far into its next step each member is to be reported. */
-INLINE void find_fractions(const tt_launch *launch, GLOBAL const tt_u64 *steps, rows state,
+INLINE void find_fractions(const tt_launch *launch, const monitor *m, GLOBAL const tt_u64 *steps,
                            lanes fraction)
 {
+    const rows state = m->state;
     dd_lanes until;
     find_clocks(launch->until, steps, &until);
     EACH (i) {
         const real left = time_between(stored_clock(state, i), dd_get(&until, i));
         fraction[i] = lesser(greater(left / next_size(state, i), K(0.0)), K(1.0));
     }
+}
+
+/* Returns whether any member was in doubt. */
+INLINE bool search_those_in_doubt(const tt_launch *launch, const monitor *m,
+                                  GLOBAL const tt_u64 *steps, const goal *g, rows saved)
+{
+    masks in_doubt;
+    EACH (i)
+        in_doubt[i] = is_held(m, i, TT_IN_DOUBT);
+    if (any_member(in_doubt)) {
+        horizon h = {.end = g->end, .most_steps = g->most_steps};
+        find_fractions(launch, m, steps, h.reach);
+        search_held_steps(m, &h, saved);
+    }
+    EACH (i)
+        row_set_where(is_held(m, i, TT_ON_TIME), m->state, TT_SHORTFALL_ROW, i, K(0.0));
+    return any_member(in_doubt);
+}
+
+INLINE void march_advance(const tt_launch *launch, const monitor *m, GLOBAL const tt_u64 *steps,
+                          rows saved)
+{
+    const bool watched = watches_triggers(launch, m);
+    block b;
+    goal g;
+    round_of_steps r;
+    tt_u64 work = 0;
+    do {
+        load_block(m->state, &b);
+        if (work == 0)
+            set_goal(launch, steps, &b.named, &g);
+        EACH (i)
+            r.loaded[i] =
+                (b.named.status[i] == STATUS(OK)) & (watched ? is_held(m, i, TT_FREE) : EVERY_LANE);
+        r.patience = 1 << 30;
+        for (r.first = true;
+             find_going(&g, &b.named, watched, &r) && work < launch->work && r.patience-- > 0;
+             work++, r.first = false)
+            try_step(launch, m, &g, &b, &r);
+        store_live(m->state, &b, r.loaded, launch->work);
+    } while (watched && (search_those_in_doubt(launch, m, steps, &g, saved) || r.patience < 0));
 }
 
 /* Takes the whole steps out of a time, and returns them. */
@@ -327,9 +369,9 @@ INLINE real take_whole_steps(dd *time)
 }
 
 /* In single precision a long count has whole steps in both its parts. */
-INLINE void report_clock(rows state, int i, real status, real fraction, rows outputs)
+INLINE void report_clock(rows state, int i, real fraction, rows outputs)
 {
-    const real beyond = pick(has_not_failed(status), fraction * next_size(state, i), K(0.0));
+    const real beyond = fraction * next_size(state, i);
     dd time = dd_add(stored_clock(state, i), dd_from(beyond));
     const real most = take_whole_steps(&time);
     const real rest = take_whole_steps(&time);

@@ -1,19 +1,11 @@
 /* The OpenCL entry points, which follow a method's text. A work-item takes one block. */
 
 #include "kernels/entry.h"
-#include "kernels/monitor/interpret.h"
 
-OUT_OF_LINE void run_operations(tt_program_ref script, int first, int end, rows registers)
-{
-    interpret(script.program, first, end, registers, TT_PACKS);
-}
-
-#define ENTRY_PARAMETERS                                                \
-    tt_launch launch, GLOBAL scalar *state, GLOBAL const tt_u64 *steps, \
-        GLOBAL const tt_program *program, GLOBAL scalar *io
-#define RUN_ENTRY(entry)                                                   \
-    run_entry(entry, &launch, state, steps, (tt_program_ref){program}, io, \
-              get_global_id(0) * BLOCK_MEMBERS)
+#define ENTRY_PARAMETERS \
+    tt_launch launch, GLOBAL scalar *state, GLOBAL const tt_u64 *steps, GLOBAL scalar *io
+#define RUN_ENTRY(entry) \
+    run_entry(entry, &launch, state, steps, 0, io, get_global_id(0) * BLOCK_MEMBERS)
 
 __kernel void start(ENTRY_PARAMETERS)
 {

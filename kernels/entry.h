@@ -26,13 +26,9 @@ INLINE void run_entry(tt_entry entry, const tt_launch *launch, GLOBAL void *stat
                       GLOBAL const tt_u64 *steps, tt_program_ref script, GLOBAL void *io,
                       tt_u64 first)
 {
-    if (entry == TT_START)
-        march_start(launch, script, rows_at(io, first, launch), rows_at(state, first, launch));
-    else if (entry == TT_ADVANCE)
-        march_advance(launch, script, steps + first, rows_at(state, first, launch));
-    else if (entry == TT_REPORT)
-        march_report(launch, script, steps + first, rows_at(state, first, launch),
-                     rows_at(io, first, launch));
+    if (entry <= TT_REPORT)
+        march(entry, launch, script, rows_at(state, first, launch), steps + first,
+              rows_at(io, first, launch), first);
     else if (entry == TT_SWAP_MEMBERS)
         swap_columns(launch, state, io, first);
     else if (first == 0)

@@ -11,11 +11,11 @@
 #include "kernels/program.h"
 
 /* Raised whenever a change alters the bits of any result, so that replays can warn. */
-#define TT_ARITHMETIC_VERSION 5
+#define TT_ARITHMETIC_VERSION 6
 
 typedef enum tt_entry {
     TT_START,        /* reads the inputs */
-    TT_ADVANCE,      /* takes steps */
+    TT_ADVANCE,      /* takes steps, and writes the outputs for firings */
     TT_REPORT,       /* writes the outputs */
     TT_SWAP_MEMBERS, /* reads a list of tt_swap, in which no column comes twice */
     TT_COUNT_ROWS,   /* writes a tt_kernel_shape */
@@ -32,9 +32,8 @@ enum {
 /* Every entry point takes a tt_launch, and then these. */
 enum {
     TT_STATE,
-    TT_STEPS,   /* for each column of the state, how many steps take its member to the end */
-    TT_PROGRAM, /* if the study has records or a stop */
-    TT_IO,      /* what this entry point reads or writes */
+    TT_STEPS, /* for each column of the state, how many steps take its member to the end */
+    TT_IO,    /* what this entry point reads or writes */
     TT_KERNEL_BUFFERS
 };
 
@@ -52,7 +51,8 @@ typedef struct tt_launch {
     tt_u64 state_rows;
     tt_fixed_time until; /* the time to advance to, or to report at */
     tt_u64 work;         /* the most steps that a member may take; or how many swaps there are */
-    tt_u64 monitored;    /* whether to heed the program */
+    tt_u64 monitored;    /* whether there is a program */
+    tt_u64 reports_records, saves_firings;
     /* For an adaptive kernel: a step may err by 2^-tolerance_bits, and a member may try so many in
      * all. With no bits, every step is the longest. */
     tt_u64 tolerance_bits, most_steps;
@@ -89,7 +89,10 @@ enum {
     TT_IN_MODEL
 };
 
-/* Outputs: these, the model's quantities, and then the program's records. */
+/* Outputs: these, the model's quantities, and then the program's: its records, a tt_cause, its
+ * discrete variables, and last any firings that it saves. */
+#define TT_PROGRAM_OUTPUTS(program) ((program)->record_count + 1 + (program)->discrete_count)
+
 enum {
     TT_OUT_STATUS,
     TT_OUT_STEPS,

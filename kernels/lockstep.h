@@ -2,32 +2,41 @@
  *
  * A member has its own length of step, its own number of steps, and its own count of those taken.
  * Whatever is done only every few steps falls on that count, so no result depends on a neighbour or
- * on where a launch ends. Members that are at the same count go in lockstep, and share one test of
- * it. Most often they are the whole block. */
+ * on where a launch ends. A member that restarts at a crossing goes on by whole steps from there,
+ * so its clock is its count and a shift, and a report takes the partial step that is left. */
 #ifndef TT_KERNELS_LOCKSTEP_H
 #define TT_KERNELS_LOCKSTEP_H
 
 #include "kernels/monitor/monitor.h"
-#include "kernels/position.h"
 
 enum {
     RENORMALIZE_EVERY = 16,
     /* A check of the energy costs about one step. */
     LEAST_ENERGY_CHECKS = 32,
-    MOST_STEPS_BETWEEN_CHECKS = 61
+    MOST_STEPS_BETWEEN_CHECKS = 61,
+    LONGEST_ROUND = 1 << 19 /* which a count's low half can take in */
 };
 
 #define NEVER (~(tt_u64)0)
 
+/* Something that each member does once in every so many of its steps, which are fewer than 64. */
 typedef struct {
-    tt_u64 step, last_step, check_every;
-    tt_u64 latest; /* beyond last_step, if the launch has more to do after these steps */
-} lockstep;
+    int period;
+    tt_u64 phases;   /* a bit for each step of the period after which some member does it */
+    by_member phase; /* each member's */
+} schedule;
 
-INLINE tt_u64 steps_between_checks(tt_u64 steps)
+/* The steps that some members take together. */
+typedef struct {
+    tt_u64 length;
+    schedule renormalizing, checking;
+    by_member early; /* 1 if the last of them passes the launch's time, and so is only tested */
+} round_of_steps;
+
+INLINE int steps_between_checks(tt_u64 steps)
 {
     const tt_u64 even = steps / LEAST_ENERGY_CHECKS;
-    return even < 1 ? 1 : fewer(even, MOST_STEPS_BETWEEN_CHECKS);
+    return even < 1 ? 1 : (int)fewer(even, MOST_STEPS_BETWEEN_CHECKS);
 }
 
 /* NEVER for a member that has ended, or that has an absurd count from a forged checkpoint. */
@@ -41,127 +50,209 @@ INLINE tt_u64 steps_taken(rows state, int member)
     return goes_on ? (tt_u64)((tt_i64)high + (tt_i64)low) : NEVER;
 }
 
-/* The step on which each member ends this launch. */
-INLINE void find_last_steps(const tt_launch *launch, GLOBAL const tt_u64 *steps, rows state,
-                            tt_u64 *taken, tt_u64 *last)
-{
-    for (int m = 0; m < BLOCK_MEMBERS; m++) {
-        taken[m] = steps_taken(state, m);
-        last[m] = fewer(position_at(launch->until, steps[m]).steps, taken[m] + launch->work);
-    }
-}
+/* From a member to the launch's time: whole steps, and a fraction of one more. */
+typedef struct {
+    tt_u64 steps;
+    scalar fraction;
+} distance;
 
-/* Those that are furthest behind go first, and pause where they catch up with others. */
-INLINE lockstep choose_lockstep(GLOBAL const tt_u64 *steps, const tt_u64 *taken, const tt_u64 *last,
-                                masks live)
+INLINE distance distance_left(const tt_launch *launch, const monitor *m, tt_u64 steps, int member)
 {
-    lockstep next = {NEVER, NEVER, 1, 0};
-    for (int m = 0; m < BLOCK_MEMBERS; m++) {
-        if (taken[m] < fewer(last[m], next.step)) {
-            next.step = taken[m];
-            next.check_every = steps_between_checks(steps[m]);
-        }
-    }
-    by_member joins;
-    for (int m = 0; m < BLOCK_MEMBERS; m++) {
-        joins.of[m] = 0;
-        if (taken[m] >= last[m])
-            continue;
-        joins.of[m] = taken[m] == next.step && steps_between_checks(steps[m]) == next.check_every;
-        next.last_step = fewer(next.last_step, taken[m] > next.step ? taken[m] : last[m]);
-        next.latest = joins.of[m] == 0 ? NEVER : last[m] > next.latest ? last[m] : next.latest;
-    }
-    EACH (i)
-        live[i] = joins.packs[i] == K(1.0);
-    return next;
-}
-
-INLINE void start_clock(const tt_launch *launch, carried *c, int i, real step)
-{
-    (void)launch, (void)step;
-    dd_set(&c->steps, i, count_steps(0));
-}
-
-/* Steps on until a live member fails its step, none is live, or they have reached their last step.
- * Returns the step reached. */
-INLINE tt_u64 run_until_failure(const tt_launch *launch, tt_program_ref script, rows state,
-                                lockstep group, block *b, masks live)
-{
-    const bool keeps_previous = is_monitored(launch) && needs_previous_state(script);
-    tt_u64 step = group.step;
-    tt_u64 next_check = (step / group.check_every + 1) * group.check_every;
-    carried *c = &b->named;
-    block previous;
-    method_trial trial;
-    while (step < group.last_step && !method_solve(&c->method, live, &trial, c->status)) {
-        if (keeps_previous)
-            previous = *b;
-        method_commit(&c->method, &trial);
-        step++;
-        if (step % RENORMALIZE_EVERY == 0)
-            method_renormalize(&c->method);
-        if (is_monitored(launch) && !monitor_step(script, state, step, &previous, c, live))
-            break;
-        if (step == next_check) {
-            check_energy(c);
-            next_check += group.check_every;
-        }
-    }
-    return step;
-}
-
-/* After a failure the others solve the same step again, which gives them the same bits. */
-INLINE void advance_in_lockstep(const tt_launch *launch, tt_program_ref script, rows state,
-                                lockstep group, masks live)
-{
-    block b;
-    load_block(state, &b);
-    while (group.step < group.last_step && any_member(live)) {
-        group.step = run_until_failure(launch, script, state, group, &b, live);
-        store_live(state, &b, live, group.step);
-        EACH (i)
-            live[i] &= b.named.status[i] == STATUS(OK);
-    }
-}
-
-INLINE void march_advance(const tt_launch *launch, tt_program_ref script,
-                          GLOBAL const tt_u64 *steps, rows state)
-{
-    tt_u64 taken[BLOCK_MEMBERS];
-    tt_u64 last[BLOCK_MEMBERS];
-    find_last_steps(launch, steps, state, taken, last);
-    for (;;) {
-        masks live;
-        const lockstep group = choose_lockstep(steps, taken, last, live);
-        advance_in_lockstep(launch, script, state, group, live);
-        if (BLOCK_MEMBERS == 1 || group.latest <= group.last_step)
-            return;
-        for (int m = 0; m < BLOCK_MEMBERS; m++)
-            taken[m] = steps_taken(state, m);
-    }
+    const tt_u64 taken = steps_taken(m->state, member);
+    const position goal = position_at(launch->until, steps);
+    const scalar shift =
+        is_monitored(launch) ? rows_after(m->registers, TT_SHIFT).first[member] : 0;
+    const scalar fraction = (scalar)(tt_i64)goal.fraction / (scalar)TT_WHOLE - shift;
+    const tt_u64 borrowed = fraction < 0;
+    if (taken == NEVER || goal.steps < taken + borrowed)
+        return (distance){0, 0};
+    return (distance){goal.steps - taken - borrowed, fraction + (scalar)(int)borrowed};
 }
 
 /* How far past its last step each member is to be reported. */
-INLINE void find_fractions(const tt_launch *launch, GLOBAL const tt_u64 *steps, rows state,
+INLINE void find_fractions(const tt_launch *launch, const monitor *m, GLOBAL const tt_u64 *steps,
                            lanes fraction)
 {
-    (void)state;
     by_member found;
-    for (int m = 0; m < BLOCK_MEMBERS; m++)
-        found.of[m] =
-            (scalar)(tt_i64)position_at(launch->until, steps[m]).fraction / (scalar)TT_WHOLE;
+    for (int member = 0; member < BLOCK_MEMBERS; member++) {
+        const distance left = distance_left(launch, m, steps[member], member);
+        found.of[member] = left.steps > 0 ? 1 : left.fraction;
+    }
     EACH (i)
         fraction[i] = found.packs[i];
 }
 
-/* A member that fails a partial step is reported at the step before. */
-INLINE void report_clock(rows state, int i, real status, real fraction, rows outputs)
+/* ---- Planning a round ---- */
+
+INLINE void join_schedule(schedule *s, int member, tt_u64 taken)
 {
-    const dd steps = {row_get(state, STEPS_ROW, i), row_get(state, STEPS_ROW + 1, i)};
+    const int phase = s->period - 1 - (int)(taken % (tt_u64)s->period);
+    s->phase.of[member] = (scalar)phase;
+    s->phases |= (tt_u64)1 << phase;
+}
+
+/* The steps that a member has yet to try in this launch, in which it may reach the count `most`.
+ * An event before the launch's time may lie in a step that ends after it. */
+INLINE tt_u64 steps_to_try(const tt_launch *launch, const monitor *m, tt_u64 steps, int member,
+                           tt_u64 most, bool *looks_ahead)
+{
+    const tt_u64 taken = steps_taken(m->state, member);
+    const distance left = distance_left(launch, m, steps, member);
+    const bool watched = watches_triggers(launch, m);
+    *looks_ahead = watched && left.fraction > 0 && taken + left.steps < most;
+    if (taken >= most || (watched && rows_after(m->registers, TT_HOLD).first[member] != TT_FREE))
+        return 0;
+    return fewer(left.steps, most - taken) + *looks_ahead;
+}
+
+/* The round is for those that check their energy as often as the first that has work to do. */
+INLINE void plan_round(const tt_launch *launch, const monitor *m, GLOBAL const tt_u64 *steps,
+                       const tt_u64 *most, round_of_steps *r, masks live)
+{
+    by_member joins;
+    tt_u64 early_at[BLOCK_MEMBERS];
+    r->length = LONGEST_ROUND;
+    r->renormalizing.period = RENORMALIZE_EVERY;
+    r->checking.period = 0;
+    r->renormalizing.phases = r->checking.phases = 0;
+    for (int k = 0; k < BLOCK_MEMBERS; k++) {
+        bool looks_ahead = false;
+        const tt_u64 wanted = steps_to_try(launch, m, steps[k], k, most[k], &looks_ahead);
+        if (wanted > 0 && r->checking.period == 0)
+            r->checking.period = steps_between_checks(steps[k]);
+        joins.of[k] = wanted > 0 && steps_between_checks(steps[k]) == r->checking.period;
+        early_at[k] = looks_ahead ? wanted : NEVER;
+        r->renormalizing.phase.of[k] = r->checking.phase.of[k] = -1;
+        if (joins.of[k] == 0)
+            continue;
+        r->length = fewer(r->length, wanted);
+        join_schedule(&r->renormalizing, k, steps_taken(m->state, k));
+        join_schedule(&r->checking, k, steps_taken(m->state, k));
+    }
+    for (int k = 0; k < BLOCK_MEMBERS; k++)
+        r->early.of[k] = early_at[k] == r->length;
+    EACH (i)
+        live[i] = joins.packs[i] == K(1.0);
+}
+
+/* ---- Taking it ---- */
+
+INLINE void start_clock(const tt_launch *launch, carried *c, int i, real step)
+{
+    (void)launch, (void)step;
+    dd_set(&c->steps, i, dd_from(K(0.0)));
+}
+
+INLINE bool is_due(const schedule *s, int phase)
+{
+    return (s->phases >> phase) & 1;
+}
+
+OUT_OF_LINE void renormalize_some(block *b, const schedule *s, int phase)
+{
+    block renormalized = *b;
+    method_renormalize(&renormalized.named.method);
+    for (int row = METHOD_ROW; row < STEPS_ROW; row++)
+        EACH (i)
+            b->row[row][i] = pick(s->phase.packs[i] == splat((scalar)phase),
+                                  renormalized.row[row][i], b->row[row][i]);
+}
+
+/* Members are out of phase only if some have been held, or have numbers of steps of their own. */
+INLINE void renormalize_those_due(block *b, const schedule *s, int phase)
+{
+    if (BLOCK_MEMBERS == 1 ? true : s->phases == (tt_u64)1 << phase)
+        method_renormalize(&b->named.method);
+    else
+        renormalize_some(b, s, phase);
+}
+
+INLINE void check_those_due(carried *c, const schedule *s, int phase)
+{
+    lanes energy;
+    measure_energy(&c->method, energy);
+    EACH (i) {
+        const real error = greater(c->energy_error[i], absolute(energy[i] - c->first_energy[i]));
+        c->energy_error[i] =
+            pick(s->phase.packs[i] == splat((scalar)phase), error, c->energy_error[i]);
+    }
+}
+
+/* Steps on until a live member fails its step, or the round is over. Returns the steps taken. */
+INLINE tt_u64 run_until_failure(const tt_launch *launch, const monitor *m, const round_of_steps *r,
+                                block *b, masks live)
+{
+    const bool keeps_previous = is_monitored(launch) ? needs_previous_state(m) : false;
+    carried *c = &b->named;
+    block previous;
+    method_trial trial;
+    step_taken step = {&previous, .now = c};
+    EACH (i)
+        step.early[i] = r->early.packs[i] == K(1.0);
+    tt_u64 taken = 0;
+    int check_phase = 0;
+    for (tt_u64 end = r->length;
+         taken < end && !method_solve(&c->method, live, &trial, c->status);) {
+        if (keeps_previous)
+            previous = *b;
+        method_commit(&c->method, &trial);
+        if (is_due(&r->renormalizing, (int)(taken % RENORMALIZE_EVERY)))
+            renormalize_those_due(b, &r->renormalizing, (int)(taken % RENORMALIZE_EVERY));
+        step.since = taken++;
+        step.first = taken == 1;
+        step.looks_ahead = taken == r->length;
+        if (is_monitored(launch) ? monitor_step(m, &step, live) : false)
+            end = any_member(live) ? fewer(end, taken + PATIENCE) : taken;
+        if (is_due(&r->checking, check_phase))
+            check_those_due(c, &r->checking, check_phase);
+        check_phase = check_phase + 1 == r->checking.period ? 0 : check_phase + 1;
+    }
+    return taken;
+}
+
+INLINE void search_those_in_doubt(const tt_launch *launch, const monitor *m,
+                                  GLOBAL const tt_u64 *steps, rows saved)
+{
+    masks in_doubt;
+    EACH (i)
+        in_doubt[i] = is_held(m, i, TT_IN_DOUBT);
+    if (!any_member(in_doubt))
+        return;
+    horizon h;
+    find_fractions(launch, m, steps, h.reach);
+    search_held_steps(m, &h, saved);
+}
+
+/* After a failure the others solve the same step again, which gives them the same bits. */
+INLINE void march_advance(const tt_launch *launch, const monitor *m, GLOBAL const tt_u64 *steps,
+                          rows saved)
+{
+    tt_u64 most[BLOCK_MEMBERS];
+    for (int k = 0; k < BLOCK_MEMBERS; k++)
+        most[k] = fewer(steps_taken(m->state, k), TT_WHOLE) + launch->work;
+    for (;;) {
+        round_of_steps r;
+        masks live;
+        plan_round(launch, m, steps, most, &r, live);
+        if (!any_member(live))
+            return;
+        block b;
+        load_block(m->state, &b);
+        store_live(m->state, &b, live, run_until_failure(launch, m, &r, &b, live));
+        if (watches_triggers(launch, m)) {
+            hold_failures(m, live);
+            search_those_in_doubt(launch, m, steps, saved);
+        }
+    }
+}
+
+INLINE void report_clock(rows state, int i, real beyond, rows outputs)
+{
+    const real carry = as_number(beyond > K(1.0));
+    const dd steps = {row_get(state, STEPS_ROW, i), row_get(state, STEPS_ROW + 1, i) + carry};
     output_set(outputs, TT_OUT_STEPS, i, steps);
     output_set(outputs, TT_OUT_TRIED, i, steps);
-    output_set(outputs, TT_OUT_FRACTION, i,
-               dd_from(pick(has_not_failed(status), fraction, K(0.0))));
+    output_set(outputs, TT_OUT_FRACTION, i, dd_from(beyond - carry));
 }
 
 #endif

@@ -3,10 +3,12 @@
  * A method's file defines the following, and then includes this one.
  *
  *   INPUTS, QUANTITIES   how many the model has
+ *   DISCRETES            how many discrete variables it is given after its inputs
  *   ORDER                the method's
  *   method_state         all that it carries from step to step, as a struct of `lanes`
  *   method_trial         a step that has been solved but not yet taken
  *   method_start         a member's state from its inputs; returns its status
+ *   method_restart       the same at a later time, from the quantities that are the state
  *   method_solve         the next step; returns whether a live member failed, and gives it a status
  *   method_commit        takes the step
  *   method_renormalize   renormalizes its double-double sums, every few steps
@@ -23,7 +25,6 @@
 #define TT_KERNELS_MARCH_H
 
 #include "kernels/monitor/monitor.h"
-#include "kernels/position.h"
 
 /* Either gives start_clock, march_advance, find_fractions and report_clock. */
 #if ADAPTIVE
@@ -32,11 +33,18 @@
 #include "kernels/lockstep.h"
 #endif
 
-#define ALL_QUANTITIES (~(tt_u64)0)
+/* A stop is just beyond its surface, where some value may be undefined. Such a member is reported
+ * from just before it instead, by the least of these fractions of a step that will do. */
+#define LEAST_RETREAT BY_PRECISION(K(0x1p-47), K(0x1p-19))
+#define RETREAT_GROWTH BY_PRECISION(K(16.0), K(4.0))
 
-INLINE void march_start(const tt_launch *launch, tt_program_ref script, rows inputs, rows state)
+enum {
+    MOST_RETREATS = 7
+};
+
+INLINE void march_start(const tt_launch *launch, const monitor *m, rows inputs, tt_u64 first)
 {
-    dd_lanes given[TT_IN_MODEL + INPUTS];
+    dd_lanes given[TT_IN_MODEL + INPUTS + DISCRETES];
     masks finite;
     EACH (i)
         finite[i] = is_finite(K(0.0));
@@ -46,6 +54,8 @@ INLINE void march_start(const tt_launch *launch, tt_program_ref script, rows inp
             finite[i] &= is_finite(dd_value(&given[input], i));
         }
     }
+    if (is_monitored(launch))
+        begin_program(m, given, first);
 
     block b;
     carried *c = &b.named;
@@ -57,32 +67,34 @@ INLINE void march_start(const tt_launch *launch, tt_program_ref script, rows inp
         c->energy_error[i] = K(0.0);
     }
     measure_energy(&c->method, c->first_energy);
-    if (is_monitored(launch))
-        start_monitor(script, state, given, c);
     for (int row = 0; row < STATE_ROWS; row++)
         EACH (i)
-            row_set(state, row, i, b.row[row][i]);
+            row_set(m->state, row, i, b.row[row][i]);
+    if (is_monitored(launch))
+        start_monitor(m, c);
+}
+
+INLINE void march_on(const tt_launch *launch, const monitor *m, GLOBAL const tt_u64 *steps,
+                     rows outputs, tt_u64 first)
+{
+    rows saved = {0, 0};
+    if (watches_triggers(launch, m)) {
+        saved = rows_for_firings(launch, m, outputs, first);
+        release_members(m);
+    }
+    march_advance(launch, m, steps, saved);
 }
 
 /* Works on a private copy, so that a report never changes a result. */
-INLINE void march_report(const tt_launch *launch, tt_program_ref script, GLOBAL const tt_u64 *steps,
-                         rows state, rows outputs)
+INLINE void report_members(const tt_launch *launch, const monitor *m, const lanes fraction,
+                           lanes status, rows outputs)
 {
-    lanes status;
-    lanes fraction;
-    find_fractions(launch, steps, state, fraction);
-    EACH (i) {
-        status[i] = row_get(state, STATUS_ROW, i);
-        fraction[i] = pick(status[i] == STATUS(OK), fraction[i], K(0.0));
-    }
-    if (is_monitored(launch))
-        locate_crossings(script, state, status, fraction);
-
     block b;
     carried *c = &b.named;
-    take_partial_step(state, fraction, &b);
+    take_partial_step(m->state, fraction, &b);
     EACH (i)
-        status[i] = pick(c->status[i] == STATUS(OK), status[i], c->status[i]);
+        status[i] =
+            pick(c->status[i] == STATUS(OK), row_get(m->state, STATUS_ROW, i), c->status[i]);
     check_energy(c);
     if (launch->until.high >= TT_WHOLE)
         EACH (i) {
@@ -95,13 +107,53 @@ INLINE void march_report(const tt_launch *launch, tt_program_ref script, GLOBAL 
     for (int q = 0; q < QUANTITIES; q++)
         EACH (i)
             report_value(outputs, TT_OUT_MODEL + q, i, status, dd_get(&values[q], i));
-    if (is_monitored(launch))
-        report_records(script, state, &c->method, fraction, status, outputs);
+    if (is_monitored(launch) ? launch->reports_records : false) {
+        report_records(m, c, fraction, status, outputs);
+        report_discretes(m, status, outputs);
+    }
     EACH (i) {
         report_value(outputs, TT_OUT_ENERGY_ERROR, i, status, dd_from(c->energy_error[i]));
-        report_clock(state, i, status[i], fraction[i], outputs);
+        /* A member that fails a partial step is reported at the step before. */
+        const real shift = is_monitored(launch) ? register_get(m, TT_SHIFT, i) : K(0.0);
+        report_clock(m->state, i, shift + pick(c->status[i] == STATUS(OK), fraction[i], K(0.0)),
+                     outputs);
         output_set(outputs, TT_OUT_STATUS, i, dd_from(status[i]));
     }
+}
+
+INLINE void march_report(const tt_launch *launch, const monitor *m, GLOBAL const tt_u64 *steps,
+                         rows outputs)
+{
+    lanes status, fraction;
+    masks lost;
+    find_fractions(launch, m, steps, fraction);
+    EACH (i) {
+        const real ended_at = is_monitored(launch) ? register_get(m, TT_SEARCHED, i) : K(0.0);
+        fraction[i] = pick(row_get(m->state, STATUS_ROW, i) == STATUS(OK), fraction[i], ended_at);
+    }
+    real retreat = LEAST_RETREAT;
+    for (int n = 0; n == 0 || (n <= MOST_RETREATS && any_member(lost)); n++) {
+        report_members(launch, m, fraction, status, outputs);
+        EACH (i) {
+            lost[i] = (row_get(m->state, STATUS_ROW, i) == STATUS(STOPPED)) &
+                      (status[i] == STATUS(DIVERGED));
+            fraction[i] = pick(lost[i], greater(fraction[i] - retreat, K(0.0)), fraction[i]);
+        }
+        retreat *= RETREAT_GROWTH;
+    }
+}
+
+/* What entry.h asks for. */
+INLINE void march(tt_entry entry, const tt_launch *launch, tt_program_ref script, rows state,
+                  GLOBAL const tt_u64 *steps, rows io, tt_u64 first)
+{
+    const monitor m = monitor_of(script, state);
+    if (entry == TT_START)
+        march_start(launch, &m, io, first);
+    else if (entry == TT_ADVANCE)
+        march_on(launch, &m, steps, io, first);
+    else
+        march_report(launch, &m, steps, io);
 }
 
 #endif

@@ -35,7 +35,11 @@ typedef enum tt_operation {
     TT_ABS,
     TT_MIN,
     TT_MAX,
-    TT_INVERSE_ROOT, /* only the compiler makes it, for a model's kernel */
+    /* Only the compiler makes the rest. */
+    TT_INVERSE_ROOT,
+    TT_POSITIVE_SIGN, /* 1 if its operand is above 0, and otherwise 0, even for a NaN */
+    TT_SMALLER,       /* as min and max, but these pass on only a second operand's NaN */
+    TT_LARGER,
     TT_OPERATIONS
 } tt_operation;
 

@@ -81,6 +81,11 @@ INLINE real checked_inverse_root(real x)
     return BY_PRECISION(y, pick(is_finite(x), y, NOT_A_NUMBER));
 }
 
+INLINE real op_positive(real a)
+{
+    return pick(a > K(0.0), K(1.0), K(0.0));
+}
+
 INLINE real op_not(real a)
 {
     return truth(a == K(0.0), a, a);
@@ -166,6 +171,12 @@ INLINE real operate(tt_operation operation, real a, real b, real c)
         return op_min(a, b);
     case TT_MAX:
         return op_max(a, b);
+    case TT_POSITIVE_SIGN:
+        return op_positive(a);
+    case TT_SMALLER:
+        return lesser(a, b);
+    case TT_LARGER:
+        return greater(a, b);
     default:
         return operate_logic(operation, a, b);
     }

@@ -16,9 +16,8 @@ enum {
     ROUNDS = TT_PEAK_FLOPS / (2 * CHAINS)
 };
 
-INLINE void march_start(const tt_launch *launch, tt_program_ref script, rows inputs, rows state)
+INLINE void start_chains(rows state)
 {
-    (void)launch, (void)script, (void)inputs;
     for (int row = 0; row < STATE_ROWS; row++)
         EACH (i)
             row_set(state, row, i, K(0.0));
@@ -34,10 +33,8 @@ INLINE void multiply_and_add(lanes *chains, int i)
     }
 }
 
-INLINE void march_advance(const tt_launch *launch, tt_program_ref script,
-                          GLOBAL const tt_u64 *steps, rows state)
+INLINE void advance_chains(const tt_launch *launch, rows state)
 {
-    (void)script, (void)steps;
     lanes chains[CHAINS];
     for (int row = 0; row < CHAINS; row++)
         EACH (i)
@@ -50,10 +47,14 @@ INLINE void march_advance(const tt_launch *launch, tt_program_ref script,
             row_set(state, 1 + row, i, chains[row][i]);
 }
 
-INLINE void march_report(const tt_launch *launch, tt_program_ref script, GLOBAL const tt_u64 *steps,
-                         rows state, rows outputs)
+INLINE void march(tt_entry entry, const tt_launch *launch, tt_program_ref script, rows state,
+                  GLOBAL const tt_u64 *steps, rows io, tt_u64 first)
 {
-    (void)launch, (void)script, (void)steps, (void)state, (void)outputs;
+    (void)script, (void)steps, (void)io, (void)first;
+    if (entry == TT_START)
+        start_chains(state);
+    else if (entry == TT_ADVANCE)
+        advance_chains(launch, state);
 }
 
 #endif

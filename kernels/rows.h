@@ -24,6 +24,13 @@ enum {
 #endif
 // NOLINTEND(bugprone-macro-parentheses)
 
+/* For loops whose lengths a compiled program knows. */
+#ifdef TT_COMPILED_PROGRAM
+#define UNROLL_PROGRAM UNROLL
+#else
+#define UNROLL_PROGRAM
+#endif
+
 /* A member's status travels as a real, like all else in a buffer. */
 #define STATUS(name) splat((scalar)TT_STATUS_##name)
 
@@ -75,6 +82,14 @@ INLINE void output_set(rows outputs, int output, int i, dd x)
 #else
     row_set(outputs, output, i, canonical(dd_round(x)));
 #endif
+}
+
+/* For the one member at which the rows begin. */
+INLINE void output_set_one(rows outputs, int output, scalar x)
+{
+    *rows_after(outputs, BY_PRECISION(1, 2) * output).first = x;
+    if (TT_SINGLE)
+        *rows_after(outputs, 2 * output + 1).first = 0;
 }
 
 #endif

@@ -11,11 +11,6 @@
 #include "host/kernel.h"
 #include "kernels/entry.h"
 
-OUT_OF_LINE void run_operations(tt_program_ref script, int first, int end, rows registers)
-{
-    script.interpret(script.program, first, end, registers.first, registers.stride, BLOCK_MEMBERS);
-}
-
 static void run_block(tt_entry entry, const tt_launch *shared, void *state, const tt_u64 *steps,
                       tt_program_ref script, void *io, size_t first)
 {

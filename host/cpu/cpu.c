@@ -23,7 +23,8 @@ typedef struct cpu_device {
 
 typedef struct cpu_executable {
     const cpu_device *device;
-    tt_module module; /* with no library, if the code is built in */
+    const tt_routines *routines; /* to interpret; or NULL */
+    tt_module module;            /* with no library, if the code is built in */
 } cpu_executable;
 
 static tt_status open_cpu(const tt_target *target, tt_device **device, tt_error *error)
@@ -78,7 +79,8 @@ static tt_status compile_for_cpu(tt_device *device, const tt_kernel *kernel, tt_
     cpu_executable *made = malloc(sizeof *made);
     if (!made)
         return tt_fail_memory(error);
-    *made = (cpu_executable){cpu, {.code = kernel->code[cpu->isa][device->precision]}};
+    *made = (cpu_executable){
+        cpu, kernel->interpreted, {.code = kernel->code[cpu->isa][device->precision]}};
     *executable = (tt_executable *)made;
     return made->module.code ? TT_OK
                              : tt_module_load(kernel, cpu->isa, &target, &made->module, error);
@@ -138,7 +140,8 @@ static tt_status launch_on_cpu(tt_executable *executable, const tt_call *call, t
     const tt_cpu_code *code = ((cpu_executable *)executable)->module.code;
     const cpu_device *cpu = ((cpu_executable *)executable)->device;
     const tt_buffer *buffers = call->buffers;
-    const tt_program_ref script = {buffers[TT_PROGRAM].handle,
+    const tt_routines *routines = ((cpu_executable *)executable)->routines;
+    const tt_program_ref script = {routines ? &routines->program : NULL, routines,
                                    tt_interpreters[cpu->isa][cpu->base.precision]};
 #pragma omp parallel for schedule(dynamic, 2) \
     num_threads(cpu->base.threads) if (call->items > code->block)

@@ -39,14 +39,14 @@ CONSTANT short rule_weights[2][RULE_PARTS + 1] = {
     {82, 432, 54, 544, 54, 432, 82},
 };
 
-INLINE bool is_average(tt_signal signal)
+INLINE bool is_average(tt_record record)
 {
-    return signal.kind == TT_RECORD_MEAN || signal.kind == TT_RECORD_STD;
+    return record.kind == TT_RECORD_MEAN || record.kind == TT_RECORD_STD;
 }
 
 INLINE bool has_averages(const monitor *m)
 {
-    return m->script.program->saved_state_count < m->record_count;
+    return PROGRAM(m)->saved_state_count < PROGRAM(m)->record_count;
 }
 
 INLINE void start_average(rows r)
@@ -95,8 +95,9 @@ INLINE void note_average(rows r, const masks live)
         add_to_sums(rows_after(r, RUNNING_SUMS), value, weight);
 }
 
-/* Adds a rule over `span` of a step from the stored member, to one set of every average's sums. */
-OUT_OF_LINE void apply_rule(const monitor *m, int rule, const lanes span, int sums)
+/* Adds a rule over `span` of a step from the stored member, to one set of every average's sums;
+ * or with a negative sign, takes it away. */
+OUT_OF_LINE void apply_rule(const monitor *m, int rule, const lanes span, int sign, int sums)
 {
     masks counted;
     EACH (i)
@@ -105,18 +106,19 @@ OUT_OF_LINE void apply_rule(const monitor *m, int rule, const lanes span, int su
         return;
     for (int part = 0; part <= RULE_PARTS; part++) {
         const real along = splat((scalar)part / (scalar)RULE_PARTS);
-        const real share = splat((scalar)rule_weights[rule][part] / (scalar)RULE_DENOMINATOR);
+        const real share =
+            splat((scalar)(sign * rule_weights[rule][part]) / (scalar)RULE_DENOMINATOR);
         lanes fraction;
         lanes weight;
         EACH (i) {
             fraction[i] = along * span[i];
             weight[i] = share * absolute(span[i]) * next_size(m->state, i);
         }
-        probe(m, m->state, fraction);
-        for (int k = 0; k < m->record_count; k++) {
+        probe_signals(m, m->state, fraction);
+        for (int k = 0; k < PROGRAM(m)->record_count; k++) {
             lanes value;
             read_probe(m, k, value);
-            if (is_average(signal_at(m, k)))
+            if (is_average(record_at(m, k)))
                 add_to_sums(rows_after(signal_rows(m, k), sums), value, weight);
         }
     }
@@ -128,7 +130,7 @@ INLINE void apply_rule_to_step(const monitor *m, int rule, const masks live)
     lanes span;
     EACH (i)
         span[i] = pick(live[i], K(1.0), K(0.0));
-    apply_rule(m, rule, span, RUNNING_SUMS);
+    apply_rule(m, rule, span, 1, RUNNING_SUMS);
 }
 
 /* The running sums count the whole of the last value, and the trapezoid rule half of it. */
@@ -151,16 +153,36 @@ INLINE void copy_sums(rows r)
 /* Completes every average's final sums, to a fraction past the stored member. */
 INLINE void finish_sums(const monitor *m, const masks sound, const lanes fraction)
 {
-    for (int k = 0; k < m->record_count; k++)
-        if (is_average(signal_at(m, k)))
+    for (int k = 0; k < PROGRAM(m)->record_count; k++)
+        if (is_average(record_at(m, k)))
             copy_sums(signal_rows(m, k));
-    const rows state = m->state;
     lanes back;
     EACH (i)
-        back[i] = pick(sound[i] & (steps_and(state, i, K(0.0)) > K(0.0)), K(-1.0), K(0.0));
+        back[i] = pick(sound[i] & (register_get(m, TT_FRESH, i) == K(0.0)), K(-1.0), K(0.0));
     if (ADAPTIVE ? false : ORDER > 2)
-        apply_rule(m, END_CORRECTION, back, FINAL_SUMS);
-    apply_rule(m, PARTIAL_STEP, fraction, FINAL_SUMS);
+        apply_rule(m, END_CORRECTION, back, 1, FINAL_SUMS);
+    apply_rule(m, PARTIAL_STEP, fraction, 1, FINAL_SUMS);
+}
+
+INLINE void keep_final_sums(rows r, const masks chosen)
+{
+    for (int row = 0; row < SUMS_ROWS; row++)
+        EACH (i)
+            row_set_where(chosen[i], r, RUNNING_SUMS + row, i, row_get(r, FINAL_SUMS + row, i));
+}
+
+/* From the value that has been probed, of which the trapezoid rule counts half. */
+INLINE void reopen_average(rows r, const masks chosen)
+{
+    lanes value;
+    lanes weight;
+    EACH (i) {
+        value[i] = row_get(r, PROBED, i);
+        weight[i] = pick(chosen[i], K(0.5), K(0.0));
+        row_set_where(chosen[i], r, LAST, i, value[i]);
+    }
+    if (!ADAPTIVE)
+        add_to_sums(rows_after(r, RUNNING_SUMS), value, weight);
 }
 
 INLINE void finish_average(const monitor *m, int k, const lanes fraction, lanes value)
@@ -169,7 +191,7 @@ INLINE void finish_average(const monitor *m, int k, const lanes fraction, lanes 
     const rows state = m->state;
     lanes deviation;
     EACH (i) {
-        const real steps = steps_and(state, i, fraction[i]);
+        const real steps = clock_after(m, state, i, fraction[i]);
         const real span = pick(steps > K(0.0), steps, K(1.0));
         const real unit = row_get(sums, UNIT, i);
         const real mean = row_get(sums, SUM, i) / span;
@@ -177,7 +199,7 @@ INLINE void finish_average(const monitor *m, int k, const lanes fraction, lanes 
         value[i] = mul_add(unit, mean, row_get(sums, ORIGIN, i));
         deviation[i] = unit * square_root(greater(K(0.0), variance));
     }
-    if (signal_at(m, k).kind == TT_RECORD_STD)
+    if (record_at(m, k).kind == TT_RECORD_STD)
         EACH (i)
             value[i] = deviation[i];
 }

@@ -20,9 +20,9 @@ enum {
 
 /* At order 2 a parabola through three steps is as good as a search, unless a formula has made kinks
  * or bounds that it would not respect. */
-INLINE bool takes_parabolas(tt_signal signal)
+INLINE bool takes_parabolas(tt_record record)
 {
-    return ORDER <= 2 && signal.plain;
+    return ORDER <= 2 ? record.plain : false;
 }
 
 INLINE void start_extreme(rows r)
@@ -33,6 +33,18 @@ INLINE void start_extreme(rows r)
     EACH (i) {
         row_set(r, BEST_SAMPLE, i, row_get(r, NEXT, i));
         row_set(r, BEST_PEAK, i, splat(-INFINITY));
+    }
+}
+
+/* From the value that has been probed, with the best so far. */
+INLINE void reopen_extreme(rows r, const masks chosen)
+{
+    EACH (i) {
+        const real value = row_get(r, PROBED, i);
+        row_set_where(chosen[i], r, BEST_SAMPLE, i,
+                      greater_or_nan(row_get(r, BEST_SAMPLE, i), value));
+        row_set_where(chosen[i], r, BEFORE_LAST, i, NOT_A_NUMBER);
+        row_set_where(chosen[i], r, LAST, i, value);
     }
 }
 
@@ -54,9 +66,9 @@ INLINE void note_value(rows r, int i, mask live, real value)
     row_set_where(live, r, LAST, i, row_get(r, NEXT, i));
 }
 
-INLINE void note_extreme(rows r, tt_signal signal, const masks live)
+INLINE void note_extreme(rows r, tt_record record, const masks live)
 {
-    if (takes_parabolas(signal)) {
+    if (takes_parabolas(record)) {
         EACH (i) {
             const real before = row_get(r, BEFORE_LAST, i);
             const real top = top_of_parabola(before, row_get(r, LAST, i), row_get(r, NEXT, i));
@@ -99,7 +111,7 @@ OUT_OF_LINE void search_saved_peaks(const monitor *m, int k)
         h.floor[i] = row_get(r, BEST_PEAK, i);
         h.searching[i] = is_false(is_nan(middle));
     }
-    search_peak(m, k, saved_state_rows(m, k), INFINITY, &h);
+    search_peak(m, k, saved_state_rows(m, k), &h);
     EACH (i) {
         row_set(r, BEST_PEAK, i, greater(h.middle.value[i], h.floor[i]));
         row_set(r, WAITING_MIDDLE, i, NOT_A_NUMBER);
@@ -152,10 +164,9 @@ INLINE void finish_extreme(const monitor *m, int k, const masks sound, const lan
         h.floor[i] = greater_or_nan(h.floor[i], end);
         h.searching[i] = sound[i] & (is_false(falling) | (end > last));
     }
-    search_peak(m, k, m->state, INFINITY, &h);
-    const real sign = sign_of_signal(m, k);
+    search_peak(m, k, m->state, &h);
     EACH (i)
-        value[i] = sign * greater_or_nan(h.floor[i], h.middle.value[i]);
+        value[i] = greater_or_nan(h.floor[i], h.middle.value[i]);
 }
 
 #endif

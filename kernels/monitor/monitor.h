@@ -1,192 +1,326 @@
-/* Follows a program's signals through the march: at the start, after each step, and at a report.
+/* Follows a program through the march: at the start, after each step, and at a report.
  *
- * Most steps only add a sample to each signal. A step in which something may have happened is
- * examined by partial steps from its start, which is first stored in the state buffer. */
+ * After a step, cheap bounds show for most members that no trigger was reached. Any other is put
+ * back to the start of the step and held there, while the rest of its block goes on. Partial steps
+ * cost the same for one member as for all, so those that are held are searched together. */
 #ifndef TT_KERNELS_MONITOR_MONITOR_H
 #define TT_KERNELS_MONITOR_MONITOR_H
 
-#include "kernels/monitor/average.h"
-#include "kernels/monitor/extreme.h"
-#include "kernels/monitor/stop.h"
+#include "kernels/monitor/action.h"
 
 /* A build for a study with no program leaves the monitor out. */
 #ifndef TT_MONITORED
 #define TT_MONITORED 1
 #endif
 
+enum {
+    /* The steps that a block goes on for after a member has been held, in the hope of company. */
+    PATIENCE = 16
+};
+
 INLINE bool is_monitored(const tt_launch *launch)
 {
-    return TT_MONITORED && launch->monitored;
+    return TT_MONITORED ? launch->monitored : false;
+}
+
+INLINE bool watches_triggers(const tt_launch *launch, const monitor *m)
+{
+    return is_monitored(launch) ? has_triggers(m) : false;
 }
 
 /* If not, only the first step is ever examined, whose start is stored already. */
-INLINE bool needs_previous_state(tt_program_ref script)
+INLINE bool needs_previous_state(const monitor *m)
 {
-    return ORDER > 2 || !script.program->plain;
+    return ORDER > 2 ? true : !PROGRAM(m)->plain;
 }
 
-/* An event function may be infinite, but a record may not. */
-OUT_OF_LINE void find_lost_members(const monitor *m, lanes status)
+INLINE mask is_held(const monitor *m, int i, tt_hold how)
 {
-    for (int k = 0; k < m->event_end; k++) {
-        const rows r = signal_rows(m, k);
-        const real scale = k < m->record_count ? K(0.0) : K(1.0); /* 0 turns infinity to NaN */
+    return register_get(m, TT_HOLD, i) == splat((scalar)how);
+}
+
+INLINE void hold(const monitor *m, int i, mask chosen, tt_hold how)
+{
+    register_set_where(chosen, m, TT_HOLD, i, splat((scalar)how));
+}
+
+/* ---- Starting ---- */
+
+/* `given` has the kernel's inputs, and gets the model's discrete variables after them. */
+OUT_OF_LINE void begin_program(const monitor *m, dd_lanes *given, tt_u64 first)
+{
+    by_member places;
+    for (int member = 0; member < BLOCK_MEMBERS; member++)
+        places.of[member] = (scalar)(tt_i64)(first + (tt_u64)member);
+    const int rows_in_all = PROGRAM(m)->register_count + PROGRAM(m)->saved_state_count * STATE_ROWS;
+    for (int k = 0; k < rows_in_all; k++)
+        EACH (i)
+            register_set(m, k, i, K(0.0));
+    EACH (i) {
+        register_set(m, TT_STEP_LENGTH, i, dd_value(&given[TT_IN_STEP], i));
+        register_set(m, TT_EPSILON, i, BY_PRECISION(K(0x1p-52), K(0x1p-23)));
+        register_set(m, TT_FRESH, i, K(1.0));
+        register_set(m, TT_PLACE, i, places.packs[i]);
+        begin_search(m, i, EVERY_LANE, K(0.0));
+    }
+    for (int j = 0; j < INPUTS; j++)
+        EACH (i)
+            register_set(m, PROGRAM(m)->inputs + j, i, dd_value(&given[TT_IN_MODEL + j], i));
+    run_routine(m, TT_BEGIN);
+    run_routine(m, TT_PREPARE);
+    for (int j = INPUTS; j < INPUTS + DISCRETES; j++)
+        EACH (i)
+            dd_set(&given[TT_IN_MODEL + j], i, dd_from(register_get(m, PROGRAM(m)->inputs + j, i)));
+}
+
+/* An event that holds at the start must first turn false, unless it fires at once. */
+OUT_OF_LINE void start_events(const monitor *m, lanes status)
+{
+    run_routine(m, TT_TANGENTS);
+    EACH_TRIGGER (k, m) {
         EACH (i) {
-            const mask lost = is_nan(scale * row_get(r, NEXT, i));
-            status[i] = pick(lost & (status[i] == STATUS(OK)), STATUS(DIVERGED), status[i]);
+            const approach a = approach_to(m, k, i);
+            const mask sound = status[i] == STATUS(OK);
+            status[i] = pick(sound & has_no_value(a), STATUS(DIVERGED), status[i]);
+            row_set(a.r, TT_CROSSED_AT, i, splat(-INFINITY));
+            if (k >= PROGRAM(m)->switch_count)
+                register_set(m, trigger_at(m, k).side, i, as_number(differs(a)));
+            register_set(m, TT_ACTING, i, as_number((status[i] == STATUS(OK)) & differs(a)));
+        }
+        if (!trigger_at(m, k).at_once)
+            continue;
+        run_routine(m, TT_FIRST_ACTION + k - PROGRAM(m)->switch_count);
+        EACH (i)
+            status[i] = pick(register_get(m, TT_ACTING, i) == K(1.0), STATUS(STOPPED), status[i]);
+    }
+}
+
+/* The members have been stored. Changes the status of one that ends at once. */
+OUT_OF_LINE void start_monitor(const monitor *m, const carried *c)
+{
+    lanes status, none;
+    masks all;
+    EACH (i) {
+        status[i] = pick(register_get(m, TT_CAUSE, i) == K(0.0), c->status[i], STATUS(INVALID));
+        none[i] = K(0.0);
+        all[i] = EVERY_LANE;
+        register_set(m, TT_CAUSE, i, K(0.0));
+    }
+    load_sample(m, m->state, none, c);
+    run_routine(m, TT_FOLLOW);
+    start_records(m, status);
+    start_events(m, status);
+    keep_sample(m, all);
+    EACH (i)
+        row_set(m->state, STATUS_ROW, i, status[i]);
+}
+
+/* ---- After a step ---- */
+
+/* A step that has just taken the live members from `before` to `now`. */
+typedef struct {
+    block *before;
+    const carried *now;
+    tt_u64 since; /* equal steps from the clocks in the blocks to `before` */
+    bool first;   /* since the members were loaded */
+    bool looks_ahead;
+    masks early; /* if so: those whose step passes the launch's time, and is only tested */
+} step_taken;
+
+INLINE void sample_step(const monitor *m, const step_taken *step)
+{
+    dd_lanes values[QUANTITIES];
+    observe_for_monitor(&step->now->method, PROGRAM(m)->wanted, values);
+    load_quantities(m, values);
+    if (PROGRAM(m)->timed) {
+        EACH (i) {
+            const dd clock = dd_get(&step->now->steps, i);
+            const real beyond =
+                splat((scalar)(int)(step->since + 1)) + register_get(m, TT_SHIFT, i);
+            const real steps = clock.high + (ADAPTIVE ? clock.low : clock.low + beyond);
+            register_set(m, TT_NOW, i, steps * register_get(m, TT_STEP_LENGTH, i));
         }
     }
+    if (ADAPTIVE ? true : step->first)
+        EACH (i)
+            register_set(m, TT_SPAN, i,
+                         register_get(m, TT_STEP_LENGTH, i) *
+                             carried_size(&step->before->named, i));
+    run_routine(m, TT_FOLLOW);
 }
 
-/* `given` is the kernel's inputs. Changes the status of a member that ends at once. */
-OUT_OF_LINE void start_monitor(tt_program_ref script, rows state, const dd_lanes *given, carried *c)
+INLINE bool is_any_near(const monitor *m, const masks live)
 {
-    const monitor m = monitor_of(script, state);
-    lanes steps;
-    EACH (i) {
-        steps[i] = K(0.0);
-        row_set(state, STEP_LENGTH_ROW, i, dd_value(&given[TT_IN_STEP], i));
-    }
-    compute_constants(&m, given + TT_IN_MODEL);
-    evaluate_program(&m, &c->method, steps);
-    take_samples(&m);
-    find_lost_members(&m, c->status);
-
-    for (int k = 0; k < m.signal_count; k++) {
-        const rows r = signal_rows(&m, k);
-        EACH (i)
-            row_set(r, LAST, i, row_get(r, NEXT, i));
-        if (k >= m.record_count)
-            start_event(r);
-        else if (is_average(signal_at(&m, k)))
-            start_average(r);
-        else
-            start_extreme(r);
-    }
-    for (int k = m.record_count; k < m.event_end; k++)
-        stop_at_start(signal_rows(&m, k), c->status);
+    masks near;
     EACH (i)
-        row_set(state, CROSSING_BOUND_ROW, i, pick(c->status[i] == STATUS(OK), K(1.0), K(0.0)));
+        near[i] = live[i] & is_false(register_get(m, TT_NEAREST, i) < K(0.0));
+    return any_member(near);
 }
 
-OUT_OF_LINE bool needs_examining(const monitor *m, const lanes growth, const masks live)
+/* The search will need the sample from the end of the step. */
+OUT_OF_LINE void hold_in_doubt(const monitor *m, const masks chosen, const lanes status)
 {
-    if (ADAPTIVE && has_averages(m))
-        return true;
-    masks eventful;
-    EACH (i)
-        eventful[i] = is_nan(K(0.0));
-    for (int k = 0; k < m->record_count; k++) {
-        const rows r = signal_rows(m, k);
-        EACH (i)
-            eventful[i] |= is_false(is_finite(row_get(r, NEXT, i)));
-        if (!is_average(signal_at(m, k)) && !takes_parabolas(signal_at(m, k)))
+    for (int q = 0; q < QUANTITIES; q++)
+        if (is_wanted(PROGRAM(m)->wanted, q))
             EACH (i)
-                eventful[i] |= is_peak_to_search(r, i, growth[i]);
-    }
-    add_those_near_stopping(m, growth, eventful);
-    EACH (i)
-        eventful[i] &= live[i];
-    return any_member(eventful);
-}
-
-/* A member that ends in the step is no longer live, and its records leave the step out. */
-OUT_OF_LINE void examine_step(const monitor *m, bool first, masks live)
-{
-    const rows state = m->state;
-    lanes status;
-    EACH (i)
-        status[i] = STATUS(OK);
-    find_lost_members(m, status);
-    detect_crossings(m, live, status);
+                register_set_where(chosen[i], m, END_REGISTERS + q, i,
+                                   register_get(m, TT_QUANTITY_REGISTERS + q, i));
     EACH (i) {
-        row_set_where(live[i], state, STATUS_ROW, i, status[i]);
-        live[i] &= status[i] == STATUS(OK);
-    }
-
-    for (int k = 0; k < m->record_count; k++)
-        if (!is_average(signal_at(m, k)) && (first || !takes_parabolas(signal_at(m, k))))
-            save_peaks(m, k, live);
-    if (ADAPTIVE || (first && ORDER > 2))
-        apply_rule_to_step(m, ADAPTIVE ? PARTIAL_STEP : END_CORRECTION, live);
-}
-
-OUT_OF_LINE void note_samples(const monitor *m, const masks live)
-{
-    for (int k = 0; k < m->signal_count; k++) {
-        const rows r = signal_rows(m, k);
-        if (k >= m->record_count)
-            note_event(r, live);
-        else if (is_average(signal_at(m, k)))
-            note_average(r, live);
-        else
-            note_extreme(r, signal_at(m, k), live);
+        hold(m, i, chosen[i], TT_IN_DOUBT);
+        register_set_where(chosen[i], m, TT_FAILURE, i, status[i]);
     }
 }
 
-INLINE real elapsed_steps(const carried *c, tt_u64 step, int i)
+/* Finds the members that do not keep the step, and returns whether any of them is in doubt. */
+OUT_OF_LINE bool find_leaving(const monitor *m, const masks live, const masks early, masks leaving)
 {
-    return ADAPTIVE ? dd_value(&c->steps, i) : dd_round(count_steps(step));
-}
-
-INLINE real carried_growth(const carried *c, int i)
-{
-#if ADAPTIVE
-    return c->control.size[i] / c->control.last_size[i];
-#else
-    (void)c, (void)i;
-    return K(1.0);
-#endif
-}
-
-/* A step has just taken the live members from `before` to `now`. It is number `step` if they are in
- * lockstep, and otherwise that is 0. Returns whether any of them goes on. */
-SHARED bool monitor_step(tt_program_ref script, rows state, tt_u64 step, block *before,
-                         const carried *now, masks live)
-{
-    const monitor m = monitor_of(script, state);
-    lanes steps;
-    lanes growth;
+    finding found;
+    masks doubtful, passing;
+    lanes sound;
+    judge_span(m, 0, &found);
     EACH (i) {
-        steps[i] = elapsed_steps(now, step, i);
-        growth[i] = carried_growth(&before->named, i);
+        const real searched = register_get(m, TT_SEARCHED, i);
+        const mask unclear = found.undecided[i] | found.crossed[i] | found.broken[i];
+        doubtful[i] = live[i] & (searched < K(1.0)) & (unclear | (searched > K(0.0)));
+        leaving[i] = doubtful[i] | (live[i] & early[i]);
+        passing[i] = live[i] & is_false(leaving[i]);
+        sound[i] = STATUS(OK);
+        hold(m, i, leaving[i], TT_ON_TIME);
+        begin_search(m, i, passing[i], K(0.0));
+        register_set_where(passing[i], m, TT_CROSSINGS, i, K(0.0));
     }
-    evaluate_program(&m, &now->method, steps);
-    take_samples(&m);
-
-    const bool examined =
-        step == 1 || (needs_previous_state(script) && needs_examining(&m, growth, live));
-    if (examined && needs_previous_state(script))
-        store_live(state, before, live, ADAPTIVE ? 0 : step - 1);
-    if (examined)
-        examine_step(&m, step == 1, live);
-    note_samples(&m, live);
-    return !examined || any_member(live);
+    rearm_events(m, passing);
+    if (!any_member(doubtful))
+        return false;
+    hold_in_doubt(m, doubtful, sound);
+    return true;
 }
 
-/* `end` is each member at a fraction past its stored self. */
-OUT_OF_LINE void report_records(tt_program_ref script, rows state, const method_state *end,
-                                const lanes fraction, lanes status, rows outputs)
+/* Returns whether a member has been held in doubt. */
+INLINE bool watch_triggers(const monitor *m, const step_taken *step, masks live)
 {
-    const monitor m = monitor_of(script, state);
-    masks sound;
-    lanes steps;
-    EACH (i) {
-        sound[i] = has_not_failed(status[i]);
-        steps[i] = steps_and(state, i, fraction[i]);
-    }
-    evaluate_program(&m, end, steps);
-    take_samples(&m);
-    finish_sums(&m, sound, fraction);
-    for (int k = 0; k < m.record_count; k++) {
-        lanes value;
-        if (is_average(signal_at(&m, k)))
-            finish_average(&m, k, fraction, value);
-        else
-            finish_extreme(&m, k, sound, fraction, value);
+    bool in_doubt = false;
+    if (step->first | step->looks_ahead || is_any_near(m, live)) {
+        masks early, leaving;
         EACH (i)
-            report_value(outputs, TT_OUT_MODEL + QUANTITIES + k, i, status, dd_from(value[i]));
+            early[i] = step->looks_ahead ? step->early[i] : NO_LANE;
+        in_doubt = find_leaving(m, live, early, leaving);
+        if (any_member(leaving))
+            store_live(m->state, step->before, leaving, step->since);
+        EACH (i)
+            live[i] &= is_false(leaving[i]);
     }
+    keep_sample(m, live);
+    return in_doubt;
+}
+
+INLINE void follow_records(const monitor *m, const step_taken *step, masks live)
+{
+    lanes growth;
+    EACH (i)
+        growth[i] = carried_growth(&step->before->named, i);
+    if ((step->first && any_fresh(m, live)) || needs_examining(m, growth, live)) {
+        if (!step->first || ADAPTIVE)
+            store_live(m->state, step->before, live, step->since);
+        examine_step(m, live);
+    }
+    note_samples(m, live);
+}
+
+/* A member that is no longer live has been stored. Returns whether one is in doubt. */
+SHARED bool monitor_step(const monitor *shared, const step_taken *step, masks live)
+{
+    const monitor own = *shared; /* a copy, which no store to a register can alias */
+    const monitor *m = &own;
+    sample_step(m, step);
+    const bool in_doubt = has_triggers(m) ? watch_triggers(m, step, live) : false;
+    follow_records(m, step, live);
+    return in_doubt;
+}
+
+/* A member whose step has failed may still come to a crossing within it. */
+OUT_OF_LINE void hold_failures(const monitor *m, const masks stored)
+{
+    masks failed;
+    lanes status;
+    EACH (i) {
+        status[i] = row_get(m->state, STATUS_ROW, i);
+        failed[i] = stored[i] & (status[i] != STATUS(OK));
+        row_set_where(failed[i], m->state, STATUS_ROW, i, STATUS(OK));
+    }
+    hold_in_doubt(m, failed, status);
+}
+
+/* ---- Searching the steps of those in doubt ---- */
+
+INLINE void end_failed_searches(const monitor *m, const bracket *b, const horizon *h)
+{
+    EACH (i) {
+        const real failure = register_get(m, TT_FAILURE, i);
+        const mask undecided = is_false(register_get(m, TT_TESTS, i) < MOST_TESTS);
+        const mask due = b->fails[i] & (b->low[i] < h->reach[i]);
+        const real status = pick(failure == STATUS(OK), STATUS(DIVERGED), failure);
+        row_set_where(due, m->state, STATUS_ROW, i, pick(undecided, STATUS(UNRESOLVED), status));
+        register_set_where(due & undecided, m, TT_CAUSE, i, splat((scalar)TT_UNDECIDED));
+        register_set_where(due, m, TT_SEARCHED, i, K(0.0));
+        hold(m, i, b->fails[i], TT_ON_TIME);
+    }
+}
+
+/* `saved` is the outputs for firings, in the first column; or has no address, to save none. */
+OUT_OF_LINE void search_held_steps(const monitor *m, const horizon *h, rows saved)
+{
+    masks open;
+    EACH (i) {
+        open[i] = is_held(m, i, TT_IN_DOUBT);
+        hold(m, i, open[i], TT_FREE);
+    }
+    while (any_member(open)) {
+        bracket b;
+        crossing x;
+        isolate_crossings(m, open, &b, x.fraction);
+        if (any_member(b.crosses))
+            locate_crossings(m, &b, x.fraction, &x.at);
+        end_failed_searches(m, &b, h);
+        EACH (i) {
+            x.chosen[i] = b.crosses[i] & (x.fraction[i] <= h->reach[i]);
+            hold(m, i, b.crosses[i] & is_false(x.chosen[i]), TT_ON_TIME);
+        }
+        if (!any_member(x.chosen))
+            return;
+        act_on_crossings(m, &x, h, saved);
+        EACH (i)
+            open[i] = x.chosen[i] & is_false(x.restarts[i]) & (x.fraction[i] < K(1.0)) &
+                      (x.at.named.status[i] == STATUS(OK));
+    }
+}
+
+INLINE void release_members(const monitor *m)
+{
+    EACH (i)
+        hold(m, i, EVERY_LANE, TT_FREE);
+}
+
+/* Where a launch's firings go. `outputs` is for the block that begins at `first`. */
+INLINE rows rows_for_firings(const tt_launch *launch, const monitor *m, rows outputs, tt_u64 first)
+{
+    const int before = TT_OUT_MODEL + QUANTITIES + TT_PROGRAM_OUTPUTS(PROGRAM(m));
+    const rows all = rows_after(outputs, BY_PRECISION(1, 2) * before);
+    return (rows){launch->saves_firings ? all.first - first : 0, all.stride};
+}
+
+/* ---- Reporting ---- */
+
+OUT_OF_LINE void report_discretes(const monitor *m, const lanes status, rows outputs)
+{
+    const int first = TT_OUT_MODEL + QUANTITIES + PROGRAM(m)->record_count;
+    EACH (i)
+        output_set(outputs, first, i, dd_from(register_get(m, TT_CAUSE, i)));
+    for (int k = 0; k < PROGRAM(m)->discrete_count; k++)
+        EACH (i)
+            output_set(outputs, first + 1 + k, i,
+                       dd_from(pick(status[i] == STATUS(INVALID), NOT_A_NUMBER,
+                                    register_get(m, PROGRAM(m)->discretes + k, i))));
 }
 
 #endif

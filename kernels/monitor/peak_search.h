@@ -119,8 +119,8 @@ INLINE void narrow_peak_bracket(peak_bracket *h, int i, const probed_points *pro
     probe_set_where(higher, &h->middle, i, p);
 }
 
-/* Leaves the highest point met as the middle. A search ends early once it is above `enough`. */
-OUT_OF_LINE void search_peak(const monitor *m, int k, rows from, scalar enough, peak_bracket *h)
+/* Leaves the highest point met as the middle. */
+OUT_OF_LINE void search_peak(const monitor *m, int k, rows from, peak_bracket *h)
 {
     lanes noise;
     probed_points next;
@@ -130,12 +130,12 @@ OUT_OF_LINE void search_peak(const monitor *m, int k, rows from, scalar enough, 
     for (int count = 0; count < MOST_PROBES; count++) {
         const real golden_share = count < PARABOLIC_PROBES ? K(0.0) : K(0.381966);
         EACH (i) {
-            h->searching[i] &= h->middle.value[i] <= splat(enough);
+            h->searching[i] &= is_false(is_nan(h->middle.value[i]));
             next.at[i] = next_peak_probe(h, i, noise[i], golden_share);
         }
         if (!any_member(h->searching))
             return;
-        probe(m, from, next.at);
+        probe_signals(m, from, next.at);
         read_probe(m, k, next.value);
         EACH (i)
             narrow_peak_bracket(h, i, &next);

@@ -1,5 +1,5 @@
 teetotum_part(analysis
-  SOURCES analysis.c attitude.c columns.c discrepancy.c
+  SOURCES analysis.c attitude.c cause.c columns.c discrepancy.c
           converge/converge.c converge/csv.c converge/errors.c converge/member_run.c
           converge/reference.c converge/text.c
           linearize/compare.c linearize/csv.c linearize/differentiate.c linearize/growth.c

@@ -21,7 +21,7 @@ enum {
 typedef struct tt_relatives {
     uint64_t alike; /* a bit for each part of the state */
     size_t coordinate, rate;
-    size_t recorded; /* the quantity of which it is a record */
+    size_t recorded; /* the quantity of which it is a record, or that an event has kept in it */
 } tt_relatives;
 
 /* Some of the members of two runs. */
@@ -46,6 +46,19 @@ static size_t recorded_quantity(const tt_output *outputs, size_t record)
     return 0;
 }
 
+static size_t kept_quantity(const tt_design *design, size_t column)
+{
+    const tt_output *outputs = design->outputs;
+    size_t count = column;
+    while (outputs[count].kind != TT_OUTPUT_FIRING_COUNT)
+        count--;
+    const size_t stem = strlen(outputs[count].label.name) - strlen("count");
+    for (size_t i = TT_FIRST_STATE_OUTPUT; i < count; i++)
+        if (strcmp(outputs[i].label.name, outputs[column].label.name + stem) == 0)
+            return i;
+    return 0;
+}
+
 /* A model need not give units, but its rates can still be told from its coordinates. */
 static tt_relatives relatives_of(const tt_design *design, size_t index)
 {
@@ -56,7 +69,9 @@ static tt_relatives relatives_of(const tt_design *design, size_t index)
     const bool is_rate = own.role == TT_ROLE_RATE;
     tt_relatives kin = {0, is_rate ? TT_FIRST_STATE_OUTPUT + own.coordinate : 0,
                         own.rate > 0 ? TT_FIRST_STATE_OUTPUT + own.rate : 0,
-                        tt_is_record(output) ? recorded_quantity(design->outputs, index) : 0};
+                        tt_is_record(output)     ? recorded_quantity(design->outputs, index)
+                        : tt_is_optional(output) ? kept_quantity(design, index)
+                                                 : 0};
     for (size_t i = 0; index != TT_TIME_OUTPUT && i < model->state_count; i++)
         if (strcmp(output->label.unit, model->variables[i].label.unit) == 0 &&
             is_rate == (model->variables[i].role == TT_ROLE_RATE))
@@ -196,6 +211,14 @@ static inline void note(tt_discrepancy *worst, double difference, double scale, 
         *worst = (tt_discrepancy){difference / scale, quantity};
 }
 
+/* An event that has fired in only one of the runs makes all the difference. */
+static inline double difference_in(const comparison *c, size_t output, size_t member)
+{
+    const double own = c->run->outputs[output][member];
+    const double better = c->better->outputs[output][member];
+    return isnan(own) != isnan(better) ? HUGE_VAL : absolute(own - better);
+}
+
 static tt_attitudes attitudes_of(const comparison *c)
 {
     return (tt_attitudes){c->run->outputs + TT_FIRST_STATE_OUTPUT, c->first, c->end - c->first,
@@ -255,7 +278,8 @@ static void compare_relatively(const comparison *c)
     }
     const size_t end = TT_FIRST_STATE_OUTPUT + design->model->state_count;
     for (size_t i = TT_TIME_OUTPUT; i < design->output_count; i++)
-        if (i == TT_TIME_OUTPUT || (i >= first && i < end) || tt_is_record(&design->outputs[i]))
+        if (i == TT_TIME_OUTPUT || (i >= first && i < end) || tt_is_record(&design->outputs[i]) ||
+            tt_is_of_events(&design->outputs[i]))
             compare_output(c, i);
 }
 
@@ -264,8 +288,7 @@ static void compare_with_bounds(const comparison *c)
     const tt_design *design = c->scales->design;
     for (size_t i = 0; i < design->output_count; i++)
         for (size_t k = c->first; design->bounds[i] > 0 && k < c->end; k++)
-            note(&c->each[k], absolute(c->run->outputs[i][k] - c->better->outputs[i][k]),
-                 design->bounds[i], i);
+            note(&c->each[k], difference_in(c, i, k), design->bounds[i], i);
 }
 
 static void compare(comparison all, void (*compare_piece)(const comparison *))

@@ -18,13 +18,15 @@ static tt_status add_program(tt_workload *w, const tt_case *which, tt_error *err
     const tt_place none = {0};
     tt_id id = TT_ZERO;
     TT_TRY(tt_formulas_begin(f, &w->system, error));
+    if (!which->stop)
+        return tt_formulas_assemble(f, none, &w->routines, error);
     TT_TRY(tt_scope_read(&f->scope, which->maximum, none, &id, error));
     TT_TRY(tt_formulas_record(f, TT_RECORD_MAX, id, none, error));
     TT_TRY(tt_scope_read(&f->scope, which->mean, none, &id, error));
     TT_TRY(tt_formulas_record(f, TT_RECORD_MEAN, id, none, error));
     TT_TRY(tt_scope_read(&f->scope, which->stop, none, &id, error));
     TT_TRY(tt_formulas_stop(f, id, none, error));
-    return tt_formulas_assemble(f, none, &w->program, error);
+    return tt_formulas_assemble(f, none, &w->routines, error);
 }
 
 static tt_input_interval interval_of(const tt_case *which, const tt_input *input)
@@ -50,13 +52,14 @@ static void fill_inputs(const tt_workload *workload, const tt_case *which, const
 tt_status tt_workload_open(tt_workload *workload, const tt_case *which, const tt_target *target,
                            size_t members, tt_error *error)
 {
-    const tt_stepping stepping = {which->step * (double)ENDLESS, which->step, ENDLESS,
-                                  .program = which->stop ? &workload->program : NULL};
-    if (which->model)
+    if (which->model) {
         TT_TRY(tt_built_in_read(&workload->system, which->model, true, (tt_place){0},
                                 &workload->arena, error));
-    if (which->stop)
         TT_TRY(add_program(workload, which, error));
+    }
+    const tt_routines *routines = workload->routines;
+    const tt_stepping stepping = {which->step * (double)ENDLESS, which->step, ENDLESS,
+                                  .program = routines ? &routines->program : NULL};
     const tt_model *model = workload->system.model;
     tt_kernel peak = {.source = "kernels/peak.h", .block = TT_LOOP_BLOCK};
     tt_kernel_take_prebuilt(&peak, "peak");
@@ -64,7 +67,8 @@ tt_status tt_workload_open(tt_workload *workload, const tt_case *which, const tt
 
     tt_target polled = *target;
     polled.poll = workload->poll;
-    TT_TRY(tt_compiled_kernel_open(&polled, kernel, stepping.program, &workload->kernel, error));
+    TT_TRY(tt_compiled_kernel_open(&polled, kernel, (tt_monitoring){routines, true},
+                                   &workload->kernel, error));
     workload->members =
         members > 0 ? members
                     : tt_batch_size_near(workload->kernel, &stepping,

@@ -17,7 +17,7 @@ typedef struct tt_workload {
     tt_arena arena;
     tt_system system;
     tt_formulas formulas;
-    tt_program program;
+    const tt_routines *routines; /* or NULL */
     tt_compiled_kernel *kernel;
     tt_batch *batch;
     size_t members;

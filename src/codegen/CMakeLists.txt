@@ -1,1 +1,1 @@
-teetotum_part(codegen SOURCES emit.c lift.c lower.c program.c USES tt_expression)
+teetotum_part(codegen SOURCES emit.c lift.c lower.c program.c program_text.c USES tt_expression)

@@ -3,7 +3,6 @@
 #define TT_CODEGEN_EMIT_H
 
 #include "expression/graph.h"
-#include "kernels/program.h"
 #include "support/text.h"
 
 /* A value that a function is given: it reads as `before`, the index, and `after`. */
@@ -25,9 +24,5 @@ typedef struct tt_function {
 } tt_function;
 
 void tt_emit(tt_graph *g, const tt_function *function, tt_text *text);
-
-/* For the kernels' interpreter: the instructions, and a signal's register for each root. A
- * TT_ARGUMENT is the model's quantity of that index. Excess instructions are only counted. */
-void tt_emit_program(tt_graph *g, const tt_id *roots, size_t count, tt_program *program);
 
 #endif

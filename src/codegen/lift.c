@@ -71,10 +71,12 @@ static tt_lvalue lvalue_of_symbol(tt_vertex v, tt_point_layout point)
     switch (v.kind) {
     case TT_INPUT:
         return (tt_lvalue){"given[", "]", v.index};
+    case TT_DISCRETE:
+        return (tt_lvalue){"given[", "]", point.inputs + v.index};
     case TT_POSITION:
         return (tt_lvalue){"at[", "]", v.index};
     case TT_TIME:
-        return (tt_lvalue){"at[", "]", point.positions + v.index};
+        return (tt_lvalue){"at[", "]", point.positions};
     case TT_VELOCITY:
         return (tt_lvalue){"v[", "]", v.index};
     case TT_ARGUMENT:
@@ -96,7 +98,7 @@ static void write_function(const writer *w, const tt_model_function *function, t
 
 static void write_place(writer *w, tt_text *source)
 {
-    const size_t first = w->point.positions + w->point.times;
+    const size_t first = w->point.positions + 1;
     for (tt_id id = 0; id < w->g->count; id++)
         if (tt_graph_at(w->g, id).kind == TT_POSITION)
             w->anchors[id] = tt_graph_at(w->g, id).index + 1;

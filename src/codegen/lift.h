@@ -22,9 +22,10 @@ typedef struct tt_model_function {
     bool takes_arguments; /* the TT_ARGUMENT symbols, as an array before `out` */
 } tt_model_function;
 
-/* A point, `at`, begins with this many positions, and then this many times. */
+/* A point, `at`, begins with this many positions, and then the time. `given` has this many inputs,
+ * and then the discrete variables. */
 typedef struct tt_point_layout {
-    size_t positions, times;
+    size_t positions, inputs;
 } tt_point_layout;
 
 /* Also defines CONSTANTS and PLACED. */

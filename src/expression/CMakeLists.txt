@@ -1,3 +1,4 @@
 teetotum_part(expression
-  SOURCES algebra.c constant.c derive.c graph.c operation.c parse.c rewrite.c scope.c vector.c
+  SOURCES algebra.c bounds.c constant.c derive.c graph.c linear.c operation.c parse.c rewrite.c
+          scope.c vector.c
   USES tt_support)

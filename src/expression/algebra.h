@@ -11,6 +11,24 @@
 /* Operands that the operation does not have are TT_ZERO. */
 tt_id tt_apply(tt_graph *g, tt_operation operation, tt_id a, tt_id b, tt_id c);
 
+static inline tt_id tt_unary(tt_graph *g, tt_operation operation, tt_id a)
+{
+    return tt_apply(g, operation, a, TT_ZERO, TT_ZERO);
+}
+
+static inline tt_id tt_binary(tt_graph *g, tt_operation operation, tt_id a, tt_id b)
+{
+    return tt_apply(g, operation, a, b, TT_ZERO);
+}
+
+static inline tt_id tt_if(tt_graph *g, tt_id condition, tt_id yes, tt_id no)
+{
+    return tt_apply(g, TT_IF, condition, yes, no);
+}
+
+/* 1, 0 or -1, as two comparisons. */
+tt_id tt_sign(tt_graph *g, tt_id a);
+
 tt_id tt_negate(tt_graph *g, tt_id a);
 tt_id tt_add(tt_graph *g, tt_id a, tt_id b);
 tt_id tt_subtract(tt_graph *g, tt_id a, tt_id b);
@@ -21,10 +39,17 @@ tt_id tt_power(tt_graph *g, tt_id base, tt_id exponent);
 /* Whether a vertex is this operation. */
 bool tt_is(const tt_graph *g, tt_id id, tt_operation operation);
 
+/* Such a sum is flat wherever it is 0, so its root is a norm, with a corner there but no cusp. */
+bool tt_is_sum_of_squares(const tt_graph *g, tt_id id);
+
 /* Exact derivatives. */
 
 /* Of each root, by a position, a velocity or the time. abs, and the root of a sum of squares, have
  * derivative 0 at 0. if, min and max select a derivative, and never multiply one. */
 void tt_derive(tt_graph *g, const tt_id *roots, size_t count, tt_id by, tt_id *derivatives);
+
+/* The rate of each root, when each of some symbols changes at the rate that is given for it. */
+void tt_derive_along(tt_graph *g, const tt_id *roots, size_t count, const tt_id *symbols,
+                     const tt_id *rates, size_t symbol_count, tt_id *derivatives);
 
 #endif

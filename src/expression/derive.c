@@ -6,11 +6,6 @@ enum {
     DEEPEST_SEARCH = 64
 }; /* how far the rules below look into an expression */
 
-static tt_id call(tt_graph *g, tt_operation operation, tt_id a, tt_id b)
-{
-    return tt_apply(g, operation, a, b, TT_ZERO);
-}
-
 static tt_id square(tt_graph *g, tt_id a)
 {
     return tt_power(g, a, tt_number(g, 2));
@@ -41,7 +36,6 @@ static tt_id chain(tt_graph *g, tt_id derivative, tt_id tangent)
     return chain_within(g, derivative, tangent, 0);
 }
 
-/* Such a sum is flat wherever it is 0, so its root is a norm, with a corner there but no cusp. */
 static bool is_sum_of_squares(const tt_graph *g, tt_id id, int *budget)
 {
     const tt_vertex v = tt_graph_at(g, id);
@@ -56,12 +50,17 @@ static bool is_sum_of_squares(const tt_graph *g, tt_id id, int *budget)
            (v.operation == TT_POWER && tt_graph_at(g, v.operands[1]).number == 2);
 }
 
-static tt_id flat_at_zero_norm(tt_graph *g, tt_id base, tt_id derivative)
+bool tt_is_sum_of_squares(const tt_graph *g, tt_id id)
 {
     int budget = DEEPEST_SEARCH;
-    if (!is_sum_of_squares(g, base, &budget))
+    return is_sum_of_squares(g, id, &budget);
+}
+
+static tt_id flat_at_zero_norm(tt_graph *g, tt_id base, tt_id derivative)
+{
+    if (!tt_is_sum_of_squares(g, base))
         return derivative;
-    return tt_apply(g, TT_IF, call(g, TT_EQUAL, base, TT_ZERO), TT_ZERO, derivative);
+    return tt_apply(g, TT_IF, tt_binary(g, TT_EQUAL, base, TT_ZERO), TT_ZERO, derivative);
 }
 
 static tt_id power_derivative(tt_graph *g, tt_id base, tt_id exponent)
@@ -75,13 +74,13 @@ static tt_id power_derivative(tt_graph *g, tt_id base, tt_id exponent)
 static tt_id arcsine_derivative(tt_graph *g, tt_id a)
 {
     const tt_id below = tt_subtract(g, TT_ONE, a);
-    return inverse(g, call(g, TT_SQRT, tt_multiply(g, below, tt_add(g, TT_ONE, a)), TT_ZERO));
+    return inverse(g, tt_unary(g, TT_SQRT, tt_multiply(g, below, tt_add(g, TT_ONE, a))));
 }
 
-static tt_id sign(tt_graph *g, tt_id a)
+tt_id tt_sign(tt_graph *g, tt_id a)
 {
-    const tt_id positive = call(g, TT_GREATER, a, TT_ZERO);
-    return tt_subtract(g, positive, call(g, TT_LESS, a, TT_ZERO));
+    const tt_id positive = tt_binary(g, TT_GREATER, a, TT_ZERO);
+    return tt_subtract(g, positive, tt_binary(g, TT_LESS, a, TT_ZERO));
 }
 
 static tt_id over_radius_squared(tt_graph *g, tt_id above, tt_id a, tt_id b)
@@ -103,9 +102,9 @@ static tt_id first_partial(tt_graph *g, tt_operation operation, tt_id y, tt_id a
     case TT_POWER:
         return power_derivative(g, a, b);
     case TT_SIN:
-        return call(g, TT_COS, a, TT_ZERO);
+        return tt_unary(g, TT_COS, a);
     case TT_COS:
-        return tt_negate(g, call(g, TT_SIN, a, TT_ZERO));
+        return tt_negate(g, tt_unary(g, TT_SIN, a));
     case TT_TAN:
         return tt_add(g, TT_ONE, square(g, y));
     case TT_ASIN:
@@ -117,9 +116,9 @@ static tt_id first_partial(tt_graph *g, tt_operation operation, tt_id y, tt_id a
     case TT_ATAN2:
         return over_radius_squared(g, b, a, b);
     case TT_SINH:
-        return call(g, TT_COSH, a, TT_ZERO);
+        return tt_unary(g, TT_COSH, a);
     case TT_COSH:
-        return call(g, TT_SINH, a, TT_ZERO);
+        return tt_unary(g, TT_SINH, a);
     case TT_TANH:
         return tt_subtract(g, TT_ONE, square(g, y));
     case TT_EXP:
@@ -129,7 +128,7 @@ static tt_id first_partial(tt_graph *g, tt_operation operation, tt_id y, tt_id a
     case TT_SQRT:
         return flat_at_zero_norm(g, a, tt_divide(g, tt_number(g, 0.5), y));
     case TT_ABS:
-        return sign(g, a);
+        return tt_sign(g, a);
     default:
         return TT_ZERO; /* a truth value */
     }
@@ -146,7 +145,7 @@ static tt_id second_partial(tt_graph *g, tt_operation operation, tt_id y, tt_id 
     case TT_DIVIDE:
         return tt_negate(g, tt_multiply(g, y, y)); /* a is 1 */
     case TT_POWER:
-        return tt_multiply(g, y, call(g, TT_LOG, a, TT_ZERO));
+        return tt_multiply(g, y, tt_unary(g, TT_LOG, a));
     case TT_ATAN2:
         return over_radius_squared(g, tt_negate(g, a), a, b);
     default:
@@ -162,8 +161,8 @@ static tt_id derive_extreme(tt_graph *g, tt_vertex v, const tt_id *tangents)
     const tt_id a = v.operands[swapped];
     const tt_id b = v.operands[!swapped];
     const tt_id tie = chain(g, tt_number(g, 0.5), tt_add(g, tangents[a], tangents[b]));
-    const tt_id otherwise = tt_apply(g, TT_IF, call(g, beats, b, a), tangents[b], tie);
-    return tt_apply(g, TT_IF, call(g, beats, a, b), tangents[a], otherwise);
+    const tt_id otherwise = tt_apply(g, TT_IF, tt_binary(g, beats, b, a), tangents[b], tie);
+    return tt_apply(g, TT_IF, tt_binary(g, beats, a, b), tangents[a], otherwise);
 }
 
 static tt_id derive_one(tt_graph *g, tt_id y, const tt_id *tangents)
@@ -183,17 +182,27 @@ static tt_id derive_one(tt_graph *g, tt_id y, const tt_id *tangents)
     return sum;
 }
 
-void tt_derive(tt_graph *g, const tt_id *roots, size_t count, tt_id by, tt_id *derivatives)
+void tt_derive_along(tt_graph *g, const tt_id *roots, size_t count, const tt_id *symbols,
+                     const tt_id *rates, size_t symbol_count, tt_id *derivatives)
 {
     uint32_t *needed = tt_graph_count_uses(g, roots, count, NULL);
     tt_id *tangents = tt_graph_table(g, sizeof *tangents);
-    const uint64_t variable = tt_graph_at(g, by).uses;
+    const uint64_t variables = tt_uses(g, symbols, symbol_count);
     const size_t end = needed && tangents && !g->too_large ? g->count : 0;
-    for (tt_id id = 0; id < end; id++)
-        if (needed[id] && (tt_graph_at(g, id).uses & variable))
-            tangents[id] = id == by ? TT_ONE : derive_one(g, id, tangents);
+    for (size_t i = 0; i < symbol_count && end > 0; i++)
+        tangents[symbols[i]] = rates[i];
+    for (tt_id id = 0; id < end; id++) {
+        const tt_vertex v = tt_graph_at(g, id);
+        if (needed[id] && v.kind == TT_OPERATION && (v.uses & variables))
+            tangents[id] = derive_one(g, id, tangents);
+    }
     for (size_t i = 0; i < count; i++)
         derivatives[i] = end > 0 ? tangents[roots[i]] : TT_ZERO;
     free(needed);
     free(tangents);
+}
+
+void tt_derive(tt_graph *g, const tt_id *roots, size_t count, tt_id by, tt_id *derivatives)
+{
+    tt_derive_along(g, roots, count, &by, &(tt_id){TT_ONE}, 1, derivatives);
 }

@@ -120,6 +120,7 @@ static uint64_t uses_of(tt_vertex_kind kind, size_t index)
     case TT_TIME:
         return TT_USES_TIME;
     case TT_INPUT:
+    case TT_DISCRETE:
         return TT_USES_INPUTS;
     default:
         return TT_USES_ARGUMENTS;

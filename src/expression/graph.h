@@ -26,6 +26,7 @@ typedef enum tt_vertex_kind {
     TT_OPERATION,
     /* The rest are symbols, told apart by an index. */
     TT_INPUT,    /* one of the model's, which is constant for a member */
+    TT_DISCRETE, /* which only an event or a switch changes, and so counts as an input */
     TT_POSITION, /* a coordinate */
     TT_VELOCITY,
     TT_TIME,
@@ -71,7 +72,7 @@ tt_id tt_symbol(tt_graph *graph, tt_vertex_kind kind, size_t index);
 /* The operation just as it is given. algebra.h has the constructors that simplify. */
 tt_id tt_graph_add(tt_graph *graph, tt_operation operation, tt_id a, tt_id b, tt_id c);
 
-/* Whether it changes during a member's run. */
+/* Whether it changes as a member moves. */
 static inline bool tt_varies(const tt_graph *graph, tt_id id)
 {
     return tt_graph_at(graph, id).uses & ~TT_USES_INPUTS;

@@ -44,6 +44,58 @@ void tt_substitute(tt_graph *g, tt_id *roots, size_t count, tt_substitution with
     tt_rewrite(g, roots, count, replace, &with);
 }
 
+bool tt_reads(tt_graph *g, const tt_id *roots, size_t count, const tt_id *symbols,
+              size_t symbol_count)
+{
+    if (!(tt_uses(g, roots, count) & tt_uses(g, symbols, symbol_count)))
+        return false;
+    uint32_t *needed = tt_graph_count_uses(g, roots, count, NULL);
+    bool found = false;
+    for (size_t i = 0; needed && i < symbol_count; i++)
+        found |= needed[symbols[i]] > 0;
+    free(needed);
+    return found;
+}
+
+bool tt_reads_kind(tt_graph *g, tt_id root, tt_vertex_kind kind)
+{
+    uint32_t *needed = tt_graph_count_uses(g, &root, 1, NULL);
+    bool found = false;
+    for (tt_id id = 0; needed && id <= root; id++)
+        found |= needed[id] && tt_graph_at(g, id).kind == kind;
+    free(needed);
+    return found;
+}
+
+static tt_id size_of_terms(tt_graph *g, tt_id id, const tt_id *sizes, void *context)
+{
+    (void)context;
+    const tt_vertex v = tt_graph_at(g, id);
+    if (tt_is(g, id, TT_NEGATE))
+        return sizes[0];
+    if (v.kind != TT_OPERATION || !tt_varies(g, id))
+        return tt_unary(g, TT_ABS, id);
+    switch (v.operation) {
+    case TT_ADD:
+    case TT_MULTIPLY:
+        return tt_rebuild(g, id, sizes);
+    case TT_ABS:
+        return sizes[0];
+    case TT_IF:
+        return tt_if(g, v.operands[0], sizes[1], sizes[2]);
+    case TT_MIN:
+    case TT_MAX:
+        return tt_if(g, tt_binary(g, TT_EQUAL, id, v.operands[0]), sizes[0], sizes[1]);
+    default:
+        return tt_unary(g, TT_ABS, id);
+    }
+}
+
+void tt_size_terms(tt_graph *g, tt_id *roots, size_t count)
+{
+    tt_rewrite(g, roots, count, size_of_terms, NULL);
+}
+
 /* Any value can be a condition, and is then compared with 0. */
 static bool jumps(const tt_graph *g, tt_vertex v, uint64_t uses)
 {

@@ -21,6 +21,20 @@ typedef struct tt_substitution {
 /* All at once, so a value may use the symbols that are being replaced. */
 void tt_substitute(tt_graph *g, tt_id *roots, size_t count, tt_substitution with);
 
+/* Whether the roots depend on any of these symbols; and whether one does on any of a kind. */
+bool tt_reads(tt_graph *g, const tt_id *roots, size_t count, const tt_id *symbols,
+              size_t symbol_count);
+bool tt_reads_kind(tt_graph *g, tt_id root, tt_vertex_kind kind);
+
+/* What each root would be if none of its terms cancelled, and so the scale of its rounding. */
+void tt_size_terms(tt_graph *g, tt_id *roots, size_t count);
+
+static inline tt_id tt_size_of_terms(tt_graph *g, tt_id root)
+{
+    tt_size_terms(g, &root, 1);
+    return root;
+}
+
 /* Whether a root can jump as the symbols in `uses` change, which its derivative would not show. */
 bool tt_can_jump(tt_graph *g, const tt_id *roots, size_t count, uint64_t uses);
 

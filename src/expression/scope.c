@@ -91,10 +91,8 @@ tt_status tt_scope_define(tt_scope *scope, const char *name, const char *text, t
 static const char *advice_for(const tt_scope *scope, const char *name)
 {
     static const char *const advice[][2] = {
-        {"sign", "write if(x > 0, 1, -1), or for a force the smooth tanh(x/small)"},
-        {"ln", "the natural logarithm is log(x)"},
-        {"pow", "write x^y"},
-        {"e", "write exp(x) for e^x"},
+        {"sgn", "write sign(x)"}, {"ln", "the natural logarithm is log(x)"},
+        {"pow", "write x^y"},     {"e", "write exp(x) for e^x"},
         {"\u03c0", "write pi"},
     };
     for (size_t i = 0; i < TT_COUNT(advice); i++)
@@ -197,6 +195,7 @@ static tt_status find_function(const tt_scope *scope, const tt_term *term, tt_op
     tt_suggestion suggestion = {.typed = term->name};
     for (size_t i = 0; scope->frames && tt_vector_functions[i]; i++)
         tt_suggestion_offer(&suggestion, tt_vector_functions[i]);
+    tt_suggestion_offer(&suggestion, "sign");
     for (*operation = TT_IF; *operation < TT_INVERSE_ROOT; ++*operation) {
         const tt_operation_form *form = &tt_operation_forms[*operation];
         tt_suggestion_offer(&suggestion, form->name);
@@ -224,11 +223,22 @@ static tt_status apply(tt_scope *scope, tt_operation operation, const tt_term *t
     return TT_OK;
 }
 
+static tt_status call_sign(tt_scope *scope, const tt_term *term, tt_operand *operands,
+                           tt_error *error)
+{
+    if (term->operands != 1 || operands[0].axes != TT_SCALAR)
+        return tt_fail_at(error, term->place, "sign takes 1 argument, which must be a scalar");
+    operands[0].parts[0] = tt_sign(scope->graph, operands[0].parts[0]);
+    return TT_OK;
+}
+
 static tt_status call(tt_scope *scope, const tt_term *term, tt_operand *operands, tt_error *error)
 {
     for (size_t i = 0; scope->frames && tt_vector_functions[i]; i++)
         if (strcmp(term->name, tt_vector_functions[i]) == 0 && !tt_scope_has(scope, term->name))
             return tt_vector_call(scope->graph, scope->frames, i, term, operands, error);
+    if (strcmp(term->name, "sign") == 0 && !tt_scope_has(scope, term->name))
+        return call_sign(scope, term, operands, error);
     tt_operation operation = TT_IF;
     TT_TRY(find_function(scope, term, &operation, error));
     return apply(scope, operation, term, operands, error);

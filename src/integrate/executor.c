@@ -2,13 +2,20 @@
 
 #include "host/batch.h"
 
+#include <stdlib.h>
+#include <string.h>
+
+/* In nanoseconds: a run that is long enough to repay compiling a kernel for its program. */
+#define WORK_WORTH_COMPILING 2e9
+
 enum {
     /* A batch of resident members costs a dozen commands and the latency of its sums, however many
      * they are. So it has this many, or fills the device this many times. */
     RESIDENT_BATCH = 1 << 18,
     RESIDENT_FILLS = 4,
     /* The few members that take the most adaptive steps should still fill some blocks. */
-    ADAPTIVE_FILLS = 4
+    ADAPTIVE_FILLS = 4,
+    MANY_MEMBERS = 1000
 };
 
 tt_executor tt_executor_in_double(tt_job *job, const tt_target *chosen)
@@ -27,20 +34,31 @@ tt_executor tt_executor_doubled(const tt_executor *executor)
     return doubled;
 }
 
+/* A typed model has to be compiled anyway. With few members it is still better compiled without its
+ * program, which can then be changed at no cost. */
+static bool is_worth_compiling(const tt_executor *executor, const tt_design *design)
+{
+    const char *asked = getenv("TEETOTUM_INTERPRET");
+    if (asked && *asked)
+        return strcmp(asked, "0") == 0;
+    return executor->work >= WORK_WORTH_COMPILING ||
+           (!design->built_in && design->members >= MANY_MEMBERS);
+}
+
 static tt_status open_kernel(tt_executor *executor, const tt_design *design,
                              const tt_method *method, tt_error *error)
 {
+    const tt_monitoring monitoring = {design->routines, is_worth_compiling(executor, design)};
     tt_target target = executor->target;
     target.poll = tt_job_poll(executor->job);
     const tt_status status =
-        tt_compiled_kernel_open(&target, method->kernel, design->program, &executor->kernel, error);
+        tt_compiled_kernel_open(&target, method->kernel, monitoring, &executor->kernel, error);
     if (status != TT_SYSTEM_ERROR || !executor->fallback)
         return status;
     target = *executor->fallback;
     target.precision = TT_DOUBLE;
     target.poll = tt_job_poll(executor->job);
-    return tt_compiled_kernel_open(&target, method->kernel, design->program, &executor->kernel,
-                                   error);
+    return tt_compiled_kernel_open(&target, method->kernel, monitoring, &executor->kernel, error);
 }
 
 tt_status tt_executor_load(tt_executor *executor, const tt_design *design, const tt_method *method,

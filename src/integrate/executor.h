@@ -13,6 +13,7 @@ enum {
 typedef struct tt_executor {
     tt_job *job;
     tt_target target;
+    double work;   /* of the whole run in nanoseconds, if it is for one */
     double weight; /* what a call of tt_integrate counts as in the job's progress, in members */
 
     const tt_target

@@ -1,6 +1,7 @@
 #include "integrate/integrator.h"
 
 #include "kernels/clock.h"
+#include "output/firings.h"
 #include "support/sizes.h"
 
 #include <math.h>
@@ -22,6 +23,10 @@ tt_column_source tt_column_source_of(const tt_design *design, size_t index)
         return (tt_column_source){.output = TT_OUT_ENERGY_ERROR};
     case TT_OUTPUT_RECORD:
         return (tt_column_source){.output = TT_OUT_MODEL + model->variable_count + output->signal};
+    case TT_OUTPUT_FIRING_COUNT:
+    case TT_OUTPUT_LAST_FIRING:
+    case TT_OUTPUT_STOPPED_BY:
+        return (tt_column_source){.output = tt_cause_output(design) + 1 + output->signal};
     case TT_OUTPUT_MEAN_RATE:
         return (tt_column_source){quantity, TT_OUT_MODEL + model->variables[output->quantity].rate,
                                   model->variables[output->quantity].start};
@@ -30,16 +35,21 @@ tt_column_source tt_column_source_of(const tt_design *design, size_t index)
     }
 }
 
-tt_status tt_integrator_open(tt_integrator *integrator, tt_executor *executor,
-                             const tt_design *design, const tt_plan *plan, size_t capacity,
-                             tt_error *error)
+tt_status tt_integrator_open_saving(tt_integrator *integrator, tt_executor *executor,
+                                    const tt_design *design, const tt_plan *plan, size_t capacity,
+                                    bool saves_firings, tt_error *error)
 {
     tt_integrator *it = integrator;
-    *it = (tt_integrator){.design = design, .plan = plan, .capacity = capacity};
-    const tt_stepping stepping = tt_stepping_of(design, plan);
+    *it = (tt_integrator){.design = design,
+                          .plan = plan,
+                          .capacity = capacity,
+                          .firing_columns = saves_firings ? tt_firing_columns(design) : 0};
+    tt_stepping stepping = tt_stepping_of(design, plan);
+    stepping.saves_firings = saves_firings;
     TT_TRY(tt_executor_load(executor, design, plan->method, error));
     TT_TRY(tt_batch_create(executor->kernel, &stepping, capacity, &it->batch, error));
-    double **outputs = tt_arena_alloc(&it->arena, design->column_count, sizeof *outputs);
+    double **outputs =
+        tt_arena_alloc(&it->arena, design->column_count + it->firing_columns, sizeof *outputs);
     if (!outputs)
         return tt_fail_memory(error);
     for (size_t i = 0; i < design->column_count; i++) {
@@ -49,6 +59,9 @@ tt_status tt_integrator_open(tt_integrator *integrator, tt_executor *executor,
         if (!outputs[i])
             return tt_fail_memory(error);
     }
+    for (size_t j = 0; j < it->firing_columns; j++)
+        outputs[design->column_count + j] =
+            tt_batch_output(it->batch, tt_batch_output_count(it->batch) + j);
     it->snapshot = (tt_snapshot){.inputs = tt_batch_inputs(it->batch),
                                  .status = tt_batch_output(it->batch, TT_OUT_STATUS),
                                  .time = tt_batch_output(it->batch, TT_OUT_STEPS),
@@ -141,6 +154,33 @@ static void find_mean_rate(const tt_integrator *integrator, tt_column_source col
         means[i] = tt_mean_rate(start[i], now[i], rate[i], time[i]);
 }
 
+/* An invalid member has no values, but `stopped_by` is always one of its names. */
+static void name_no_stop_for_invalid(const tt_integrator *integrator)
+{
+    const size_t last = integrator->design->output_count - 1;
+    if (integrator->design->outputs[last].kind != TT_OUTPUT_STOPPED_BY)
+        return;
+    double *values = integrator->snapshot.outputs[last];
+    for (size_t i = 0; i < integrator->snapshot.count; i++)
+        values[i] = values[i] > 0 && values[i] <= TT_MOST_EVENTS + 1 ? values[i] : 0;
+}
+
+/* The kernel writes only those that there have been. */
+static void blank_missing_firings(const tt_integrator *integrator, const tt_event *event)
+{
+    const tt_design *design = integrator->design;
+    const size_t width = tt_firing_width(design->model);
+    const double *counts = tt_batch_output(
+        integrator->batch, tt_cause_output(design) + 1 + event->first_discrete + TT_FIRING_COUNT);
+    double *const *columns = integrator->snapshot.outputs + tt_first_firing_column(design, event);
+    for (size_t j = 0; j < event->saves * width; j++) {
+        const size_t occurrence = j / width;
+        for (size_t i = 0; i < integrator->snapshot.count; i++)
+            if (!((double)occurrence < counts[i]))
+                columns[j][i] = NAN;
+    }
+}
+
 tt_status tt_integrator_read(tt_integrator *integrator, tt_instant now, tt_error *error)
 {
     const tt_design *design = integrator->design;
@@ -150,6 +190,10 @@ tt_status tt_integrator_read(tt_integrator *integrator, tt_instant now, tt_error
         if (design->outputs[i].kind == TT_OUTPUT_MEAN_RATE)
             find_mean_rate(integrator, tt_column_source_of(design, i),
                            integrator->snapshot.outputs[i]);
+    name_no_stop_for_invalid(integrator);
+    if (integrator->firing_columns > 0 && now.step == integrator->plan->steps)
+        TT_EACH_SAVING_EVENT (event, design->model)
+            blank_missing_firings(integrator, event);
     return TT_OK;
 }
 

@@ -11,15 +11,24 @@ typedef struct tt_integrator {
     const tt_design *design;
     const tt_plan *plan;
     size_t capacity;
+    size_t firing_columns; /* of the snapshot, which are filled at the end of the plan */
     tt_batch *batch;
     tt_snapshot snapshot; /* as of the last reading; its inputs are the caller's to fill */
     tt_arena arena;
 } tt_integrator;
 
 /* Close it even if this fails. */
-tt_status tt_integrator_open(tt_integrator *integrator, tt_executor *executor,
-                             const tt_design *design, const tt_plan *plan, size_t capacity,
-                             tt_error *error);
+tt_status tt_integrator_open_saving(tt_integrator *integrator, tt_executor *executor,
+                                    const tt_design *design, const tt_plan *plan, size_t capacity,
+                                    bool saves_firings, tt_error *error);
+
+static inline tt_status tt_integrator_open(tt_integrator *integrator, tt_executor *executor,
+                                           const tt_design *design, const tt_plan *plan,
+                                           size_t capacity, tt_error *error)
+{
+    return tt_integrator_open_saving(integrator, executor, design, plan, capacity, false, error);
+}
+
 void tt_integrator_close(tt_integrator *integrator);
 
 /* Starts the first `count` lanes. `first` is only the number that the snapshot bears. */
@@ -38,12 +47,18 @@ tt_status tt_integrator_advance(tt_integrator *integrator, tt_instant until, tt_
 tt_status tt_integrator_read(tt_integrator *integrator, tt_instant now, tt_error *error);
 
 /* The same but cheaper: it fills only the statuses, and points at a column for each of the model's
- * quantities. A member that has stopped is as it was at the last step before its crossing. */
+ * quantities. */
 tt_status tt_integrator_read_quantities(tt_integrator *integrator, double **quantities,
                                         tt_error *error);
 
 /* Where a batch has one of the design's outputs. */
 tt_column_source tt_column_source_of(const tt_design *design, size_t index);
+
+/* Where it has a tt_cause, if the design has a program. The discrete variables follow. */
+static inline size_t tt_cause_output(const tt_design *design)
+{
+    return TT_OUT_MODEL + design->model->variable_count + (size_t)design->program->record_count;
+}
 
 /* Calls tt_design_inputs or its like on every thread, for the columns' lanes from `lane`. */
 typedef tt_status tt_inputs_fn(const tt_design *design, uint64_t first, size_t count,

@@ -4,11 +4,13 @@ teetotum_part(yaml_tree SOURCES ../support/yaml_keys.c ../support/yaml_node.c
 
 # From a model file to kernel source. It holds no kernel, so that it can be run to make them.
 teetotum_part(compiler
-  SOURCES file.c model.c read.c system.c
-          body/body.c body/emit.c body/file.c body/methods.c body/quaternion.c body/start.c
-          body/switches.c
-          formula/event.c formula/formula.c
-          lagrangian/check.c lagrangian/emit.c lagrangian/lagrangian.c lagrangian/methods.c
+  SOURCES events.c file.c model.c read.c states.c switches.c system.c
+          body/body.c body/crossing.c body/emit.c body/file.c body/methods.c body/quaternion.c
+          body/start.c
+          formula/assemble.c formula/condition.c formula/event.c formula/formula.c formula/switch.c
+          formula/trigger.c
+          lagrangian/check.c lagrangian/crossing.c lagrangian/emit.c lagrangian/lagrangian.c
+          lagrangian/methods.c
   USES tt_codegen tt_yaml_tree)
 
 teetotum_part(model_files SOURCES ${TEETOTUM_BUILT_INS_FILE})

@@ -150,7 +150,7 @@ tt_status tt_built_in_read(tt_system *s, const char *name, bool for_benchmark, t
         if (model->for_benchmark && !for_benchmark)
             continue;
         if (strcmp(model->name, name) == 0) {
-            TT_TRY(tt_system_read(s, model->file, name, arena, error));
+            TT_TRY(tt_system_read(s, model->file, name, NULL, arena, error));
             return read_settings(s, error);
         }
         tt_suggestion_offer(&suggestion, model->name);

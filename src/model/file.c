@@ -9,8 +9,9 @@
 static const tt_formulation *const formulations[] = {&tt_body_formulation,
                                                      &tt_lagrangian_formulation};
 
-static const char *const shared_keys[] = {"name",  "parameters", "define",  "observe", "start",
-                                          "units", "meanings",   "require", NULL};
+static const char *const shared_keys[] = {"name",   "parameters", "define",   "observe",
+                                          "start",  "units",      "meanings", "require",
+                                          "states", "events",     NULL};
 
 typedef enum shape {
     NAMES,
@@ -126,7 +127,7 @@ static tt_status check_shape(tt_system *s, tt_error *error)
     if (s->file->kind != TT_NODE_MAPPING)
         return tt_fail_at(error, s->file->place,
                           "a model is lines of 'key: value', with at least 'coordinates' and "
-                          "'lagrangian', or 'body'");
+                          "'lagrangian', or 'body', or 'states'");
     TT_EACH_ITEM (entry, s->file)
         TT_TRY(check_key(s, entry, error));
     if (tt_system_key(s, "name"))
@@ -154,13 +155,16 @@ static tt_status begin_model(tt_system *s, const char *name, tt_error *error)
     s->inputs = tt_arena_alloc(s->arena, parameters + TT_MOST_STARTS, sizeof *s->inputs);
     s->variables = tt_arena_alloc(s->arena, most_variables, sizeof *s->variables);
     s->variable_ids = tt_arena_alloc(&s->scope.arena, most_variables, sizeof(tt_id));
-    if (!s->model || !s->inputs || !s->variables || !s->variable_ids)
+    s->events = tt_arena_alloc(s->arena, TT_MOST_EVENTS, sizeof *s->events);
+    s->discretes = tt_arena_alloc(&s->scope.arena, 1, sizeof *s->discretes);
+    if (!s->model || !s->inputs || !s->variables || !s->variable_ids || !s->events || !s->discretes)
         return tt_fail_memory(error);
     const tt_node *own_name = tt_system_key(s, "name");
     *s->model = (tt_model){.name = tt_system_print(s, "%s", own_name ? own_name->text : name),
                            .inputs = s->inputs,
                            .input_count = parameters,
-                           .variables = s->variables};
+                           .variables = s->variables,
+                           .events = s->events};
     return TT_OK;
 }
 
@@ -175,14 +179,15 @@ static tt_status make_kernels(tt_system *s, tt_error *error)
     return source ? s->formulation->methods(s, source, error) : tt_fail_memory(error);
 }
 
-tt_status tt_system_read(tt_system *s, const tt_node *file, const char *name, tt_arena *arena,
-                         tt_error *error)
+tt_status tt_system_read(tt_system *s, const tt_node *file, const char *name,
+                         const tt_node *study_events, tt_arena *arena, tt_error *error)
 {
-    *s = (tt_system){file, formulation_of(file), .scope = {.graph = &s->graph}, .arena = arena};
+    *s = (tt_system){file, formulation_of(file), .scope = {.graph = &s->graph},
+                     .study_events = study_events, .arena = arena};
     TT_TRY(check_shape(s, error));
     TT_TRY(begin_model(s, name, error));
     TT_TRY(s->formulation->read(s, error));
-    TT_TRY(tt_graph_check(&s->graph, file->place, error));
+    TT_TRY(tt_system_check_size(s, file->place, error));
     TT_TRY(tt_system_check(s, NULL, NULL, error));
     TT_TRY(make_kernels(s, error));
     return tt_graph_check(&s->graph, file->place, error);
@@ -206,4 +211,6 @@ void tt_system_write(const tt_system *s, tt_text *yaml)
             tt_yaml_add_line(section->shape == NAMED_TEXTS ? ":" : "-", item, yaml);
         }
     }
+    tt_yaml_add_tree(2, tt_system_key(s, "states"), yaml);
+    tt_yaml_add_tree(2, tt_system_key(s, "events"), yaml);
 }

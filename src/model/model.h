@@ -59,6 +59,26 @@ static inline bool tt_is_state(const tt_variable *variable)
     return variable->role != TT_ROLE_ENERGY && variable->role != TT_ROLE_OBSERVABLE;
 }
 
+/* An event's columns, each of which is a discrete variable. */
+enum {
+    TT_FIRING_COUNT,
+    TT_FIRING_TIME,
+    TT_FIRST_KEPT
+};
+
+enum {
+    TT_MOST_EVENTS = 64,
+    TT_MOST_SAVED_NUMBERS = 1 << 17 /* for a member, over all its firings */
+};
+
+typedef struct tt_event {
+    const char *name;
+    tt_label *columns;
+    size_t column_count, first_discrete;
+    size_t saves; /* so many of its firings */
+    bool stops;
+} tt_event;
+
 typedef struct tt_method {
     const char *name;
     const char *alias; /* or NULL */
@@ -85,6 +105,9 @@ typedef struct tt_model {
     const tt_variable *variables; /* the state comes first */
     size_t variable_count;
     size_t state_count;
+    size_t moving_count;    /* of the state; the rest changes only at events */
+    const tt_event *events; /* its own, and then its study's */
+    size_t event_count;
     tt_attitude attitude;       /* that the first variables hold */
     tt_attitude start_attitude; /* that the default start is given in, where there is a choice */
     const char *const *requirements; /* as the file words them */
@@ -94,6 +117,12 @@ typedef struct tt_model {
     size_t method_count;
     const char *yaml; /* a typed model's file, as results store it */
 } tt_model;
+
+/* A saved firing is its time and then the state. */
+static inline size_t tt_firing_width(const tt_model *model)
+{
+    return 1 + model->state_count;
+}
 
 /* By name or alias, among all the methods. NULL if there is none such. */
 const tt_method *tt_model_method(const tt_model *model, const char *name);

@@ -1,6 +1,7 @@
 #include "model/read.h"
 
 #include "expression/scope.h"
+#include "model/events.h"
 
 #include <string.h>
 
@@ -62,7 +63,7 @@ tt_status tt_add_state(tt_system *s, tt_variable variable, tt_id symbol, tt_inpu
 {
     variable.start = s->model->input_count;
     const tt_label *label = add_variable(s, variable, symbol);
-    s->model->state_count++;
+    s->start_ids[s->model->state_count++] = tt_symbol(&s->graph, TT_INPUT, variable.start);
     TT_TRY(bind(s, label->name, place, symbol, error));
     return tt_add_start(s, *label, start, place, error);
 }
@@ -162,6 +163,8 @@ tt_status tt_read_inputs(tt_system *s, tt_error *error)
                                error));
     }
     TT_TRY(tt_scope_bind(&s->scope, "t", tt_symbol(&s->graph, TT_TIME, 0), error));
+    TT_TRY(tt_declare_events(s, tt_system_key(s, "events"), error));
+    TT_TRY(tt_declare_events(s, s->study_events, error));
     return read_starts(s, error);
 }
 

@@ -11,7 +11,8 @@ tt_status tt_add_state(tt_system *s, tt_variable variable, tt_id symbol, tt_inpu
 tt_status tt_add_start(tt_system *s, tt_label label, tt_input start, tt_place place,
                        tt_error *error);
 
-/* Reads the parameters and the default start, and binds the definitions and the time. */
+/* Reads the parameters and the default start, and binds the definitions, the time and the
+ * events' columns. */
 tt_status tt_read_inputs(tt_system *s, tt_error *error);
 
 /* Reads each definition, used or not, so that a fault in it is found. */

@@ -11,6 +11,33 @@ void tt_system_free(tt_system *s)
     tt_graph_free(&s->graph);
 }
 
+void tt_system_freeze(tt_system *s, tt_id *forces, size_t count)
+{
+    tt_graph *g = &s->graph;
+    const struct {
+        tt_id *ids;
+        size_t count;
+    } parts[] = {{&s->generator, 1}, {forces, count}, {s->state_rates, s->rate_count}};
+    for (size_t i = 0; i < TT_COUNT(parts); i++)
+        tt_freeze(g, s->discretes, parts[i].ids, parts[i].count, i == 0);
+    s->moves_smoothly = true;
+    for (size_t i = 0; i < TT_COUNT(parts); i++) {
+        tt_continue_branches(g, s->discretes, parts[i].ids, parts[i].count);
+        s->has_jump |= tt_has_switch(g, parts[i].ids, parts[i].count);
+        s->moves_smoothly &= tt_is_smooth(g, parts[i].ids, parts[i].count);
+    }
+}
+
+tt_status tt_system_check_size(const tt_system *s, tt_place place, tt_error *error)
+{
+    if (s->discretes->too_many)
+        return tt_fail_at(error, place,
+                          "this is beyond the limit of %d switches, or of %d with the events' "
+                          "columns; a comparison, min or max is one, and abs or sign two",
+                          TT_MOST_SWITCHES, TT_MOST_DISCRETES);
+    return tt_graph_check(&s->graph, place, error);
+}
+
 tt_place tt_place_to_blame(tt_system *s, tt_id condition, const tt_place *places,
                            tt_place otherwise)
 {
@@ -84,14 +111,17 @@ bool tt_system_depends_on_velocity(tt_system *s, const double *inputs)
     for (size_t i = 0; i < s->force_count; i++)
         forces[i] = s->forces[i];
     tt_rewrite(&s->graph, forces, s->force_count, drop_zero_inputs, (void *)&inputs);
-    return tt_uses(&s->graph, forces, s->force_count) & TT_USES_VELOCITIES;
+    return s->rate_count > 0 || (tt_uses(&s->graph, forces, s->force_count) & TT_USES_VELOCITIES);
 }
 
 bool tt_system_is_conservative(tt_system *s, const double *inputs)
 {
     tt_id power = s->power;
     tt_rewrite(&s->graph, &power, 1, drop_zero_inputs, (void *)&inputs);
-    return power == TT_ZERO;
+    bool sets = false;
+    for (size_t k = 0; k < s->model->event_count; k++)
+        sets |= tt_node_find(s->event_nodes[k], "set") != NULL;
+    return power == TT_ZERO && s->rate_count == 0 && !sets;
 }
 
 bool tt_system_is_smooth(tt_system *s, size_t variable)

@@ -3,15 +3,18 @@
 #ifndef TT_MODEL_SYSTEM_H
 #define TT_MODEL_SYSTEM_H
 
+#include "expression/rewrite.h"
 #include "expression/scope.h"
 #include "host/kernel.h"
 #include "model/model.h"
+#include "model/switches.h"
 #include "support/yaml.h"
 #include "support/yaml_node.h"
 
-/* Of start values, and so of variables in the state. */
 enum {
-    TT_MOST_STARTS = 2 * TT_MOST_COORDINATES
+    TT_MOST_STATES = 32, /* under that key */
+    /* Of start values, and so of variables in the state. */
+    TT_MOST_STARTS = 2 * TT_MOST_COORDINATES + TT_MOST_STATES
 };
 
 /* It points into its file's tree, and lasts only while a study is resolved. The model outlasts it.
@@ -27,15 +30,34 @@ typedef struct tt_system {
     tt_id *requirement_ids; /* truth values of the start */
     const tt_id *forces;    /* every component of force or torque that the methods apply */
     size_t force_count;
-    tt_id power;         /* the rate at which the energy changes */
-    bool switches;       /* the equations of motion have a switch */
-    bool moves_smoothly; /* the equations of motion are known to have no jump or kink */
+    tt_id generator;                        /* the Lagrangian or the potential */
+    tt_id power;                            /* the rate at which the energy changes */
+    tt_id state_rates[TT_MOST_COORDINATES]; /* of those `states` that have one */
+    size_t rate_count;
+    tt_id start_ids[TT_MOST_STARTS]; /* the state, from the inputs */
+    bool has_jump;       /* the equations of motion may have a jump or a kink that is no switch */
+    bool moves_smoothly; /* they are known to be smooth between crossings */
+
+    tt_discretes *discretes;
+    const tt_node *study_events; /* which the model's own expressions may use; or NULL */
+    const tt_node *event_nodes[TT_MOST_EVENTS];
 
     tt_arena *arena; /* holds the model, and all that it points to */
     tt_model *model;
     tt_input *inputs; /* the model's, while they may change */
     tt_variable *variables;
+    tt_event *events;
 } tt_system;
+
+/* What a formulation makes of a member's switches flipping. */
+typedef struct tt_crossing {
+    tt_substitution sides; /* from the old to the new */
+    const tt_id *crossed;  /* for each switch, whether the motion has just crossed it */
+    tt_id epsilon;
+    tt_id *state;      /* the part that moves: as it was, and then as it is to be */
+    tt_id turned_back; /* whether the switches keep their sides after all */
+    tt_id impassable;
+} tt_crossing;
 
 /* A way of stating dynamics, and the methods that integrate it. file.c lists them. */
 typedef struct tt_formulation {
@@ -54,6 +76,11 @@ typedef struct tt_formulation {
     tt_status (*methods)(tt_system *s, const char *source, tt_error *error);
     /* Binds any names of its own in another scope, where the state is `state`. May be NULL. */
     tt_status (*bind)(const tt_system *s, tt_scope *scope, const tt_id *state, tt_error *error);
+    /* Gives the rate of each part of the state that is its own. */
+    void (*rates)(tt_system *s, tt_id *rates);
+    void (*cross)(tt_system *s, tt_crossing *crossing);
+    /* Replaces any symbols of its own with expressions of the state. May be NULL. */
+    void (*in_state)(tt_system *s, tt_id *roots, size_t count);
     /* Writes its own keys, apart from those in file.c's table of sections. */
     void (*write)(const tt_node *file, tt_text *yaml);
 } tt_formulation;
@@ -81,6 +108,12 @@ static inline const char *tt_system_keep(tt_system *s, const char *copy)
     return copy ? copy : "";
 }
 
+/* Freezes the switches of the generator, of these forces and of the states' rates. */
+void tt_system_freeze(tt_system *s, tt_id *forces, size_t count);
+
+/* tt_graph_check, and the same for the discrete variables. */
+tt_status tt_system_check_size(const tt_system *s, tt_place place, tt_error *error);
+
 /* Refuses inputs under which no member could run, such as those that fail a requirement. An input
  * that varies among the members is NaN, and with `inputs` NULL all do. `places` may be NULL; it has
  * where the study gives each fixed input, and no file for the others. */
@@ -91,7 +124,8 @@ tt_status tt_system_check(tt_system *s, const double *inputs, const tt_place *pl
 tt_place tt_place_to_blame(tt_system *s, tt_id condition, const tt_place *places,
                            tt_place otherwise);
 
-/* Whether a force depends on velocity, given inputs as above: damping that is fixed at 0 does not.
+/* Whether a state has a rate, or a force depends on velocity, given inputs as above: damping that
+ * is fixed at 0 does not.
  */
 bool tt_system_depends_on_velocity(tt_system *s, const double *inputs);
 

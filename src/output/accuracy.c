@@ -81,7 +81,7 @@ static const char *obstacle(const tt_accuracy *accuracy, const tt_design *design
     if (most_are_lost)
         return "the motion magnifies errors beyond what any step can make up for, as chaos or a "
                "near collision does; statistics may still be sound; shorten the duration";
-    if (design->has_switch)
+    if (design->has_jump)
         return "no step that may be tried does better, because of a jump in the model or a record, "
                "or rounding; smooth the jump, or loosen the tolerance";
     return "no shorter step does better, because of rounding or what chaos makes of it; "

@@ -1,5 +1,6 @@
 #include "output/csv_rows.h"
 
+#include "output/firings.h"
 #include "output/grid.h"
 #include "support/number.h"
 
@@ -85,6 +86,15 @@ static tt_status add_text_cells(const tt_design *design, uint64_t member, tt_tex
     return status;
 }
 
+static void add_output(const tt_design *design, size_t output, double value, tt_text *csv)
+{
+    if (design->outputs[output].kind == TT_OUTPUT_STOPPED_BY)
+        add_words(csv, tt_stop_name(design->model,
+                                    value > 0 ? (size_t)fmin(value, TT_MOST_EVENTS + 1) : 0));
+    else
+        add_number(csv, value);
+}
+
 tt_status tt_csv_member_rows(const tt_design *design, const void *source, size_t begin, size_t end,
                              tt_text *csv, tt_error *error)
 {
@@ -96,7 +106,7 @@ tt_status tt_csv_member_rows(const tt_design *design, const void *source, size_t
             add_number(csv, snapshot->inputs[design->varying[i]][k]);
         add_words(csv, tt_member_status_name(tt_status_at(snapshot, k)));
         for (size_t i = 0; i < design->column_count; i++)
-            add_number(csv, snapshot->outputs[i][k]);
+            add_output(design, i, snapshot->outputs[i][k], csv);
         end_row(csv);
     }
     return TT_OK;
@@ -121,6 +131,37 @@ tt_status tt_csv_trajectory_rows(const tt_design *design, const void *source, si
         add_number(csv, tt_save_time(window->plan, time));
         for (size_t i = 0; i < quantities; i++)
             add_number(csv, window->values[i * rows + row]);
+        end_row(csv);
+    }
+    return TT_OK;
+}
+
+void tt_csv_firing_header(const tt_design *design, tt_text *csv)
+{
+    add_words(csv, "member");
+    add_words(csv, "occurrence");
+    for (size_t j = 0; j < tt_firing_width(design->model); j++)
+        add_words(csv, tt_firing_label(design->model, j)->name);
+    end_row(csv);
+}
+
+tt_status tt_csv_firing_rows(const tt_design *design, const void *source, size_t begin, size_t end,
+                             tt_text *csv, tt_error *error)
+{
+    (void)error;
+    const tt_firings_of *firings = source;
+    const size_t width = tt_firing_width(design->model);
+    const size_t first = tt_first_firing_column(design, firings->event);
+    for (size_t row = begin; row < end; row++) {
+        const size_t lane = row / firings->event->saves;
+        const size_t occurrence = row % firings->event->saves;
+        double *const *columns = firings->snapshot->outputs + first + occurrence * width;
+        if (isnan(columns[0][lane]))
+            continue;
+        add_number(csv, (double)(firings->snapshot->first + lane));
+        add_number(csv, (double)(occurrence + 1));
+        for (size_t j = 0; j < width; j++)
+            add_number(csv, columns[j][lane]);
         end_row(csv);
     }
     return TT_OK;

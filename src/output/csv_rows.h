@@ -18,4 +18,13 @@ tt_csv_rows_fn tt_csv_member_rows;
  * passed over. */
 tt_csv_rows_fn tt_csv_trajectory_rows;
 
+/* The source of these rows, which are numbered by member and then by occurrence. */
+typedef struct tt_firings_of {
+    const tt_snapshot *snapshot;
+    const tt_event *event;
+} tt_firings_of;
+
+void tt_csv_firing_header(const tt_design *design, tt_text *csv);
+tt_csv_rows_fn tt_csv_firing_rows;
+
 #endif

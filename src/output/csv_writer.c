@@ -1,5 +1,6 @@
 /* CSV results, in files or on a stream. */
 #include "output/csv_rows.h"
+#include "output/firings.h"
 #include "output/staged.h"
 #include "output/writer.h"
 #include "support/sizes.h"
@@ -15,10 +16,11 @@ enum {
     ROUND_PIECES = 64
 };
 
+/* The members' part is followed by any for trajectories, and then by those for firings. */
 enum {
     MEMBERS,
     TRAJECTORIES,
-    PARTS
+    PARTS = 2 + TT_MOST_EVENTS
 };
 
 typedef struct piece {
@@ -87,8 +89,15 @@ static tt_status write_rows(csv_writer *self, part *to, tt_csv_rows_fn *format, 
 static tt_status write_members(tt_writer *writer, const tt_snapshot *snapshot, tt_error *error)
 {
     csv_writer *self = (csv_writer *)writer;
-    return write_rows(self, &self->parts[MEMBERS], tt_csv_member_rows, snapshot, snapshot->count,
-                      error);
+    TT_TRY(write_rows(self, &self->parts[MEMBERS], tt_csv_member_rows, snapshot, snapshot->count,
+                      error));
+    size_t next = self->base.trajectories ? TRAJECTORIES + 1 : TRAJECTORIES;
+    TT_EACH_SAVING_EVENT (event, self->design->model)
+        if (next < self->file_count)
+            TT_TRY(write_rows(self, &self->parts[next++], tt_csv_firing_rows,
+                              &(tt_firings_of){snapshot, event}, snapshot->count * event->saves,
+                              error));
+    return TT_OK;
 }
 
 static tt_status write_trajectories(tt_writer *writer, const tt_window *window, tt_error *error)
@@ -176,10 +185,10 @@ double tt_csv_bytes(const tt_design *design, const tt_plan *plan)
     return member_bytes(design) + trajectory_bytes(design, plan);
 }
 
-const char *tt_csv_trajectory_path(const char *path, tt_arena *arena)
+const char *tt_csv_sibling_path(const char *path, const char *name, tt_arena *arena)
 {
     const char *ending = strrchr(path, '.');
-    return tt_arena_print(arena, "%.*s.trajectory%s", (int)(ending - path), path, ending);
+    return tt_arena_print(arena, "%.*s.%s%s", (int)(ending - path), path, name, ending);
 }
 
 static tt_status open_part(csv_writer *self, const char *path, bool force, double bytes,
@@ -193,27 +202,38 @@ static tt_status open_part(csv_writer *self, const char *path, bool force, doubl
     return tt_staged_check_room(staged, bytes, beside, error);
 }
 
+static tt_status open_sibling(csv_writer *self, const char *path, const char *name, bool force,
+                              double bytes, tt_error *error)
+{
+    const tt_staged *added = &self->files[self->file_count];
+    const char *sibling = tt_csv_sibling_path(path, name, &self->files[MEMBERS].arena);
+    if (!sibling)
+        return tt_fail_memory(error);
+    TT_TRY(open_part(self, sibling, force, bytes, 0, error));
+    for (const tt_staged *earlier = self->files; earlier < added; earlier++)
+        if (strcmp(earlier->target, added->target) == 0)
+            return tt_fail(error, TT_INPUT_ERROR, "%s and %s are the same file", earlier->name,
+                           sibling);
+    return TT_OK;
+}
+
 static tt_status open_files(csv_writer *self, const tt_plan *plan, const char *path, bool force,
                             tt_error *error)
 {
     const tt_design *design = self->design;
-    const tt_save *save = &design->save;
-    TT_TRY(
-        open_part(self, path, force, member_bytes(design), trajectory_bytes(design, plan), error));
-
-    const char *sibling = tt_csv_trajectory_path(path, &self->files[TRAJECTORIES].arena);
-    if (!sibling)
-        return tt_fail_memory(error);
-    if (save->count == 0) {
-        self->outdated = access(path, F_OK) == 0 ? sibling : NULL;
-        return TT_OK;
+    const double trajectories = trajectory_bytes(design, plan);
+    TT_TRY(open_part(self, path, force, member_bytes(design), trajectories, error));
+    if (design->save.count > 0) {
+        self->base.trajectories = write_trajectories;
+        tt_csv_trajectory_header(design, &self->parts[TRAJECTORIES].header);
+        TT_TRY(open_sibling(self, path, "trajectory", force, trajectories, error));
+    } else if (access(path, F_OK) == 0) {
+        self->outdated = tt_csv_sibling_path(path, "trajectory", &self->files[MEMBERS].arena);
     }
-
-    self->base.trajectories = write_trajectories;
-    tt_csv_trajectory_header(design, &self->parts[TRAJECTORIES].header);
-    TT_TRY(open_part(self, sibling, force, trajectory_bytes(design, plan), 0, error));
-    if (strcmp(self->files[MEMBERS].target, self->files[TRAJECTORIES].target) == 0)
-        return tt_fail(error, TT_INPUT_ERROR, "%s and %s are the same file", path, sibling);
+    TT_EACH_SAVING_EVENT (event, design->model) {
+        tt_csv_firing_header(design, &self->parts[self->file_count].header);
+        TT_TRY(open_sibling(self, path, event->name, force, 0, error));
+    }
     return TT_OK;
 }
 

@@ -122,25 +122,33 @@ int tt_dataset_define(tt_dataset *dataset, int group, const tt_label *label, nc_
     return variable;
 }
 
-int tt_dataset_define_status(tt_dataset *dataset, int group, size_t rank, const int *dimensions)
+int tt_dataset_define_flags(tt_dataset *dataset, int group, const tt_label *label, size_t rank,
+                            const int *dimensions, const char *const *names, size_t count)
 {
-    const tt_label label = {"status", "", "how the member ended"};
-    const int variable = tt_dataset_define(dataset, group, &label, NC_BYTE, rank, dimensions);
-    int values[TT_MEMBER_STATUSES];
+    const int variable = tt_dataset_define(dataset, group, label, NC_BYTE, rank, dimensions);
+    int values[SCHAR_MAX];
     tt_text meanings = {0};
-    for (int s = 0; s < TT_MEMBER_STATUSES; s++) {
-        values[s] = s;
-        tt_text_add(&meanings, "%s%s", s > 0 ? " " : "",
-                    tt_member_status_name((tt_member_status)s));
+    for (size_t i = 0; i < count; i++) {
+        values[i] = (int)i;
+        tt_text_add(&meanings, "%s%s", i > 0 ? " " : "", names[i]);
     }
-    TT_NC(dataset,
-          nc_put_att_int(group, variable, "flag_values", NC_BYTE, TT_MEMBER_STATUSES, values));
+    TT_NC(dataset, nc_put_att_int(group, variable, "flag_values", NC_BYTE, count, values));
     if (meanings.failed)
         tt_dataset_note(dataset, NC_ENOMEM);
     else
         tt_dataset_put_text(dataset, group, variable, "flag_meanings", meanings.data);
     tt_text_free(&meanings);
     return variable;
+}
+
+int tt_dataset_define_status(tt_dataset *dataset, int group, size_t rank, const int *dimensions)
+{
+    const tt_label label = {"status", "", "how the member ended"};
+    const char *names[TT_MEMBER_STATUSES];
+    for (int s = 0; s < TT_MEMBER_STATUSES; s++)
+        names[s] = tt_member_status_name((tt_member_status)s);
+    return tt_dataset_define_flags(dataset, group, &label, rank, dimensions, names,
+                                   TT_COUNT(names));
 }
 
 tt_status tt_dataset_check_written(const tt_dataset *dataset, tt_error *error)

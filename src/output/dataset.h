@@ -46,6 +46,10 @@ int tt_dataset_define(tt_dataset *dataset, int group, const tt_label *label, nc_
 /* A byte variable `status`, with the meaning of each value. */
 int tt_dataset_define_status(tt_dataset *dataset, int group, size_t rank, const int *dimensions);
 
+/* A variable whose values, from 0, stand for fewer than 127 names. */
+int tt_dataset_define_flags(tt_dataset *dataset, int group, const tt_label *label, size_t rank,
+                            const int *dimensions, const char *const *names, size_t count);
+
 void tt_dataset_put_text(tt_dataset *dataset, int group, int variable, const char *attribute,
                          const char *text);
 

@@ -15,6 +15,7 @@ enum {
 /* About the first value, so that a large mean costs no digits. */
 typedef struct tt_point_sums {
     double count, origin, sum, squares;
+    double failures;
 } sums;
 
 static bool samples_meet_a_grid(const tt_design *design)
@@ -106,7 +107,9 @@ static size_t sum_output(sums *open, const tt_snapshot *snapshot, size_t output,
     size_t ended = 0;
     uint64_t left = samples - snapshot->first % samples;
     for (size_t i = 0; i < snapshot->count; i++) {
-        if (!tt_member_failed(tt_status_at(snapshot, i))) {
+        const bool failed = tt_member_failed(tt_status_at(snapshot, i));
+        s.failures += failed;
+        if (!failed && !isnan(values[i])) {
             if (s.count++ == 0)
                 s.origin = values[i];
             s.sum += values[i] - s.origin;
@@ -118,7 +121,7 @@ static size_t sum_output(sums *open, const tt_snapshot *snapshot, size_t output,
         moments[MOMENTS * ended] = s.count > 0 ? s.origin + s.sum / s.count : (double)NAN;
         moments[MOMENTS * ended + 1] =
             s.count > 1 && !isnan(variance) ? sqrt(fmax(variance, 0)) : (double)NAN;
-        failures[ended++] = ((double)samples - s.count) / (double)samples;
+        failures[ended++] = s.failures / (double)samples;
         s = (sums){0};
         left = samples;
     }

@@ -108,6 +108,8 @@ void tt_metadata_put_summary(tt_dataset *dataset, const tt_summary *summary)
     put_text(dataset, "device", summary->device);
     put_text(dataset, "precision", tt_precision_name(summary->precision));
     put_number(dataset, "seconds", NC_DOUBLE, summary->seconds);
+    if (summary->cause != TT_NO_CAUSE)
+        put_number(dataset, "unresolved_cause", NC_INT, summary->cause);
     put_accuracy(dataset, &summary->accuracy, summary->design->tolerance);
     tt_dataset_put_digest(dataset, "fingerprint", summary->fingerprint);
     if (summary->shard.count > 0) {
@@ -242,6 +244,8 @@ tt_status tt_metadata_read(tt_dataset *dataset, tt_summary **summary, tt_error *
     (*summary)->arithmetic_version = (int)whole_number(dataset, "arithmetic_version", INT_MAX);
     if (design->step == 0)
         read_plan(dataset, design, &(*summary)->plan);
+    if (has(dataset, "unresolved_cause"))
+        (*summary)->cause = (tt_cause)whole_number(dataset, "unresolved_cause", TT_CAUSES - 1);
     read_machine(dataset, *summary);
     read_accuracy(dataset, &(*summary)->accuracy);
     tt_statistics_read(dataset, *summary);

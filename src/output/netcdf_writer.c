@@ -2,6 +2,7 @@
 #include "output/grid.h"
 #include "output/grid_statistics.h"
 #include "output/metadata.h"
+#include "output/netcdf_firings.h"
 #include "output/statistics_groups.h"
 #include "output/writer.h"
 #include "support/sizes.h"
@@ -20,6 +21,7 @@ typedef struct netcdf_writer {
     tt_staged staged;
     tt_dataset dataset;
     tt_grid_statistics grid;
+    tt_firing_groups firings;
 
     /* netCDF numbers a group's variables in the order of definition, so each run needs its first.
      */
@@ -117,6 +119,7 @@ static tt_status write_members(tt_writer *writer, const tt_snapshot *snapshot, t
     for (size_t i = 0; i < design->column_count; i++)
         put_column(self, self->first_output + (int)i, snapshot->first, snapshot->count,
                    snapshot->outputs[i]);
+    tt_firings_put(&self->firings, &self->dataset, design, snapshot);
     tt_grid_statistics_put(&self->grid, &self->dataset, snapshot);
     return tt_dataset_check_written(&self->dataset, error);
 }
@@ -162,6 +165,25 @@ static tt_status write_trajectories(tt_writer *writer, const tt_window *window, 
 
 /* ---- Opening and closing ---- */
 
+static void define_output(netcdf_writer *self, const tt_output *output, size_t rank,
+                          const int *dimensions)
+{
+    const tt_model *model = self->design->model;
+    tt_dataset *dataset = &self->dataset;
+    if (output->kind == TT_OUTPUT_STOPPED_BY) {
+        const char *names[TT_MOST_EVENTS + 2];
+        for (size_t value = 0; value < model->event_count + 2; value++)
+            names[value] = tt_stop_name(model, value);
+        tt_dataset_define_flags(dataset, dataset->root, &output->label, rank, dimensions, names,
+                                model->event_count + 2);
+        return;
+    }
+    const int variable =
+        tt_dataset_define(dataset, dataset->root, &output->label, NC_DOUBLE, rank, dimensions);
+    if (tt_is_record(output))
+        tt_dataset_put_text(dataset, dataset->root, variable, "formula", output->formula);
+}
+
 static void define_members(netcdf_writer *self)
 {
     const tt_design *design = self->design;
@@ -190,10 +212,7 @@ static void define_members(netcdf_writer *self)
     self->status = tt_dataset_define_status(dataset, root, rank, dimensions);
     self->first_output = self->status + 1;
     for (size_t i = 0; i < design->column_count; i++)
-        tt_dataset_define(dataset, root, &design->outputs[i].label, NC_DOUBLE, rank, dimensions);
-    for (int i = (int)design->output_count - 1; tt_is_record(&design->outputs[i]); i--)
-        tt_dataset_put_text(dataset, root, self->first_output + i, "formula",
-                            design->outputs[i].formula);
+        define_output(self, &design->outputs[i], rank, dimensions);
 }
 
 static void define_trajectories(netcdf_writer *self)
@@ -229,7 +248,7 @@ double tt_netcdf_bytes(const tt_design *design, const tt_plan *plan)
     const size_t variables = design->varying_count + design->column_count + quantities;
     const double headers = 65536 + 2048 * (double)variables;
     return 8 * numbers + (double)design->members + headers + tt_statistics_bytes(design, plan) +
-           tt_grid_statistics_bytes(design);
+           tt_grid_statistics_bytes(design) + tt_firings_bytes(design);
 }
 
 /* HDF5 spends up to 40 bytes on a string besides its text, in heaps that may be half empty. */
@@ -251,6 +270,7 @@ static tt_status lay_out(netcdf_writer *self, const char *study, double bytes, t
     TT_TRY(tt_dataset_create(&self->dataset, &self->staged, bytes, error));
     tt_metadata_put_design(&self->dataset, self->design, self->plan, study);
     define_members(self);
+    tt_firings_define(&self->firings, &self->dataset, self->design);
     if (self->design->save.count > 0)
         define_trajectories(self);
     TT_NC(&self->dataset, nc_enddef(self->dataset.root));

@@ -49,6 +49,7 @@ struct tt_summary {
 
     uint64_t counts[TT_MEMBER_STATUSES];
     uint64_t first_with[TT_MEMBER_STATUSES]; /* the first member with each status, if any has it */
+    tt_cause cause;                          /* of the first that is unresolved */
     tt_statistic *statistics;                /* one for each of the design's outputs */
     double *covariance;                      /* [output][output] */
     tt_statistic *over_time;                 /* [save time][quantity]; or NULL */

@@ -18,7 +18,13 @@ static void add_lone_member(tt_page *page, const tt_summary *summary)
     tt_text_add(&page->entry, "Value");
     tt_page_place_row(page, &output_heading);
     for (size_t i = 0; i < summary->design->output_count; i++) {
-        tt_text_add(&page->entry, "%s", tt_number_text(summary->statistics[i].min).text);
+        const double value = summary->statistics[i].min;
+        if (summary->design->outputs[i].kind == TT_OUTPUT_STOPPED_BY && value >= 0)
+            tt_text_add(
+                &page->entry, "%s",
+                tt_stop_name(summary->design->model, (size_t)fmin(value, TT_MOST_EVENTS + 1)));
+        else
+            tt_text_add(&page->entry, "%s", tt_number_text(value).text);
         tt_page_place_row(page, &summary->design->outputs[i].label);
     }
     tt_text_add(&page->text, "\n");
@@ -35,6 +41,12 @@ static void add_full_mean(tt_page *page, const tt_statistic *s)
     tt_text_add(&page->text, " (%.*g)", 2 - (int)floor(log10(uncertainty)), s->mean);
 }
 
+static bool has_numbers(const tt_summary *summary, size_t output)
+{
+    return summary->design->outputs[output].kind != TT_OUTPUT_STOPPED_BY &&
+           summary->statistics[output].count > 0;
+}
+
 static void add_moments(tt_page *page, const tt_summary *summary)
 {
     static const char *const headings[] = {"SD", "Min", "Max"};
@@ -47,6 +59,8 @@ static void add_moments(tt_page *page, const tt_summary *summary)
         tt_page_add_heading(page, headings[i], DIGITS);
     for (size_t i = 0; i < summary->design->output_count; i++) {
         const tt_statistic *s = &summary->statistics[i];
+        if (!has_numbers(summary, i))
+            continue;
         tt_text_add(&page->text, "\n");
         tt_page_begin_row(page, &summary->design->outputs[i].label);
         tt_page_add_number(page, s->mean, DIGITS);
@@ -71,6 +85,8 @@ static void add_tails(tt_page *page, const tt_summary *summary)
     tt_text_add(&page->text, " %*s %*s\n", MEMBER_WIDTH, "Min member", MEMBER_WIDTH, "Max member");
     for (size_t i = 0; i < summary->design->output_count; i++) {
         const tt_statistic *s = &summary->statistics[i];
+        if (!has_numbers(summary, i))
+            continue;
         double error = 0;
         tt_page_begin_row(page, &summary->design->outputs[i].label);
         for (size_t q = 0; q < TT_COUNT(shown); q++) {

@@ -43,6 +43,23 @@ static void add_method(tt_page *page, const tt_design *design, const tt_plan *pl
     }
 }
 
+/* An event's other columns are of the members for which it has fired. */
+static void add_events(tt_page *page, const tt_summary *summary)
+{
+    const tt_design *design = summary->design;
+    const tt_event *event = design->model->events;
+    for (size_t i = 0; i < design->output_count; i++) {
+        if (design->outputs[i].kind != TT_OUTPUT_FIRING_COUNT)
+            continue;
+        const uint64_t fired = summary->statistics[i + TT_FIRING_TIME].count;
+        tt_text_add(&page->entry, "%s%s %s %" PRIu64 " member%s", page->entry.length ? "; " : "",
+                    event->name, event->stops ? "stopped" : "fired for", fired, plural(fired));
+        event++;
+    }
+    if (page->entry.length > 0)
+        tt_page_place_under(page, "Events");
+}
+
 static void add_members(tt_page *page, const tt_summary *summary)
 {
     const tt_design *design = summary->design;
@@ -85,7 +102,7 @@ static void add_machine(tt_page *page, const tt_summary *summary)
     tt_text_add(&page->entry, " s");
     /* Members that stop take fewer steps, and those for sensitivity or verifying take more. */
     const tt_design *design = summary->design;
-    if (work > 0 && !design->stop && design->sensitive_count == 0 && !design->verifies_each &&
+    if (work > 0 && !design->may_stop && design->sensitive_count == 0 && !design->verifies_each &&
         !summary->plan.adaptive) {
         tt_text_add(&page->entry, ", ");
         add_rounded(&page->entry, 1e9 * summary->seconds / work);
@@ -126,11 +143,26 @@ static void add_adaptive_remedy(tt_text *text, const tt_plan *plan, tt_member_st
                           "with 'stop'");
     else
         tt_text_add(text,
-                    "it would take over %" PRIu64 " steps, as a stiff or sliding motion does; or "
-                    "its coordinates are singular, or its energy jumps. Run such members apart, or "
+                    "it would take over %" PRIu64 " steps, as a stiff motion does; or "
+                    "its coordinates are singular. Run such members apart, or "
                     "give 'method' and 'step'",
                     plan->control.most_steps);
 }
+
+static const char *const causes[TT_CAUSES] = {
+    [TT_PILE_UP] = "an event's firings pile up at the member's last time, as a bouncing ball's do "
+                   "at its Zeno time; end it sooner with 'stop', or add a state for being at rest",
+    [TT_SLIDING] = "the motion slides along a switch at the member's last time, since the forces "
+                   "on both sides push it back; add a state for being stuck, or smooth the switch",
+    [TT_ENDLESS_CHAIN] = "events set each other off without end at the member's last time; look "
+                         "at what each 'set' does to the others' conditions",
+    [TT_CROWDED_STEP] = "it has more events and switchings than its steps may hold; shorten the "
+                        "step or the duration, or stop it before it begins to chatter",
+    [TT_UNDECIDED] = "it could not be told whether a condition is met within a step, since that "
+                     "varies too fast or stays too near its threshold; shorten the step",
+    [TT_POTENTIAL_JUMP] = "the body has met a jump in its potential, which it cannot pass; make "
+                          "that an event with 'set', or smooth it",
+};
 
 static void add_remedy(tt_text *text, const tt_summary *summary, tt_member_status status)
 {
@@ -140,6 +172,10 @@ static void add_remedy(tt_text *text, const tt_summary *summary, tt_member_statu
         tt_model_list_requirements(design->model, text);
         if (summary->precision == TT_FLOAT)
             tt_text_add(text, "; in single precision, also 0 or of a size from 1e-38 to 3e38");
+        return;
+    }
+    if (status == TT_MEMBER_UNRESOLVED && summary->cause != TT_NO_CAUSE) {
+        tt_text_add(text, "%s", causes[summary->cause]);
         return;
     }
     if (failed_adaptively(summary)) {
@@ -214,6 +250,8 @@ void tt_summary_write_text(const tt_summary *summary, tt_text *text)
     if (tt_summary_failures(summary) < tt_summary_members(summary))
         tt_summary_add_tables(&page, summary);
     /* Last, where the eye is when the run ends. */
+    if (tt_summary_failures(summary) < tt_summary_members(summary))
+        add_events(&page, summary);
     add_accuracy(&page, summary);
     add_statuses(&page, summary);
     *text = page.text;

@@ -31,7 +31,7 @@ bool tt_names_csv(const char *path);
 double tt_writer_bytes(const char *path, const tt_design *design, const tt_plan *plan);
 
 /* Removes what killed runs have left half written for this path. None may be running. */
-void tt_writer_sweep(const char *path);
+void tt_writer_sweep(const char *path, const tt_design *design);
 
 /* CSV on a stream that stays open: the header, then a row for each member of each snapshot. A
  * replay hands it the same member again and again. */
@@ -59,8 +59,8 @@ tt_status tt_writer_open_netcdf(const char *path, bool force, const tt_design *d
 double tt_csv_bytes(const tt_design *design, const tt_plan *plan);
 double tt_netcdf_bytes(const tt_design *design, const tt_plan *plan);
 
-/* For a path with an ending. NULL if memory runs out. */
-const char *tt_csv_trajectory_path(const char *path, tt_arena *arena);
+/* RESULT.NAME.csv, for a path with an ending. NULL if memory runs out. */
+const char *tt_csv_sibling_path(const char *path, const char *name, tt_arena *arena);
 
 /* Ends an opening: gives the caller the writer if `status` is TT_OK, and otherwise closes it. */
 static inline tt_status tt_writer_hand_over(tt_writer *made, tt_status status, tt_writer **writer)

@@ -43,6 +43,7 @@ tt_status tt_assign(const tt_design *design, const tt_plan *plan, const tt_optio
         .plan = plan,
         .members = tt_shard_members(design, options->shard),
         .leaf = tt_leaf_members(design),
+        .restarts_members = arithmetic_version != TT_ARITHMETIC_VERSION && design->program,
         .journaled = options->output != NULL,
         .wants_rows = options->output || options->stream || options->collection_count > 0,
         .over_time = options->output && tt_names_netcdf(options->output) &&
@@ -62,12 +63,13 @@ size_t tt_runs_for_a_member(const tt_assignment *assignment)
     return (runs > 0 ? runs : 1) + assignment->over_time;
 }
 
-/* Fewer members would not repay the compiling of more kernels. */
+/* Fewer members would not repay the compiling of more kernels. A device's sums have one count for
+ * all columns, which an event's do not share. */
 bool tt_may_reside(const tt_assignment *assignment)
 {
     const tt_design *design = assignment->design;
     return !assignment->wants_rows && design->sensitive_count == 0 && !design->verifies_each &&
-           design->members >= TT_FEWEST_RESIDENTS;
+           design->model->event_count == 0 && design->members >= TT_FEWEST_RESIDENTS;
 }
 
 size_t tt_chunk_members(const tt_assignment *assignment, const tt_executor *executor)

@@ -156,7 +156,7 @@ static tt_status put_rows(const tt_chunk *c, tt_error *error)
     const size_t width = tt_row_width(c->design, TT_MEMBER_ROWS);
     for (size_t i = 0; i < c->count; i++) {
         c->rows[i * width] = snapshot->status[i];
-        for (size_t output = 0; output < c->design->column_count; output++)
+        for (size_t output = 0; output + 2 < width; output++)
             c->rows[i * width + 1 + output] = snapshot->outputs[output][i];
     }
     const tt_row_block rows = {TT_MEMBER_ROWS, c->first, c->count, 1, 0, c->rows};
@@ -260,6 +260,8 @@ tt_status tt_chunk_begin(tt_chunk *chunk, const tt_task *task, tt_error *error)
     const size_t skipped = chunk->pass > TRAJECTORIES && !chunk->worker.assignment->over_time;
     tt_job_credit(chunk->worker.executor->job, (double)((chunk->pass - skipped) * chunk->count));
     TT_TRY(launch_pass(chunk, time, error));
+    if (chunk->worker.assignment->restarts_members)
+        return TT_OK;
     return chunk->pass == TRAJECTORIES ? tt_cohorts_unpack(&chunk->saver.cohorts, &reader, error)
                                        : tt_pipeline_unpack(&chunk->pipeline, &reader, error);
 }

@@ -1,5 +1,6 @@
 #include "run/destination.h"
 
+#include "analysis/cause.h"
 #include "analysis/pilot/pilot.h"
 #include "output/journal/journal.h"
 
@@ -46,7 +47,7 @@ tt_status tt_destination_open(tt_destination *destination, const tt_assignment *
 {
     tt_journal *journal = &destination->journal;
     if (journal->file.stream) {
-        tt_writer_sweep(options->output);
+        tt_writer_sweep(options->output, assignment->design);
         tt_staged_sweep(journal->checkpoint);
     }
     if (options->shard.count > 0)
@@ -78,7 +79,7 @@ static tt_status estimate(const tt_progress *progress, tt_executor *executor, tt
 
 tt_status tt_destination_finish(tt_destination *destination, const tt_progress *progress,
                                 tt_summary *summary, tt_executor *estimating, tt_job *job,
-                                tt_error *error)
+                                const tt_target *target, tt_error *error)
 {
     tt_destination *d = destination;
     TT_TRY(tt_accumulator_finish(progress->accumulator, summary, error));
@@ -86,6 +87,7 @@ tt_status tt_destination_finish(tt_destination *destination, const tt_progress *
         summary->accuracy = (tt_accuracy){0};
     else if (estimating)
         TT_TRY(estimate(progress, estimating, summary, error));
+    TT_TRY(tt_find_cause(summary, job, target, error));
     TT_TRY(tt_summary_compose(summary, error));
     if (summary->shard.count > 0) {
         tt_text packed = {0};

@@ -31,7 +31,7 @@ tt_status tt_destination_open(tt_destination *destination, const tt_assignment *
  * Then builds the result from the journal, if there is one, and puts it in place. */
 tt_status tt_destination_finish(tt_destination *destination, const tt_progress *progress,
                                 tt_summary *summary, tt_executor *estimating, tt_job *job,
-                                tt_error *error);
+                                const tt_target *target, tt_error *error);
 
 /* The journal outlasts a failure if there is anything to resume. Returns whether it has. */
 bool tt_destination_close(tt_destination *destination, bool succeeded);

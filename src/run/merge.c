@@ -127,8 +127,9 @@ static tt_status join(tt_job *job, void *context, tt_error *error)
         job, .target = {.precision = summary->precision, .threads = m->options.target.threads}};
     const bool estimates = summary->design->tolerance == 0 && !summary->design->verifies_each &&
                            tt_accumulator_suspects(m->progress.accumulator)->count > 0;
-    const tt_status status = tt_destination_finish(&m->destination, &m->progress, summary,
-                                                   estimates ? &executor : NULL, job, error);
+    const tt_status status =
+        tt_destination_finish(&m->destination, &m->progress, summary, estimates ? &executor : NULL,
+                              job, &executor.target, error);
     tt_executor_close(&executor);
     return status;
 }

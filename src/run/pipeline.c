@@ -6,8 +6,8 @@ tt_status tt_pipeline_open(tt_pipeline *pipeline, const tt_worker_context *worke
     const tt_assignment *assignment = worker->assignment;
     tt_executor *executor = worker->executor;
     pipeline->accumulator = worker->accumulator;
-    TT_TRY(tt_integrator_open(&pipeline->integrator, executor, assignment->design, assignment->plan,
-                              capacity, error));
+    TT_TRY(tt_integrator_open_saving(&pipeline->integrator, executor, assignment->design,
+                                     assignment->plan, capacity, assignment->journaled, error));
     if (assignment->design->verifies_each)
         TT_TRY(tt_verifier_open(&pipeline->verifier, &pipeline->integrator,
                                 tt_verifying_of(assignment->design, executor->target.precision),

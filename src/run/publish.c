@@ -1,6 +1,7 @@
 #include "run/destination.h"
 
 #include "integrate/integrator.h"
+#include "output/firings.h"
 #include "support/sizes.h"
 
 enum {
@@ -38,14 +39,15 @@ static tt_status publish_members(publisher *p, tt_error *error)
         design->members,
         NUMBERS_AT_ONCE / (tt_row_width(design, TT_MEMBER_ROWS) + design->model->input_count) + 1);
     double **inputs = tt_arena_columns(&p->arena, design->model->input_count, most);
-    double **outputs = tt_arena_alloc(&p->arena, design->column_count, sizeof *outputs);
+    const size_t columns = design->column_count + tt_firing_columns(design);
+    double **outputs = tt_arena_alloc(&p->arena, columns, sizeof *outputs);
     if (!inputs || !outputs)
         return tt_fail_memory(error);
     for (uint64_t first = 0; first < design->members; first += most) {
         const size_t count = tt_least(design->members - first, most);
         TT_TRY(read_columns(p, TT_MEMBER_ROWS, first, count, error));
         TT_TRY(tt_fill_inputs(design, tt_design_inputs, first, count, inputs, 0, error));
-        for (size_t i = 0; i < design->column_count; i++)
+        for (size_t i = 0; i < columns; i++)
             outputs[i] = p->columns + (1 + i) * count;
         const tt_snapshot snapshot = {first,      count,   inputs,
                                       p->columns, outputs, outputs[TT_TIME_OUTPUT]};

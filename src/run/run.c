@@ -1,5 +1,6 @@
 /* A whole run: study -> plan -> workers -> progress and journal -> summary and result. */
 #include "analysis/pilot/pilot.h"
+#include "output/firings.h"
 #include "output/journal/journal.h"
 #include "run/chunk.h"
 #include "run/coordinator.h"
@@ -29,7 +30,10 @@ typedef struct run {
 
 static tt_status load_kernel(run *r, tt_job *job, tt_error *error)
 {
-    r->executor = (tt_executor){job, .target = r->options.target};
+    const tt_plan *plan = &r->summary->plan;
+    const double steps = (double)r->summary->design->members * (double)tt_usual_steps(plan);
+    r->executor =
+        (tt_executor){job, .target = r->options.target, .work = steps * plan->method->cost};
     return tt_executor_load(&r->executor, r->summary->design, r->summary->plan.method, error);
 }
 
@@ -111,7 +115,8 @@ static tt_status coordinator_job(tt_job *job, void *context, tt_error *error)
     describe_machine(r, r->summary);
     TT_TRY(run_members(r, job, error));
     return tt_destination_finish(&r->destination, progress, r->summary,
-                                 r->estimates ? &r->executor : NULL, job, error);
+                                 r->estimates ? &r->executor : NULL, job, &r->options.target,
+                                 error);
 }
 
 /* A job that is queued again after it has finished has nothing to do. */
@@ -137,6 +142,9 @@ static void warn_of_omissions(const run *r)
 {
     const tt_design *design = r->summary->design;
     const char *output = r->options.output;
+    if (tt_firing_columns(design) > 0 && !output)
+        tt_options_warn(&r->options,
+                        "the study saves firings, but they are kept only in a result file");
     if (design->save.count > 0 && !output)
         tt_options_warn(&r->options,
                         "the study saves trajectories, but they are kept only in a result file");

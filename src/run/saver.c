@@ -62,7 +62,6 @@ static bool lacks_only_an_observable(const tt_saver *t, size_t lane)
     return false;
 }
 
-/* A partial step cannot tell that it has passed a crossing, and so the time of the stop decides. */
 static bool is_under_way(const tt_saver *t, size_t lane, double stop_time, double final_status,
                          tt_instant now)
 {

@@ -129,6 +129,8 @@ static const char *role_of(const tt_model *model, const tt_output *output)
 {
     if (tt_is_record(output))
         return "record";
+    if (tt_is_of_events(output))
+        return output->kind == TT_OUTPUT_STOPPED_BY ? "stopped_by" : "event";
     const tt_variable *variable = &model->variables[output->quantity];
     if (output->kind != TT_OUTPUT_QUANTITY || variable->role == TT_ROLE_ENERGY)
         return output->label.name; /* t, energy, energy_error, estimated_error or steps */
@@ -141,6 +143,11 @@ static void add_output(tt_json parent, const tt_model *model, const tt_output *o
     tt_json_string(json, "role", role_of(model, output));
     if (tt_is_record(output))
         tt_json_string(json, "formula", output->formula);
+    if (output->kind != TT_OUTPUT_STOPPED_BY)
+        return;
+    const tt_json names = tt_json_array(json, "flag_meanings");
+    for (size_t value = 0; value < model->event_count + 2; value++)
+        tt_json_string(names, NULL, tt_stop_name(model, value));
 }
 
 /* On a job's thread, since draws and digits follow the floating-point mode. */

@@ -26,8 +26,10 @@ struct tt_accumulator {
     const tt_design *design;
     uint64_t counts[TT_MEMBER_STATUSES];
     uint64_t first_with[TT_MEMBER_STATUSES];
-    statistics_set *sets; /* the results', and then one for each save time and quantity */
-    size_t set_count;
+    /* The results'; one for each save time and quantity; and one for each optional output, which
+     * has a count of its own and is 0 in the first. */
+    statistics_set *sets;
+    size_t set_count, first_optional;
     tt_tree contrasts;
     tt_error_counts errors;
     tt_suspects suspects;
@@ -64,11 +66,15 @@ tt_status tt_accumulator_create(const tt_design *design, uint64_t save_times,
     if (!made)
         return tt_fail_memory(error);
     const size_t cells = save_times * design->model->variable_count;
+    size_t optional = 0;
+    for (size_t i = 0; i < design->output_count; i++)
+        optional += tt_is_optional(&design->outputs[i]);
     made->design = design;
     made->contrasts = empty_tree(design, tt_contrast_count(design), false);
-    made->sets = tt_arena_alloc(&made->arena, 1 + cells, sizeof(statistics_set));
+    made->sets = tt_arena_alloc(&made->arena, 1 + cells + optional, sizeof(statistics_set));
+    made->first_optional = 1 + cells;
     if (!made->sets || !add_sets(made, 1, design->output_count, true) ||
-        !add_sets(made, cells, 1, false)) {
+        !add_sets(made, cells, 1, false) || !add_sets(made, optional, 1, false)) {
         tt_accumulator_free(made);
         return tt_fail_memory(error);
     }
@@ -190,6 +196,42 @@ tt_histogram *tt_accumulator_histograms(tt_accumulator *accumulator)
     return accumulator->sets[0].histograms;
 }
 
+/* An observable may be undefined for a while, or an event unfired, which is no concern of the other
+ * columns. */
+static tt_status add_finite(statistics_set *s, const tt_observations *all, size_t column)
+{
+    bool *counted = malloc(all->count * sizeof *counted);
+    if (!counted)
+        return TT_SYSTEM_ERROR;
+    for (size_t i = 0; i < all->count; i++)
+        counted[i] = all->counted[i] && isfinite(all->columns[column][i]);
+    const tt_observations seen = {all->first, all->count, all->columns + column, counted};
+    const tt_status status = add_to_set(s, &seen, NULL);
+    free(counted);
+    return status;
+}
+
+static tt_status add_results(tt_accumulator *accumulator, const tt_observations *seen,
+                             tt_arena *scratch, tt_error *error)
+{
+    const tt_design *design = accumulator->design;
+    if (accumulator->first_optional == accumulator->set_count)
+        return add_to_set(&accumulator->sets[0], seen, error);
+    double **columns = tt_arena_alloc(scratch, design->output_count, sizeof *columns);
+    double *zeros = tt_arena_alloc(scratch, seen->count, sizeof *zeros);
+    if (!columns || !zeros)
+        return tt_fail_memory(error);
+    statistics_set *own = &accumulator->sets[accumulator->first_optional];
+    for (size_t i = 0; i < design->output_count; i++) {
+        const bool optional = tt_is_optional(&design->outputs[i]);
+        columns[i] = optional ? zeros : seen->columns[i];
+        if (optional && add_finite(own++, seen, i) != TT_OK)
+            return tt_fail_memory(error);
+    }
+    const tt_observations whole = {seen->first, seen->count, columns, seen->counted};
+    return add_to_set(&accumulator->sets[0], &whole, error);
+}
+
 tt_status tt_accumulate_results(tt_accumulator *accumulator, const tt_snapshot *snapshot,
                                 tt_error *error)
 {
@@ -203,21 +245,9 @@ tt_status tt_accumulate_results(tt_accumulator *accumulator, const tt_snapshot *
         counted[i] = !tt_member_failed(tt_status_at(snapshot, i));
     const tt_observations seen = {snapshot->first, snapshot->count, snapshot->outputs, counted};
     find_suspects(accumulator, &seen);
-    const tt_status status = add_to_set(&accumulator->sets[0], &seen, error);
-    free(counted);
-    return status;
-}
-
-/* An observable may be undefined for a while, which is no concern of the other quantities. */
-static tt_status add_finite(statistics_set *s, const tt_observations *all, size_t column)
-{
-    bool *counted = malloc(all->count * sizeof *counted);
-    if (!counted)
-        return TT_SYSTEM_ERROR;
-    for (size_t i = 0; i < all->count; i++)
-        counted[i] = all->counted[i] && isfinite(all->columns[column][i]);
-    const tt_observations seen = {all->first, all->count, all->columns + column, counted};
-    const tt_status status = add_to_set(s, &seen, NULL);
+    tt_arena scratch = {0};
+    const tt_status status = add_results(accumulator, &seen, &scratch, error);
+    tt_arena_free(&scratch);
     free(counted);
     return status;
 }
@@ -310,10 +340,27 @@ static tt_status finish_set(const tt_design *design, const statistics_set *s,
     return status;
 }
 
+static tt_status finish_optional(const tt_accumulator *accumulator, tt_summary *summary,
+                                 tt_error *error)
+{
+    const tt_design *design = accumulator->design;
+    const size_t count = design->output_count;
+    const statistics_set *own = &accumulator->sets[accumulator->first_optional];
+    for (size_t i = 0; i < count; i++) {
+        if (!tt_is_optional(&design->outputs[i]))
+            continue;
+        for (size_t j = 0; j < count; j++)
+            summary->covariance[i * count + j] = summary->covariance[j * count + i] = NAN;
+        TT_TRY(finish_set(design, own++, &summary->statistics[i],
+                          &summary->covariance[i * count + i], error));
+    }
+    return TT_OK;
+}
+
 static tt_status finish_over_time(const tt_accumulator *accumulator, tt_summary *summary,
                                   tt_error *error)
 {
-    const size_t cells = accumulator->set_count - 1;
+    const size_t cells = accumulator->first_optional - 1;
     summary->over_time = tt_arena_alloc(&summary->arena, cells, sizeof(tt_statistic));
     if (!summary->over_time)
         return tt_fail_memory(error);
@@ -340,7 +387,8 @@ tt_status tt_accumulator_finish(const tt_accumulator *accumulator, tt_summary *s
     }
     TT_TRY(finish_set(accumulator->design, &accumulator->sets[0], summary->statistics,
                       summary->covariance, error));
-    if (accumulator->set_count > 1)
+    TT_TRY(finish_optional(accumulator, summary, error));
+    if (accumulator->first_optional > 1)
         TT_TRY(finish_over_time(accumulator, summary, error));
     return tt_infer_indices(&accumulator->contrasts, summary, error);
 }

@@ -48,6 +48,9 @@ typedef enum tt_output_kind {
     TT_OUTPUT_ENERGY_ERROR,
     TT_OUTPUT_RECORD,
     TT_OUTPUT_MEAN_RATE, /* a record that needs no monitor: a coordinate's change over the time */
+    TT_OUTPUT_FIRING_COUNT,
+    TT_OUTPUT_LAST_FIRING, /* its time, or something that it kept: NaN until there is one */
+    TT_OUTPUT_STOPPED_BY,  /* an index for tt_stop_name */
     TT_OUTPUT_ESTIMATED_ERROR,
     TT_OUTPUT_STEPS
 } tt_output_kind;
@@ -60,7 +63,7 @@ typedef struct tt_output {
     /* Of a record. */
     tt_record_kind record;
     const char *formula;
-    size_t signal; /* in the design's program */
+    size_t signal; /* in the design's program; of an event's column, its discrete variable */
 } tt_output;
 
 /* Among a design's outputs. */
@@ -72,6 +75,25 @@ enum {
 static inline bool tt_is_record(const tt_output *output)
 {
     return output->formula != NULL;
+}
+
+static inline bool tt_is_of_events(const tt_output *output)
+{
+    return output->kind >= TT_OUTPUT_FIRING_COUNT && output->kind <= TT_OUTPUT_STOPPED_BY;
+}
+
+/* Whether a member that has not failed may have no value for it. */
+static inline bool tt_is_optional(const tt_output *output)
+{
+    return output->kind == TT_OUTPUT_LAST_FIRING;
+}
+
+/* The values of `stopped_by`, which are below the model's event_count + 2. */
+static inline const char *tt_stop_name(const tt_model *model, size_t value)
+{
+    return value == 0                   ? "none"
+           : value > model->event_count ? "stop"
+                                        : model->events[value - 1].name;
 }
 
 typedef struct tt_save {
@@ -88,8 +110,9 @@ typedef struct tt_design {
     bool built_in;            /* or else the model lives in the arena */
     bool depends_on_velocity; /* a body's loads do */
     bool conservative;
-    bool has_switch; /* in the motion or an averaged record, which lowers a method's order */
-    bool averages_a_switch;
+    /* Whether the motion or an averaged record may have a jump or a kink that is not located. That
+     * lowers a method's order. */
+    bool has_jump;
 
     /* What the study asks of a plan. */
     const tt_method *method; /* or else the model's default, which a pilot is free to replace */
@@ -128,11 +151,15 @@ typedef struct tt_design {
     tt_sampler sampler;
     uint64_t members; /* grid points x rows x samples, the samples varying fastest */
 
-    const tt_output *outputs; /* t, the state, energy, energy_error, observables, records */
+    const tt_output
+        *outputs; /* t, the state, energy, energy_error, observables, records, events' */
     size_t output_count;
     size_t column_count; /* also those that verifying adds after them, which have no statistics */
     const char *stop;    /* the condition, on one line; or NULL */
-    const tt_program *program; /* what to record and when to stop; or NULL */
+    const char *events;  /* the study's own, as YAML; or NULL */
+    bool may_stop;       /* by either */
+    const tt_routines *routines; /* what to monitor; or NULL */
+    const tt_program *program;   /* theirs */
     tt_save save;
     const size_t *sensitive; /* the outputs that `sensitivity` names */
     size_t sensitive_count;

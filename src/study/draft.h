@@ -36,8 +36,14 @@ bool tt_is_whole_attitude(const tt_model *model, const char *name);
 /* Whether an input of a body is phi_0, theta_0 or psi_0. */
 bool tt_is_euler_start(const tt_model *model, size_t input);
 
-/* A part of tt_draft_outputs, since records and the stop make one program. */
+/* Parts of tt_draft_outputs, since all that is monitored makes one program. The second comes once
+ * that has been assembled. */
 tt_status tt_draft_stop(tt_draft *draft, tt_formulas *formulas, tt_error *error);
+tt_status tt_draft_events(tt_draft *draft, const tt_formulas *formulas, tt_output *outputs,
+                          tt_error *error);
+
+/* Whether the results have a column or a dimension of this name so far. */
+bool tt_is_taken(const tt_design *design, const char *name);
 
 /* An expression with single spaces, which lives as long as the design; NULL if memory runs out. */
 const char *tt_draft_one_line(tt_draft *draft, const char *text, size_t length);

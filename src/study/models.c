@@ -1,5 +1,6 @@
 /* Finding a model: a built-in, a file, or one written in place. */
 #include "model/built_in.h"
+#include "model/events.h"
 #include "model/file.h"
 #include "model/model.h"
 #include "study/draft.h"
@@ -31,9 +32,10 @@ static tt_status check_column(const char *name, tt_place place, tt_error *error)
 
 static tt_status check_names(const tt_node *file, tt_error *error)
 {
-    static const char *const column_keys[] = {"coordinates", "parameters", "observe", NULL};
+    static const char *const column_keys[] = {"coordinates", "parameters", "observe", "states",
+                                              NULL};
     TT_EACH_ITEM (entry, file) {
-        if (tt_is_among(entry->key, tt_study_keys))
+        if (tt_is_among(entry->key, tt_study_keys) && !tt_is_model_key(entry->key))
             return tt_fail_at(error, entry->key_place, "'%s' is a key of a study, not of a model",
                               entry->key);
         if (!tt_is_among(entry->key, column_keys))
@@ -46,13 +48,15 @@ static tt_status check_names(const tt_node *file, tt_error *error)
     return TT_OK;
 }
 
-/* A user's model must leave some names to studies and results, and results store it. */
+/* A user's model must leave some names to studies and results, and results store it. The system
+ * comes with any events of its study. */
 static tt_status read_users_model(tt_system *s, const tt_node *file, const char *name,
                                   tt_arena *arena, tt_error *error)
 {
+    const tt_node *study_events = s->study_events;
     if (file->kind == TT_NODE_MAPPING)
         TT_TRY(check_names(file, error));
-    TT_TRY(tt_system_read(s, file, name, arena, error));
+    TT_TRY(tt_system_read(s, file, name, study_events, arena, error));
     tt_text yaml = {0};
     tt_system_write(s, &yaml);
     s->model->yaml = yaml.failed ? NULL : tt_arena_copy(arena, yaml.data, yaml.length);
@@ -113,10 +117,13 @@ static tt_status read_model(tt_draft *draft, const tt_node *model, tt_error *err
 tt_status tt_draft_model(tt_draft *draft, tt_error *error)
 {
     const tt_node *model = tt_draft_key(draft, "model");
-    if (model) /* or else it may be misspelt, which the check of the keys can say */
-        TT_TRY(read_model(draft, model, error));
+    const tt_node *events = draft->system.study_events = tt_draft_key(draft, "events");
+    if (!model) /* it may be misspelt, which the check of the keys can say */
+        return TT_OK;
+    TT_TRY(read_model(draft, model, error));
     draft->design->model = draft->system.model;
-    return TT_OK;
+    /* A built-in model's kernels are compiled already, and know nothing of these. */
+    return draft->design->built_in ? tt_declare_events(&draft->system, events, error) : TT_OK;
 }
 
 tt_status tt_draft_check_model(tt_draft *draft, tt_error *error)

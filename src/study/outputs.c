@@ -82,7 +82,7 @@ static tt_status read_inside(tt_formulas *formulas, const record_text *parts, co
     tt_suggestion suggestion = {.typed = parts->plain};
     for (size_t i = 0; i < model->variable_count; i++) {
         if (strcmp(model->variables[i].label.name, parts->plain) == 0) {
-            *id = tt_symbol(&formulas->graph, TT_ARGUMENT, i);
+            *id = tt_variable_symbol(formulas, i);
             return TT_OK;
         }
         tt_suggestion_offer(&suggestion, model->variables[i].label.name);
@@ -98,7 +98,7 @@ static tt_status read_inside(tt_formulas *formulas, const record_text *parts, co
                       parts->kind, parts->plain);
 }
 
-static bool is_taken(const tt_design *design, const char *name)
+bool tt_is_taken(const tt_design *design, const char *name)
 {
     for (size_t i = 0; i < design->output_count; i++)
         if (strcmp(design->outputs[i].label.name, name) == 0)
@@ -119,7 +119,7 @@ static tt_status check_name(const tt_design *design, const char *name, tt_place 
                           "'%s' cannot name a record; use a letter and then letters, digits or _, "
                           "up to %d bytes in all",
                           name, LONGEST_NAME);
-    if (is_taken(design, name))
+    if (tt_is_taken(design, name))
         return tt_fail_at(error, place, "'%s' cannot name a record; the results already use it",
                           name);
     return TT_OK;
@@ -151,10 +151,11 @@ static tt_status add_record(tt_draft *draft, tt_formulas *formulas, tt_output *o
                             const tt_node *node, const char *name, tt_error *error)
 {
     tt_design *design = draft->design;
-    if (design->output_count == 2 + design->model->variable_count + TT_MOST_SIGNALS)
-        return tt_fail_at(error, node->place,
-                          "a study may have at most %d records and parts of stop", TT_MOST_SIGNALS);
-    tt_output output = {.kind = TT_OUTPUT_RECORD, .signal = formulas->record_count};
+    if (design->output_count == 2 + design->model->variable_count + TT_MOST_RECORDS)
+        return tt_fail_at(error, node->place, "a study may have at most %d records",
+                          TT_MOST_RECORDS);
+    tt_output output = {.kind = TT_OUTPUT_RECORD,
+                        .signal = (size_t)formulas->program->record_count};
     record_text parts;
     tt_id id = TT_ZERO;
     TT_TRY(split_record(draft, node, &parts, error));
@@ -186,6 +187,7 @@ static tt_status add_record(tt_draft *draft, tt_formulas *formulas, tt_output *o
 static tt_status draft_program(tt_draft *draft, tt_formulas *formulas, tt_output *outputs,
                                tt_error *error)
 {
+    tt_design *design = draft->design;
     const tt_node *record = tt_draft_key(draft, "record");
     if (tt_is_given(record)) {
         const bool named = record->kind == TT_NODE_MAPPING;
@@ -193,17 +195,12 @@ static tt_status draft_program(tt_draft *draft, tt_formulas *formulas, tt_output
             TT_TRY(add_record(draft, formulas, outputs, item, named ? item->key : NULL, error));
     }
     TT_TRY(tt_draft_stop(draft, formulas, error));
-    draft->design->averages_a_switch = tt_formulas_average_a_switch(formulas);
-    draft->design->has_switch = draft->design->averages_a_switch || formulas->system->switches;
-    if (formulas->signal_count == 0)
-        return TT_OK;
-
-    tt_program *program = tt_arena_alloc(&draft->design->arena, 1, sizeof *program);
-    if (!program)
-        return tt_fail_memory(error);
-    draft->design->program = program;
-    const tt_node *first = formulas->record_count > 0 ? record : tt_draft_key(draft, "stop");
-    return tt_formulas_assemble(formulas, first->place, program, error);
+    const tt_node *first = tt_is_given(record) ? record : tt_draft_key(draft, "stop");
+    TT_TRY(tt_formulas_assemble(formulas, first ? first->place : draft->system.file->place,
+                                &design->routines, error));
+    design->program = design->routines ? &design->routines->program : NULL;
+    design->has_jump = formulas->averages_a_jump || draft->system.has_jump;
+    return tt_draft_events(draft, formulas, outputs, error);
 }
 
 static size_t list_model_outputs(const tt_model *model, tt_output *outputs)
@@ -230,7 +227,7 @@ static void add_verifying_columns(tt_design *design, tt_output *outputs)
         {{"steps_tried", "1", "steps taken in all the member's runs"}, .kind = TT_OUTPUT_STEPS}};
     design->column_count = design->output_count;
     for (size_t i = 0; design->verifies_each && i < TT_COUNT(added); i++)
-        if (!is_taken(design, added[i].label.name))
+        if (!tt_is_taken(design, added[i].label.name))
             outputs[design->column_count++] = added[i];
 }
 
@@ -254,7 +251,8 @@ tt_status tt_output_find(const tt_design *design, const char *name, tt_place pla
 tt_status tt_draft_outputs(tt_draft *draft, tt_error *error)
 {
     tt_design *design = draft->design;
-    const size_t most = 4 + design->model->variable_count + TT_MOST_SIGNALS;
+    const size_t most =
+        5 + design->model->variable_count + TT_MOST_RECORDS + draft->system.discretes->count;
     tt_output *outputs = tt_arena_alloc(&design->arena, most, sizeof *outputs);
     if (!outputs)
         return tt_fail_memory(error);

@@ -51,9 +51,11 @@ static tt_status check_method(const tt_draft *draft, tt_error *error)
     const tt_design *design = draft->design;
     if (!design->method_given || tt_design_can_use(design, design->method))
         return TT_OK;
+    const bool has_rates = draft->system.rate_count > 0;
     return tt_fail_at(error, tt_draft_key(draft, "method")->place,
-                      "%s cannot be used, since a load of %s depends on velocity; use lie%d",
-                      design->method->name, design->model->name, design->method->order);
+                      "%s cannot be used, since a %s of %s %s; use lie%d", design->method->name,
+                      has_rates ? "state" : "load", design->model->name,
+                      has_rates ? "has a rate" : "depends on velocity", design->method->order);
 }
 
 static tt_status draft_all(tt_draft *draft, tt_error *error)

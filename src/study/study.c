@@ -121,10 +121,18 @@ typedef struct key_path {
     size_t count;
 } key_path;
 
-static tt_status split_key(char *dotted, tt_place place, key_path *path, tt_error *error)
+/* A model may have a parameter called `events`, which is older than the key. */
+static bool is_key_of_study(const char *key, bool is_last, const tt_node *setting)
+{
+    const bool is_value = setting->kind == TT_NODE_TEXT || setting->kind == TT_NODE_LIST;
+    return tt_is_among(key, tt_study_keys) && !(strcmp(key, "events") == 0 && is_last && is_value);
+}
+
+static tt_status split_key(char *dotted, const tt_node *setting, tt_place place, key_path *path,
+                           tt_error *error)
 {
     for (const char *key = NULL; (key = strsep(&dotted, ".")) != NULL;) {
-        if (path->count == 0 && !tt_is_among(key, tt_study_keys))
+        if (path->count == 0 && !is_key_of_study(key, !dotted, setting))
             path->keys[path->count++] = "values";
         if (!*key || path->count == TT_COUNT(path->keys))
             return tt_fail_at(error, place, "expected a key such as step, I1 or save.every");
@@ -170,8 +178,8 @@ tt_status tt_study_set(tt_study *study, const char *key, const char *yaml, tt_er
     const tt_yaml_source source = {name, yaml, strlen(yaml), .fragment = true};
     key_path path = {.keys = {""}};
     tt_node *node = NULL;
-    TT_TRY(split_key(dotted, (tt_place){.file = name}, &path, error));
     TT_TRY(tt_yaml_parse(&source, &study->arena, &node, error));
+    TT_TRY(split_key(dotted, node, (tt_place){.file = name}, &path, error));
     /* A comment in a setting is most likely part of a file's name. */
     if (node->kind == TT_NODE_TEXT && strstr(yaml, " #") && !strstr(node->text, " #"))
         return tt_fail_at(error, (tt_place){.file = name},

@@ -28,4 +28,7 @@ void tt_yaml_add_key(tt_text *yaml, const char *key);
 /* Adds a line: `start`, and then the node's text in quotes. Adds nothing for NULL. */
 void tt_yaml_add_line(const char *start, const tt_node *node, tt_text *yaml);
 
+/* An entry of a mapping, with all that is under it. Accepts NULL. No list may hold another. */
+void tt_yaml_add_tree(int indent, const tt_node *node, tt_text *yaml);
+
 #endif

@@ -60,3 +60,20 @@ void tt_yaml_add_line(const char *start, const tt_node *node, tt_text *yaml)
     tt_text_free(&line);
     tt_text_add(yaml, "\n");
 }
+
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than YAML is read
+void tt_yaml_add_tree(int indent, const tt_node *node, tt_text *yaml)
+{
+    if (!tt_is_given(node))
+        return;
+    tt_text_add(yaml, "%*s", indent, "");
+    if (node->key)
+        tt_yaml_add_key(yaml, node->key);
+    if (node->kind == TT_NODE_TEXT) {
+        tt_yaml_add_line(node->key ? ":" : "-", node, yaml);
+        return;
+    }
+    tt_text_add(yaml, ":%s\n", node->first ? "" : node->kind == TT_NODE_LIST ? " []" : " {}");
+    for (const tt_node *child = node->first; child; child = child->next)
+        tt_yaml_add_tree(indent + 2, child, yaml);
+}

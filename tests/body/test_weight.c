@@ -19,7 +19,7 @@ static bool has_only_weight(const char *motion, const char *potential, const cha
     tt_node *file = NULL;
     tt_system system;
     assert_ok(tt_yaml_parse(&source, &arena, &file, &test_error));
-    assert_ok(tt_system_read(&system, file, "body", &arena, &test_error));
+    assert_ok(tt_system_read(&system, file, "body", NULL, &arena, &test_error));
     const bool only = strstr(system.model->methods[0].kernel->model, "ONLY_WEIGHT = 1") != NULL;
     tt_system_free(&system);
     tt_arena_free(&arena);

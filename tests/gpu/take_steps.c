@@ -43,7 +43,8 @@ static tt_status run_method(tt_design *design, const char *method, const tt_targ
 
     tt_compiled_kernel *kernel = NULL;
     tt_batch *batch = NULL;
-    TT_TRY(tt_compiled_kernel_open(target, found->kernel, design->program, &kernel, error));
+    TT_TRY(tt_compiled_kernel_open(target, found->kernel, (tt_monitoring){design->routines, true},
+                                   &kernel, error));
     tt_status status = tt_batch_create(kernel, &stepping, design->members, &batch, error);
     if (status == TT_OK)
         status = take_steps(design, batch, error);

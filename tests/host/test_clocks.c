@@ -79,7 +79,8 @@ static void check(const char *method, const char *option, const char *value)
     assert_ok(tt_target_set(&target, option, value, &test_error));
     assert_ok(tt_study_parse(yaml, &study, &test_error));
     assert_ok(tt_design_resolve(study, &design, &test_error));
-    assert_ok(tt_compiled_kernel_open(&target, design->method->kernel, design->program, &kernel,
+    assert_ok(tt_compiled_kernel_open(&target, design->method->kernel,
+                                      (tt_monitoring){design->routines, false}, &kernel,
                                       &test_error));
     compare_with_uniform_batches(design, kernel);
     tt_compiled_kernel_close(kernel);

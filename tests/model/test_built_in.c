@@ -99,7 +99,7 @@ TEST(only_a_built_in_names_its_kernels)
 {
     assert_null(tt_model_method(built_in("top"), "midpoint")->kernel->model);
     release(NULL);
-    assert_ok(tt_system_read(&parsed, tt_built_ins[0].file, "a copy", &arena, &test_error));
+    assert_ok(tt_system_read(&parsed, tt_built_ins[0].file, "a copy", NULL, &arena, &test_error));
     assert_string_equal(parsed.model->name, "top");
     assert_null(tt_model_method(parsed.model, "split2"));
     assert_string_equal(tt_model_method(parsed.model, "midpoint")->kernel->source,

@@ -8,13 +8,10 @@ enum {
     AT_POSITION = 9,
     AT_QUATERNION = 12,
     AT_TIME = 16,
-    /* A time inside the subinterval between two switches that is being stepped. It alone decides
-     * which side of a switch the loads are on, so a substep may overshoot the subinterval. */
-    AT_PHASE = 17,
-    AT_PLACED = 18
+    AT_PLACED = 17
 };
 
-/* What model_begin gives. */
+/* What model_begin and model_resume give. */
 enum {
     BEGIN_ALLOWED = 0, /* 1 if the inputs are possible: mass, inertia, attitude and requirements */
     BEGIN_MASS = 1,
@@ -23,8 +20,8 @@ enum {
     BEGIN_POSITION = 15,
     BEGIN_OMEGA = 18,
     BEGIN_VELOCITY = 21,
-    BEGIN_LEVER = 24,   /* if ONLY_WEIGHT, the torque is the upward direction crossed with this */
-    BEGIN_SWITCHES = 27 /* in no order; any may be outside the run, infinite or NaN */
+    BEGIN_LEVER = 24, /* if ONLY_WEIGHT, the torque is the upward direction crossed with this */
+    BEGIN_STATES = 27 /* those that have a rate */
 };
 
 #endif

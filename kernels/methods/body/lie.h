@@ -25,10 +25,10 @@ enum {
 /* The squared tangent of half of 0.8 rad. A ball's equation has no solution past a quarter turn. */
 #define WIDEST_TURN K(0.17875)
 
-INLINE void mark_too_coarse(subinterval *part, int i, mask coarse)
+INLINE void mark_too_coarse(attempt *step, int i, mask coarse)
 {
-    part->coarse[i] |= coarse;
-    part->live[i] &= is_false(coarse);
+    step->coarse[i] |= coarse;
+    step->live[i] &= is_false(coarse);
 }
 
 /* ---- Free motion ----
@@ -76,12 +76,12 @@ INLINE mask update_rotation(vector moments, vector g, inverse_jacobian *inverse,
     return inverse->first_update * inner(update, update) <= NEWTON_TOLERANCE;
 }
 
-INLINE void solve_rotation(const method_state *s, subinterval *part, const vector *g, vector *f)
+INLINE void solve_rotation(const method_state *s, attempt *step, const vector *g, vector *f)
 {
     masks open;
     EACH (i) {
         f[i] = omega_of(s, i, right_side(g[i], omega_of(s, i, g[i])));
-        open[i] = part->live[i] & is_finite(g[i].e[0] + g[i].e[1] + g[i].e[2]);
+        open[i] = step->live[i] & is_finite(g[i].e[0] + g[i].e[1] + g[i].e[2]);
     }
     inverse_jacobian inverse[TT_PACKS];
     for (int n = 0; n < MOST_UPDATES && any_member(open); n++) {
@@ -95,19 +95,19 @@ INLINE void solve_rotation(const method_state *s, subinterval *part, const vecto
     }
     EACH (i) {
         const mask far = inner(f[i], f[i]) > WIDEST_TURN;
-        mark_too_coarse(part, i, open[i] | (part->live[i] & far));
+        mark_too_coarse(step, i, open[i] | (step->live[i] & far));
     }
 }
 
 /* The momentum is turned back by the very rotation that turns the body, so in space it is kept to
  * rounding however well the equation was solved. */
-INLINE void move_freely(const method_state *s, subinterval *part, motion *m, const lanes half_step)
+INLINE void move_freely(const method_state *s, attempt *step, motion *m, const lanes half_step)
 {
     vector g[TT_PACKS];
     vector f[TT_PACKS];
     EACH (i)
         g[i] = scaled(half_step[i], vector_get(m->momentum, i));
-    solve_rotation(s, part, g, f);
+    solve_rotation(s, step, g, f);
     EACH (i) {
         const vector t = f[i];
         const vector momentum = vector_get(m->momentum, i);
@@ -123,10 +123,10 @@ INLINE void move_freely(const method_state *s, subinterval *part, motion *m, con
 /* ---- The loads at the end of a substep ---- */
 
 /* Keeps only what the loads will read, so that the compiler can drop the rest. */
-INLINE void keep_place(const method_state *s, const motion *m, int i, real phase, point *kept)
+INLINE void keep_place(const method_state *s, const motion *m, int i, point *kept)
 {
     point here;
-    place(s, m, i, phase, &here);
+    place(s, m, i, &here);
     FOR (j, AT_PLACED + PLACED)
         if (j >= AT_TIME || (LOADS_READ >> j) & 1)
             kept->at[j] = here.at[j];
@@ -134,7 +134,7 @@ INLINE void keep_place(const method_state *s, const motion *m, int i, real phase
 
 INLINE loads loads_for(const method_state *s, int i, const point *where, momenta p)
 {
-    real v[6];
+    real v[RATES];
     find_rates(s, i, p, v);
     return loads_at(s, i, where, v);
 }
@@ -156,16 +156,26 @@ typedef struct {
 INLINE mask improve_guess(const method_state *s, int i, momenta before, momenta after, search *at)
 {
     const momenta by = {minus(after.angular, at->guess.angular),
-                        minus(after.linear, at->guess.linear)};
+                        .linear = minus(after.linear, at->guess.linear)};
     real change = relative_change(by.angular, before.angular, after.angular);
     if (IS_FREE)
         change += relative_change(by.linear, before.linear, after.linear);
+    real of_states = K(0.0);
+    FOR (j, STATES) {
+        const real share =
+            (after.states[j] - at->guess.states[j]) /
+            (absolute(before.states[j]) + absolute(after.states[j]) + SMALLEST_NORMAL);
+        of_states = mul_add(share, share, of_states);
+    }
+    if (STATES > 0)
+        change += of_states;
     mask converged = change <= ROUNDING * ROUNDING;
     const mask stalled = change >= at->last_change;
     if (any_lane(stalled)) {
         const real whole = greater(twice_kinetic_energy(s, i, after), s->greatest_energy[i]);
         const real noise = BY_PRECISION(K(256.0), K(16.0)) * ROUNDING;
-        converged |= stalled & (twice_kinetic_energy(s, i, by) <= noise * noise * whole);
+        converged |= stalled & (twice_kinetic_energy(s, i, by) <= noise * noise * whole) &
+                     (of_states <= ROUNDING);
     }
     *at = (search){after, change};
     return converged;
@@ -173,15 +183,15 @@ INLINE mask improve_guess(const method_state *s, int i, momenta before, momenta 
 
 /* Sweeps to a fixed point, from the loads that `found` holds. Loads that are not finite at the
  * first sweep are no fault of the step's length. */
-INLINE void iterate_loads(const method_state *s, subinterval *part, const motion *m,
-                          const point *where, const lanes half_step, loads *found)
+INLINE void iterate_loads(const method_state *s, attempt *step, const motion *m, const point *where,
+                          const lanes half_step, loads *found)
 {
     search searches[TT_PACKS];
     masks open;
     EACH (i) {
         searches[i].guess = pushed(s, i, momenta_of(s, m, i), half_step[i], found[i]);
         searches[i].last_change = TT_INFINITY;
-        open[i] = part->live[i];
+        open[i] = step->live[i];
     }
     for (int n = 0; n < MOST_SWEEPS && any_member(open); n++)
         EACH (i) {
@@ -190,19 +200,20 @@ INLINE void iterate_loads(const method_state *s, subinterval *part, const motion
             found[i].torque = vector_pick(open[i], next.torque, found[i].torque);
             if (IS_FREE)
                 found[i].force = vector_pick(open[i], next.force, found[i].force);
+            FOR (j, STATES)
+                found[i].rates[j] = pick(open[i], next.rates[j], found[i].rates[j]);
             const momenta after = pushed(s, i, before, half_step[i], next);
             open[i] &= is_false(improve_guess(s, i, before, after, &searches[i]));
             if (n == 0)
                 open[i] &= is_false(is_nan(searches[i].last_change));
         }
     EACH (i)
-        mark_too_coarse(part, i, open[i]);
+        mark_too_coarse(step, i, open[i]);
 }
 
 /* Each pass closes one substep and opens the next, with the same loads. The first closes a substep
  * of no length, and the last opens none. */
-SHARED void take_subinterval(const method_state *restrict s, subinterval *restrict part,
-                             motion *restrict m)
+SHARED void take_step(const method_state *restrict s, attempt *restrict step, motion *restrict m)
 {
     point where[TT_PACKS];
     loads found[TT_PACKS];
@@ -212,24 +223,24 @@ SHARED void take_subinterval(const method_state *restrict s, subinterval *restri
     for (int k = 0;; k++) {
         const bool sweeps = FEELS_VELOCITY && k > 0;
         EACH (i) {
-            keep_place(s, m, i, part->phase[i], &where[i]);
+            keep_place(s, m, i, &where[i]);
             if (!sweeps)
                 found[i] = loads_for(s, i, &where[i], momenta_of(s, m, i));
         }
         if (sweeps)
-            iterate_loads(s, part, m, where, half_step, found);
+            iterate_loads(s, step, m, where, half_step, found);
 
         const real weight = k < STAGES ? splat(stage_weight(k)) : K(0.0);
         EACH (i) {
             const real closing = half_step[i];
             const momenta between = pushed(s, i, momenta_of(s, m, i), closing, found[i]);
-            half_step[i] = K(0.5) * weight * part->length[i];
-            note_impulse(s, m, i, k, part->length[i], found[i]);
+            half_step[i] = K(0.5) * weight * s->step[i];
+            note_impulse(s, m, i, k, s->step[i], found[i]);
             kick(s, m, i, closing + half_step[i], found[i], power_at(s, i, &where[i], between));
         }
         if (k == STAGES)
             return;
-        move_freely(s, part, m, half_step);
+        move_freely(s, step, m, half_step);
     }
 }
 

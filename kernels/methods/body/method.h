@@ -1,5 +1,5 @@
 /* The part of march.h's contract that is the same for every stepper of a body. A stepper defines
- * take_subinterval, which moves a motion on and marks the members for whom that was too far; and
+ * take_step, which moves a motion on and marks the members for whom that was too far; and
  * then includes this file. */
 #ifndef TT_KERNELS_METHODS_BODY_METHOD_H
 #define TT_KERNELS_METHODS_BODY_METHOD_H
@@ -25,8 +25,6 @@ INLINE void set_inertia(method_state *s, int i, const real *start)
         s->moments[k][i] = moment_about(&principal, k);
         s->inverse_moments[k][i] = K(1.0) / s->moments[k][i];
     }
-    const vector lever = applied_back(to_user, vector_of(start + BEGIN_LEVER));
-    vector_set(s->lever, i, scaled(K(2.0) * s->per_inertia[i], lever));
 }
 
 INLINE void clear_error(motion *m, int i)
@@ -37,9 +35,12 @@ INLINE void clear_error(motion *m, int i)
 #endif
 }
 
-INLINE void set_initial_state(method_state *s, int i, const real *start)
+INLINE void set_state(method_state *s, int i, real step, const real *start, dd time)
 {
     motion *m = &s->now;
+    const vector lever = applied_back(axes_of(s, i), vector_of(start + BEGIN_LEVER));
+    vector_set(s->lever, i, scaled(K(2.0) * s->per_inertia[i], lever));
+    s->step[i] = step;
     const quaternion attitude = {start[BEGIN_QUATERNION], vector_of(start + BEGIN_QUATERNION + 1)};
     const vector omega = applied_back(axes_of(s, i), vector_of(start + BEGIN_OMEGA));
     quaternion_set(m->attitude, i, composed(attitude, quaternion_get(s->axes_turn, i)));
@@ -49,120 +50,82 @@ INLINE void set_initial_state(method_state *s, int i, const real *start)
         s->high.velocity[k][i] = start[BEGIN_VELOCITY + k];
         m->low.position[k][i] = m->low.velocity[k][i] = K(0.0);
     }
-    s->high.time[i] = m->low.time[i] = s->high.work[i] = m->low.work[i] = K(0.0);
-    m->phase[i] = m->greatest_impulse[i] = K(0.0);
+    FOR (j, ROOM_FOR_STATES)
+        m->states[j][i] = j < STATES ? start[BEGIN_STATES + j] : K(0.0);
+    s->high.time[i] = time.high;
+    m->low.time[i] = time.low;
+    s->high.work[i] = m->low.work[i] = K(0.0);
     clear_error(m, i);
-    s->greatest_energy[i] = twice_kinetic_energy(s, i, momenta_of(s, m, i));
+    s->greatest_energy[i] =
+        greater(s->greatest_energy[i], twice_kinetic_energy(s, i, momenta_of(s, m, i)));
 }
 
 OUT_OF_LINE void observe_motion(const method_state *s, const motion *m, int i, real *values)
 {
     point here;
-    real v[6];
-    place(s, m, i, time_of(s, m, i), &here);
+    real v[RATES];
+    place(s, m, i, &here);
     find_rates(s, i, momenta_of(s, m, i), v);
     model_observe(s->constants, i, here.at, v, values);
 }
 
-SHARED real energy_in_phase(const method_state *s, const motion *m, int i, real phase)
+INLINE real method_energy(const method_state *s, int i)
 {
     point here;
-    real v[6];
+    real v[RATES];
     real energy = K(0.0);
-    place(s, m, i, phase, &here);
-    find_rates(s, i, momenta_of(s, m, i), v);
+    place(s, &s->now, i, &here);
+    find_rates(s, i, momenta_of(s, &s->now, i), v);
     model_energy(s->constants, i, here.at, v, &energy);
-    return energy;
+    return (energy - s->high.work[i]) - s->now.low.work[i];
+}
+
+/* Fills `inputs` too. */
+INLINE void set_constants(method_state *s, int i, const dd_lanes *given, real *inputs)
+{
+    real constants[CONSTANTS];
+    for (int j = 0; j < INPUTS + DISCRETES; j++)
+        inputs[j] = dd_value(&given[j], i);
+    model_prepare(inputs, constants);
+    for (int j = 0; j < CONSTANTS; j++)
+        s->constants[j][i] = constants[j];
+}
+
+INLINE mask has_finite_energy(const method_state *s, int i)
+{
+    real values[QUANTITIES];
+    observe_motion(s, &s->now, i, values);
+    return is_finite(values[ENERGY]);
 }
 
 INLINE real method_start(method_state *s, int i, real step, const dd_lanes *given)
 {
-    real inputs[INPUTS];
-    real constants[CONSTANTS];
-    real start[BEGIN_SWITCHES + SWITCHES];
-    for (int j = 0; j < INPUTS; j++)
-        inputs[j] = dd_value(&given[j], i);
-    model_prepare(inputs, constants);
+    real inputs[INPUTS + DISCRETES];
+    real start[BEGIN_STATES + STATES];
+    set_constants(s, i, given, inputs);
     model_begin(inputs, start);
-    for (int j = 0; j < CONSTANTS; j++)
-        s->constants[j][i] = constants[j];
-    s->switches[0][i] = K(0.0);
-    for (int j = 0; j < SWITCHES; j++)
-        s->switches[j][i] = start[BEGIN_SWITCHES + j];
-    s->step[i] = step;
     s->per_mass[i] = IS_FREE ? K(1.0) / start[BEGIN_MASS] : K(0.0);
+    s->greatest_energy[i] = s->now.greatest_impulse[i] = K(0.0);
     set_inertia(s, i, start);
-    set_initial_state(s, i, start);
-
-    real values[QUANTITIES];
-    observe_motion(s, &s->now, i, values);
-    return pick((start[BEGIN_ALLOWED] == K(1.0)) & is_finite(values[ENERGY]), STATUS(OK),
+    set_state(s, i, step, start, dd_from(K(0.0)));
+    return pick((start[BEGIN_ALLOWED] == K(1.0)) & has_finite_energy(s, i), STATUS(OK),
                 STATUS(INVALID));
 }
 
-/* How far into the step the subinterval ends that begins at `done`. A partial step may go backward.
- */
-INLINE real end_of_subinterval(const method_state *s, int i, real done)
+/* The principal axes and the scale of energy carry over. */
+INLINE real method_restart(method_state *s, int i, real step, const dd_lanes *given,
+                           const dd_lanes *state, dd time)
 {
-    real end = s->step[i];
-    for (int j = 0; j < SWITCHES; j++) {
-        const real at = (s->switches[j][i] - s->high.time[i]) - s->now.low.time[i];
-        end = pick(((done < at) & (at < end)) | ((end < at) & (at < done)), at, end);
-    }
-    return end;
-}
-
-/* A jump in the potential counts as work. Without a switch between the phases it is exactly 0. */
-INLINE void enter_subinterval(const method_state *s, const subinterval *part, motion *m)
-{
-    if (!JUMPS_IN_TIME)
-        return;
-    EACH (i) {
-        m->low.work[i] +=
-            energy_in_phase(s, m, i, part->phase[i]) - energy_in_phase(s, m, i, m->phase[i]);
-        m->phase[i] = part->phase[i];
-    }
-}
-
-typedef union {
-    motion named;
-    lanes row[sizeof(motion) / sizeof(lanes)];
-} motion_rows;
-
-/* For the live members alone: the others keep their bits. */
-SHARED void take_further_subinterval(const method_state *s, subinterval *part, motion *m)
-{
-    motion_rows kept = {*m};
-    motion_rows moved = {*m};
-    enter_subinterval(s, part, &moved.named);
-    take_subinterval(s, part, &moved.named);
-    for (int row = 0; row < (int)(sizeof(motion) / sizeof(lanes)); row++)
-        EACH (i)
-            kept.row[row][i] = pick(part->live[i], moved.row[row][i], kept.row[row][i]);
-    *m = kept.named;
-}
-
-INLINE void take_step(const method_state *s, subinterval *part, motion *m)
-{
-    lanes done;
-    EACH (i)
-        done[i] = K(0.0);
-    for (int n = 0; n <= SWITCHES && (n == 0 || any_member(part->live)); n++) {
-        EACH (i) {
-            const real end = end_of_subinterval(s, i, done[i]);
-            part->length[i] = end - done[i];
-            part->phase[i] = s->high.time[i] + mul_add(K(0.5), done[i] + end, s->now.low.time[i]);
-            done[i] = end;
-        }
-        if (n == 0) {
-            enter_subinterval(s, part, m);
-            take_subinterval(s, part, m);
-        } else {
-            take_further_subinterval(s, part, m);
-        }
-        EACH (i)
-            part->live[i] &= done[i] != s->step[i];
-    }
+    real inputs[INPUTS + DISCRETES];
+    real arguments[ENERGY + 1];
+    real start[BEGIN_STATES + STATES];
+    for (int j = 0; j < ENERGY; j++)
+        arguments[j] = dd_value(&state[j], i);
+    arguments[ENERGY] = dd_round(time);
+    set_constants(s, i, given, inputs);
+    model_resume(inputs, arguments, start);
+    set_state(s, i, step, start, time);
+    return pick(has_finite_energy(s, i), STATUS(OK), STATUS(DIVERGED));
 }
 
 /* A pivoted body's position and velocity are never read, and so are left out. */
@@ -177,7 +140,8 @@ INLINE void copy_motion(motion *to, const motion *from, int i)
     to->low.time[i] = from->low.time[i];
     to->low.work[i] = from->low.work[i];
     to->greatest_impulse[i] = from->greatest_impulse[i];
-    to->phase[i] = from->phase[i];
+    FOR (j, STATES)
+        to->states[j][i] = from->states[j][i];
     clear_error(to, i);
 }
 
@@ -186,27 +150,29 @@ INLINE mask is_intact(const motion *m, int i)
     real total = m->attitude[0][i] + m->low.work[i];
     FOR (k, 3)
         total += IS_FREE ? m->momentum[k][i] + m->low.velocity[k][i] : m->momentum[k][i];
+    FOR (j, STATES)
+        total += m->states[j][i];
     return is_finite(total);
 }
 
 INLINE bool method_solve(const method_state *s, const masks live, method_trial *t, lanes status)
 {
-    subinterval part;
+    attempt step;
     EACH (i) {
-        part.live[i] = live[i];
-        part.coarse[i] = is_false(EVERY_LANE);
+        step.live[i] = live[i];
+        step.coarse[i] = is_false(EVERY_LANE);
         copy_motion(t, &s->now, i);
     }
-    take_step(s, &part, t);
+    take_step(s, &step, t);
 
     masks failed;
     EACH (i)
-        failed[i] = live[i] & (part.coarse[i] | is_false(is_intact(t, i)));
+        failed[i] = live[i] & (step.coarse[i] | is_false(is_intact(t, i)));
     if (!any_member(failed))
         return false;
     EACH (i)
         status[i] =
-            pick(failed[i], pick(part.coarse[i], STATUS(UNRESOLVED), STATUS(DIVERGED)), status[i]);
+            pick(failed[i], pick(step.coarse[i], STATUS(UNRESOLVED), STATUS(DIVERGED)), status[i]);
     return true;
 }
 
@@ -280,13 +246,6 @@ INLINE void method_observe(const method_state *s, tt_u64 wanted, dd_lanes *value
     }
 }
 
-/* On a switch, the time alone would not tell whether the work has the jump in it yet. */
-INLINE real method_energy(const method_state *s, int i)
-{
-    const real phase = JUMPS_IN_TIME ? s->now.phase[i] : time_of(s, &s->now, i);
-    return (energy_in_phase(s, &s->now, i, phase) - s->high.work[i]) - s->now.low.work[i];
-}
-
 /* Half the greatest kinetic energy, and what rounding does to the work and the potential. That may
  * cancel to nothing where the body rests, so its size is judged in other attitudes too. */
 OUT_OF_LINE real method_energy_limit(const method_state *s, int i)
@@ -303,7 +262,7 @@ OUT_OF_LINE real method_energy_limit(const method_state *s, int i)
         K(0.25) * s->greatest_energy[i] / s->per_inertia[i] + K(256.0) * ROUNDING * size;
     /* No error is small enough if a step's impulse has been 4 times the greatest momentum. */
     const mask stiff = K(0.25) * m.greatest_impulse[i] / s->per_inertia[i] > K(16.0) * limit;
-    return pick(stiff, K(-1.0), JUMPS_UNSEEN ? TT_INFINITY : limit);
+    return pick(stiff, K(-1.0), limit);
 }
 
 #include "kernels/march.h"

@@ -14,20 +14,21 @@
  *   LOADS_READ           a bit for each number before AT_TIME that the loads or their power use
  *   HAS_POWER            whether anything changes the energy
  *   HAS_LINEAR_POWER     whether anything does, once no load feels velocity
- *   JUMPS_IN_TIME        whether the potential may jump at some time, and the energy with it
- *   JUMPS_UNSEEN         whether it may do so at a time that is no switch
- *   SWITCHES             at how many times, fixed for a member, a load jumps or kinks
+ *   DISCRETES            how many discrete variables follow the inputs
+ *   STATES               how many of its `states` have a rate. Steppers treat them as velocities
  *
  * Its functions write to `out`. `c` is a block's constants and `i` the pack. `at` is a point, laid
- * out as below and followed by what model_place gives for it. `v` is omega and then the velocity.
+ * out as below and followed by what model_place gives for it. `v` is omega, the velocity and those
+ * states.
  *
  *   model_begin(given)         the body and its start, from the inputs, laid out as below
+ *   model_resume(given, arguments)   the same from the state's quantities and then the time
  *   model_prepare(given)       the constants
  *   model_place(c, i, at, 0)   the rest of a point
- *   model_loads(c, i, at, v)   the torque and the force, with those of the potential
- *   model_power(c, i, at, v)   the rate at which the energy should change
- *   model_energy(c, i, at, v)  the energy, on the phase's side of each switch
- *   model_observe(c, i, at, v) every quantity, as the user sees it; the energy is at ENERGY */
+ *   model_loads(c, i, at, v)   the torque and the force, with those of the potential; the states'
+ * rates model_power(c, i, at, v)   the rate at which the energy should change model_energy(c, i,
+ * at, v)  the energy model_observe(c, i, at, v) every quantity, as the user sees it; the energy is
+ * at ENERGY */
 #ifndef TT_KERNELS_METHODS_BODY_MODEL_H
 #define TT_KERNELS_METHODS_BODY_MODEL_H
 

@@ -14,6 +14,11 @@
 
 #define ROUNDING BY_PRECISION(K(0x1p-52), K(0x1p-23))
 
+enum {
+    RATES = 6 + STATES,
+    ROOM_FOR_STATES = STATES > 0 ? STATES : 1 /* C has no empty array */
+};
+
 /* Of the numbers that grow without bound. */
 typedef struct {
     lanes position[3], velocity[3], time;
@@ -25,7 +30,7 @@ typedef struct {
     lanes attitude[4], momentum[3];
     accumulated low;
     lanes greatest_impulse; /* see note_impulse */
-    lanes phase;            /* of the last subinterval, if the potential jumps in time */
+    lanes states[ROOM_FOR_STATES];
 #if ADAPTIVE
     lanes error[VARIABLES]; /* of the step so far */
 #endif
@@ -40,29 +45,28 @@ typedef struct {
     lanes per_inertia, per_mass;
     lanes axes_turn[4], axes[9]; /* from principal axes to the user's */
     lanes lever[3];              /* twice BEGIN_LEVER, in principal axes and the unit of inertia */
-    lanes switches[SWITCHES > 0 ? SWITCHES : 1];
     lanes constants[CONSTANTS];
 } method_state;
 
-/* A step, or the part of one that lies between two switches. */
 typedef struct {
-    lanes length, phase;
     masks live;   /* whose result matters */
-    masks coarse; /* for whom it has proved too long */
-} subinterval;
+    masks coarse; /* for whom the step has proved too long */
+} attempt;
 
 typedef struct {
     real at[AT_PLACED + PLACED];
 } point;
 
-/* Angular momentum and velocity, or a change in them. */
+/* Angular momentum, velocity and the states, or a change in them. */
 typedef struct {
     vector angular, linear;
+    real states[ROOM_FOR_STATES];
 } momenta;
 
 /* The torque is in principal axes. */
 typedef struct {
     vector torque, force;
+    real rates[ROOM_FOR_STATES];
 } loads;
 
 INLINE matrix axes_of(const method_state *s, int i)
@@ -79,7 +83,11 @@ INLINE vector linear_sum(const lanes *high, const lanes *low, int i)
 
 INLINE momenta momenta_of(const method_state *s, const motion *m, int i)
 {
-    return (momenta){vector_get(m->momentum, i), linear_sum(s->high.velocity, m->low.velocity, i)};
+    momenta p = {vector_get(m->momentum, i),
+                 .linear = linear_sum(s->high.velocity, m->low.velocity, i)};
+    FOR (j, STATES)
+        p.states[j] = m->states[j][i];
+    return p;
 }
 
 INLINE vector omega_of(const method_state *s, int i, vector momentum)
@@ -101,7 +109,7 @@ INLINE real time_of(const method_state *s, const motion *m, int i)
 }
 
 /* Once this is inlined, whatever the model does not read is never computed. */
-INLINE void place(const method_state *s, const motion *m, int i, real phase, point *to)
+INLINE void place(const method_state *s, const motion *m, int i, point *to)
 {
     const quaternion attitude = quaternion_get(m->attitude, i);
     const quaternion turn = quaternion_get(s->axes_turn, i);
@@ -118,11 +126,10 @@ INLINE void place(const method_state *s, const motion *m, int i, real phase, poi
         to->at[AT_QUATERNION + 1 + j] = user.v.e[j];
     }
     to->at[AT_TIME] = time_of(s, m, i);
-    to->at[AT_PHASE] = phase;
     model_place(s->constants, i, to->at, 0, to->at + AT_PLACED);
 }
 
-/* Omega in the user's axes, and then the velocity. */
+/* Omega in the user's axes, the velocity and the states. */
 INLINE void find_rates(const method_state *s, int i, momenta p, real *v)
 {
     const vector omega = applied(axes_of(s, i), omega_of(s, i, p.angular));
@@ -130,18 +137,23 @@ INLINE void find_rates(const method_state *s, int i, momenta p, real *v)
         v[k] = omega.e[k];
         v[3 + k] = p.linear.e[k];
     }
+    FOR (j, STATES)
+        v[6 + j] = p.states[j];
 }
 
 INLINE loads loads_at(const method_state *s, int i, const point *where, const real *v)
 {
-    real found[6];
+    real found[RATES];
     model_loads(s->constants, i, where->at, v, found);
-    return (loads){applied_back(axes_of(s, i), vector_of(found)), vector_of(found + 3)};
+    loads by = {applied_back(axes_of(s, i), vector_of(found)), .force = vector_of(found + 3)};
+    FOR (j, STATES)
+        by.rates[j] = found[6 + j];
+    return by;
 }
 
 INLINE real power_at(const method_state *s, int i, const point *where, momenta p)
 {
-    real v[6];
+    real v[RATES];
     real power = K(0.0);
     find_rates(s, i, p, v);
     if (COUNTS_WORK)
@@ -152,30 +164,37 @@ INLINE real power_at(const method_state *s, int i, const point *where, momenta p
 /* What the loads make of the momenta in time h. */
 INLINE momenta pushed(const method_state *s, int i, momenta p, real h, loads by)
 {
-    return (momenta){plus_scaled(p.angular, h * s->per_inertia[i], by.torque),
-                     IS_FREE ? plus_scaled(p.linear, h * s->per_mass[i], by.force) : p.linear};
+    p.angular = plus_scaled(p.angular, h * s->per_inertia[i], by.torque);
+    if (IS_FREE)
+        p.linear = plus_scaled(p.linear, h * s->per_mass[i], by.force);
+    FOR (j, STATES)
+        p.states[j] = mul_add(h, by.rates[j], p.states[j]);
+    return p;
 }
 
 INLINE void kick(const method_state *s, motion *m, int i, real h, loads by, real power)
 {
-    const momenta before = {vector_get(m->momentum, i), vector_get(m->low.velocity, i)};
+    momenta before = momenta_of(s, m, i);
+    before.linear = vector_get(m->low.velocity, i);
     const momenta after = pushed(s, i, before, h, by);
     vector_set(m->momentum, i, after.angular);
     if (IS_FREE)
         vector_set(m->low.velocity, i, after.linear);
+    FOR (j, STATES)
+        m->states[j][i] = after.states[j];
     if (COUNTS_WORK)
         m->low.work[i] = mul_add(h, power, m->low.work[i]);
 }
 
 /* A load that is too stiff for a composition can leave errors in the work that happen to cancel. So
- * we keep the greatest kinetic energy that the loads, held for a whole subinterval, would give from
+ * we keep the greatest kinetic energy that the loads, held for a whole step, would give from
  * rest. The last two kicks are enough: a swing cannot be passing through 0 at both. */
 INLINE void note_impulse(const method_state *s, motion *m, int i, int kicks, real length, loads by)
 {
     if (!COUNTS_WORK || ORDER == 2 || kicks < STAGES - 1)
         return;
     const momenta impulse = {scaled(length * s->per_inertia[i], by.torque),
-                             scaled(length * s->per_mass[i], by.force)};
+                             .linear = scaled(length * s->per_mass[i], by.force)};
     m->greatest_impulse[i] = greater(twice_kinetic_energy(s, i, impulse), m->greatest_impulse[i]);
 }
 

@@ -14,7 +14,8 @@ enum {
     POSITIONS = POSITION + 3 * IS_FREE,
     MOMENTUM = POSITIONS,
     VELOCITY = MOMENTUM + 3,
-    VARIABLES = VELOCITY + 3 * IS_FREE,
+    FIRST_STATE = VELOCITY + 3 * IS_FREE,
+    VARIABLES = FIRST_STATE + STATES,
     VARIABLES_ARE_STATE = 0,
     EQUATIONS = VARIABLES + COUNTS_WORK
 };
@@ -23,15 +24,14 @@ enum {
 
 typedef struct {
     const method_state *s;
-    const subinterval *part;
     const motion *start;
 } stage_context;
 
-/* Where these mean slopes lead over the subinterval. `to` may be the start itself. */
+/* Where these mean slopes lead over the step. `to` may be the start itself. */
 INLINE void follow_slopes(const stage_context *x, int i, const lanes *mean, scalar node, motion *to)
 {
     const motion *m = x->start;
-    const real h = x->part->length[i];
+    const real h = x->s->step[i];
     FOR (k, 4)
         to->attitude[k][i] = mul_add(h, mean[ATTITUDE + k][i], m->attitude[k][i]);
     FOR (k, 3)
@@ -40,6 +40,8 @@ INLINE void follow_slopes(const stage_context *x, int i, const lanes *mean, scal
         to->low.position[k][i] = mul_add(h, mean[POSITION + k][i], m->low.position[k][i]);
         to->low.velocity[k][i] = mul_add(h, mean[VELOCITY + k][i], m->low.velocity[k][i]);
     }
+    FOR (j, STATES)
+        to->states[j][i] = mul_add(h, mean[FIRST_STATE + j][i], m->states[j][i]);
     to->low.time[i] = mul_add(splat(node), h, m->low.time[i]);
 }
 
@@ -50,11 +52,11 @@ SHARED void find_slopes(stage_context *restrict x, const lanes *restrict mean, s
     EACH (i) {
         motion stage;
         point here;
-        real v[6];
+        real v[RATES];
         follow_slopes(x, i, mean, node, &stage);
         const momenta p = momenta_of(s, &stage, i);
         const vector omega = omega_of(s, i, p.angular);
-        place(s, &stage, i, x->part->phase[i], &here);
+        place(s, &stage, i, &here);
         find_rates(s, i, p, v);
         const loads by = loads_at(s, i, &here, v);
 
@@ -66,6 +68,8 @@ SHARED void find_slopes(stage_context *restrict x, const lanes *restrict mean, s
             vector_set(slopes + POSITION, i, p.linear);
             vector_set(slopes + VELOCITY, i, scaled(s->per_mass[i], by.force));
         }
+        FOR (j, STATES)
+            slopes[FIRST_STATE + j][i] = by.rates[j];
         if (COUNTS_WORK)
             slopes[EQUATIONS - 1][i] = power_at(s, i, &here, p);
     }
@@ -73,9 +77,9 @@ SHARED void find_slopes(stage_context *restrict x, const lanes *restrict mean, s
 
 #include "kernels/methods/runge_kutta.h"
 
-SHARED void take_subinterval(const method_state *s, subinterval *part, motion *m)
+SHARED void take_step(const method_state *s, attempt *step, motion *m)
 {
-    stage_context context = {s, part, m};
+    stage_context context = {s, m};
     stage_slopes slopes;
     lanes mean[EQUATIONS];
     take_stages(&context, 0, &slopes, mean);
@@ -86,12 +90,12 @@ SHARED void take_subinterval(const method_state *s, subinterval *part, motion *m
     UNROLL_ROWS
     for (int j = 0; j < VARIABLES; j++)
         EACH (i)
-            m->error[j][i] +=
-                absolute(part->length[i] * weighted_sum(ERROR_WEIGHT, STAGES, &slopes, j, i));
+            m->error[j][i] =
+                absolute(s->step[i] * weighted_sum(ERROR_WEIGHT, STAGES, &slopes, j, i));
     EACH (i) {
         follow_slopes(&context, i, (const lanes *)mean, 1, m);
         if (COUNTS_WORK)
-            m->low.work[i] = mul_add(part->length[i], mean[EQUATIONS - 1][i], m->low.work[i]);
+            m->low.work[i] = mul_add(s->step[i], mean[EQUATIONS - 1][i], m->low.work[i]);
     }
 }
 
@@ -121,6 +125,10 @@ INLINE void method_estimate(const method_state *s, const motion *t, int i, real 
         values[VELOCITY + k] = p.linear.e[k];
         changes[POSITION + k] = t->low.position[k][i] - s->now.low.position[k][i];
         changes[VELOCITY + k] = p.linear.e[k] - before.linear.e[k];
+    }
+    FOR (j, STATES) {
+        values[FIRST_STATE + j] = p.states[j];
+        changes[FIRST_STATE + j] = p.states[j] - before.states[j];
     }
 }
 

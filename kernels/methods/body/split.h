@@ -54,7 +54,7 @@ INLINE void turn_momentum_back(motion *m, int i, int axis, twist by)
     m->momentum[NEXT_AXIS(axis)][i] = mul_add(by.tangent, last, sheared);
 }
 
-/* Half the angle by which each term turns the body in the whole subinterval, for a unit momentum.
+/* Half the angle by which each term turns the body in the whole step, for a unit momentum.
  */
 typedef struct {
     lanes roll, precession, spin;
@@ -71,8 +71,7 @@ INLINE twist twist_by(real half_angle)
 }
 
 /* The loops are short and unrolled, so that the processor can overlap the packs' long chains. */
-INLINE void drift(const method_state *s, const subinterval *part, const half_turns *by, motion *m,
-                  real weight)
+INLINE void drift(const method_state *s, const half_turns *by, motion *m, real weight)
 {
     twist spin[TT_PACKS];
     FOR (i, TT_PACKS)
@@ -87,7 +86,7 @@ INLINE void drift(const method_state *s, const subinterval *part, const half_tur
     FOR (i, TT_PACKS) {
         turn_body(m, i, 2, spin[i].tangent);
         turn_momentum_back(m, i, 2, spin[i]);
-        translate(s, m, i, weight * part->length[i]);
+        translate(s, m, i, weight * s->step[i]);
     }
 }
 
@@ -104,8 +103,8 @@ INLINE void roll(const half_turns *by, motion *m, real weight)
 
 /* A roll and then a kick, which share a division, for a body whose only load is its weight. That
  * needs nothing in the user's axes. */
-INLINE void roll_and_weigh(const method_state *s, const subinterval *part, const half_turns *by,
-                           motion *m, real roll_weight, real weight)
+INLINE void roll_and_weigh(const method_state *s, const half_turns *by, motion *m, real roll_weight,
+                           real weight)
 {
     FOR (i, TT_PACKS) {
         const real t = roll_weight * by->roll[i] * m->momentum[0][i];
@@ -117,7 +116,7 @@ INLINE void roll_and_weigh(const method_state *s, const subinterval *part, const
         turn_momentum_back(m, i, 0, (twist){t, (t + t) * norm * shared});
         vector_set(m->momentum, i,
                    plus_scaled(vector_get(m->momentum, i),
-                               weight * part->length[i] * secant_squared * shared,
+                               weight * s->step[i] * secant_squared * shared,
                                crossed(up, vector_get(s->lever, i))));
     }
 }
@@ -125,18 +124,18 @@ INLINE void roll_and_weigh(const method_state *s, const subinterval *part, const
 /* The share `closing` of the weight ends one part of the composition, and the rest begins the next.
  * The power is taken between the two, which sums the work to the scheme's order. Taken halfway, it
  * would match whatever the kick did to the energy, and hide a motion that blows up. */
-INLINE void push(const method_state *s, const subinterval *part, motion *m, int k, real closing)
+INLINE void push(const method_state *s, motion *m, int k, real closing)
 {
     const real weight = splat(kick_weight(k));
-    const real at_rest[6] = {K(0.0), K(0.0), K(0.0), K(0.0), K(0.0), K(0.0)};
+    const real at_rest[RATES] = {K(0.0)};
     EACH (i) {
         const momenta before = momenta_of(s, m, i);
         point here;
-        place(s, m, i, part->phase[i], &here);
+        place(s, m, i, &here);
         const loads found = loads_at(s, i, &here, at_rest);
-        const momenta between = pushed(s, i, before, closing * part->length[i], found);
-        note_impulse(s, m, i, k, part->length[i], found);
-        kick(s, m, i, weight * part->length[i], found, power_at(s, i, &here, between));
+        const momenta between = pushed(s, i, before, closing * s->step[i], found);
+        note_impulse(s, m, i, k, s->step[i], found);
+        kick(s, m, i, weight * s->step[i], found, power_at(s, i, &here, between));
     }
 }
 
@@ -148,36 +147,35 @@ INLINE mask turns_too_far(const method_state *s, const motion *m, int i, real h)
     return greater(inner(turn, turn), inner(precession, precession)) > WIDEST_TURN * WIDEST_TURN;
 }
 
-SHARED void take_subinterval(const method_state *restrict s, subinterval *restrict part,
-                             motion *restrict m)
+SHARED void take_step(const method_state *restrict s, attempt *restrict step, motion *restrict m)
 {
     half_turns by;
     EACH (i) {
         const vector inverse = vector_get(s->inverse_moments, i);
-        const real half_step = K(0.5) * part->length[i];
+        const real half_step = K(0.5) * s->step[i];
         by.roll[i] = half_step * (inverse.e[0] - inverse.e[1]);
         by.precession[i] = half_step * inverse.e[1];
         by.spin[i] = half_step * (inverse.e[2] - inverse.e[1]);
-        part->coarse[i] |= part->live[i] & turns_too_far(s, m, i, part->length[i]);
+        step->coarse[i] |= step->live[i] & turns_too_far(s, m, i, s->step[i]);
     }
     scalar rolled = 0;
     for (int k = 0;; k++) {
         if (ONLY_WEIGHT) {
-            roll_and_weigh(s, part, &by, m, splat(rolled), splat(kick_weight(k)));
+            roll_and_weigh(s, &by, m, splat(rolled), splat(kick_weight(k)));
         } else {
             if (k > 0)
                 roll(&by, m, splat(rolled));
-            push(s, part, m, k, splat(rolled));
+            push(s, m, k, splat(rolled));
         }
         if (k == STAGES)
             break;
         rolled = kick_weight(k) - rolled;
         roll(&by, m, splat(rolled));
-        drift(s, part, &by, m, splat(drift_weight(k)));
+        drift(s, &by, m, splat(drift_weight(k)));
         rolled = drift_weight(k) - rolled;
     }
     EACH (i)
-        part->coarse[i] |= part->live[i] & turns_too_far(s, m, i, part->length[i]);
+        step->coarse[i] |= step->live[i] & turns_too_far(s, m, i, s->step[i]);
 }
 
 #include "kernels/methods/body/method.h"

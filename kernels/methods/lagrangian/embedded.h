@@ -16,15 +16,15 @@
 #define MAGNIFICATION K(64.0)
 
 enum {
-    POSITIONS = N,
-    VARIABLES = 2 * N,
+    POSITIONS = POSITIONED,
+    VARIABLES = POSITIONED + N,
     VARIABLES_ARE_STATE = 1
 };
 
 typedef struct {
     step_rates by;
     real velocity[N]; /* at the end */
-    real error[VARIABLES];
+    real error[2 * N];
 } attempt;
 
 /* Every step renormalizes the sums, so their low parts are below the rounding of a stage. */
@@ -45,7 +45,7 @@ INLINE void locate_stage(const motion *m, int i, const real *velocity, real span
  */
 INLINE bool flag_lost(const attempt *a, mask live, real *status)
 {
-    const mask lost = is_false(all_finite(a->error, VARIABLES) & all_finite(a->velocity, N));
+    const mask lost = is_false(all_finite(a->error, 2 * N) & all_finite(a->velocity, N));
     return flag_failures(&a->by, live, lost, is_false(EVERY_LANE), status);
 }
 
@@ -68,13 +68,15 @@ INLINE void estimate_attempt(const motion *m, int i, const attempt *a, real *val
                              real *errors)
 {
     const real rough = roughness(m, i, a);
-    FOR (j, N) {
+    FOR (j, POSITIONS) {
         values[j] = mul_add(m->step[i], a->by.velocity[j], m->q[j].high[i]);
-        values[N + j] = a->velocity[j];
         changes[j] = m->step[i] * a->by.velocity[j];
-        changes[N + j] = a->velocity[j] - m->recent[j][i];
         errors[j] = absolute(a->error[j]);
-        errors[N + j] = mul_add(-rough, absolute(changes[N + j]), absolute(a->error[N + j]));
+    }
+    FOR (j, N) {
+        const real change = changes[POSITIONS + j] = a->velocity[j] - m->recent[j][i];
+        values[POSITIONS + j] = a->velocity[j];
+        errors[POSITIONS + j] = mul_add(-rough, absolute(change), absolute(a->error[N + j]));
     }
 }
 

@@ -6,21 +6,23 @@
 
 #include "kernels/methods/lagrangian/resolution.h"
 
-INLINE void set_initial_state(motion *m, int i, real step, const dd_lanes *given)
+/* `state` has the positions and then the velocities. */
+INLINE void set_state(motion *m, int i, real step, const dd_lanes *given, const dd_lanes *state,
+                      dd time)
 {
-    real inputs[INPUTS];
+    real inputs[INPUTS + DISCRETES];
     real constants[CONSTANTS];
-    for (int j = 0; j < INPUTS; j++)
+    for (int j = 0; j < INPUTS + DISCRETES; j++)
         inputs[j] = dd_value(&given[j], i);
     model_prepare(inputs, constants);
     for (int j = 0; j < CONSTANTS; j++)
         m->constants[j][i] = constants[j];
     for (int j = 0; j < N; j++) {
-        dd_set(&m->q[j], i, dd_get(&given[PARAMETERS + j], i));
-        m->recent[j][i] = inputs[PARAMETERS + N + j];
-        m->fastest[j][i] = absolute(m->recent[j][i]);
+        dd_set(&m->q[j], i, j < POSITIONED ? dd_get(&state[j], i) : dd_from(K(0.0)));
+        m->recent[j][i] = dd_value(&state[POSITIONED + j], i);
+        m->fastest[j][i] = speed_scale(m, i, j, m->recent[j][i]);
     }
-    dd_set(&m->time, i, dd_from(K(0.0)));
+    dd_set(&m->time, i, time);
     dd_set(&m->work, i, dd_from(K(0.0)));
     m->step[i] = step;
 }
@@ -34,10 +36,12 @@ INLINE void linearize_now(const motion *m, int i, real *v, point *here, lineariz
     linearize_out_of_line(m, i, here, v, K(0.0), l);
 }
 
-INLINE real method_start(method_state *s, int i, real step, const dd_lanes *given)
+/* Goes on from the state that has been set. Returns the status, and gives whether that state meets
+ * the model's requirements. */
+OUT_OF_LINE real set_off(method_state *s, int i, mask *allowed)
 {
     motion *m = &s->m;
-    set_initial_state(m, i, step, given);
+    const real step = m->step[i];
     real v[N];
     point here;
     linearization l;
@@ -48,17 +52,37 @@ INLINE real method_start(method_state *s, int i, real step, const dd_lanes *give
 
     real beginning[2 + N];
     model_begin((const lanes *)m->constants, i, here.at, v, beginning);
-    const mask valid =
-        (beginning[0] == K(1.0)) & all_finite(l.momenta, N) & all_finite(l.forces, N);
+    const mask finite = all_finite(l.momenta, N) & all_finite(l.forces, N);
+    *allowed = finite & (beginning[0] == K(1.0));
     pivots mass;
     find_pivots(l.d_momenta, &mass);
-    m->energy_noise[i] = K(64.0) * ROUNDING * beginning[1 + N];
+    m->energy_noise[i] = greater(m->energy_noise[i], K(64.0) * ROUNDING * beginning[1 + N]);
     for (int j = 0; j < N; j++)
         m->noise[j][i] = pick(
             mass.definite, ROUNDING * step * beginning[1 + j] * absolute(mass.inverse[j]), K(0.0));
     solve(l.d_momenta, l.momenta, N);
     const mask singular = mass.singular | is_false(all_finite(l.momenta, N));
-    return pick(valid, pick(singular, STATUS(UNRESOLVED), STATUS(OK)), STATUS(INVALID));
+    return pick(finite, pick(singular, STATUS(UNRESOLVED), STATUS(OK)), STATUS(DIVERGED));
+}
+
+INLINE real method_start(method_state *s, int i, real step, const dd_lanes *given)
+{
+    mask allowed;
+    for (int j = 0; j < N; j++)
+        s->m.fastest[j][i] = K(0.0);
+    s->m.energy_noise[i] = K(0.0);
+    set_state(&s->m, i, step, given, given + PARAMETERS, dd_from(K(0.0)));
+    const real status = set_off(s, i, &allowed);
+    return pick(allowed, status, STATUS(INVALID));
+}
+
+/* The scales of speed and of energy carry over. */
+INLINE real method_restart(method_state *s, int i, real step, const dd_lanes *given,
+                           const dd_lanes *state, dd time)
+{
+    mask allowed;
+    set_state(&s->m, i, step, given, state, time);
+    return set_off(s, i, &allowed);
 }
 
 INLINE void method_renormalize(method_state *s)
@@ -76,26 +100,26 @@ INLINE void method_renormalize(method_state *s)
 INLINE void method_observe(const method_state *s, tt_u64 wanted, dd_lanes *values)
 {
     EACH (i) {
-        FOR (j, N)
+        FOR (j, POSITIONED)
             dd_set(&values[j], i, dd_get(&s->m.q[j], i));
-        if (wanted >> N == 0)
+        if (wanted >> POSITIONED == 0)
             continue;
-        real derived[QUANTITIES - N];
+        real derived[DERIVED];
         observe_motion(&s->m, i, derived);
-        for (int j = N; j < QUANTITIES; j++)
-            dd_set(&values[j], i, dd_from(derived[j - N]));
+        for (int j = 0; j < DERIVED; j++)
+            dd_set(&values[POSITIONED + j], i, dd_from(derived[j]));
     }
 }
 
 INLINE real method_energy(const method_state *s, int i)
 {
-    real derived[QUANTITIES - N];
+    real derived[DERIVED];
     observe_motion(&s->m, i, derived);
-    return (derived[N] - s->m.work.high[i]) - s->m.work.low[i];
+    return (derived[N + HELD] - s->m.work.high[i]) - s->m.work.low[i];
 }
 
 /* An error in energy of half the greatest kinetic energy is no longer a small one: a step has
- * struck something far too stiff, or passed through a jump in L, which exerts no force. */
+ * struck something far too stiff. */
 OUT_OF_LINE real method_energy_limit(const method_state *s, int i)
 {
     const motion *m = &s->m;
@@ -104,9 +128,11 @@ OUT_OF_LINE real method_energy_limit(const method_state *s, int i)
     linearization l;
     linearize_now(m, i, v, &here, &l);
     real limit = m->energy_noise[i];
-    for (int j = 0; j < N * N; j++)
-        limit += K(0.25) * absolute(l.d_momenta[j]) * m->fastest[j / N][i] * m->fastest[j % N][i];
-    return JUMPS_IN_TIME ? TT_INFINITY : limit;
+    for (int j = 0; j < POSITIONED; j++)
+        for (int k = 0; k < POSITIONED; k++)
+            limit +=
+                K(0.25) * absolute(l.d_momenta[j * N + k]) * m->fastest[j][i] * m->fastest[k][i];
+    return POSITIONED > 0 ? limit : TT_INFINITY;
 }
 
 #include "kernels/march.h"

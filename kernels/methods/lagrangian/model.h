@@ -2,12 +2,14 @@
  *
  * A model defines COORDINATES and these facts:
  *
- *   PARAMETERS, OBSERVABLES   how many it has
+ *   PARAMETERS, OBSERVABLES, DISCRETES   how many it has
+ *   POSITIONED    how many of the coordinates are the user's. Each later one stands for a state:
+ *                 its velocity and its momentum are that state, and its force the state's rate
+ *   HELD          how many states have no rate
  *   CONSTANTS   values that are fixed for a member, and so computed once
  *   PLACED      costly functions of position and time, computed once for each point
  *   QUADRATIC   whether the momenta are linear in the velocities
  *   HAS_POWER   whether anything changes the energy
- *   JUMPS_IN_TIME   whether L may jump at some time, and the energy with it
  *   STEADY      a bit for each coordinate whose force does not depend on the state
  *   CYCLIC        a bit for each coordinate on which nothing depends
  *
@@ -15,14 +17,14 @@
  * coordinates, the time, and then what model_place gives for those. With P = dL/dv, and F = dL/dq
  * plus the applied forces:
  *
- *   model_prepare(given)           the constants, from the inputs
+ *   model_prepare(given)           the constants, from the inputs and the discrete variables
  *   model_place(c, i, at, by)      the rest of a point; with an `anchor`, from one close to it
  *   model_forces(c, i, at, v)      F
  *   model_velocities(.., v, p)     a Newton iteration from v toward P = p, exact if QUADRATIC;
  *                                  not finite unless the mass matrix dP/dv is positive definite
  *   model_linearize(.., v, reach)  P, F, and the derivatives of each by v when q moves by reach v
  *   model_power(.., v)             the rate at which the energy should change
- *   model_observe(.., v)           the energy, then the observables
+ *   model_observe(.., v)           the states that are held, the energy, then the observables
  *   model_begin(.., v)             1 if a start meets the requirements; then what F and the energy
  *                                  would be if none of their terms cancelled */
 #ifndef TT_KERNELS_METHODS_LAGRANGIAN_MODEL_H

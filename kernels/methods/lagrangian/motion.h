@@ -8,8 +8,9 @@
 
 enum {
     N = COORDINATES,
-    INPUTS = PARAMETERS + 2 * N,
-    QUANTITIES = 2 * N + 1 + OBSERVABLES,
+    INPUTS = PARAMETERS + POSITIONED + N + HELD,
+    DERIVED = N + HELD + 1 + OBSERVABLES, /* the quantities after the positions */
+    QUANTITIES = POSITIONED + DERIVED,
     /* From a fair guess Newton's method is done by now, unless rounding keeps it going. */
     USUAL_NEWTON_ITERATIONS = 4,
     MOST_NEWTON_ITERATIONS = 16,
@@ -331,7 +332,7 @@ INLINE void find_velocities(const motion *m, int i, const point *where, const re
         v[j] = found[j];
 }
 
-/* The velocities now, the energy and the observables. */
+/* The velocities now, and all that model_observe gives. */
 SHARED void observe_motion(const motion *m, int i, real *values)
 {
     real p[N];

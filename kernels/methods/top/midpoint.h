@@ -20,6 +20,7 @@
 
 enum {
     INPUTS = TOP_INPUTS,
+    DISCRETES = 0,
     QUANTITIES = TOP_QUANTITIES,
     ORDER = 2,
     /* Kicks kept for extrapolating the next: enough that one Newton iteration usually does. */
@@ -239,6 +240,15 @@ INLINE real method_start(method_state *s, int i, real step, const dd_lanes *give
     return start_status(&start, held);
 }
 
+INLINE real method_restart(method_state *s, int i, real step, const dd_lanes *given,
+                           const dd_lanes *state, dd time)
+{
+    dd_lanes inputs[INPUTS];
+    (void)time;
+    restart_inputs(i, given, state, inputs);
+    return method_start(s, i, step, inputs);
+}
+
 /* Without the energy of the spin, which is constant and would hide the rest's last digits. */
 INLINE real changing_energy(const method_state *s, int i, tilt at)
 {
@@ -279,9 +289,11 @@ INLINE void observe_rates(const method_state *s, int i, dd_lanes *values)
 
 INLINE void method_observe(const method_state *s, tt_u64 wanted, dd_lanes *values)
 {
-    EACH (i)
+    EACH (i) {
         observe_angles(s, i, values);
-    if (wanted >> TOP_PHI_DOT)
+        dd_set(&values[TOP_THETA_DOT], i, dd_from(users_theta_dot(&s->top, i, dd_value(&s->v, i))));
+    }
+    if ((wanted & ~(tt_u64)(1 << TOP_THETA_DOT)) >> TOP_PHI_DOT)
         EACH (i)
             observe_rates(s, i, values);
 }

@@ -100,6 +100,13 @@ INLINE reduced_start reduce_top(reduced_top *top, int i, real step, const dd_lan
     };
 }
 
+/* The top's state is its start values, and nothing in it depends on the time. */
+INLINE void restart_inputs(int i, const dd_lanes *given, const dd_lanes *state, dd_lanes *inputs)
+{
+    for (int j = 0; j < TOP_INPUTS; j++)
+        dd_set(&inputs[j], i, dd_get(j < TOP_PHI_0 ? &given[j] : &state[j - TOP_PHI_0], i));
+}
+
 /* `excused` members may start nearer to the pole than LEAST_TILT. */
 INLINE real start_status(const reduced_start *start, mask excused)
 {
@@ -122,13 +129,18 @@ INLINE dd users_theta(const reduced_top *top, int i, dd x)
     return dd_add(dd_get(&top->pole, i), dd_scale(x, top->side[i]));
 }
 
+INLINE real users_theta_dot(const reduced_top *top, int i, real v)
+{
+    return top->side[i] * top->rate[i] * v;
+}
+
 /* From v = h/2 x' and u = h/2 phi'. */
 INLINE void set_users_rates(const reduced_top *top, int i, real v, real u, real cosine,
                             dd_lanes *values)
 {
     const real psi_dot = top->rate[i] * mul_add(-u, cosine, top->spin[i]);
     dd_set(&values[TOP_PHI_DOT], i, dd_from(top->rate[i] * u));
-    dd_set(&values[TOP_THETA_DOT], i, dd_from(top->side[i] * top->rate[i] * v));
+    dd_set(&values[TOP_THETA_DOT], i, dd_from(users_theta_dot(top, i, v)));
     dd_set(&values[TOP_PSI_DOT], i, dd_from(top->parity[i] * psi_dot));
 }
 

@@ -18,6 +18,7 @@
 
 enum {
     INPUTS = TOP_INPUTS,
+    DISCRETES = 0,
     QUANTITIES = TOP_QUANTITIES
 };
 
@@ -136,6 +137,15 @@ INLINE real method_start(method_state *s, int i, real step, const dd_lanes *give
     dd_set(&s->phi, i, start.phi);
     dd_set(&s->psi, i, start.psi);
     return start_status(&start, start.on_pole | (absolute(start.v) >= LEAST_TILT));
+}
+
+INLINE real method_restart(method_state *s, int i, real step, const dd_lanes *given,
+                           const dd_lanes *state, dd time)
+{
+    dd_lanes inputs[INPUTS];
+    (void)time;
+    restart_inputs(i, given, state, inputs);
+    return method_start(s, i, step, inputs);
 }
 
 typedef struct {

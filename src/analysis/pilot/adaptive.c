@@ -49,7 +49,9 @@ static void count_member(const tt_verifier *v, size_t k, double tolerance, tt_ad
     run->unmet_count += verdict->own.error > tolerance;
     run->rerun_count += verdict->level > 0;
     run->lost_count += isinf(verdict->own.error) != 0;
-    run->unresolved_count += tt_status_at(&v->integrator->snapshot, k) == TT_MEMBER_UNRESOLVED &&
+    run->ended_count += verdict->ended_by_events == 1;
+    run->unresolved_count += verdict->ended_by_events == 0 &&
+                             tt_status_at(&v->integrator->snapshot, k) == TT_MEMBER_UNRESOLVED &&
                              v->integrator->snapshot.time[k] > 0;
     if (run->met[k] && control.bits > run->finest.bits)
         run->finest = control;
@@ -68,7 +70,7 @@ static void sum_up(const tt_verifier *v, tt_adaptive_run *run)
     for (size_t k = 0; k < v->integrator->snapshot.count; k++) {
         const tt_verdict *verdict = &v->verdicts[k];
         count_member(v, k, v->integrator->design->tolerance, run);
-        if (isnan(verdict->own.error))
+        if (isnan(verdict->own.error) && verdict->ended_by_events == 0)
             continue;
         run->steps += verdict->steps;
         steps[count] = (uint64_t)verdict->result_steps;
@@ -258,7 +260,7 @@ static tt_status look_for_brief_forces(const search *s, tt_error *error)
     control.least_steps = DENSE_STEPS;
     control.sensitive = true; /* so many steps may leave rounding as the main error */
     TT_TRY(try_control(s, control, &dense, error));
-    const bool may_be_chaos = s->subset->design->conservative && !s->subset->design->has_switch;
+    const bool may_be_chaos = s->subset->design->conservative && !s->subset->design->has_jump;
     const size_t regained = dense.met_count - tt_least(s->best->met_count, dense.met_count);
     if (tt_error_against(&dense, &s->best->results, s->best->met) > allowed ||
         (regained > 0 && 2 * regained >= s->best->unmet_count && !may_be_chaos))

@@ -65,7 +65,7 @@ static void take_adaptive_plan(pilot *p)
 {
     p->plan = p->adaptive.plan;
     p->cut_short = false;
-    if (!p->subset.design->verifies_each || p->subset.design->averages_a_switch)
+    if (!p->subset.design->verifies_each)
         p->plan = tt_plan_adapted(p->subset.design, &p->plan, p->adaptive.finest);
 }
 
@@ -86,7 +86,7 @@ static tt_status choose_freely(pilot *p, tt_error *error)
     const bool serves_all = p->adaptive.unresolved_count == 0 || !p->equal.sound;
     const double budget = serves_all ? variational_budget(&p->adaptive) : HUGE_VAL;
     bool possible = p->equal.sound;
-    if (conservative && !p->equal.plan.method)
+    if (conservative && !p->equal.plan.method && tt_finished_count(&p->adaptive) > 0)
         TT_TRY(tt_could_agree(&p->subset, &p->executor, &p->adaptive, budget, &possible, error));
     if (possible)
         TT_TRY(take_equal_steps(p, error));

@@ -33,6 +33,7 @@ typedef struct tt_adaptive_run {
     tt_scales scales;
     bool met[TT_LARGEST_SUBSET];
     size_t met_count, unmet_count, unresolved_count;
+    size_t ended_count;     /* by events that left them no way to go on */
     size_t lost_count;      /* among the unmet */
     size_t rerun_count;     /* whose results are from a later level */
     double steps;           /* tried in all the runs of a member that does not fail, on average */
@@ -49,7 +50,8 @@ static inline size_t tt_finished_count(const tt_adaptive_run *run)
 /* Stiff members, or singular coordinates, leave it with little to go by. */
 static inline bool tt_adaptive_serves(const tt_adaptive_run *run)
 {
-    return tt_finished_count(run) > 0 && tt_finished_count(run) >= run->unresolved_count;
+    return tt_finished_count(run) + run->ended_count > 0 &&
+           tt_finished_count(run) >= run->unresolved_count;
 }
 
 /* `rival` is what a member costs by equal steps that are known to serve, or else infinite. */

@@ -71,16 +71,16 @@ static tt_level equal_level(const tt_design *design, const tt_plan *plan, int bi
         gain *= (double)plan->steps / (double)steps;
     const double factor = RICHARDSON_MARGIN / fabs(gain - 1);
     return (tt_level){*plan, tt_plan_with_steps(plan, steps),
-                      design->has_switch ? fmax(factor, TT_CAUTIOUS_FACTOR) : factor, .bits = bits};
+                      design->has_jump ? fmax(factor, TT_CAUTIOUS_FACTOR) : factor, .bits = bits};
 }
 
 static tt_level independent_level(const tt_design *design, const tt_plan *plan,
                                   tt_step_control control, int bits)
 {
     return (tt_level){*plan, tt_plan_adapted(design, plan, control),
-                      control.sensitive    ? 2 * TT_CAUTIOUS_FACTOR
-                      : design->has_switch ? TT_CAUTIOUS_FACTOR
-                                           : INDEPENDENT_FACTOR,
+                      control.sensitive  ? 2 * TT_CAUTIOUS_FACTOR
+                      : design->has_jump ? TT_CAUTIOUS_FACTOR
+                                         : INDEPENDENT_FACTOR,
                       .bits = bits};
 }
 
@@ -110,7 +110,7 @@ static tt_level adaptive_level(const tt_design *design, const tt_plan *plan,
                           : first             ? FIRST_FACTOR
                                               : LATER_FACTOR;
     return (tt_level){tt_plan_adapted(design, plan, control), tt_plan_adapted(design, plan, looser),
-                      design->has_switch ? TT_CAUTIOUS_FACTOR : factor, .bits = control.bits};
+                      design->has_jump ? TT_CAUTIOUS_FACTOR : factor, .bits = control.bits};
 }
 
 /* The longest step shrinks too, for the sake of records that the control cannot see. */

@@ -5,7 +5,8 @@
 #define GOLDEN_SECTION 0.381966
 
 tt_status tt_pair_open(tt_pair *pair, tt_executor *executor, const tt_design *design,
-                       const tt_level *level, tt_integrator *run, size_t capacity, tt_error *error)
+                       const tt_level *level, tt_integrator *run, size_t capacity,
+                       bool saves_firings, tt_error *error)
 {
     tt_arena *arena = &pair->arena;
     pair->level = level;
@@ -19,7 +20,8 @@ tt_status tt_pair_open(tt_pair *pair, tt_executor *executor, const tt_design *de
         return tt_fail_memory(error);
     TT_TRY(tt_scales_create(design, capacity, level->plan.duration, arena, &pair->scales, error));
     if (!run)
-        TT_TRY(tt_integrator_open(&pair->own, executor, design, &level->plan, capacity, error));
+        TT_TRY(tt_integrator_open_saving(&pair->own, executor, design, &level->plan, capacity,
+                                         saves_firings, error));
     if (tt_has_twin(level))
         TT_TRY(tt_integrator_open(&pair->twin, executor, design, &level->twin, capacity, error));
     return TT_OK;
@@ -93,7 +95,7 @@ static tt_status widen_scales(tt_pair *pair, tt_error *error)
     tt_batch *adaptive = pair->level->plan.adaptive || !pair->level->twin.adaptive
                              ? pair->run->batch
                              : pair->twin.batch;
-    for (size_t part = 0; part < pair->run->design->model->state_count; part++) {
+    for (size_t part = 0; part < pair->run->design->model->moving_count; part++) {
         const double *largest = NULL;
         TT_TRY(tt_batch_largest(adaptive, part, &largest, error));
         if (largest)

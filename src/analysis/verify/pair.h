@@ -31,7 +31,8 @@ typedef struct tt_pair {
 
 /* `run` may be NULL. */
 tt_status tt_pair_open(tt_pair *pair, tt_executor *executor, const tt_design *design,
-                       const tt_level *level, tt_integrator *run, size_t capacity, tt_error *error);
+                       const tt_level *level, tt_integrator *run, size_t capacity,
+                       bool saves_firings, tt_error *error);
 void tt_pair_close(tt_pair *pair);
 
 /* With the members in these lanes of `all`. A run of the caller's must have been started. */

@@ -7,17 +7,44 @@
 /* A larger difference is seldom rounding, even if the motion magnifies that. */
 #define MOST_ROUNDING 1e-7
 
+static void take_firings(const tt_paired_member *t, const tt_snapshot *from, const tt_snapshot *to)
+{
+    const size_t first = t->design->column_count;
+    for (size_t i = first; i < first + t->verifier->integrator->firing_columns; i++)
+        to->outputs[i][t->lane] = from->outputs[i][t->k];
+}
+
+/* That is a property of the motion, which no other method or step would mend. */
+static bool has_no_way_on(const tt_paired_member *t)
+{
+    if (!t->design->program || tt_run_status(t) != TT_MEMBER_UNRESOLVED)
+        return false;
+    const double cause = tt_batch_output(t->pair->run->batch, tt_cause_output(t->design))[t->k];
+    return cause != TT_NO_CAUSE && cause != TT_CROWDED_STEP && cause != TT_UNDECIDED;
+}
+
+static bool twin_ends_alike(const tt_paired_member *t)
+{
+    const tt_snapshot *twin = &t->pair->twin.snapshot;
+    const double time = t->pair->run->snapshot.time[t->k];
+    return tt_has_twin(t->pair->level) && tt_status_at(twin, t->k) == tt_run_status(t) &&
+           fabs(twin->time[t->k] - time) <= fmin(t->design->tolerance, TT_SAME_TIME) * time;
+}
+
 static void take_result(const tt_paired_member *t, double estimate)
 {
     const tt_snapshot *from = &t->pair->run->snapshot;
     const tt_snapshot *to = &t->verifier->integrator->snapshot;
     for (size_t i = 0; from != to && i < t->design->output_count; i++)
         to->outputs[i][t->lane] = from->outputs[i][t->k];
+    if (from != to)
+        take_firings(t, from, to);
     to->status[t->lane] = from->status[t->k];
     t->verdict->own.error = tt_member_failed(tt_run_status(t)) ? (double)NAN : estimate;
     t->verdict->own.quantity = (double)tt_quantity_of(t);
     t->verdict->level = (double)t->verifier->level;
     t->verdict->result_steps = tt_run_steps(t);
+    t->verdict->ended_by_events = has_no_way_on(t);
 }
 
 /* Of two runs that are both lost the earlier stays, and so chaos keeps its variational result. But
@@ -37,7 +64,7 @@ static bool is_better(const tt_paired_member *t, double estimate)
 /* Whether it has failed before, and now again in a way that no shorter step will mend. */
 static bool fails_for_good(const tt_paired_member *t)
 {
-    if (tt_run_status(t) == TT_MEMBER_INVALID)
+    if (tt_run_status(t) == TT_MEMBER_INVALID || (has_no_way_on(t) && twin_ends_alike(t)))
         return true;
     if (t->verifier->level == 0 || !isnan(t->verdict->own.error) ||
         !tt_member_failed(tt_run_status(t)))
@@ -45,18 +72,6 @@ static bool fails_for_good(const tt_paired_member *t)
     const double time = t->pair->run->snapshot.time[t->k];
     return t->pair->level->plan.adaptive ||
            fabs(time - t->verifier->integrator->snapshot.time[t->lane]) < TT_SAME_TIME * time;
-}
-
-/* The average of a jump errs at random by a share of a step, so two runs may agree by luck. It is
- * not believed to have improved on the last run by more than the second order would. */
-static double believed_estimate(const tt_paired_member *t)
-{
-    const double estimate = tt_estimate_of(t);
-    const double before = t->verdict->own.error;
-    if (!t->design->averages_a_switch || t->verifier->level == 0 || !isfinite(before))
-        return estimate;
-    const double ratio = t->verdict->result_steps / tt_run_steps(t);
-    return fmax(estimate, before * fmin(ratio * ratio, 1));
 }
 
 /* Whether equal steps that have gained nothing are held back by rounding. Long ones err
@@ -73,7 +88,7 @@ static bool has_met_rounding(const tt_paired_member *t, double estimate)
 static void refine(const tt_paired_member *t)
 {
     const double tolerance = t->design->tolerance;
-    const double estimate = believed_estimate(t);
+    const double estimate = tt_estimate_of(t);
     const bool adaptive = t->pair->level->plan.adaptive;
     const bool parted = t->pair->histories[t->k].parted_by > 0;
     const bool better = is_better(t, estimate);

@@ -46,7 +46,7 @@ static size_t level_after_parting(const tt_paired_member *t)
                                                   : t->design->tolerance;
     const tt_history *history = &t->pair->histories[t->k];
     const double end =
-        t->design->stop ? t->pair->run->snapshot.time[t->k] / t->pair->level->plan.duration : 1;
+        t->design->may_stop ? t->pair->run->snapshot.time[t->k] / t->pair->level->plan.duration : 1;
     const tt_parting parting = {tt_share_at_check(t->pair, 0) / end, history->at_first_check,
                                 fmin(history->parted_by / end, 1)};
     return tt_level_after_parting(&v->levels, v->level, parting, wanted);
@@ -75,7 +75,7 @@ size_t tt_next_level(const tt_paired_member *t, double estimate, double wanted)
 tt_status tt_abandon_parted(const tt_verifier *verifier, tt_pair *pair, tt_error *error)
 {
     const tt_design *design = verifier->integrator->design;
-    if (design->bounds || design->stop || !tt_has_twin(pair->level))
+    if (design->bounds || design->may_stop || !tt_has_twin(pair->level))
         return TT_OK;
     bool any = false;
     for (size_t k = 0; k < pair->count; k++) {

@@ -12,6 +12,7 @@ typedef struct tt_verdict {
     double level;               /* of its result */
     double next;                /* the level at which it is due, or TT_NO_LEVEL */
     double steps, result_steps; /* tried in all its runs, and in that which gave its result */
+    double ended_by_events;     /* 1 if that run's events left it no way to go on */
 } tt_verdict;
 
 /* Start from {0}, and close it whatever has failed. It must not move once it is open. */

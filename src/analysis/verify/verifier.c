@@ -17,7 +17,7 @@ tt_status tt_verifier_open(tt_verifier *verifier, tt_integrator *integrator, tt_
     if (!v->verdicts || !v->lanes)
         return tt_fail_memory(error);
     return tt_pair_open(&v->first, executor, integrator->design, &v->levels.of[0], integrator,
-                        capacity, error);
+                        capacity, false, error);
 }
 
 void tt_verifier_close(tt_verifier *verifier)
@@ -55,7 +55,7 @@ static tt_status start_level(tt_verifier *v, tt_error *error)
     tt_pair_close(&v->later);
     if (v->level > 0)
         TT_TRY(tt_pair_open(&v->later, v->finer, v->integrator->design, &v->levels.of[v->level],
-                            NULL, count, error));
+                            NULL, count, v->integrator->firing_columns > 0, error));
     TT_TRY(tt_pair_start(pair_of(v), all, v->lanes, count, error));
     v->started = true;
     return TT_OK;
@@ -121,11 +121,19 @@ tt_status tt_verifier_work(tt_verifier *verifier, tt_poll poll, tt_error *error)
     return TT_OK;
 }
 
-/* The statuses, and then each output. */
+static size_t result_count(const tt_verifier *v)
+{
+    return 1 + v->integrator->design->output_count + v->integrator->firing_columns;
+}
+
+/* The statuses, each output, and then the firings. */
 static double *result_column(const tt_verifier *v, size_t index)
 {
+    const tt_design *design = v->integrator->design;
     const tt_snapshot *results = &v->integrator->snapshot;
-    return index == 0 ? results->status : results->outputs[index - 1];
+    const size_t skipped =
+        index > design->output_count ? design->column_count - design->output_count : 0;
+    return index == 0 ? results->status : results->outputs[index - 1 + skipped];
 }
 
 tt_status tt_verifier_pack(tt_verifier *verifier, tt_text *bytes, tt_error *error)
@@ -135,7 +143,7 @@ tt_status tt_verifier_pack(tt_verifier *verifier, tt_text *bytes, tt_error *erro
     tt_pack_word(bytes, v->level);
     tt_pack_word(bytes, v->started);
     tt_pack(bytes, v->verdicts, v->level > 0 ? count * sizeof(tt_verdict) : 0);
-    for (size_t i = 0; v->level > 0 && i <= v->integrator->design->output_count; i++)
+    for (size_t i = 0; v->level > 0 && i < result_count(v); i++)
         tt_pack(bytes, result_column(v, i), count * sizeof(double));
     return v->started ? tt_pair_pack(pair_of(v), bytes, error) : TT_OK;
 }
@@ -157,7 +165,7 @@ tt_status tt_verifier_unpack(tt_verifier *verifier, tt_reader *reader, tt_error 
     v->level = tt_unpack_word(reader, v->levels.count - 1);
     const bool started = tt_unpack_word(reader, 1);
     tt_unpack(reader, v->verdicts, v->level > 0 ? count * sizeof(tt_verdict) : 0);
-    for (size_t i = 0; v->level > 0 && i <= v->integrator->design->output_count; i++)
+    for (size_t i = 0; v->level > 0 && i < result_count(v); i++)
         tt_unpack(reader, result_column(v, i), count * sizeof(double));
     for (size_t lane = 0; v->level > 0 && lane < count; lane++)
         reader->failed |= !is_plausible(v, lane);

@@ -6,6 +6,7 @@
 #include "kernels/methods/body/layout.h"
 #include "model/body/quaternion.h"
 #include "model/read.h"
+#include "model/states.h"
 
 #include <string.h>
 
@@ -88,7 +89,7 @@ static tt_status add_state(tt_system *s, const tt_body *b, tt_error *error)
         const tt_input start = start_of(s, angle, i < 3 ? TT_EULER_ANGLES : TT_YAW_PITCH_ROLL);
         TT_TRY(tt_add_start(s, angle, start, s->file->place, error));
     }
-    return TT_OK;
+    return tt_add_states(s, TT_BODY_VELOCITIES, error);
 }
 
 /* ---- Inertia and loads ---- */
@@ -99,7 +100,7 @@ static tt_status read_constant(tt_scope *scope, const tt_node *node, const char 
 {
     if (node)
         TT_TRY(tt_read_expression(scope, node, id, error));
-    if (node && tt_varies(scope->graph, *id))
+    if (node && (tt_varies(scope->graph, *id) || tt_reads_kind(scope->graph, *id, TT_DISCRETE)))
         return tt_fail_at(error, node->expression_place,
                           "%s must be constant, but this depends on the time or the state", what);
     return TT_OK;
@@ -227,9 +228,15 @@ static tt_status read_dynamics(tt_system *s, tt_body *b, tt_error *error)
         TT_TRY(tt_read_expression(&s->scope, potential, &b->potential, error));
     if (potential && (tt_uses(g, &b->potential, 1) & TT_USES_VELOCITIES))
         return tt_fail_at(error, potential->expression_place,
-                          "a potential cannot depend on velocity; make this a load");
+                          "a potential cannot depend on velocity, or on a state that has a rate; "
+                          "make this a load");
     TT_EACH_ITEM (load, loads)
         TT_TRY(read_load(s, b, load, error));
+
+    TT_TRY(tt_read_rates(s, error));
+    s->generator = b->potential;
+    tt_system_freeze(s, b->loads, TT_POWER_OF_LOADS);
+    b->potential = s->generator;
 
     const tt_id turning = tt_dot_product(g, b->loads + TT_TORQUE, b->state + TT_BODY_OMEGA);
     b->loads[TT_POWER_OF_LOADS] =
@@ -240,8 +247,6 @@ static tt_status read_dynamics(tt_system *s, tt_body *b, tt_error *error)
     s->force_count = TT_POWER_OF_LOADS;
     for (size_t k = 0; b->free && k < 3; k++)
         s->variables[TT_BODY_POSITION + k].rate = TT_BODY_VELOCITY + k;
-    s->switches = tt_has_switch(g, b->loads, TT_LOAD_RESULTS);
-    s->moves_smoothly = tt_is_smooth(g, b->loads, TT_LOAD_RESULTS);
     return TT_OK;
 }
 
@@ -294,5 +299,8 @@ const tt_formulation tt_body_formulation = {
     .emit = tt_body_emit,
     .methods = tt_body_methods,
     .bind = bind_body,
+    .rates = tt_body_rates,
+    .cross = tt_body_cross,
+    .in_state = tt_body_in_state,
     .write = tt_body_write_keys,
 };

@@ -15,7 +15,8 @@ enum {
     TT_PIVOT_STATES = 7,
     TT_BODY_POSITION = 7,
     TT_BODY_VELOCITY = 10,
-    TT_FREE_STATES = 13
+    TT_FREE_STATES = 13,
+    TT_BODY_VELOCITIES = 6 /* symbols, which those of its `states` follow */
 };
 
 /* The inputs after the state's own: three Euler angles, then yaw, pitch and roll. */
@@ -71,6 +72,10 @@ void tt_body_at_start(tt_system *s, tt_id *roots, size_t count);
 /* Refuses inputs under which a condition is false. */
 tt_status tt_body_check(tt_system *s, const double *inputs, const tt_place *places, double *values,
                         tt_error *error);
+
+void tt_body_rates(tt_system *s, tt_id *rates);
+void tt_body_cross(tt_system *s, tt_crossing *crossing);
+void tt_body_in_state(tt_system *s, tt_id *roots, size_t count);
 
 /* Adds the text that kernels/methods/body/model.h describes. */
 tt_status tt_body_emit(tt_system *s, tt_text *source, tt_error *error);

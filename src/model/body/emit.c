@@ -1,20 +1,20 @@
-/* A body as the text that kernels/methods/body/model.h describes: in an inertial frame, with its
- * switching times found. */
+/* A body as the text that kernels/methods/body/model.h describes: in an inertial frame. */
 #include "model/body/body.h"
 
 #include "codegen/lift.h"
 #include "codegen/lower.h"
 #include "expression/algebra.h"
+#include "expression/linear.h"
 #include "expression/rewrite.h"
 #include "kernels/methods/body/layout.h"
 #include "model/body/quaternion.h"
-#include "model/body/switches.h"
 
 #include <string.h>
 
-/* What follows the loads among the results. */
+/* Among the results, the loads are followed by the states' rates. */
 enum {
-    ENERGY_IN_PHASE = TT_LOAD_RESULTS,
+    STATE_RATES = TT_POWER_OF_LOADS,
+    POWER = STATE_RATES + TT_MOST_COORDINATES,
     OBSERVED
 };
 
@@ -71,6 +71,44 @@ static void to_inertial_frame(tt_graph *g, const tt_body *b, tt_id *results, siz
     tt_transform(g, matrix, false, results + TT_FORCE, results + TT_FORCE);
 }
 
+/* `state` is in the inertial frame's axes, but its rates are still relative to the world. */
+static void describe_state(tt_system *s, tt_id *state, const tt_id *states, tt_id *values)
+{
+    const tt_body *b = s->dynamics;
+    tt_id rotation[9];
+    tt_rotation_of(&s->graph, state, rotation);
+    transport(&s->graph, b->frame_rate, rotation, 1, state);
+    memcpy(values + BEGIN_QUATERNION, state, 4 * sizeof(tt_id));
+    memcpy(values + BEGIN_OMEGA, state + TT_BODY_OMEGA, 3 * sizeof(tt_id));
+    memcpy(values + BEGIN_POSITION, state + TT_BODY_POSITION, 3 * sizeof(tt_id));
+    memcpy(values + BEGIN_VELOCITY, state + TT_BODY_VELOCITY, 3 * sizeof(tt_id));
+    memcpy(values + BEGIN_STATES, states, s->rate_count * sizeof(tt_id));
+}
+
+/* From arguments that are the state and then the time. An event may have set the quaternion. */
+static void describe_resumption(tt_system *s, tt_id *values)
+{
+    tt_graph *g = &s->graph;
+    const tt_body *b = s->dynamics;
+    const size_t own = s->model->moving_count - s->rate_count;
+    tt_id state[TT_FREE_STATES] = {TT_ZERO}, states[TT_MOST_COORDINATES], turn[4], matrix[9];
+    for (size_t i = 0; i < s->model->moving_count; i++)
+        *(i < own ? &state[i] : &states[i - own]) = tt_symbol(g, TT_ARGUMENT, i);
+    const tt_id length = tt_unary(g, TT_SQRT, tt_inner_product(g, state, state, 4));
+    for (size_t i = 0; i < 4; i++)
+        state[i] = tt_divide(g, state[i], length);
+
+    const tt_id time = tt_symbol(g, TT_TIME, 0);
+    const tt_id now = tt_symbol(g, TT_ARGUMENT, s->model->state_count);
+    frame_attitude(g, b->frame_rate, turn);
+    tt_substitute(g, turn, 4, (tt_substitution){&time, &now, 1});
+    tt_rotation_of(g, turn, matrix);
+    tt_quaternion_product(g, turn, state, state);
+    tt_transform(g, matrix, false, state + TT_BODY_POSITION, state + TT_BODY_POSITION);
+    tt_transform(g, matrix, false, state + TT_BODY_VELOCITY, state + TT_BODY_VELOCITY);
+    describe_state(s, state, states, values);
+}
+
 static void describe_start(tt_system *s, tt_id *values)
 {
     tt_graph *g = &s->graph;
@@ -85,14 +123,8 @@ static void describe_start(tt_system *s, tt_id *values)
     memcpy(values + BEGIN_INERTIA, s->scope.frames->inertia, sizeof s->scope.frames->inertia);
 
     tt_id start[TT_FREE_STATES];
-    tt_id rotation[9];
     memcpy(start, b->start, sizeof start);
-    tt_rotation_of(g, start, rotation);
-    transport(g, b->frame_rate, rotation, 1, start);
-    memcpy(values + BEGIN_QUATERNION, start, 4 * sizeof(tt_id));
-    memcpy(values + BEGIN_OMEGA, start + TT_BODY_OMEGA, 3 * sizeof(tt_id));
-    memcpy(values + BEGIN_POSITION, start + TT_BODY_POSITION, 3 * sizeof(tt_id));
-    memcpy(values + BEGIN_VELOCITY, start + TT_BODY_VELOCITY, 3 * sizeof(tt_id));
+    describe_state(s, start, s->start_ids + s->model->moving_count - s->rate_count, values);
 }
 
 /* Loads that do not feel velocity have a power that is linear in it. So a power of a higher degree,
@@ -139,51 +171,55 @@ static bool find_lever(tt_graph *g, const tt_body *b, const tt_id *torque, tt_id
     return found;
 }
 
+static void write_facts(tt_system *s, const tt_id *results, bool linear_power, bool only_weight,
+                        tt_text *source)
+{
+    const tt_body *b = s->dynamics;
+    tt_text_add(source, "#include \"kernels/methods/body/model.h\"\n\n");
+    tt_text_add(source, "enum { INPUTS = %zu, QUANTITIES = %zu, ENERGY = %zu };\n",
+                s->model->input_count, s->model->variable_count, s->model->state_count);
+    tt_text_add(source, "enum { STATES = %zu, DISCRETES = %zu };\n", s->rate_count,
+                s->discretes->count);
+    tt_text_add(source, "enum { IS_FREE = %d, FEELS_VELOCITY = %d, HAS_POWER = %d };\n", b->free,
+                tt_system_depends_on_velocity(s, NULL), results[POWER] != TT_ZERO);
+    tt_text_add(source, "enum { HAS_LINEAR_POWER = %d, ONLY_WEIGHT = %d, LOADS_READ = %u };\n",
+                linear_power, only_weight,
+                (unsigned)(tt_uses(&s->graph, results, OBSERVED) & TT_USES_POSITIONS));
+}
+
 tt_status tt_body_emit(tt_system *s, tt_text *source, tt_error *error)
 {
     tt_graph *g = &s->graph;
     const tt_body *b = s->dynamics;
-    const size_t energy = s->model->state_count;
     const size_t quantities = s->model->variable_count;
     tt_id *results = tt_arena_alloc(&s->scope.arena, OBSERVED + quantities, sizeof *results);
     if (!results)
         return tt_fail_memory(error);
-    memcpy(results, b->loads, sizeof b->loads);
-    results[ENERGY_IN_PHASE] = s->variable_ids[energy];
+    memcpy(results, b->loads, TT_POWER_OF_LOADS * sizeof(tt_id));
+    memcpy(results + STATE_RATES, s->state_rates, sizeof s->state_rates);
+    results[POWER] = b->loads[TT_POWER_OF_LOADS];
     memcpy(results + OBSERVED, s->variable_ids, quantities * sizeof(tt_id));
 
-    tt_id begin[BEGIN_SWITCHES + TT_MOST_SWITCHES];
-    tt_switches switches = {.count = 0};
+    tt_id begin[BEGIN_STATES + TT_MOST_COORDINATES], resume[TT_COUNT(begin)] = {TT_ZERO};
     describe_start(s, begin);
-    tt_locate_switches(g, results, TT_LOAD_RESULTS, &switches);
-    const bool located = tt_locate_switches(g, results + ENERGY_IN_PHASE, 1, &switches);
-    if (switches.too_many)
-        return tt_fail_at(error, s->file->place,
-                          "the loads are beyond the limit of %d switching times", TT_MOST_SWITCHES);
-    memcpy(begin + BEGIN_SWITCHES, switches.times, sizeof switches.times);
     to_inertial_frame(g, b, results, OBSERVED + quantities);
-    const bool linear_power = has_linear_power(g, b, results[TT_POWER_OF_LOADS]);
+    const bool linear_power = has_linear_power(g, b, results[POWER]);
     const bool only_weight =
         find_lever(g, b, results + TT_TORQUE, begin + BEGIN_LEVER) && !b->free && !linear_power;
     tt_lower(g, results, OBSERVED + quantities);
+    describe_resumption(s, resume);
+    memcpy(resume + BEGIN_LEVER, begin + BEGIN_LEVER, 3 * sizeof(tt_id));
 
-    tt_text_add(source, "#include \"kernels/methods/body/model.h\"\n\n");
-    tt_text_add(source, "enum { INPUTS = %zu, QUANTITIES = %zu, ENERGY = %zu, SWITCHES = %zu };\n",
-                s->model->input_count, quantities, energy, switches.count);
-    tt_text_add(source, "enum { IS_FREE = %d, FEELS_VELOCITY = %d, HAS_POWER = %d };\n", b->free,
-                tt_system_depends_on_velocity(s, NULL), results[TT_POWER_OF_LOADS] != TT_ZERO);
-    tt_text_add(source, "enum { HAS_LINEAR_POWER = %d, JUMPS_IN_TIME = %d, JUMPS_UNSEEN = %d };\n",
-                linear_power, tt_can_jump(g, &b->potential, 1, TT_USES_TIME), !located);
-    tt_text_add(source, "enum { ONLY_WEIGHT = %d, LOADS_READ = %u };\n", only_weight,
-                (unsigned)(tt_uses(g, results, TT_LOAD_RESULTS) & TT_USES_POSITIONS));
+    write_facts(s, results, linear_power, only_weight, source);
     const tt_model_function functions[] = {
-        {"model_begin", begin, BEGIN_SWITCHES + switches.count, TT_FROM_INPUTS, false},
-        {"model_loads", results, TT_POWER_OF_LOADS, TT_IN_A_STEP, false},
-        {"model_power", results + TT_POWER_OF_LOADS, 1, TT_IN_A_STEP, false},
-        {"model_energy", results + ENERGY_IN_PHASE, 1, TT_OUTSIDE_A_STEP, false},
+        {"model_begin", begin, BEGIN_STATES + s->rate_count, TT_FROM_INPUTS, false},
+        {"model_resume", resume, BEGIN_STATES + s->rate_count, TT_FROM_INPUTS, true},
+        {"model_loads", results, STATE_RATES + s->rate_count, TT_IN_A_STEP, false},
+        {"model_power", results + POWER, 1, TT_IN_A_STEP, false},
+        {"model_energy", results + OBSERVED + s->model->state_count, 1, TT_OUTSIDE_A_STEP, false},
         {"model_observe", results + OBSERVED, quantities, TT_OUTSIDE_A_STEP, false},
     };
-    tt_emit_model(g, (tt_point_layout){AT_TIME, AT_PLACED - AT_TIME}, functions,
+    tt_emit_model(g, (tt_point_layout){AT_TIME, s->model->input_count}, functions,
                   TT_COUNT(functions), source);
     return TT_OK;
 }

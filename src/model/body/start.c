@@ -64,7 +64,7 @@ void tt_body_derive_start(tt_system *s)
     tt_graph *g = &s->graph;
     tt_body *b = s->dynamics;
     const size_t first = s->variables[0].start;
-    const size_t states = s->model->state_count;
+    const size_t states = b->free ? TT_FREE_STATES : TT_PIVOT_STATES;
     for (size_t i = 0; i < states; i++)
         b->start[i] = tt_symbol(g, TT_INPUT, first + i);
 
@@ -82,6 +82,8 @@ void tt_body_derive_start(tt_system *s)
         tt_quaternion_product(g, b->start, turn, b->start);
     }
 
+    memcpy(s->start_ids, b->start, states * sizeof(tt_id));
+
     /* Nothing but the loads uses the mass of a body on a pivot, where it may be 0. */
     b->conditions[TT_MASS_IS_POSSIBLE] =
         tt_apply(g, b->free ? TT_GREATER : TT_AT_LEAST, b->mass, TT_ZERO, TT_ZERO);
@@ -92,10 +94,13 @@ void tt_body_derive_start(tt_system *s)
 void tt_body_at_start(tt_system *s, tt_id *roots, size_t count)
 {
     const tt_body *b = s->dynamics;
+    const size_t first = s->model->moving_count - s->rate_count;
     tt_id values[TT_COUNT(b->symbols)];
     memcpy(values, b->start, sizeof b->start);
     tt_rotation_of(&s->graph, b->start, values + TT_FREE_STATES);
     tt_substitute(&s->graph, roots, count, (tt_substitution){b->symbols, values, TT_COUNT(values)});
+    tt_substitute(&s->graph, roots, count,
+                  (tt_substitution){s->variable_ids + first, s->start_ids + first, s->rate_count});
     tt_substitute(&s->graph, roots, count,
                   (tt_substitution){(tt_id[]){tt_symbol(&s->graph, TT_TIME, 0)}, NULL, 1});
 }

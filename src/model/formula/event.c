@@ -1,184 +1,228 @@
-/* A condition as an event function: a continuous number that is above 0 just where the condition
- * holds, so that a root finder can locate the crossing and a search can tell how near it is. */
-#include "expression/algebra.h"
+/* Events as triggers: their conditions, and their actions. */
 #include "model/formula/formula.h"
 
-#include <float.h>
-#include <stdlib.h>
+#include "expression/algebra.h"
+#include "expression/bounds.h"
+#include "expression/rewrite.h"
+#include "model/events.h"
 
-/* The event functions of a condition, and of its opposite. */
-typedef struct event_pair {
-    bool known;
-    tt_id holds, fails;
-} event_pair;
+#include <string.h>
 
-/* Above 0 where `gap` is 0 too, by as little as both precisions can hold. */
-static tt_id or_equal(tt_graph *g, tt_id gap)
+/* A time is taken to have come this many roundings early, so that one which falls on a save time or
+ * on the end is always before it. */
+#define EARLY 16
+
+/* One event on its way to a trigger or two. */
+typedef struct draft {
+    const tt_node *node;
+    tt_event *event;
+    tt_id count;
+    tt_id time; /* of a firing */
+} draft;
+
+static tt_id column_of(tt_formulas *f, const draft *d, size_t column)
 {
-    return tt_apply(g, TT_IF, gap, gap, tt_number(g, (double)FLT_MIN));
+    return tt_symbol(f->graph, TT_DISCRETE, d->event->first_discrete + column);
 }
 
-static event_pair exceeding(tt_graph *g, tt_id larger, tt_id smaller)
+static int add_trigger(tt_formulas *f, tt_condition condition, tt_trigger trigger)
 {
-    const tt_id gap = tt_subtract(g, larger, smaller);
-    return (event_pair){true, gap, or_equal(g, tt_negate(g, gap))};
+    const tt_id side = tt_add_discrete(f->graph, f->system->discretes, TT_ZERO);
+    const int k = f->program->trigger_count++;
+    trigger.side = tt_register_of(f->program, tt_graph_at(f->graph, side));
+    f->program->trigger[k] = trigger;
+    f->conditions[k] = condition;
+    return TT_FIRST_ACTION + k - f->program->switch_count;
 }
 
-static event_pair opposite(event_pair m)
+/* ---- When ---- */
+
+static tt_condition time_has_come(tt_formulas *f, tt_id due)
 {
-    return (event_pair){m.known, m.fails, m.holds};
+    tt_graph *g = f->graph;
+    const tt_id share = tt_multiply(g, tt_number(g, EARLY), tt_register_symbol(f, TT_EPSILON));
+    const tt_id gap =
+        tt_add(g, tt_subtract(g, tt_symbol(g, TT_TIME, 0), due), tt_multiply(g, share, due));
+    return (tt_condition){tt_binary(g, TT_GREATER, gap, TT_ZERO), gap};
 }
 
-static event_pair both(tt_graph *g, event_pair a, event_pair b)
+static tt_condition unless_spent(tt_formulas *f, const draft *d, tt_condition condition)
 {
-    const tt_id holds = tt_apply(g, TT_MIN, a.holds, b.holds, TT_ZERO);
-    return (event_pair){a.known && b.known, holds, tt_apply(g, TT_MAX, a.fails, b.fails, TT_ZERO)};
+    if (!tt_event_flag(d->node, "once"))
+        return condition;
+    const tt_id truth = tt_if(f->graph, d->count, TT_ZERO, condition.truth);
+    return (tt_condition){
+        truth, tt_if(f->graph, d->count, tt_number(f->graph, -TT_VAST), condition.function)};
 }
 
-static event_pair either_by(tt_graph *g, tt_id choice, event_pair yes, event_pair no)
+/* A member for which the length is not `above` 0 is invalid. */
+static tt_status read_length(tt_formulas *f, const tt_node *node, tt_operation above, tt_id *length,
+                             tt_id *possible, tt_error *error)
 {
-    const tt_id holds = tt_apply(g, TT_IF, choice, yes.holds, no.holds);
-    return (event_pair){yes.known && no.known, holds,
-                        tt_apply(g, TT_IF, choice, yes.fails, no.fails)};
-}
-
-static event_pair event_pair_of(tt_graph *g, tt_vertex v, const event_pair *table)
-{
-    const tt_id a = v.operands[0];
-    const tt_id b = v.operands[1];
-    switch (v.operation) {
-    case TT_GREATER:
-        return exceeding(g, a, b);
-    case TT_LESS:
-        return exceeding(g, b, a);
-    case TT_AT_MOST:
-        return opposite(exceeding(g, a, b));
-    case TT_AT_LEAST:
-        return opposite(exceeding(g, b, a));
-    case TT_NOT:
-        return opposite(table[a]);
-    case TT_AND:
-        return both(g, table[a], table[b]);
-    case TT_OR:
-        return opposite(both(g, opposite(table[a]), opposite(table[b])));
-    case TT_IF:
-        return either_by(g, a, table[b], table[v.operands[2]]);
-    default:
-        return (event_pair){0};
-    }
-}
-
-static tt_status find_event_function(tt_graph *g, tt_id condition, tt_place place, tt_id *event,
-                                     tt_error *error)
-{
-    uint32_t *needed = tt_graph_count_uses(g, &condition, 1, NULL);
-    event_pair *table = tt_graph_table(g, sizeof *table);
-    bool has_equality = false;
-    event_pair found = {0};
-    for (tt_id id = 0; needed && table && id <= condition; id++) {
-        const tt_vertex v = tt_graph_at(g, id);
-        if (!needed[id] || v.kind != TT_OPERATION)
-            continue;
-        found = table[id] = event_pair_of(g, v, table);
-        has_equality |= v.operation == TT_EQUAL || v.operation == TT_UNEQUAL;
-    }
-    free(needed);
-    free(table);
-    TT_TRY(tt_graph_check(g, place, error));
-    *event = found.holds;
-    if (found.known)
+    tt_graph *g = f->graph;
+    if (!node)
         return TT_OK;
-    if (has_equality)
-        return tt_fail_at(error, place,
-                          "stop cannot use == or !=, since a motion passes through a value and "
-                          "does not land on it; say from which side, with > or <");
-    return tt_fail_at(error, place,
-                      "stop must compare the model's values, as in 'x > 1'; join comparisons with "
-                      "and, or and not");
-}
-
-/* Alternatives are monitored apart, or one that lingers near 0 would hide another's approach. */
-static tt_status add_alternatives(tt_formulas *formulas, tt_id event, tt_place place,
-                                  tt_error *error)
-{
-    tt_graph *g = &formulas->graph;
-    bool *is_alternative = tt_graph_table(g, sizeof *is_alternative);
-    if (!is_alternative)
-        return tt_fail_memory(error);
-    is_alternative[event] = true;
-    tt_status status = TT_OK;
-    for (tt_id id = event + 1; status == TT_OK && id-- > 0;) {
-        const tt_vertex v = tt_graph_at(g, id);
-        if (is_alternative[id] && tt_is(g, id, TT_MAX))
-            is_alternative[v.operands[0]] = is_alternative[v.operands[1]] = true;
-        else if (is_alternative[id])
-            status = tt_formulas_add_signal(formulas, id, place, error);
-    }
-    free(is_alternative);
-    return status;
-}
-
-/* The directions in which the event function may move when a vertex rises. */
-enum {
-    RISES = 1,
-    FALLS = 2
-};
-
-static unsigned passed_to_operands(tt_operation operation, unsigned directions)
-{
-    if (operation == TT_NEGATE)
-        return directions == RISES ? FALLS : directions == FALLS ? RISES : directions;
-    const bool keeps =
-        operation == TT_ADD || operation == TT_MIN || operation == TT_MAX || operation == TT_IF;
-    return keeps ? directions : RISES | FALLS;
-}
-
-/* What is 0 where this vertex may give the event function a sharp peak; or TT_ZERO. */
-static tt_id kink_of(tt_graph *g, tt_vertex v, unsigned directions)
-{
-    const tt_id a = v.operands[0];
-    const tt_id b = v.operands[1];
-    const bool is_square = v.operation == TT_MULTIPLY && a == b;
-    if ((v.operation == TT_ABS || v.operation == TT_POWER || is_square) && (directions & FALLS))
-        return a;
-    if ((v.operation == TT_MIN && (directions & RISES)) ||
-        (v.operation == TT_MAX && (directions & FALLS)))
-        return tt_subtract(g, a, b);
-    return TT_ZERO;
-}
-
-/* A signal is monitored only as it rises through 0, so each comes with its negative. */
-static tt_status add_kinks(tt_formulas *formulas, tt_id event, tt_place place, tt_error *error)
-{
-    tt_graph *g = &formulas->graph;
-    unsigned *directions = tt_graph_table(g, sizeof *directions);
-    if (!directions)
-        return tt_fail_memory(error);
-    directions[event] = RISES;
-    for (tt_id id = event + 1; id-- > 0;) {
-        const tt_vertex v = tt_graph_at(g, id);
-        if (!directions[id] || v.kind != TT_OPERATION)
-            continue;
-        for (size_t i = 0; i < tt_operand_count(v); i++)
-            directions[v.operands[i]] |= passed_to_operands(v.operation, directions[id]);
-        const tt_id kink = kink_of(g, v, directions[id]);
-        if (!tt_varies(g, kink))
-            continue;
-        if (tt_formulas_add_signal(formulas, kink, place, error) != TT_OK ||
-            tt_formulas_add_signal(formulas, tt_negate(g, kink), place, error) != TT_OK) {
-            free(directions);
-            return TT_INPUT_ERROR;
-        }
-        formulas->kink_count += 2;
-    }
-    free(directions);
+    TT_TRY(tt_read_expression(&f->scope, node, length, error));
+    if (tt_varies(g, *length) || tt_reads_kind(g, *length, TT_DISCRETE))
+        return tt_fail_at(error, node->expression_place,
+                          "%s must be a length of time that is fixed for a member; it can use the "
+                          "model's parameters, but not the time, the state or an event",
+                          node->key);
+    const tt_id holds = tt_binary(g, above, *length, TT_ZERO);
+    if (tt_graph_at(g, holds).kind == TT_NUMBER && holds != TT_ONE)
+        return tt_fail_at(error, node->expression_place, "%s must be %s, but is %g", node->key,
+                          above == TT_GREATER ? "positive" : "0 or more",
+                          tt_graph_at(g, *length).number);
+    *possible = tt_binary(g, TT_AND, *possible, holds);
     return TT_OK;
 }
 
-tt_status tt_formulas_stop(tt_formulas *formulas, tt_id condition, tt_place place, tt_error *error)
+/* The condition only sets a timer, unless that is running already. Returns the timer. */
+static tt_id add_timer(tt_formulas *f, tt_condition condition, tt_id delay)
 {
-    tt_id event = TT_ZERO;
-    TT_TRY(find_event_function(&formulas->graph, condition, place, &event, error));
-    TT_TRY(add_alternatives(formulas, event, place, error));
-    return add_kinks(formulas, event, place, error);
+    tt_graph *g = f->graph;
+    const tt_id never = tt_number(g, TT_VAST);
+    const tt_id due = tt_add_discrete(g, f->system->discretes, never);
+    const int routine = add_trigger(f, condition, (tt_trigger){0});
+    const tt_id later = tt_add(g, tt_symbol(g, TT_TIME, 0), delay);
+    tt_store_if_acting(f, routine, due, tt_if(g, tt_binary(g, TT_LESS, due, never), due, later));
+    return due;
+}
+
+static tt_status read_timing(tt_formulas *f, draft *d, tt_condition *condition, tt_id *possible,
+                             tt_error *error)
+{
+    tt_graph *g = f->graph;
+    const tt_node *when = tt_node_find(d->node, "when");
+    tt_id every = TT_ZERO, delay = TT_ZERO, truth = TT_ZERO;
+    TT_TRY(read_length(f, tt_node_find(d->node, "every"), TT_GREATER, &every, possible, error));
+    TT_TRY(read_length(f, tt_node_find(d->node, "delay"), TT_AT_LEAST, &delay, possible, error));
+    if (!when) {
+        d->time = tt_add(g, delay, tt_multiply(g, tt_add(g, d->count, TT_ONE), every));
+        *condition = unless_spent(f, d, time_has_come(f, d->time));
+        return TT_OK;
+    }
+    TT_TRY(tt_read_expression(&f->scope, when, &truth, error));
+    TT_TRY(tt_make_condition(g, truth, "when", when->expression_place, condition, error));
+    *condition = unless_spent(f, d, *condition);
+    if (delay != TT_ZERO) {
+        d->time = add_timer(f, *condition, delay);
+        *condition = time_has_come(f, d->time);
+    }
+    return TT_OK;
+}
+
+/* ---- What ---- */
+
+static tt_status find_state(tt_formulas *f, const tt_node *entry, size_t *state, tt_error *error)
+{
+    const tt_model *model = f->system->model;
+    tt_suggestion suggestion = {.typed = tt_unprimed(f->system, entry->key)};
+    for (*state = 0; *state < model->state_count; ++*state) {
+        if (strcmp(model->variables[*state].label.name, suggestion.typed) == 0)
+            return TT_OK;
+        tt_suggestion_offer(&suggestion, model->variables[*state].label.name);
+    }
+    if (tt_scope_has(&f->scope, suggestion.typed))
+        return tt_fail_at(error, entry->key_place,
+                          "an event cannot set '%s', which is no part of the state; a value that "
+                          "events change belongs under 'states' in the model",
+                          entry->key);
+    return tt_fail_at(error, entry->key_place, "there is no state '%s' to set; %s", entry->key,
+                      tt_suggestion_hint(&suggestion));
+}
+
+static tt_status read_settings(tt_formulas *f, const tt_node *set, int routine, tt_error *error)
+{
+    bool is_set[TT_MOST_STARTS] = {false};
+    TT_EACH_ITEM (entry, set) {
+        size_t state = 0;
+        tt_id value = TT_ZERO;
+        TT_TRY(find_state(f, entry, &state, error));
+        if (is_set[state])
+            return tt_fail_at(error, entry->key_place, "%s is set twice", entry->key);
+        is_set[state] = true;
+        TT_TRY(tt_read_expression(&f->scope, entry, &value, error));
+        tt_store_if_acting(f, routine, tt_variable_symbol(f, state), value);
+        if (state >= f->system->model->moving_count) /* a firing saves its quantity */
+            tt_store_if_acting(f, routine,
+                               tt_register_symbol(f, TT_QUANTITY_REGISTERS + (int)state), value);
+    }
+    return TT_OK;
+}
+
+static tt_status read_kept(tt_formulas *f, const draft *d, int routine, tt_error *error)
+{
+    const tt_node *keep = tt_node_find(d->node, "keep");
+    size_t column = TT_FIRST_KEPT;
+    TT_EACH_ITEM (item, keep) {
+        tt_id value = TT_ZERO;
+        TT_TRY(tt_read_expression(&f->scope, item, &value, error));
+        d->event->columns[column].unit = tt_formulas_unit(f, value);
+        tt_store_if_acting(f, routine, column_of(f, d, column++), value);
+    }
+    return TT_OK;
+}
+
+static tt_status reserve_saves(tt_formulas *f, const draft *d, tt_trigger *trigger, tt_error *error)
+{
+    tt_program *program = f->program;
+    const size_t width = tt_firing_width(f->system->model);
+    if (d->event->saves * width + (size_t)program->saved_outputs > TT_MOST_SAVED_NUMBERS)
+        return tt_fail_at(error, tt_node_find(d->node, "save")->place,
+                          "this is beyond the limit of %d saved numbers for a member, of which "
+                          "each firing takes %zu",
+                          TT_MOST_SAVED_NUMBERS, width);
+    trigger->count = tt_register_of(program, tt_graph_at(f->graph, d->count));
+    trigger->saves = (int)d->event->saves;
+    trigger->first_save = program->saved_outputs;
+    program->saved_outputs += (int)(d->event->saves * width);
+    return TT_OK;
+}
+
+static void note_stop(tt_formulas *f, int routine, size_t index)
+{
+    tt_store_if_acting(f, routine, f->stopped_by, tt_number(f->graph, (double)index + 1));
+}
+
+static tt_status add_event(tt_formulas *f, size_t index, tt_id *possible, tt_error *error)
+{
+    tt_graph *g = f->graph;
+    const tt_id now = tt_symbol(g, TT_TIME, 0);
+    draft d = {f->system->event_nodes[index], &f->system->events[index], .time = now};
+    const tt_node *set = tt_node_find(d.node, "set");
+    d.count = column_of(f, &d, TT_FIRING_COUNT);
+    tt_condition condition;
+    tt_trigger trigger = {.restarts = tt_first_item(set) != NULL, .stops = d.event->stops};
+    TT_TRY(read_timing(f, &d, &condition, possible, error));
+    TT_TRY(reserve_saves(f, &d, &trigger, error));
+
+    const int routine = add_trigger(f, condition, trigger);
+    tt_store_if_acting(f, routine, d.count, tt_add(g, d.count, TT_ONE));
+    tt_store_if_acting(f, routine, column_of(f, &d, TT_FIRING_TIME), d.time);
+    if (tt_graph_at(g, d.time).kind == TT_DISCRETE)
+        tt_store_if_acting(f, routine, d.time, tt_number(g, TT_VAST));
+    if (d.event->stops)
+        note_stop(f, routine, index);
+    TT_TRY(read_kept(f, &d, routine, error));
+    return read_settings(f, set, routine, error);
+}
+
+tt_status tt_add_event_triggers(tt_formulas *f, tt_error *error)
+{
+    const size_t count = f->system->model->event_count;
+    tt_id possible = TT_ONE;
+    if (count > 0)
+        f->stopped_by = tt_add_discrete(f->graph, f->system->discretes, TT_ZERO);
+    for (size_t index = 0; index < count; index++)
+        TT_TRY(add_event(f, index, &possible, error));
+    if (possible != TT_ONE)
+        tt_add_store(f->graph, &f->stores, TT_BEGIN, TT_CAUSE,
+                     tt_unary(f->graph, TT_NOT, possible));
+    if (!f->has_stop)
+        return TT_OK;
+    const int routine = add_trigger(f, f->stop, (tt_trigger){.stops = true, .at_once = true});
+    if (count > 0)
+        note_stop(f, routine, count);
+    return TT_OK;
 }

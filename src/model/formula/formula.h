@@ -1,43 +1,85 @@
-/* From a study's records and stop to the program that a kernel interprets. */
+/* From a study's records and stop, and from the events and switches, to a monitor's program. */
 #ifndef TT_MODEL_FORMULA_FORMULA_H
 #define TT_MODEL_FORMULA_FORMULA_H
 
-#include "kernels/program.h"
+#include "codegen/program.h"
 #include "model/system.h"
 
-/* The scope has the model's inputs, variables and definitions, and `t`. A variable is the
- * TT_ARGUMENT of its index. Records are added first, and then the stop.
- *
- * The graph is apart from the system's because the order of its vertices is that of the program's
- * registers, which checkpoints hold, and decides the sign of a difference that is 0. */
+/* A condition, and its event function: a number that is above 0 just where the condition holds, so
+ * that a root finder can locate the crossing and bounds can tell how near it is. */
+typedef struct tt_condition {
+    tt_id truth, function;
+} tt_condition;
+
+/* They are in the system's graph, but have a scope of their own, in which a variable is the
+ * register that the kernel measures it into. Records are added first, and then the stop. */
 typedef struct tt_formulas {
     tt_system *system;
-    tt_graph graph;
+    tt_graph *graph;
     tt_scope scope;
-    tt_id signals[TT_MOST_SIGNALS];
-    tt_record_kind kinds[TT_MOST_SIGNALS];
-    size_t record_count, kink_count, signal_count; /* kinks are the last signals */
+    tt_routines *routines; /* in the system's arena */
+    tt_program *program;   /* theirs */
+    tt_stores stores;
+
+    tt_id signals[TT_MOST_RECORDS];
+    tt_condition conditions[TT_MOST_TRIGGERS];
+    tt_condition stop;
+    bool has_stop;
+    size_t model_switch_count; /* any later ones are in averages */
+    tt_id stopped_by;          /* a discrete variable: 1 + the event's index, and then the stop */
+    bool averages_a_jump;      /* that is no switch */
 } tt_formulas;
 
 /* Free them even if this fails. */
-tt_status tt_formulas_begin(tt_formulas *formulas, tt_system *system, tt_error *error);
-void tt_formulas_free(tt_formulas *formulas);
+tt_status tt_formulas_begin(tt_formulas *f, tt_system *system, tt_error *error);
+void tt_formulas_free(tt_formulas *f);
 
-tt_status tt_formulas_record(tt_formulas *formulas, tt_record_kind kind, tt_id id, tt_place place,
+tt_status tt_formulas_record(tt_formulas *f, tt_record_kind kind, tt_id id, tt_place place,
                              tt_error *error);
-tt_status tt_formulas_stop(tt_formulas *formulas, tt_id condition, tt_place place, tt_error *error);
+tt_status tt_formulas_stop(tt_formulas *f, tt_id truth, tt_place place, tt_error *error);
 
-/* "" unless it is that of an input or a variable, kept by sums, signs, abs, min and max. */
-const char *tt_formulas_unit(tt_formulas *formulas, tt_id id);
-
-/* `program` starts as zeros. */
-tt_status tt_formulas_assemble(tt_formulas *formulas, tt_place place, tt_program *program,
+/* Gives NULL if there is nothing to monitor. */
+tt_status tt_formulas_assemble(tt_formulas *f, tt_place place, const tt_routines **routines,
                                tt_error *error);
 
-/* For the files of this folder. */
-tt_status tt_formulas_add_signal(tt_formulas *formulas, tt_id id, tt_place place, tt_error *error);
+static inline tt_id tt_register_symbol(tt_formulas *f, int index)
+{
+    return tt_symbol(f->graph, TT_ARGUMENT, (size_t)index);
+}
 
-/* Whether any record is the average of something with a switch, which no step control sees. */
-bool tt_formulas_average_a_switch(tt_formulas *formulas);
+/* What the scope has for one of the model's variables. */
+tt_id tt_variable_symbol(tt_formulas *f, size_t variable);
+
+/* "" unless it is that of an input or a variable, kept by sums, signs, abs, min and max. */
+const char *tt_formulas_unit(tt_formulas *f, tt_id id);
+
+/* ---- For the files of this folder ---- */
+
+/* From the system's symbols to registers. */
+void tt_import(tt_formulas *f, tt_id *roots, size_t count);
+
+/* Puts their expressions in place of the variables from `first` on. */
+void tt_expand(tt_formulas *f, size_t first, tt_id *roots, size_t count);
+
+/* `what` names the condition in messages. */
+tt_status tt_make_condition(tt_graph *g, tt_id truth, const char *what, tt_place place,
+                            tt_condition *condition, tt_error *error);
+
+/* Each adds triggers, with their conditions and their actions. The switches come first. */
+void tt_add_switch_triggers(tt_formulas *f);
+tt_status tt_add_event_triggers(tt_formulas *f, tt_error *error);
+
+/* These add to routines, once the triggers have their registers. The first does TT_BEGIN and
+ * TT_FLIP, and the second all that samples and bounds the triggers. */
+void tt_write_switch_routines(tt_formulas *f);
+void tt_write_trigger_routines(tt_formulas *f);
+
+static inline int tt_trigger_register(const tt_formulas *f, int trigger, int which)
+{
+    return f->program->triggers + trigger * TT_TRIGGER_REGISTERS + which;
+}
+
+/* Stores in the register that a symbol stands for, but only for the members that are acting. */
+void tt_store_if_acting(tt_formulas *f, int routine, tt_id symbol, tt_id value);
 
 #endif

@@ -47,7 +47,7 @@ static size_t dependent_column(const tt_lagrangian *l, const double *values)
     bool used[TT_MOST_COORDINATES] = {false};
     for (size_t i = 0; i < l->n; i++)
         for (size_t j = 0; j < l->n; j++)
-            rows[i][j] = (entry){values[l->mass[i][j]], fabs(values[l->mass[i][j]])};
+            rows[i][j] = (entry){values[l->mass.at[i][j]], fabs(values[l->mass.at[i][j]])};
     for (size_t k = 0; k < l->n; k++) {
         size_t pivot = l->n;
         for (size_t i = 0; i < l->n; i++)
@@ -74,7 +74,7 @@ static tt_status refuse_singular(const tt_system *s, size_t column, const double
     const tt_lagrangian *l = s->dynamics;
     bool empty = true;
     for (size_t i = 0; i < l->n; i++)
-        empty &= values[l->mass[i][column]] == 0;
+        empty &= values[l->mass.at[i][column]] == 0;
     const char *name = s->variables[column].label.name;
     return tt_fail_at(
         error, tt_system_key(s, "lagrangian")->expression_place,

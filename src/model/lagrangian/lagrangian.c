@@ -4,12 +4,21 @@
 #include "expression/algebra.h"
 #include "expression/rewrite.h"
 #include "model/read.h"
+#include "model/states.h"
 
 #include <string.h>
+
+static bool has_only_states(const tt_node *file)
+{
+    return tt_first_item(tt_node_find(file, "states")) && !tt_node_find(file, "coordinates") &&
+           !tt_node_find(file, "lagrangian");
+}
 
 static tt_status check_shape(const tt_node *file, tt_error *error)
 {
     const tt_node *found = NULL;
+    if (has_only_states(file))
+        return TT_OK;
     TT_TRY(tt_require_key(file, "the model", "coordinates", &found, error));
     TT_TRY(tt_require_key(file, "the model", "lagrangian", &found, error));
     return tt_require_text(found, "lagrangian", "an expression", error);
@@ -26,8 +35,9 @@ static tt_status make_symbols(tt_system *s, tt_lagrangian *l, tt_error *error)
         l->velocities[l->n] = tt_symbol(&s->graph, TT_VELOCITY, l->n);
         l->n++;
     }
-    return l->n > 0 ? TT_OK
-                    : tt_fail_at(error, s->file->place, "a model needs at least one coordinate");
+    return l->n > 0 || has_only_states(s->file)
+               ? TT_OK
+               : tt_fail_at(error, s->file->place, "a model needs at least one coordinate");
 }
 
 static tt_status add_variable(tt_system *s, tt_variable variable, tt_id symbol, tt_place place,
@@ -37,7 +47,7 @@ static tt_status add_variable(tt_system *s, tt_variable variable, tt_id symbol, 
     return tt_add_state(s, variable, symbol, (tt_input){.label.meaning = meaning}, place, error);
 }
 
-static tt_status add_state(tt_system *s, const tt_lagrangian *l, tt_error *error)
+static tt_status add_state(tt_system *s, tt_lagrangian *l, tt_error *error)
 {
     const tt_node *coordinates = tt_system_key(s, "coordinates");
     size_t i = 0;
@@ -55,6 +65,11 @@ static tt_status add_state(tt_system *s, const tt_lagrangian *l, tt_error *error
         const tt_variable rate = {label, TT_ROLE_RATE, .coordinate = i};
         TT_TRY(add_variable(s, rate, l->velocities[i++], item->place, error));
     }
+    TT_TRY(tt_add_states(s, l->n, error));
+    memcpy(l->velocities + l->n, s->variable_ids + 2 * l->n, s->rate_count * sizeof(tt_id));
+    if (s->model->moving_count == 0)
+        return tt_fail_at(error, tt_system_key(s, "states")->key_place,
+                          "nothing in this model moves; give a state a 'rate', or add coordinates");
     return TT_OK;
 }
 
@@ -74,15 +89,15 @@ static tt_status read_force(tt_system *s, tt_lagrangian *l, const tt_node *force
 static tt_status read_dynamics(tt_system *s, tt_lagrangian *l, tt_error *error)
 {
     const tt_node *forces = tt_system_key(s, "forces");
-    TT_TRY(tt_read_expression(&s->scope, tt_system_key(s, "lagrangian"), &l->lagrangian, error));
+    if (l->n > 0)
+        TT_TRY(tt_read_expression(&s->scope, tt_system_key(s, "lagrangian"), &s->generator, error));
     TT_EACH_ITEM (force, forces)
         TT_TRY(read_force(s, l, force, error));
+    TT_TRY(tt_read_rates(s, error));
+    tt_system_freeze(s, l->applied, l->n);
+    l->lagrangian = s->generator;
     s->forces = l->applied;
     s->force_count = l->n;
-    s->switches =
-        tt_has_switch(&s->graph, &l->lagrangian, 1) || tt_has_switch(&s->graph, l->applied, l->n);
-    s->moves_smoothly =
-        tt_is_smooth(&s->graph, &l->lagrangian, 1) && tt_is_smooth(&s->graph, l->applied, l->n);
     return TT_OK;
 }
 
@@ -96,9 +111,9 @@ static tt_id legendre_transform(tt_graph *g, tt_lagrangian *l)
     }
     const tt_id energy = tt_subtract(g, twice_kinetic, l->lagrangian);
     for (size_t i = 0; i < l->n; i++) {
-        tt_derive(g, l->momenta, i + 1, l->velocities[i], l->mass[i]);
+        tt_derive(g, l->momenta, i + 1, l->velocities[i], l->mass.at[i]);
         for (size_t j = 0; j < i; j++)
-            l->mass[j][i] = l->mass[i][j];
+            l->mass.at[j][i] = l->mass.at[i][j];
     }
     return energy;
 }
@@ -110,6 +125,10 @@ static tt_status read_lagrangian(tt_system *s, tt_error *error)
         return tt_fail_memory(error);
     s->model->meaning = "a system given by its Lagrangian";
     s->model->conventions = "coordinates are continuous, not wrapped; energy is q'.dL/dq' - L";
+    if (has_only_states(s->file)) {
+        s->model->meaning = "a system of first-order equations";
+        s->model->conventions = "it has no Lagrangian, so its energy is 0";
+    }
     TT_TRY(check_shape(s->file, error));
     TT_TRY(make_symbols(s, l, error));
     TT_TRY(add_state(s, l, error));
@@ -132,5 +151,7 @@ const tt_formulation tt_lagrangian_formulation = {
     .check = tt_lagrangian_check,
     .emit = tt_lagrangian_emit,
     .methods = tt_lagrangian_methods,
+    .rates = tt_lagrangian_rates,
+    .cross = tt_lagrangian_cross,
     .write = write_lagrangian,
 };

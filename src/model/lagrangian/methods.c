@@ -30,7 +30,8 @@ tt_status tt_lagrangian_methods(tt_system *s, const char *source, tt_error *erro
 {
     const tt_lagrangian *l = s->dynamics;
     /* A step's work grows about as the entries of the mass matrix. */
-    const double size = (double)l->n * ((double)l->n + 1) / 6;
+    const size_t n = l->n + s->rate_count;
+    const double size = (double)n * ((double)n + 1) / 6;
     tt_method methods[TT_COUNT(table)];
     tt_kernel_form forms[TT_COUNT(table)];
     for (size_t i = 0; i < TT_COUNT(table); i++) {

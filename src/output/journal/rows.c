@@ -1,5 +1,6 @@
 #include "output/journal/rows.h"
 
+#include "output/firings.h"
 #include "output/journal/digest.h"
 #include "support/sizes.h"
 
@@ -7,13 +8,14 @@
 #include <string.h>
 
 enum {
-    ROWS_AT_ONCE = 8192,
+    NUMBERS_AT_ONCE = 1 << 19,
     ROWS_FOR_A_THREAD = 1024
 };
 
 size_t tt_row_width(const tt_design *design, tt_row_kind kind)
 {
-    return 1 + (kind == TT_MEMBER_ROWS ? 1 + design->column_count : design->model->variable_count);
+    return 1 + (kind == TT_MEMBER_ROWS ? 1 + design->column_count + tt_firing_columns(design)
+                                       : design->model->variable_count);
 }
 
 static uint64_t saved_before(const tt_save *save, uint64_t member)
@@ -77,14 +79,14 @@ bool tt_row_block_is_intact(const tt_row_block *rows, const tt_design *design, u
 tt_status tt_rows_walk(const tt_design *design, const tt_plan *plan, tt_interval members,
                        tt_row_block_fn *visit, void *context, tt_error *error)
 {
-    double *numbers = calloc(ROWS_AT_ONCE * tt_row_width(design, TT_MEMBER_ROWS), sizeof *numbers);
+    const size_t widest = tt_row_width(design, TT_MEMBER_ROWS);
+    const size_t most = NUMBERS_AT_ONCE / widest + 1;
+    double *numbers = calloc(most * widest, sizeof *numbers);
     tt_status status = numbers ? TT_OK : tt_fail_memory(error);
     for (tt_row_kind kind = 0; kind < TT_ROW_KINDS; kind++) {
         const tt_interval all = tt_rows_of_members(design, plan, kind, members);
-        for (uint64_t first = all.first; status == TT_OK && first < all.end;
-             first += ROWS_AT_ONCE) {
-            const tt_row_block rows = {kind, first, tt_least(all.end - first, ROWS_AT_ONCE),
-                                       1,    0,     numbers};
+        for (uint64_t first = all.first; status == TT_OK && first < all.end; first += most) {
+            const tt_row_block rows = {kind, first, tt_least(all.end - first, most), 1, 0, numbers};
             status = visit(context, &rows, error);
         }
     }

@@ -1,0 +1,163 @@
+/* What a monitor needs of a Lagrangian: its accelerations, and the jump condition at a switch. */
+#include "model/lagrangian/lagrangian.h"
+
+#include "expression/algebra.h"
+#include "expression/rewrite.h"
+
+#include <string.h>
+
+enum {
+    MOST = TT_MOST_COORDINATES,
+    /* Where the energy is not quadratic in the velocities. Each squares the error. */
+    NEWTON_ITERATIONS = 7
+};
+
+void tt_lagrangian_drift(tt_system *s, const tt_id *roots, size_t count, const tt_id *velocities,
+                         tt_id *rates)
+{
+    const tt_lagrangian *l = s->dynamics;
+    tt_id symbols[MOST + 1] = {tt_symbol(&s->graph, TT_TIME, 0)};
+    tt_id along[MOST + 1] = {TT_ONE};
+    for (size_t i = 0; i < l->n + s->rate_count; i++) {
+        symbols[1 + i] = i < l->n ? l->positions[i] : l->velocities[i];
+        along[1 + i] = i >= l->n ? s->state_rates[i - l->n] : velocities ? velocities[i] : TT_ZERO;
+    }
+    tt_derive_along(&s->graph, roots, count, symbols, along, 1 + l->n + s->rate_count, rates);
+}
+
+void tt_lagrangian_rates(tt_system *s, tt_id *rates)
+{
+    tt_graph *g = &s->graph;
+    const tt_lagrangian *l = s->dynamics;
+    tt_id *accelerations = rates + l->n;
+    memcpy(rates, l->velocities, l->n * sizeof *rates);
+    tt_lagrangian_drift(s, l->momenta, l->n, l->velocities, accelerations);
+    for (size_t i = 0; i < l->n; i++) {
+        tt_id force = TT_ZERO;
+        tt_derive(g, &l->lagrangian, 1, l->positions[i], &force);
+        accelerations[i] = tt_subtract(g, tt_add(g, force, l->applied[i]), accelerations[i]);
+    }
+    tt_solve_symmetric(g, l->mass, l->n, false, accelerations);
+}
+
+/* ---- The jump condition ----
+ *
+ * With g the function of the surface, and lambda a multiplier, Hamilton's principle gives
+ *
+ *   p+ = p- + lambda dg/dq,   E+ = E- - lambda dg/dt
+ *
+ * which is a quadratic in lambda if E is one in p. Its root that goes on through the surface is a
+ * refraction. If it has none, the root on the old side that turns back is a reflection. */
+
+/* The surface, with its sign such that g was rising. It has no normal if it is one of time alone,
+ * or of velocity, and then the momenta carry over. */
+typedef union surface {
+    struct {
+        tt_id normal[MOST], drift;
+    };
+    tt_id all[MOST + 1];
+} surface;
+
+typedef union legendre {
+    struct {
+        tt_id momenta[MOST], energy;
+        tt_matrix mass;
+    };
+    tt_id all[MOST + 1 + MOST * MOST];
+} legendre;
+
+/* Returns whether any switch that can make L jump has been crossed. */
+static tt_id find_surface(tt_system *s, const tt_crossing *c, surface *found)
+{
+    tt_graph *g = &s->graph;
+    const tt_lagrangian *l = s->dynamics;
+    tt_id any = TT_ZERO;
+    for (size_t k = s->discretes->switch_count; k-- > 0;) {
+        const tt_switch at = s->discretes->switches[k];
+        if (!at.jumps)
+            continue;
+        any = tt_binary(g, TT_OR, c->crossed[k], any);
+        if (tt_reads(g, &at.gap, 1, l->velocities, l->n) ||
+            !(tt_uses(g, &at.gap, 1) & TT_USES_POSITIONS))
+            continue;
+        surface own = {.all = {TT_ZERO}};
+        for (size_t i = 0; i < l->n; i++)
+            tt_derive(g, &at.gap, 1, l->positions[i], &own.normal[i]);
+        tt_lagrangian_drift(s, &at.gap, 1, NULL, &own.drift);
+        for (size_t i = 0; i < TT_COUNT(own.all); i++)
+            found->all[i] =
+                tt_if(g, c->crossed[k], tt_if(g, at.side, tt_negate(g, own.all[i]), own.all[i]),
+                      found->all[i]);
+    }
+    return any;
+}
+
+/* Improves the velocities `v` at which `after` has been taken. Returns the discriminant. */
+static tt_id solve_jump(tt_graph *g, size_t n, const legendre *before, const legendre *after,
+                        const surface *at, double way, tt_id *v)
+{
+    tt_id shortfall[MOST], correction[MOST], direction[MOST];
+    for (size_t i = 0; i < n; i++) {
+        correction[i] = shortfall[i] = tt_subtract(g, before->momenta[i], after->momenta[i]);
+        direction[i] = at->normal[i];
+    }
+    tt_solve_symmetric(g, after->mass, n, false, correction);
+    tt_solve_symmetric(g, after->mass, n, false, direction);
+    tt_id gain = tt_subtract(g, after->energy, before->energy);
+    gain = tt_add(g, gain, tt_inner_product(g, v, shortfall, n));
+    gain = tt_add(g, tt_add(g, gain, gain), tt_inner_product(g, shortfall, correction, n));
+    for (size_t i = 0; i < n; i++)
+        v[i] = tt_add(g, v[i], correction[i]);
+
+    const tt_id softness = tt_inner_product(g, at->normal, direction, n);
+    const tt_id speed = tt_add(g, tt_inner_product(g, at->normal, v, n), at->drift);
+    const tt_id square = tt_multiply(g, speed, speed);
+    const tt_id discriminant = tt_subtract(g, square, tt_multiply(g, softness, gain));
+    const tt_id root = tt_unary(g, TT_SQRT, tt_binary(g, TT_MAX, discriminant, TT_ZERO));
+    const tt_id change = tt_subtract(g, tt_multiply(g, tt_number(g, way), root), speed);
+    const tt_id lambda = tt_if(g, softness, tt_divide(g, change, softness), TT_ZERO);
+    for (size_t i = 0; i < n; i++)
+        v[i] = tt_add(g, v[i], tt_multiply(g, lambda, direction[i]));
+    return discriminant;
+}
+
+static tt_id leave_surface(tt_system *s, const legendre *before, const legendre *side,
+                           const surface *at, double way, tt_id *v)
+{
+    const tt_lagrangian *l = s->dynamics;
+    bool quadratic = true;
+    for (size_t i = 0; i < l->n; i++)
+        quadratic &= !tt_reads(&s->graph, l->mass.at[i], l->n, l->velocities, l->n);
+    memcpy(v, l->velocities, l->n * sizeof *v);
+    tt_id discriminant = TT_ZERO;
+    for (int n = 0; n < (quadratic ? 1 : NEWTON_ITERATIONS); n++) {
+        legendre after = *side;
+        if (n > 0)
+            tt_substitute(&s->graph, after.all, TT_COUNT(after.all),
+                          (tt_substitution){l->velocities, v, l->n});
+        discriminant = solve_jump(&s->graph, l->n, before, &after, at, way, v);
+    }
+    return discriminant;
+}
+
+void tt_lagrangian_cross(tt_system *s, tt_crossing *c)
+{
+    tt_graph *g = &s->graph;
+    const tt_lagrangian *l = s->dynamics;
+    surface at = {.all = {TT_ZERO}};
+    const tt_id jumps = find_surface(s, c, &at);
+    if (jumps == TT_ZERO)
+        return;
+    legendre before = {.energy = s->variable_ids[s->model->state_count], .mass = l->mass};
+    memcpy(before.momenta, l->momenta, l->n * sizeof(tt_id));
+    legendre after = before;
+    tt_substitute(g, after.all, TT_COUNT(after.all), c->sides);
+
+    tt_id through[MOST], back[MOST];
+    const tt_id discriminant = leave_surface(s, &before, &after, &at, 1, through);
+    leave_surface(s, &before, &before, &at, -1, back);
+    c->turned_back = tt_binary(g, TT_AND, jumps, tt_binary(g, TT_LESS, discriminant, TT_ZERO));
+    for (size_t i = 0; i < l->n; i++)
+        c->state[l->n + i] =
+            tt_if(g, jumps, tt_if(g, c->turned_back, back[i], through[i]), l->velocities[i]);
+}
