@@ -22,13 +22,21 @@ def opened(path: Path) -> Iterator[netCDF4.Dataset]:
 
 
 def group_names(parent: netCDF4.Dataset) -> list[str]:
-    return [n for g in parent.groups.values() for n in (g.path[1:], *group_names(g))]
+    """Without one such as `events`, which holds nothing but other groups."""
+    names: list[str] = []
+    for group in parent.groups.values():
+        names += [group.path[1:]] if group.variables else []
+        names += group_names(group)
+    return names
 
 
-def lazy(group: netCDF4.Dataset) -> xr.Dataset:
+def lazy(group: netCDF4.Dataset, without: str | None = None) -> xr.Dataset:
+    """A dimension's own variable is read at once, unless `without` names it."""
     store = xr.backends.NetCDF4DataStore(group)  # type: ignore[no-untyped-call]
     # A model's unit may be "days", which xarray would take for a span of time.
-    return xr.open_dataset(store, decode_times=False, decode_timedelta=False, cache=False)
+    return xr.open_dataset(
+        store, decode_times=False, decode_timedelta=False, cache=False, drop_variables=without
+    )
 
 
 def load(path: Path, group: str | None = None) -> xr.Dataset:

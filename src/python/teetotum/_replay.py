@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from numbers import Real
 from typing import Any
@@ -33,8 +33,15 @@ def _interval(every: object) -> float:
 def _labels(resolved: dict[str, Any]) -> Labels:
     return resolved, {
         name: {ours: column.get(theirs) for ours, theirs in _OF_VARIABLE.items()}
+        | {"flag_meanings": " ".join(column.get("flag_meanings", ()))}
         for name, column in (resolved["inputs"] | resolved["outputs"]).items()
     }
+
+
+def _as_flag(codes: xr.DataArray, meanings: Sequence[str]) -> xr.DataArray:
+    """As a netCDF result has it."""
+    values = np.arange(len(meanings), dtype=np.int8)
+    return codes.astype(np.int8).assign_attrs(flag_values=values, flag_meanings=" ".join(meanings))
 
 
 def _dataset(found: Trajectory, labels: Labels) -> xr.Dataset:
@@ -42,16 +49,16 @@ def _dataset(found: Trajectory, labels: Labels) -> xr.Dataset:
     trajectory = xr.Dataset(
         constants | {name: ("time", column) for name, column in columns.items()},
         coords={"time": ("time", columns["t"], {"units": "s", "long_name": "time"})},
-        attrs={key: labels[0][key] for key in _OF_RUN},
+        attrs={key: labels[0][key] for key in _OF_RUN}
+        | {"adaptive": int(labels[0].get("adaptive", 0))},
     )
     for name, given in labels[1].items():
         if name in trajectory:
             trajectory[name].attrs = {key: given[key] for key in _OF_VARIABLE if given.get(key)}
-    flags = {
-        "flag_values": np.arange(len(STATUSES), dtype=np.int8),
-        "flag_meanings": " ".join(STATUSES),
-    }
-    return trajectory.assign(status=trajectory["status"].astype(np.int8).assign_attrs(flags))
+    # A study's own column of this name is no flag.
+    if causes := labels[1].get("stopped_by", {}).get("flag_meanings"):
+        trajectory["stopped_by"] = _as_flag(trajectory["stopped_by"], causes.split())
+    return trajectory.assign(status=_as_flag(trajectory["status"], STATUSES))
 
 
 def _is_result(source: object) -> bool:

@@ -97,6 +97,8 @@ def file_of(result: Result) -> Iterator[Path]:
 def open(result: Result, group: str | None = None) -> xr.Dataset:
     """Reads a netCDF result into memory: its members, or a group such as "statistics".
 
+    The saved firings of an event are the group "events/NAME".
+
     `result` is its path, or a Dataset that `run` or `open` gave, whether or not it was saved.
     """
     with file_of(result) as file:
