@@ -2,13 +2,14 @@
 
 import difflib
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import xarray as xr
 
 from .._errors import InputError
 from .._library import STOPPED
+from .columns import counted_event, is_kept, is_of_events
 from .result import CHECKS, Array, Result
 
 USUAL, MOST_CHOSEN, MOST_NAMED = 3, 5, 16
@@ -51,6 +52,7 @@ def recorded(variable: xr.DataArray) -> str | None:
 def state_and_observables(data: xr.Dataset, outputs: Sequence[str]) -> tuple[list[str], list[str]]:
     """`energy` stands between them in every result."""
     names = [n for n in outputs if n not in ("t", "energy_error") and not recorded(data[n])]
+    names = [name for name in names if not is_of_events(data[name])]
     end = names.index("energy") if "energy" in names else len(names)
     return names[:end], names[end + 1 :]
 
@@ -62,7 +64,16 @@ def ranked(result: Result) -> list[str]:
     place = [name for name in ("x", "y", "z") if name in state]
     turning = [name for name in state if name.startswith("omega_")]
     others = [name for name in observables if name not in momenta]
-    return list(dict.fromkeys([*place, *others, *turning, *state, *momenta]))
+    counts = [name for name in result.outputs if counted_event(result.members[name])]
+    # The count of an event that stops a member only repeats `stopped_by`.
+    counts = [name for name in counts if not result.flags or (result.valid(name) > 1).any()]
+    return list(dict.fromkeys([*place, *others, *counts, *turning, *state, *momenta]))
+
+
+def has_energy(columns: Mapping[str, Array] | xr.Dataset) -> bool:
+    """A model of states alone has none, and its columns for it hold 0."""
+    found = [columns[name] for name in ("energy", "energy_error") if name in columns]
+    return len(found) < 2 or any(np.nan_to_num(column).any() for column in found)
 
 
 def varies(result: Result, name: str) -> bool:
@@ -83,15 +94,22 @@ def correlation(a: Array, b: Array) -> float:
         return float(np.nan_to_num(abs(np.corrcoef(a[both], b[both])[0, 1])))
 
 
+def asked_for(result: Result) -> list[str]:
+    """What the study shows an interest in."""
+    sensitivity = result.groups.get("sensitivity")
+    asked = list(result.flags) if result.counts[STOPPED] else []
+    asked += [str(name) for name in sensitivity["output"].values] if sensitivity else []
+    asked += ["t"] if result.counts[STOPPED] and "t" in result.outputs else []
+    asked += [name for name in result.outputs if recorded(result.members[name])]
+    asked += [n for n in result.outputs if is_kept(result.members[n]) and varies(result, n)]
+    return list(dict.fromkeys(asked))
+
+
 def choose(result: Result, names: Sequence[str] | None) -> list[str]:
     """What the study asked for, and then what varies without repeating that."""
     if names is not None:
         return checked_with_checks(result, names)
-    sensitivity = result.groups.get("sensitivity")
-    asked = [str(name) for name in sensitivity["output"].values] if sensitivity else []
-    asked += ["t"] if result.counts[STOPPED] and "t" in result.outputs else []
-    asked += [name for name in result.outputs if recorded(result.members[name])]
-    chosen = list(dict.fromkeys(asked))[:MOST_CHOSEN]
+    chosen = asked_for(result)[:MOST_CHOSEN]
     landing = ("x", "y") if "qw" in result.outputs else ()
     for name in ranked(result):
         wanted = len(chosen) < USUAL or (name in landing and len(chosen) < MOST_CHOSEN)
@@ -107,6 +125,7 @@ def choose(result: Result, names: Sequence[str] | None) -> list[str]:
 def choose_with_error(result: Result, names: Sequence[str] | None) -> list[str]:
     """Over a grid, the error in energy shows where the step is strained."""
     chosen = choose(result, names)
-    if names is None and "energy_error" in result.outputs and "energy_error" not in chosen:
+    unasked = names is None and "energy_error" in result.outputs and "energy_error" not in chosen
+    if unasked and has_energy(result.subsample):
         chosen.append("energy_error")
     return chosen + unasked_checks(result, names)

@@ -30,6 +30,7 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
         help="what to show: outputs, estimated_error, steps_tried",
     )
     add("--member", metavar="K", type=int, help="replay one member, and draw it against time")
+    add("--event", metavar="NAME", help="draw this event's saved firings; --outputs names the axes")
     return parser.parse_args(argv)
 
 
@@ -45,18 +46,19 @@ def save(figure: Figure, target: Path, force: bool) -> None:
     _target.write(picture.getvalue(), target, force)
 
 
-def default_target(source: Path, member: int | None) -> Path:
+def default_target(source: Path, member: int | None, event: str | None) -> Path:
     part = "" if member is None else f".member{member}"
+    part += "" if event is None else f".{event}"
     return source.parent / f"{source.stem}{part}.png"
 
 
 def run(arguments: argparse.Namespace) -> int:
-    target = arguments.o or default_target(arguments.source, arguments.member)
+    target = arguments.o or default_target(arguments.source, arguments.member, arguments.event)
     check_target(target, arguments.force)
     outputs = arguments.outputs and ",".join(arguments.outputs).replace(",", " ").split()
     figure = Figure()  # not pyplot's, which would look for a display
     with warnings.catch_warnings(record=True) as caught:
-        draw(figure, arguments.source, outputs, arguments.member)
+        draw(figure, arguments.source, outputs, arguments.member, arguments.event)
         save(figure, target, arguments.force)
     for message in dict.fromkeys(str(warning.message) for warning in caught):
         tell(f"warning: {message}")

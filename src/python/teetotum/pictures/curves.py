@@ -10,8 +10,9 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from . import points, style, verification
+from . import categories, points, style, verification
 from .choice import choose_with_error
+from .columns import awaited_event
 from .result import Array, Result
 
 MOST_POINTS = 20_000
@@ -54,7 +55,12 @@ def draw_output(
     log = style.wants_log(result.members[name], ys)
     # On a log scale, the mean less a deviation may have no place.
     spreads = [None] * len(ys) if deviations is None or log else deviations
-    dots = by_length(result)[-1] == "row" or any(map(is_ragged, ys))
+    dots = by_length(result)[-1] == "row" or name in result.flags or any(map(is_ragged, ys))
+    if name in result.flags:  # each curve a little apart, or the last would hide the rest
+        ys = categories.along(axes, "y", result.members[name], ys)
+        ys = ys + 0.08 * (np.arange(len(ys))[:, None] - (len(ys) - 1) / 2)
+    if not np.isfinite(ys).any():
+        style.say_empty(axes)
     for y, spread, colour in zip(ys, spreads, style.COLOURS, strict=False):
         draw_curve(axes, x, y, spread, colour, dots)
     if log:
@@ -83,6 +89,12 @@ def legend(result: Result, others: Sequence[str], has_means: bool) -> list[Artis
         text = "has failures, which are left out" if result.sampled else "failed"
         handles.append(Line2D([], [], color=style.FAILED, marker="x", ls="", label=text))
     return handles
+
+
+def gap_notes(result: Result, grid: points.Points, names: Sequence[str]) -> list[str]:
+    gapped = [name for name in names if (grid.values[name].isnull() & (grid.failed < 1)).any()]
+    events = dict.fromkeys(filter(None, (awaited_event(result.members[n]) for n in gapped)))
+    return [f"no value where {' or '.join(events)} never fired"] if events else []
 
 
 def draw(figure: Figure, result: Result, named: Sequence[str] | None) -> None:
@@ -116,6 +128,8 @@ def draw(figure: Figure, result: Result, named: Sequence[str] | None) -> None:
         style.set_title(panels[-1], "share of the samples that failed")
     for axes in panels:
         style.honour_spacing(axes, "x", x)
+        # The whole sweep, even where an event's column has values in only a part of it.
+        axes.update_datalim(np.column_stack([x, x]), updatey=False)
         axes.set_xlabel("row" if along == "row" else style.label(result.members[along]))
     style.legend_below(figure, handles)
-    style.head_result(figure, result, grid.notes)
+    style.head_result(figure, result, grid.notes + gap_notes(result, grid, names))

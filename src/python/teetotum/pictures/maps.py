@@ -14,8 +14,9 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from . import points, style, verification
+from . import categories, points, style, verification
 from .choice import choose, choose_with_error, unasked_checks
+from .columns import awaited_event
 from .result import Array, Result
 
 # Cells along a side: no more than a panel has pixels, or a failed one could fall between them.
@@ -121,7 +122,7 @@ def layers_of(result: Result, names: Sequence[str], grids: Sequence[points.Point
     for name in names:
         title, label = style.outcome_at_points(result, name), style.label(result.members[name])
         values = [grid.values[name] for grid in grids]
-        if not result.sampled or name in result.checks:
+        if not result.sampled or name in (*result.checks, *result.flags):
             layers.append(Layer(name, title, label, values))
             continue
         spreads = [grid.deviations[name] for grid in grids if grid.deviations]
@@ -185,25 +186,34 @@ def draw_map(
     return axes.pcolormesh(x.edges, y.edges, values, norm=norm, cmap=colours, rasterized=True)
 
 
-def draw_layer(
-    result: Result,
-    row: Sequence[Axes],
-    layer: Layer,
-    failed: Sequence[xr.DataArray],
-    x: Side,
-    y: Side,
+def categories_of(result: Result, layer: Layer) -> categories.Categories | None:
+    """A mean over samples is whole only by chance."""
+    if result.sampled and layer.name not in result.flags:
+        return None
+    return categories.among(result.members[layer.name], layer.values)
+
+
+def draw_categories(
+    row: Sequence[Axes], layer: Layer, kinds: categories.Categories, x: Side, y: Side
 ) -> None:
+    for axes, values in zip(row, layer.slices, strict=True):
+        mesh = draw_map(axes, kinds.places(cells(values, x, y)), x, y, *kinds.colour_scale())
+    bar = row[0].figure.colorbar(mesh, ax=row, label=layer.label, pad=0.02 / len(row))
+    bar.set_ticks(range(len(kinds.names)), labels=kinds.names)
+    bar.ax.tick_params(which="both", length=0, labelsize=style.SMALL)
+
+
+def draw_scaled(result: Result, row: Sequence[Axes], layer: Layer, x: Side, y: Side) -> None:
     is_error = verification.is_error(result, layer.name)
     norm, colours = (
         verification.colour_scale(result, layer.values)
         if is_error
         else (norm_of(result, layer), style.COLOUR_MAP)
     )
-    for axes, values, shares in zip(row, layer.slices, failed, strict=True):
+    for axes, values in zip(row, layer.slices, strict=True):
         mesh = draw_map(axes, cells(values, x, y), x, y, norm, colours)
         if is_error:
             mark_unmet(axes, result, cells(values, x, y), x, y)
-        mark_failures(axes, cells(shares, x, y), x, y, shade=bool(layer.name))
     if norm is not None:
         clipped = isinstance(norm, LogNorm) and (layer.values < norm.vmin).any()
         extend = "min" if clipped else "neither"
@@ -215,6 +225,37 @@ def draw_layer(
             style.number_ticks(bar.ax.yaxis, 6)
         if is_error and result.tolerance:
             bar.ax.axhline(result.tolerance, color="black", linewidth=1.5)
+
+
+def draw_layer(
+    result: Result,
+    row: Sequence[Axes],
+    layer: Layer,
+    failed: Sequence[xr.DataArray],
+    x: Side,
+    y: Side,
+) -> None:
+    if kinds := categories_of(result, layer):
+        draw_categories(row, layer, kinds, x, y)
+    else:
+        draw_scaled(result, row, layer, x, y)
+    for axes, shares in zip(row, failed, strict=True):
+        mark_failures(axes, cells(shares, x, y), x, y, shade=bool(layer.name))
+
+
+def unfired_keys(
+    result: Result, names: Sequence[str], grids: Sequence[points.Points]
+) -> list[Artist]:
+    """For the cells that an event's column leaves blank, though their members did not fail."""
+    awaited = [name for name in names if awaited_event(result.members[name])]
+    # A deviation needs two samples, so it is blank wherever the mean is.
+    blanks = (
+        (g.deviations or g.values)[n].isnull() & (g.failed < 1) for g in grids for n in awaited
+    )
+    if not any(blank.any() for blank in blanks):
+        return []
+    text = "the event fired in too few samples" if result.sampled else "the event never fired"
+    return [Patch(facecolor="white", edgecolor="black", label=text)]
 
 
 def error_keys(result: Result, layers: Sequence[Layer]) -> list[Artist]:
@@ -264,7 +305,7 @@ def draw(figure: Figure, result: Result, named: Sequence[str] | None) -> None:
         notes.append(f"{count} of the {result.axes[others[0]]:,} points of {others[0]} drawn")
     if result.sampled:
         notes.append(f"over {result.members.sizes['sample']:,} samples at each point")
-    keys = error_keys(result, layers)
+    keys = error_keys(result, layers) + unfired_keys(result, names, grids)
     if any((shares == 1).any() for shares in failed):
         keys.append(failure_key(result, bool(grids[0].notes)))
     style.legend_below(figure, keys)

@@ -15,11 +15,14 @@ from .._attitude import QUATERNION
 from .._errors import InputError
 from .._library import FIRST_FAILURE, STATUSES, STOPPED
 from .._replay import replay
-from . import sphere, style
-from .choice import checked, state_and_observables
+from . import categories, sphere, style, timeline
+from .choice import checked, has_energy, state_and_observables
+from .columns import flag_names, is_first_order, is_of_events
+from .result import is_check
 
 FEWEST_STEPS, FILLED_ROWS, MOST_ROWS = 100, 600, 20_000
 MOST_PANELS = 10
+TIMELINE = "(events)"  # a panel, under a name that no output can have
 VECTORS = {
     "quaternion": QUATERNION,
     "omega": ("omega_x", "omega_y", "omega_z"),
@@ -55,6 +58,8 @@ def with_tilt(path: xr.Dataset) -> xr.Dataset:
 
 def usual_panels(path: xr.Dataset, outputs: Sequence[str]) -> list[str]:
     state, observables = state_and_observables(path, outputs)
+    added = [name for name in state if is_first_order(path[name])]
+    state = [name for name in state if name not in added]
     if "qw" in state:
         vectors = [name for name, parts in VECTORS.items() if set(parts) <= set(outputs)]
         parts = {part for name in vectors for part in VECTORS[name]}
@@ -62,11 +67,15 @@ def usual_panels(path: xr.Dataset, outputs: Sequence[str]) -> list[str]:
         observables = [n for n in (*vectors, *observables) if n not in (*parts, *motion)]
     else:
         coordinates = [name for name in state if f"{name}_dot" in state]
-        motion = (coordinates if len(coordinates) > 2 else state)[: MOST_PANELS - 2]
-    energy = [name for name in ("energy", "energy_error") if name in outputs]
+        motion = coordinates if len(coordinates) > 2 else state
+    events = [TIMELINE] if timeline.events_of(path) else []
+    motion = [*motion, *added][: MOST_PANELS - 2 - len(events)] + events
+    energy = [name for name in ("energy", "energy_error") if name in outputs and has_energy(path)]
     # Where energy is conserved, its own curve is the error.
     if len(energy) == 2 and np.ptp(path["energy"].values) <= 10 * path["energy_error"].max():
         energy.pop()
+    # The checks are of the whole run, and the same in every row.
+    observables = [name for name in observables if name not in path or not is_check(path[name])]
     return [*motion, *energy, *observables][:MOST_PANELS]
 
 
@@ -86,6 +95,19 @@ def draw_quantity(axes: Axes, path: xr.Dataset, name: str) -> None:
     style.set_title(axes, title)
 
 
+def draw_event_column(axes: Axes, path: xr.Dataset, name: str) -> None:
+    """It changes only at firings, and may have no value before the first."""
+    variable, time = path[name], path["time"].values
+    values = categories.along(axes, "y", variable, variable.values)
+    axes.plot(time, values, color=style.BLUE, linewidth=0.9, drawstyle="steps-post")
+    axes.plot(time[-1], values[-1], ".", color=style.BLUE, clip_on=False, in_layout=False)
+    if np.isnan(values).all():
+        style.say_empty(axes, "it never fired")
+        axes.set_yticks([])
+    axes.set(xlim=time[[0, -1]], ylabel=style.label(variable))
+    style.set_title(axes, style.meaning(variable))
+
+
 def draw_vector(axes: Axes, path: xr.Dataset, name: str) -> None:
     for part, colour in zip(VECTORS[name], style.COLOURS, strict=False):
         axes.plot(path["time"].values, path[part].values, color=colour, linewidth=0.9, label=part)
@@ -99,6 +121,17 @@ def draw_vector(axes: Axes, path: xr.Dataset, name: str) -> None:
         handlelength=1,
         columnspacing=1,
     )
+
+
+def draw_panel(axes: Axes, path: xr.Dataset, name: str, known: Sequence[str]) -> None:
+    if name == TIMELINE:
+        timeline.draw(axes, path)
+    elif name not in known:
+        draw_vector(axes, path, name)
+    elif is_of_events(path[name]):
+        draw_event_column(axes, path, name)
+    else:
+        draw_quantity(axes, path, name)
 
 
 def draw_plane(axes: Axes, path: xr.Dataset, x: str, y: str) -> None:
@@ -124,7 +157,11 @@ def ending(path: xr.Dataset) -> str:
     status, end = int(path["status"].values.flat[-1]), float(path["time"][-1])
     if status >= FIRST_FAILURE:
         return f"FAILED ({STATUSES[status]}) at {end:.6g} s"
-    return f"stopped at {end:.6g} s" if status == STOPPED else ""
+    if status != STOPPED:
+        return ""
+    causes = flag_names(path["stopped_by"]) if "stopped_by" in path else []
+    by = f" by {causes[int(path['stopped_by'][-1])]}" if causes else ""
+    return f"stopped{by} at {end:.6g} s"
 
 
 def why_still(path: xr.Dataset) -> str:
@@ -143,22 +180,24 @@ def draw(figure: Figure, path: xr.Dataset, named: Sequence[str] | None) -> None:
     outputs = [str(n) for n, v in path.data_vars.items() if v.dtype.kind == "f" and v.ndim == 1]
     state = state_and_observables(path, outputs)[0]
     path = with_tilt(path)
-    known = list(dict.fromkeys([*outputs, *(["tilt"] if "tilt" in path else [])]))
+    extra = [name for name in ("tilt", "stopped_by") if name in path and path[name].ndim == 1]
+    known = list(dict.fromkeys([*outputs, *extra]))
     names = usual_panels(path, outputs) if named is None else checked(named, known)
     columns = 1 if len(names) <= 3 else 2
     rows = math.ceil(len(names) / columns)
     width = 7.0 if columns == 1 else 9.0
-    figure.set_size_inches(width + 4.4, max(4.4, 2.1 * rows) + style.HEADING)
-    halves = figure.add_gridspec(1, 2, width_ratios=[width, 4.4])
-    left, right = figure.add_subfigure(halves[0]), figure.add_subfigure(halves[1])
+    widths = [width, 4.4] if len(state) >= 2 else [width]
+    figure.set_size_inches(sum(widths), max(4.4, 2.1 * rows) + style.HEADING)
+    halves = figure.add_gridspec(1, len(widths), width_ratios=widths)
+    left, *beside = (figure.add_subfigure(halves[i]) for i in range(len(widths)))
     grid = left.add_gridspec(rows, columns)
     for i, name in enumerate(names):
         axes = style.dress(left.add_subplot(grid[i % rows, i // rows]))
-        (draw_quantity if name in outputs or name == "tilt" else draw_vector)(axes, path, name)
+        draw_panel(axes, path, name, known)
         axes.margins(x=0)
         if i % rows == rows - 1 or i == len(names) - 1:
             axes.set_xlabel("time [s]")
-    if len(state) >= 2:
+    for right in beside:
         draw_side(right, path, state)
     model = style.plain(path.attrs.get("model", "result"))
     parts = [f"{model}: member {number}", *style.plan_of(path), ending(path)]

@@ -9,13 +9,14 @@ import numpy as np
 import xarray as xr
 
 from .._library import FIRST_FAILURE
+from .columns import flag_names
 from .result import SLAB, Array, Result
 
 
 @dataclass(frozen=True)
 class Points:
     values: xr.Dataset  # with samples, their mean; NaN where all failed. See also `worst_check`
-    deviations: xr.Dataset | None  # of the outputs, and not the checks
+    deviations: xr.Dataset | None  # of the outputs, and not the checks or flags
     failed: xr.DataArray  # a share: the worst among a point and those skipped after it
     notes: list[str]
 
@@ -72,6 +73,20 @@ def without_nan(check: Array) -> Array:
     return np.where(np.isnan(check), -1, check)
 
 
+def commonest(flag: xr.DataArray, status: xr.DataArray) -> Array:
+    """Among each point's valid samples, since the mean of a flag's codes would mean nothing."""
+    flag, status = (column.transpose(..., "sample") for column in (flag, status))
+    samples = flag.sizes["sample"]
+    step = max(1, SLAB * samples // flag.size)
+    counts = np.zeros((len(flag_names(flag)), *flag.shape[:-1]), np.int64)
+    for first in range(0, samples, step):
+        part = {"sample": slice(first, first + step)}
+        codes = np.where(status[part].values < FIRST_FAILURE, flag[part].values, -1)
+        for code in range(len(counts)):
+            counts[code] += np.count_nonzero(codes == code, axis=-1)
+    return np.where(counts.any(axis=0), counts.argmax(axis=0), np.nan)
+
+
 def read(
     result: Result,
     names: Sequence[str],
@@ -79,31 +94,40 @@ def read(
     fixed: Mapping[str, int] | None = None,
 ) -> Points:
     """At most `most` points along each axis, in the slice at the indices `fixed`."""
-    outputs = [name for name in names if name not in result.checks]
+    flags = [name for name in names if result.sampled and name in result.flags]
+    outputs = [name for name in names if name not in (*result.checks, *flags)]
     if result.sampled:
         data, flag = over_samples(result, outputs), "failure_share"
     else:
         data, flag = result.members[[*outputs, "status"]], "status"
     data = data.isel(fixed)
     strides = {dim: math.ceil(length / most) for dim, length in data[flag].sizes.items()}
-    thin = data.isel({dim: slice(None, None, n) for dim, n in strides.items()}).load()
+    cuts = {dim: slice(None, None, n) for dim, n in strides.items()}
+    thin = data.isel(cuts).load()
     shares = np.zeros(thin[flag].shape)
     if result.failures:
         share = np.asarray if result.sampled else lambda status: status >= FIRST_FAILURE
         shares += worst_in_blocks(data[flag], list(strides.values()), share)
     failed = thin[flag].copy(data=shares)
     notes = [f"1 in {n:,} points of {dim} drawn" for dim, n in strides.items() if n > 1]
-    checks = {
+    unaveraged = {
         name: (failed.dims, worst_check(result.members[name].isel(fixed), strides))
         for name in names
         if name in result.checks
     }
+    for name in flags:
+        drawn = result.members[[name, "status"]].isel(fixed).isel(cuts).transpose(*strides, ...)
+        unaveraged[name] = (failed.dims, commonest(drawn[name], drawn["status"]))
     values = thin[outputs]
     if not result.sampled:
-        return Points(values.assign(checks).where(thin[flag] < FIRST_FAILURE), None, failed, notes)
+        return Points(
+            values.assign(unaveraged).where(thin[flag] < FIRST_FAILURE), None, failed, notes
+        )
     if not outputs:
-        return Points(values.assign(checks), None, failed, notes)
-    return Points(values.sel(moment="mean").assign(checks), values.sel(moment="std"), failed, notes)
+        return Points(values.assign(unaveraged), None, failed, notes)
+    return Points(
+        values.sel(moment="mean").assign(unaveraged), values.sel(moment="std"), failed, notes
+    )
 
 
 def positions(result: Result, dim: str, most: int) -> Array:

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from .. import _netcdf, _results
 from .._errors import InputError
 from .._library import FIRST_FAILURE, STATUSES
+from .columns import flag_names
 
 Array = NDArray[Any]
 
@@ -38,6 +39,7 @@ def is_check(variable: xr.DataArray) -> bool:
 class Result:
     members: xr.Dataset
     groups: dict[str, xr.Dataset] = field(default_factory=dict)
+    firings: dict[str, xr.Dataset] = field(default_factory=dict)  # by event, of the whole run
 
     def __post_init__(self) -> None:
         if self.size == 0:
@@ -57,6 +59,11 @@ class Result:
     def axes(self) -> dict[str, int]:
         """The grid's axes and the table's rows, with their lengths."""
         return {str(d): n for d, n in self.members["status"].sizes.items() if d != "sample"}
+
+    @property
+    def swept(self) -> list[str]:
+        """The grid's axes."""
+        return [dim for dim in self.axes if dim in self.members.variables and self.is_number(dim)]
 
     @cached_property
     def counts(self) -> list[int]:
@@ -91,10 +98,16 @@ class Result:
         return [
             name
             for name in names
-            if self.is_number(name)
+            if (self.is_number(name) or name in self.flags)
             and name not in (*self.inputs, *self.checks)
             and set(self.members[name].dims) == dims
         ]
+
+    @cached_property
+    def flags(self) -> list[str]:
+        """The outputs whose numbers stand for names, as those of `stopped_by` do."""
+        columns = self.members.data_vars.items()
+        return [str(name) for name, column in columns if name != "status" and flag_names(column)]
 
     @cached_property
     def checks(self) -> list[str]:
@@ -140,7 +153,7 @@ class Result:
         like = part["status"].load()
         return {
             name: spread(part[name].load(), like).ravel()
-            for name in ("member", "status", *self.inputs, *self.outputs, *self.checks)
+            for name in ("member", "status", *self.swept, *self.inputs, *self.outputs, *self.checks)
         }
 
     def valid(self, name: str) -> Array:
@@ -176,8 +189,13 @@ def spread(values: xr.DataArray, like: xr.DataArray) -> Array:
 def from_file(path: Path) -> Iterator[Result]:
     with _results.file_of(path), _netcdf.opened(path) as file:
         _results.refuse_shard(path)
-        names = (name for name in _netcdf.group_names(file) if name != "trajectory")
-        yield Result(_netcdf.lazy(file), {name: _netcdf.lazy(file[name]) for name in names})
+        result = Result(_netcdf.lazy(file))
+        for name in _netcdf.group_names(file):
+            if name.startswith("events/"):  # where a member's number is its position
+                result.firings[file[name].name] = _netcdf.lazy(file[name], without="member")
+            elif name != "trajectory":
+                result.groups[name] = _netcdf.lazy(file[name])
+        yield result
 
 
 @contextmanager
@@ -191,6 +209,7 @@ def from_dataset(members: xr.Dataset) -> Iterator[Result]:
             doubtful = PLAN | {"tolerance"}
             result.members.attrs = {k: v for k, v in members.attrs.items() if k not in doubtful}
         else:
+            result.firings = stored.firings  # these go by member, so a cut does them no harm
             if stored.members.equals(result.members):
                 result.groups = stored.groups
         yield result

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from .._library import STATUSES
-from . import points, style, verification
+from . import categories, points, style, verification
 from .choice import choose_with_error
+from .columns import awaited_event
 from .result import Array, Result
 
 MOST = 40
@@ -30,6 +32,12 @@ def row_names(result: Result, failed: Array) -> list[str]:
     return names
 
 
+def mark_unfired(axes: Axes, rows: Array) -> None:
+    across = axes.get_yaxis_transform()
+    for row in rows:
+        axes.text(0.02, row, "never fired", color="grey", size=8, va="center", transform=across)
+
+
 def draw(figure: Figure, result: Result, named: Sequence[str] | None) -> None:
     names = choose_with_error(result, named)
     grid = points.read(result, names, MOST)
@@ -40,6 +48,7 @@ def draw(figure: Figure, result: Result, named: Sequence[str] | None) -> None:
         values, deviation = grid.values[name].values, grid.deviation(name)
         errors = values if verification.is_error(result, name) else None
         values = values if errors is None else verification.on_scale(result, errors)
+        values = categories.along(axes, "x", result.members[name], values)
         log = style.wants_log(result.members[name], values)
         spread = None if deviation is None or log else deviation.values
         axes.errorbar(values, places, xerr=spread, fmt="o", color=style.BLUE, ms=5, capsize=3)
@@ -48,6 +57,8 @@ def draw(figure: Figure, result: Result, named: Sequence[str] | None) -> None:
             style.legend_below(figure, verification.keys(result, errors, ">"))
         elif log:
             style.set_log(axes, "x", values[np.isfinite(values)])
+        if awaited_event(result.members[name]):
+            mark_unfired(axes, np.flatnonzero(np.isnan(values) & (failed < 1)))
         for row in np.flatnonzero(failed == 1):
             axes.axhspan(row - 0.4, row + 0.4, color=style.GREY, lw=0, zorder=0)
         axes.set_yticks(places, labels)

@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from .._library import FIRST_FAILURE, STATUSES
 from . import style
 from .choice import correlation
+from .columns import awaited_event
 from .result import Array, Result
 
 Pair = tuple[str, str]
@@ -21,10 +22,17 @@ def differs(result: Result, name: str) -> bool:
     return np.unique(values[np.isfinite(values)]).size > 1
 
 
+def paired(result: Result, pair: Pair) -> Array:
+    """Which dots have both values. An event's columns have none until it fires."""
+    both: Array = np.isfinite(result.valid(pair[0])) & np.isfinite(result.valid(pair[1]))
+    return both
+
+
 def choose_pairs(result: Result, names: Sequence[str]) -> list[Pair]:
     """One pair of outputs, each output against the input that moves it most, and then the rest."""
-    names = [name for name in names if differs(result, name)]
+    names = [name for name in names if name not in result.flags and differs(result, name)]
     pairs = sorted(itertools.combinations(names, 2), key=lambda pair: pair != ("x", "y"))
+    pairs = [pair for pair in pairs if paired(result, pair).any()]
     ranked = [
         sorted(
             ((cause, name) for cause in result.inputs if differs(result, cause)),
@@ -66,10 +74,13 @@ def draw(result: Result, pair: Pair, axes: Axes) -> None:
     x, y = pair
     draw_dots(axes, result.valid(x), result.valid(y), style.BLUE)
     axes.set(xlabel=style.label(result.members[x]), ylabel=style.label(result.members[y]))
-    style.set_title(axes, f"{y} against {x}")
+    events = dict.fromkeys(filter(None, (awaited_event(result.members[n]) for n in pair)))
+    some = events and not paired(result, pair).all()
+    where = f", where {' and '.join(events)} fired" if some else ""
+    style.set_title(axes, f"{y} against {x}{where}")
     if pair == ("x", "y") and result.members[x].attrs.get("units") == "m":
         axes.set_aspect("equal", adjustable="datalim")
-    if not result.sampled or x in result.inputs:  # not a cloud of outcomes
+    if not result.sampled or x in result.inputs or some:  # not a whole cloud of outcomes
         return
     mean, covariance = moments(result, pair)
     if np.isfinite(covariance).all() and np.diag(covariance).prod() > 0:

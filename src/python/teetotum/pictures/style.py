@@ -16,11 +16,13 @@ from matplotlib.ticker import Formatter, LogLocator, MaxNLocator, NullFormatter,
 from .._library import FIRST_FAILURE, STATUSES, STOPPED
 from .._units import unit_text
 from .choice import recorded
+from .columns import awaited_event, is_of_events
 from .points import is_geometric
 from .result import PLAN, Array, Result, is_check
 
 # After Okabe and Ito, whose colours stay apart for colour-blind readers.
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#444444")
+CATEGORY_COLOURS = (*COLOURS[:5], "#8c510a", "#5e3c99", "#b5c918")
 BLUE, ORANGE = COLOURS[:2]
 FAILED, GREY = "#c8102e", "#d9d9d9"
 COLOUR_MAP = "viridis"
@@ -48,18 +50,24 @@ def set_title(axes: Axes, text: str, width: int = 48) -> None:
 
 def meaning(variable: xr.DataArray) -> str:
     text = variable.attrs.get("long_name", "")
-    return plain(variable.name if text in ("", "coordinate", "observable") else text)
+    return plain(variable.name if text in ("", "coordinate", "observable", "state") else text)
 
 
 def outcome(variable: xr.DataArray) -> str:
     """An ensemble holds the state and the observables only as each member ended."""
     whole_run = variable.name in ("t", "energy_error") or recorded(variable) or is_check(variable)
-    return meaning(variable) + ("" if whole_run else ", at the end")
+    return meaning(variable) + ("" if whole_run or is_of_events(variable) else ", at the end")
 
 
 def outcome_at_points(result: Result, name: str) -> str:
-    largest = result.sampled and name in result.checks
-    return outcome(result.members[name]) + (": the largest of the samples" if largest else "")
+    text = outcome(result.members[name])
+    if not result.sampled:
+        return text
+    if name in result.checks:
+        return f"{text}: the largest of the samples"
+    if name in result.flags:
+        return f"{text}: the commonest among the samples"
+    return f"{text}, in the samples where it did" if awaited_event(result.members[name]) else text
 
 
 class WholeNumbers(Formatter):
@@ -150,12 +158,14 @@ def mark_foot(axes: Axes, x: Array, colour: str = FAILED) -> None:
     line.set(clip_on=False, in_layout=False, rasterized=len(x) > 2000, zorder=3)
 
 
-def legend_below(figure: FigureBase, handles: Sequence[Artist], **options: Any) -> None:
+def legend_below(
+    figure: FigureBase, handles: Sequence[Artist], columns: int = 6, **options: Any
+) -> None:
     if handles:
         figure.legend(
             handles=handles,
             loc="outside lower center",
-            ncols=min(len(handles), 6),
+            ncols=min(len(handles), columns),
             frameon=False,
             fontsize=SMALL,
             **options,
