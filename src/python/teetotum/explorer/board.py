@@ -42,9 +42,9 @@ class Board:
         with styles.context(["default", style.SETTINGS]):
             self.sliders = Sliders(figure, SLIDERS, subject.controls)
             self.scene: scenes.Scene | Portraits = (
-                Portraits(figure, SCENE, subject)
-                if subject.coordinates
-                else SCENES[subject.kind](figure, SCENE, subject, self.camera)
+                SCENES[subject.kind](figure, SCENE, subject, self.camera)
+                if subject.kind in SCENES
+                else Portraits(figure, SCENE, subject)
             )
             self.plots = Plots(figure, PLOTS, subject)
             name = (

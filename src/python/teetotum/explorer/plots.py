@@ -1,4 +1,4 @@
-"""Energy, its error, and the model's observables, against time."""
+"""Energy, its error, and the model's observables and states, against time."""
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -16,10 +16,15 @@ STEADY = 1e-2  # a quantity that changes by less than this share is shown as its
 
 
 def choose(subject: Subject) -> list[str]:
-    names = ["energy_error", "energy", *subject.observables][:MOST_PLOTS]
+    energy = [] if subject.kind == "states" else ["energy_error", "energy"]
+    names = [*energy, *subject.observables, *subject.states][:MOST_PLOTS]
     if subject.coordinates or subject.kind == "top":
         return names + list(subject.coordinates or ["theta"])[: max(0, FEWEST_PLOTS - len(names))]
-    return names if subject.observables else [*names, "omega_x", "omega_y", "omega_z"]
+    return (
+        names
+        if subject.observables or subject.states
+        else [*names, "omega_x", "omega_y", "omega_z"]
+    )
 
 
 class Plot:

@@ -1,4 +1,6 @@
-"""A model in coordinates: phase portraits, and the path in its first two coordinates."""
+"""A model in coordinates or states: phase portraits, and the path in its first two coordinates."""
+
+from itertools import combinations
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -54,11 +56,16 @@ def places(count: int) -> list[Box]:
     return [(0, 0.45, 0.5, 0.45), (0.5, 0.45, 0.5, 0.45), *lower]
 
 
+def planes(subject: Subject) -> list[tuple[str, str]]:
+    if not (names := subject.coordinates):
+        return list(combinations(subject.states[:MOST_PORTRAITS], 2)) or [("t", subject.states[0])]
+    pairs = [(names[0], names[1])] if len(names) > 1 else []
+    return pairs + [(name, f"{name}_dot") for name in names[:MOST_PORTRAITS]]
+
+
 class Portraits:
     def __init__(self, figure: Figure, box: Box, subject: Subject) -> None:
-        names = subject.coordinates
-        pairs = [(names[0], names[1])] if len(names) > 1 else []
-        pairs += [(name, f"{name}_dot") for name in names[:MOST_PORTRAITS]]
+        pairs = planes(subject)
         left, bottom, width, height = box
         self.portraits = []
         for (across, up), (x, y, w, h) in zip(pairs, places(len(pairs)), strict=True):

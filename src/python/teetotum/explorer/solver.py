@@ -86,6 +86,16 @@ def _inertia(subject: Subject, values: Mapping[str, float], unwanted: threading.
     return np.array([start[name][0] for name in INERTIA]).reshape(3, 3)
 
 
+def _reason(subject: Subject, status: str, columns: Mapping[str, Array]) -> str:
+    if status == "stopped" and subject.causes:
+        code = int(columns["stopped_by"][-1])
+        if code < len(subject.causes) - 1:  # the last is the study's `stop`
+            return f"The event {subject.causes[code]} fired."
+    if status == "unresolved" and subject.has_events:
+        return "Events pile up here, or the step is too coarse for this motion."
+    return REASONS[status]
+
+
 def _solve(subject: Subject, values: Mapping[str, float], unwanted: threading.Event) -> Solution:
     step, duration = values["step"], values["duration"]
     every = row_interval(step, duration) if step > 0 and duration > 0 else 0
@@ -94,7 +104,9 @@ def _solve(subject: Subject, values: Mapping[str, float], unwanted: threading.Ev
     if end > 0 and len(columns["t"]) < FEWEST_ROWS / 2:  # it ended early
         columns = _trajectory(subject, values, row_interval(step, end), unwanted)
     status, failed = STATUSES[code], code >= FIRST_FAILURE
-    message = f"{status.capitalize()} at t = {end:.5g} s. {REASONS[status]} " if code else ""
+    message = ""
+    if code:
+        message = f"{status.capitalize()} at t = {end:.5g} s. {_reason(subject, status, columns)} "
     good = columns["status"] < FIRST_FAILURE
     if not good.any() or (failed and good.sum() < 2):
         return Solution(message=message.strip(), failed=failed)

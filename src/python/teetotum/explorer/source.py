@@ -39,4 +39,5 @@ def alone(resolved: dict[str, Any]) -> Source:
     """The one member, as a study that needs no file."""
     values = {name: given["value"] for name, given in resolved["inputs"].items()}
     study = {key: resolved[key] for key in ("model", "method", "stop")} | {"values": values}
-    return Source(study, {"model": resolved["model_yaml"]} if resolved["model_yaml"] else {})
+    texts = {key: resolved.get(f"{key}_yaml") for key in ("model", "events")}
+    return Source(study, {key: text for key, text in texts.items() if text})

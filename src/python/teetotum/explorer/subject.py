@@ -23,8 +23,11 @@ QUATERNION = ("qw_0", "qx_0", "qy_0", "qz_0")  # none can move alone, since its 
 class Subject:
     model: str
     method: str
-    kind: str  # top, pivot, free or coordinates
+    kind: str  # top, pivot, free, coordinates, or states where there is nothing else
     coordinates: list[str]
+    states: list[str]  # the model's `states`
+    has_events: bool
+    causes: list[str]  # what the codes of `stopped_by` stand for
     observables: list[str]
     units: dict[str, str]
     controls: list[Control]
@@ -41,8 +44,16 @@ def _with_role(resolved: dict[str, Any], role: str) -> list[str]:
     return [name for name, output in resolved["outputs"].items() if output["role"] == role]
 
 
-def _kind(resolved: dict[str, Any]) -> str:
-    state = _with_role(resolved, "state")
+def _parts_of_state(resolved: dict[str, Any]) -> tuple[list[str], list[str]]:
+    """The mechanical state, and the model's `states`, which have the same role."""
+    names = _with_role(resolved, "state")
+    added = [name for name in names if resolved["outputs"][name]["meaning"] == "state"]
+    return [name for name in names if name not in added], added
+
+
+def _kind(resolved: dict[str, Any], state: list[str]) -> str:
+    if not state:
+        return "states"
     if f"{state[0]}_dot" not in state:
         return "free" if "vx" in state else "pivot"
     return "top" if resolved["model"] == "top" and not resolved["model_yaml"] else "coordinates"
@@ -108,13 +119,17 @@ def prepare(source: Source, member: int, ranges: SliderRanges) -> Subject:
     ends = {_key(name): _ends(name, given) for name, given in ranges.items()}
     named = [key.removeprefix("values.") for key in ends if key.startswith("values.")]
     resolved = _resolve(source, member, named)
-    inputs, state, kind = resolved["inputs"], _with_role(resolved, "state"), _kind(resolved)
+    state, added = _parts_of_state(resolved)
+    inputs, kind = resolved["inputs"], _kind(resolved, state)
     controls = [_value_control(name, inputs[name]) for name in _chosen(inputs, named)]
     return Subject(
         model=resolved["model"],
         method=resolved["method"],
         kind=kind,
         coordinates=state[: len(state) // 2] if kind == "coordinates" else [],
+        states=added,
+        has_events=bool(_with_role(resolved, "event")),
+        causes=resolved["outputs"].get("stopped_by", {}).get("flag_meanings", []),
         observables=_with_role(resolved, "observable"),
         units={name: column["unit"] for name, column in (inputs | resolved["outputs"]).items()},
         controls=[_with_range(c, ends.get(c.key)) for c in controls + _plan_controls(resolved)],
