@@ -2,8 +2,9 @@
 # pile up at t = 4.0637 s, so once they are slow enough a second event lays it to rest.
 #
 #   teetotum run examples/bouncing_ball.yaml -o ball.nc
-#   teetotum plot ball.nc --member 0
+#   teetotum plot ball.nc
 model:
+  name: bouncing ball
   coordinates: [z]
   parameters: {g: 9.81, e: 0.8}
   states:

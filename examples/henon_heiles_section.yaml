@@ -4,6 +4,7 @@
 #   teetotum run examples/henon_heiles_section.yaml -o section.nc
 #   teetotum plot section.nc
 model:
+  name: Hénon-Heiles
   coordinates: [x, y]
   lagrangian: (x'^2 + y'^2)/2 - (x^2 + y^2)/2 - x^2*y + y^3/3
 table: henon_heiles_section.csv

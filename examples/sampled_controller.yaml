@@ -2,8 +2,9 @@
 # once in each period, and holds its command in between. The map shows which gains and periods work.
 #
 #   teetotum run examples/sampled_controller.yaml -o controller.nc
-#   teetotum plot controller.nc
+#   teetotum plot controller.nc --outputs stopped_by,t
 model:
+  name: inverted pendulum
   coordinates: [angle]
   parameters: {gain: 20, damping: 4, period: 0.1, most_torque: 8}
   states:
@@ -20,8 +21,8 @@ model:
     upright: {when: t > 2 and angle^2 + angle'^2 < 1e-6, stop: true}
     fallen: {when: abs(angle) > 90 deg, stop: true}
 values:
-  gain: {from: 5, to: 80, count: 150}
-  period: {from: 0.02, to: 0.5, count: 150}
+  gain: {from: 5, to: 80, count: 250}
+  period: {from: 0.02, to: 0.5, count: 250}
 duration: 30
 method: gauss4
 step: 0.05

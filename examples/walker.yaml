@@ -5,6 +5,7 @@
 #   teetotum run examples/walker.yaml -o walker.nc
 #   teetotum plot walker.nc
 model:
+  name: simplest walker
   parameters: {slope: 0.009}
   states:
     theta: {start: 0.2003109, rate: omega}
@@ -13,6 +14,7 @@ model:
     swing:
       start: -0.015823
       rate: sin(theta - gamma) + (omega^2 - cos(theta - gamma))*sin(phi)
+  units: {slope: rad, theta: rad, phi: rad, omega: rad/s, swing: rad/s}
   define:
     # The slope is raised slowly, because the gait is stable only close to itself.
     gamma: 0.009 + (slope - 0.009)*min(t/400, 1)
@@ -28,7 +30,7 @@ model:
     settled: {when: strike_count > 300 and theta > 0.05, save: 100}
     fall: {when: abs(theta) > 1, stop: true}
 values:
-  slope: {from: 0.014, to: 0.019, count: 500}
+  slope: {from: 0.014, to: 0.019, count: 1000}
 duration: 1700
 method: gauss6
 step: 0.2
