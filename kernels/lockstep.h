@@ -54,9 +54,9 @@ INLINE tt_u64 steps_taken(rows state, int member)
 typedef struct {
     tt_u64 steps;
     scalar fraction;
-} distance;
+} way_to_go;
 
-INLINE distance distance_left(const tt_launch *launch, const monitor *m, tt_u64 steps, int member)
+INLINE way_to_go way_left(const tt_launch *launch, const monitor *m, tt_u64 steps, int member)
 {
     const tt_u64 taken = steps_taken(m->state, member);
     const position goal = position_at(launch->until, steps);
@@ -65,8 +65,8 @@ INLINE distance distance_left(const tt_launch *launch, const monitor *m, tt_u64 
     const scalar fraction = (scalar)(tt_i64)goal.fraction / (scalar)TT_WHOLE - shift;
     const tt_u64 borrowed = fraction < 0;
     if (taken == NEVER || goal.steps < taken + borrowed)
-        return (distance){0, 0};
-    return (distance){goal.steps - taken - borrowed, fraction + (scalar)(int)borrowed};
+        return (way_to_go){0, 0};
+    return (way_to_go){goal.steps - taken - borrowed, fraction + (scalar)(int)borrowed};
 }
 
 /* How far past its last step each member is to be reported. */
@@ -75,7 +75,7 @@ INLINE void find_fractions(const tt_launch *launch, const monitor *m, GLOBAL con
 {
     by_member found;
     for (int member = 0; member < BLOCK_MEMBERS; member++) {
-        const distance left = distance_left(launch, m, steps[member], member);
+        const way_to_go left = way_left(launch, m, steps[member], member);
         found.of[member] = left.steps > 0 ? 1 : left.fraction;
     }
     EACH (i)
@@ -97,7 +97,7 @@ INLINE tt_u64 steps_to_try(const tt_launch *launch, const monitor *m, tt_u64 ste
                            tt_u64 most, bool *looks_ahead)
 {
     const tt_u64 taken = steps_taken(m->state, member);
-    const distance left = distance_left(launch, m, steps, member);
+    const way_to_go left = way_left(launch, m, steps, member);
     const bool watched = watches_triggers(launch, m);
     *looks_ahead = watched && left.fraction > 0 && taken + left.steps < most;
     if (taken >= most || (watched && rows_after(m->registers, TT_HOLD).first[member] != TT_FREE))

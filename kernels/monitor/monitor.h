@@ -127,20 +127,24 @@ typedef struct {
     masks early; /* if so: those whose step passes the launch's time, and is only tested */
 } step_taken;
 
+/* Rounded as clock_after would round it, however many steps ago the block was loaded. */
+INLINE real clock_at_end(const monitor *m, const step_taken *step, int i)
+{
+    if (ADAPTIVE)
+        return dd_value(&step->now->steps, i);
+    const dd count = count_on(dd_get(&step->now->steps, i), splat((scalar)(int)step->since));
+    return count.high + (count.low + (K(1.0) + register_get(m, TT_SHIFT, i)));
+}
+
 INLINE void sample_step(const monitor *m, const step_taken *step)
 {
     dd_lanes values[QUANTITIES];
     observe_for_monitor(&step->now->method, PROGRAM(m)->wanted, values);
     load_quantities(m, values);
-    if (PROGRAM(m)->timed) {
-        EACH (i) {
-            const dd clock = dd_get(&step->now->steps, i);
-            const real beyond =
-                splat((scalar)(int)(step->since + 1)) + register_get(m, TT_SHIFT, i);
-            const real steps = clock.high + (ADAPTIVE ? clock.low : clock.low + beyond);
-            register_set(m, TT_NOW, i, steps * register_get(m, TT_STEP_LENGTH, i));
-        }
-    }
+    if (PROGRAM(m)->timed)
+        EACH (i)
+            register_set(m, TT_NOW, i,
+                         clock_at_end(m, step, i) * register_get(m, TT_STEP_LENGTH, i));
     if (ADAPTIVE ? true : step->first)
         EACH (i)
             register_set(m, TT_SPAN, i,

@@ -139,13 +139,14 @@ static tt_bounds tangent(tt_graph *g, tt_bounds a)
     return unless_jumping(g, pole, TT_VAST, increasing(g, TT_TAN, a));
 }
 
-/* It jumps across the negative x axis. */
+/* It jumps across the negative x axis, and through the origin. */
 static tt_bounds angle(tt_graph *g, tt_bounds y, tt_bounds x)
 {
     const tt_id below = tt_binary(g, TT_LESS, y.low, TT_ZERO);
     const tt_id across = tt_binary(g, TT_AND, below, tt_binary(g, TT_AT_LEAST, y.high, TT_ZERO));
     const tt_id cut = tt_binary(g, TT_AND, across, tt_binary(g, TT_AT_MOST, x.low, TT_ZERO));
-    return unless_jumping(g, cut, TT_PI, corners(g, TT_ATAN2, y, x));
+    const tt_id origin = tt_binary(g, TT_AND, holds_zero(g, y), holds_zero(g, x));
+    return unless_jumping(g, tt_binary(g, TT_OR, cut, origin), TT_PI, corners(g, TT_ATAN2, y, x));
 }
 
 /* ---- Truth, whose low bound is 1 if it surely holds, and whose high one is 1 if it may ---- */

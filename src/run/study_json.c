@@ -168,6 +168,7 @@ static tt_status report_job(tt_job *job, void *context, tt_error *error)
                    r->plan.adaptive ? tt_usual_step(&r->plan) : r->plan.asked_step);
     tt_json_boolean(json, "adaptive", r->plan.adaptive);
     tt_json_string(json, "stop", design->stop);
+    tt_json_string(json, "events_yaml", design->events);
     const tt_json inputs = tt_json_object(json, "inputs");
     for (size_t i = 0; i < model->input_count; i++)
         if (!design->values[i].unused)

@@ -208,15 +208,9 @@ TEST(a_brief_push_and_a_jump_are_not_stepped_over)
     assert_near(number(&run, 0, "x"), 4.995 * 4.995 / 2, 1e-12);
     sheet_free(&run);
 
-    tt_summary *s = summarize(
-        "", KICKED "duration: 10, method: gauss8, tolerance: 1e-14, values: {on: 5.005}}");
-    assert_contains(warning, "NOT met");
-    assert_contains(warning, "jump");
-    tt_summary_free(s);
-
-    s = summarize("", KICKED "duration: 10, method: gauss8, step: 0.1, values: {on: 4.003}}");
-    assert_true(s->accuracy.largest > 0.1 * fabs(s->statistics[2].mean / 5.997 - 1));
-    tt_summary_free(s);
+    run = run_study("", KICKED "duration: 10, method: gauss8, step: 0.1, values: {on: 4.003}}");
+    assert_near(number(&run, 0, "x"), 5.997 * 5.997 / 2, 1e-12);
+    sheet_free(&run);
 }
 
 TEST(a_stop_on_a_grid_and_a_damped_body_meet_it)

@@ -366,8 +366,24 @@ TEST(a_stored_result_of_a_tolerance_is_already_complete)
     assert_int_equal(command("run stored/sensitivity.yaml -o r.nc --resume --set verify=each"), 2);
 }
 
-/* These hold a model's constants and a program's registers, which only their order tells apart.
- * The last keeps the plan that an earlier pilot chose. */
+/* A crossing is now found from its other side, which moves the last digits. */
+static void assert_rows_as_stored(const char *path)
+{
+    sheet made = sheet_from_file("r.csv");
+    sheet stored = sheet_from_file(path);
+    assert_true(made.rows == stored.rows && made.columns == stored.columns);
+    for (size_t i = 0; i < (made.rows + 1) * made.columns; i++)
+        if (strcmp(made.cells[i], stored.cells[i]) != 0) {
+            const double wanted =
+                number(&stored, i / made.columns - 1, made.cells[i % made.columns]);
+            assert_near(strtod(made.cells[i], NULL), wanted, 1e-9 * (1 + fabs(wanted)));
+        }
+    sheet_free(&made);
+    sheet_free(&stored);
+}
+
+/* Members with a monitor start again. Those of the last study have none, and so go on from their
+ * stored state, by the plan that an earlier pilot chose. */
 TEST(members_in_flight_go_on_to_the_stored_rows)
 {
     static const char *const studies[] = {"typed", "body", "tolerance"};
@@ -380,7 +396,9 @@ TEST(members_in_flight_go_on_to_the_stored_rows)
         snprintf(text, sizeof text, "run stored/%s.yaml -o r.csv --resume", studies[i]);
         assert_int_equal(command(text), 0);
         snprintf(text, sizeof text, "stored/%s.csv", studies[i]);
-        assert_same_files("r.csv", text);
+        if (strcmp(studies[i], "tolerance") == 0)
+            assert_same_files("r.csv", text);
+        assert_rows_as_stored(text);
         assert_int_equal(unlink("r.csv"), 0);
     }
 }

@@ -15,8 +15,7 @@
 /* The least that host/cpu/code.c can be built from. Its number of inputs tells builds apart. */
 #define MODEL                                                                                \
     "#include \"kernels/rows.h\"\nenum { QUANTITIES, STATE_ROWS, ADAPTIVE, LARGEST_ROW };\n" \
-    "#define march_start(...) (void)0\n#define march_advance(...) (void)0\n"                 \
-    "#define march_report(...) (void)0\n"
+    "#define march(...) (void)0\n"
 
 static tt_status load_polled(size_t inputs, tt_poll poll)
 {

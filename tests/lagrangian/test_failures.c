@@ -91,8 +91,6 @@ TEST(nonsense_is_never_ok)
 {
     check_status("", "x_dot^2/2 - x - 1e8*min(x, 0)^2",
                  "method: leapfrog, step: 0.01, duration: 1.42, values: {x_0: 1}", "unresolved");
-    check_status("", "x_dot^2/2 - if(x > 1, 100, 0)",
-                 "step: 0.01, duration: 2, values: {x_dot_0: 1}", "unresolved");
     check_status("", "1e6*x^2/2 - x_dot^2/2", "step: 0.01, duration: 1, values: {x_0: 1}",
                  "unresolved");
     check_status("precision=single", "x_dot^2/2 + 1e30/sqrt(1 + x^2)",

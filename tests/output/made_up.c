@@ -43,7 +43,8 @@ tt_summary *made_up_run(const char *keys)
     for (size_t i = 0; i < design->output_count; i++) {
         const double least = made_up_output(0, i);
         run->statistics[i] =
-            (tt_statistic){least + 1, 1e-13 * (double)i, least, least + 2, 0, i, .interval = 0.125};
+            (tt_statistic){least + 1,       1e-13 * (double)i, least, least + 2, 0, i,
+                           design->members, .interval = 0.125};
     }
     snprintf(run->backend, sizeof run->backend, "cpu");
     snprintf(run->device, sizeof run->device, "AVX2, 2 threads");

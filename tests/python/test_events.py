@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 import teetotum
 from teetotum.explorer.board import Board, new_figure
 from teetotum.explorer.solver import solve
-from teetotum.explorer.source import Source, resolve
+from teetotum.explorer.source import Source
 from teetotum.explorer.subject import prepare
 from teetotum.pictures import firings, main, points
 from teetotum.pictures import result as reading
@@ -285,6 +285,4 @@ def test_the_explorer_tells_states_from_coordinates_and_names_the_event_that_sto
 
 def test_the_explorer_keeps_a_studys_own_events():
     study = OSCILLATOR | {"events": WALLS, "values": KICKS}
-    if "events_yaml" not in resolve(Source(study, {}), 0):
-        pytest.xfail("tt_study_json does not give the study's events")
     assert explored(study).solution.end == pytest.approx(math.pi / 6)

@@ -109,15 +109,15 @@ TEST(a_splitting_is_refused_where_a_load_feels_velocity)
     }
 }
 
-TEST(a_model_may_have_64_switches)
+TEST(a_model_may_have_512_switches)
 {
     tt_text yaml = {0};
     tt_text_add(&yaml, FREE "  loads:\n");
-    for (int i = 1; i <= 64; i++)
+    for (int i = 1; i <= 512; i++)
         tt_text_add(&yaml, "  - force: world(t < %d, t >= %d, 0)\n", i, i);
     tt_design_free(design_of(yaml.data));
-    tt_text_add(&yaml, "  potential: abs(t - 65)*z\n");
-    check_refusals(&(refusal){yaml.data, "beyond the limit of 64 switching times"}, 1);
+    tt_text_add(&yaml, "  potential: abs(t - 650)*z\n");
+    check_refusals(&(refusal){yaml.data, "beyond the limit of 512 switches"}, 1);
     tt_text_free(&yaml);
 }
 
@@ -214,7 +214,7 @@ int main(void)
         cmocka_unit_test(scalars_and_vectors_do_not_mix),
         cmocka_unit_test(an_impossible_body_is_refused_by_name),
         scratch_test(a_splitting_is_refused_where_a_load_feels_velocity),
-        cmocka_unit_test(a_model_may_have_64_switches),
+        cmocka_unit_test(a_model_may_have_512_switches),
         cmocka_unit_test(the_start_attitude_is_given_in_one_way),
         cmocka_unit_test(a_written_body_reads_back),
         cmocka_unit_test(the_built_ins_are_their_files_already_compiled),

@@ -21,20 +21,14 @@ TEST(faults_are_named_and_placed)
     check_refusals(refusals, TT_COUNT(refusals));
 }
 
-static void check_limit(const char *head, const char *item, int count, const char *words)
+TEST(records_have_a_limit)
 {
     tt_text yaml = {0};
-    tt_text_add(&yaml, TOP "%s", head);
-    for (int i = 1; i <= count; i++)
-        tt_text_add(&yaml, "%s%d", item, i);
-    check_refusals(&(refusal){yaml.data, words}, 1);
+    tt_text_add(&yaml, TOP "record:\n");
+    for (int i = 0; i <= TT_MOST_RECORDS; i++)
+        tt_text_add(&yaml, "  r%d: max(phi + %d)\n", i, i);
+    check_refusals(&(refusal){yaml.data, "at most 256 records"}, 1);
     tt_text_free(&yaml);
-}
-
-TEST(programs_have_limits)
-{
-    check_limit("stop: phi > psi", " + psi + 1.0", 1000, "beyond the limit of 2000");
-    check_limit("stop: phi > psi", " or phi > ", 256, "beyond the limit of 256");
 }
 
 TEST(records_have_units_where_they_are_plain)
@@ -57,7 +51,7 @@ TEST(a_written_design_has_the_same_program)
     const tt_plan plan = tt_plan_of(design);
     tt_design_write(design, &plan, &yaml);
     tt_design *again = design_of(yaml.data);
-    assert_memory_equal(again->program, design->program, sizeof(tt_program));
+    assert_string_equal(again->routines->source, design->routines->source);
     tt_text_free(&yaml);
     tt_design_free(design);
     tt_design_free(again);
@@ -67,7 +61,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(faults_are_named_and_placed),
-        cmocka_unit_test(programs_have_limits),
+        cmocka_unit_test(records_have_a_limit),
         cmocka_unit_test(records_have_units_where_they_are_plain),
         cmocka_unit_test(a_written_design_has_the_same_program),
     };

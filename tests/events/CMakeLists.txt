@@ -1,0 +1,7 @@
+teetotum_test(bounds USES tt_running)
+teetotum_test(meaning USES tt_running)
+teetotum_test(orders NUMERICAL USES tt_running)
+teetotum_test(references NUMERICAL USES tt_running)
+teetotum_test(refusals USES tt_run)
+teetotum_test(same_bits USES tt_running)
+teetotum_test(switches NUMERICAL USES tt_running)
