@@ -34,12 +34,13 @@ static uint64_t next_launch_steps(uint64_t steps, double seconds, double wanted)
 }
 
 /* Where members may stop, no launch is long beside the run so far, which bounds the share of the
- * work that is spent on members that have stopped since the last repacking. */
+ * work that is spent on members that have stopped since the last repacking. Until some have, the
+ * launches grow faster. */
 static tt_status launch_towards(tt_batch *batch, uint64_t step, tt_error *error)
 {
+    const uint64_t more = batch->repacker.active < batch->count ? batch->done / 2 : 3 * batch->done;
     if (tt_stepping_stops(&batch->stepping))
-        batch->launch_steps =
-            tt_least(batch->launch_steps, LEAST_STEPS_BETWEEN_REPACKS + batch->done / 2);
+        batch->launch_steps = tt_least(batch->launch_steps, LEAST_STEPS_BETWEEN_REPACKS + more);
     batch->launch.work = tt_least(step - batch->done, batch->launch_steps);
     const double began = tt_now();
     TT_TRY(tt_batch_launch(batch, "advance", TT_BATCH_OUTPUTS, batch->repacker.active, error));

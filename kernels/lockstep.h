@@ -178,36 +178,103 @@ INLINE void check_those_due(carried *c, const schedule *s, int phase)
     }
 }
 
+/* How far a round has come. */
+typedef struct {
+    tt_u64 taken, end;
+    int check_phase;
+    tt_u64 stretch_end; /* beyond `taken` while the monitor is only keeping ranges */
+} progress;
+
+/* What it takes to go back to the start of a stretch. */
+typedef struct {
+    block start;
+    progress at_start;
+    range ranges[QUANTITIES];
+} stretch;
+
+/* A round's first and last steps have more to them, and are always followed by themselves. */
+INLINE void begin_stretch_if_possible(const monitor *m, const block *b, progress *p, stretch *s)
+{
+    if (p->taken < p->stretch_end || p->taken == 0 || p->taken + 2 >= p->end)
+        return;
+    s->start = *b;
+    s->at_start = *p;
+    begin_ranges(m, s->ranges);
+    const tt_u64 steps = fewer(p->taken + SHORTEST_STRETCH, LONGEST_STRETCH);
+    p->stretch_end = fewer(p->taken + steps, p->end - 1);
+}
+
+INLINE void abandon_stretch(block *b, progress *p, const stretch *s, bool *tries_stretches)
+{
+    *b = s->start;
+    *p = s->at_start;
+    *tries_stretches = false;
+}
+
+/* Returns whether the stretch stands, so far. */
+INLINE bool follow_stretch(const monitor *m, const carried *c, const progress *p, stretch *s,
+                           const masks live)
+{
+    widen_ranges(m, &c->method, s->ranges);
+    if (p->taken < p->stretch_end)
+        return true;
+    load_time(m, c, p->taken - 1);
+    if (has_triggers(m) && !is_stretch_clear(m, s->ranges, live))
+        return false;
+    keep_stretch(m, s->ranges, live);
+    return true;
+}
+
+INLINE void follow_step(const monitor *m, const round_of_steps *r, step_taken *step, progress *p,
+                        masks live)
+{
+    step->since = p->taken - 1;
+    step->first = p->taken == 1;
+    step->looks_ahead = p->taken == r->length && any_member(step->early);
+    if (monitor_step(m, step, live))
+        p->end = any_member(live) ? fewer(p->end, p->taken + PATIENCE) : p->taken;
+}
+
+INLINE void commit_step(const round_of_steps *r, const method_trial *trial, block *b, progress *p)
+{
+    const int phase = (int)(p->taken++ % RENORMALIZE_EVERY);
+    method_commit(&b->named.method, trial);
+    if (is_due(&r->renormalizing, phase))
+        renormalize_those_due(b, &r->renormalizing, phase);
+    if (is_due(&r->checking, p->check_phase))
+        check_those_due(&b->named, &r->checking, p->check_phase);
+    p->check_phase = p->check_phase + 1 == r->checking.period ? 0 : p->check_phase + 1;
+}
+
 /* Steps on until a live member fails its step, or the round is over. Returns the steps taken. */
 INLINE tt_u64 run_until_failure(const tt_launch *launch, const monitor *m, const round_of_steps *r,
-                                block *b, masks live)
+                                block *b, masks live, bool *tries_stretches)
 {
     const bool keeps_previous = is_monitored(launch) ? needs_previous_state(m) : false;
     carried *c = &b->named;
     block previous;
     method_trial trial;
+    stretch s;
+    progress p = {.end = r->length};
     step_taken step = {&previous, .now = c};
     EACH (i)
         step.early[i] = r->early.packs[i] == K(1.0);
-    tt_u64 taken = 0;
-    int check_phase = 0;
-    for (tt_u64 end = r->length;
-         taken < end && !method_solve(&c->method, live, &trial, c->status);) {
-        if (keeps_previous)
+    while (p.taken < p.end) {
+        if (*tries_stretches)
+            begin_stretch_if_possible(m, b, &p, &s);
+        const bool in_stretch = *tries_stretches && p.taken < p.stretch_end;
+        const bool fails = method_solve(&c->method, live, &trial, c->status);
+        if (fails && !in_stretch)
+            break;
+        if (keeps_previous && !in_stretch)
             previous = *b;
-        method_commit(&c->method, &trial);
-        if (is_due(&r->renormalizing, (int)(taken % RENORMALIZE_EVERY)))
-            renormalize_those_due(b, &r->renormalizing, (int)(taken % RENORMALIZE_EVERY));
-        step.since = taken++;
-        step.first = taken == 1;
-        step.looks_ahead = taken == r->length;
-        if (is_monitored(launch) ? monitor_step(m, &step, live) : false)
-            end = any_member(live) ? fewer(end, taken + PATIENCE) : taken;
-        if (is_due(&r->checking, check_phase))
-            check_those_due(c, &r->checking, check_phase);
-        check_phase = check_phase + 1 == r->checking.period ? 0 : check_phase + 1;
+        commit_step(r, &trial, b, &p);
+        if (in_stretch && (fails || !follow_stretch(m, c, &p, &s, live)))
+            abandon_stretch(b, &p, &s, tries_stretches);
+        else if (!in_stretch && is_monitored(launch))
+            follow_step(m, r, &step, &p, live);
     }
-    return taken;
+    return p.taken;
 }
 
 INLINE void search_those_in_doubt(const tt_launch *launch, const monitor *m,
@@ -227,6 +294,7 @@ INLINE void search_those_in_doubt(const tt_launch *launch, const monitor *m,
 INLINE void march_advance(const tt_launch *launch, const monitor *m, GLOBAL const tt_u64 *steps,
                           rows saved)
 {
+    bool tries_stretches = is_monitored(launch) ? follows_stretches(m) : false;
     tt_u64 most[BLOCK_MEMBERS];
     for (int k = 0; k < BLOCK_MEMBERS; k++)
         most[k] = fewer(steps_taken(m->state, k), TT_WHOLE) + launch->work;
@@ -238,7 +306,8 @@ INLINE void march_advance(const tt_launch *launch, const monitor *m, GLOBAL cons
             return;
         block b;
         load_block(m->state, &b);
-        store_live(m->state, &b, live, run_until_failure(launch, m, &r, &b, live));
+        store_live(m->state, &b, live,
+                   run_until_failure(launch, m, &r, &b, live, &tries_stretches));
         if (watches_triggers(launch, m)) {
             hold_failures(m, live);
             search_those_in_doubt(launch, m, steps, saved);

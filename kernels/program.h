@@ -104,6 +104,7 @@ typedef struct tt_record {
     int kind;
     int saved_state; /* of a min or a max: which copy of the state holds its next peak */
     int plain;       /* whether it is just one of the model's quantities, and a smooth one */
+    int quantity;    /* if so, which */
 } tt_record;
 
 /* A condition that is watched. A switch acts whenever it changes, and an event as it turns true. */
@@ -130,8 +131,9 @@ typedef struct tt_program {
     int state_count;            /* of the model's quantities */
     int saved_outputs;          /* for firings */
     int plain;                  /* whether it has only plain records, and no triggers */
-    int timed;                  /* whether a routine follows the time */
-    int sampled[TT_MOST_SAMPLED];
+    int stretches; /* whether it can follow many steps at once, as monitor/stretch.h does */
+    int timed;     /* whether a routine follows the time */
+    int sampled[TT_MOST_SAMPLED], sampled_as_rate[TT_MOST_SAMPLED];
     tt_record record[TT_MOST_RECORDS];
     tt_trigger trigger[TT_MOST_TRIGGERS];
 } tt_program;

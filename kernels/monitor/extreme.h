@@ -48,14 +48,14 @@ INLINE void reopen_extreme(rows r, const masks chosen)
     }
 }
 
-/* The parabola turns at -slope/curve steps from the middle value. Where that lies among the three,
- * its turning value is a candidate too. */
-INLINE real top_of_parabola(real before, real last, real next)
+/* The parabola turns at -slope/curve steps from the middle value. Where that lies among the three
+ * this is its turning value, and otherwise the last of them. */
+INLINE real turn_of_parabola(real before, real last, real next)
 {
     const real slope = K(0.5) * (next - before);
     const real curve = (next - last) - (last - before);
     const real turn = mul_add(K(-0.5) * slope, slope / curve, last);
-    return greater(pick(absolute(slope) < absolute(curve), turn, next), next);
+    return pick(absolute(slope) < absolute(curve), turn, next);
 }
 
 INLINE void note_value(rows r, int i, mask live, real value)
@@ -71,8 +71,9 @@ INLINE void note_extreme(rows r, tt_record record, const masks live)
     if (takes_parabolas(record)) {
         EACH (i) {
             const real before = row_get(r, BEFORE_LAST, i);
-            const real top = top_of_parabola(before, row_get(r, LAST, i), row_get(r, NEXT, i));
-            note_value(r, i, live[i], top);
+            const real next = row_get(r, NEXT, i);
+            const real turn = turn_of_parabola(before, row_get(r, LAST, i), next);
+            note_value(r, i, live[i], greater(turn, next));
         }
         return;
     }

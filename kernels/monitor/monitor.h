@@ -7,6 +7,7 @@
 #define TT_KERNELS_MONITOR_MONITOR_H
 
 #include "kernels/monitor/action.h"
+#include "kernels/monitor/stretch.h"
 
 /* A build for a study with no program leaves the monitor out. */
 #ifndef TT_MONITORED
@@ -128,12 +129,17 @@ typedef struct {
 } step_taken;
 
 /* Rounded as clock_after would round it, however many steps ago the block was loaded. */
-INLINE real clock_at_end(const monitor *m, const step_taken *step, int i)
+INLINE void load_time(const monitor *m, const carried *now, tt_u64 since)
 {
-    if (ADAPTIVE)
-        return dd_value(&step->now->steps, i);
-    const dd count = count_on(dd_get(&step->now->steps, i), splat((scalar)(int)step->since));
-    return count.high + (count.low + (K(1.0) + register_get(m, TT_SHIFT, i)));
+    if (!PROGRAM(m)->timed)
+        return;
+    EACH (i) {
+        const dd count = count_on(dd_get(&now->steps, i), splat((scalar)(int)since));
+        const real clock = ADAPTIVE
+                               ? dd_value(&now->steps, i)
+                               : count.high + (count.low + (K(1.0) + register_get(m, TT_SHIFT, i)));
+        register_set(m, TT_NOW, i, clock * register_get(m, TT_STEP_LENGTH, i));
+    }
 }
 
 INLINE void sample_step(const monitor *m, const step_taken *step)
@@ -141,10 +147,7 @@ INLINE void sample_step(const monitor *m, const step_taken *step)
     dd_lanes values[QUANTITIES];
     observe_for_monitor(&step->now->method, PROGRAM(m)->wanted, values);
     load_quantities(m, values);
-    if (PROGRAM(m)->timed)
-        EACH (i)
-            register_set(m, TT_NOW, i,
-                         clock_at_end(m, step, i) * register_get(m, TT_STEP_LENGTH, i));
+    load_time(m, step->now, step->since);
     if (ADAPTIVE ? true : step->first)
         EACH (i)
             register_set(m, TT_SPAN, i,
@@ -153,22 +156,24 @@ INLINE void sample_step(const monitor *m, const step_taken *step)
     run_routine(m, TT_FOLLOW);
 }
 
-INLINE bool is_any_near(const monitor *m, const masks live)
+/* Whether the registers hold what is left of a search, as they can only in a first step. */
+INLINE bool any_searched(const monitor *m, const masks live)
 {
-    masks near;
+    masks searched;
     EACH (i)
-        near[i] = live[i] & is_false(register_get(m, TT_NEAREST, i) < K(0.0));
-    return any_member(near);
+        searched[i] = live[i] & (register_get(m, TT_SEARCHED, i) + register_get(m, TT_TESTS, i) +
+                                     register_get(m, TT_CROSSINGS, i) !=
+                                 K(0.0));
+    return any_member(searched);
 }
 
 /* The search will need the sample from the end of the step. */
 OUT_OF_LINE void hold_in_doubt(const monitor *m, const masks chosen, const lanes status)
 {
-    for (int q = 0; q < QUANTITIES; q++)
-        if (is_wanted(PROGRAM(m)->wanted, q))
-            EACH (i)
-                register_set_where(chosen[i], m, END_REGISTERS + q, i,
-                                   register_get(m, TT_QUANTITY_REGISTERS + q, i));
+    EACH_WANTED (q, m)
+        EACH (i)
+            register_set_where(chosen[i], m, END_REGISTERS + q, i,
+                               register_get(m, TT_QUANTITY_REGISTERS + q, i));
     EACH (i) {
         hold(m, i, chosen[i], TT_IN_DOUBT);
         register_set_where(chosen[i], m, TT_FAILURE, i, status[i]);
@@ -204,7 +209,7 @@ OUT_OF_LINE bool find_leaving(const monitor *m, const masks live, const masks ea
 INLINE bool watch_triggers(const monitor *m, const step_taken *step, masks live)
 {
     bool in_doubt = false;
-    if (step->first | step->looks_ahead || is_any_near(m, live)) {
+    if (step->looks_ahead || is_any_near(m, live) || (step->first && any_searched(m, live))) {
         masks early, leaving;
         EACH (i)
             early[i] = step->looks_ahead ? step->early[i] : NO_LANE;

@@ -166,7 +166,7 @@ OUT_OF_LINE void report_records(const monitor *m, const carried *end, const lane
             finish_average(m, k, fraction, value);
         else
             finish_extreme(m, k, sound, fraction, value);
-        const real sign = record_at(m, k).kind == TT_RECORD_MIN ? K(-1.0) : K(1.0);
+        const real sign = sign_of_signal(record_at(m, k));
         EACH (i)
             report_value(outputs, TT_OUT_MODEL + QUANTITIES + k, i, status,
                          dd_from(sign * value[i]));

@@ -64,15 +64,17 @@ INLINE bool is_wanted(tt_u64 wanted, int quantity)
     return (wanted >> (quantity < 63 ? quantity : 63)) & 1;
 }
 
+#define EACH_WANTED(q, m)                                                         \
+    UNROLL_PROGRAM                                                                \
+    for (int q = 0; q < QUANTITIES; q++) /* NOLINT(bugprone-macro-parentheses) */ \
+        if (is_wanted(PROGRAM(m)->wanted, q))
+
 INLINE void load_quantities(const monitor *m, const dd_lanes *values)
 {
-    const tt_u64 wanted = PROGRAM(m)->wanted;
     const rows registers = m->registers;
-    UNROLL_PROGRAM
-    for (int q = 0; q < QUANTITIES; q++)
-        if (is_wanted(wanted, q))
-            EACH (i)
-                row_set(registers, TT_QUANTITY_REGISTERS + q, i, dd_value(&values[q], i));
+    EACH_WANTED (q, m)
+        EACH (i)
+            row_set(registers, TT_QUANTITY_REGISTERS + q, i, dd_value(&values[q], i));
 }
 
 /* Loads the time and the quantities that routines follow. `b` is a fraction past `from`. */

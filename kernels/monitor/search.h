@@ -49,11 +49,10 @@ INLINE void begin_search(const monitor *m, int i, mask chosen, real from)
 /* The end of the step has been sampled already, and a partial step might round otherwise. */
 OUT_OF_LINE void recall_end(const monitor *m, const lanes fraction)
 {
-    for (int q = 0; q < QUANTITIES; q++)
-        if (is_wanted(PROGRAM(m)->wanted, q))
-            EACH (i)
-                register_set_where(fraction[i] == K(1.0), m, TT_QUANTITY_REGISTERS + q, i,
-                                   register_get(m, END_REGISTERS + q, i));
+    EACH_WANTED (q, m)
+        EACH (i)
+            register_set_where(fraction[i] == K(1.0), m, TT_QUANTITY_REGISTERS + q, i,
+                               register_get(m, END_REGISTERS + q, i));
     EACH (i) {
         const mask at_end = fraction[i] == K(1.0);
         const real failed =

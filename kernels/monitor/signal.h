@@ -23,6 +23,11 @@ INLINE tt_record record_at(const monitor *m, int k)
     return PROGRAM(m)->record[k];
 }
 
+INLINE real sign_of_signal(tt_record record)
+{
+    return record.kind == TT_RECORD_MIN ? K(-1.0) : K(1.0);
+}
+
 INLINE rows signal_rows(const monitor *m, int k)
 {
     return rows_after(m->registers, PROGRAM(m)->records + k * TT_RECORD_REGISTERS);

@@ -90,6 +90,15 @@ INLINE mask seems_clear(approach a, real span)
     return greater(first, last) + bend < K(0.0);
 }
 
+/* After TT_FOLLOW. */
+INLINE bool is_any_near(const monitor *m, const masks live)
+{
+    masks near;
+    EACH (i)
+        near[i] = live[i] & is_false(register_get(m, TT_NEAREST, i) < K(0.0));
+    return any_member(near);
+}
+
 /* What is known of a span, over all the triggers. */
 typedef struct {
     masks undecided, crossed; /* the second, by a trigger that acts */

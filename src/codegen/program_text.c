@@ -13,10 +13,11 @@ enum {
 static void write_tables(const tt_program *p, tt_text *source)
 {
     for (int j = 0; j < p->sampled_count; j++)
-        tt_text_add(source, "    .sampled[%d] = %d,\n", j, p->sampled[j]);
+        tt_text_add(source, "    .sampled[%d] = %d, .sampled_as_rate[%d] = %d,\n", j, p->sampled[j],
+                    j, p->sampled_as_rate[j]);
     for (const tt_record *r = p->record; r < p->record + p->record_count; r++)
-        tt_text_add(source, "    .record[%td] = {%d, %d, %d},\n", r - p->record, r->kind,
-                    r->saved_state, r->plain);
+        tt_text_add(source, "    .record[%td] = {%d, %d, %d, %d},\n", r - p->record, r->kind,
+                    r->saved_state, r->plain, r->quantity);
     for (const tt_trigger *t = p->trigger; t < p->trigger + p->trigger_count; t++)
         tt_text_add(source, "    .trigger[%td] = {%d, %d, %d, %d, %d, %d, %d},\n", t - p->trigger,
                     t->side, t->restarts, t->stops, t->at_once, t->count, t->saves, t->first_save);
@@ -31,7 +32,7 @@ static void write_layout(const tt_program *p, tt_text *source)
     FIELD(records), FIELD(record_count), FIELD(saved_state_count);
     FIELD(triggers), FIELD(switch_count), FIELD(trigger_count);
     FIELD(earlier), FIELD(sampled_count), FIELD(register_count), FIELD(state_count);
-    FIELD(plain), FIELD(timed);
+    FIELD(plain), FIELD(stretches), FIELD(timed);
     write_tables(p, source);
     tt_text_add(source, "};\n");
 }

@@ -271,10 +271,15 @@ INLINE real method_energy_limit(const method_state *s, int i)
     return TT_INFINITY;
 }
 
-INLINE void observe_angles(const method_state *s, int i, dd_lanes *values)
+INLINE void observe_tilt(const method_state *s, int i, dd_lanes *values)
+{
+    dd_set(&values[TOP_THETA], i, users_theta(&s->top, i, dd_get(&s->x, i)));
+    dd_set(&values[TOP_THETA_DOT], i, dd_from(users_theta_dot(&s->top, i, dd_value(&s->v, i))));
+}
+
+INLINE void observe_turning(const method_state *s, int i, dd_lanes *values)
 {
     dd_set(&values[TOP_PHI], i, dd_get(&s->phi, i));
-    dd_set(&values[TOP_THETA], i, users_theta(&s->top, i, dd_get(&s->x, i)));
     dd_set(&values[TOP_PSI], i, dd_scale(dd_get(&s->psi, i), s->top.parity[i]));
 }
 
@@ -289,10 +294,11 @@ INLINE void observe_rates(const method_state *s, int i, dd_lanes *values)
 
 INLINE void method_observe(const method_state *s, tt_u64 wanted, dd_lanes *values)
 {
-    EACH (i) {
-        observe_angles(s, i, values);
-        dd_set(&values[TOP_THETA_DOT], i, dd_from(users_theta_dot(&s->top, i, dd_value(&s->v, i))));
-    }
+    EACH (i)
+        observe_tilt(s, i, values);
+    if (wanted & (1 << TOP_PHI | 1 << TOP_PSI))
+        EACH (i)
+            observe_turning(s, i, values);
     if ((wanted & ~(tt_u64)(1 << TOP_THETA_DOT)) >> TOP_PHI_DOT)
         EACH (i)
             observe_rates(s, i, values);

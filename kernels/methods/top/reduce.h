@@ -124,9 +124,11 @@ INLINE void shorten_top(reduced_top *top, int i, real fraction)
     top->rate[i] /= fraction;
 }
 
+/* A pole is at 0, or else no nearer to it than x can be. */
 INLINE dd users_theta(const reduced_top *top, int i, dd x)
 {
-    return dd_add(dd_get(&top->pole, i), dd_scale(x, top->side[i]));
+    const dd sum = fast_two_sum(top->pole.high[i], top->side[i] * x.high);
+    return (dd){sum.high, sum.low + mul_add(top->side[i], x.low, top->pole.low[i])};
 }
 
 INLINE real users_theta_dot(const reduced_top *top, int i, real v)

@@ -65,9 +65,11 @@ static void lay_out(tt_formulas *f)
     p->records = p->discretes + p->discrete_count;
     p->triggers = p->records + p->record_count * TT_RECORD_REGISTERS;
     p->register_count = p->triggers + p->trigger_count * TT_TRIGGER_REGISTERS;
-    p->plain = p->trigger_count == 0;
+    p->plain = true;
     for (int k = 0; k < p->record_count; k++)
         p->plain &= p->record[k].plain;
+    p->stretches &= p->plain && p->saved_state_count == p->record_count;
+    p->plain &= p->trigger_count == 0;
 }
 
 static void write_record_routines(tt_formulas *f)

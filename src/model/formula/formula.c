@@ -65,6 +65,7 @@ tt_status tt_formulas_begin(tt_formulas *f, tt_system *system, tt_error *error)
     if (!f->routines)
         return tt_fail_memory(error);
     f->program = &f->routines->program;
+    f->program->stretches = true; /* until something rules that out */
     f->program->state_count = (int)model->state_count;
     f->program->inputs = TT_QUANTITY_REGISTERS + 2 * (int)model->variable_count;
     f->program->discretes = f->program->inputs + (int)model->input_count;
@@ -147,10 +148,11 @@ tt_status tt_formulas_record(tt_formulas *f, tt_record_kind kind, tt_id id, tt_p
     if (!is_extreme)
         freeze_average(f, &id);
     const tt_vertex v = tt_graph_at(f->graph, id);
+    const size_t quantity = v.kind == TT_ARGUMENT ? v.index - TT_QUANTITY_REGISTERS : 0;
     f->signals[program->record_count] = id;
     program->record[program->record_count++] = (tt_record){
         (int)kind, is_extreme ? program->saved_state_count++ : 0,
-        v.kind == TT_ARGUMENT && tt_system_is_smooth(f->system, v.index - TT_QUANTITY_REGISTERS)};
+        v.kind == TT_ARGUMENT && tt_system_is_smooth(f->system, quantity), (int)quantity};
     return TT_OK;
 }
 

@@ -40,14 +40,16 @@ static void store(tt_formulas *f, int routine, int trigger, int which, tt_id val
 /* ---- Samples ---- */
 
 /* Returns the register that holds it as of the earlier sample. */
-static tt_id keep_earlier(tt_formulas *f, tt_id symbol)
+static tt_id keep_earlier(tt_formulas *f, tt_id symbol, bool as_rate)
 {
     tt_program *p = f->program;
     const int now = tt_register_of(p, tt_graph_at(f->graph, symbol));
     int j = 0;
     while (j < p->sampled_count && p->sampled[j] != now)
         j++;
+    p->stretches &= j == p->sampled_count || p->sampled_as_rate[j] == as_rate;
     p->sampled[j] = now;
+    p->sampled_as_rate[j] = as_rate;
     p->sampled_count += j == p->sampled_count;
     return tt_register_symbol(f, p->earlier + j);
 }
@@ -57,12 +59,13 @@ static tt_id keep_earlier_rate(tt_formulas *f, tt_id rate)
 {
     if (!tt_varies(f->graph, rate))
         return rate;
-    if (tt_graph_at(f->graph, rate).kind != TT_OPERATION)
-        return keep_earlier(f, rate);
+    if (tt_graph_at(f->graph, rate).kind == TT_ARGUMENT)
+        return keep_earlier(f, rate, true);
+    f->program->stretches = false;
     const int own = f->program->register_count++;
     tt_add_store(f->graph, &f->stores, TT_FOLLOW, own, rate);
     tt_add_store(f->graph, &f->stores, TT_TANGENTS, own, rate);
-    return keep_earlier(f, tt_register_symbol(f, own));
+    return keep_earlier(f, tt_register_symbol(f, own), true);
 }
 
 /* The energy has its exact rate, so that a conserved one is seen to stay where it is. */
@@ -91,7 +94,7 @@ static void find_variables(tt_formulas *f, const functions *all, boxes *b)
     f->program->earlier = f->program->register_count;
     f->program->register_count += 2 * (int)b->count;
     for (size_t i = 0; i < b->count; i++) {
-        b->earlier[i] = keep_earlier(f, b->symbols[i]);
+        b->earlier[i] = keep_earlier(f, b->symbols[i], false);
         b->symbols[b->count + i] = tt_register_symbol(f, FIRST_STAND_IN + (int)i);
         b->now[b->count + i] = rates[i];
         b->earlier[b->count + i] = keep_earlier_rate(f, rates[i]);
