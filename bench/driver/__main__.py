@@ -8,6 +8,7 @@ from pathlib import Path
 from . import (
     body,
     dispersion,
+    events,
     explorer,
     host,
     midpoint,
@@ -32,6 +33,7 @@ BENCHMARKS = {
     "pendulum": pendulum.run,
     "splitting": splitting.run,
     "body": body.run,
+    "events": events.run,
     "verification": verification.run,
     "mixed": mixed.run,
     "host": host.run,

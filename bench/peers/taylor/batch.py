@@ -120,16 +120,23 @@ def survey(form: Form, starts: Array, tolerance: float, duration: float) -> tupl
     return time.perf_counter() - began, np.array(members).T
 
 
-def run_peer(forms: dict[str, Form]) -> None:
+def serve(answer: Callable[[str, Any, float, float, Array], tuple[float, Array]]) -> None:
     # Compiled code stays with the environment, and out of the user's home.
     heyoka.llvm_state.set_diskcache_path(Path(sys.prefix) / "heyoka-cache")
     for line in sys.stdin:
         name, width, tolerance, duration, rows = json.loads(line)
-        starts = np.array(rows, dtype=float).T
-        if name == "reference":
-            seconds, finals = in_long_double(forms[name], starts, tolerance, duration)
-        elif width is None:
-            seconds, finals = survey(forms[name], starts, tolerance, duration)
-        else:
-            seconds, finals = in_batches(forms[name], starts, width, tolerance, duration)
+        seconds, finals = answer(name, width, tolerance, duration, np.array(rows, dtype=float).T)
         print(json.dumps([seconds, finals.T.astype(float).tolist()]), flush=True)
+
+
+def run_peer(forms: dict[str, Form]) -> None:
+    def answer(
+        name: str, width: int | None, tolerance: float, duration: float, starts: Array
+    ) -> tuple[float, Array]:
+        if name == "reference":
+            return in_long_double(forms[name], starts, tolerance, duration)
+        if width is None:
+            return survey(forms[name], starts, tolerance, duration)
+        return in_batches(forms[name], starts, width, tolerance, duration)
+
+    serve(answer)

@@ -1,0 +1,102 @@
+"""What records and a stop add to the cheapest step, and a Poincaré section beside heyoka."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from . import report
+from .accuracy import largest_difference
+from .contenders import Problem, Teetotum, Tuning, start_heyoka
+from .precision import Race, report_results
+from .report import Goal
+from .session import BENCH, Session, Setting, Study
+from .timing import best_of
+from .tops import W
+
+EXTREMES, NEVER_MET = "[max(theta), min(theta)]", "theta > 3"
+WATCHED = {
+    "plain": W,
+    "max(theta), min(theta)": W.but(record=EXTREMES),
+    "a stop that is never met": W.but(stop=NEVER_MET),
+    "both": W.but(record=EXTREMES, stop=NEVER_MET),
+}
+BACKENDS = {"CPU": Setting(), "OpenCL": Setting(backend="opencl")}
+
+SECTION = Study(BENCH / "section.yaml")
+LAST_CROSSING = ["section_t", "section_y", "section_y_dot"]
+TARGET = 1e-6
+MORE_FOR_TEETOTUM = 4  # it is timed with its start-up and its estimate of the error
+
+
+@dataclass(frozen=True)
+class Sizes:
+    tops: int
+    orbits: int
+    duration: int
+    checked: int
+    rounds: int
+
+
+FULL = Sizes(tops=1_000_000, orbits=1024, duration=3300, checked=64, rounds=3)
+QUICK = Sizes(tops=1000, orbits=128, duration=33, checked=16, rounds=1)
+
+
+class TeetotumSaving(Teetotum):
+    """Firings are saved only in a result file, so it writes one."""
+
+    def seconds(self, problem: Problem, tuning: Tuning) -> float:
+        result = self.session.scratch / "section.nc"
+        outcome = self.session.run(self.study(problem, tuning), "-o", str(result))
+        result.unlink()
+        return outcome.seconds / problem.samples
+
+
+def watch_tops(session: Session, sizes: Sizes) -> list[Goal]:
+    times = best_of(
+        sizes.rounds,
+        {
+            (label, name): partial(session.seconds, study.but(samples=sizes.tops), setting)
+            for label, study in WATCHED.items()
+            for name, setting in BACKENDS.items()
+        },
+    )
+    ratios = {(label, name): times[label, name] / times["plain", name] for label, name in times}
+    report.paragraph(
+        f"### Watching workload W\n\nMidpoint steps of {sizes.tops:,} members, on one thread. The "
+        f"whole process is timed, with a warm cache. {report.best_of(sizes.rounds)}"
+    )
+    report.table(
+        ["time over the plain run's", *BACKENDS],
+        ([label, *(f"{ratios[label, name]:.2f}" for name in BACKENDS)] for label in WATCHED),
+    )
+    return [
+        Goal(f"Both over the plain run, {name}", ratios["both", name], 1.5, at_most=True)
+        for name in BACKENDS
+    ]
+
+
+def race_section(session: Session, sizes: Sizes) -> Goal:
+    members = session.solve(SECTION.but(samples=sizes.orbits, duration=1))
+    starts = [[0, *(float(m[name]) for name in ("y_0", "x_dot_0", "y_dot_0"))] for m in members]
+    samples = MORE_FOR_TEETOTUM * sizes.orbits
+    problem = Problem(SECTION, LAST_CROSSING, starts, sizes.duration, samples)
+    with start_heyoka(session, "section", ("velocities",)) as heyoka:
+        truths = heyoka.reference(problem.first(sizes.checked))
+        ours, theirs = Race(truths, largest_difference, 1, sizes.rounds).run(
+            [TeetotumSaving(session, ("gauss8", "rk8")), heyoka], problem, TARGET
+        )
+    report.paragraph(
+        f"### A Hénon-Heiles section at error {TARGET:g}\n\nbench/{SECTION.path.name} over "
+        f"{sizes.duration} s, on one thread. The error is the largest in the time or the state of "
+        f"the last crossing, among the first {sizes.checked} members, against heyoka in long "
+        f"double. Teetotum's whole process is timed on {samples:,} members, with the writing of "
+        f"their crossings. heyoka's batch mode is timed on {sizes.orbits:,}, without the time "
+        f"that its calls into Python take. {report.best_of(sizes.rounds)}"
+    )
+    report_results([ours, theirs])
+    return Goal("The section's speed over heyoka", theirs.microseconds / ours.microseconds, 2)
+
+
+def run(session: Session) -> None:
+    sizes = QUICK if session.quick else FULL
+    report.paragraph("## Events")
+    report.goals([*watch_tops(session, sizes), race_section(session, sizes)])
