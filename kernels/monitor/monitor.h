@@ -16,7 +16,7 @@
 
 enum {
     /* The steps that a block goes on for after a member has been held, in the hope of company. */
-    PATIENCE = 16
+    PATIENCE = 32
 };
 
 INLINE bool is_monitored(const tt_launch *launch)

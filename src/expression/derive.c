@@ -190,7 +190,8 @@ void tt_derive_along(tt_graph *g, const tt_id *roots, size_t count, const tt_id 
     const uint64_t variables = tt_uses(g, symbols, symbol_count);
     const size_t end = needed && tangents && !g->too_large ? g->count : 0;
     for (size_t i = 0; i < symbol_count && end > 0; i++)
-        tangents[symbols[i]] = rates[i];
+        if (tt_graph_at(g, symbols[i]).kind != TT_NUMBER) /* as a pivoted body's position is */
+            tangents[symbols[i]] = rates[i];
     for (tt_id id = 0; id < end; id++) {
         const tt_vertex v = tt_graph_at(g, id);
         if (needed[id] && v.kind == TT_OPERATION && (v.uses & variables))

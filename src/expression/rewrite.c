@@ -111,8 +111,7 @@ static bool switches(const tt_graph *g, tt_vertex v, uint64_t uses)
     return has_branches ? v.uses & uses : jumps(g, v, uses);
 }
 
-/* A root is a corner where it is a norm, and an inverse sine or cosine where it is of an angle. */
-static bool jumps_or_kinks(const tt_graph *g, tt_vertex v, uint64_t uses)
+static bool has_a_domain(const tt_graph *g, tt_vertex v, uint64_t uses)
 {
     const tt_vertex second = tt_graph_at(g, v.operands[1]);
     switch (v.operation) {
@@ -121,11 +120,18 @@ static bool jumps_or_kinks(const tt_graph *g, tt_vertex v, uint64_t uses)
                !(second.kind == TT_NUMBER && second.number == floor(second.number));
     case TT_ASIN:
     case TT_ACOS:
+    case TT_LOG:
     case TT_SQRT:
         return v.uses & uses;
     default:
-        return switches(g, v, uses);
+        return false;
     }
+}
+
+/* A root is a corner where it is a norm, and an inverse sine or cosine where it is of an angle. */
+static bool jumps_or_kinks(const tt_graph *g, tt_vertex v, uint64_t uses)
+{
+    return has_a_domain(g, v, uses) || switches(g, v, uses);
 }
 
 static bool any_operation(tt_graph *g, const tt_id *roots, size_t count, uint64_t uses,
@@ -149,6 +155,11 @@ bool tt_can_jump(tt_graph *g, const tt_id *roots, size_t count, uint64_t uses)
 bool tt_has_switch(tt_graph *g, const tt_id *roots, size_t count)
 {
     return any_operation(g, roots, count, ~TT_USES_INPUTS, switches);
+}
+
+bool tt_can_leave_domain(tt_graph *g, const tt_id *roots, size_t count)
+{
+    return any_operation(g, roots, count, ~TT_USES_INPUTS, has_a_domain);
 }
 
 bool tt_is_smooth(tt_graph *g, const tt_id *roots, size_t count)

@@ -41,6 +41,9 @@ bool tt_can_jump(tt_graph *g, const tt_id *roots, size_t count, uint64_t uses);
 /* Whether a root has a comparison, min, max or abs that can change sides as a member moves. */
 bool tt_has_switch(tt_graph *g, const tt_id *roots, size_t count);
 
+/* Whether a member can move to where a root, a logarithm or an inverse sine has no value. */
+bool tt_can_leave_domain(tt_graph *g, const tt_id *roots, size_t count);
+
 /* Whether the roots are known to have no jump or kink as a member moves. */
 bool tt_is_smooth(tt_graph *g, const tt_id *roots, size_t count);
 

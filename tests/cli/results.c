@@ -32,6 +32,16 @@ void write_verified_study(void)
                " save: {every: 7, members: all}}");
 }
 
+void write_study_with_events(void)
+{
+    write_file("events.yaml",
+               "{model: oscillator, step: 0.01, duration: 30, samples: 3000, record: [mean(x)],"
+               " values: {k: {uniform: [1, 9]}, m: {uniform: [-0.05, 2]}}, events: {"
+               " wall: {when: x < -0.1, set: {x_dot: -0.9*x_dot}, save: 6},"
+               " push: {every: 1.3, set: {x_dot: x_dot + 0.3}},"
+               " escape: {when: x > 1.5, delay: 0.2, keep: [x], stop: true}}}");
+}
+
 static size_t count_values(int group, int id)
 {
     int rank = 0;

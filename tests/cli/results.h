@@ -11,6 +11,9 @@ void write_studies(void);
 /* Writes verified.yaml, whose members meet its tolerance at several levels, or fail. */
 void write_verified_study(void);
 
+/* events.yaml, whose members bounce, save firings, stop and fail. */
+void write_study_with_events(void);
+
 /* Every variable of every group of two netCDF files, bit for bit. */
 void assert_same_results(const char *path, const char *other);
 void assert_same_files(const char *path, const char *other);

@@ -122,8 +122,10 @@ TEST(an_interrupt_gives_status_130_and_harms_nothing)
 {
     write_file("r.nc", "precious");
     write_file("s.yaml", STUDY);
+    setenv("TEETOTUM_INTERPRET", "1", 1); /* or it would still be compiling, with nothing to keep */
     assert_int_equal(interrupt_command("run s.yaml --set duration=1e9 -o r.nc --force --quiet"),
                      130);
+    unsetenv("TEETOTUM_INTERPRET");
     assert_untouched(2); /* a journal and a checkpoint */
 }
 

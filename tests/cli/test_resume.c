@@ -94,6 +94,12 @@ TEST(so_do_members_that_are_being_verified)
     check_killed_run("verified.yaml", 3);
 }
 
+TEST(so_do_members_with_events)
+{
+    write_study_with_events();
+    check_killed_run("events.yaml", 2);
+}
+
 static void write_long_study(void)
 {
     write_file(
@@ -209,6 +215,7 @@ int main(void)
         scratch_test(a_run_killed_again_and_again_gives_the_same_bits),
         scratch_test(so_do_the_runs_for_sensitivity),
         scratch_test(so_do_members_that_are_being_verified),
+        scratch_test(so_do_members_with_events),
         scratch_test(a_few_long_members_go_on_in_mid_flight_on_any_back_end),
         scratch_test(a_disk_that_fills_loses_nothing),
         scratch_test(a_checkpoint_that_cannot_be_written_does_not_end_the_run),

@@ -45,6 +45,16 @@ TEST(four_shards_give_the_same_bits_and_need_no_other_file)
     check_three_shards("verified.yaml");
 }
 
+TEST(shards_keep_their_saved_firings)
+{
+    write_study_with_events();
+    check_three_shards("events.yaml");
+    assert_int_equal(command("run events.yaml -o whole.csv"), 3);
+    assert_int_equal(command("merge 0.nc 1.nc 2.nc -o r.csv"), 3);
+    assert_same_files("r.csv", "whole.csv");
+    assert_same_files("r.wall.csv", "whole.wall.csv");
+}
+
 TEST(shards_that_do_not_belong_together_are_named)
 {
     write_file(
@@ -104,6 +114,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(four_shards_give_the_same_bits_and_need_no_other_file),
+        scratch_test(shards_keep_their_saved_firings),
         scratch_test(shards_that_do_not_belong_together_are_named),
         scratch_test(a_dry_run_forecasts_and_writes_nothing),
     };

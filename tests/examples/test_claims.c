@@ -4,6 +4,7 @@
 #include "support/units.h"
 
 #include <math.h>
+#include <string.h>
 
 TEST(the_typed_top_is_the_built_in)
 {
@@ -71,6 +72,90 @@ TEST(keplers_orbits_close)
     sheet_free(&s);
 }
 
+TEST(the_section_has_its_crossings_and_its_energy)
+{
+    sheet members = run_example(EXAMPLES "henon_heiles_section.yaml", NULL);
+    sheet s = sheet_from_file("r.section.csv");
+    assert_int_equal(s.rows, 500 * members.rows);
+    for (size_t row = 0; row < s.rows; row++) {
+        const double y = number(&s, row, "y");
+        const double speed = hypot(number(&s, row, "x_dot"), number(&s, row, "y_dot"));
+        assert_near(number(&s, row, "x"), 0, 1e-12);
+        assert_near((speed * speed + y * y) / 2 - y * y * y / 3, 1.0 / 8, 1e-9);
+    }
+    sheet_free(&s);
+    sheet_free(&members);
+}
+
+TEST(only_particles_above_the_saddles_escape)
+{
+    sheet s = run_example(EXAMPLES "escape_basins.yaml", NULL);
+    size_t left = 0, right = 0;
+    for (size_t row = 0; row < s.rows; row++) {
+        left += strcmp(cell(&s, row, "stopped_by"), "left") == 0;
+        right += strcmp(cell(&s, row, "stopped_by"), "right") == 0;
+        if (hypot(number(&s, row, "x_dot_0"), number(&s, row, "y_dot_0")) < sqrt(1.0 / 3))
+            assert_string_equal(cell(&s, row, "stopped_by"), "none");
+    }
+    assert_true(left > s.rows / 8);
+    assert_near((double)left / (double)right, 1, 1e-3); /* the grid is its own mirror image */
+    sheet_free(&s);
+}
+
+TEST(the_ball_rests_just_before_its_zeno_time)
+{
+    const double zeno = sqrt(2 / 9.81) * (1 + 0.8) / (1 - 0.8);
+    sheet s = run_example(EXAMPLES "bouncing_ball.yaml", NULL);
+    assert_string_equal(cell(&s, 0, "status"), "ok");
+    assert_same_bits(number(&s, 0, "z"), 0);
+    /* The flights that were left, after a last impact at that speed. */
+    const double left = 2 * -number(&s, 0, "bounce_z_dot") / 9.81 * 0.8 / (1 - 0.8);
+    assert_near(number(&s, 0, "rest_t") + left, zeno, 1e-8);
+    sheet_free(&s);
+}
+
+/* It slips in a circle about x = 0.5, from (1, 0.2) to (0, 0.2), and then rides 1 m at 0.2 m/s. */
+TEST(the_block_sticks_and_slips_in_a_cycle)
+{
+    const double period = 5 + TT_PI + 2 * atan2(0.2, 0.5);
+    sheet s = run_example(EXAMPLES "stick_slip.yaml", NULL);
+    assert_near(number(&s, 0, "breaks_count"), 4, 0);
+    assert_near(number(&s, 0, "breaks_t"), 5 + 3 * period, 1e-5);
+    sheet_free(&s);
+}
+
+/* Garcia and others found the first doubling of the period at a slope of 0.0151. */
+TEST(the_walker_limps_on_a_steeper_slope)
+{
+    sheet members = run_example(EXAMPLES "walker.yaml", NULL);
+    sheet s = sheet_from_file("r.settled.csv");
+    size_t checked = 0;
+    for (size_t row = 1; row < s.rows; row++) {
+        const double slope = number(&members, (size_t)number(&s, row, "member"), "slope");
+        const double limp = fabs(number(&s, row, "omega") - number(&s, row - 1, "omega"));
+        if (number(&s, row, "occurrence") != 100 || slope > 0.017 || fabs(slope - 0.0151) < 4e-4)
+            continue;
+        assert_true(slope < 0.0151 ? limp < 1e-6 : limp > 1e-4);
+        checked++;
+    }
+    assert_true(checked > 400);
+    sheet_free(&s);
+    sheet_free(&members);
+}
+
+TEST(a_controller_needs_gain_and_a_short_period)
+{
+    sheet s = run_example(EXAMPLES "sampled_controller.yaml", NULL);
+    for (size_t row = 0; row < s.rows; row++) {
+        const double gain = number(&s, row, "gain"), period = number(&s, row, "period");
+        if (gain < 9 || (gain > 60 && period > 0.3))
+            assert_string_not_equal(cell(&s, row, "stopped_by"), "upright");
+        if (gain > 15 && gain < 40 && period < 0.1)
+            assert_string_equal(cell(&s, row, "stopped_by"), "upright");
+    }
+    sheet_free(&s);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -79,6 +164,12 @@ int main(void)
         scratch_test(a_weakly_driven_pendulum_forgets_its_start),
         scratch_test(only_pendulums_with_the_energy_flip),
         scratch_test(keplers_orbits_close),
+        scratch_test(the_section_has_its_crossings_and_its_energy),
+        scratch_test(only_particles_above_the_saddles_escape),
+        scratch_test(the_ball_rests_just_before_its_zeno_time),
+        scratch_test(the_block_sticks_and_slips_in_a_cycle),
+        scratch_test(the_walker_limps_on_a_steeper_slope),
+        scratch_test(a_controller_needs_gain_and_a_short_period),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

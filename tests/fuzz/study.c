@@ -46,6 +46,13 @@ static const char *const seeds[] = {
 
     "model:\n  body:\n    motion: pivot\n    inertia: [[2, 0.1, 0], [0.1, 2, 0], [0, 0, 1]]\n"
     "  start: {yaw: 1}\nmethod: split2\nstep: 0.1\nduration: 1\nvalues: {pitch_0: [0, 1]}\n",
+
+    "model:\n  coordinates: [z]\n  parameters: {e: 0.8}\n  states:\n    fuel: {start: 3, rate: "
+    "-u}\n"
+    "    u: {start: 0}\n  lagrangian: z'^2/2 - if(z > 1, 2, abs(z))\n  forces: {z: u*sign(z')}\n"
+    "  events:\n    hit: {when: z < 0 and u == 0, set: {z_dot: -e*z_dot}, keep: [z'], save: 3}\n"
+    "events:\n  tick: {every: e, delay: 0.1, set: {u: hit_count}}\n"
+    "  dry: {when: fuel < 0, once: true, stop: true}\nstep: 0.1\nduration: 1\n",
 };
 
 /* clang-format off */
@@ -54,7 +61,8 @@ const char *const fuzz_words[] = {
     "*a", "---\n", "\u00a0", "\u2212", "\u201c", "θ", "0", "-1", "1e308", "1e-320", "2^40", "0/0",
     "18446744073709551615", "_dot", "_0", "energy", "rigid_body", "flight", "values: ", "table: ",
     "samples: ", "record: ", "stop: ", "save: ", "sensitivity: ", "correlations: ", "tolerance: ",
-    "bounds: ", "count: ", "define: ", "observe: ", "require: ", "max(", "sqrt(", " or ", NULL};
+    "bounds: ", "count: ", "define: ", "observe: ", "require: ", "max(", "sqrt(", " or ",
+    "events: ", "states: ", "when: ", "every: ", "set: ", "keep: ", "rate: ", "_count", NULL};
 /* clang-format on */
 
 void fuzz_seeds(fuzz_sow_fn *sow)

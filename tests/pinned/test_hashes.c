@@ -44,6 +44,15 @@ static const model typed_body = {
     " values: {omega_x_0: {normal: [0, 1]}, omega_y_0: {uniform: [1, 5]}}",
     "record: [max(omega_x), min(qw), mean(qx), std(omega_z)], stop: omega_y < 1"};
 
+/* It has states, a switch in a force, and a jump in its Lagrangian. */
+static const model hybrid = {
+    "model: {coordinates: [x], states: {heat: {rate: x_dot^2 - heat}, push: {start: 0}},"
+    " lagrangian: 'x_dot^2/2 - 2*x^2 - if(x > 0.5, 0.3, 0)', forces: {x: push - "
+    "abs(x_dot)*x_dot/9}},"
+    " duration: 4, values: {x_dot_0: {normal: [0, 2]}}",
+    "record: [max(x)], events: {wall: {when: x < -0.4, set: {x_dot: -0.8*x_dot}, keep: [heat]},"
+    " control: {every: 0.3, set: {push: -x}}, hot: {when: heat > 1, delay: 0.1, stop: true}}"};
+
 /* FNV-1a, over the bits of each number, and over each status. Headers and layout do not count. */
 static uint64_t hash_of(const char *text)
 {
@@ -150,45 +159,47 @@ static void check_kernels(const char *options, const pinned_kernel *pins, size_t
 TEST(every_kernel)
 {
     static const pinned_kernel pins[] = {
-        {&top, "midpoint", 0xcf4f928afc61e394, 0xc0234ebbfdec4f47},
-        {&top, "trapezoid", 0x2615713c566a20d4, 0x08172943fef285e0},
-        {&top, "gauss4", 0xb6e3954755d85bc1, 0x843a0aee9a1cd1d3},
-        {&top, "gauss6", 0x01b9de02c2c631fc, 0xe9c46890886b7448},
-        {&top, "gauss8", 0xc0cef516ed7ef6e4, 0xb1c2980aa90b2c51},
-        {&top, "split2", 0x01a365affbf24931, 0xae10bcd4901d43b5},
-        {&top, "split4", 0x894c7ceaef962ec2, 0xbef50c73f2b14fc5},
-        {&top, "split6", 0x398baadd7762144c, 0x72efe84931e2bfd9},
-        {&top, "split8", 0x9c03c673726df01e, 0x2b26dce3ed36bb90},
-        {&top, "rk8", 0x2f257af3a994cd57, 0xdcccb659103a4cfe},
-        {&oscillator, "midpoint", 0x6c2d72050f8edba1, 0x2114ed578cfc890f},
-        {&oscillator, "trapezoid", 0x752fb41d09f78ea2, 0x50e9fba882f4d81a},
-        {&oscillator, "gauss4", 0xa26b4b99efbd7b5e, 0xa7c2e94084aa7441},
-        {&oscillator, "gauss6", 0xcc2578af4c2a3a78, 0xca7a81347752f9ff},
-        {&oscillator, "gauss8", 0xeed5aad9c0b8cae0, 0xfb90952893234d34},
-        {&oscillator, "rk8", 0x396acf7148d7d04d, 0x03d26c0f448fb5c5},
-        {&rigid_body, "lie2", 0x35f22bd02a615683, 0x8f12ef4b5733bd01},
-        {&rigid_body, "lie4", 0x39650317b0ba4035, 0x3920e983520b8478},
-        {&rigid_body, "lie6", 0x5e5b8a96a780bc2d, 0x88e8b1dd4fb8856c},
-        {&rigid_body, "lie8", 0x01b35a3af8b82d40, 0xfd3a94235dcdfadf},
-        {&rigid_body, "split2", 0xa137b7989e300ac3, 0xe1010bfe6cf2117f},
-        {&rigid_body, "split4", 0x87fe22b4f05130c6, 0x2b9ddd6df083970f},
-        {&rigid_body, "split6", 0x1d169deb858d84fd, 0x6c77d8206788bd09},
-        {&rigid_body, "split8", 0x7b701eb75e04502a, 0xf817fd3716036028},
-        {&rigid_body, "rk8", 0xfc3bec33b11ef46f, 0x9eee3bf52e7b96a3},
-        {&flight, "lie2", 0x6d4cecbd1bff768e, 0xe0558c8038a6c058},
-        {&flight, "lie4", 0x625889f8a3e6d157, 0x67487220805f9eeb},
-        {&flight, "lie6", 0x1104a18c80980f51, 0xdbece62f55992dc2},
-        {&flight, "lie8", 0xda7636fef320713e, 0x4e1358e3f2ecf154},
-        {&flight, "rk8", 0x69dfa1f600f1933d, 0xb1b67c5a93e0510c},
-        {&double_pendulum, "midpoint", 0x37c0ccb18dbdb292, 0x6fa61403e1b4e4a0},
-        {&double_pendulum, "trapezoid", 0x8c1cab6c1c1355c7, 0x3d8d8212dff07119},
-        {&double_pendulum, "gauss4", 0xf5ad07ff4f67ce07, 0xcf257802729b8e6e},
-        {&double_pendulum, "gauss6", 0x0898cee90ddbf1d9, 0xf977aceff0d9b7bf},
-        {&double_pendulum, "gauss8", 0xe245deaf97d9e3d6, 0x1268ea274825214f},
-        {&pendulum, "trapezoid", 0xf715f53024a499dc, 0xccbfd73ca413825a},
-        {&pendulum, "rk8", 0x8bddfac7409850e7, 0xc3e04d3f2dac1564},
-        {&typed_body, "lie4", 0xb41b2deed48944c8, 0x40211ef26f039449},
-        {&typed_body, "split4", 0x3dfa4ac7a231fbe7, 0x10fce0ddca4046d6},
+        {&top, "midpoint", 0xcf4f928afc61e394, 0xe62dee8a21e3fc1e},
+        {&top, "trapezoid", 0x2615713c566a20d4, 0x5a7dd388760a3655},
+        {&top, "gauss4", 0xb6e3954755d85bc1, 0x04375ddc68133ad9},
+        {&top, "gauss6", 0x01b9de02c2c631fc, 0xb0a37e06b8a9805d},
+        {&top, "gauss8", 0xc0cef516ed7ef6e4, 0x4890ca48f765ddfe},
+        {&top, "split2", 0x01a365affbf24931, 0x857851e616a4e561},
+        {&top, "split4", 0x894c7ceaef962ec2, 0x2f15a99482fee8c2},
+        {&top, "split6", 0x398baadd7762144c, 0x5cdf72448ec1a662},
+        {&top, "split8", 0x9c03c673726df01e, 0x17cc8c0e714c476d},
+        {&top, "rk8", 0x2f257af3a994cd57, 0xbbbd1b8c47d425d2},
+        {&oscillator, "midpoint", 0x6c2d72050f8edba1, 0xb07e52f43ef7986b},
+        {&oscillator, "trapezoid", 0x752fb41d09f78ea2, 0x52e0a374b28d6d85},
+        {&oscillator, "gauss4", 0xa26b4b99efbd7b5e, 0xe7184827a43cca3a},
+        {&oscillator, "gauss6", 0xcc2578af4c2a3a78, 0xb0f0f89f749ac3bb},
+        {&oscillator, "gauss8", 0xeed5aad9c0b8cae0, 0xfcd9716e65159443},
+        {&oscillator, "rk8", 0x396acf7148d7d04d, 0xfe303001d746e4b8},
+        {&rigid_body, "lie2", 0x35f22bd02a615683, 0x86c4c8deefcbbe4b},
+        {&rigid_body, "lie4", 0x39650317b0ba4035, 0x083fab414a4cf8a2},
+        {&rigid_body, "lie6", 0x5e5b8a96a780bc2d, 0xfe9bc1246d613593},
+        {&rigid_body, "lie8", 0x01b35a3af8b82d40, 0x3cb902c58ca70823},
+        {&rigid_body, "split2", 0xa137b7989e300ac3, 0xd8dbf1f7bf6a4930},
+        {&rigid_body, "split4", 0x87fe22b4f05130c6, 0x79be1c900b36c96f},
+        {&rigid_body, "split6", 0x1d169deb858d84fd, 0xdcd3d0003151b2b7},
+        {&rigid_body, "split8", 0x7b701eb75e04502a, 0x81a0699c000a0b4a},
+        {&rigid_body, "rk8", 0xfc3bec33b11ef46f, 0x8c1601ecdece59a4},
+        {&flight, "lie2", 0x0b6cb1f14c184fce, 0xd1ea89a9d713766d},
+        {&flight, "lie4", 0xc92e8a859cdb372b, 0xb76808dc0380e337},
+        {&flight, "lie6", 0x6b952ba1c4b33d6b, 0x4d46abb6ac8be545},
+        {&flight, "lie8", 0x5ee18d5f518f5b8b, 0xac10de9b753f01e7},
+        {&flight, "rk8", 0x1901e4d40a956274, 0x572e4fa4195c7939},
+        {&double_pendulum, "midpoint", 0x37c0ccb18dbdb292, 0x6cf2f974670faab2},
+        {&double_pendulum, "trapezoid", 0x8c1cab6c1c1355c7, 0x07cb0b845f6973bf},
+        {&double_pendulum, "gauss4", 0xf5ad07ff4f67ce07, 0x45f652343c976597},
+        {&double_pendulum, "gauss6", 0x0898cee90ddbf1d9, 0xf0aa60f146cadda2},
+        {&double_pendulum, "gauss8", 0xe245deaf97d9e3d6, 0x86c278ad73d0b218},
+        {&pendulum, "trapezoid", 0xf715f53024a499dc, 0x94203f306a2cb978},
+        {&pendulum, "rk8", 0x8bddfac7409850e7, 0x9710209b78f1d389},
+        {&typed_body, "lie4", 0x9f69922851e12d15, 0x8f72d9c68d770681},
+        {&typed_body, "split4", 0x0def57aae1e6332b, 0x124359237db49b8b},
+        {&hybrid, "gauss4", 0x85fd94366a39c61a, 0x0f28fdaa1113fbda},
+        {&hybrid, "rk8", 0x4849b4d94e68eb40, 0x61066eb45f5edc96},
     };
     check_kernels("", pins, TT_COUNT(pins));
 }
@@ -196,11 +207,11 @@ TEST(every_kernel)
 TEST(single_precision)
 {
     static const pinned_kernel pins[] = {
-        {&top, "midpoint", 0xe9e2aa1c245672cb, 0x12c75baa11604b48},
-        {&top, "split4", 0x07985fc13fa3565b, 0x57e44dc6c2602b92},
-        {&oscillator, "midpoint", 0x6ceeaf1a3be23a03, 0xb86ea9ac663af302},
-        {&oscillator, "gauss4", 0xf1f9636c1cc03b55, 0x4620f5761de97d40},
-        {&rigid_body, "lie2", 0xbb6a6406c4b8813e, 0xb4db69876f15c78c},
+        {&top, "midpoint", 0xe9e2aa1c245672cb, 0xa60b402bc54180c7},
+        {&top, "split4", 0x07985fc13fa3565b, 0x69ad1835e1fe0e05},
+        {&oscillator, "midpoint", 0x6ceeaf1a3be23a03, 0x9f47b12d60b42a6d},
+        {&oscillator, "gauss4", 0xf1f9636c1cc03b55, 0x4af0de1ad2aa41e5},
+        {&rigid_body, "lie2", 0xbb6a6406c4b8813e, 0xb3d3f7f50ced6974},
     };
     check_kernels("precision=single", pins, TT_COUNT(pins));
 }
@@ -214,19 +225,19 @@ TEST(every_analysis)
         const char *keys;
         uint64_t plain, monitored;
     } pins[] = {
-        {SUMMARY, &top, "step: 0.02", 0x6325c3b12cfb054e, 0xf9b82cd07c416ada},
-        {SUMMARY, &top, "tolerance: 1e-6", 0xacdc5706aae76961, 0x290c9b416328d408},
-        {SUMMARY, &oscillator, "tolerance: 1e-4", 0x7c20ea1050a60e4d, 0xd714260389aa9df4},
-        {SUMMARY, &rigid_body, "tolerance: 1e-8", 0x6594a5529e0717b4, 0x5a39e9adff6a112c},
-        {SUMMARY, &flight, "tolerance: 1e-3", 0x668cd02650e0d642, 0x87b8780c6affe0f4},
-        {SUMMARY, &double_pendulum, "tolerance: 1e-6", 0x7bff4f1586ddd948, 0x39e2d3d859333b34},
-        {REPLAY, &top, "step: 0.02", 0xc60e232147d7e782, 0xe2c85b1bc4cb5346},
-        {REPLAY, &flight, "step: 0.02", 0x4e64899c3f2d954d, 0x2a59dfcf7cae0490},
-        {CONVERGE, &top, "step: 0.02", 0xfc523a99697f9705, 0x3c4b2aa064ec5844},
+        {SUMMARY, &top, "step: 0.02", 0x6325c3b12cfb054e, 0x41d46e8414ab742b},
+        {SUMMARY, &top, "tolerance: 1e-6", 0xacdc5706aae76961, 0x3f353c94d0e68b2b},
+        {SUMMARY, &oscillator, "tolerance: 1e-4", 0x7c20ea1050a60e4d, 0x9cdc33434c42aa31},
+        {SUMMARY, &rigid_body, "tolerance: 1e-8", 0x6594a5529e0717b4, 0xff0dd4c2aaf03d64},
+        {SUMMARY, &flight, "tolerance: 1e-3", 0x2e4ea903c916fa54, 0x9a47f1b8b59769db},
+        {SUMMARY, &double_pendulum, "tolerance: 1e-6", 0x7bff4f1586ddd948, 0xe1dbdbcec8a18a8d},
+        {REPLAY, &top, "step: 0.02", 0xc60e232147d7e782, 0x892abf22127274dd},
+        {REPLAY, &flight, "step: 0.02", 0x6ef625536e7e0bfc, 0xe5bdb054c8073bcd},
+        {CONVERGE, &top, "step: 0.02", 0xfc523a99697f9705, 0x60815a7928bc607d},
         {CONVERGE, &oscillator, "step: 0.02", 0x4c889df39ab33887, 0x51a47841ffa34b8a},
         {CONVERGE, &double_pendulum, "step: 0.02", 0x3d646f58ed3a5327, 0xc53bebae25663443},
-        {LINEARIZE, &top, "step: 0.02", 0x660b634f342d203f, 0x08a22c394dd1c6c0},
-        {LINEARIZE, &rigid_body, "tolerance: 1e-6", 0x53bdf677d711162e, 0x69fcf4ee2d33aa8c},
+        {LINEARIZE, &top, "step: 0.02", 0x660b634f342d203f, 0x285cfc0fa4b19a15},
+        {LINEARIZE, &rigid_body, "tolerance: 1e-6", 0x53bdf677d711162e, 0x80228f497cd1c445},
     };
     bool same = true;
     for (size_t i = 0; i < TT_COUNT(pins); i++) {

@@ -224,6 +224,8 @@ void tt_write_trigger_routines(tt_formulas *f)
         f->conditions[k] = (tt_condition){both[0], both[1]};
     }
     tt_expand(f, f->system->model->state_count + 1, all.expanded, all.count);
+    /* Bounds pass over the part of a box where a function has no value, so every step must look. */
+    f->program->stretches &= !tt_can_leave_domain(g, all.expanded, all.count);
     find_variables(f, &all, &b);
     tt_derive_along(g, all.expanded, all.count, b.symbols, b.symbols + b.count, b.count, all.rates);
     tt_lower(g, all.expanded, all.count);
