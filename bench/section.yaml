@@ -5,8 +5,8 @@ model:
   lagrangian: (x'^2 + y'^2)/2 - (x^2 + y^2)/2 - x^2*y + y^3/3
 events:
   section: {when: x >= 0, save: 500, keep: [y, y_dot]}
-method: gauss8
-step: 0.5
+method: split8
+step: 0.45
 duration: 3300
 values:
   x_dot_0: {uniform: [0.25, 0.35]}

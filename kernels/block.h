@@ -96,12 +96,17 @@ SHARED void store_chosen(rows state, const block *b, const masks chosen)
             row_set_where(chosen[i], state, row, i, b->row[row][i]);
 }
 
+/* The same rows, but a compiler cannot tell. It would otherwise keep each row's address through all
+ * the steps, in a third of a GPU's registers. `count` is below 2^63. */
+INLINE rows unshared(rows state, tt_u64 count)
+{
+    return (rows){state.first, state.stride + (count >> 63)};
+}
+
 /* With equal steps, the block's clocks are as they were loaded, so many steps ago. */
 INLINE void store_live(rows state, const block *b, const masks live, tt_u64 since)
 {
-    /* This adds 0, but a compiler cannot tell. It would otherwise keep each row's address from
-     * load_block through all the steps, in a third of a GPU's registers. */
-    state.stride += since >> 63;
+    state = unshared(state, since);
     store_chosen(state, b, live);
     if (ADAPTIVE)
         return;

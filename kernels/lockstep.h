@@ -298,16 +298,16 @@ INLINE void march_advance(const tt_launch *launch, const monitor *m, GLOBAL cons
     tt_u64 most[BLOCK_MEMBERS];
     for (int k = 0; k < BLOCK_MEMBERS; k++)
         most[k] = fewer(steps_taken(m->state, k), TT_WHOLE) + launch->work;
-    for (;;) {
+    for (tt_u64 taken = 0;;) {
         round_of_steps r;
         masks live;
         plan_round(launch, m, steps, most, &r, live);
         if (!any_member(live))
             return;
         block b;
-        load_block(m->state, &b);
-        store_live(m->state, &b, live,
-                   run_until_failure(launch, m, &r, &b, live, &tries_stretches));
+        load_block(unshared(m->state, taken), &b);
+        taken = run_until_failure(launch, m, &r, &b, live, &tries_stretches);
+        store_live(m->state, &b, live, taken);
         if (watches_triggers(launch, m)) {
             hold_failures(m, live);
             search_those_in_doubt(launch, m, steps, saved);

@@ -82,7 +82,7 @@ def race_section(session: Session, sizes: Sizes) -> Goal:
     with start_heyoka(session, "section", ("velocities",)) as heyoka:
         truths = heyoka.reference(problem.first(sizes.checked))
         ours, theirs = Race(truths, largest_difference, 1, sizes.rounds).run(
-            [TeetotumSaving(session, ("gauss8", "rk8")), heyoka], problem, TARGET
+            [TeetotumSaving(session, ("split8", "rk8")), heyoka], problem, TARGET
         )
     report.paragraph(
         f"### A Hénon-Heiles section at error {TARGET:g}\n\nbench/{SECTION.path.name} over "

@@ -17,7 +17,7 @@ INLINE void execute(const tt_instruction *now, temporary *values, rows registers
     switch (now->operation) {
 #define FOR_PACKS(statement)        \
     for (int i = 0; i < PACKS; i++) \
-        statement;                  \
+        (statement);                \
     return
 #define OPERATE(operation)             \
     FOR_PACKS(values[now->result][i] = \

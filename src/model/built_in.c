@@ -102,6 +102,7 @@ static tt_status read_methods(tt_system *s, const tt_node *settings, tt_error *e
     TT_EACH_ITEM (entry, entries)
         if (!tt_model_method(s->model, entry->key))
             TT_TRY(add_method(&list, (tt_method){.name = entry->key}, error));
+    s->model->why_no_splitting = NULL; /* it may have its own */
     TT_TRY(add_general_methods(&list, true, error));
     s->model->methods = list.methods;
     s->model->method_count = list.count;

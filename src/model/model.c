@@ -26,6 +26,9 @@ tt_status tt_model_find_method(const tt_model *model, const char *name, tt_place
     *method = tt_model_method(model, name);
     if (*method && !(*method)->for_comparison)
         return TT_OK;
+    if (model->why_no_splitting && strncmp(name, TT_SPLITTING, strlen(TT_SPLITTING)) == 0)
+        return tt_fail_at(error, place, "%s has no method '%s', since a splitting %s; try gauss8",
+                          model->name, name, model->why_no_splitting);
     tt_suggestion suggestion = {.typed = name};
     for (const tt_method *m = model->methods; m < model->methods + model->method_count; m++) {
         if (!m->for_comparison)

@@ -96,6 +96,9 @@ typedef struct tt_method {
 /* What a study says in place of a method's name, to let the pilot choose among those. */
 #define TT_ANY_VARIATIONAL "variational"
 
+/* How the names of the splitting methods begin. */
+#define TT_SPLITTING "split"
+
 typedef struct tt_model {
     const char *name;
     const char *meaning;
@@ -115,7 +118,8 @@ typedef struct tt_model {
     const char *implied_requirements; /* the formulation's own, in words; or NULL */
     const tt_method *methods;         /* the first is the default */
     size_t method_count;
-    const char *yaml; /* a typed model's file, as results store it */
+    const char *why_no_splitting; /* what they need and the model lacks; or NULL */
+    const char *yaml;             /* a typed model's file, as results store it */
 } tt_model;
 
 /* A saved firing is its time and then the state. */

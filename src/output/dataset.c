@@ -133,7 +133,7 @@ int tt_dataset_define_flags(tt_dataset *dataset, int group, const tt_label *labe
         tt_text_add(&meanings, "%s%s", i > 0 ? " " : "", names[i]);
     }
     TT_NC(dataset, nc_put_att_int(group, variable, "flag_values", NC_BYTE, count, values));
-    if (meanings.failed)
+    if (meanings.failed || !meanings.data)
         tt_dataset_note(dataset, NC_ENOMEM);
     else
         tt_dataset_put_text(dataset, group, variable, "flag_meanings", meanings.data);

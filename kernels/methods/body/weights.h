@@ -2,10 +2,8 @@
 #ifndef TT_KERNELS_METHODS_BODY_WEIGHTS_H
 #define TT_KERNELS_METHODS_BODY_WEIGHTS_H
 
+#include "kernels/methods/mirrored.h"
 #include "kernels/platform.h"
-
-/* Where entry k is in such a table, of `count` entries in all. */
-#define MIRRORED(k, count) (2 * (k) < (count) ? (k) : (count)-1 - (k))
 
 /* Compositions of a symmetric step, of orders 4 (Suzuki 1990), 6 and 8 (Kahan and Li 1997). */
 CONSTANT scalar suzuki_5[] = {LITERAL(0.41449077179437573714235406),

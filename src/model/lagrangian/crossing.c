@@ -153,7 +153,7 @@ void tt_lagrangian_cross(tt_system *s, tt_crossing *c)
     legendre after = before;
     tt_substitute(g, after.all, TT_COUNT(after.all), c->sides);
 
-    tt_id through[MOST], back[MOST];
+    tt_id through[MOST] = {TT_ZERO}, back[MOST] = {TT_ZERO};
     const tt_id discriminant = leave_surface(s, &before, &after, &at, 1, through);
     leave_surface(s, &before, &before, &at, -1, back);
     c->turned_back = tt_binary(g, TT_AND, jumps, tt_binary(g, TT_LESS, discriminant, TT_ZERO));

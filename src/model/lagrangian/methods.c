@@ -16,6 +16,9 @@ static const tt_method table[] = {
     {TT_METHOD("gauss4", 4, "Gauss-Legendre collocation in 2 stages"), .cost = 42},
     {TT_METHOD("gauss6", 6, "Gauss-Legendre collocation in 3 stages"), .cost = 80},
     {TT_METHOD("gauss8", 8, "Gauss-Legendre collocation in 4 stages"), .cost = 130},
+    {TT_METHOD("split4", 4, "explicit drifts and kicks, in 7 stages"), .cost = 9},
+    {TT_METHOD("split6", 6, "explicit drifts and kicks, in 14 stages"), .cost = 16},
+    {TT_METHOD("split8", 8, "explicit drifts and kicks, in 19 stages"), .cost = 21},
     {TT_METHOD("rk8", 8, "adaptive Runge-Kutta, which is not variational"), .cost = 115,
      .adaptive = true},
     {TT_METHOD("rk4", 4, "classical Runge-Kutta, which is not variational"), .cost = 20,
@@ -26,6 +29,26 @@ enum {
     SMALL_MODEL = 3 /* coordinates */
 };
 
+static bool is_splitting(const tt_method *method)
+{
+    return strncmp(method->name, TT_SPLITTING, strlen(TT_SPLITTING)) == 0;
+}
+
+/* A cheaper form changes the method's cost. A short step needs more packs to hide its latency. */
+static tt_kernel_form choose_form(const tt_lagrangian *l, tt_method *method)
+{
+    const tt_block_layout wide = l->n <= SMALL_MODEL ? TT_MEDIUM_VECTOR_BLOCK : TT_VECTOR_BLOCK;
+    if (l->explicit_leapfrog && strcmp(method->name, "trapezoid") == 0) {
+        method->cost = LEAPFROG_COST;
+        return (tt_kernel_form){"leapfrog", TT_VECTOR_BLOCK};
+    }
+    if (l->second_order && method->adaptive) {
+        method->cost = NYSTROM_COST;
+        return (tt_kernel_form){"nystrom", wide};
+    }
+    return (tt_kernel_form){method->name, is_splitting(method) ? wide : TT_VECTOR_BLOCK};
+}
+
 tt_status tt_lagrangian_methods(tt_system *s, const char *source, tt_error *error)
 {
     const tt_lagrangian *l = s->dynamics;
@@ -34,22 +57,19 @@ tt_status tt_lagrangian_methods(tt_system *s, const char *source, tt_error *erro
     const double size = (double)n * ((double)n + 1) / 6;
     tt_method methods[TT_COUNT(table)];
     tt_kernel_form forms[TT_COUNT(table)];
-    for (size_t i = 0; i < TT_COUNT(table); i++) {
-        const bool leapfrog = l->explicit_leapfrog && strcmp(table[i].name, "trapezoid") == 0;
-        const bool nystrom = l->second_order && table[i].adaptive;
-        forms[i] = (tt_kernel_form){leapfrog  ? "leapfrog"
-                                    : nystrom ? "nystrom"
-                                              : NULL,
-                                    nystrom && l->n <= SMALL_MODEL ? TT_MEDIUM_VECTOR_BLOCK
-                                                                   : TT_VECTOR_BLOCK};
-        methods[i] = table[i];
-        methods[i].cost = (leapfrog  ? LEAPFROG_COST
-                           : nystrom ? NYSTROM_COST
-                                     : table[i].cost) *
-                          size;
-        methods[i].remedy =
+    size_t count = 0;
+    for (const tt_method *row = table; row < table + TT_COUNT(table); row++) {
+        if (is_splitting(row) && !l->explicit_leapfrog)
+            continue;
+        methods[count] = *row;
+        forms[count] = choose_form(l, &methods[count]);
+        methods[count].cost *= size;
+        methods[count++].remedy =
             "shorten the step; no step is short enough where the coordinates are singular";
     }
-    return tt_system_set_methods(s, methods, TT_COUNT(table), source, "kernels/methods/lagrangian",
-                                 forms, error);
+    if (!l->explicit_leapfrog)
+        s->model->why_no_splitting = "needs a constant mass matrix, forces that do not depend on "
+                                     "velocity, and no state with a rate";
+    return tt_system_set_methods(s, methods, count, source, "kernels/methods/lagrangian", forms,
+                                 error);
 }

@@ -1,0 +1,161 @@
+/* Drifts and kicks in turn, for a constant mass matrix M and forces that do not depend on velocity.
+ *
+ *   q += a h v,  t += a h      a drift, with M v = p
+ *   p += b h F(q, t)           a kick
+ *
+ * Each is the exact flow of a part of the Hamiltonian, so their product is variational. The stages
+ * gather their increments apart from the state, which takes them in one compensated sum.
+ *
+ * The including file gives ORDER, the number of KICKS, and the first halves of `drifts` and
+ * `kicks`.
+ */
+#ifndef TT_KERNELS_METHODS_LAGRANGIAN_SPLIT_H
+#define TT_KERNELS_METHODS_LAGRANGIAN_SPLIT_H
+
+#include "kernels/methods/lagrangian/resolution.h"
+#include "kernels/methods/mirrored.h"
+
+/* A velocity changes by this share of its greatest in a step of 1.7 rad of a swing. */
+#define MOST_CHANGE K(1.5)
+
+typedef struct {
+    motion m;
+} method_state;
+
+typedef struct {
+    step_rates by[TT_PACKS];
+} method_trial;
+
+/* One pack, part of the way through a step. */
+typedef struct {
+    real q[N], p[N]; /* at the start */
+    real node;       /* the share of the step that the drifts have covered */
+    point where;
+} stage;
+
+INLINE void begin_steps(method_state *s, int i, const linearization *l) {}
+
+/* The model's own formula serves only a mass matrix that is positive definite. */
+INLINE void velocities_so_far(const motion *m, int i, const stage *x, const step_rates *by,
+                              bool definite, real *v)
+{
+    real p[N];
+    FOR (j, N)
+        p[j] = mul_add(m->step[i], by->force[j], x->p[j]);
+    if (definite)
+        model_velocities(m->constants, i, 0, p, p, v);
+    else
+        find_velocities(m, i, &x->where, p, v);
+}
+
+INLINE void drift(const motion *m, int i, real weight, bool definite, stage *x, step_rates *by)
+{
+    real v[N];
+    velocities_so_far(m, i, x, by, definite, v);
+    FOR (j, N) {
+        by->velocity[j] = mul_add(weight, v[j], by->velocity[j]);
+        x->where.at[j] = mul_add(m->step[i], by->velocity[j], x->q[j]);
+    }
+    if (!TIMED)
+        return;
+    x->node += weight;
+    x->where.at[N] = m->time.high[i] + mul_add(x->node, m->step[i], m->time.low[i]);
+}
+
+/* The velocity changes evenly during a kick, and the power is linear in it. */
+INLINE void kick(const motion *m, int i, real weight, bool definite, const stage *x, step_rates *by)
+{
+    real forces[N], v[N];
+    model_forces(m->constants, i, x->where.at, 0, forces);
+    if (HAS_POWER) {
+        step_rates halfway;
+        FOR (j, N)
+            halfway.force[j] = mul_add(K(0.5) * weight, forces[j], by->force[j]);
+        velocities_so_far(m, i, x, &halfway, definite, v);
+        by->power = mul_add(weight, power_at(m, i, &x->where, v), by->power);
+    }
+    FOR (j, N)
+        by->force[j] = mul_add(weight, forces[j], by->force[j]);
+}
+
+INLINE void begin_stages(const motion *m, int i, stage *x, step_rates *by)
+{
+    FOR (j, N) {
+        x->where.at[j] = x->q[j] = dd_value(&m->q[j], i);
+        x->p[j] = dd_value(&m->p[j], i);
+        by->velocity[j] = by->force[j] = K(0.0);
+    }
+    x->where.at[N] = dd_value(&m->time, i);
+    x->node = by->power = K(0.0);
+}
+
+INLINE void take_stages(const motion *restrict m, bool definite, step_rates *restrict by)
+{
+    stage x[TT_PACKS];
+    EACH (i) {
+        begin_stages(m, i, &x[i], &by[i]);
+        if (!definite)
+            model_place(m->constants, i, x[i].where.at, 0, x[i].where.at + N + 1);
+        drift(m, i, splat(drifts[0]), definite, &x[i], &by[i]);
+    }
+    for (int k = 0; k < KICKS; k++) {
+        const real kick_weight = splat(kicks[MIRRORED(k, KICKS)]);
+        const real drift_weight = splat(drifts[MIRRORED(k + 1, KICKS + 1)]);
+        EACH (i)
+            model_place(m->constants, i, x[i].where.at, 0, x[i].where.at + N + 1);
+        EACH (i) {
+            kick(m, i, kick_weight, definite, &x[i], &by[i]);
+            drift(m, i, drift_weight, definite, &x[i], &by[i]);
+        }
+    }
+}
+
+/* Takes the step again if that may help, which gives the other lanes the same bits. */
+OUT_OF_LINE bool inspect_step(const motion *m, const masks doubtful, step_rates *by, lanes status)
+{
+    masks lost;
+    EACH (i)
+        lost[i] = doubtful[i] & is_false(all_finite(by[i].velocity, N));
+    if (any_member(lost))
+        take_stages(m, false, by);
+    bool failed = false;
+    EACH (i)
+        if (any_lane(doubtful[i]))
+            failed |= flag_failures(&by[i], doubtful[i], is_false(EVERY_LANE),
+                                    is_segment_too_coarse(m, i, &by[i]), &status[i]);
+    return failed;
+}
+
+SHARED bool method_solve(const method_state *s, const masks live, method_trial *t, lanes status)
+{
+    masks doubtful;
+    take_stages(&s->m, true, t->by);
+    EACH (i) {
+        real change[N];
+        FOR (j, N)
+            change[j] = t->by[i].velocity[j] - s->m.recent[j][i];
+        doubtful[i] = live[i] & is_mispredicted(&s->m, i, change, MOST_CHANGE);
+    }
+    if (!any_member(doubtful))
+        return false;
+    COPY_OF(const motion, from, &s->m);
+    method_trial again = *t; /* a copy too */
+    const bool failed = inspect_step(from, doubtful, again.by, status);
+    *t = again;
+    return failed;
+}
+
+INLINE void method_commit(method_state *s, const method_trial *t)
+{
+    EACH (i)
+        move_on(&s->m, i, &t->by[i], t->by[i].velocity);
+}
+
+INLINE void method_shorten(method_state *s, int i, real fraction)
+{
+    s->m.step[i] *= fraction;
+}
+
+#include "kernels/methods/lagrangian/method.h"
+
+#endif
