@@ -192,7 +192,7 @@ typedef struct {
     range ranges[QUANTITIES];
 } stretch;
 
-/* A round's first and last steps have more to them, and are always followed by themselves. */
+/* A round's first step may resume a search, and its last may look ahead, so neither is in one. */
 INLINE void begin_stretch_if_possible(const monitor *m, const block *b, progress *p, stretch *s)
 {
     if (p->taken < p->stretch_end || p->taken == 0 || p->taken + 2 >= p->end)

@@ -47,12 +47,13 @@ typedef enum tt_hold {
 /* Why the monitor has made a member unresolved. */
 typedef enum tt_cause {
     TT_NO_CAUSE,
-    TT_PILE_UP,        /* of one event's firings: Zeno behaviour */
-    TT_SLIDING,        /* the same, of a switch */
-    TT_ENDLESS_CHAIN,  /* events set each other off at one time */
-    TT_CROWDED_STEP,   /* more crossings than a step, or an adaptive run, may have */
-    TT_UNDECIDED,      /* the bounds cannot tell whether a condition is met */
-    TT_POTENTIAL_JUMP, /* in a body's, with its position */
+    TT_PILE_UP,         /* of one event's firings: Zeno behaviour */
+    TT_SLIDING,         /* the same, of a switch */
+    TT_ENDLESS_CHAIN,   /* events set each other off at one time */
+    TT_CROWDED_STEP,    /* more crossings than a step, or an adaptive run, may have */
+    TT_UNDECIDED,       /* the bounds cannot tell whether a condition is met */
+    TT_IMPASSABLE_JUMP, /* in a body's potential with its position, or in a momentum with a velocity
+                         */
     TT_CAUSES
 } tt_cause;
 
@@ -113,6 +114,7 @@ typedef struct tt_trigger {
     int restarts; /* its action changes the motion, so the method must start again */
     int stops;
     int at_once;    /* it fires if it holds at the start */
+    int timed;      /* it waits for a time, which its action moves on */
     int count;      /* the register of its firings so far */
     int saves;      /* so many of them */
     int first_save; /* the first output of those, among the program's */

@@ -3,7 +3,11 @@
  *
  * Each pass takes a member's pending switches together, or else its first pending event. What that
  * changes may make others pending. An event that changes nothing in the motion leaves the member's
- * steps just as they would have been. */
+ * steps just as they would have been.
+ *
+ * An event that is pending fires, whatever those before it do, unless a switch turns the member
+ * back first. It is armed again once its condition is false, or at once if the member has
+ * rebounded. */
 #ifndef TT_KERNELS_MONITOR_ACTION_H
 #define TT_KERNELS_MONITOR_ACTION_H
 
@@ -12,7 +16,13 @@
 #include "kernels/monitor/search.h"
 
 /* A function that an action changes by less than so many times its rounding has not moved. */
-#define UNMOVED K(64.0)
+#define UNMOVED BY_PRECISION(K(64.0), K(8.0))
+
+/* Times that differ by less than so many times their rounding are the same, as 3 * 0.1 is 0.3. */
+#define SAME_TIME K(2.0)
+
+/* A member that goes on across a surface at less than this share of its speed has been halted. */
+#define HALTED BY_PRECISION(K(0x1p-40), K(0x1p-18))
 
 enum {
     PASSES_FOR_A_TRIGGER = 16
@@ -31,6 +41,18 @@ typedef struct {
 INLINE mask is_pending(rows r, int i)
 {
     return row_get(r, TT_PENDING, i) == K(1.0);
+}
+
+INLINE mask is_time_due(approach a)
+{
+    return row_get(a.r, TT_VALUE, a.i) > -SAME_TIME * row_get(a.r, TT_NOISE, a.i);
+}
+
+/* Whether it crossed by its motion, and an action has left it there but no longer going on. */
+INLINE mask has_rebounded(rows r, int i)
+{
+    const real speed = row_get(r, TT_APPROACH, i);
+    return (speed > K(0.0)) & (row_get(r, TT_RATE, i) <= HALTED * speed);
 }
 
 INLINE void end_member(const monitor *m, crossing *x, int i, mask ends, real status, tt_cause cause)
@@ -120,9 +142,8 @@ INLINE bool choose_actors(const monitor *m, int first, int end, masks idle, mask
     return any_member(acting);
 }
 
-OUT_OF_LINE void flip_switches(const monitor *m, crossing *x, masks idle)
+OUT_OF_LINE void flip_switches(const monitor *m, crossing *x, masks idle, masks acting)
 {
-    masks acting;
     if (!choose_actors(m, 0, PROGRAM(m)->switch_count, idle, acting))
         return;
     run_routine(m, TT_FLIP);
@@ -131,7 +152,7 @@ OUT_OF_LINE void flip_switches(const monitor *m, crossing *x, masks idle)
             row_set_where(acting[i], trigger_rows(m, k), TT_PENDING, i, K(0.0));
     EACH (i)
         end_member(m, x, i, acting[i] & (register_get(m, TT_CAUSE, i) != K(0.0)),
-                   STATUS(UNRESOLVED), TT_POTENTIAL_JUMP);
+                   STATUS(UNRESOLVED), TT_IMPASSABLE_JUMP);
 }
 
 OUT_OF_LINE void fire_event(const monitor *m, int k, crossing *x, masks idle, rows saved)
@@ -144,16 +165,32 @@ OUT_OF_LINE void fire_event(const monitor *m, int k, crossing *x, masks idle, ro
         save_firings(m, trigger, saved);
     run_routine(m, TT_FIRST_ACTION + k - PROGRAM(m)->switch_count);
     EACH (i) {
-        register_set_where(acting[i], m, trigger.side, i, K(1.0));
-        row_set_where(acting[i], trigger_rows(m, k), TT_PENDING, i, K(0.0));
+        const rows r = trigger_rows(m, k);
+        register_set_where(acting[i], m, trigger.side, i,
+                           trigger.timed ? K(0.0) : row_get(r, TT_TRUTH, i));
+        row_set_where(acting[i], r, TT_PENDING, i, K(0.0));
         if (trigger.stops)
             end_member(m, x, i, acting[i], STATUS(STOPPED), TT_NO_CAUSE);
     }
 }
 
-/* Finds what is pending now. A trigger that has not moved keeps its side, whatever rounding says.
- * Returns whether any member has more to do. */
-OUT_OF_LINE bool review_triggers(const monitor *m, const crossing *x, masks busy)
+/* A trigger that has not moved keeps its side, whatever rounding says. */
+INLINE mask has_changed_sides(const monitor *m, int k, approach a, mask moved, mask flipped)
+{
+    const mask pending = is_pending(a.r, a.i);
+    if (trigger_at(m, k).timed)
+        return is_time_due(a);
+    if (k < PROGRAM(m)->switch_count)
+        return differs(a) & (moved | pending);
+    const mask turned_back =
+        flipped & is_false(moved) & has_rebounded(a.r, a.i) & (row_get(a.r, TT_RATE, a.i) < K(0.0));
+    return (differs(a) & moved) | (pending & is_false(turned_back));
+}
+
+/* Finds what is pending now, after the switches of some members have `flipped`. Returns whether any
+ * member has more to do. */
+OUT_OF_LINE bool review_triggers(const monitor *m, const crossing *x, const masks flipped,
+                                 masks busy)
 {
     EACH (i)
         busy[i] = NO_LANE;
@@ -162,7 +199,7 @@ OUT_OF_LINE bool review_triggers(const monitor *m, const crossing *x, masks busy
             const approach a = approach_to(m, k, i);
             const real change = toward(a, TT_VALUE) - toward(a, TT_EARLIER_VALUE);
             const mask moved = absolute(change) > UNMOVED * row_get(a.r, TT_NOISE, i);
-            const mask crossed = x->chosen[i] & differs(a) & (moved | is_pending(a.r, i));
+            const mask crossed = x->chosen[i] & has_changed_sides(m, k, a, moved, flipped[i]);
             row_set_where(x->chosen[i], a.r, TT_PENDING, i, as_number(crossed & a.acts));
             row_set_where(x->chosen[i] & moved, a.r, TT_APPROACH, i, K(0.0));
             register_set_where(crossed & is_false(a.acts), m, trigger_at(m, k).side, i, K(0.0));
@@ -175,13 +212,13 @@ OUT_OF_LINE bool review_triggers(const monitor *m, const crossing *x, masks busy
 
 OUT_OF_LINE void take_passes(const monitor *m, crossing *x, rows saved)
 {
-    masks idle;
+    masks idle, flipped;
     EACH (i) {
         idle[i] = x->chosen[i] & (x->at.named.status[i] == STATUS(OK));
         register_set(m, TT_BY_MOTION, i, K(1.0));
     }
     for (int pass = 0; pass < PASSES_FOR_A_TRIGGER * PROGRAM(m)->trigger_count; pass++) {
-        flip_switches(m, x, idle);
+        flip_switches(m, x, idle, flipped);
         for (int k = PROGRAM(m)->switch_count; k < PROGRAM(m)->trigger_count; k++)
             fire_event(m, k, x, idle, saved);
         EACH (i)
@@ -190,7 +227,7 @@ OUT_OF_LINE void take_passes(const monitor *m, crossing *x, rows saved)
         if (any_member(x->restarts))
             restart_method(m, x);
         run_routine(m, TT_TANGENTS);
-        if (!review_triggers(m, x, idle))
+        if (!review_triggers(m, x, flipped, idle))
             return;
     }
     EACH (i)
@@ -208,11 +245,16 @@ OUT_OF_LINE bool note_crossed_triggers(const monitor *m, crossing *x, masks clos
         const bool is_switch = k < PROGRAM(m)->switch_count;
         EACH (i) {
             const approach a = approach_to(m, k, i);
-            const mask crossed = x->chosen[i] & is_crossed(a);
+            const mask crossed =
+                x->chosen[i] & (trigger_at(m, k).timed ? is_time_due(a) : is_crossed(a));
             row_set(a.r, TT_PENDING, i, as_number(crossed));
-            row_set(a.r, TT_APPROACH, i, pick(crossed & a.acts, toward(a, TT_RATE), K(0.0)));
             end_member(m, x, i, piles_up(m, a, crossed & a.acts, step_seconds(m, i)),
                        STATUS(UNRESOLVED), is_switch ? TT_SLIDING : TT_PILE_UP);
+            /* In a streak the rate may be rounding alone, so whatever follows counts as a rebound.
+             */
+            const real speed =
+                pick(row_get(a.r, TT_STREAK, i) > K(0.0), TT_INFINITY, toward(a, TT_RATE));
+            row_set(a.r, TT_APPROACH, i, pick(crossed & a.acts, speed, K(0.0)));
             if (trigger_at(m, k).restarts)
                 x->restarts[i] |= crossed & a.acts;
             if (is_switch)
@@ -230,12 +272,9 @@ OUT_OF_LINE bool note_crossed_triggers(const monitor *m, crossing *x, masks clos
 OUT_OF_LINE void rearm_rebounds(const monitor *m, const crossing *x)
 {
     for (int k = PROGRAM(m)->switch_count; k < PROGRAM(m)->trigger_count; k++) {
-        const rows r = trigger_rows(m, k);
-        EACH (i) {
-            const mask rebounds =
-                (row_get(r, TT_APPROACH, i) > K(0.0)) & (row_get(r, TT_RATE, i) <= K(0.0));
-            register_set_where(x->restarts[i] & rebounds, m, trigger_at(m, k).side, i, K(0.0));
-        }
+        EACH (i)
+            register_set_where(x->restarts[i] & has_rebounded(trigger_rows(m, k), i), m,
+                               trigger_at(m, k).side, i, K(0.0));
     }
 }
 
@@ -271,9 +310,11 @@ OUT_OF_LINE void load_other_quantities(const monitor *m, crossing *x)
  * stored there. Any other stays at the start of its step, which has been searched that far. */
 OUT_OF_LINE void act_on_crossings(const monitor *m, crossing *x, const horizon *h, rows saved)
 {
-    masks closing, busy;
-    EACH (i)
+    masks closing, busy, none;
+    EACH (i) {
         x->at.named.status[i] = STATUS(OK);
+        none[i] = NO_LANE;
+    }
     const bool closes = note_crossed_triggers(m, x, closing);
     if (closes) {
         close_records(m, closing, x->restarts, x->fraction);
@@ -282,7 +323,7 @@ OUT_OF_LINE void act_on_crossings(const monitor *m, crossing *x, const horizon *
         run_routine(m, TT_TANGENTS);
     }
     load_other_quantities(m, x);
-    review_triggers(m, x, busy);
+    review_triggers(m, x, none, busy);
     if (any_member(x->restarts))
         prepare_restart(m, x, h);
     take_passes(m, x, saved);

@@ -15,7 +15,8 @@
 #endif
 
 enum {
-    /* The steps that a block goes on for after a member has been held, in the hope of company. */
+    /* The steps that a block goes on for after a member has been held, so that others may share its
+     * search. */
     PATIENCE = 32
 };
 

@@ -77,7 +77,7 @@ INLINE void load_quantities(const monitor *m, const dd_lanes *values)
             row_set(registers, TT_QUANTITY_REGISTERS + q, i, dd_value(&values[q], i));
 }
 
-/* Loads the time and the quantities that routines follow. `b` is a fraction past `from`. */
+/* Loads the time and the quantities that routines follow. `c` is a fraction past `from`. */
 OUT_OF_LINE void load_sample(const monitor *m, rows from, const lanes fraction, const carried *c)
 {
     dd_lanes values[QUANTITIES];

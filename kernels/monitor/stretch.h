@@ -24,9 +24,8 @@ typedef struct {
 /* On a GPU the copy to go back to would spill from the registers. */
 INLINE bool follows_stretches(const monitor *m)
 {
-    if (TT_PACKS == 1)
-        return false;
-    return PROGRAM(m)->stretches && (ORDER <= 2 ? true : PROGRAM(m)->record_count == 0);
+    const bool takes_its_records = ORDER <= 2 ? true : PROGRAM(m)->record_count == 0;
+    return TT_PACKS > 1 ? PROGRAM(m)->stretches && takes_its_records : false;
 }
 
 INLINE void begin_ranges(const monitor *m, range *ranges)

@@ -250,15 +250,19 @@ static void compare_euler_angles(const comparison *c)
     }
 }
 
-/* A record of a quantity has that quantity's scale, since a mean may be near zero. */
+/* A record of a quantity has that quantity's scale, since a mean may be near zero. The time of a
+ * firing has the member's whole time, which is the output before all others. */
 static void compare_output(const comparison *c, size_t output)
 {
     const tt_scales *scales = c->scales;
     const size_t recorded = scales->kin[output].recorded;
+    const bool is_time =
+        scales->design->outputs[output - (output > 0)].kind == TT_OUTPUT_FIRING_COUNT &&
+        tt_is_optional(&scales->design->outputs[output]);
     const double reach = fmax(scales->duration, 1 / scales->duration);
     for (size_t k = c->first; k < c->end; k++) {
         double scale = scale_of(scales, output, k, reach);
-        if (recorded)
+        if (recorded || is_time)
             scale = greater(scale_of(scales, recorded, k, reach), scale);
         note(&c->each[k], absolute(c->run->outputs[output][k] - c->better->outputs[output][k]),
              scale, output);

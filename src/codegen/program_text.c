@@ -19,8 +19,9 @@ static void write_tables(const tt_program *p, tt_text *source)
         tt_text_add(source, "    .record[%td] = {%d, %d, %d, %d},\n", r - p->record, r->kind,
                     r->saved_state, r->plain, r->quantity);
     for (const tt_trigger *t = p->trigger; t < p->trigger + p->trigger_count; t++)
-        tt_text_add(source, "    .trigger[%td] = {%d, %d, %d, %d, %d, %d, %d},\n", t - p->trigger,
-                    t->side, t->restarts, t->stops, t->at_once, t->count, t->saves, t->first_save);
+        tt_text_add(source, "    .trigger[%td] = {%d, %d, %d, %d, %d, %d, %d, %d},\n",
+                    t - p->trigger, t->side, t->restarts, t->stops, t->at_once, t->timed, t->count,
+                    t->saves, t->first_save);
 }
 
 static void write_layout(const tt_program *p, tt_text *source)

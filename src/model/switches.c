@@ -120,7 +120,6 @@ static void find_what_matters(tt_graph *g, tt_discretes *d, const tt_id *roots, 
     free(matters);
 }
 
-/* A comparison within a kink's gap makes that kink jump too, but is marked for its own sake. */
 void tt_freeze(tt_graph *g, tt_discretes *d, tt_id *roots, size_t count, bool is_energy)
 {
     if (!tt_has_switch(g, roots, count))
@@ -146,7 +145,7 @@ static tt_id has_overshot(tt_graph *g, const tt_discretes *d, tt_id argument)
     return overshot;
 }
 
-/* A choice of 0 is kept in sight, since a derivative makes use of it. */
+/* A branch that is 0 stays a plain 0, which derivatives can then simplify away. */
 static tt_id continued(tt_graph *g, const tt_discretes *d, tt_id argument, bool is_sine, int depth)
 {
     const tt_vertex v = tt_graph_at(g, argument);

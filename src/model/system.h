@@ -78,6 +78,9 @@ typedef struct tt_formulation {
     tt_status (*bind)(const tt_system *s, tt_scope *scope, const tt_id *state, tt_error *error);
     /* Gives the rate of each part of the state that is its own. */
     void (*rates)(tt_system *s, tt_id *rates);
+    /* Clears those of the `crossed` switches that must wait for a crossing of their own. May be
+     * NULL. */
+    void (*defer)(tt_system *s, tt_id epsilon, tt_id *crossed);
     void (*cross)(tt_system *s, tt_crossing *crossing);
     /* Replaces any symbols of its own with expressions of the state. May be NULL. */
     void (*in_state)(tt_system *s, tt_id *roots, size_t count);

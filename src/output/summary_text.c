@@ -160,8 +160,8 @@ static const char *const causes[TT_CAUSES] = {
                         "step or the duration, or stop it before it begins to chatter",
     [TT_UNDECIDED] = "it could not be told whether a condition is met within a step, since that "
                      "varies too fast or stays too near its threshold; shorten the step",
-    [TT_POTENTIAL_JUMP] = "the body has met a jump in its potential, which it cannot pass; make "
-                          "that an event with 'set', or smooth it",
+    [TT_IMPASSABLE_JUMP] = "the member has met a jump that it cannot pass, in a body's potential "
+                           "or in a momentum; make that an event with 'set', or smooth it",
 };
 
 static void add_remedy(tt_text *text, const tt_summary *summary, tt_member_status status)
@@ -170,6 +170,8 @@ static void add_remedy(tt_text *text, const tt_summary *summary, tt_member_statu
     if (status == TT_MEMBER_INVALID) {
         tt_text_add(text, "keep every input finite");
         tt_model_list_requirements(design->model, text);
+        if (design->model->event_count > 0)
+            tt_text_add(text, "; an event's 'every' must be positive, and its 'delay' 0 or more");
         if (summary->precision == TT_FLOAT)
             tt_text_add(text, "; in single precision, also 0 or of a size from 1e-38 to 3e38");
         return;
@@ -178,6 +180,9 @@ static void add_remedy(tt_text *text, const tt_summary *summary, tt_member_statu
         tt_text_add(text, "%s", causes[summary->cause]);
         return;
     }
+    if (status == TT_MEMBER_DIVERGED && design->model->event_count > 0)
+        tt_text_add(text, "if a condition uses an event's time, which is NaN until it fires, add "
+                          "'and NAME_count > 0'; otherwise ");
     if (failed_adaptively(summary)) {
         add_adaptive_remedy(text, &summary->plan, status);
         return;

@@ -89,7 +89,11 @@ tt_status tt_draft_events(tt_draft *draft, const tt_formulas *formulas, tt_outpu
         TT_TRY(add_columns(draft, index, outputs, error));
         TT_TRY(check_room_for_firings(draft, index, error));
     }
-    if (count > 0 && design->may_stop && !tt_is_taken(design, "stopped_by"))
+    if (count > 0 && design->may_stop && tt_is_taken(design, "stopped_by"))
+        return tt_fail_at(error, draft->system.event_nodes[0]->key_place,
+                          "a study with events that can stop has a column 'stopped_by', but that "
+                          "name already has a meaning");
+    if (count > 0 && design->may_stop)
         outputs[design->output_count++] =
             (tt_output){{"stopped_by", "", "what stopped the member"},
                         TT_OUTPUT_STOPPED_BY,

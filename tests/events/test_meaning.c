@@ -75,6 +75,42 @@ TEST(settings_see_the_state_before_and_events_follow_in_order)
     sheet_free(&s);
 }
 
+TEST(all_that_are_due_at_one_time_fire_in_order)
+{
+    sheet s =
+        run_study("", "model: oscillator\nmethod: gauss8\nstep: 0.07\nduration: 6.1\nevents:\n"
+                      "  wall: {when: x < 0.5, set: {x: 1, x_dot: 0}}\n  touch: {when: x < 0.5}\n"
+                      "  fast: {every: 0.1}\n  slow: {every: 0.3, keep: [fast_count]}\n"
+                      "  later: {when: t > wall_t + 0.2 and wall_count > 0}");
+    assert_near(number(&s, 0, "wall_count"), 5, 0);
+    assert_near(number(&s, 0, "touch_count"), 5, 0);
+    assert_near(number(&s, 0, "later_count"), 5, 0);
+    assert_near(number(&s, 0, "slow_fast_count"), 60, 0);
+    sheet_free(&s);
+}
+
+TEST(a_period_may_be_short_beside_the_time)
+{
+    sheet s =
+        run_study("precision=single",
+                  "{model: oscillator, step: 0.1, duration: 100, events: {tick: {every: 1e-3}}}");
+    assert_near(number(&s, 0, "tick_count"), 1e5, 0);
+    sheet_free(&s);
+    s = run_study("",
+                  "{model: oscillator, step: 0.1, duration: 1, events: {tick: {every: 1e-20}}}");
+    assert_string_equal(cell(&s, 0, "status"), "unresolved");
+    sheet_free(&s);
+}
+
+TEST(a_firing_at_the_start_has_no_error_to_speak_of)
+{
+    sheet s = run_study("", "{model: oscillator, duration: 3, values: {x_0: 0, x_dot_0: 1}, "
+                            "events: {up: {when: x > 0}}}");
+    assert_near(number(&s, 0, "up_t"), 0, 1e-14);
+    assert_true(number(&s, 0, "estimated_error") <= 1e-6);
+    sheet_free(&s);
+}
+
 TEST(stopped_by_names_the_event)
 {
     sheet s = run_study("", FINE "stop: x_dot > 0.9\nvalues: {x_0: [0.5, 1, 2, -2]}\n"
@@ -160,6 +196,9 @@ int main(void)
         scratch_test(an_event_that_sets_nothing_changes_no_bit),
         scratch_test(times_are_kept),
         scratch_test(settings_see_the_state_before_and_events_follow_in_order),
+        scratch_test(all_that_are_due_at_one_time_fire_in_order),
+        scratch_test(a_period_may_be_short_beside_the_time),
+        scratch_test(a_firing_at_the_start_has_no_error_to_speak_of),
         scratch_test(stopped_by_names_the_event),
         scratch_test(the_state_at_a_stop_meets_its_condition),
         scratch_test(records_and_replays_follow_the_events),

@@ -73,6 +73,27 @@ TEST(a_ball_that_does_not_bounce_does_not_fall_through)
         "events: {bounce: {when: x < 0, set: {x': 0}}}\nduration: 1\nstep: 0.1");
 }
 
+/* One is pushed into the other. Their speeds round far more coarsely than their closing speed. */
+TEST(nor_do_two_bodies_pass_through_each_other)
+{
+    static const char *const plans[] = {"tolerance: 1e-8", "step: 0.01", "step: 7"};
+    for (size_t plan = 0; plan < TT_COUNT(plans); plan++) {
+        sheet s = run_study("",
+                            "model: {coordinates: [a, b], parameters: {e: 0}, start: {b: 1}, "
+                            "lagrangian: (a'^2 + b'^2)/2 + a}\n"
+                            "events: {hit: {when: a > b, set: {a': ((1 - e)*a' + (1 + e)*b')/2, "
+                            "b': ((1 + e)*a' + (1 - e)*b')/2}}}\n"
+                            "values: {e: {from: 0, to: 0.8, count: 200}}\nduration: 21\n%s",
+                            plans[plan]);
+        for (size_t row = 0; row < s.rows; row++) {
+            const double e = number(&s, row, "e");
+            assert_string_equal(cell(&s, row, "status"), "unresolved");
+            assert_near(number(&s, row, "t"), sqrt(2) * (1 + e) / (1 - e), 1e-4);
+        }
+        sheet_free(&s);
+    }
+}
+
 TEST(dry_friction_sticks_or_is_said_to_slide)
 {
     sheet s = run_study("output=r.csv",
@@ -139,6 +160,7 @@ int main(void)
         scratch_test(the_simplest_walker_keeps_its_gait),
         scratch_test(a_ball_bounces_until_its_zeno_time),
         scratch_test(a_ball_that_does_not_bounce_does_not_fall_through),
+        scratch_test(nor_do_two_bodies_pass_through_each_other),
         scratch_test(dry_friction_sticks_or_is_said_to_slide),
         scratch_test(a_henon_heiles_section),
         scratch_test(a_rocket_burns_its_fuel),

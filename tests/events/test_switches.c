@@ -32,6 +32,43 @@ TEST(a_step_in_the_potential_refracts_or_reflects)
     }
 }
 
+TEST(each_surface_of_a_corner_has_its_own_jump)
+{
+    for (size_t plan = 0; plan < TT_COUNT(plans); plan++) {
+        sheet s =
+            run_study("",
+                      "model: {coordinates: [x, y], parameters: {U: 0}, start: {x_dot: 1, y_dot: "
+                      "1}, lagrangian: "
+                      "\"(x'^2 + y'^2)/2 - if(x > 1, U, 0) - if(y > 1, U, 0) - if(t > 1, 5, 0)"
+                      " - if(2*x > 2, 9, 0) + if(4*x > 4, 9, 0)\"}\n%s\nduration: 3\nvalues: {U: "
+                      "[0.1, 0.3, 0.7]}\n"
+                      "events: {escape: {when: x > 1}}",
+                      plans[plan]);
+        for (size_t row = 0; row < s.rows; row++) {
+            const double square = 1 - 2 * number(&s, row, "U");
+            assert_near(number(&s, row, "x_dot"), square > 0 ? sqrt(square) : -1, 1e-12);
+            assert_near(number(&s, row, "y_dot"), square > 0 ? sqrt(square) : -1, 1e-12);
+            assert_near(number(&s, row, "escape_count"), square > 0, 0);
+        }
+        sheet_free(&s);
+    }
+}
+
+TEST(a_momentum_may_have_a_kink_but_no_jump)
+{
+    const char *study = "model: {coordinates: [x], start: {x_dot: 1}, lagrangian: \"x'^2/2 - x + "
+                        "%s\"}\nduration: 3";
+    sheet s = run_study("", study, "1e-3*abs(x')");
+    assert_string_equal(cell(&s, 0, "status"), "unresolved");
+    assert_near(number(&s, 0, "t"), 1, 1e-9);
+    sheet_free(&s);
+
+    s = run_study("", study, "x'*abs(x')/4"); /* a mass of 1.5 going up, and 0.5 coming down */
+    assert_string_equal(cell(&s, 0, "status"), "ok");
+    assert_near(number(&s, 0, "x_dot"), -3, 1e-9);
+    sheet_free(&s);
+}
+
 TEST(a_thin_wall_is_not_passed_through)
 {
     for (size_t plan = 0; plan < TT_COUNT(plans); plan++) {
@@ -131,7 +168,7 @@ TEST(a_body_does_not_pass_a_jump_in_its_potential)
         "", "{model: {" BALL ", parameters: {U: 0}, potential: 'if(x > 1, U + (x - 1)^2, 0)'}, "
             "step: 0.01, duration: 2, values: {vx_0: 1, U: [0, 0.01]}}");
     assert_contains(tt_summary_text(summary), "1 ok, 1 unresolved");
-    assert_contains(tt_summary_text(summary), "member 1: the body has met a jump");
+    assert_contains(tt_summary_text(summary), "member 1: the member has met a jump");
     tt_summary_free(summary);
 }
 
@@ -152,6 +189,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(a_step_in_the_potential_refracts_or_reflects),
+        scratch_test(each_surface_of_a_corner_has_its_own_jump),
+        scratch_test(a_momentum_may_have_a_kink_but_no_jump),
         scratch_test(a_thin_wall_is_not_passed_through),
         scratch_test(a_jump_in_the_mass_keeps_the_energy_or_the_momentum),
         scratch_test(the_energy_need_not_be_quadratic),

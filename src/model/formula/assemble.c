@@ -37,23 +37,30 @@ static void mark_what_motion_reads(tt_formulas *f, bool *marks)
             mark_discretes(f, &f->conditions[k].truth, 1, marks);
 }
 
+/* Returns whether it found another event whose columns are among the `marks`. */
+static bool spread_restarts(tt_formulas *f, bool *marks)
+{
+    tt_program *p = f->program;
+    bool found = false;
+    for (const tt_store *s = f->stores.items; s < f->stores.items + f->stores.count; s++) {
+        const int k = p->switch_count + s->routine - TT_FIRST_ACTION;
+        if (s->routine < TT_FIRST_ACTION || s->target < p->discretes ||
+            !marks[s->target - p->discretes] || p->trigger[k].restarts)
+            continue;
+        p->trigger[k].restarts = found = true;
+        mark_discretes(f, &f->conditions[k].truth, 1, marks);
+    }
+    return found;
+}
+
 /* Besides those that set the state, any event must restart the method if its columns are read by
  * the model, by a record, or by the condition of another that restarts it. */
 static void find_restarts(tt_formulas *f)
 {
-    tt_program *p = f->program;
     bool marks[TT_MOST_DISCRETES] = {false};
     mark_what_motion_reads(f, marks);
-    for (size_t i = 0; i < f->stores.count; i++) {
-        const tt_store s = f->stores.items[i];
-        const int k = p->switch_count + s.routine - TT_FIRST_ACTION;
-        if (s.routine < TT_FIRST_ACTION || s.target < p->discretes ||
-            !marks[s.target - p->discretes] || p->trigger[k].restarts)
-            continue;
-        p->trigger[k].restarts = true;
-        mark_discretes(f, &f->conditions[k].truth, 1, marks);
-        i = SIZE_MAX; /* so that the search begins again */
-    }
+    while (spread_restarts(f, marks))
+        continue;
 }
 
 /* ---- The rest ---- */
@@ -65,11 +72,11 @@ static void lay_out(tt_formulas *f)
     p->records = p->discretes + p->discrete_count;
     p->triggers = p->records + p->record_count * TT_RECORD_REGISTERS;
     p->register_count = p->triggers + p->trigger_count * TT_TRIGGER_REGISTERS;
-    p->plain = true;
+    bool plain_records = true;
     for (int k = 0; k < p->record_count; k++)
-        p->plain &= p->record[k].plain;
-    p->stretches &= p->plain && p->saved_state_count == p->record_count;
-    p->plain &= p->trigger_count == 0;
+        plain_records &= p->record[k].plain;
+    p->plain = plain_records && p->trigger_count == 0;
+    p->stretches &= plain_records && p->saved_state_count == p->record_count;
 }
 
 static void write_record_routines(tt_formulas *f)

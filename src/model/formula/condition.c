@@ -12,6 +12,12 @@ static tt_id settled(tt_graph *g, tt_id truth)
     return tt_if(g, truth, tt_number(g, TT_VAST), tt_number(g, -TT_VAST));
 }
 
+/* Where a settled `guard` decides an and or an or, the other function need have no value. */
+static tt_id guarded(tt_graph *g, tt_operation joint, tt_id guard, tt_id own, tt_id other)
+{
+    return joint == TT_AND ? tt_if(g, guard, other, own) : tt_if(g, guard, own, other);
+}
+
 /* TT_ZERO stands for a vertex that is no condition. */
 static tt_id function_of(tt_graph *g, tt_id id, const tt_id *table)
 {
@@ -40,9 +46,10 @@ static tt_id function_of(tt_graph *g, tt_id id, const tt_id *table)
     case TT_OR:
         if (table[a] == TT_ZERO || table[b] == TT_ZERO)
             return TT_ZERO;
-        if (!tt_varies(g, a)) /* which may guard what follows from having no value */
-            return v.operation == TT_AND ? tt_if(g, a, table[b], table[a])
-                                         : tt_if(g, a, table[a], table[b]);
+        if (!tt_varies(g, a))
+            return guarded(g, v.operation, a, table[a], table[b]);
+        if (!tt_varies(g, b))
+            return guarded(g, v.operation, b, table[b], table[a]);
         return tt_binary(g, v.operation == TT_AND ? TT_MIN : TT_MAX, table[a], table[b]);
     case TT_IF:
         return table[b] == TT_ZERO || table[v.operands[2]] == TT_ZERO

@@ -195,6 +195,7 @@ static tt_status add_event(tt_formulas *f, size_t index, tt_id *possible, tt_err
     tt_condition condition;
     tt_trigger trigger = {.restarts = tt_first_item(set) != NULL, .stops = d.event->stops};
     TT_TRY(read_timing(f, &d, &condition, possible, error));
+    trigger.timed = d.time != now;
     TT_TRY(reserve_saves(f, &d, &trigger, error));
 
     const int routine = add_trigger(f, condition, trigger);

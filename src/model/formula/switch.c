@@ -74,6 +74,27 @@ static tt_id new_side(tt_graph *g, tt_switch s, tt_id pending, tt_substitution e
     return tt_if(g, afresh, tt_unary(g, TT_POSITIVE_SIGN, s.gap), flipped);
 }
 
+/* A switch that is deferred keeps its side, so the next step crosses it at once. */
+static void find_new_sides(tt_formulas *f, tt_id *sides, tt_id *crossed, tt_id *results)
+{
+    tt_graph *g = f->graph;
+    tt_system *s = f->system;
+    const tt_id by_motion = tt_register_symbol(f, TT_BY_MOTION);
+    tt_id pending[TT_MOST_SWITCHES];
+    for (size_t k = 0; k < s->discretes->switch_count; k++) {
+        pending[k] = tt_register_symbol(f, tt_trigger_register(f, (int)k, TT_PENDING));
+        crossed[k] = tt_binary(g, TT_AND, pending[k], by_motion);
+    }
+    if (s->formulation->defer)
+        s->formulation->defer(s, tt_register_symbol(f, TT_EPSILON), crossed);
+    for (size_t k = 0; k < s->discretes->switch_count; k++) {
+        const tt_switch at = s->discretes->switches[k];
+        sides[k] = at.side;
+        results[k] = new_side(g, at, tt_if(g, by_motion, crossed[k], pending[k]),
+                              (tt_substitution){sides, results, k});
+    }
+}
+
 static void write_flip(tt_formulas *f)
 {
     tt_graph *g = f->graph;
@@ -82,13 +103,7 @@ static void write_flip(tt_formulas *f)
     const size_t moving = s->model->moving_count;
     tt_id sides[TT_MOST_SWITCHES], crossed[TT_MOST_SWITCHES];
     tt_id results[TT_MOST_SWITCHES + TT_MOST_STARTS + 1]; /* the sides, the state and the cause */
-    for (size_t k = 0; k < count; k++) {
-        const tt_id pending = tt_register_symbol(f, tt_trigger_register(f, (int)k, TT_PENDING));
-        sides[k] = s->discretes->switches[k].side;
-        crossed[k] = tt_binary(g, TT_AND, pending, tt_register_symbol(f, TT_BY_MOTION));
-        results[k] =
-            new_side(g, s->discretes->switches[k], pending, (tt_substitution){sides, results, k});
-    }
+    find_new_sides(f, sides, crossed, results);
     tt_crossing c = {{sides, results, count},
                      crossed,
                      tt_register_symbol(f, TT_EPSILON),

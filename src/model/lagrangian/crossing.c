@@ -9,7 +9,8 @@
 enum {
     MOST = TT_MOST_COORDINATES,
     /* Where the energy is not quadratic in the velocities. Each squares the error. */
-    NEWTON_ITERATIONS = 7
+    NEWTON_ITERATIONS = 7,
+    PARALLEL = 16 /* roundings, in the square of the cosine between two normals */
 };
 
 void tt_lagrangian_drift(tt_system *s, const tt_id *roots, size_t count, const tt_id *velocities,
@@ -66,30 +67,92 @@ typedef union legendre {
     tt_id all[MOST + 1 + MOST * MOST];
 } legendre;
 
-/* Returns whether any switch that can make L jump has been crossed. */
-static tt_id find_surface(tt_system *s, const tt_crossing *c, surface *found)
+static surface surface_of(tt_system *s, tt_switch at)
 {
     tt_graph *g = &s->graph;
     const tt_lagrangian *l = s->dynamics;
+    surface own = {.all = {TT_ZERO}};
+    if (tt_reads(g, &at.gap, 1, l->velocities, l->n) ||
+        !(tt_uses(g, &at.gap, 1) & TT_USES_POSITIONS))
+        return own;
+    for (size_t i = 0; i < l->n; i++)
+        tt_derive(g, &at.gap, 1, l->positions[i], &own.normal[i]);
+    tt_lagrangian_drift(s, &at.gap, 1, NULL, &own.drift);
+    for (size_t i = 0; i < TT_COUNT(own.all); i++)
+        own.all[i] = tt_if(g, at.side, tt_negate(g, own.all[i]), own.all[i]);
+    return own;
+}
+
+static tt_id product_of(tt_graph *g, const surface *a, const surface *b)
+{
+    return tt_inner_product(g, a->all, b->all, TT_COUNT(a->all));
+}
+
+/* Returns whether any switch that can make L jump has been crossed, and finds the first surface. */
+static tt_id find_surface(tt_system *s, const tt_id *crossed, surface *found)
+{
+    tt_graph *g = &s->graph;
     tt_id any = TT_ZERO;
     for (size_t k = s->discretes->switch_count; k-- > 0;) {
-        const tt_switch at = s->discretes->switches[k];
-        if (!at.jumps)
+        if (!s->discretes->switches[k].jumps)
             continue;
-        any = tt_binary(g, TT_OR, c->crossed[k], any);
-        if (tt_reads(g, &at.gap, 1, l->velocities, l->n) ||
-            !(tt_uses(g, &at.gap, 1) & TT_USES_POSITIONS))
-            continue;
-        surface own = {.all = {TT_ZERO}};
-        for (size_t i = 0; i < l->n; i++)
-            tt_derive(g, &at.gap, 1, l->positions[i], &own.normal[i]);
-        tt_lagrangian_drift(s, &at.gap, 1, NULL, &own.drift);
-        for (size_t i = 0; i < TT_COUNT(own.all); i++)
-            found->all[i] =
-                tt_if(g, c->crossed[k], tt_if(g, at.side, tt_negate(g, own.all[i]), own.all[i]),
-                      found->all[i]);
+        any = tt_binary(g, TT_OR, crossed[k], any);
+        const surface own = surface_of(s, s->discretes->switches[k]);
+        for (size_t i = 0; i < TT_COUNT(own.all) && product_of(g, &own, &own) != TT_ZERO; i++)
+            found->all[i] = tt_if(g, crossed[k], own.all[i], found->all[i]);
     }
     return any;
+}
+
+/* The condition is for one surface. At a corner, those that are not parallel to the first wait. */
+void tt_lagrangian_defer(tt_system *s, tt_id epsilon, tt_id *crossed)
+{
+    tt_graph *g = &s->graph;
+    surface first = {.all = {TT_ZERO}};
+    find_surface(s, crossed, &first);
+    const tt_id size = product_of(g, &first, &first);
+    const tt_id nearly_one =
+        tt_subtract(g, TT_ONE, tt_multiply(g, tt_number(g, PARALLEL), epsilon));
+    for (size_t k = 0; k < s->discretes->switch_count && size != TT_ZERO; k++) {
+        if (!s->discretes->switches[k].jumps)
+            continue;
+        const surface own = surface_of(s, s->discretes->switches[k]);
+        const tt_id along = product_of(g, &own, &first);
+        const tt_id most = tt_multiply(g, size, product_of(g, &own, &own));
+        const tt_id parallel = tt_binary(g, TT_GREATER, tt_multiply(g, along, along),
+                                         tt_multiply(g, nearly_one, most));
+        crossed[k] = tt_if(g, size, tt_binary(g, TT_AND, crossed[k], parallel), crossed[k]);
+    }
+}
+
+/* Where L has a kink in a velocity, no velocity has the momenta between those of its two sides. */
+static tt_id momenta_jump(tt_system *s, const tt_crossing *c)
+{
+    tt_graph *g = &s->graph;
+    const tt_lagrangian *l = s->dynamics;
+    tt_id crossed = TT_ZERO, jumps = TT_ZERO, overshoot = TT_ZERO, after[MOST];
+    for (size_t k = 0; k < s->discretes->switch_count; k++) {
+        const tt_switch at = s->discretes->switches[k];
+        if (!tt_reads(g, &at.gap, 1, l->velocities, l->n) ||
+            !tt_reads(g, l->momenta, l->n, &at.side, 1))
+            continue;
+        crossed = tt_binary(g, TT_OR, c->crossed[k], crossed);
+        overshoot = tt_if(g, c->crossed[k], tt_unary(g, TT_ABS, at.gap), overshoot);
+    }
+    if (crossed == TT_ZERO)
+        return TT_ZERO;
+    memcpy(after, l->momenta, sizeof after);
+    tt_substitute(g, after, l->n, c->sides);
+    for (size_t i = 0; i < l->n; i++) {
+        /* Far above both rounding, and what a mere change of mass would make of the overshoot. */
+        const tt_id root = tt_unary(g, TT_SQRT, c->epsilon);
+        const tt_id carried = tt_multiply(g, tt_unary(g, TT_ABS, l->mass.at[i][i]), overshoot);
+        const tt_id least = tt_add(g, tt_multiply(g, root, tt_size_of_terms(g, l->momenta[i])),
+                                   tt_divide(g, carried, root));
+        const tt_id change = tt_unary(g, TT_ABS, tt_subtract(g, after[i], l->momenta[i]));
+        jumps = tt_binary(g, TT_OR, tt_binary(g, TT_GREATER, change, least), jumps);
+    }
+    return tt_binary(g, TT_AND, crossed, jumps);
 }
 
 /* Improves the velocities `v` at which `after` has been taken. Returns the discriminant. */
@@ -145,7 +208,8 @@ void tt_lagrangian_cross(tt_system *s, tt_crossing *c)
     tt_graph *g = &s->graph;
     const tt_lagrangian *l = s->dynamics;
     surface at = {.all = {TT_ZERO}};
-    const tt_id jumps = find_surface(s, c, &at);
+    const tt_id jumps = find_surface(s, c->crossed, &at);
+    c->impassable = momenta_jump(s, c);
     if (jumps == TT_ZERO)
         return;
     legendre before = {.energy = s->variable_ids[s->model->state_count], .mass = l->mass};

@@ -152,6 +152,7 @@ const tt_formulation tt_lagrangian_formulation = {
     .emit = tt_lagrangian_emit,
     .methods = tt_lagrangian_methods,
     .rates = tt_lagrangian_rates,
+    .defer = tt_lagrangian_defer,
     .cross = tt_lagrangian_cross,
     .write = write_lagrangian,
 };

@@ -33,6 +33,7 @@ void tt_lagrangian_drift(tt_system *s, const tt_id *roots, size_t count, const t
                          tt_id *rates);
 
 void tt_lagrangian_rates(tt_system *s, tt_id *rates);
+void tt_lagrangian_defer(tt_system *s, tt_id epsilon, tt_id *crossed);
 void tt_lagrangian_cross(tt_system *s, tt_crossing *crossing);
 
 /* Adds the text that kernels/methods/lagrangian/model.h describes. */
