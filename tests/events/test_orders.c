@@ -82,6 +82,9 @@ TEST(in_coordinates)
     check_order(false, true, "gauss4", 4);
     check_order(false, true, "gauss6", 6);
     check_order(false, true, "gauss8", 8);
+    check_order(false, false, "split4", 4);
+    check_order(false, false, "split6", 6);
+    check_order(false, false, "split8", 8);
     check_order(false, true, "rk8", 8);
     check_order(false, false, "rk8", 8);
 }
