@@ -38,7 +38,8 @@ static uint64_t next_launch_steps(uint64_t steps, double seconds, double wanted)
  * launches grow faster. */
 static tt_status launch_towards(tt_batch *batch, uint64_t step, tt_error *error)
 {
-    const uint64_t more = batch->repacker.active < batch->count ? batch->done / 2 : 3 * batch->done;
+    const uint64_t more =
+        batch->repacker.active < batch->count ? batch->done / 2 : (LAUNCH_GROWTH - 1) * batch->done;
     if (tt_stepping_stops(&batch->stepping))
         batch->launch_steps = tt_least(batch->launch_steps, LEAST_STEPS_BETWEEN_REPACKS + more);
     batch->launch.work = tt_least(step - batch->done, batch->launch_steps);

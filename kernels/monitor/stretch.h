@@ -12,7 +12,7 @@
 
 /* Between these, a stretch grows with the steps before it, which bounds the share wasted. */
 enum {
-    SHORTEST_STRETCH = 16,
+    SHORTEST_STRETCH = 32,
     LONGEST_STRETCH = 128
 };
 
@@ -55,22 +55,28 @@ INLINE bool is_recorded(const monitor *m, int quantity)
     return found;
 }
 
-INLINE void widen(range *r, int i, real next, real turn)
-{
-    r->least[i] = lesser(lesser(r->least[i], next), turn);
-    r->most[i] = greater(greater(r->most[i], next), turn);
-    r->last[i] = next;
-}
-
 /* In two loops, so that the processor can overlap many members' divisions. */
 INLINE void widen_by_parabolas(range *r, const dd_lanes *values)
 {
     lanes turn;
-    EACH (i)
-        turn[i] = turn_of_parabola(r->before_last[i], r->last[i], dd_value(values, i));
     EACH (i) {
+        const real next = dd_value(values, i);
+        turn[i] = turn_of_parabola(r->before_last[i], r->last[i], next);
         r->before_last[i] = r->last[i];
-        widen(r, i, dd_value(values, i), turn[i]);
+        r->last[i] = next;
+    }
+    EACH (i) {
+        r->least[i] = lesser(lesser(r->least[i], r->last[i]), turn[i]);
+        r->most[i] = greater(greater(r->most[i], r->last[i]), turn[i]);
+    }
+}
+
+INLINE void widen_by_samples(range *r, const dd_lanes *values)
+{
+    EACH (i) {
+        const real next = r->last[i] = dd_value(values, i);
+        r->least[i] = lesser(r->least[i], next);
+        r->most[i] = greater(r->most[i], next);
     }
 }
 
@@ -84,8 +90,7 @@ INLINE void widen_ranges(const monitor *m, const method_state *s, range *ranges)
         if (is_recorded(m, q))
             widen_by_parabolas(&ranges[q], &values[q]);
         else
-            EACH (i)
-                widen(&ranges[q], i, dd_value(&values[q], i), dd_value(&values[q], i));
+            widen_by_samples(&ranges[q], &values[q]);
     }
 }
 

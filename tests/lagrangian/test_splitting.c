@@ -32,11 +32,10 @@ static void check_orders(const char *study, double duration, double x, double x_
     }
 }
 
-/* An orbit of eccentricity 0.3, from pericentre to an eccentric anomaly of 4. */
+/* An orbit of eccentricity 0.3, once round from its pericentre. */
 TEST(kepler)
 {
-    check_orders("model: " KEPLER ", values: {x_0: 0.7, y_dot_0: sqrt(1.3/0.7)}", 4 - 0.3 * sin(4),
-                 cos(4) - 0.3, -sin(4) / (1 - 0.3 * cos(4)));
+    check_orders("model: " KEPLER ", values: {x_0: 0.7, y_dot_0: sqrt(1.3/0.7)}", 2 * M_PI, 0.7, 0);
 }
 
 /* 2 x'' + 2 x = 2 cos 2t, from rest. Half the drive is in the Lagrangian, and half is a force. */
