@@ -146,7 +146,8 @@ INLINE void load_time(const monitor *m, const carried *now, tt_u64 since)
 INLINE void sample_step(const monitor *m, const step_taken *step)
 {
     dd_lanes values[QUANTITIES];
-    observe_for_monitor(&step->now->method, PROGRAM(m)->wanted, values);
+    if (PROGRAM(m)->wanted)
+        observe_for_monitor(&step->now->method, PROGRAM(m)->wanted, values);
     load_quantities(m, values);
     load_time(m, step->now, step->since);
     if (ADAPTIVE ? true : step->first)

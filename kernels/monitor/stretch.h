@@ -21,11 +21,12 @@ typedef struct {
     lanes least, most, before_last, last;
 } range;
 
-/* On a GPU the copy to go back to would spill from the registers. */
+/* Only a cheap step gains enough to pay for the stretches that are taken twice, and only such steps
+ * are given this many packs. */
 INLINE bool follows_stretches(const monitor *m)
 {
     const bool takes_its_records = ORDER <= 2 ? true : PROGRAM(m)->record_count == 0;
-    return TT_PACKS > 1 ? PROGRAM(m)->stretches && takes_its_records : false;
+    return TT_PACKS >= 8 ? PROGRAM(m)->stretches && takes_its_records : false;
 }
 
 INLINE void begin_ranges(const monitor *m, range *ranges)

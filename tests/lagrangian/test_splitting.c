@@ -7,7 +7,7 @@
 static const struct {
     const char *name;
     int order, steps;
-} splittings[] = {{"split4", 4, 192}, {"split6", 6, 32}, {"split8", 8, 12}};
+} splittings[] = {{"split4", 4, 48}, {"split6", 6, 32}, {"split8", 8, 22}};
 
 /* The error may fall faster than the order, since the schemes' leading terms have been made small.
  */

@@ -57,16 +57,17 @@ typedef struct {
     real at[AT_PLACED + PLACED];
 } point;
 
-/* Angular momentum, velocity and the states, or a change in them. */
+/* Angular momentum, velocity and the states, or a change in them. A spare element here would make
+ * GCC copy the struct through memory, in a third more time for a step. */
 typedef struct {
     vector angular, linear;
-    real states[ROOM_FOR_STATES];
+    __extension__ real states[STATES];
 } momenta;
 
 /* The torque is in principal axes. */
 typedef struct {
     vector torque, force;
-    real rates[ROOM_FOR_STATES];
+    __extension__ real rates[STATES];
 } loads;
 
 INLINE matrix axes_of(const method_state *s, int i)

@@ -10,7 +10,6 @@
  *   PLACED      costly functions of position and time, computed once for each point
  *   QUADRATIC   whether the momenta are linear in the velocities
  *   HAS_POWER   whether anything changes the energy
- *   TIMED       whether the equations read the time
  *   STEADY      a bit for each coordinate whose force does not depend on the state
  *   CYCLIC        a bit for each coordinate on which nothing depends
  *

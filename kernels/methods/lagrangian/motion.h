@@ -332,6 +332,14 @@ INLINE void find_velocities(const motion *m, int i, const point *where, const re
         v[j] = found[j];
 }
 
+/* For a constant mass matrix that model_velocities cannot invert. */
+OUT_OF_LINE void solve_indefinite(const motion *m, int i, const real *p, real *v)
+{
+    point here;
+    place(m, i, p, K(0.0), K(0.0), &here);
+    find_velocities(m, i, &here, p, v);
+}
+
 /* The velocities now, and all that model_observe gives. */
 SHARED void observe_motion(const motion *m, int i, real *values)
 {

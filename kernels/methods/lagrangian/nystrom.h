@@ -23,13 +23,6 @@ typedef struct {
 
 typedef const motion stage_context;
 
-OUT_OF_LINE void solve_indefinite(const motion *m, int i, const real *p, real *v)
-{
-    point here;
-    place(m, i, p, K(0.0), K(0.0), &here);
-    find_velocities(m, i, &here, p, v);
-}
-
 /* The velocities after these forces have acted for `span`. They need no point. */
 INLINE void velocities_after(const motion *m, int i, real span, const real *forces, real *v)
 {

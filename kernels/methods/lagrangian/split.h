@@ -26,17 +26,15 @@ typedef struct {
     step_rates by[TT_PACKS];
 } method_trial;
 
-/* One pack, part of the way through a step. */
+/* One pack's state at the start of the step, rounded. */
 typedef struct {
-    real q[N], p[N]; /* at the start */
-    real node;       /* the share of the step that the drifts have covered */
-    point where;
-} stage;
+    real q[N], p[N];
+} origin;
 
 INLINE void begin_steps(method_state *s, int i, const linearization *l) {}
 
 /* The model's own formula serves only a mass matrix that is positive definite. */
-INLINE void velocities_so_far(const motion *m, int i, const stage *x, const step_rates *by,
+INLINE void velocities_so_far(const motion *m, int i, const origin *x, const step_rates *by,
                               bool definite, real *v)
 {
     real p[N];
@@ -45,68 +43,79 @@ INLINE void velocities_so_far(const motion *m, int i, const stage *x, const step
     if (definite)
         model_velocities(m->constants, i, 0, p, p, v);
     else
-        find_velocities(m, i, &x->where, p, v);
+        solve_indefinite(m, i, p, v);
 }
 
-INLINE void drift(const motion *m, int i, real weight, bool definite, stage *x, step_rates *by)
+INLINE void drift(const motion *m, int i, real weight, bool definite, const origin *x,
+                  step_rates *by)
 {
     real v[N];
     velocities_so_far(m, i, x, by, definite, v);
-    FOR (j, N) {
+    FOR (j, N)
         by->velocity[j] = mul_add(weight, v[j], by->velocity[j]);
-        x->where.at[j] = mul_add(m->step[i], by->velocity[j], x->q[j]);
-    }
-    if (!TIMED)
-        return;
-    x->node += weight;
-    x->where.at[N] = m->time.high[i] + mul_add(x->node, m->step[i], m->time.low[i]);
+}
+
+/* Where the drifts have led, which have covered the share `node` of the step. */
+INLINE void place_stage(const motion *m, int i, real node, const origin *x, const step_rates *by,
+                        point *where)
+{
+    FOR (j, N)
+        where->at[j] = mul_add(m->step[i], by->velocity[j], x->q[j]);
+    where->at[N] = m->time.high[i] + mul_add(node, m->step[i], m->time.low[i]);
+    model_place(m->constants, i, where->at, 0, where->at + N + 1);
 }
 
 /* The velocity changes evenly during a kick, and the power is linear in it. */
-INLINE void kick(const motion *m, int i, real weight, bool definite, const stage *x, step_rates *by)
+INLINE void kick(const motion *m, int i, real weight, bool definite, const origin *x,
+                 const point *where, step_rates *by)
 {
     real forces[N], v[N];
-    model_forces(m->constants, i, x->where.at, 0, forces);
+    model_forces(m->constants, i, where->at, 0, forces);
     if (HAS_POWER) {
         step_rates halfway;
         FOR (j, N)
             halfway.force[j] = mul_add(K(0.5) * weight, forces[j], by->force[j]);
         velocities_so_far(m, i, x, &halfway, definite, v);
-        by->power = mul_add(weight, power_at(m, i, &x->where, v), by->power);
+        by->power = mul_add(weight, power_at(m, i, where, v), by->power);
     }
     FOR (j, N)
         by->force[j] = mul_add(weight, forces[j], by->force[j]);
 }
 
-INLINE void begin_stages(const motion *m, int i, stage *x, step_rates *by)
+INLINE void begin_stages(const motion *m, int i, origin *x, step_rates *by)
 {
     FOR (j, N) {
-        x->where.at[j] = x->q[j] = dd_value(&m->q[j], i);
+        x->q[j] = dd_value(&m->q[j], i);
         x->p[j] = dd_value(&m->p[j], i);
         by->velocity[j] = by->force[j] = K(0.0);
     }
-    x->where.at[N] = dd_value(&m->time, i);
-    x->node = by->power = K(0.0);
+    by->power = K(0.0);
 }
 
+/* Costly functions get a loop of their own, so that the processor can overlap the packs' chains. */
 INLINE void take_stages(const motion *restrict m, bool definite, step_rates *restrict by)
 {
-    stage x[TT_PACKS];
+    origin x[TT_PACKS];
+    real node = splat(drifts[0]);
     EACH (i) {
         begin_stages(m, i, &x[i], &by[i]);
-        if (!definite)
-            model_place(m->constants, i, x[i].where.at, 0, x[i].where.at + N + 1);
-        drift(m, i, splat(drifts[0]), definite, &x[i], &by[i]);
+        drift(m, i, node, definite, &x[i], &by[i]);
     }
     for (int k = 0; k < KICKS; k++) {
         const real kick_weight = splat(kicks[MIRRORED(k, KICKS)]);
         const real drift_weight = splat(drifts[MIRRORED(k + 1, KICKS + 1)]);
-        EACH (i)
-            model_place(m->constants, i, x[i].where.at, 0, x[i].where.at + N + 1);
+        point placed[TT_PACKS];
+        if (PLACED > 0)
+            EACH (i)
+                place_stage(m, i, node, &x[i], &by[i], &placed[i]);
         EACH (i) {
-            kick(m, i, kick_weight, definite, &x[i], &by[i]);
+            point here;
+            if (PLACED == 0)
+                place_stage(m, i, node, &x[i], &by[i], &here);
+            kick(m, i, kick_weight, definite, &x[i], PLACED > 0 ? &placed[i] : &here, &by[i]);
             drift(m, i, drift_weight, definite, &x[i], &by[i]);
         }
+        node += drift_weight;
     }
 }
 

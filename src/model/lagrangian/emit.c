@@ -34,7 +34,7 @@ typedef struct equations {
     tt_id beginning[2 + MOST];
 
     bool quadratic; /* in the velocities, so that the mass matrix does not depend on them */
-    bool explicit_leapfrog, timed;
+    bool explicit_leapfrog;
     unsigned steady; /* a bit for each coordinate whose force does not depend on the state */
     unsigned cyclic; /* a bit for each coordinate on which nothing depends */
 } equations;
@@ -147,7 +147,6 @@ static void derive_equations(tt_system *s, tt_id *outputs, size_t count, equatio
 
     *e = (equations){.power = m.power, .beginning = {TT_ONE}};
     classify(g, &m, l->n, n, e);
-    e->timed = tt_uses(g, m.all, TT_COUNT(m.all)) & TT_USES_TIME;
     memcpy(e->forces, m.forces, sizeof e->forces);
     linearize(g, &m, n, e->linearized);
     invert_momenta(g, l, s->rate_count, &m, e);
@@ -174,8 +173,8 @@ static void write_facts(const tt_system *s, const equations *e, tt_text *source)
                 model->variable_count - model->state_count - 1, e->steady, e->cyclic);
     tt_text_add(source, "enum { POSITIONED = %zu, HELD = %zu, DISCRETES = %zu };\n", l->n,
                 model->state_count - model->moving_count, s->discretes->count);
-    tt_text_add(source, "enum { QUADRATIC = %d, HAS_POWER = %d, TIMED = %d };\n", e->quadratic,
-                e->power != TT_ZERO, e->timed);
+    tt_text_add(source, "enum { QUADRATIC = %d, HAS_POWER = %d };\n", e->quadratic,
+                e->power != TT_ZERO);
 }
 
 tt_status tt_lagrangian_emit(tt_system *s, tt_text *source, tt_error *error)
