@@ -72,7 +72,8 @@ static tt_status keep_as_yaml(tt_draft *draft, tt_error *error)
     if (!tt_first_item(tt_draft_key(draft, "events")))
         return TT_OK;
     tt_text yaml = {0};
-    tt_yaml_add_tree(0, tt_draft_key(draft, "events"), &yaml);
+    TT_EACH_ITEM (event, tt_draft_key(draft, "events"))
+        tt_yaml_add_tree(2, event, &yaml);
     draft->design->events =
         yaml.failed ? NULL : tt_arena_copy(&draft->design->arena, yaml.data, yaml.length);
     tt_text_free(&yaml);

@@ -239,7 +239,8 @@ static void write_study(const tt_design *design, const tt_plan *plan, bool with_
     write_sampling(design, yaml);
     write_records(design, yaml);
     write_stop(design, yaml);
-    tt_text_add(yaml, "%s", design->events ? design->events : "");
+    if (design->events)
+        tt_text_add(yaml, "events:\n%s", design->events);
     write_save(&design->save, yaml);
     fesetenv(&callers);
 }

@@ -105,7 +105,9 @@ def test_a_replay_has_stopped_by_as_its_result_does(stored):
 
 
 def test_a_studys_own_stopped_by_is_an_ordinary_output():
-    result = run(WALLS, KICKS, record={"stopped_by": "max(x)"})
+    with pytest.raises(teetotum.InputError, match="has a column 'stopped_by'"):
+        run(WALLS, KICKS, record={"stopped_by": "max(x)"})
+    result = run(UP, KICKS, record={"stopped_by": "max(x)"})
     assert teetotum.replay(result, 1).stopped_by[-1] == result.stopped_by[1] != 0
     assert "stopped by" not in picture(result, member=0).get_suptitle()
 
