@@ -32,11 +32,12 @@ def race(session: Session, sizes: Sizes, duration: int) -> list[Result]:
     members = session.solve(STUDY.but(samples=sizes.timed[duration], duration=1))
     starts = [[float(member["a_0"]), float(member["b_0"]), 0, 0] for member in members]
     problem = Problem(STUDY, STATE, starts, duration, MORE_FOR_TEETOTUM * len(starts))
-    ours, odeint = Teetotum(session, ("gauss6", "gauss8")), Odeint(session, "pendulum", PEER_FORMS)
+    ours, odeint = Teetotum(session, ("adams",)), Odeint(session, "pendulum", PEER_FORMS)
+    variational = Teetotum(session, ("gauss6", "gauss8"), "Teetotum, variational")
     with start_heyoka(session, "pendulum", PEER_FORMS) as heyoka:
         truths = heyoka.reference(problem.first(sizes.checked))
         return Race(truths, largest_difference, sizes.heats, sizes.rounds).run(
-            [ours, heyoka, odeint], problem, TARGET
+            [ours, variational, heyoka, odeint], problem, TARGET
         )
 
 
@@ -44,6 +45,7 @@ def run(session: Session) -> None:
     sizes = QUICK if session.quick else FULL
     report.paragraph(f"## A double pendulum at error {TARGET:g}")
     describe_rules(STUDY, "difference in a final angle or rate", sizes.checked, sizes.rounds)
+    goals = []
     for duration, members in sizes.timed.items():
         report.paragraph(
             f"### Over {duration} s, "
@@ -51,11 +53,9 @@ def run(session: Session) -> None:
         )
         results = race(session, sizes, duration)
         report_results(results)
-
-    ours, heyoka, odeint = (result.microseconds for result in results)
-    report.goals(
-        [
+        ours, _, heyoka, odeint = (result.microseconds for result in results)
+        goals += [
             Goal(f"Speed over heyoka, {duration} s", heyoka / ours, 1.5),
-            Goal(f"Speed over odeint, {duration} s", odeint / ours, 1),
+            Goal(f"Speed over odeint, {duration} s", odeint / ours, 1.5),
         ]
-    )
+    report.goals(goals)
