@@ -19,7 +19,7 @@ built_in:
   conventions: x is measured from where the spring is at rest
   ranges: true
   remedy: shorten the step, to well below the period and m/c
-  without: [split4, split6, split8]
+  without: [split4, split6, split8, adams]
   methods:
     midpoint: {cost: 2}
     trapezoid: {cost: 1.5}

@@ -39,6 +39,7 @@ built_in:
   euler_angles: true
   ranges: true
   remedy: shorten the step, or use a split method, which can cross a pole
+  without: [adams]
   methods:
     midpoint: {block: loop, kernel: kernels/methods/top/midpoint.h, cost: 3.8}
     trapezoid: {cost: 35}

@@ -4,10 +4,7 @@
 
 #include "kernels/platform.h"
 
-#define ADAPTIVE 1
-
 enum {
-    ORDER = 8,
     STAGES = 13
 };
 

@@ -85,6 +85,7 @@ typedef struct tt_method {
     const char *meaning;
     int order;
     bool adaptive;         /* it can choose each member's steps, and is not variational */
+    bool multistep;        /* not variational, and unstable unless its steps are short */
     bool for_comparison;   /* not variational: only `converge` offers it */
     bool ignores_velocity; /* and so serves only where no load depends on it */
     const char *remedy;    /* for members that are unresolved */
@@ -92,6 +93,11 @@ typedef struct tt_method {
     double cost; /* of a step, in nanoseconds on one AVX2 core; fixed, so that no plan depends on
                     timing */
 } tt_method;
+
+static inline bool tt_is_variational(const tt_method *method)
+{
+    return !method->adaptive && !method->multistep && !method->for_comparison;
+}
 
 /* What a study says in place of a method's name, to let the pilot choose among those. */
 #define TT_ANY_VARIATIONAL "variational"

@@ -34,7 +34,7 @@ static void add_method(tt_page *page, const tt_design *design, const tt_plan *pl
     tt_text_add(&page->entry, "%s, %s", design->model->name, design->model->meaning);
     tt_page_place_under(page, "Model");
     tt_text_add(&page->entry, "%s%s, ", plan->method->name,
-                plan->method->adaptive ? " (not variational)" : "");
+                tt_is_variational(plan->method) ? "" : " (not variational)");
     add_steps(&page->entry, design, plan);
     tt_page_place_under(page, "Method");
     if (design->stop) {

@@ -194,6 +194,7 @@ TEST(every_kernel)
         {&double_pendulum, "gauss4", 0xf5ad07ff4f67ce07, 0x45f652343c976597},
         {&double_pendulum, "gauss6", 0x0898cee90ddbf1d9, 0xf0aa60f146cadda2},
         {&double_pendulum, "gauss8", 0xe245deaf97d9e3d6, 0x86c278ad73d0b218},
+        {&double_pendulum, "adams", 0xe647534f038e355a, 0x2b4d8c6e0846065c},
         {&pendulum, "trapezoid", 0xf715f53024a499dc, 0x94203f306a2cb978},
         {&pendulum, "split4", 0x8280e46d746fa6c1, 0x5c7418ab54ca7b3a},
         {&pendulum, "split6", 0x6b3b09e3e74e7aec, 0x57a1a49ed5bfceb1},

@@ -7,6 +7,12 @@
 
 #include "kernels/methods/prince.h"
 
+#define ADAPTIVE 1
+
+enum {
+    ORDER = 8
+};
+
 /* Where each part of the motion is among the equations. The variables have no work. */
 enum {
     ATTITUDE = 0,

@@ -47,7 +47,7 @@ OUT_OF_LINE real set_off(method_state *s, int i, mask *allowed)
     linearization l;
     linearize_now(m, i, v, &here, &l);
     for (int j = 0; j < N; j++)
-        dd_set(&m->p[j], i, dd_from(l.momenta[j]));
+        dd_set(&m->p[j], i, dd_from(CARRIES_VELOCITIES ? v[j] : l.momenta[j]));
     begin_steps(s, i, &l);
 
     real beginning[2 + N];

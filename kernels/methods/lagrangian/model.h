@@ -22,6 +22,7 @@
  *   model_forces(c, i, at, v)      F
  *   model_velocities(.., v, p)     a Newton iteration from v toward P = p, exact if QUADRATIC;
  *                                  not finite unless the mass matrix dP/dv is positive definite
+ *   model_accelerations(.., v)     dv/dt
  *   model_linearize(.., v, reach)  P, F, and the derivatives of each by v when q moves by reach v
  *   model_power(.., v)             the rate at which the energy should change
  *   model_observe(.., v)           the states that are held, the energy, then the observables

@@ -1,10 +1,16 @@
 /* What every stepper carries for a generated model, and what it can find from that.
  *
- * The state is positions and momenta. Velocities are only ever derived from them. */
+ * The state is positions and momenta. Velocities are only ever derived from them, unless a
+ * stepper carries those in their place. Its `p` and `force` are then velocities and accelerations.
+ */
 #ifndef TT_KERNELS_METHODS_LAGRANGIAN_MOTION_H
 #define TT_KERNELS_METHODS_LAGRANGIAN_MOTION_H
 
 #include "kernels/methods/lagrangian/solve.h"
+
+#ifndef CARRIES_VELOCITIES
+#define CARRIES_VELOCITIES 0
+#endif
 
 enum {
     N = COORDINATES,
@@ -351,7 +357,10 @@ SHARED void observe_motion(const motion *m, int i, real *values)
     }
     point here;
     place(m, i, at_rest, K(0.0), K(0.0), &here);
-    find_velocities(m, i, &here, p, values);
+    FOR (j, N)
+        values[j] = p[j];
+    if (!CARRIES_VELOCITIES)
+        find_velocities(m, i, &here, p, values);
     model_observe(m->constants, i, here.at, values, values + N);
 }
 

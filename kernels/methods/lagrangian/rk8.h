@@ -4,6 +4,12 @@
 
 #include "kernels/methods/prince.h"
 
+#define ADAPTIVE 1
+
+enum {
+    ORDER = 8
+};
+
 #include "kernels/methods/lagrangian/embedded.h"
 
 enum {

@@ -16,7 +16,7 @@ static const tt_method *reference_method(const tt_design *design)
     const tt_model *model = design->model;
     const tt_method *best = &model->methods[0];
     for (const tt_method *each = best; each < model->methods + model->method_count; each++)
-        if (tt_design_can_use(design, each) && !each->adaptive && each->order > best->order)
+        if (tt_design_can_use(design, each) && tt_is_variational(each) && each->order > best->order)
             best = each;
     return best;
 }

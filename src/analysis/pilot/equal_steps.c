@@ -32,6 +32,7 @@ enum {
 typedef struct pilot {
     tt_executor *executor;
     tt_subset *subset;
+    bool any_method;
     double target;
     tt_refinement refinement;
     tt_pilot_run best;
@@ -53,7 +54,7 @@ static tt_status try_steps(pilot *p, const tt_method *method, double steps, tt_p
 static bool is_candidate(const tt_design *design, const tt_method *method)
 {
     return design->method_given ? method == design->method
-                                : tt_design_can_use(design, method) && !method->adaptive;
+                                : tt_design_can_use(design, method) && tt_is_variational(method);
 }
 
 /* Higher orders come first, and then lower costs. */
@@ -141,10 +142,12 @@ static tt_status leave_headroom(pilot *p, tt_pilot_run *run, tt_error *error)
     return TT_OK;
 }
 
-/* One run settles most methods: that with the most steps at which it would still be cheaper. */
-static tt_status try_alternative(pilot *p, const tt_method *method, tt_error *error)
+/* One run settles most methods: that with the most steps at which it would still be cheaper, by the
+ * factor `gain`. */
+static tt_status try_alternative(pilot *p, const tt_method *method, double gain, tt_error *error)
 {
-    const double steps = floor(WORTHWHILE * member_cost(&p->best) / method->cost);
+    const double budget = member_cost(&p->best) / gain;
+    const double steps = floor(WORTHWHILE * budget / method->cost);
     if (steps < 1 || steps * HEADROOM > (double)TT_MOST_STEPS)
         return TT_OK;
     tt_pilot_run run;
@@ -153,7 +156,7 @@ static tt_status try_alternative(pilot *p, const tt_method *method, tt_error *er
         return TT_OK;
     TT_TRY(tighten(p, &run, error));
     TT_TRY(leave_headroom(p, &run, error));
-    if (member_cost(&run) < member_cost(&p->best))
+    if (member_cost(&run) < budget)
         p->best = run;
     return TT_OK;
 }
@@ -168,10 +171,22 @@ static tt_status try_alternatives(pilot *p, tt_error *error)
          method = next_candidate(design, method)) {
         if (typed && method->order == p->best.plan.method->order)
             continue;
-        TT_TRY(try_alternative(p, method, error));
+        TT_TRY(try_alternative(p, method, 1, error));
         if (typed && p->best.plan.method != method)
             break;
     }
+    return TT_OK;
+}
+
+/* Its twin is finer than it is, and so dearer than another method's. */
+static tt_status try_multistep(pilot *p, tt_error *error)
+{
+    const tt_design *design = p->subset->design;
+    const double gain =
+        tt_variational_allowance(p->best.plan.steps) * (design->verifies_each ? 1.25 : 1);
+    for (size_t i = 0; i < design->model->method_count; i++)
+        if (design->model->methods[i].multistep && is_worth_searching(p, COMPILING))
+            TT_TRY(try_alternative(p, &design->model->methods[i], gain, error));
     return TT_OK;
 }
 
@@ -208,7 +223,8 @@ static tt_status search(pilot *p, tt_error *error)
     if (is_worth_searching(p, 0))
         TT_TRY(tighten(p, &p->best, error));
     TT_TRY(leave_headroom(p, &p->best, error));
-    return try_alternatives(p, error);
+    TT_TRY(try_alternatives(p, error));
+    return p->any_method ? try_multistep(p, error) : TT_OK;
 }
 
 const tt_method *tt_first_candidate(const tt_design *design)
@@ -216,14 +232,15 @@ const tt_method *tt_first_candidate(const tt_design *design)
     return next_candidate(design, NULL);
 }
 
-tt_status tt_search_equal_steps(tt_subset *subset, tt_executor *executor, tt_equal_steps *found,
-                                tt_error *error)
+tt_status tt_search_equal_steps(tt_subset *subset, tt_executor *executor, bool any_method,
+                                tt_equal_steps *found, tt_error *error)
 {
     pilot *p = calloc(1, sizeof *p);
     if (!p)
         return tt_fail_memory(error);
     p->subset = subset;
     p->executor = executor;
+    p->any_method = any_method;
     const tt_status status = search(p, error);
     if (status == TT_OK)
         *found = (tt_equal_steps){p->best.plan, has_a_sound_plan(p), p->refinement.cut_short};

@@ -5,12 +5,6 @@
 
 #include <math.h>
 
-/* A variational plan may cost this many times as much as an adaptive one. In a long run the drift
- * of the invariants matters too, which a tolerance does not measure. */
-#define ALLOWANCE 1.5
-#define ALLOWANCE_FOR_A_LONG_RUN 16
-#define LONG_RUN 16384 /* steps */
-
 enum {
     /* An ensemble counts as chaotic if one member in this many is lost. */
     MEMBERS_FOR_ONE_LOST = 8,
@@ -31,14 +25,20 @@ typedef struct pilot {
 
 static double variational_budget(const tt_adaptive_run *adaptive)
 {
-    const double allowance = adaptive->median >= LONG_RUN ? ALLOWANCE_FOR_A_LONG_RUN : ALLOWANCE;
-    return allowance * adaptive->plan.method->cost * adaptive->steps;
+    return tt_variational_allowance(adaptive->median) * adaptive->plan.method->cost *
+           adaptive->steps;
+}
+
+static bool is_unbound(const pilot *p)
+{
+    return !p->equal_steps && !p->subset.design->method_given && !p->subset.design->variational;
 }
 
 static tt_status search_equal_steps(pilot *p, tt_error *error)
 {
-    return p->equal.plan.method ? TT_OK
-                                : tt_search_equal_steps(&p->subset, &p->executor, &p->equal, error);
+    if (p->equal.plan.method)
+        return TT_OK;
+    return tt_search_equal_steps(&p->subset, &p->executor, is_unbound(p), &p->equal, error);
 }
 
 static tt_status take_equal_steps(pilot *p, tt_error *error)
@@ -90,8 +90,10 @@ static tt_status choose_freely(pilot *p, tt_error *error)
         TT_TRY(tt_could_agree(&p->subset, &p->executor, &p->adaptive, budget, &possible, error));
     if (possible)
         TT_TRY(take_equal_steps(p, error));
+    const double forfeit =
+        possible && p->plan.method->multistep ? tt_variational_allowance(p->adaptive.median) : 1;
     if (!possible || !p->equal.sound || p->plan.unconfirmed ||
-        tt_equal_cost(p->plan.method, (double)p->plan.steps) > budget)
+        forfeit * tt_equal_cost(p->plan.method, (double)p->plan.steps) > budget)
         take_adaptive_plan(p);
     return TT_OK;
 }
@@ -110,7 +112,7 @@ static tt_status choose(pilot *p, tt_error *error)
 {
     const tt_design *design = p->subset.design;
     const bool adaptive = !p->equal_steps && design->method_given && design->method->adaptive;
-    const bool unbound = !p->equal_steps && !design->method_given && !design->variational;
+    const bool unbound = is_unbound(p);
     const bool cheaper =
         2 * tt_first_candidate(design)->cost < tt_model_adaptive_method(design->model)->cost;
     if (!adaptive && (!unbound || cheaper))

@@ -9,14 +9,22 @@
 /* The study's method, or else the cheapest variational one of the highest order. */
 const tt_method *tt_first_candidate(const tt_design *design);
 
+/* A variational plan may cost this many times as much as one that is not. In a long run the drift
+ * of the invariants matters too, which a tolerance does not measure. */
+static inline double tt_variational_allowance(uint64_t steps)
+{
+    return steps >= 16384 ? 16 : 1.5;
+}
+
 typedef struct tt_equal_steps {
     tt_plan plan;
     bool sound;     /* it meets the tolerance, by its own method's evidence */
     bool cut_short; /* the search reached the limit of its work */
 } tt_equal_steps;
 
-tt_status tt_search_equal_steps(tt_subset *subset, tt_executor *executor, tt_equal_steps *found,
-                                tt_error *error);
+/* It takes a multistep method only if `any_method`. */
+tt_status tt_search_equal_steps(tt_subset *subset, tt_executor *executor, bool any_method,
+                                tt_equal_steps *found, tt_error *error);
 
 /* In nanoseconds for a member, verified. */
 static inline double tt_equal_cost(const tt_method *method, double steps)

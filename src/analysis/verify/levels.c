@@ -59,10 +59,20 @@ static uint64_t common_factor(uint64_t a, uint64_t b)
     return b == 0 ? a : common_factor(b, a % b);
 }
 
+/* A multistep method's error is too irregular to extrapolate, and a coarser twin may be unstable.
+ */
+static tt_level multistep_level(const tt_plan *plan, int bits)
+{
+    return (tt_level){*plan, tt_plan_with_steps(plan, plan->steps + 1 + plan->steps / 4),
+                      TT_CAUTIOUS_FACTOR, .bits = bits};
+}
+
 /* A method is often near the longest step that it can take, so the twin has only a fifth fewer.
  * They share no factor, for the reason that tt_finer_steps gives. */
 static tt_level equal_level(const tt_design *design, const tt_plan *plan, int bits)
 {
+    if (plan->method->multistep)
+        return multistep_level(plan, bits);
     uint64_t steps = plan->steps > 1 ? plan->steps * 4 / 5 : 2;
     while (common_factor(plan->steps, steps) > 1)
         steps--;

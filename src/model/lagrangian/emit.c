@@ -17,18 +17,19 @@ typedef union motion {
     struct {
         tt_id momenta[MOST], forces[MOST];
         tt_id momenta_at_rest[MOST];
+        tt_id drifts[MOST]; /* the rates of the momenta at constant velocities */
         tt_matrix mass;
         tt_id by_position[MOST][2 * MOST]; /* of the momenta and the forces */
         tt_id by_velocity[MOST][MOST];     /* of the forces */
         tt_id power;
     };
-    tt_id all[3 * MOST + 4 * MOST * MOST + 1];
+    tt_id all[4 * MOST + 4 * MOST * MOST + 1];
 } motion;
 
 /* The results of each function that a kernel calls. */
 typedef struct equations {
     tt_id forces[MOST];
-    tt_id velocities[MOST];
+    tt_id velocities[MOST], accelerations[MOST];
     tt_id linearized[2 * MOST + 2 * MOST * MOST];
     tt_id power;
     tt_id beginning[2 + MOST];
@@ -64,6 +65,7 @@ static void derive_motion(tt_system *s, motion *m)
     memcpy(m->momenta_at_rest, l->momenta, sizeof m->momenta);
     tt_substitute(g, m->momenta_at_rest, l->n, (tt_substitution){l->velocities, NULL, l->n});
     add_states(s, m);
+    tt_lagrangian_drift(s, l->momenta, l->n, l->velocities, m->drifts);
 
     tt_lagrangian_drift(s, &l->lagrangian, 1, NULL, &m->power);
     m->power = tt_negate(g, m->power);
@@ -114,6 +116,14 @@ static void invert_momenta(tt_graph *g, const tt_lagrangian *l, size_t states, c
                       (tt_substitution){l->velocities + l->n, e->velocities + l->n, states});
 }
 
+static void find_accelerations(tt_graph *g, const motion *m, size_t positioned, size_t n,
+                               tt_id *out)
+{
+    for (size_t i = 0; i < n; i++)
+        out[i] = tt_subtract(g, m->forces[i], m->drifts[i]);
+    tt_solve_symmetric(g, m->mass, positioned, false, out);
+}
+
 /* Of the `n` coordinates, the first `positioned` are the user's. */
 static void classify(tt_graph *g, const motion *m, size_t positioned, size_t n, equations *e)
 {
@@ -150,6 +160,7 @@ static void derive_equations(tt_system *s, tt_id *outputs, size_t count, equatio
     memcpy(e->forces, m.forces, sizeof e->forces);
     linearize(g, &m, n, e->linearized);
     invert_momenta(g, l, s->rate_count, &m, e);
+    find_accelerations(g, &m, l->n, n, e->accelerations);
     for (size_t i = 0; i < s->model->requirement_count; i++)
         e->beginning[0] = tt_binary(g, TT_AND, e->beginning[0], s->requirement_ids[i]);
     memcpy(e->beginning + 1, e->forces, sizeof e->forces);
@@ -157,6 +168,7 @@ static void derive_equations(tt_system *s, tt_id *outputs, size_t count, equatio
     tt_size_terms(g, e->beginning + 1, n + 1);
     tt_fuse_inverse_roots(g, e->forces, n);
     tt_fuse_inverse_roots(g, e->velocities, n);
+    tt_fuse_inverse_roots(g, e->accelerations, n);
     tt_fuse_inverse_roots(g, e->linearized, 2 * n * (1 + n));
     tt_fuse_inverse_roots(g, &e->power, 1);
 }
@@ -196,6 +208,7 @@ tt_status tt_lagrangian_emit(tt_system *s, tt_text *source, tt_error *error)
     const tt_model_function functions[] = {
         {"model_forces", e.forces, n, TT_IN_A_STEP, false},
         {"model_velocities", e.velocities, n, TT_IN_A_STEP, true},
+        {"model_accelerations", e.accelerations, n, TT_IN_A_STEP, false},
         {"model_linearize", e.linearized, 2 * n * (1 + n), TT_IN_A_STEP, true},
         {"model_power", &e.power, 1, TT_IN_A_STEP, false},
         {"model_observe", outputs, count, TT_OUTSIDE_A_STEP, false},

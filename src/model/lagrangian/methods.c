@@ -21,6 +21,8 @@ static const tt_method table[] = {
     {TT_METHOD("split8", 8, "explicit drifts and kicks, in 19 stages"), .cost = 36},
     {TT_METHOD("rk8", 8, "adaptive Runge-Kutta, which is not variational"), .cost = 115,
      .adaptive = true},
+    {TT_METHOD("adams", 12, "an Adams predictor and corrector, which is not variational"),
+     .cost = 18, .multistep = true},
     {TT_METHOD("rk4", 4, "classical Runge-Kutta, which is not variational"), .cost = 20,
      .for_comparison = true},
 };
