@@ -1,6 +1,9 @@
 /* A batch in flight, as bytes. Of each row of the state, only the part in use is kept. */
 #include "host/batch_parts.h"
 
+#include "support/sizes.h"
+
+#include <math.h>
 #include <stdlib.h>
 
 /* To free(), even if this fails. */
@@ -46,7 +49,30 @@ tt_status tt_batch_pack(tt_batch *batch, tt_text *bytes, tt_error *error)
     return status == TT_OK ? move_firings(batch, bytes, NULL, error) : status;
 }
 
-/* A status becomes an index, so one from a file must be among those that there are. */
+/* A status becomes an index, and the monitor's counts and fractions are what end its searches. So
+ * those from a file must be in their ranges. */
+static bool is_member_sound(const tt_batch *batch, const char *state, size_t member)
+{
+    static const struct {
+        int index;
+        double least, most;
+    } limits[] = {{TT_SHIFT, 0, 1},
+                  {TT_SEARCHED, 0, 1},
+                  {TT_TESTS, 0, INFINITY},
+                  {TT_CROSSINGS, 0, INFINITY}};
+    const tt_precision precision = batch->device->precision;
+    const double status = tt_number_at(state, member, precision);
+    if (status != TT_STATUS_OK || !batch->launch.monitored)
+        return status >= 0 && status < TT_STATUSES;
+    for (size_t k = 0; k < TT_COUNT(limits); k++) {
+        const size_t row = batch->kernel->shape.state_rows + (size_t)limits[k].index;
+        const double x = tt_number_at(state + row * tt_state_row_bytes(batch), member, precision);
+        if (!(x >= limits[k].least && x <= limits[k].most))
+            return false;
+    }
+    return true;
+}
+
 static tt_status unpack_state(tt_batch *batch, tt_reader *reader, char *state, tt_error *error)
 {
     const size_t rows = batch->launch.state_rows;
@@ -55,10 +81,8 @@ static tt_status unpack_state(tt_batch *batch, tt_reader *reader, char *state, t
     for (size_t row = 0; row < rows; row++)
         tt_unpack(reader, state + row * tt_state_row_bytes(batch),
                   batch->count * tt_number_bytes(precision));
-    for (size_t i = 0; i < batch->count; i++) {
-        const double status = tt_number_at(state, i, precision);
-        reader->failed |= !(status >= 0 && status < TT_STATUSES);
-    }
+    for (size_t i = 0; i < batch->count; i++)
+        reader->failed |= !is_member_sound(batch, state, i);
     TT_TRY(tt_reader_check(reader, error));
     return tt_device_write(batch->device, batch->buffers[TT_STATE], 0, state,
                            rows * tt_state_row_bytes(batch), error);

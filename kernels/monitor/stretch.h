@@ -25,8 +25,10 @@ typedef struct {
  * are given this many packs. */
 INLINE bool follows_stretches(const monitor *m)
 {
+    if (TT_PACKS < 8)
+        return false;
     const bool takes_its_records = ORDER <= 2 ? true : PROGRAM(m)->record_count == 0;
-    return TT_PACKS >= 8 ? PROGRAM(m)->stretches && takes_its_records : false;
+    return PROGRAM(m)->stretches && takes_its_records;
 }
 
 INLINE void begin_ranges(const monitor *m, range *ranges)

@@ -181,7 +181,7 @@ static double operate(int kind, double a, double b, double n)
 static double evaluate(const tree *e, double t)
 {
     const double leaves[] = {cos(t) + sin(t) / 2, cos(t) / 2 - sin(t), t / 4};
-    double values[NODES];
+    double values[NODES] = {0};
     for (size_t k = NODES - 1; k > 0; k--) {
         const int kind = e->kinds[k];
         values[k] = kind >= LEAVES ? operate(kind, values[2 * k], values[2 * k + 1], e->numbers[k])

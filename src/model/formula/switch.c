@@ -80,7 +80,7 @@ static void find_new_sides(tt_formulas *f, tt_id *sides, tt_id *crossed, tt_id *
     tt_graph *g = f->graph;
     tt_system *s = f->system;
     const tt_id by_motion = tt_register_symbol(f, TT_BY_MOTION);
-    tt_id pending[TT_MOST_SWITCHES];
+    tt_id pending[TT_MOST_SWITCHES] = {TT_ZERO};
     for (size_t k = 0; k < s->discretes->switch_count; k++) {
         pending[k] = tt_register_symbol(f, tt_trigger_register(f, (int)k, TT_PENDING));
         crossed[k] = tt_binary(g, TT_AND, pending[k], by_motion);
@@ -101,7 +101,7 @@ static void write_flip(tt_formulas *f)
     tt_system *s = f->system;
     const size_t count = s->discretes->switch_count;
     const size_t moving = s->model->moving_count;
-    tt_id sides[TT_MOST_SWITCHES], crossed[TT_MOST_SWITCHES];
+    tt_id sides[TT_MOST_SWITCHES], crossed[TT_MOST_SWITCHES] = {TT_ZERO};
     tt_id results[TT_MOST_SWITCHES + TT_MOST_STARTS + 1]; /* the sides, the state and the cause */
     find_new_sides(f, sides, crossed, results);
     tt_crossing c = {{sides, results, count},
