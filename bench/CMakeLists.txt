@@ -26,13 +26,13 @@ midpoint_peer(midpoint_gsl midpoint_gsl.c 7 GSL::gsl)
 if(TEETOTUM_ODEINT)
   enable_language(CXX)
   find_package(Boost REQUIRED CONFIG)
-  foreach(system pendulum separable top body)
+  foreach(system pendulum separable top body mixed section sweeps valve)
     set(peer odeint_${system})
     add_executable(${peer} peers/odeint/${system}.cpp)
     target_compile_features(${peer} PRIVATE cxx_std_20)
-    # In place of the project's warnings, which are for C.
+    # In place of the project's warnings, which are for C. odeint copies its unset work space.
     set_property(TARGET ${peer} PROPERTY COMPILE_OPTIONS ${tuning} ${whole_vectors} -Wall -Wextra
-                                                         -Wno-psabi)
+                                                         -Wno-psabi -Wno-uninitialized)
     target_link_libraries(${peer} PRIVATE Boost::headers)
   endforeach()
 endif()

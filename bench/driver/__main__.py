@@ -3,6 +3,7 @@
 import argparse
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 from . import (
@@ -17,27 +18,34 @@ from . import (
     pictures,
     python,
     report,
+    results,
     scaling,
     separable,
     splitting,
+    sweeps,
     typed,
     verification,
 )
 from .session import BENCH, BenchmarkError, Session
 
+# The races at equal error, which are all that the quick form runs.
+RACES: dict[str, Callable[[Session], list[results.Standing]]] = {
+    "splitting": splitting.run,
+    "body": body.run,
+    "separable": separable.run,
+    "pendulum": pendulum.run,
+    "sweeps": sweeps.run,
+    "events": events.run,
+    "mixed": mixed.run,
+}
 # They run in this order. The first three measure peak memory, before the driver has grown.
-BENCHMARKS = {
+BENCHMARKS: dict[str, Callable[[Session], list[results.Standing] | None]] = {
     "midpoint": midpoint.run,
     "dispersion": dispersion.run,
     "scaling": scaling.run,
     "typed": typed.run,
-    "separable": separable.run,
-    "pendulum": pendulum.run,
-    "splitting": splitting.run,
-    "body": body.run,
-    "events": events.run,
+    **RACES,
     "verification": verification.run,
-    "mixed": mixed.run,
     "host": host.run,
     "python": python.run,
     "pictures": pictures.run,
@@ -49,7 +57,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
     names = ", ".join(BENCHMARKS)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"of {names}; by default, all")
-    parser.add_argument("--quick", action="store_true", help="tiny sizes, as a smoke test")
+    parser.add_argument(
+        "--quick",
+        action="store_true",
+        help="smaller sizes and no repeats; by default, only the races",
+    )
     studies = sorted(path.stem for path in (BENCH / "mixed").glob("*.yaml"))
     parser.add_argument(
         "--only",
@@ -71,9 +83,10 @@ def main() -> None:
             arguments.build, Path(scratch), arguments.quick, frozenset(arguments.only)
         )
         report.machine(session)
-        for name, run in BENCHMARKS.items():
-            if name in arguments.names or not arguments.names:
-                run(session)
+        wanted = arguments.names or (RACES if arguments.quick else BENCHMARKS)
+        found = [run(session) or [] for name, run in BENCHMARKS.items() if name in wanted]
+        if any(found):
+            results.sum_up([standing for standings in found for standing in standings])
 
 
 if __name__ == "__main__":

@@ -13,9 +13,13 @@ from .session import BENCH, MembersFailed, Session, Study, conversation
 # Counts of steps for each second of the motion, about 2% apart.
 STEP_RATES = [2 ** (level / 32) for level in range(-32, 32 * 7)]
 
+# A form whose name ends so chooses its own steps. Teetotum's tolerance is always a power of 2.
+ADAPTIVE = ", adaptive"
+LOCAL_TOLERANCES = [2.0**-bits for bits in range(8, 46)]
+
 # heyoka takes only its order, ceil(1 - ln(tolerance)/2), from the tolerance: one for each order.
 TAYLOR_TOLERANCES = [math.exp(3 - 2 * order) for order in range(5, 21)]
-REFERENCE_TOLERANCE = 1e-16
+REFERENCE_TOLERANCE = 1e-18
 SURVEY_TOLERANCE = 1e-19  # all that a long double holds
 
 
@@ -27,9 +31,10 @@ class Problem:
     state: Sequence[str]  # the columns of a final state
     starts: Sequence[State]  # as the peers read them
     duration: float
-    samples: (
-        int  # Teetotum may take more members than the peers, since it is timed with its start-up
-    )
+    samples: int  # Teetotum may take more than the peers, since it is timed with its start-up
+
+    def sized(self) -> Study:
+        return self.study.but(samples=self.samples, duration=self.duration)
 
     def first(self, members: int) -> "Problem":
         return replace(self, starts=self.starts[:members], samples=members)
@@ -40,10 +45,34 @@ class Problem:
 
 
 @dataclass(frozen=True)
+class Sweep(Problem):
+    """A grid of one parameter. A smaller one is coarser, and has the same ends."""
+
+    parameter: str
+    grid: Callable[[int], Sequence[State]]
+
+    def sized(self) -> Study:
+        count = {f"values.{self.parameter}.count": self.samples}
+        return self.study.but(duration=self.duration, **count)
+
+    def first(self, members: int) -> "Sweep":
+        return replace(self, starts=self.grid(members), samples=members)
+
+    def part(self, fraction: int) -> "Sweep":
+        starts = self.grid(len(self.starts) // fraction)
+        return replace(self, starts=starts, samples=self.samples // fraction)
+
+
+@dataclass(frozen=True)
 class Tuning:
     form: str  # of the equations, or the method
     knob: float  # sets the error
-    width: int | None = None  # lanes, which change only the speed
+    width: int | None = None  # lanes
+
+    def __str__(self) -> str:
+        knob = f"{self.knob:,} steps" if self.knob >= 1 else f"tolerance {self.knob:.0e}"
+        lanes = f", {self.width} lane{'s' * (self.width > 1)}" if self.width else ""
+        return f"{self.form.rpartition('/')[2]}, {knob}{lanes}"
 
 
 class Contender(Protocol):
@@ -53,13 +82,10 @@ class Contender(Protocol):
     @property
     def forms(self) -> Sequence[str]: ...
 
-    @property
-    def widths(self) -> Sequence[int | None]: ...
+    def widths(self, form: str) -> Sequence[int | None]: ...
 
-    def knobs(self, problem: Problem) -> Sequence[float]:
+    def knobs(self, problem: Problem, form: str) -> Sequence[float]:
         """From the cheapest to the most accurate."""
-
-    def describe(self, knob: float) -> str: ...
 
     def solve(self, problem: Problem, tuning: Tuning) -> list[State] | None:
         """None if it gave up on a member."""
@@ -67,29 +93,30 @@ class Contender(Protocol):
     def seconds(self, problem: Problem, tuning: Tuning) -> float:
         """For one member."""
 
+    def serves_all(self, problem: Problem, tuning: Tuning) -> bool:
+        """Whether it gives up on no member, checked or not."""
 
-class FixedSteps:
-    def knobs(self, problem: Problem) -> Sequence[float]:
+
+class Stepping:
+    def knobs(self, problem: Problem, form: str) -> Sequence[float]:
+        if form.endswith(ADAPTIVE):
+            return LOCAL_TOLERANCES
         return [math.ceil(rate * problem.duration) for rate in STEP_RATES]
-
-    def describe(self, knob: float) -> str:
-        return f"{knob:,} steps"
 
 
 @dataclass(frozen=True)
-class Teetotum(FixedSteps):
+class Teetotum(Stepping):
     session: Session
     forms: tuple[str, ...]
     name: str = "Teetotum"
-    widths = (None,)
+
+    def widths(self, form: str) -> Sequence[None]:
+        return (None,)
 
     def study(self, problem: Problem, tuning: Tuning) -> Study:
-        return problem.study.but(
-            samples=problem.samples,
-            duration=problem.duration,
-            method=tuning.form,
-            step=problem.duration / tuning.knob,
-        )
+        adapts = tuning.form.endswith(ADAPTIVE)
+        step = f"{{local_tolerance: {tuning.knob}}}" if adapts else problem.duration / tuning.knob
+        return problem.sized().but(method=tuning.form.removesuffix(ADAPTIVE), step=step)
 
     def solve(self, problem: Problem, tuning: Tuning) -> list[State] | None:
         try:
@@ -99,12 +126,18 @@ class Teetotum(FixedSteps):
         return [[float(member[name]) for name in problem.state] for member in members]
 
     def seconds(self, problem: Problem, tuning: Tuning) -> float:
-        return self.session.seconds(self.study(problem, tuning)) / problem.samples
+        outcome = self.session.run_despite_failures(self.study(problem, tuning))
+        return outcome.seconds / problem.samples
+
+    def serves_all(self, problem: Problem, tuning: Tuning) -> bool:
+        try:
+            self.session.run(self.study(problem, tuning))
+        except MembersFailed:
+            return False
+        return True
 
 
 class Peer:
-    widths: Sequence[int] = (4, 8, 16)
-
     def run(self, problem: Problem, tuning: Tuning) -> tuple[float, list[State]]:
         """The seconds that the integration alone took, and the final states."""
         raise NotImplementedError
@@ -115,20 +148,27 @@ class Peer:
     def seconds(self, problem: Problem, tuning: Tuning) -> float:
         return self.run(problem, tuning)[0] / len(problem.starts)
 
+    def serves_all(self, problem: Problem, tuning: Tuning) -> bool:
+        return True
+
 
 @dataclass(frozen=True)
-class Odeint(Peer, FixedSteps):
+class Odeint(Peer, Stepping):
     """See peers/odeint/batch.hpp."""
 
     session: Session
     system: str
     forms: tuple[str, ...]
     name: str = "Boost.odeint"
-    widths = (4, 8, 16, 32)  # up to four AVX-512 vectors
+
+    def widths(self, form: str) -> Sequence[int]:
+        """Up to four AVX-512 vectors. Lanes share their steps, so one alone may be best."""
+        return (1, 4, 8, 16, 32) if form.endswith(ADAPTIVE) else (4, 8, 16, 32)
 
     def run(self, problem: Problem, tuning: Tuning) -> tuple[float, list[State]]:
         program = self.session.peer(f"odeint_{self.system}")
-        words = map(str, (tuning.form, tuning.width, tuning.knob, problem.duration))
+        form = tuning.form.removesuffix(ADAPTIVE)
+        words = map(str, (form, tuning.width, tuning.knob, problem.duration))
         table = "".join(" ".join(map(str, start)) + "\n" for start in problem.starts)
         seconds, *finals = self.session.measure([program, *words], table).output.splitlines()
         return float(seconds), [[float(word) for word in line.split()] for line in finals]
@@ -147,14 +187,15 @@ class Heyoka(Peer):
         seconds, finals = json.loads(self.ask(json.dumps(request)))
         return seconds, finals
 
-    def knobs(self, problem: Problem) -> Sequence[float]:
+    def widths(self, form: str) -> Sequence[int]:
+        return (4, 8, 16)
+
+    def knobs(self, problem: Problem, form: str) -> Sequence[float]:
         return TAYLOR_TOLERANCES
 
-    def describe(self, knob: float) -> str:
-        return f"tolerance {knob:.0e}"
-
-    def reference(self, problem: Problem) -> list[State]:
-        return self.solve(problem, Tuning("reference", REFERENCE_TOLERANCE, width=1))
+    def reference(self, problem: Problem, form: str = "reference") -> list[State]:
+        """In long double, one member at a time."""
+        return self.solve(problem, Tuning(form, REFERENCE_TOLERANCE, width=0))
 
     def survey(self, problem: Problem) -> list[State]:
         return self.solve(problem, Tuning(self.forms[0], SURVEY_TOLERANCE, width=None))

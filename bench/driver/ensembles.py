@@ -11,11 +11,21 @@ from dataclasses import dataclass
 
 from . import measure, report, tops
 from .accuracy import Distance, State
-from .contenders import Heyoka, Problem, start_heyoka
+from .contenders import ADAPTIVE, Heyoka, Odeint, Problem, start_heyoka
 from .session import BENCH, Member, Session, Study
 
 CHECKED, CHECKED_QUICKLY = 2048, 32  # members
 MOST_ECCENTRIC = 0.99
+
+# For each system, the program in peers/odeint that has it, and its forms there.
+ODEINT_FORMS = {
+    "three_body": ("mixed", "three_body/velocities"),
+    "wide_scales": ("mixed", "pendulum/velocities"),
+    "pendulum": ("mixed", "pendulum/velocities"),
+    "duffing": ("mixed", "duffing/velocities"),
+    "kepler": ("separable", "kepler/velocities", "kepler/no_division"),
+    "double_pendulum": ("pendulum", "velocities"),
+}
 
 # A member is regular if nudging its start moves its end by less than this share of the tolerance.
 REGULAR_SHARE = 0.01
@@ -47,6 +57,10 @@ class Ensemble:
     convert: Callable[[State], State] = list  # a final state, to the peer's variables
 
     @property
+    def title(self) -> str:
+        return f"Mixed `{self.name}`"
+
+    @property
     def file(self) -> Study:
         return Study(BENCH / "mixed" / f"{self.name}.yaml")
 
@@ -59,6 +73,10 @@ class Ensemble:
 
     def heyoka(self, session: Session) -> AbstractContextManager[Heyoka]:
         return start_heyoka(session, "mixed", tuple(f"{self.system}/{f}" for f in self.forms))
+
+    def odeint(self, session: Session) -> Odeint:
+        program, *forms = ODEINT_FORMS[self.system]
+        return Odeint(session, program, tuple(form + ADAPTIVE for form in forms))
 
     def problem(self, session: Session) -> Problem:
         """Of the members that are checked. A run of no length gives their inputs."""

@@ -5,9 +5,10 @@ from functools import partial
 
 from . import report
 from .accuracy import largest_difference
-from .contenders import Problem, Teetotum, Tuning, start_heyoka
-from .precision import Race, report_results
+from .contenders import Contender, Odeint, Problem, Teetotum, Tuning, start_heyoka
+from .precision import Race
 from .report import Goal
+from .results import Standing
 from .session import BENCH, Session, Setting, Study
 from .timing import best_of
 from .tops import W
@@ -23,12 +24,13 @@ BACKENDS = {"CPU": Setting(), "OpenCL": Setting(backend="opencl")}
 
 SECTION = Study(BENCH / "section.yaml")
 LAST_CROSSING = ["section_t", "section_y", "section_y_dot"]
-TARGET = 1e-6
+TARGET = 1e-6  # of the goal
 MORE_FOR_TEETOTUM = 4  # it is timed with its start-up and its estimate of the error
 
 
 @dataclass(frozen=True)
 class Sizes:
+    targets: tuple[float, ...]
     tops: int
     orbits: int
     duration: int
@@ -36,8 +38,8 @@ class Sizes:
     rounds: int
 
 
-FULL = Sizes(tops=1_000_000, orbits=1024, duration=3300, checked=64, rounds=3)
-QUICK = Sizes(tops=1000, orbits=128, duration=33, checked=16, rounds=1)
+FULL = Sizes((1e-3, TARGET, 1e-9), tops=1_000_000, orbits=1024, duration=3300, checked=64, rounds=3)
+QUICK = Sizes((1e-3, TARGET), tops=50_000, orbits=256, duration=330, checked=16, rounds=1)
 
 
 class TeetotumSaving(Teetotum):
@@ -74,29 +76,34 @@ def watch_tops(session: Session, sizes: Sizes) -> list[Goal]:
     ]
 
 
-def race_section(session: Session, sizes: Sizes) -> Goal:
+def race_section(session: Session, sizes: Sizes) -> dict[float, Standing]:
     members = session.solve(SECTION.but(samples=sizes.orbits, duration=1))
     starts = [[0, *(float(m[name]) for name in ("y_0", "x_dot_0", "y_dot_0"))] for m in members]
     samples = MORE_FOR_TEETOTUM * sizes.orbits
     problem = Problem(SECTION, LAST_CROSSING, starts, sizes.duration, samples)
+    report.paragraph(
+        f"### A Hénon-Heiles section\n\nbench/{SECTION.path.name}, on one thread. The error is the "
+        f"largest in the time or the state of the last crossing, among the first {sizes.checked} "
+        "members, against heyoka in long double. Teetotum's whole process is timed, with the "
+        "writing of the crossings, which the peers do not keep. heyoka's time leaves out its calls "
+        "into Python. odeint has no events, and looks only for a change of sign after each step. "
+        f"{report.best_of(sizes.rounds)}"
+    )
     with start_heyoka(session, "section", ("velocities",)) as heyoka:
         truths = heyoka.reference(problem.first(sizes.checked))
-        ours, theirs = Race(truths, largest_difference, 1, sizes.rounds).run(
-            [TeetotumSaving(session, ("split8", "rk8")), heyoka], problem, TARGET
-        )
-    report.paragraph(
-        f"### A Hénon-Heiles section at error {TARGET:g}\n\nbench/{SECTION.path.name} over "
-        f"{sizes.duration} s, on one thread. The error is the largest in the time or the state of "
-        f"the last crossing, among the first {sizes.checked} members, against heyoka in long "
-        f"double. Teetotum's whole process is timed on {samples:,} members, with the writing of "
-        f"their crossings. heyoka's batch mode is timed on {sizes.orbits:,}, without the time "
-        f"that its calls into Python take. {report.best_of(sizes.rounds)}"
-    )
-    report_results([ours, theirs])
-    return Goal("The section's speed over heyoka", theirs.microseconds / ours.microseconds, 2)
+        race = Race(truths, largest_difference, 1, sizes.rounds)
+        contenders: list[Contender] = [
+            TeetotumSaving(session, ("split8",)),
+            Odeint(session, "section", ("velocities",)),
+            heyoka,
+        ]
+        case = f"Hénon-Heiles section over {sizes.duration} s"
+        return {target: race.run(case, contenders, problem, target) for target in sizes.targets}
 
 
-def run(session: Session) -> None:
+def run(session: Session) -> list[Standing]:
     sizes = QUICK if session.quick else FULL
     report.paragraph("## Events")
-    report.goals([*watch_tops(session, sizes), race_section(session, sizes)])
+    goals, standings = watch_tops(session, sizes), race_section(session, sizes)
+    report.goals([*goals, standings[TARGET].goal(2, "heyoka")])
+    return list(standings.values())

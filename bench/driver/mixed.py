@@ -1,39 +1,41 @@
-"""Ensembles of easy and hard members beside heyoka, and what verifying each member costs."""
+"""Ensembles of easy and hard members beside the peers, and what verifying each member costs."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
 from . import report
 from .accuracy import largest
-from .contenders import Heyoka, Problem
+from .contenders import Contender, Problem
 from .ensembles import RACED, Ensemble, Reference, has_failed, solve
 from .precision import Race
 from .report import Goal
+from .results import Result, Standing
 from .session import BENCH, Session, Study
 from .timing import best_of
 
-TARGET = 1e-6  # as the studies have it
+TARGET = 1e-6  # of the goals
 SPEED_GOALS = {"three_body": 1.5, "kepler_10": 1.5, "kepler_100": 1.5}
 
 TOPS = Study(BENCH / "mixed" / "tops.yaml")
 CHAOS = Study(BENCH / "mixed" / "chaos.yaml")
 
 MORE_FOR_TEETOTUM = 4  # it is timed with its start-up and its pilot
-MOST_COPIES = 32  # of the checked members, for heyoka
+MOST_COPIES = 8  # of the checked members, for the peers
 
 
 @dataclass(frozen=True)
 class Sizes:
+    targets: tuple[float, ...]
     fewest: int  # members
     seconds: float  # the least that a run of Teetotum's takes
     heats: int
     rounds: int
 
 
-FULL = Sizes(fewest=1024, seconds=1, heats=2, rounds=3)
-QUICK = Sizes(fewest=32, seconds=0, heats=1, rounds=1)
+FULL = Sizes((1e-4, TARGET, 1e-8), fewest=1024, seconds=1, heats=1, rounds=3)
+QUICK = Sizes((TARGET,), fewest=256, seconds=0.2, heats=1, rounds=1)
 
 
 def seconds(session: Session, study: Study) -> float:
@@ -50,14 +52,12 @@ def enough_members(session: Session, sizes: Sizes, study_of: Callable[[int], Stu
 
 @dataclass(frozen=True)
 class Entry:
-    """One contender's part of a row."""
+    """One contender's part in a match."""
 
+    name: str
     setting: str
     error: float
     timer: Callable[[], float]  # the seconds for one member
-
-    def cells(self, time: float) -> list[str]:
-        return [self.setting, f"{self.error:.1e}", report.figure(1e6 * time)]
 
 
 @dataclass(frozen=True)
@@ -66,11 +66,15 @@ class Match:
     sizes: Sizes
     ensemble: Ensemble
     problem: Problem
+    target: float
     regular: dict[int, Reference]  # by member
 
+    def study(self, members: int) -> Study:
+        return self.ensemble.study(self.session, members).but(tolerance=self.target)
+
     def ours(self, members: int) -> Entry:
-        ensemble, study = self.ensemble, self.ensemble.study(self.session, members)
-        checked = solve(self.session, self.problem.study).members
+        ensemble, study = self.ensemble, self.study(members)
+        checked = solve(self.session, self.study(self.problem.samples)).members
         error = largest(
             float("inf")
             if has_failed(checked[k])
@@ -79,64 +83,43 @@ class Match:
         )
         method = json.loads(self.session.run_despite_failures(study, "--json").output)["method"]
         return Entry(
-            f"{method}, {members:,} members", error, lambda: seconds(self.session, study) / members
+            "Teetotum", f"{method}, verified", error, lambda: seconds(self.session, study) / members
         )
 
-    def theirs(self, heyoka: Heyoka, copies: int) -> Entry:
+    def theirs(self, peer: Contender, copies: int) -> Entry:
         """It is tuned on the regular members, and timed on all."""
         truths = [reference.truth for reference in self.regular.values()]
         race = Race(truths, self.ensemble.distance, self.sizes.heats, self.sizes.rounds)
         starts = list(self.problem.starts)
         regular = replace(self.problem, starts=[starts[k] for k in self.regular] * copies)
-        tuning = race.tune(heyoka, regular, TARGET)
-        form = tuning.form.partition("/")[2]
-        return Entry(
-            f"{form}, {heyoka.describe(tuning.knob)}, {tuning.width} lanes",
-            race.error(heyoka, regular, tuning),
-            partial(heyoka.seconds, replace(self.problem, starts=starts * copies), tuning),
+        tuning = race.tune(peer, regular, self.target)
+        timer = partial(peer.seconds, replace(self.problem, starts=starts * copies), tuning)
+        return Entry(peer.name, str(tuning), race.error(peer, regular, tuning), timer)
+
+    def play(self, heyoka: Contender) -> Standing:
+        members, checked = (
+            enough_members(self.session, self.sizes, self.study),
+            self.problem.samples,
         )
+        copies = min(MOST_COPIES, max(1, members // (MORE_FOR_TEETOTUM * checked)))
+        peers = self.ensemble.odeint(self.session), heyoka
+        entries = [self.ours(members), *(self.theirs(peer, copies) for peer in peers)]
+        times = best_of(self.sizes.rounds, {entry: entry.timer for entry in entries})
+        results = [Result(e.name, e.setting, e.error, times[e]) for e in entries]
+        standing = Standing(self.ensemble.title, f"{self.target:.0e}", results)
+        return standing.report(members, copies * checked)
 
 
-def race(session: Session, sizes: Sizes, ensemble: Ensemble) -> tuple[list[str], float]:
-    """A row, and Teetotum's speed over heyoka's."""
+def races(session: Session, sizes: Sizes, ensemble: Ensemble) -> dict[float, Standing]:
     problem = ensemble.problem(session)
-    references = enumerate(ensemble.references(session, problem))
-    match = Match(
-        session, sizes, ensemble, problem, {k: r for k, r in references if r.is_regular(TARGET)}
-    )
-    members = enough_members(session, sizes, partial(ensemble.study, session))
-    copies = min(MOST_COPIES, max(1, members // (MORE_FOR_TEETOTUM * problem.samples)))
+    references = dict(enumerate(ensemble.references(session, problem)))
+
+    def match(target: float) -> Match:
+        regular = {k: r for k, r in references.items() if r.is_regular(target)}
+        return Match(session, sizes, ensemble, problem, target, regular)
+
     with ensemble.heyoka(session) as heyoka:
-        ours, theirs = match.ours(members), match.theirs(heyoka, copies)
-        times = best_of(sizes.rounds, {entry: entry.timer for entry in (ours, theirs)})
-    speed = times[theirs] / times[ours]
-    return [
-        ensemble.name,
-        *ours.cells(times[ours]),
-        *theirs.cells(times[theirs]),
-        f"{speed:.2f}",
-    ], speed
-
-
-def races(session: Session, sizes: Sizes, ensembles: Sequence[Ensemble]) -> list[Goal]:
-    goals = []
-
-    def rows_as_they_come() -> Iterator[list[str]]:
-        for ensemble in ensembles:
-            cells, speed = race(session, sizes, ensemble)
-            if bound := SPEED_GOALS.get(ensemble.name):
-                goals.append(Goal(f"Speed over heyoka, {ensemble.name}", speed, bound))
-            yield cells
-
-    report.paragraph("### Beside heyoka")
-    report.paragraph(
-        "For Teetotum the whole process is timed, with a warm cache and each member verified. For "
-        "heyoka's batch mode only the integration is, unverified, at the loosest tolerance at "
-        "which all the regular members of `verification` pass. An error is the largest among those."
-    )
-    header = ["ensemble", "Teetotum", "its error", "µs/member", "heyoka", "its error", "µs/member"]
-    report.table([*header, "speed over heyoka"], rows_as_they_come())
-    return goals
+        return {target: match(target).play(heyoka) for target in sizes.targets}
 
 
 def overhead(session: Session, sizes: Sizes, verified: Study, plain: Study, what: str) -> float:
@@ -178,15 +161,25 @@ def chaotic_members(session: Session, sizes: Sizes) -> Goal:
     return Goal("Time in chaos, over that of one run", ratio, 3, at_most=True)
 
 
-def run(session: Session) -> None:
+def run(session: Session) -> list[Standing]:
     sizes = QUICK if session.quick else FULL
-    report.paragraph(f"## Mixed ensembles at a tolerance of {TARGET:g}")
-    report.paragraph(f"The studies of bench/mixed, on one thread. {report.best_of(sizes.rounds)}")
-    chosen = [ensemble for ensemble in RACED if session.wants(ensemble.name)]
-    goals = races(session, sizes, chosen) if chosen else []
+    report.paragraph("## Mixed ensembles")
+    report.paragraph(
+        "The studies of bench/mixed, on one thread. For Teetotum the whole process is timed, with "
+        "a warm cache and each member verified. For the peers only the integration is, unverified, "
+        "at the loosest tolerance at which all the regular members of `verification` pass. An "
+        f"error is the largest among those. {report.best_of(sizes.rounds)}"
+    )
+    found = {e.name: races(session, sizes, e) for e in RACED if session.wants(e.name)}
+    goals = [
+        found[name][TARGET].goal(bound, "heyoka")
+        for name, bound in SPEED_GOALS.items()
+        if name in found
+    ]
     if session.wants(TOPS.path.stem):
         goals.append(alike_members(session, sizes))
     if session.wants(CHAOS.path.stem):
         goals.append(chaotic_members(session, sizes))
     if goals:
         report.goals(goals)
+    return [standing for standings in found.values() for standing in standings.values()]

@@ -11,20 +11,13 @@ from functools import partial
 
 from . import report
 from .accuracy import Distance, State, largest_error
-from .contenders import Contender, Problem, Tuning
+from .contenders import ADAPTIVE, Contender, Problem, Tuning
+from .results import Result, Standing
 from .session import BenchmarkError, Study
 from .timing import best_of
 
 # A contender's forms and widths first race each other, on this fraction of the members.
 HEAT_FRACTION = 8
-
-
-@dataclass(frozen=True)
-class Result:
-    contender: Contender
-    tuning: Tuning
-    error: float
-    microseconds: float  # for one member
 
 
 @dataclass(frozen=True)
@@ -50,14 +43,16 @@ class Race:
         Bisection finds a knob that meets it next to one that does not. Where the error is ragged,
         as at a step's resonances, a lucky dip further down is passed over.
         """
-        knobs = contender.knobs(problem)
         for form in contender.forms:
-            tunings = [Tuning(form, knob, contender.widths[0]) for knob in knobs]
-            at = bisect.bisect(
-                tunings, False, key=lambda t: self.error(contender, problem, t) <= target
-            )
-            if at < len(tunings):
-                yield from (replace(tunings[at], width=width) for width in contender.widths)
+            widths = contender.widths(form)
+            # Adaptive lanes that share their steps err the less, the more of them there are.
+            for group in [[w] for w in widths] if form.endswith(ADAPTIVE) else [widths]:
+                tunings = [Tuning(form, knob, group[0]) for knob in contender.knobs(problem, form)]
+                at = bisect.bisect(
+                    tunings, False, key=lambda t: self.error(contender, problem, t) <= target
+                )
+                if at < len(tunings):
+                    yield from (replace(tunings[at], width=width) for width in group)
 
     def tune(self, contender: Contender, problem: Problem, target: float) -> Tuning:
         heat = problem.part(HEAT_FRACTION)
@@ -66,18 +61,22 @@ class Race:
         # The search ran in one width, and another may round differently.
         for tuning in sorted(times, key=times.__getitem__):
             if self.error(contender, problem, tuning) <= target:
-                return tuning
+                knobs = contender.knobs(problem, tuning.form)
+                finer = (replace(tuning, knob=k) for k in knobs[knobs.index(tuning.knob) :])
+                return next(t for t in finer if contender.serves_all(problem, t))
         raise BenchmarkError(f"{contender.name} cannot reach an error of {target:g}")
 
-    def run(self, contenders: Sequence[Contender], problem: Problem, target: float) -> list[Result]:
-        """A result for each contender, in their order."""
+    def run(
+        self, case: str, contenders: Sequence[Contender], problem: Problem, target: float
+    ) -> Standing:
         tunings = {c: self.tune(c, problem, target) for c in contenders}
         timers = {c: partial(c.seconds, problem, tuning) for c, tuning in tunings.items()}
         times = best_of(self.rounds, timers)
-        return [
-            Result(c, tuning, self.error(c, problem, tuning), 1e6 * times[c])
+        results = [
+            Result(c.name, str(tuning), self.error(c, problem, tuning), times[c])
             for c, tuning in tunings.items()
         ]
+        return Standing(case, f"{target:.0e}", results).report(problem.samples, len(problem.starts))
 
 
 def describe_rules(study: Study, error: str, checked: int, rounds: int) -> None:
@@ -87,19 +86,3 @@ def describe_rules(study: Study, error: str, checked: int, rounds: int) -> None:
         "timed, with a warm cache; for heyoka's batch mode and odeint's Fehlberg 7(8) on SIMD "
         f"vectors, only the integration. {report.best_of(rounds)}"
     )
-
-
-def report_results(results: Sequence[Result]) -> None:
-    def cells(result: Result) -> list[str]:
-        tuning = result.tuning
-        lanes = f", {tuning.width} lanes" if tuning.width else ""
-        return [
-            result.contender.name,
-            f"{tuning.form}, {result.contender.describe(tuning.knob)}{lanes}",
-            f"{result.error:.1e}",
-            report.figure(result.microseconds),
-            f"{result.microseconds / results[0].microseconds:.2f}",
-        ]
-
-    relative = f"time over {results[0].contender.name}'s"
-    report.table(["", "at its best", "error", "µs/member", relative], map(cells, results))

@@ -68,7 +68,7 @@ def machine(session: Session) -> None:
     compiler = setting_in(session.build / "CMakeCache.txt", r"CMAKE_C_COMPILER:\w+")
     paragraph("# Benchmarks")
     if session.quick:
-        paragraph("A smoke test: at these sizes the figures mean little.")
+        paragraph("The quick form: sizes are small and nothing is repeated, so figures are rough.")
     table(
         ["machine", ""],
         [

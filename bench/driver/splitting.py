@@ -7,18 +7,13 @@ from dataclasses import dataclass, replace
 from . import report
 from .accuracy import State, rotation_angle
 from .contenders import Contender, Odeint, Problem, Teetotum, start_heyoka
-from .precision import Race, Result, describe_rules, report_results
-from .report import Goal
+from .precision import Race, describe_rules
+from .results import Standing
 from .session import Member, Session
 from .tops import W
 
 METHODS = ("split4", "split6", "split8")
 ATTITUDE = ["phi", "theta", "psi"]
-
-# For each duration, Teetotum's speed over each peer's in their order, where there is a goal.
-GOALS = {14: [1.5], 1000: [2, 1.25, 1.25]}
-
-Results = dict[tuple[int, float], list[Result]]  # for each duration and target
 
 
 @dataclass(frozen=True)
@@ -32,15 +27,15 @@ class Sizes:
 
 FULL = Sizes(
     samples={
-        14: {1e-3: 2**20, 1e-6: 2**18, 1e-9: 2**17, 1e-12: 2**16},
-        1000: {1e-3: 8192, 1e-6: 4096, 1e-9: 2048},
+        14: {1e-3: 2**21, 1e-6: 2**20, 1e-9: 2**19, 1e-12: 2**18},
+        1000: {1e-3: 2**15, 1e-6: 2**14, 1e-9: 2**13},
     },
     starts={14: 8192, 1000: 256},
     checked=64,
     heats=2,
     rounds=3,
 )
-QUICK = Sizes({14: {1e-3: 128, 1e-6: 128}}, starts={14: 128}, checked=8, heats=1, rounds=1)
+QUICK = Sizes({14: {1e-3: 2**19, 1e-6: 2**18}}, starts={14: 4096}, checked=16, heats=1, rounds=1)
 
 
 def start(member: Member) -> State:
@@ -51,7 +46,7 @@ def start(member: Member) -> State:
     return [theta, theta_dot, phi_dot * math.sin(theta), psi_dot + phi_dot * math.cos(theta)]
 
 
-def races(session: Session, sizes: Sizes, duration: int) -> Iterator[tuple[float, list[Result]]]:
+def races(session: Session, sizes: Sizes, duration: int) -> Iterator[Standing]:
     members = session.solve(W.but(samples=sizes.starts[duration], duration=0.01))
     starts = [start(member) for member in members]
     forms = ("quaternion", "reduced")
@@ -62,44 +57,14 @@ def races(session: Session, sizes: Sizes, duration: int) -> Iterator[tuple[float
         truths = heyoka.reference(problem.first(sizes.checked))
         race = Race(truths, rotation_angle, sizes.heats, sizes.rounds)
         for target, samples in sizes.samples[duration].items():
-            yield target, race.run(contenders, replace(problem, samples=samples), target)
+            sized = replace(problem, samples=samples)
+            yield race.run(f"The top over {duration} s", contenders, sized, target)
 
 
-def case(duration: int, target: float) -> str:
-    return f"{duration} s at {target:.0e}"
-
-
-def summarize(results: Results) -> None:
-    report.paragraph("### Microseconds for one member")
-    report.table(
-        ["", *(case(*key) for key in results)],
-        (
-            [row[0].contender.name, *(report.figure(result.microseconds) for result in row)]
-            for row in zip(*results.values(), strict=True)
-        ),
-    )
-    report.goals(
-        Goal(
-            f"Speed over {peer.contender.name}, {case(duration, target)}",
-            peer.microseconds / ours.microseconds,
-            bound,
-        )
-        for (duration, target), (ours, *peers) in results.items()
-        for peer, bound in zip(peers, GOALS[duration], strict=False)
-    )
-
-
-def run(session: Session) -> None:
+def run(session: Session) -> list[Standing]:
     sizes = QUICK if session.quick else FULL
-    report.paragraph("## Splitting on W, at equal error")
+    report.paragraph("## Splitting on W")
     describe_rules(W, "rotation angle from the true final attitude", sizes.checked, sizes.rounds)
-    results: Results = {}
-    for duration, samples in sizes.samples.items():
-        for target, found in races(session, sizes, duration):
-            report.paragraph(
-                f"### Over {case(duration, target)}, on {samples[target]:,} members "
-                f"({sizes.starts[duration]:,} for the peers)"
-            )
-            report_results(found)
-            results[duration, target] = found
-    summarize(results)
+    found = [standing for duration in sizes.samples for standing in races(session, sizes, duration)]
+    report.goals(standing.goal(1) for standing in found)
+    return found

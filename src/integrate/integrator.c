@@ -65,6 +65,7 @@ tt_status tt_integrator_open_saving(tt_integrator *integrator, tt_executor *exec
     it->snapshot = (tt_snapshot){.inputs = tt_batch_inputs(it->batch),
                                  .status = tt_batch_output(it->batch, TT_OUT_STATUS),
                                  .time = tt_batch_output(it->batch, TT_OUT_STEPS),
+                                 .tried = tt_batch_output(it->batch, TT_OUT_TRIED),
                                  .outputs = outputs};
     return TT_OK;
 }

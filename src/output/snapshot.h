@@ -14,6 +14,7 @@ typedef struct tt_snapshot {
     double *status;         /* each a tt_member_status */
     double *const *outputs; /* a column for each of the design's outputs */
     const double *time;     /* the output `t`: the time that each has reached */
+    const double *tried;    /* steps; only an integrator's own snapshot has these */
 } tt_snapshot;
 
 /* With so many outputs and no inputs, in the arena. */

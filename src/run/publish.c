@@ -50,7 +50,7 @@ static tt_status publish_members(publisher *p, tt_error *error)
         for (size_t i = 0; i < columns; i++)
             outputs[i] = p->columns + (1 + i) * count;
         const tt_snapshot snapshot = {first,      count,   inputs,
-                                      p->columns, outputs, outputs[TT_TIME_OUTPUT]};
+                                      p->columns, outputs, .time = outputs[TT_TIME_OUTPUT]};
         for (size_t i = 0; i < p->writer_count; i++)
             TT_TRY(p->writers[i]->members(p->writers[i], &snapshot, error));
     }

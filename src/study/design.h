@@ -121,6 +121,7 @@ typedef struct tt_design {
     double duration;
     /* 0 if not given. A stored design may have the step that met its tolerance. */
     double step, tolerance;
+    double local_tolerance, longest_step; /* 0 unless the study asks for adaptive steps by these */
     const double *bounds; /* NULL; or for each output its own, or 0, and then the tolerance is 1 */
     bool verifies_each;   /* each member, and not only a sample */
     bool verify_given;

@@ -27,7 +27,8 @@ typedef struct tt_step_control {
 } tt_step_control;
 
 enum {
-    TT_MOST_BITS = 46 /* any more, and rounding outweighs the steps */
+    TT_MOST_BITS = 46, /* any more, and rounding outweighs the steps */
+    TT_LEAST_ADAPTIVE_STEPS = 8
 };
 
 typedef struct tt_plan {

@@ -7,6 +7,7 @@
 
 #define DEFAULT_TOLERANCE 1e-6
 #define LOOSEST_TOLERANCE 0.1
+#define TIGHTEST_LOCAL_TOLERANCE 2e-14 /* just above 2^-TT_MOST_BITS */
 
 static tt_status read_positive(const tt_node *node, const char *what, double *number,
                                tt_error *error)
@@ -18,14 +19,39 @@ static tt_status read_positive(const tt_node *node, const char *what, double *nu
     return TT_OK;
 }
 
-static tt_status draft_fixed_step(tt_design *design, const tt_node *step, tt_error *error)
+static tt_status read_step(const tt_node *node, double duration, double *step, tt_error *error)
 {
-    TT_TRY(read_positive(step, "step", &design->step, error));
-    if (tt_intervals_in(design->duration, design->step) > (double)TT_MOST_STEPS)
-        return tt_fail_at(error, step->place,
+    TT_TRY(read_positive(node, "step", step, error));
+    if (tt_intervals_in(duration, *step) > (double)TT_MOST_STEPS)
+        return tt_fail_at(error, node->place,
                           "a step of %g over a duration of %g is beyond the limit of 2^40 steps",
-                          design->step, design->duration);
+                          *step, duration);
     return TT_OK;
+}
+
+static tt_status draft_adaptive_steps(tt_design *design, const tt_node *step, tt_error *error)
+{
+    static const char *const keys[] = {"local_tolerance", "longest", NULL};
+    const tt_method *adaptive = tt_model_adaptive_method(design->model);
+    const tt_node *local = tt_node_find(step, "local_tolerance");
+    const tt_node *longest = tt_node_find(step, "longest");
+    TT_TRY(tt_check_keys(step, "step", keys, error));
+    if (!local)
+        return tt_fail_at(error, step->place, "step must be a number, or have a local_tolerance");
+    TT_TRY(read_positive(local, "local_tolerance", &design->local_tolerance, error));
+    if (design->local_tolerance > LOOSEST_TOLERANCE ||
+        design->local_tolerance < TIGHTEST_LOCAL_TOLERANCE)
+        return tt_fail_at(error, local->place, "local_tolerance must be from %.2g to %g, but is %s",
+                          TIGHTEST_LOCAL_TOLERANCE, LOOSEST_TOLERANCE,
+                          tt_number_text(design->local_tolerance).text);
+    if (design->variational || (design->method_given && design->method != adaptive))
+        return tt_fail_at(error, local->key_place,
+                          "only %s can follow a local_tolerance; leave out 'method', or give "
+                          "'step' as a number",
+                          adaptive->name);
+    design->method = adaptive;
+    design->longest_step = design->duration / TT_LEAST_ADAPTIVE_STEPS;
+    return longest ? read_step(longest, design->duration, &design->longest_step, error) : TT_OK;
 }
 
 /* A mapping must wait for the outputs. */
@@ -74,8 +100,10 @@ tt_status tt_draft_steps(tt_draft *draft, tt_error *error)
         return tt_fail_at(error, (tt_place){.file = draft->stored->file}, "the result has no step");
     if (!step)
         return draft_tolerance(design, tolerance, error);
+    if (step->kind == TT_NODE_MAPPING)
+        return draft_adaptive_steps(design, step, error);
     design->tolerance = draft->stored ? draft->stored->tolerance : 0;
-    return draft_fixed_step(design, step, error);
+    return read_step(step, design->duration, &design->step, error);
 }
 
 static tt_status read_bound(const tt_design *design, const tt_node *entry, double *bounds,

@@ -219,6 +219,13 @@ static void write_tolerance(const tt_design *design, tt_text *yaml)
     }
 }
 
+static void write_local_tolerance(const tt_design *design, tt_text *yaml)
+{
+    tt_text_add(yaml, "step: {local_tolerance: %s, longest: %s}\n",
+                tt_number_text(design->local_tolerance).text,
+                tt_number_text(design->longest_step).text);
+}
+
 static void write_study(const tt_design *design, const tt_plan *plan, bool with_format,
                         tt_text *yaml)
 {
@@ -229,6 +236,8 @@ static void write_study(const tt_design *design, const tt_plan *plan, bool with_
     if (tt_is_plain_plan(design, plan))
         tt_text_add(yaml, "method: %s\nstep: %s\n", plan->method->name,
                     tt_number_text(plan->asked_step).text);
+    else if (design->local_tolerance > 0)
+        write_local_tolerance(design, yaml);
     else
         write_tolerance(design, yaml);
     if (design->verifies_each || !tt_is_plain_plan(design, plan))

@@ -3,18 +3,9 @@
 #ifndef TT_BENCH_PIVOTED_HPP
 #define TT_BENCH_PIVOTED_HPP
 
-#include <array>
-#include <cmath>
-#include <cstddef>
+#include "batch.hpp"
 
 constexpr double weight_arm = 1 * 9.81 * 0.2; /* m g l */
-
-template <class Real, class Function> Real each_lane(Real x, Function function)
-{
-    for (std::size_t lane = 0; lane < sizeof x / sizeof x[0]; lane++)
-        x[lane] = function(x[lane]);
-    return x;
-}
 
 template <class Real> std::array<Real, 2> cosine_and_sine(Real angle)
 {

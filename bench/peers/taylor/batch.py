@@ -3,9 +3,9 @@
 usage: python -m taylor.SYSTEM
 
 It stays for many requests, because starting takes longer than most of them. Each is a line of JSON,
-[form, width, tolerance, duration, starts], and is answered by one, [seconds, finals]. The form
-`reference` takes one member at a time, in long double. So does any form with a width of null, which
-asks for a `survey` in place of the finals.
+[form, width, tolerance, duration, starts], and is answered by one, [seconds, finals]. A width of 0 takes
+one member at a time, in long double. So does a width of null, which asks for a `survey` in place of
+the finals.
 """
 
 import json
@@ -22,6 +22,7 @@ import numpy as np
 Array = Any  # a row for each variable, and a column for each member
 Equations = list[tuple[Any, Any]]  # each variable, with its rate
 
+IN_LONG_DOUBLE = 0  # as a width
 NUDGE = 1e-15  # relative, so a few roundings of a double
 LOOKS = 8  # for the largest magnitudes, in each of the long steps that Taylor's method takes
 
@@ -75,8 +76,9 @@ def in_long_double(
         form.equations, state[:, 0].copy(), fp_type=real, tol=real(tolerance)
     )
     began = time.perf_counter()
-    for member in state.T:
+    for member, constants in zip(state.T, form.constants(starts.astype(real)).T, strict=True):
         integrator.time = real(0)
+        integrator.pars[:] = constants
         integrator.state[:] = member
         integrator.propagate_until(real(duration))
         member[:] = integrator.state
@@ -133,7 +135,7 @@ def run_peer(forms: dict[str, Form]) -> None:
     def answer(
         name: str, width: int | None, tolerance: float, duration: float, starts: Array
     ) -> tuple[float, Array]:
-        if name == "reference":
+        if width == IN_LONG_DOUBLE:
             return in_long_double(forms[name], starts, tolerance, duration)
         if width is None:
             return survey(forms[name], starts, tolerance, duration)

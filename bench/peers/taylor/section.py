@@ -11,7 +11,7 @@ from typing import Any
 import heyoka
 import numpy as np
 
-from .batch import Array, propagate, serve
+from .batch import IN_LONG_DOUBLE, Array, propagate, serve
 
 x, y, x_dot, y_dot = heyoka.make_vars("x", "y", "x_dot", "y_dot")
 EQUATIONS = [(x, x_dot), (y, y_dot), (x_dot, -x * (1 + 2 * y)), (y_dot, y**2 - y - x**2)]
@@ -78,9 +78,9 @@ def in_long_double(starts: Array, tolerance: float, duration: float) -> Array:
 
 
 def answer(
-    form: str, width: int, tolerance: float, duration: float, starts: Array
+    _form: str, width: int, tolerance: float, duration: float, starts: Array
 ) -> tuple[float, Array]:
-    if form == "reference":
+    if width == IN_LONG_DOUBLE:
         return 0.0, in_long_double(starts, tolerance, duration)
     batches = np.hsplit(starts, starts.shape[1] // width)
     return (

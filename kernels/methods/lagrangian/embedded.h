@@ -37,7 +37,7 @@ INLINE void locate_stage(const motion *m, int i, const real *velocity, real span
                          point *to)
 {
     FOR (j, N)
-        to->at[j] = mul_add(span, velocity[j], m->q[j].high[i]);
+        to->at[j] = j < POSITIONS ? mul_add(span, velocity[j], m->q[j].high[i]) : K(0.0);
     to->at[N] = m->time.high[i] + delay;
 }
 
@@ -92,7 +92,8 @@ INLINE void move_on_where(mask chosen, motion *m, int i, const attempt *a)
 {
     const real h = m->step[i];
     FOR (j, N) {
-        add_where(chosen, &m->q[j], i, h, a->by.velocity[j]);
+        if (j < POSITIONS)
+            add_where(chosen, &m->q[j], i, h, a->by.velocity[j]);
         add_where(chosen, &m->p[j], i, h, a->by.force[j]);
         m->recent[j][i] = pick(chosen, a->velocity[j], m->recent[j][i]);
         m->fastest[j][i] = speed_scale(m, i, j, m->recent[j][i]);

@@ -13,7 +13,7 @@ enum {
 #include "kernels/methods/lagrangian/embedded.h"
 
 enum {
-    EQUATIONS = 2 * N + HAS_POWER
+    EQUATIONS = POSITIONS + N + HAS_POWER
 };
 
 typedef struct {
@@ -39,20 +39,20 @@ SLOPES_FUNCTION void find_slopes(stage_context *restrict x, const lanes *restric
     EACH (i) {
         real lead[N];
         FOR (j, N) {
-            lead[j] = mean[j][i];
-            x->p[i][j] = momentum_after(m, i, j, m->step[i], mean[N + j][i]);
+            lead[j] = j < POSITIONS ? mean[j][i] : K(0.0);
+            x->p[i][j] = momentum_after(m, i, j, m->step[i], mean[POSITIONS + j][i]);
         }
         locate_stage(m, i, lead, m->step[i], splat(node) * m->step[i], &x->where[i]);
     }
     EACH (i)
         model_place(m->constants, i, x->where[i].at, 0, x->where[i].at + N + 1);
     EACH (i) {
-        real rates[2 * N + 1];
-        find_velocities(m, i, &x->where[i], x->p[i], rates);
-        model_forces(m->constants, i, x->where[i].at, rates, rates + N);
-        rates[2 * N] = power_at(m, i, &x->where[i], rates);
+        real v[N], rates[N + 1];
+        find_velocities(m, i, &x->where[i], x->p[i], v);
+        model_forces(m->constants, i, x->where[i].at, v, rates);
+        rates[N] = power_at(m, i, &x->where[i], v);
         FOR (j, EQUATIONS)
-            slopes[j][i] = rates[j];
+            slopes[j][i] = j < POSITIONS ? v[j] : rates[j - POSITIONS];
     }
 }
 
@@ -65,12 +65,14 @@ INLINE void sum_up(const stage_context *x, const stage_slopes *slopes, int i, at
     const real h = x->m->step[i];
     real strayed[N];
     FOR (j, N) {
-        a->by.velocity[j] = weighted_sum(WEIGHT, STAGES, slopes, j, i);
-        a->by.force[j] = weighted_sum(WEIGHT, STAGES, slopes, N + j, i);
-        a->velocity[j] = slopes->of[STAGES - 1][j][i];
-        a->error[j] = h * weighted_sum(ERROR_WEIGHT, STAGES, slopes, j, i);
-        strayed[j] = mul_add(MAGNIFICATION * h,
-                             weighted_sum(ERROR_WEIGHT, STAGES, slopes, N + j, i), x->p[i][j]);
+        const bool moves = j < POSITIONS;
+        a->velocity[j] = moves ? slopes->of[STAGES - 1][j][i] : x->p[i][j];
+        a->by.velocity[j] = moves ? weighted_sum(WEIGHT, STAGES, slopes, j, i) : a->velocity[j];
+        a->by.force[j] = weighted_sum(WEIGHT, STAGES, slopes, POSITIONS + j, i);
+        a->error[j] = moves ? h * weighted_sum(ERROR_WEIGHT, STAGES, slopes, j, i) : K(0.0);
+        strayed[j] =
+            mul_add(MAGNIFICATION * h, weighted_sum(ERROR_WEIGHT, STAGES, slopes, POSITIONS + j, i),
+                    x->p[i][j]);
     }
     a->by.power = HAS_POWER ? weighted_sum(WEIGHT, STAGES, slopes, EQUATIONS - 1, i) : K(0.0);
     find_velocities(x->m, i, &x->where[i], strayed, a->error + N);

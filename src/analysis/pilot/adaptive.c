@@ -4,7 +4,6 @@
 #include "support/sizes.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum {
     LEAST_BITS = 14,
@@ -12,8 +11,7 @@ enum {
     BITS_BETWEEN_TRIES = 3,
     MOST_TRIES = 6,
     MEMBERS_FOR_ONE_RERUN = 3,
-    /* The first is usual. The last resolves a force that lasts a few ten-thousandths of the run. */
-    LEAST_STEPS = 8,
+    /* So many resolve a force that lasts a few ten-thousandths of the run. */
     DENSE_STEPS = 1024,
     /* A member may always try this many, and this many times as many as the median one. */
     MOST_STEPS = 1 << 21,
@@ -57,12 +55,6 @@ static void count_member(const tt_verifier *v, size_t k, double tolerance, tt_ad
         run->finest = control;
 }
 
-static uint64_t median_of(uint64_t *values, size_t count)
-{
-    qsort(values, count, sizeof *values, tt_compare_u64);
-    return count > 0 && values[count / 2] > 0 ? values[count / 2] : 1;
-}
-
 static void sum_up(const tt_verifier *v, tt_adaptive_run *run)
 {
     uint64_t steps[TT_LARGEST_SUBSET], bits[TT_LARGEST_SUBSET];
@@ -77,8 +69,8 @@ static void sum_up(const tt_verifier *v, tt_adaptive_run *run)
         bits[count++] = (uint64_t)v->levels.of[(size_t)verdict->level].bits;
     }
     run->steps /= fmax((double)count, 1);
-    run->median = median_of(steps, count);
-    run->median_bits = (int)median_of(bits, count);
+    run->median = tt_median_of(steps, count);
+    run->median_bits = (int)tt_median_of(bits, count);
 }
 
 static tt_status keep(tt_subset *subset, const tt_verifier *v, tt_adaptive_run *run,
@@ -139,8 +131,8 @@ static tt_status begin(const search *s, tt_error *error)
 {
     const tt_design *design = s->subset->design;
     const int bits = design->bounds ? BITS_FOR_BOUNDS : 2 - ilogb(design->tolerance);
-    tt_step_control control = {(int)fmin(fmax(bits, LEAST_BITS), TT_MOST_BITS), LEAST_STEPS,
-                               MOST_STEPS, .usual_steps = DENSE_STEPS};
+    tt_step_control control = {(int)fmin(fmax(bits, LEAST_BITS), TT_MOST_BITS),
+                               TT_LEAST_ADAPTIVE_STEPS, MOST_STEPS, .usual_steps = DENSE_STEPS};
     for (const tt_adaptive_run *run = s->best;; control.most_steps *= LIMIT_GROWTH) {
         TT_TRY(try_control(s, control, s->best, error));
         if (!needs_more_steps(s) ||

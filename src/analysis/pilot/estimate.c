@@ -37,7 +37,7 @@ static double cost_of(const estimator *e)
 
 static double negligible_share(const estimator *e)
 {
-    return NEGLIGIBLE_SHARE * e->active * e->plan.method->cost * (double)e->plan.steps *
+    return NEGLIGIBLE_SHARE * e->active * e->plan.method->cost * (double)tt_usual_steps(&e->plan) *
            (double)e->subset.design->members;
 }
 
@@ -83,7 +83,7 @@ tt_status tt_estimate(const tt_design *design, const tt_plan *plan, const tt_fin
 {
     estimator e = {{.design = design},
                    *plan,
-                   findings ? fmax(findings->latest, plan->step) / plan->duration : 1,
+                   findings ? fmax(findings->latest, tt_usual_step(plan)) / plan->duration : 1,
                    findings ? findings->suspects.count : 0,
                    executor,
                    tt_executor_in_double(executor->job, &executor->target)};

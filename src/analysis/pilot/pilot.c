@@ -2,13 +2,16 @@
 #include "analysis/pilot/pilot.h"
 
 #include "analysis/pilot/search.h"
+#include "support/sizes.h"
 
 #include <math.h>
 
 enum {
     /* An ensemble counts as chaotic if one member in this many is lost. */
     MEMBERS_FOR_ONE_LOST = 8,
-    MEMBERS_TO_SPARE_RERUNS = 4096
+    MEMBERS_TO_SPARE_RERUNS = 4096,
+    MEMBERS_TO_COUNT_STEPS = 16,
+    MOST_STEPS_UNPILOTED = 1 << 26
 };
 
 typedef struct pilot {
@@ -128,10 +131,31 @@ static tt_status choose(pilot *p, tt_error *error)
     return design->verifies_each && !p->plan.adaptive ? prepare_to_verify(p, error) : TT_OK;
 }
 
+/* The study has made every choice, so this only finds how many steps are usual. */
+static tt_status follow_local_tolerance(pilot *p, tt_error *error)
+{
+    const tt_design *design = p->subset.design;
+    const tt_plan first = tt_plan_of(design);
+    const uint64_t least = (uint64_t)tt_intervals_in(design->duration, design->longest_step);
+    const tt_step_control control = {-ilogb(design->local_tolerance), least,
+                                     tt_least(least + MOST_STEPS_UNPILOTED, TT_MOST_STEPS),
+                                     .usual_steps = least};
+    p->plan = tt_plan_adapted(design, &first, control);
+    p->subset.count = tt_least(p->subset.count, MEMBERS_TO_COUNT_STEPS);
+    uint64_t usual = 0;
+    TT_TRY(tt_median_steps(&p->subset, &p->executor, &p->plan, &usual, error));
+    p->plan.control.usual_steps = usual;
+    if (p->equal_steps)
+        p->plan = tt_plan_with_steps(&first, usual);
+    return TT_OK;
+}
+
 static tt_status search(pilot *p, tt_error *error)
 {
     const tt_design *design = p->subset.design;
     TT_TRY(tt_subset_choose(&p->subset, NULL, error));
+    if (design->local_tolerance > 0)
+        return follow_local_tolerance(p, error);
     TT_TRY(choose(p, error));
     if (design->verifies_each)
         return TT_OK;
@@ -170,14 +194,14 @@ static tt_status run_pilot(pilot *p, const tt_options *options, tt_plan *plan, t
     const tt_design *design = p->subset.design;
     tt_options_warn(options, tt_table_warning(design->table));
     *plan = tt_plan_of(design);
-    if (design->tolerance == 0)
+    if (design->tolerance == 0 && design->local_tolerance == 0)
         return TT_OK;
     p->chosen = &options->target;
     const tt_status status = tt_job_prepare(options, (double)design->members, pilot_job, p, error);
     tt_arena_free(&p->subset.arena);
     TT_TRY(status);
     *plan = p->plan;
-    if (!design->verifies_each)
+    if (design->tolerance > 0 && !design->verifies_each)
         tt_warn_of_shortfall(design, &p->accuracy, options);
     return TT_OK;
 }

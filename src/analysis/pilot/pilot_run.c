@@ -1,6 +1,9 @@
 #include "analysis/pilot/pilot_run.h"
 
+#include "support/sizes.h"
+
 #include <math.h>
+#include <stdlib.h>
 
 enum {
     LEAST_LANES = 32 /* a few members cost as much as a block, which has from 16 to 64 */
@@ -33,6 +36,30 @@ tt_status tt_run_subset_to_end(tt_subset *subset, tt_executor *executor, const t
     const tt_inputs inputs = {.count = subset->count, .columns = subset->inputs};
     return tt_integrate_into(executor, subset->design, plan, &inputs, TT_END_ONLY, &subset->arena,
                              end, error);
+}
+
+uint64_t tt_median_of(uint64_t *values, size_t count)
+{
+    qsort(values, count, sizeof *values, tt_compare_u64);
+    return count > 0 && values[count / 2] > 0 ? values[count / 2] : 1;
+}
+
+static tt_status note_median_steps(void *median, __attribute__((unused)) uint64_t index,
+                                   const tt_snapshot *end, __attribute__((unused)) tt_error *error)
+{
+    uint64_t steps[TT_LARGEST_SUBSET];
+    for (size_t k = 0; k < end->count; k++)
+        steps[k] = (uint64_t)end->tried[k];
+    *(uint64_t *)median = tt_median_of(steps, end->count);
+    return TT_OK;
+}
+
+tt_status tt_median_steps(const tt_subset *subset, tt_executor *executor, const tt_plan *plan,
+                          uint64_t *median, tt_error *error)
+{
+    const tt_inputs inputs = {.count = subset->count, .columns = subset->inputs};
+    return tt_integrate(executor, subset->design, plan, &inputs, TT_END_ONLY,
+                        (tt_observer){note_median_steps, median}, error);
 }
 
 /* Before the end, one run may have seen a crossing that the other will see in its next step. */

@@ -58,7 +58,7 @@ static inline tt_member_status tt_run_status(const tt_paired_member *t)
 
 static inline double tt_run_steps(const tt_paired_member *t)
 {
-    return tt_batch_output(t->pair->run->batch, TT_OUT_TRIED)[t->k];
+    return t->pair->run->snapshot.tried[t->k];
 }
 
 /* The error of the pair's run, and the quantity that has it. */

@@ -70,9 +70,8 @@ static bool poll_onward(void *context, uint64_t step)
 
 static tt_status judge_pair(tt_verifier *v, tt_pair *pair, tt_error *error)
 {
-    const double *steps = tt_batch_output(pair->run->batch, TT_OUT_TRIED);
-    const double *twins =
-        tt_has_twin(pair->level) ? tt_batch_output(pair->twin.batch, TT_OUT_TRIED) : NULL;
+    const double *steps = pair->run->snapshot.tried;
+    const double *twins = tt_has_twin(pair->level) ? pair->twin.snapshot.tried : NULL;
     for (size_t k = 0; k < pair->count; k++)
         v->verdicts[v->lanes[k]].steps += steps[k] + (twins ? twins[k] : 0);
     if (v->mode == TT_MEASURING)

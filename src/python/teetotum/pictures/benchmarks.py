@@ -45,16 +45,17 @@ def tables_in(text: str) -> Iterator[Table]:
 
 
 def races_in(tables: Sequence[Table]) -> dict[str, Race]:
-    """A race has a table for each target, under headings that begin with one duration."""
+    """A race has a table for each target, under headings that are the same up to " at "."""
     races: dict[str, Race] = {}
     for table in tables:
         if {ERROR, WORK} <= set(table.header):
-            duration = re.match(r"Over (\S+ s)", table.heading)
-            title = f"{table.section}: {duration[1] if duration else table.heading}"
+            title = re.split(" at |, on ", table.heading)[0].replace("`", "")
             for row, *point in zip(
                 table.rows, table.column(ERROR), table.column(WORK), strict=True
             ):
-                races.setdefault(title, {}).setdefault(row[0], []).append((point[0], point[1]))
+                races.setdefault(f"{table.section}: {title}", {}).setdefault(row[0], []).append(
+                    (point[0], point[1])
+                )
     return races
 
 
@@ -116,6 +117,6 @@ def draw(figure: Figure, path: Path, text: str) -> None:
     for title, times in steps:
         draw_bars(next(panels), title, times, "time for one member's step [ns]")
     machine = [row[1] for t in tables for row in t.rows if len(row) > 1 and row[0] == "processor"]
-    smoke = "A smoke test: at these sizes the figures mean little" if "A smoke test" in text else ""
+    rough = "The quick form: figures are rough" if re.search("quick form|smoke test", text) else ""
     title = " on ".join(["Benchmarks", *machine[:1]])
-    style.set_heading(figure, style.plain(f"{title}; less time is better"), smoke)
+    style.set_heading(figure, style.plain(f"{title}; less time is better"), rough)
