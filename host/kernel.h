@@ -22,8 +22,9 @@ typedef struct tt_cpu_code {
 /* How the CPU lays out a kernel's block of members. cmake/Kernels.cmake has the flags of each. */
 typedef enum tt_block_layout {
     TT_VECTOR_BLOCK,        /* a few of the compiler's vectors, which suits generated code */
-    TT_MEDIUM_VECTOR_BLOCK, /* more of them if they are narrow, for one long chain of operations */
-    TT_LARGE_VECTOR_BLOCK,  /* more of any width, for a short step */
+    TT_SINGLE_VECTOR_BLOCK, /* one, so that the stages of a small step stay in registers */
+    TT_MEDIUM_VECTOR_BLOCK, /* more of them, for one long chain of operations */
+    TT_LARGE_VECTOR_BLOCK,  /* the same, but loops where there are no vectors */
     TT_LOOP_BLOCK,          /* scalars, in loops that the compiler vectorizes */
     TT_BLOCK_LAYOUTS
 } tt_block_layout;

@@ -11,7 +11,7 @@
 #include "kernels/program.h"
 
 /* Raised whenever a change alters the bits of any result, so that replays can warn. */
-#define TT_ARITHMETIC_VERSION 6
+#define TT_ARITHMETIC_VERSION 7
 
 typedef enum tt_entry {
     TT_START,        /* reads the inputs */

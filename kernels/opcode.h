@@ -37,6 +37,7 @@ typedef enum tt_operation {
     TT_MAX,
     /* Only the compiler makes the rest. */
     TT_INVERSE_ROOT,
+    TT_SMALL_POWER,
     TT_POSITIVE_SIGN, /* 1 if its operand is above 0, and otherwise 0, even for a NaN */
     TT_SMALLER,       /* as min and max, but these pass on only a second operand's NaN */
     TT_LARGER,

@@ -165,6 +165,8 @@ INLINE real operate(tt_operation operation, real a, real b, real c)
         return square_root(a);
     case TT_INVERSE_ROOT:
         return tt_inverse_root(a);
+    case TT_SMALL_POWER:
+        return tt_small_power(a, b);
     case TT_ABS:
         return absolute(a);
     case TT_MIN:

@@ -2,7 +2,7 @@
 
 import statistics
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from . import report
@@ -18,13 +18,14 @@ from .contenders import (
     start_heyoka,
 )
 from .ensembles import solve
-from .precision import HEAT_FRACTION, Race, describe_rules
+from .precision import Race, describe_rules
 from .results import Result, Standing
 from .session import BENCH, Session, Study
 from .timing import best_of
 
 LOCAL_TOLERANCE = 1e-10  # the paper's
 LORENZ_TARGET = 1e-6  # of the goal
+HEAT_SHORTENING = 16  # of the runs that choose a width
 RK8 = "rk8" + ADAPTIVE
 
 # The radius after two periods, by heyoka and by DOP853, for each frequency.
@@ -37,12 +38,13 @@ class Sizes:
     local_tolerances: tuple[float, ...]
     lorenz: tuple[int, int]  # members, for Teetotum and for the peers
     chaotic: tuple[int, int]
+    fraction: int  # of the chaotic sweeps' durations
     checked: int
     rounds: int
 
 
-FULL = Sizes((1e-3, 1e-6, 1e-9), (1e-6, 1e-8, 1e-10), (2**19, 2**15), (2048, 512), 32, rounds=3)
-QUICK = Sizes((1e-3, 1e-6), (1e-10,), (2**17, 2**13), (256, 128), checked=8, rounds=1)
+FULL = Sizes((1e-3, 1e-6, 1e-9), (1e-6, 1e-8, 1e-10), (2**19, 2**15), (2048, 128), 1, 16, rounds=2)
+QUICK = Sizes((1e-3, 1e-6), (1e-10,), (2**17, 2**13), (1024, 128), 32, checked=8, rounds=1)
 
 
 def equal_gaps(first: float, last: float, count: int) -> list[State]:
@@ -87,7 +89,10 @@ class ChaoticRace:
     rounds: int
 
     def tune(self, contender: Contender, tolerance: float) -> Tuning:
-        form, heat = contender.forms[0], self.problem.part(HEAT_FRACTION)
+        form, heat = (
+            contender.forms[0],
+            replace(self.problem, duration=self.problem.duration / HEAT_SHORTENING),
+        )
         tunings = [Tuning(form, tolerance, width) for width in contender.widths(form)]
         return min(tunings, key=partial(contender.seconds, heat))
 
@@ -125,6 +130,7 @@ def in_chaos(
     session: Session, sizes: Sizes, name: str, result: str, odeint: Odeint
 ) -> dict[float, Standing]:
     problem, form = sweep(name, (result,), sizes.chaotic), f"{name}/states"
+    problem = replace(problem, duration=problem.duration / sizes.fraction)
     report.paragraph(
         f"bench/sweeps/{name}.yaml is chaotic in parts, so the contenders have equal local "
         f"tolerances, and not equal errors. The error shown is the median in the last `{result}` "

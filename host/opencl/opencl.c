@@ -8,7 +8,7 @@ enum {
     MEMBERS_FOR_A_GPU_UNIT = 2048, /* about as many work-items as it holds at once */
     MEMBERS_FOR_A_CPU_UNIT = 16384,
     CPU_BATCH_LIMIT = 96 << 20,
-    GPU_BATCH_LIMIT = 512 << 20
+    BATCHES_IN_GPU_MEMORY = 16 /* a run holds several, and other ranks may share the device */
 };
 
 static int vector_width(const tt_cl_device *device, const tt_target *target)
@@ -32,7 +32,8 @@ static void fill_traits(tt_cl_queue *queue, const tt_target *target)
         .busy_members = device->units * for_a_unit,
         .buffer_limit = device->buffer_limit,
         .batch_limit =
-            tt_least(device->buffer_limit, device->is_cpu ? CPU_BATCH_LIMIT : GPU_BATCH_LIMIT),
+            tt_least(device->buffer_limit,
+                     device->is_cpu ? CPU_BATCH_LIMIT : device->memory / BATCHES_IN_GPU_MEMORY),
         /* A CPU drives no display, and each launch takes one of its cores from the kernel. */
         .launch_seconds = (device->is_cpu ? 5 : 1) * TT_LAUNCH_SECONDS,
     };

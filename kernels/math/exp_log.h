@@ -134,4 +134,31 @@ INLINE real tt_pow(real x, real y)
     return pick(complex_result, NOT_A_NUMBER, pick(odd, tt_times_sign(power, x), power));
 }
 
+OUT_OF_LINE __attribute__((cold, const)) real tt_pow_out_of_line(real x, real y)
+{
+    return tt_pow(x, y);
+}
+
+/* x^y for |y| <= 8, within 6 ulp and in a third of the operations. With x = 2^n m, the whole
+ * part of y n goes straight to the result's exponent, so no large logarithm is ever rounded. */
+INLINE real tt_small_power(real x, real y)
+{
+    const real widest = BY_PRECISION(K(0x1p100), K(0x1p12));
+    const real bounded = greater(lesser(x, widest), BY_PRECISION(K(0x1p-100), K(0x1p-12)));
+    real n;
+    const real f = tt_normal_significand(bounded, &n) - K(1.0);
+    const real s = f / (f + K(2.0));
+    const real t = s * s;
+    const real log_of_m =
+        mul_add(s, mul_add(t, mul_add(t, tt_log_series(t), TT_TWO_THIRDS_HIGH), -f), f);
+
+    const real whole = mul_add(y, n, TT_ROUNDER) - TT_ROUNDER;
+    const real rest = mul_add(y, log_of_m, mul_add(y, n, -whole) * TT_LN2_HIGH);
+    const real more = mul_add(rest, K(1.4426950408889634), TT_ROUNDER) - TT_ROUNDER;
+    const real r = mul_add(more, -TT_LN2_LOW, mul_add(more, -TT_LN2_HIGH, rest));
+    const real power =
+        (K(1.0) + mul_add(r * r, tt_exp_series(r), r)) * tt_power_of_two(whole + more);
+    return any_lane(x != bounded) ? pick(x == bounded, power, tt_pow_out_of_line(x, y)) : power;
+}
+
 #endif

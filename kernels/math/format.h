@@ -56,16 +56,22 @@ INLINE real tt_scale(real x, real n)
     return x * tt_power_of_two(first) * tt_power_of_two(n - first);
 }
 
-/* Returns m in [sqrt(1/2), sqrt(2)) such that x = m 2^exponent, for a positive, finite x. */
+/* Returns m in [sqrt(1/2), sqrt(2)) such that x = m 2^exponent, for a positive, normal x. */
+INLINE real tt_normal_significand(real x, real *exponent)
+{
+    bits one = to_bits(K(1.0));
+    bits biased = (to_bits(x) + (one - to_bits(K(0.7071067811865476)))) >> TT_FRACTION_BITS;
+    *exponent = from_bits(biased | to_bits(TT_ALL_WHOLE)) - (TT_ALL_WHOLE + TT_EXPONENT_BIAS);
+    return from_bits(to_bits(x) - (biased << TT_FRACTION_BITS) + one);
+}
+
+/* The same for a subnormal x too. */
 INLINE real tt_significand(real x, real *exponent)
 {
     mask subnormal = x < SMALLEST_NORMAL;
-    bits pattern = to_bits(pick(subnormal, x * K(0x1p64), x));
-    bits one = to_bits(K(1.0));
-    bits biased = (pattern + (one - to_bits(K(0.7071067811865476)))) >> TT_FRACTION_BITS;
-    real offset = TT_ALL_WHOLE + TT_EXPONENT_BIAS + pick(subnormal, K(64.0), K(0.0));
-    *exponent = from_bits(biased | to_bits(TT_ALL_WHOLE)) - offset;
-    return from_bits(pattern - (biased << TT_FRACTION_BITS) + one);
+    real m = tt_normal_significand(pick(subnormal, x * K(0x1p64), x), exponent);
+    *exponent -= pick(subnormal, K(64.0), K(0.0));
+    return m;
 }
 
 #endif

@@ -8,7 +8,8 @@
 
 enum {
     MOST_FACTORS = 8, /* a product of so many is still within a few ulp */
-    GUARD_DEPTH = 3   /* to which a product is searched */
+    MOST_SMALL_EXPONENT = 8,
+    PRODUCT_DEPTH = 3 /* to which a product is searched */
 };
 
 /* Not simplified, which would take a ratio apart. */
@@ -90,7 +91,7 @@ void tt_lower(tt_graph *g, tt_id *roots, size_t count)
     free(is_angle);
 }
 
-/* ---- Inverse roots ---- */
+/* ---- Strength reduction ---- */
 
 /* The inverse root of which this is a power, or else TT_ZERO. */
 static tt_id inverse_root_in(const tt_graph *g, tt_id id)
@@ -117,26 +118,54 @@ static tt_id unguarded(tt_graph *g, tt_id id, tt_id square, int depth)
                         TT_ZERO);
 }
 
-static tt_id fuse_one(tt_graph *g, tt_id id, const tt_id *fused, void *context)
+/* How many factors of one base a product is. Anything else is one factor of itself. */
+static int count_factors(const tt_graph *g, tt_id id, int depth, tt_id *base)
+{
+    tt_id first = TT_ZERO, second = TT_ZERO;
+    *base = id;
+    if (!tt_is(g, id, TT_MULTIPLY) || depth == 0)
+        return 1;
+    const int count = count_factors(g, tt_graph_at(g, id).operands[0], depth - 1, &first) +
+                      count_factors(g, tt_graph_at(g, id).operands[1], depth - 1, &second);
+    *base = first == second ? first : id;
+    return first == second ? count : 1;
+}
+
+/* All the powers of one base share its reciprocal, and that of a root needs no division. */
+static tt_id reciprocal(tt_graph *g, tt_id divisor)
+{
+    tt_id base = TT_ZERO;
+    const int factors = count_factors(g, divisor, PRODUCT_DEPTH, &base);
+    const tt_id inverse =
+        tt_is(g, base, TT_SQRT)
+            ? tt_graph_add(g, TT_INVERSE_ROOT, tt_graph_at(g, base).operands[0], TT_ZERO, TT_ZERO)
+            : tt_graph_add(g, TT_DIVIDE, TT_ONE, base, TT_ZERO);
+    return repeated_product(g, inverse, factors);
+}
+
+static tt_id reduce_one(tt_graph *g, tt_id id, const tt_id *reduced, void *context)
 {
     (void)context;
     const tt_vertex v = tt_graph_at(g, id);
     if (v.kind != TT_OPERATION || !tt_varies(g, id))
         return id;
-    if (v.operation == TT_DIVIDE && fused[0] == TT_ONE && tt_is(g, fused[1], TT_SQRT))
-        return tt_graph_add(g, TT_INVERSE_ROOT, tt_graph_at(g, fused[1]).operands[0], TT_ZERO,
-                            TT_ZERO);
-    tt_id operands[] = {fused[0], fused[1]};
+    if (v.operation == TT_DIVIDE && reduced[0] == TT_ONE)
+        return reciprocal(g, reduced[1]);
+    const tt_vertex exponent = tt_graph_at(g, reduced[1]);
+    if (v.operation == TT_POWER && exponent.kind == TT_NUMBER &&
+        fabs(exponent.number) <= MOST_SMALL_EXPONENT)
+        return tt_graph_add(g, TT_SMALL_POWER, reduced[0], reduced[1], TT_ZERO);
+    tt_id operands[] = {reduced[0], reduced[1]};
     for (size_t i = 0; i < 2 && v.operation == TT_MULTIPLY; i++) {
-        const tt_id root = inverse_root_in(g, fused[i]);
+        const tt_id root = inverse_root_in(g, reduced[i]);
         if (root != TT_ZERO)
             operands[1 - i] =
-                unguarded(g, fused[1 - i], tt_graph_at(g, root).operands[0], GUARD_DEPTH);
+                unguarded(g, reduced[1 - i], tt_graph_at(g, root).operands[0], PRODUCT_DEPTH);
     }
-    return tt_graph_add(g, v.operation, operands[0], operands[1], fused[2]);
+    return tt_graph_add(g, v.operation, operands[0], operands[1], reduced[2]);
 }
 
-void tt_fuse_inverse_roots(tt_graph *g, tt_id *roots, size_t count)
+void tt_reduce_strength(tt_graph *g, tt_id *roots, size_t count)
 {
-    tt_rewrite(g, roots, count, fuse_one, NULL);
+    tt_rewrite(g, roots, count, reduce_one, NULL);
 }

@@ -8,7 +8,8 @@
  * come from those of its terms where the roots need these anyway. */
 void tt_lower(tt_graph *g, tt_id *roots, size_t count);
 
-/* Makes each 1/sqrt(x) that varies one operation, which has no derivative. So this comes last. */
-void tt_fuse_inverse_roots(tt_graph *g, tt_id *roots, size_t count);
+/* Gives each 1/sqrt(x), and each power to a small constant, a cheaper operation, and lets powers
+ * share a reciprocal. The new operations have no derivatives, so this comes last. */
+void tt_reduce_strength(tt_graph *g, tt_id *roots, size_t count);
 
 #endif

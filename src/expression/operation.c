@@ -36,6 +36,7 @@ const tt_operation_form tt_operation_forms[TT_OPERATIONS] = {
     [TT_MIN] = {"min", 2, "op_min"},
     [TT_MAX] = {"max", 2, "op_max"},
     [TT_INVERSE_ROOT] = {"1/sqrt", 1, "checked_inverse_root"},
+    [TT_SMALL_POWER] = {"^", 2, "tt_small_power"},
     [TT_POSITIVE_SIGN] = {"0 <", 1, "op_positive"},
     [TT_SMALLER] = {"min", 2, "lesser"},
     [TT_LARGER] = {"max", 2, "greater"},

@@ -15,6 +15,10 @@ enum {
     RESIDENT_FILLS = 4,
     /* The few members that take the most adaptive steps should still fill some blocks. */
     ADAPTIVE_FILLS = 4,
+    /* A member that takes under so many nanoseconds would spend much of them waiting for memory,
+     * unless its batch stayed in a core's own cache. */
+    BRIEF_RUN = 2000,
+    BRIEF_BATCHES_IN_A_FILL = 4,
     MANY_MEMBERS = 1000
 };
 
@@ -97,6 +101,9 @@ size_t tt_executor_batch_size(const tt_executor *executor, const tt_design *desi
     size_t wanted = device->busy_members;
     if (plan->adaptive && !tt_executor_is_device(executor))
         wanted *= ADAPTIVE_FILLS;
+    else if (!tt_executor_is_device(executor) &&
+             plan->method->cost * (double)plan->steps < BRIEF_RUN)
+        wanted /= BRIEF_BATCHES_IN_A_FILL;
     if (resident && tt_can_reside(device))
         wanted =
             RESIDENT_FILLS * wanted > RESIDENT_BATCH ? RESIDENT_FILLS * wanted : RESIDENT_BATCH;

@@ -17,6 +17,8 @@ static void add_steps(tt_text *text, const tt_design *design, const tt_plan *pla
     if (plan->adaptive) {
         tt_text_add(text, "each member by its own steps, typically %" PRIu64 ", to t = %.9g s",
                     tt_usual_steps(plan), plan->duration);
+        if (design->local_tolerance > 0)
+            tt_text_add(text, ", at a local tolerance of %g", design->local_tolerance);
         return;
     }
     tt_text_add(text, "%" PRIu64 " step%s of %.9g s to t = %.9g s", plan->steps,

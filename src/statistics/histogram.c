@@ -71,7 +71,7 @@ void tt_histogram_add_bin(tt_histogram *histogram, tt_bin bin)
 }
 
 /* Counts the values that find their bins at home, and returns how many others it has listed. The
- * first loop vectorizes, and the second is short enough to overlap many misses of the cache. */
+ * first loop vectorizes, and the second overlaps the misses of the cache. */
 INLINE size_t count_first_probes(const tt_histogram *h, const double *values, const bool *counted,
                                  size_t count, size_t *misses)
 {
@@ -83,6 +83,8 @@ INLINE size_t count_first_probes(const tt_histogram *h, const double *values, co
         keys[i] = tt_bin_key(layout, tt_ordinal_of(values[i]));
         homes[i] = tt_home_slot(layout, keys[i]);
     }
+    for (size_t i = 0; i < count; i++)
+        __builtin_prefetch(&slots[homes[i]], 1);
     size_t stray_count = 0;
     for (size_t i = 0; i < count; i++) {
         if (counted && !counted[i])

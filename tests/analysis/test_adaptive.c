@@ -36,6 +36,54 @@ static double kepler_error(const sheet *s, size_t row)
     return worst;
 }
 
+TEST(a_local_tolerance_sets_the_error_and_is_estimated)
+{
+    double looser = HUGE_VAL;
+    for (int digits = 6; digits <= 12; digits += 3) {
+        sheet s = run_study("",
+                            KEPLER "step: {local_tolerance: 1e-%d}, verify: each, duration: 7, "
+                                   "values: {x_0: 1, y_dot_0: [0.3, 0.9]}}",
+                            digits);
+        const double error = kepler_error(&s, 0);
+        assert_true(error < looser / 100 && error < 1e3 * pow(10, -digits));
+        assert_true(number(&s, 0, "steps_tried") > 2 * number(&s, 1, "steps_tried"));
+        assert_true(fabs(log10(number(&s, 0, "estimated_error") / error)) < 1);
+        looser = error;
+        sheet_free(&s);
+    }
+}
+
+TEST(a_result_of_a_local_tolerance_replays)
+{
+    const char *yaml = KEPLER "step: {local_tolerance: 1e-8, longest: 0.2}, duration: 7, "
+                              "values: {x_0: 1, y_dot_0: [0.3, 0.9]}}";
+    tt_summary *summary = summarize_study("output=r.nc", "%s", yaml);
+    assert_int_equal(summary->plan.control.bits, 27);
+    assert_int_equal(summary->plan.control.least_steps, 35);
+    assert_true(summary->plan.control.usual_steps > 35);
+    sheet members = run_study("", "%s", yaml);
+    assert_replay_ends_as("r.nc", &members, 0);
+    sheet_free(&members);
+    tt_summary_free(summary);
+}
+
+/* The radii after two periods, on which heyoka and DOP853 agree. */
+TEST(the_bubble_meets_its_reference_values)
+{
+    const double radii[] = {8.8641327505, 3.8563702607, 0.7474582176, 1.1304905661};
+    sheet s = run_study(
+        "", "{model: {parameters: {f: 1}, define: {c: 1497.251785455527, rho: 997.0639504998557, "
+            "mu: 8.902125058209557e-4, sigma: 0.071977583160056, p: 1e5 - 3166.775638952003, "
+            "push: ((p + 2e5*sigma)*(1e-5/R)^4.2*(1 - 3.2*V/c) - (p + 1.5e5*sin(2*pi*t))*(1 + V/c)"
+            " - 2*sigma/R - 4*mu*V/R - R*1.5e5*2*pi*f*cos(2*pi*t)/c)/rho - 1.5*(1 - V/(3*c))*V^2},"
+            " states: {R: {start: 1e-5, rate: V/f}, V: {start: 0, rate: push/f/((1 - V/c)*R + "
+            "4*mu/(rho*c))}}}, step: {local_tolerance: 1e-11}, duration: 2, "
+            "values: {f: [2e4, 1e5, 5e5, 1e6]}}");
+    for (size_t k = 0; k < TT_COUNT(radii); k++)
+        assert_true(fabs(1e5 * number(&s, k, "R") - radii[k]) < 1e-8);
+    sheet_free(&s);
+}
+
 /* Jacobi's amplitude, by the arithmetic-geometric mean. */
 static long double amplitude(long double u, long double k)
 {
@@ -340,6 +388,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(orbits_of_every_eccentricity_meet_their_claims),
+        cmocka_unit_test(a_local_tolerance_sets_the_error_and_is_estimated),
+        scratch_test(a_result_of_a_local_tolerance_replays),
+        cmocka_unit_test(the_bubble_meets_its_reference_values),
         cmocka_unit_test(so_do_pendulums_across_the_separatrix),
         cmocka_unit_test(and_by_a_variational_method_if_that_is_asked_for),
         cmocka_unit_test(close_passes_end_where_other_solvers_do),

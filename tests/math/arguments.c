@@ -91,6 +91,8 @@ arguments nth_arguments(int function, uint64_t n)
             a.y = (real)(a.x < 0 ? rintl(y) : y);
         }
     }
+    if (function == SMALL_POWER)
+        a.y = is_finite(a.y) ? (real)fmodl((long double)a.y, 8) : K(8.0);
     if (function == CHORD)
         a.x = (real)fmodl((long double)a.x, 2 * half_pi);
     return a;

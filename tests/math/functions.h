@@ -23,6 +23,7 @@ enum {
     ROUND,
     CHORD,
     INVERSE_ROOT,
+    SMALL_POWER,
     QUANTILE,
     FUNCTION_COUNT
 };
@@ -62,6 +63,8 @@ INLINE real evaluate(int function, real x, real y)
         return tt_chord(x);
     case INVERSE_ROOT:
         return tt_inverse_root(x);
+    case SMALL_POWER:
+        return tt_small_power(x, y);
     default:
         return tt_normal_quantile(x);
     }

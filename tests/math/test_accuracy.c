@@ -68,6 +68,7 @@ static const promise promises[FUNCTION_COUNT] = {
     [ROUND] = {"round", 0, rintl, NULL},
     [CHORD] = {"chord", 2.5, true_chord, NULL},
     [INVERSE_ROOT] = {"inverse_root", 2, true_inverse_root, NULL},
+    [SMALL_POWER] = {"small_power", 6, NULL, powl},
     [QUANTILE] = {"normal_quantile", 8, true_quantile, NULL},
 };
 

@@ -88,7 +88,8 @@ static tt_status feed_snapshot(tt_writer *writer, const tt_design *design, uint6
         for (size_t i = 0; i < design->output_count; i++)
             outputs[i][k] = made_up_output(first + k, i);
     }
-    const tt_snapshot snapshot = {first, count, inputs, statuses, outputs, outputs[TT_TIME_OUTPUT]};
+    const tt_snapshot snapshot = {first,    count,   inputs,
+                                  statuses, outputs, .time = outputs[TT_TIME_OUTPUT]};
     const tt_status status = writer->members(writer, &snapshot, &test_error);
     tt_arena_free(&arena);
     return status;

@@ -164,10 +164,10 @@ TEST(every_kernel)
         {&top, "gauss4", 0xb6e3954755d85bc1, 0x04375ddc68133ad9},
         {&top, "gauss6", 0x01b9de02c2c631fc, 0xb0a37e06b8a9805d},
         {&top, "gauss8", 0xc0cef516ed7ef6e4, 0x4890ca48f765ddfe},
-        {&top, "split2", 0x01a365affbf24931, 0x857851e616a4e561},
-        {&top, "split4", 0x894c7ceaef962ec2, 0x2f15a99482fee8c2},
-        {&top, "split6", 0x398baadd7762144c, 0x5cdf72448ec1a662},
-        {&top, "split8", 0x9c03c673726df01e, 0x17cc8c0e714c476d},
+        {&top, "split2", 0x457a85bee7524351, 0xae8e68e6e9fa15e2},
+        {&top, "split4", 0xfea26afdd406c6fb, 0xa38062eef390edc4},
+        {&top, "split6", 0xf99f6d9bc1fbf40f, 0x98129c0f61cb838e},
+        {&top, "split8", 0x70a240f061173b7f, 0xa4c31e54fa4f51f5},
         {&top, "rk8", 0x2f257af3a994cd57, 0xbbbd1b8c47d425d2},
         {&oscillator, "midpoint", 0x6c2d72050f8edba1, 0xb07e52f43ef7986b},
         {&oscillator, "trapezoid", 0x752fb41d09f78ea2, 0x52e0a374b28d6d85},
@@ -179,10 +179,10 @@ TEST(every_kernel)
         {&rigid_body, "lie4", 0x39650317b0ba4035, 0x083fab414a4cf8a2},
         {&rigid_body, "lie6", 0x5e5b8a96a780bc2d, 0xfe9bc1246d613593},
         {&rigid_body, "lie8", 0x01b35a3af8b82d40, 0x3cb902c58ca70823},
-        {&rigid_body, "split2", 0xa137b7989e300ac3, 0xd8dbf1f7bf6a4930},
-        {&rigid_body, "split4", 0x87fe22b4f05130c6, 0x79be1c900b36c96f},
-        {&rigid_body, "split6", 0x1d169deb858d84fd, 0xdcd3d0003151b2b7},
-        {&rigid_body, "split8", 0x7b701eb75e04502a, 0x81a0699c000a0b4a},
+        {&rigid_body, "split2", 0xd9a6867152e7553e, 0xcd75222bae0907e3},
+        {&rigid_body, "split4", 0x163cf9bdf466dcbf, 0x93902816d42b391c},
+        {&rigid_body, "split6", 0xf7eb849d35166741, 0x8ab80f58580114f2},
+        {&rigid_body, "split8", 0xf6733e393c14aae0, 0x9b8a36d6b6ae7266},
         {&rigid_body, "rk8", 0xfc3bec33b11ef46f, 0x8c1601ecdece59a4},
         {&flight, "lie2", 0x0b6cb1f14c184fce, 0xd1ea89a9d713766d},
         {&flight, "lie4", 0xc92e8a859cdb372b, 0xb76808dc0380e337},
@@ -201,9 +201,9 @@ TEST(every_kernel)
         {&pendulum, "split8", 0xf07e6cd3f9b15a59, 0xed5c34bed0624d25},
         {&pendulum, "rk8", 0x8bddfac7409850e7, 0x9710209b78f1d389},
         {&typed_body, "lie4", 0x9f69922851e12d15, 0x8f72d9c68d770681},
-        {&typed_body, "split4", 0x0def57aae1e6332b, 0x124359237db49b8b},
+        {&typed_body, "split4", 0x270285f136bac532, 0x8dbb208bb77b46cd},
         {&hybrid, "gauss4", 0x85fd94366a39c61a, 0x0f28fdaa1113fbda},
-        {&hybrid, "rk8", 0x4849b4d94e68eb40, 0x61066eb45f5edc96},
+        {&hybrid, "rk8", 0x44c8253f1fde01af, 0x4c301f74dd9fe6a5},
     };
     check_kernels("", pins, TT_COUNT(pins));
 }
@@ -212,7 +212,7 @@ TEST(single_precision)
 {
     static const pinned_kernel pins[] = {
         {&top, "midpoint", 0xe9e2aa1c245672cb, 0xa60b402bc54180c7},
-        {&top, "split4", 0x07985fc13fa3565b, 0x69ad1835e1fe0e05},
+        {&top, "split4", 0x9179602b0f654be1, 0x55e5912b03236234},
         {&oscillator, "midpoint", 0x6ceeaf1a3be23a03, 0x9f47b12d60b42a6d},
         {&oscillator, "gauss4", 0xf1f9636c1cc03b55, 0x4af0de1ad2aa41e5},
         {&rigid_body, "lie2", 0xbb6a6406c4b8813e, 0xb3d3f7f50ced6974},
@@ -230,18 +230,18 @@ TEST(every_analysis)
         uint64_t plain, monitored;
     } pins[] = {
         {SUMMARY, &top, "step: 0.02", 0x6325c3b12cfb054e, 0x41d46e8414ab742b},
-        {SUMMARY, &top, "tolerance: 1e-6", 0xacdc5706aae76961, 0x3f353c94d0e68b2b},
+        {SUMMARY, &top, "tolerance: 1e-6", 0x7937ac266b7310b1, 0x6de13374727223b2},
         {SUMMARY, &oscillator, "tolerance: 1e-4", 0x7c20ea1050a60e4d, 0x9cdc33434c42aa31},
-        {SUMMARY, &rigid_body, "tolerance: 1e-8", 0x6594a5529e0717b4, 0xff0dd4c2aaf03d64},
+        {SUMMARY, &rigid_body, "tolerance: 1e-8", 0xfd72833f25552c61, 0xe7184cb1651b0876},
         {SUMMARY, &flight, "tolerance: 1e-3", 0x2e4ea903c916fa54, 0x9a47f1b8b59769db},
-        {SUMMARY, &double_pendulum, "tolerance: 1e-6", 0x7bff4f1586ddd948, 0xe1dbdbcec8a18a8d},
+        {SUMMARY, &double_pendulum, "tolerance: 1e-6", 0x7bff4f1586ddd948, 0xec8a0e4b57fcc369},
         {REPLAY, &top, "step: 0.02", 0xc60e232147d7e782, 0x892abf22127274dd},
         {REPLAY, &flight, "step: 0.02", 0x6ef625536e7e0bfc, 0xe5bdb054c8073bcd},
         {CONVERGE, &top, "step: 0.02", 0xfc523a99697f9705, 0x60815a7928bc607d},
         {CONVERGE, &oscillator, "step: 0.02", 0x4c889df39ab33887, 0x51a47841ffa34b8a},
         {CONVERGE, &double_pendulum, "step: 0.02", 0x3d646f58ed3a5327, 0xc53bebae25663443},
         {LINEARIZE, &top, "step: 0.02", 0x660b634f342d203f, 0x285cfc0fa4b19a15},
-        {LINEARIZE, &rigid_body, "tolerance: 1e-6", 0x53bdf677d711162e, 0x80228f497cd1c445},
+        {LINEARIZE, &rigid_body, "tolerance: 1e-6", 0x48c147811cc70530, 0xf1c5e1361c1d6199},
     };
     bool same = true;
     for (size_t i = 0; i < TT_COUNT(pins); i++) {

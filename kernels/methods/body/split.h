@@ -90,6 +90,19 @@ INLINE void drift(const method_state *s, const half_turns *by, motion *m, real w
     }
 }
 
+/* 2t/(1 + t^2). For a usual roll, the product (1 - t^2)(1 + t^4)(1 + t^8) gives it to rounding. */
+INLINE real sine_from_tangent(real t)
+{
+    const real square = t * t;
+    const real fourth = square * square;
+    real sine = mul_add(-(t + t), square, t + t);
+    sine = mul_add(sine, fourth, sine);
+    sine = mul_add(sine, fourth * fourth, sine);
+    if (any_not_below(square, K(0.01)))
+        sine = pick(square < K(0.01), sine, (t + t) / (K(1.0) + square));
+    return sine;
+}
+
 /* A small angle stands in for its tangent. A roll is still its own reverse, and no two are merged,
  * so the order is kept. */
 INLINE void roll(const half_turns *by, motion *m, real weight)
@@ -97,7 +110,7 @@ INLINE void roll(const half_turns *by, motion *m, real weight)
     FOR (i, TT_PACKS) {
         const real t = weight * by->roll[i] * m->momentum[0][i];
         turn_body(m, i, 0, t);
-        turn_momentum_back(m, i, 0, (twist){t, (t + t) / mul_add(t, t, K(1.0))});
+        turn_momentum_back(m, i, 0, (twist){t, sine_from_tangent(t)});
     }
 }
 

@@ -15,6 +15,13 @@
 #include "kernels/methods/lagrangian/resolution.h"
 #include "kernels/methods/mirrored.h"
 
+/* Unrolled, the loops over the packs leave a small model's sums in registers. */
+#if COORDINATES <= 3
+#define EACH_IN_REGISTERS(i) FOR (i, TT_PACKS)
+#else
+#define EACH_IN_REGISTERS(i) EACH (i)
+#endif
+
 /* A velocity changes by this share of its greatest in a step of 1.7 rad of a swing. */
 #define MOST_CHANGE K(1.5)
 
@@ -93,11 +100,12 @@ INLINE void begin_stages(const motion *m, int i, origin *x, step_rates *by)
 }
 
 /* Costly functions get a loop of their own, so that the processor can overlap the packs' chains. */
-INLINE void take_stages(const motion *restrict m, bool definite, step_rates *restrict by)
+INLINE void take_stages(const motion *restrict m, bool definite, step_rates *restrict taken)
 {
     origin x[TT_PACKS];
+    step_rates by[TT_PACKS];
     real node = splat(drifts[0]);
-    EACH (i) {
+    EACH_IN_REGISTERS (i) {
         begin_stages(m, i, &x[i], &by[i]);
         drift(m, i, node, definite, &x[i], &by[i]);
     }
@@ -106,17 +114,18 @@ INLINE void take_stages(const motion *restrict m, bool definite, step_rates *res
         const real drift_weight = splat(drifts[MIRRORED(k + 1, KICKS + 1)]);
         point placed[TT_PACKS];
         if (PLACED > 0)
-            EACH (i)
+            EACH_IN_REGISTERS (i)
                 place_stage(m, i, node, &x[i], &by[i], &placed[i]);
-        EACH (i) {
-            point here;
+        EACH_IN_REGISTERS (i) {
             if (PLACED == 0)
-                place_stage(m, i, node, &x[i], &by[i], &here);
-            kick(m, i, kick_weight, definite, &x[i], PLACED > 0 ? &placed[i] : &here, &by[i]);
+                place_stage(m, i, node, &x[i], &by[i], &placed[i]);
+            kick(m, i, kick_weight, definite, &x[i], &placed[i], &by[i]);
             drift(m, i, drift_weight, definite, &x[i], &by[i]);
         }
         node += drift_weight;
     }
+    EACH_IN_REGISTERS (i)
+        taken[i] = by[i];
 }
 
 /* Takes the step again if that may help, which gives the other lanes the same bits. */

@@ -152,11 +152,13 @@ typedef struct {
     real x, y, z;
 } direction;
 
+/* The quaternion is so near unit length that a short series serves for a division by its norm. */
 INLINE direction axis_of(const spinning *m, int i)
 {
     const real upper = squared(half_a(m, i));
     const real lower = squared(half_b(m, i));
-    const real scale = K(1.0) / (upper + lower);
+    const real shortfall = K(1.0) - (upper + lower);
+    const real scale = K(1.0) + mul_add(shortfall, shortfall, shortfall);
     const point node = node_of(m, i);
     return (direction){K(2.0) * scale * node.y, K(-2.0) * scale * node.x, scale * (upper - lower)};
 }

@@ -207,6 +207,7 @@ tt_status tt_body_emit(tt_system *s, tt_text *source, tt_error *error)
     const bool only_weight =
         find_lever(g, b, results + TT_TORQUE, begin + BEGIN_LEVER) && !b->free && !linear_power;
     tt_lower(g, results, OBSERVED + quantities);
+    tt_reduce_strength(g, results, OBSERVED);
     describe_resumption(s, resume);
     memcpy(resume + BEGIN_LEVER, begin + BEGIN_LEVER, 3 * sizeof(tt_id));
 

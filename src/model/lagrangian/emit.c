@@ -166,11 +166,11 @@ static void derive_equations(tt_system *s, tt_id *outputs, size_t count, equatio
     memcpy(e->beginning + 1, e->forces, sizeof e->forces);
     e->beginning[1 + n] = outputs[s->model->state_count - s->model->moving_count];
     tt_size_terms(g, e->beginning + 1, n + 1);
-    tt_fuse_inverse_roots(g, e->forces, n);
-    tt_fuse_inverse_roots(g, e->velocities, n);
-    tt_fuse_inverse_roots(g, e->accelerations, n);
-    tt_fuse_inverse_roots(g, e->linearized, 2 * n * (1 + n));
-    tt_fuse_inverse_roots(g, &e->power, 1);
+    tt_reduce_strength(g, e->forces, n);
+    tt_reduce_strength(g, e->velocities, n);
+    tt_reduce_strength(g, e->accelerations, n);
+    tt_reduce_strength(g, e->linearized, 2 * n * (1 + n));
+    tt_reduce_strength(g, &e->power, 1);
 }
 
 static void write_facts(const tt_system *s, const equations *e, tt_text *source)

@@ -28,7 +28,8 @@ static const tt_method table[] = {
 };
 
 enum {
-    SMALL_MODEL = 3 /* coordinates */
+    SMALL_MODEL = 3,  /* coordinates, and states with a rate */
+    FEW_EQUATIONS = 4 /* of the first order */
 };
 
 static bool is_splitting(const tt_method *method)
@@ -37,9 +38,9 @@ static bool is_splitting(const tt_method *method)
 }
 
 /* A cheaper form changes the method's cost. A short step needs more packs to hide its latency. */
-static tt_kernel_form choose_form(const tt_lagrangian *l, tt_method *method)
+static tt_kernel_form choose_form(const tt_lagrangian *l, size_t n, tt_method *method)
 {
-    const tt_block_layout wide = l->n <= SMALL_MODEL ? TT_MEDIUM_VECTOR_BLOCK : TT_VECTOR_BLOCK;
+    const tt_block_layout wide = n <= SMALL_MODEL ? TT_MEDIUM_VECTOR_BLOCK : TT_VECTOR_BLOCK;
     if (l->explicit_leapfrog && strcmp(method->name, "trapezoid") == 0) {
         method->cost = LEAPFROG_COST;
         return (tt_kernel_form){"leapfrog", TT_VECTOR_BLOCK};
@@ -48,7 +49,10 @@ static tt_kernel_form choose_form(const tt_lagrangian *l, tt_method *method)
         method->cost = NYSTROM_COST;
         return (tt_kernel_form){"nystrom", wide};
     }
-    return (tt_kernel_form){method->name, is_splitting(method) ? wide : TT_VECTOR_BLOCK};
+    if (method->adaptive && l->n + n <= FEW_EQUATIONS)
+        return (tt_kernel_form){method->name, TT_SINGLE_VECTOR_BLOCK};
+    const bool is_short = is_splitting(method) || method->multistep;
+    return (tt_kernel_form){method->name, is_short ? wide : TT_VECTOR_BLOCK};
 }
 
 tt_status tt_lagrangian_methods(tt_system *s, const char *source, tt_error *error)
@@ -64,7 +68,7 @@ tt_status tt_lagrangian_methods(tt_system *s, const char *source, tt_error *erro
         if (is_splitting(row) && !l->explicit_leapfrog)
             continue;
         methods[count] = *row;
-        forms[count] = choose_form(l, &methods[count]);
+        forms[count] = choose_form(l, n, &methods[count]);
         methods[count].cost *= size;
         methods[count++].remedy =
             "shorten the step; no step is short enough where the coordinates are singular";
