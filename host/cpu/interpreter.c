@@ -4,19 +4,19 @@
 #include "kernels/operation.h"
 #include "kernels/rows.h"
 
-/* So many packs go through each instruction together. Every block is a multiple of them. */
+/* So many packs go through each instruction together. A block has fewer, or a multiple of them. */
 enum {
     PACKS = 4
 };
 
 typedef real temporary[PACKS];
 
-INLINE void execute(const tt_instruction *now, temporary *values, rows registers)
+INLINE void execute(const tt_instruction *now, int packs, temporary *values, rows registers)
 {
     const int *from = now->operands;
     switch (now->operation) {
 #define FOR_PACKS(statement)        \
-    for (int i = 0; i < PACKS; i++) \
+    for (int i = 0; i < packs; i++) \
         (statement);                \
     return
 #define OPERATE(operation)             \
@@ -50,7 +50,8 @@ void TT_CODE(const tt_routines *routines, int routine, void *registers, tt_u64 s
     temporary values[TT_MOST_TEMPORARIES];
     const tt_instruction *first = routines->instructions + routines->starts[routine];
     const tt_instruction *end = routines->instructions + routines->starts[routine + 1];
+    const int packs = members < PACKS * TT_WIDTH ? members / TT_WIDTH : PACKS;
     for (int done = 0; done < members; done += PACKS * TT_WIDTH)
         for (const tt_instruction *now = first; now < end; now++)
-            execute(now, values, (rows){(scalar *)registers + done, stride});
+            execute(now, packs, values, (rows){(scalar *)registers + done, stride});
 }

@@ -203,7 +203,7 @@ TEST(every_kernel)
         {&typed_body, "lie4", 0x9f69922851e12d15, 0x8f72d9c68d770681},
         {&typed_body, "split4", 0x270285f136bac532, 0x8dbb208bb77b46cd},
         {&hybrid, "gauss4", 0x85fd94366a39c61a, 0x0f28fdaa1113fbda},
-        {&hybrid, "rk8", 0x44c8253f1fde01af, 0x4c301f74dd9fe6a5},
+        {&hybrid, "rk8", 0x4849b4d94e68eb40, 0x61066eb45f5edc96},
     };
     check_kernels("", pins, TT_COUNT(pins));
 }
@@ -234,7 +234,7 @@ TEST(every_analysis)
         {SUMMARY, &oscillator, "tolerance: 1e-4", 0x7c20ea1050a60e4d, 0x9cdc33434c42aa31},
         {SUMMARY, &rigid_body, "tolerance: 1e-8", 0xfd72833f25552c61, 0xe7184cb1651b0876},
         {SUMMARY, &flight, "tolerance: 1e-3", 0x2e4ea903c916fa54, 0x9a47f1b8b59769db},
-        {SUMMARY, &double_pendulum, "tolerance: 1e-6", 0x7bff4f1586ddd948, 0xec8a0e4b57fcc369},
+        {SUMMARY, &double_pendulum, "tolerance: 1e-6", 0x7bff4f1586ddd948, 0xe1dbdbcec8a18a8d},
         {REPLAY, &top, "step: 0.02", 0xc60e232147d7e782, 0x892abf22127274dd},
         {REPLAY, &flight, "step: 0.02", 0x6ef625536e7e0bfc, 0xe5bdb054c8073bcd},
         {CONVERGE, &top, "step: 0.02", 0xfc523a99697f9705, 0x60815a7928bc607d},
