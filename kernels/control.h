@@ -40,7 +40,7 @@
 #define LOOK_AHEAD K(64.0)
 
 enum {
-    MOST_TOLERANCE_BITS = BY_PRECISION(50, 22),
+    MOST_TOLERANCE_BITS = BY_PRECISION(50, TT_MOST_BITS_IN_SINGLE),
     MOST_COUNTED_STEPS = 1 << 23, /* in single precision */
     STEPS_BETWEEN_CHECKS = 32,    /* of the energy */
     STEPS_FOR_A_PACE = 4096

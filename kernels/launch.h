@@ -58,6 +58,10 @@ typedef struct tt_launch {
     tt_u64 tolerance_bits, most_steps;
 } tt_launch;
 
+enum {
+    TT_MOST_BITS_IN_SINGLE = 22 /* of tolerance_bits, beyond which more are ignored */
+};
+
 /* Two columns of the state that change places. */
 typedef struct tt_swap {
     tt_u32 front, back;

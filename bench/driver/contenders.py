@@ -13,6 +13,8 @@ from .session import BENCH, MembersFailed, Session, Study, conversation
 # Counts of steps for each second of the motion, about 2% apart.
 STEP_RATES = [2 ** (level / 32) for level in range(-32, 32 * 7)]
 
+MOST_LANES = 32
+
 # A form whose name ends so chooses its own steps. Teetotum's tolerance is always a power of 2.
 ADAPTIVE = ", adaptive"
 LOCAL_TOLERANCES = [2.0**-bits for bits in range(8, 46)]
@@ -59,8 +61,14 @@ class Sweep(Problem):
         return replace(self, starts=self.grid(members), samples=members)
 
     def part(self, fraction: int) -> "Sweep":
-        starts = self.grid(len(self.starts) // fraction)
-        return replace(self, starts=starts, samples=self.samples // fraction)
+        return self.with_members(self.samples // fraction, len(self.starts) // fraction)
+
+    def with_members(self, samples: int, for_peers: int) -> "Sweep":
+        """The peers get runs of neighbours, since odeint's lanes gain from being alike."""
+        points, runs = self.grid(samples), for_peers // MOST_LANES
+        firsts = ((2 * run + 1) * samples // (2 * runs) - MOST_LANES // 2 for run in range(runs))
+        starts = [point for first in firsts for point in points[first : first + MOST_LANES]]
+        return replace(self, starts=starts, samples=samples)
 
 
 @dataclass(frozen=True)

@@ -11,13 +11,14 @@ from functools import partial
 
 from . import report
 from .accuracy import Distance, State, largest_error
-from .contenders import ADAPTIVE, Contender, Problem, Tuning
+from .contenders import ADAPTIVE, Contender, Peer, Problem, Tuning
 from .results import Result, Standing
 from .session import BenchmarkError, Study
 from .timing import best_of
 
 # A contender's forms and widths first race each other, on this fraction of the members.
 HEAT_FRACTION = 8
+LENIENCY = 3
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,9 @@ class Race:
                 if at < len(tunings):
                     yield from (replace(tunings[at], width=width) for width in group)
 
-    def tune(self, contender: Contender, problem: Problem, target: float) -> Tuning:
+    def tune(
+        self, contender: Contender, problem: Problem, target: float, lenient: bool = False
+    ) -> Tuning:
         heat = problem.part(HEAT_FRACTION)
         candidates = self.candidates(contender, problem, target)
         times = best_of(self.heats, {t: partial(contender.seconds, heat, t) for t in candidates})
@@ -64,6 +67,9 @@ class Race:
                 knobs = contender.knobs(problem, tuning.form)
                 finer = (replace(tuning, knob=k) for k in knobs[knobs.index(tuning.knob) :])
                 return next(t for t in finer if contender.serves_all(problem, t))
+        if isinstance(contender, Peer) and not lenient:
+            # Rounding can keep a peer just short of the target. Its row shows the error.
+            return self.tune(contender, problem, LENIENCY * target, lenient=True)
         raise BenchmarkError(f"{contender.name} cannot reach an error of {target:g}")
 
     def run(
@@ -84,5 +90,5 @@ def describe_rules(study: Study, error: str, checked: int, rounds: int) -> None:
         f"bench/{study.path.name}, on one thread. The error is the largest {error} among the first "
         f"{checked} members, against heyoka in long double. For Teetotum the whole process is "
         "timed, with a warm cache; for heyoka's batch mode and odeint's Fehlberg 7(8) on SIMD "
-        f"vectors, only the integration. {report.best_of(rounds)}"
+        f"vectors, only the integration. No other method of odeint's is tried. {report.best_of(rounds)}"
     )

@@ -31,6 +31,15 @@ RK8 = "rk8" + ADAPTIVE
 # The radius after two periods, by heyoka and by DOP853, for each frequency.
 BUBBLE_RADII = {20e3: 8.8641327505, 100e3: 3.8563702607, 500e3: 0.7474582176, 1e6: 1.1304905661}
 
+CAVEATS = {
+    "bubble": "Teetotum locates the largest radius. odeint takes it only at its steps, and heyoka "
+    "is spared it.",
+    "valve": "odeint takes one member at a time. heyoka's time leaves out its calls into Python, "
+    "whose cost is estimated. At flows under 0.4 the valve chatters to rest: Teetotum ends those "
+    "members, 2% of all, as unresolved, and the peers let them through the seat. At flows over 8.7 "
+    "it settles, and its later turning points are rounding.",
+}
+
 
 @dataclass(frozen=True)
 class Sizes:
@@ -43,7 +52,7 @@ class Sizes:
     rounds: int
 
 
-FULL = Sizes((1e-3, 1e-6, 1e-9), (1e-6, 1e-8, 1e-10), (2**19, 2**15), (2048, 128), 1, 16, rounds=2)
+FULL = Sizes((1e-3, 1e-6, 1e-9), (1e-7, 1e-10), (2**19, 2**15), (2048, 256), 1, 16, rounds=2)
 QUICK = Sizes((1e-3, 1e-6), (1e-10,), (2**17, 2**13), (1024, 128), 32, checked=8, rounds=1)
 
 
@@ -55,6 +64,7 @@ def equal_ratios(first: float, last: float, count: int) -> list[State]:
     return [[first * (last / first) ** (k / (count - 1))] for k in range(count)]
 
 
+# These repeat the studies. If they differ from the files, every member will miss.
 GRIDS = {
     "lorenz": ("rho", partial(equal_gaps, 0, 21)),
     "bubble": ("f", partial(equal_ratios, 20e3, 1e6)),
@@ -65,7 +75,7 @@ GRIDS = {
 def sweep(name: str, state: Sequence[str], members: tuple[int, int]) -> Sweep:
     study, (parameter, grid) = Study(BENCH / "sweeps" / f"{name}.yaml"), GRIDS[name]
     duration = float(report.setting_in(study.path, "duration"))
-    return Sweep(study, state, grid(members[1]), duration, members[0], parameter, grid)
+    return Sweep(study, state, [], duration, 0, parameter, grid).with_members(*members)
 
 
 def lorenz(session: Session, sizes: Sizes) -> dict[float, Standing]:
@@ -134,7 +144,9 @@ def in_chaos(
     report.paragraph(
         f"bench/sweeps/{name}.yaml is chaotic in parts, so the contenders have equal local "
         f"tolerances, and not equal errors. The error shown is the median in the last `{result}` "
-        f"of {sizes.checked} members, against heyoka in long double."
+        f"of {sizes.checked} members, against heyoka in long double. Each scales its tolerance "
+        "in its own way: Teetotum by a variable's largest magnitude so far, and the peers by the "
+        f"present one, or by 1 if that is more. {CAVEATS[name]}"
     )
     with start_heyoka(session, odeint.system, (form,)) as heyoka:
         truths = heyoka.reference(problem.first(sizes.checked), form)

@@ -164,7 +164,7 @@ static tt_status read_design(tt_dataset *dataset, tt_design **design, tt_error *
     return tt_design_restore(&stored, design, error);
 }
 
-/* For a study that has a tolerance and no step. */
+/* For a study that needed a pilot, and so has no fixed step. */
 static void read_plan(tt_dataset *dataset, const tt_design *design, tt_plan *plan)
 {
     const tt_method *method = tt_model_method(design->model, tt_dataset_text(dataset, "method"));

@@ -6,19 +6,30 @@
 #include "output/page.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 static const char *plural(uint64_t count)
 {
     return count == 1 ? "" : "s";
 }
 
-static void add_steps(tt_text *text, const tt_design *design, const tt_plan *plan)
+static void add_local_tolerance(tt_text *text, const tt_summary *summary)
 {
+    const double asked = summary->design->local_tolerance;
+    const double least = summary->precision == TT_DOUBLE ? 0 : ldexp(1, -TT_MOST_BITS_IN_SINGLE);
+    tt_text_add(text, ", at a local tolerance of %.3g%s", fmax(asked, least),
+                asked < least ? ", the least in single precision" : "");
+}
+
+static void add_steps(tt_text *text, const tt_summary *summary)
+{
+    const tt_design *design = summary->design;
+    const tt_plan *plan = &summary->plan;
     if (plan->adaptive) {
         tt_text_add(text, "each member by its own steps, typically %" PRIu64 ", to t = %.9g s",
                     tt_usual_steps(plan), plan->duration);
         if (design->local_tolerance > 0)
-            tt_text_add(text, ", at a local tolerance of %g", design->local_tolerance);
+            add_local_tolerance(text, summary);
         return;
     }
     tt_text_add(text, "%" PRIu64 " step%s of %.9g s to t = %.9g s", plan->steps,
@@ -31,13 +42,15 @@ static void add_steps(tt_text *text, const tt_design *design, const tt_plan *pla
                     tt_model_adaptive_method(design->model)->name);
 }
 
-static void add_method(tt_page *page, const tt_design *design, const tt_plan *plan)
+static void add_method(tt_page *page, const tt_summary *summary)
 {
+    const tt_design *design = summary->design;
+    const tt_plan *plan = &summary->plan;
     tt_text_add(&page->entry, "%s, %s", design->model->name, design->model->meaning);
     tt_page_place_under(page, "Model");
     tt_text_add(&page->entry, "%s%s, ", plan->method->name,
                 tt_is_variational(plan->method) ? "" : " (not variational)");
-    add_steps(&page->entry, design, plan);
+    add_steps(&page->entry, summary);
     tt_page_place_under(page, "Method");
     if (design->stop) {
         tt_text_add(&page->entry, "when %s", design->stop);
@@ -248,7 +261,7 @@ void tt_summary_write_text(const tt_summary *summary, tt_text *text)
     for (size_t i = 0; i < design->output_count; i++)
         tt_page_fit(&page, &design->outputs[i].label);
 
-    add_method(&page, design, &summary->plan);
+    add_method(&page, summary);
     add_members(&page, summary);
     add_machine(&page, summary);
     tt_text_add(&page.text, "\n");

@@ -209,7 +209,7 @@ static tt_status plan_and_run(run *r, const tt_study *study, bool summarizes, tt
     TT_TRY(tt_options_check(&r->options, error));
     TT_TRY(tt_earlier_run_find(study, &r->options, &r->earlier, &design, error));
     TT_TRY(tt_summary_create(design, &r->summary, error));
-    if (leads && design->tolerance > 0 && r->options.output)
+    if (leads && tt_needs_pilot(design) && r->options.output)
         TT_TRY(try_output(r, error));
     if (r->earlier.found) {
         r->summary->plan = r->earlier.plan;

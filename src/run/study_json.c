@@ -167,6 +167,8 @@ static tt_status report_job(tt_job *job, void *context, tt_error *error)
     tt_json_number(json, "asked_step",
                    r->plan.adaptive ? tt_usual_step(&r->plan) : r->plan.asked_step);
     tt_json_boolean(json, "adaptive", r->plan.adaptive);
+    if (design->local_tolerance > 0)
+        tt_json_number(json, "local_tolerance", design->local_tolerance);
     tt_json_string(json, "stop", design->stop);
     tt_json_string(json, "events_yaml", design->events);
     const tt_json inputs = tt_json_object(json, "inputs");

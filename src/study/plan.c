@@ -132,14 +132,7 @@ int tt_plan_halvings_within(const tt_plan *plan, uint64_t most)
 tt_plan tt_plan_cut_short(const tt_plan *plan, uint64_t steps)
 {
     const tt_plan shorter = {plan->method, .duration = tt_step_time(plan, steps)};
-    tt_plan made = tt_plan_with_steps(&shorter, steps);
-    if (plan->adaptive) {
-        made.adaptive = true;
-        made.control = plan->control;
-        made.control.least_steps = steps;
-        made.control.usual_steps = 1 + plan->control.usual_steps / plan->steps * steps;
-    }
-    return made;
+    return tt_plan_with_steps(&shorter, steps);
 }
 
 tt_plan tt_plan_of(const tt_design *design)

@@ -28,7 +28,8 @@ typedef struct tt_step_control {
 
 enum {
     TT_MOST_BITS = 46, /* any more, and rounding outweighs the steps */
-    TT_LEAST_ADAPTIVE_STEPS = 8
+    TT_LEAST_ADAPTIVE_STEPS = 8,
+    TT_DENSE_STEPS = 1024 /* which resolve a force that lasts a few ten-thousandths of the run */
 };
 
 typedef struct tt_plan {
@@ -59,6 +60,11 @@ static inline double tt_usual_step(const tt_plan *plan)
 static inline bool tt_hands_over(const tt_design *design, const tt_plan *plan)
 {
     return plan->control.bits > 0 && !design->method_given && !design->variational;
+}
+
+static inline bool tt_needs_pilot(const tt_design *design)
+{
+    return design->tolerance > 0 || design->local_tolerance > 0;
 }
 
 /* Whether its method and its step are all that it takes to make the same run again. */

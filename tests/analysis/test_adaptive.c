@@ -53,6 +53,20 @@ TEST(a_local_tolerance_sets_the_error_and_is_estimated)
     }
 }
 
+TEST(a_force_that_a_local_tolerance_skips_shows_in_the_error)
+{
+    static const char format[] =
+        "{model: {states: {x: {start: 1, rate: 100*exp(-((t - 4.61)/0.005)^2)}}}, "
+        "duration: 10, verify: each, step: {local_tolerance: 1e-10, longest: %g}}";
+    const double truth = 1 + sqrt(acos(-1)) / 2;
+    sheet skipped = run_study("", format, 1.25), resolved = run_study("", format, 0.01);
+    assert_true(number(&skipped, 0, "estimated_error") >=
+                fabs(number(&skipped, 0, "x") / truth - 1) / 2);
+    assert_true(fabs(number(&resolved, 0, "x") - truth) < 1e-8);
+    sheet_free(&skipped);
+    sheet_free(&resolved);
+}
+
 TEST(a_result_of_a_local_tolerance_replays)
 {
     const char *yaml = KEPLER "step: {local_tolerance: 1e-8, longest: 0.2}, duration: 7, "
@@ -389,6 +403,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(orbits_of_every_eccentricity_meet_their_claims),
         cmocka_unit_test(a_local_tolerance_sets_the_error_and_is_estimated),
+        cmocka_unit_test(a_force_that_a_local_tolerance_skips_shows_in_the_error),
         scratch_test(a_result_of_a_local_tolerance_replays),
         cmocka_unit_test(the_bubble_meets_its_reference_values),
         cmocka_unit_test(so_do_pendulums_across_the_separatrix),

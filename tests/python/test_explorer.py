@@ -137,6 +137,13 @@ def test_the_plan_is_the_runs_when_a_tolerance_covers_records():
     assert (subject.method, subject.start["step"]) == (result.method, result.step)
 
 
+def test_a_local_tolerance_gives_way_to_equal_steps():
+    study = {"model": "top", "duration": 3}
+    subject = subject_of({**study, "step": {"local_tolerance": 1e-10}})
+    plain = subject_of({**study, "tolerance": 1e-6, "method": "variational"})
+    assert (subject.method, subject.start["step"]) == (plain.method, plain.start["step"])
+
+
 def test_a_step_that_was_shortened_says_so(top):
     assert "step used is 0.025 s" in solution_of(top, step=0.045, duration=0.05).message
     assert not solution_of(top).message

@@ -15,6 +15,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <boost/numeric/odeint/algebra/array_algebra.hpp>
 #include <boost/numeric/odeint/stepper/controlled_runge_kutta.hpp>
 #include <boost/numeric/odeint/stepper/runge_kutta_fehlberg78.hpp>
@@ -64,15 +65,21 @@ struct WorstLane {
     double error(Algebra &, const State &x, const State &rates, const State &errors, double h) const
     {
         const auto magnitude = [](auto y) { return y < 0 ? -y : y; };
-        typename State::value_type worst{};
+        typename State::value_type worst{}, sum{};
         for (std::size_t j = 0; j < x.size(); j++) {
             const auto ratio =
                 magnitude(errors[j]) / (1 + magnitude(x[j]) + h * magnitude(rates[j]));
-            worst = ratio <= worst ? worst : ratio;
+            worst = ratio > worst ? ratio : worst;
+            sum += ratio;
         }
-        double most = 0;
-        for (std::size_t lane = 0; lane < sizeof worst / sizeof most; lane++)
+        double most = 0, total = 0;
+        for (std::size_t lane = 0; lane < sizeof worst / sizeof most; lane++) {
             most = std::max(most, worst[lane]);
+            total += sum[lane];
+        }
+        /* A step that is not finite must fail, and -ffast-math would drop a plain test. */
+        if (std::bit_cast<unsigned long>(total) << 1 >> 53 == 0x7ff)
+            return 1e6;
         return most / tolerance;
     }
 };

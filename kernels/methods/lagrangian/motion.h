@@ -321,7 +321,9 @@ INLINE void find_velocities(const motion *m, int i, const point *where, const re
         v[j] = NOT_A_NUMBER;
     if (QUADRATIC)
         model_velocities(m->constants, i, where->at, p, p, v); /* it ignores the first p */
-    if (POSITIONED == 0 ? true : !any_lane_infinite(v, N))
+    if (POSITIONED == 0)                                       /* a state is its own momentum */
+        return;
+    if (!any_lane_infinite(v, N))
         return;
     const mask missing = is_false(all_finite(v, N)) & all_finite(p, N) & all_finite(where->at, N);
     if (!any_lane(missing))

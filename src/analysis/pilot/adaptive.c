@@ -11,8 +11,6 @@ enum {
     BITS_BETWEEN_TRIES = 3,
     MOST_TRIES = 6,
     MEMBERS_FOR_ONE_RERUN = 3,
-    /* So many resolve a force that lasts a few ten-thousandths of the run. */
-    DENSE_STEPS = 1024,
     /* A member may always try this many, and this many times as many as the median one. */
     MOST_STEPS = 1 << 21,
     MOST_STEPS_FOR_A_USUAL_ONE = 1024,
@@ -132,7 +130,7 @@ static tt_status begin(const search *s, tt_error *error)
     const tt_design *design = s->subset->design;
     const int bits = design->bounds ? BITS_FOR_BOUNDS : 2 - ilogb(design->tolerance);
     tt_step_control control = {(int)fmin(fmax(bits, LEAST_BITS), TT_MOST_BITS),
-                               TT_LEAST_ADAPTIVE_STEPS, MOST_STEPS, .usual_steps = DENSE_STEPS};
+                               TT_LEAST_ADAPTIVE_STEPS, MOST_STEPS, .usual_steps = TT_DENSE_STEPS};
     for (const tt_adaptive_run *run = s->best;; control.most_steps *= LIMIT_GROWTH) {
         TT_TRY(try_control(s, control, s->best, error));
         if (!needs_more_steps(s) ||
@@ -246,10 +244,10 @@ static tt_status look_for_brief_forces(const search *s, tt_error *error)
 {
     const double allowed = CLEAR_DISAGREEMENT * s->subset->design->tolerance;
     tt_step_control control = informed_control(s->best);
-    if (control.usual_steps >= (uint64_t)16 * DENSE_STEPS)
+    if (control.usual_steps >= (uint64_t)16 * TT_DENSE_STEPS)
         return TT_OK;
     tt_adaptive_run dense;
-    control.least_steps = DENSE_STEPS;
+    control.least_steps = TT_DENSE_STEPS;
     control.sensitive = true; /* so many steps may leave rounding as the main error */
     TT_TRY(try_control(s, control, &dense, error));
     const bool may_be_chaos = s->subset->design->conservative && !s->subset->design->has_jump;

@@ -182,8 +182,8 @@ static tt_status try_alternatives(pilot *p, tt_error *error)
 static tt_status try_multistep(pilot *p, tt_error *error)
 {
     const tt_design *design = p->subset->design;
-    const double gain =
-        tt_variational_allowance(p->best.plan.steps) * (design->verifies_each ? 1.25 : 1);
+    const double dearer_twin = design->verifies_each ? 1.25 : 1;
+    const double gain = tt_variational_allowance(p->best.plan.steps) * dearer_twin;
     for (size_t i = 0; i < design->model->method_count; i++)
         if (design->model->methods[i].multistep && is_worth_searching(p, COMPILING))
             TT_TRY(try_alternative(p, &design->model->methods[i], gain, error));

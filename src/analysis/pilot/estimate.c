@@ -41,6 +41,18 @@ static double negligible_share(const estimator *e)
            (double)e->subset.design->members;
 }
 
+/* An adaptive plan's longest step may be far more than the share, and so is shortened too. */
+static tt_plan first_part(const tt_design *design, const tt_plan *plan, double share)
+{
+    const uint64_t steps = (uint64_t)ceil(share * (double)plan->steps);
+    if (!plan->adaptive)
+        return tt_plan_cut_short(plan, steps);
+    tt_step_control control = plan->control;
+    control.least_steps = steps;
+    control.usual_steps = (uint64_t)ceil(share * (double)control.usual_steps);
+    return tt_plan_adapted(design, &(tt_plan){.duration = share * plan->duration}, control);
+}
+
 /* Cuts the subset, and ends the plan as early as it must, for the estimate to be affordable. */
 static void economize(estimator *e)
 {
@@ -49,8 +61,7 @@ static void economize(estimator *e)
     const double allowed = fmin(fmax(negligible_share(e), ALLOWED_WORK), MOST_WORK);
     const double share = allowed / cost_of(e);
     if (share < 1)
-        e->plan =
-            tt_plan_cut_short(&e->plan, (uint64_t)ceil(share * e->active * (double)e->plan.steps));
+        e->plan = first_part(e->subset.design, &e->plan, share * e->active);
 }
 
 /* So few members leave a device idle, and in double precision the CPU gives the same bits. */

@@ -93,10 +93,10 @@ static tt_status choose_freely(pilot *p, tt_error *error)
         TT_TRY(tt_could_agree(&p->subset, &p->executor, &p->adaptive, budget, &possible, error));
     if (possible)
         TT_TRY(take_equal_steps(p, error));
-    const double forfeit =
+    const double allowance =
         possible && p->plan.method->multistep ? tt_variational_allowance(p->adaptive.median) : 1;
     if (!possible || !p->equal.sound || p->plan.unconfirmed ||
-        forfeit * tt_equal_cost(p->plan.method, (double)p->plan.steps) > budget)
+        allowance * tt_equal_cost(p->plan.method, (double)p->plan.steps) > budget)
         take_adaptive_plan(p);
     return TT_OK;
 }
@@ -142,12 +142,7 @@ static tt_status follow_local_tolerance(pilot *p, tt_error *error)
                                      .usual_steps = least};
     p->plan = tt_plan_adapted(design, &first, control);
     p->subset.count = tt_least(p->subset.count, MEMBERS_TO_COUNT_STEPS);
-    uint64_t usual = 0;
-    TT_TRY(tt_median_steps(&p->subset, &p->executor, &p->plan, &usual, error));
-    p->plan.control.usual_steps = usual;
-    if (p->equal_steps)
-        p->plan = tt_plan_with_steps(&first, usual);
-    return TT_OK;
+    return tt_predict_steps(&p->subset, &p->executor, p->plan, &p->plan.control.usual_steps, error);
 }
 
 static tt_status search(pilot *p, tt_error *error)
@@ -194,7 +189,7 @@ static tt_status run_pilot(pilot *p, const tt_options *options, tt_plan *plan, t
     const tt_design *design = p->subset.design;
     tt_options_warn(options, tt_table_warning(design->table));
     *plan = tt_plan_of(design);
-    if (design->tolerance == 0 && design->local_tolerance == 0)
+    if (!tt_needs_pilot(design))
         return TT_OK;
     p->chosen = &options->target;
     const tt_status status = tt_job_prepare(options, (double)design->members, pilot_job, p, error);
@@ -219,5 +214,9 @@ tt_status tt_choose_plan(const tt_design *design, const tt_options *options, tt_
 tt_status tt_choose_equal_steps(const tt_design *design, const tt_options *options, tt_plan *plan,
                                 tt_error *error)
 {
+    if (design->local_tolerance > 0)
+        return tt_fail(error, TT_INPUT_ERROR,
+                       "this command varies the step, and so cannot follow a local_tolerance; give "
+                       "'step' as a number, or a tolerance, as in --set tolerance=1e-8");
     return run_pilot(&(pilot){.equal_steps = true, .subset.design = design}, options, plan, error);
 }

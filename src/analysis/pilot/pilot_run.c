@@ -6,7 +6,8 @@
 #include <stdlib.h>
 
 enum {
-    LEAST_LANES = 32 /* a few members cost as much as a block, which has from 16 to 64 */
+    LEAST_LANES = 32, /* a few members cost as much as a block, which has up to 64 */
+    STEPS_FOR_A_PREDICTION = 4096
 };
 
 /* Fractions of the duration. They crowd the start, for members that stop early and for chaos, and
@@ -44,22 +45,29 @@ uint64_t tt_median_of(uint64_t *values, size_t count)
     return count > 0 && values[count / 2] > 0 ? values[count / 2] : 1;
 }
 
-static tt_status note_median_steps(void *median, __attribute__((unused)) uint64_t index,
+static tt_status extrapolate_steps(void *context, __attribute__((unused)) uint64_t index,
                                    const tt_snapshot *end, __attribute__((unused)) tt_error *error)
 {
+    tt_plan *plan = context;
     uint64_t steps[TT_LARGEST_SUBSET];
-    for (size_t k = 0; k < end->count; k++)
-        steps[k] = (uint64_t)end->tried[k];
-    *(uint64_t *)median = tt_median_of(steps, end->count);
+    for (size_t k = 0; k < end->count; k++) {
+        const bool ran_out = tt_status_at(end, k) == TT_MEMBER_UNRESOLVED && end->time[k] > 0;
+        const double share = ran_out ? end->time[k] / plan->duration : 1;
+        steps[k] = (uint64_t)fmin(end->tried[k] / share, (double)TT_MOST_STEPS);
+    }
+    plan->control.usual_steps = tt_median_of(steps, end->count);
     return TT_OK;
 }
 
-tt_status tt_median_steps(const tt_subset *subset, tt_executor *executor, const tt_plan *plan,
-                          uint64_t *median, tt_error *error)
+tt_status tt_predict_steps(const tt_subset *subset, tt_executor *executor, tt_plan plan,
+                           uint64_t *steps, tt_error *error)
 {
     const tt_inputs inputs = {.count = subset->count, .columns = subset->inputs};
-    return tt_integrate(executor, subset->design, plan, &inputs, TT_END_ONLY,
-                        (tt_observer){note_median_steps, median}, error);
+    plan.control.most_steps = STEPS_FOR_A_PREDICTION;
+    TT_TRY(tt_integrate(executor, subset->design, &plan, &inputs, TT_END_ONLY,
+                        (tt_observer){extrapolate_steps, &plan}, error));
+    *steps = plan.control.usual_steps;
+    return TT_OK;
 }
 
 /* Before the end, one run may have seen a crossing that the other will see in its next step. */

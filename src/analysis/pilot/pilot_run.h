@@ -30,9 +30,10 @@ tt_status tt_run_subset(tt_subset *subset, tt_executor *executor, tt_plan plan, 
 tt_status tt_run_subset_to_end(tt_subset *subset, tt_executor *executor, const tt_plan *plan,
                                tt_snapshot *end, tt_error *error);
 
-/* The most steps that half of the subset's members try. */
-tt_status tt_median_steps(const tt_subset *subset, tt_executor *executor, const tt_plan *plan,
-                          uint64_t *median, tt_error *error);
+/* Of the median member, by an adaptive plan. A long run is judged by the pace of its first steps.
+ */
+tt_status tt_predict_steps(const tt_subset *subset, tt_executor *executor, tt_plan plan,
+                           uint64_t *steps, tt_error *error);
 
 /* Sorts them. It is never 0. */
 uint64_t tt_median_of(uint64_t *values, size_t count);

@@ -178,8 +178,11 @@ static void plan_refining(const tt_design *design, const tt_plan *plan, tt_level
 
 tt_step_control tt_reference_control(const tt_design *design, const tt_plan *plan)
 {
+    tt_step_control own = plan->control;
+    if (design->local_tolerance > 0) /* no pilot has looked for a brief force */
+        own.least_steps = at_least(own.least_steps, TT_DENSE_STEPS);
     if (plan->adaptive)
-        return plan->control;
+        return own;
     const uint64_t dense = at_least(DENSE_REFERENCE_STEPS, plan->steps / STEPS_FOR_A_SPARSE_STEP);
     const uint64_t least = at_least(tt_least(plan->steps / STEPS_FOR_A_REFERENCE_STEP, dense), 8);
     const double share =

@@ -9,6 +9,7 @@ from .._library import Handle
 
 # Records stay, since a tolerance covers them and so they bear on the method and the step.
 NOT_NEEDED = dict.fromkeys(("save", "sensitivity"), "") | {"verify": "sample"}
+TOLERANCE = 1e-6  # in place of a local one, which equal steps cannot follow
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,8 @@ def resolve(source: Source, member: int) -> dict[str, Any]:
     resolved = carry_out(task, {}, progress=False)
     if not resolved["adaptive"]:
         return resolved
-    return resolve(source.but({"method": "variational"}), member)
+    tolerance = {"tolerance": TOLERANCE} if "local_tolerance" in resolved else {}
+    return resolve(source.but({"method": "variational", **tolerance}), member)
 
 
 def alone(resolved: dict[str, Any]) -> Source:
