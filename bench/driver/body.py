@@ -41,7 +41,7 @@ def races(session: Session, sizes: Sizes, duration: int) -> dict[float, Standing
     members = session.solve(STUDY.but(samples=sizes.starts[duration], duration=0.01, step=0.01))
     starts = [[float(member[name]) for name in START] for member in members]
     problem = Problem(STUDY, ATTITUDE, starts, duration, sizes.samples[duration])
-    ours = Teetotum(session, ("split4", "split6", "split8"))
+    ours = Teetotum(session, ("split6", "split8"))
     odeint = Odeint(session, "body", PEER_FORMS)
     with start_heyoka(session, "body", PEER_FORMS) as heyoka:
         truths = heyoka.reference(problem.first(sizes.checked))

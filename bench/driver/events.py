@@ -25,7 +25,7 @@ BACKENDS = {"CPU": Setting(), "OpenCL": Setting(backend="opencl")}
 SECTION = Study(BENCH / "section.yaml")
 LAST_CROSSING = ["section_t", "section_y", "section_y_dot"]
 TARGET = 1e-6  # of the goal
-MORE_FOR_TEETOTUM = 4  # it is timed with its start-up and its estimate of the error
+MORE_FOR_TEETOTUM = 8  # it is timed with its start-up and its estimate of the error
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Sizes:
     rounds: int
 
 
-FULL = Sizes((1e-3, TARGET, 1e-9), tops=1_000_000, orbits=1024, duration=3300, checked=64, rounds=3)
+FULL = Sizes((1e-3, TARGET, 1e-9), tops=300_000, orbits=512, duration=3300, checked=64, rounds=3)
 QUICK = Sizes((1e-3, TARGET), tops=50_000, orbits=256, duration=330, checked=16, rounds=1)
 
 

@@ -16,8 +16,9 @@ from .results import Result, Standing
 from .session import BenchmarkError, Study
 from .timing import best_of
 
-# A contender's forms and widths first race each other, on this fraction of the members.
-HEAT_FRACTION = 8
+# A contender's forms and widths first race each other, on these fractions of the members.
+# Teetotum has few to try, and its start-up would hide their differences in a short run.
+PEERS_HEAT, OWN_HEAT = 8, 2
 LENIENCY = 3
 
 
@@ -58,7 +59,7 @@ class Race:
     def tune(
         self, contender: Contender, problem: Problem, target: float, lenient: bool = False
     ) -> Tuning:
-        heat = problem.part(HEAT_FRACTION)
+        heat = problem.part(PEERS_HEAT if isinstance(contender, Peer) else OWN_HEAT)
         candidates = self.candidates(contender, problem, target)
         times = best_of(self.heats, {t: partial(contender.seconds, heat, t) for t in candidates})
         # The search ran in one width, and another may round differently.

@@ -37,10 +37,14 @@ static bool is_splitting(const tt_method *method)
     return strncmp(method->name, TT_SPLITTING, strlen(TT_SPLITTING)) == 0;
 }
 
-/* A cheaper form changes the method's cost. A short step needs more packs to hide its latency. */
-static tt_kernel_form choose_form(const tt_lagrangian *l, size_t n, tt_method *method)
+/* A cheaper form changes the method's cost. A short step needs more packs to hide its latency, but
+ * then more members wait for each one's event. */
+static tt_kernel_form choose_form(const tt_system *s, tt_method *method)
 {
-    const tt_block_layout wide = n <= SMALL_MODEL ? TT_MEDIUM_VECTOR_BLOCK : TT_VECTOR_BLOCK;
+    const tt_lagrangian *l = s->dynamics;
+    const size_t n = l->n + s->rate_count;
+    const bool widens = n <= SMALL_MODEL && s->model->event_count == 0;
+    const tt_block_layout wide = widens ? TT_MEDIUM_VECTOR_BLOCK : TT_VECTOR_BLOCK;
     if (l->explicit_leapfrog && strcmp(method->name, "trapezoid") == 0) {
         method->cost = LEAPFROG_COST;
         return (tt_kernel_form){"leapfrog", TT_VECTOR_BLOCK};
@@ -68,7 +72,7 @@ tt_status tt_lagrangian_methods(tt_system *s, const char *source, tt_error *erro
         if (is_splitting(row) && !l->explicit_leapfrog)
             continue;
         methods[count] = *row;
-        forms[count] = choose_form(l, n, &methods[count]);
+        forms[count] = choose_form(s, &methods[count]);
         methods[count].cost *= size;
         methods[count++].remedy =
             "shorten the step; no step is short enough where the coordinates are singular";
