@@ -125,6 +125,7 @@ def survey(form: Form, starts: Array, tolerance: float, duration: float) -> tupl
 def serve(answer: Callable[[str, Any, float, float, Array], tuple[float, Array]]) -> None:
     # Compiled code stays with the environment, and out of the user's home.
     heyoka.llvm_state.set_diskcache_path(Path(sys.prefix) / "heyoka-cache")
+    heyoka.set_logger_level_critical()  # its warnings would go among the answers
     for line in sys.stdin:
         name, width, tolerance, duration, rows = json.loads(line)
         seconds, finals = answer(name, width, tolerance, duration, np.array(rows, dtype=float).T)
