@@ -62,14 +62,16 @@ def main() -> None:
         action="store_true",
         help="smaller sizes and no repeats; by default, only the races",
     )
-    studies = sorted(path.stem for path in (BENCH / "mixed").glob("*.yaml"))
+    studies = sorted(
+        path.stem for path in [*BENCH.glob("mixed/*.yaml"), *BENCH.glob("sweeps/*.yaml")]
+    )
     parser.add_argument(
         "--only",
         action="append",
         default=[],
         choices=studies,
         metavar="STUDY",
-        help=f"in verification and mixed, one of {', '.join(studies)}; it may be repeated",
+        help=f"in verification, mixed and sweeps, one of {', '.join(studies)}; it may be repeated",
     )
     parser.add_argument("--build", type=Path, required=True, help=argparse.SUPPRESS)
     arguments = parser.parse_args()

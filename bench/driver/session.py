@@ -84,7 +84,9 @@ class Session:
     build: Path
     scratch: Path
     quick: bool
-    only: frozenset[str] = frozenset()  # of the studies in bench/mixed; if empty, all
+    only: frozenset[str] = (
+        frozenset()
+    )  # of the studies in bench/mixed and bench/sweeps; if empty, all
 
     def wants(self, name: str) -> bool:
         return name in self.only or not self.only

@@ -166,11 +166,14 @@ def run(session: Session) -> list[Standing]:
     sizes = QUICK if session.quick else FULL
     report.paragraph("## Three published sweeps")
     form = "/states" + ADAPTIVE
-    regular = lorenz(session, sizes)
-    bubble = in_chaos(session, sizes, "bubble", "r", Odeint(session, "sweeps", (f"bubble{form}",)))
-    valve = in_chaos(
-        session, sizes, "valve", "pressure", OneAtATime(session, "valve", (f"valve{form}",))
-    )
-    standings = regular[LORENZ_TARGET], bubble[LOCAL_TOLERANCE], valve[LOCAL_TOLERANCE]
-    report.goals([*(standing.goal(1) for standing in standings), bubble_reference(session)])
-    return [*regular.values(), *bubble.values(), *valve.values()]
+    bubble = Odeint(session, "sweeps", (f"bubble{form}",))
+    valve = OneAtATime(session, "valve", (f"valve{form}",))
+    races = {
+        "lorenz": (LORENZ_TARGET, partial(lorenz, session, sizes)),
+        "bubble": (LOCAL_TOLERANCE, partial(in_chaos, session, sizes, "bubble", "r", bubble)),
+        "valve": (LOCAL_TOLERANCE, partial(in_chaos, session, sizes, "valve", "pressure", valve)),
+    }
+    found = [(level, race()) for name, (level, race) in races.items() if session.wants(name)]
+    goals = [standings[level].goal(1) for level, standings in found]
+    report.goals([*goals, bubble_reference(session)])
+    return [standing for _, standings in found for standing in standings.values()]

@@ -4,6 +4,7 @@ heyoka acts on an event by calling back. The time in the callbacks, and the cost
 Python, are measured and taken off, which leaves what a C++ program would take.
 """
 
+import sys
 import time
 from typing import Any
 
@@ -20,7 +21,6 @@ EQUATIONS = [
     (speed, GOING * (-1.25 * speed - (lift + 10) + pressure)),
     (pressure, 20 * GOING * (FLOW - lift * heyoka.sqrt(pressure))),
 ]
-START = [0.2, 0, 1e-20]  # the root has no Taylor series at 0
 FIRINGS = 2048 + 64
 FALLING, EITHER = heyoka.event_direction.negative, heyoka.event_direction.any
 
@@ -30,6 +30,7 @@ class Valves:
 
     def __init__(self, width: int, tolerance: float, way: Any) -> None:
         self.alone = width == IN_LONG_DOUBLE
+        self.start = [0.2, 0, tolerance / 10]  # the root has no Taylor series at 0
         self.calls, self.seconds_in_calls = 0, 0.0
         self.counts, self.finals = [0] * (width or 1), [0.0] * (width or 1)
         # heyoka copies its callbacks deeply, and would copy this object with a bound method.
@@ -38,7 +39,7 @@ class Valves:
         self.integrator = (
             heyoka.taylor_adaptive(
                 EQUATIONS,
-                np.array(START, real),
+                np.array(self.start, real),
                 t_events=[heyoka.t_event(lift, callback=impact, direction=FALLING, fp_type=real)],
                 nt_events=[heyoka.nt_event(speed, turn, direction=way, fp_type=real)],
                 fp_type=real,
@@ -85,9 +86,11 @@ class Valves:
         self.integrator.reset_cooldowns()
         seconds = 0.0
         if self.alone:
-            follow(self.integrator, START, duration)
+            follow(self.integrator, self.start, duration)
         else:
-            seconds = propagate(self.integrator, np.array(START)[:, None], duration)
+            seconds = propagate(self.integrator, np.array(self.start)[:, None], duration)
+            if self.integrator.time.min() < duration:
+                sys.exit(f"heyoka gave up on the flows {flows}")
         finals = np.where(self.pars[1] == 0, self.finals, self.state[2])
         return seconds - self.seconds_in_calls, finals
 
