@@ -24,7 +24,7 @@ ODEINT_FORMS = {
     "pendulum": ("mixed", "pendulum/velocities"),
     "duffing": ("mixed", "duffing/velocities"),
     "kepler": ("separable", "kepler/velocities", "kepler/no_division"),
-    "double_pendulum": ("pendulum", "velocities"),
+    "double_pendulum": ("pendulum", "exact_sines"),
 }
 
 # A member is regular if nudging its start moves its end by less than this share of the tolerance.

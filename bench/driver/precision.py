@@ -68,10 +68,14 @@ class Race:
                 knobs = contender.knobs(problem, tuning.form)
                 finer = (replace(tuning, knob=k) for k in knobs[knobs.index(tuning.knob) :])
                 return next(t for t in finer if contender.serves_all(problem, t))
-        if isinstance(contender, Peer) and not lenient:
-            # Rounding can keep a peer just short of the target. Its row shows the error.
-            return self.tune(contender, problem, LENIENCY * target, lenient=True)
-        raise BenchmarkError(f"{contender.name} cannot reach an error of {target:g}")
+        if not isinstance(contender, Peer):
+            raise BenchmarkError(f"{contender.name} cannot reach an error of {target:g}")
+        # Rounding can keep a peer short of the target. It is timed all the same, near the least
+        # error that it has reached, and its row shows that.
+        least = min(error for (c, _), error in self.errors.items() if c == contender)
+        if lenient or math.isinf(least):
+            raise BenchmarkError(f"{contender.name} cannot come near an error of {target:g}")
+        return self.tune(contender, problem, LENIENCY * max(target, least / 2), lenient=True)
 
     def run(
         self, case: str, contenders: Sequence[Contender], problem: Problem, target: float

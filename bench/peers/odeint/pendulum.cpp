@@ -11,6 +11,15 @@ template <class Real> std::array<Real, 2> divide_by_mass(Real c, Real first, Rea
     return {x, second - c * x};
 }
 
+template <class Real> State<Real> rates_by(const State<Real> &x, auto sin, auto cos)
+{
+    const auto &[a, b, a_dot, b_dot] = x;
+    const Real s = sin(a - b);
+    const auto [a_ddot, b_ddot] =
+        divide_by_mass(cos(a - b), -b_dot * b_dot * s - 2 * sin(a), a_dot * a_dot * s - sin(b));
+    return {a_dot, b_dot, a_ddot, b_ddot};
+}
+
 template <class Real> struct Velocities {
     static constexpr const char *name = "velocities";
     State<Real> state;
@@ -19,16 +28,26 @@ template <class Real> struct Velocities {
 
     static State<Real> rates(const State<Real> &x)
     {
-        const auto &[a, b, a_dot, b_dot] = x;
-        const Real s = sine(a - b);
-        const auto [a_ddot, b_ddot] = divide_by_mass(
-            cosine(a - b), -b_dot * b_dot * s - 2 * sine(a), a_dot * a_dot * s - sine(b));
-        return {a_dot, b_dot, a_ddot, b_ddot};
+        return rates_by(
+            x, [](Real y) { return sine(y); }, [](Real y) { return cosine(y); });
     }
 
     State<Real> leave(double) const
     {
         return state;
+    }
+};
+
+/* With the C library's vector sines, for members that magnify the error of the quicker ones. */
+template <class Real> struct ExactSines : Velocities<Real> {
+    static constexpr const char *name = "exact_sines";
+    using Velocities<Real>::Velocities;
+
+    static State<Real> rates(const State<Real> &x)
+    {
+        return rates_by(
+            x, [](Real y) { return each_lane(y, [](double z) { return std::sin(z); }); },
+            [](Real y) { return each_lane(y, [](double z) { return std::cos(z); }); });
     }
 };
 
@@ -65,5 +84,5 @@ template <class Real> struct Momenta {
 
 int main(int count, char **words)
 {
-    return run_peer<Velocities, Momenta>(count, words);
+    return run_peer<Velocities, ExactSines, Momenta>(count, words);
 }
