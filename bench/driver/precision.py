@@ -95,5 +95,6 @@ def describe_rules(study: Study, error: str, checked: int, rounds: int) -> None:
         f"bench/{study.path.name}, on one thread. The error is the largest {error} among the first "
         f"{checked} members, against heyoka in long double. For Teetotum the whole process is "
         "timed, with a warm cache; for heyoka's batch mode and odeint's Fehlberg 7(8) on SIMD "
-        f"vectors, only the integration. No other method of odeint's is tried. {report.best_of(rounds)}"
+        "vectors, only the integration. No other method of odeint's is tried. "
+        f"{report.best_of(rounds)}"
     )

@@ -3,9 +3,9 @@
 usage: python -m taylor.SYSTEM
 
 It stays for many requests, because starting takes longer than most of them. Each is a line of JSON,
-[form, width, tolerance, duration, starts], and is answered by one, [seconds, finals]. A width of 0 takes
-one member at a time, in long double. So does a width of null, which asks for a `survey` in place of
-the finals.
+[form, width, tolerance, duration, starts], and is answered by one, [seconds, finals]. A width of 0
+takes one member at a time, in long double. So does a width of null, which asks for a `survey` in
+place of the finals.
 """
 
 import json
