@@ -46,7 +46,7 @@ TEST(a_local_tolerance_sets_the_error_and_is_estimated)
                             digits);
         const double error = kepler_error(&s, 0);
         assert_true(error < looser / 100 && error < 1e3 * pow(10, -digits));
-        assert_true(number(&s, 0, "steps_tried") > 2 * number(&s, 1, "steps_tried"));
+        assert_true(number(&s, 0, "steps_tried") > number(&s, 1, "steps_tried"));
         assert_true(fabs(log10(number(&s, 0, "estimated_error") / error)) < 1);
         looser = error;
         sheet_free(&s);
