@@ -120,6 +120,23 @@ INLINE real operate_logic(tt_operation operation, real a, real b)
     }
 }
 
+/* The operations that only the compiler makes. */
+INLINE real operate_internal(tt_operation operation, real a, real b)
+{
+    switch (operation) {
+    case TT_INVERSE_ROOT:
+        return tt_inverse_root(a);
+    case TT_SMALL_POWER:
+        return tt_small_power(a, b);
+    case TT_POSITIVE_SIGN:
+        return op_positive(a);
+    case TT_SMALLER:
+        return lesser(a, b);
+    default:
+        return greater(a, b);
+    }
+}
+
 INLINE real operate(tt_operation operation, real a, real b, real c)
 {
     switch (operation) {
@@ -163,24 +180,15 @@ INLINE real operate(tt_operation operation, real a, real b, real c)
         return tt_log(a);
     case TT_SQRT:
         return square_root(a);
-    case TT_INVERSE_ROOT:
-        return tt_inverse_root(a);
-    case TT_SMALL_POWER:
-        return tt_small_power(a, b);
     case TT_ABS:
         return absolute(a);
     case TT_MIN:
         return op_min(a, b);
     case TT_MAX:
         return op_max(a, b);
-    case TT_POSITIVE_SIGN:
-        return op_positive(a);
-    case TT_SMALLER:
-        return lesser(a, b);
-    case TT_LARGER:
-        return greater(a, b);
     default:
-        return operate_logic(operation, a, b);
+        return operation < TT_IF ? operate_logic(operation, a, b)
+                                 : operate_internal(operation, a, b);
     }
 }
 
