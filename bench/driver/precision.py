@@ -5,7 +5,7 @@ A benchmark supplies a problem, its true final states, a distance and the conten
 
 import bisect
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -20,6 +20,16 @@ from .timing import best_of
 # Teetotum has few to try, and its start-up would hide their differences in a short run.
 PEERS_HEAT, OWN_HEAT = 8, 2
 LENIENCY = 3
+
+
+def time_all(
+    problem: Problem,
+    tunings: Mapping[Contender, Tuning],
+    rounds: int,
+    error: Callable[[Contender, Tuning], float],
+) -> list[Result]:
+    times = best_of(rounds, {c: partial(c.seconds, problem, t) for c, t in tunings.items()})
+    return [Result(c.name, str(t), error(c, t), times[c]) for c, t in tunings.items()]
 
 
 @dataclass(frozen=True)
@@ -81,12 +91,7 @@ class Race:
         self, case: str, contenders: Sequence[Contender], problem: Problem, target: float
     ) -> Standing:
         tunings = {c: self.tune(c, problem, target) for c in contenders}
-        timers = {c: partial(c.seconds, problem, tuning) for c, tuning in tunings.items()}
-        times = best_of(self.rounds, timers)
-        results = [
-            Result(c.name, str(tuning), self.error(c, problem, tuning), times[c])
-            for c, tuning in tunings.items()
-        ]
+        results = time_all(problem, tunings, self.rounds, lambda c, t: self.error(c, problem, t))
         return Standing(case, f"{target:.0e}", results).report(problem.samples, len(problem.starts))
 
 

@@ -18,10 +18,9 @@ from .contenders import (
     start_heyoka,
 )
 from .ensembles import solve
-from .precision import Race, describe_rules
-from .results import Result, Standing
+from .precision import Race, describe_rules, time_all
+from .results import Standing
 from .session import BENCH, Session, Study
-from .timing import best_of
 
 LOCAL_TOLERANCE = 1e-10  # the paper's
 LORENZ_TARGET = 1e-6  # of the goal
@@ -36,7 +35,7 @@ CAVEATS = {
     "is spared it.",
     "valve": "odeint takes one member at a time. heyoka's time leaves out its calls into Python, "
     "whose cost is estimated. At flows under 0.4 the valve chatters to rest: Teetotum ends those "
-    "members, 2% of all, as unresolved, and the peers let them through the seat. At flows over 8.7 "
+    "members, 2% of all, as unresolved. At flows over 8.7 "
     "it settles, and its later turning points are rounding.",
 }
 
@@ -113,12 +112,7 @@ class ChaoticRace:
 
     def run(self, contenders: Sequence[Contender], tolerance: float) -> Standing:
         tunings = {c: self.tune(c, tolerance) for c in contenders}
-        timers = {c: partial(c.seconds, self.problem, tuning) for c, tuning in tunings.items()}
-        times = best_of(self.rounds, timers)
-        results = [
-            Result(c.name, str(tuning), self.median_error(c, tuning), times[c])
-            for c, tuning in tunings.items()
-        ]
+        results = time_all(self.problem, tunings, self.rounds, self.median_error)
         standing = Standing(self.title, f"local {tolerance:.0e}", results)
         return standing.report(self.problem.samples, len(self.problem.starts))
 
