@@ -4,6 +4,7 @@
 #include "kernels/precision.h"
 #include "support/sizes.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,8 +19,8 @@ typedef struct row_counts {
 static row_counts count_rows(tt_kernel_shape shape, const tt_stepping *stepping)
 {
     const tt_program *program = stepping->program;
-    row_counts rows = {TT_IN_MODEL + shape.inputs, TT_OUT_MODEL + shape.quantities,
-                       shape.state_rows, 0};
+    row_counts rows = {TT_IN_MODEL + shape.inputs + stepping->extra_inputs,
+                       TT_OUT_MODEL + shape.quantities, shape.state_rows, 0};
     if (!program)
         return rows;
     rows.outputs += (size_t)TT_PROGRAM_OUTPUTS(program);
@@ -229,6 +230,10 @@ tt_status tt_batch_start(tt_batch *batch, size_t count, const uint64_t *steps, t
         lengths[i] = tt_step_of_lane(batch->stepping.step, i, count);
     for (size_t i = 0; steps && i < count; i++)
         lengths[i] = batch->stepping.duration / (double)steps[i];
+    /* The kernel checks only its own inputs, and takes a step that is NaN for an invalid member. */
+    for (size_t k = batch->input_count - batch->stepping.extra_inputs; k < batch->input_count; k++)
+        for (size_t i = 0; i < count; i++)
+            lengths[i] = isfinite(batch->input_columns[k][i]) ? lengths[i] : (double)NAN;
     if (batch->split)
         split_inputs(batch, lane_count);
     TT_TRY(tt_device_write(batch->device, batch->buffers[TT_BATCH_INPUTS], 0,

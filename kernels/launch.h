@@ -87,7 +87,8 @@ enum {
 
 #define TT_HAS_FAILED(status) ((int)(status) >= TT_STATUS_INVALID)
 
-/* Inputs: the step's length (the longest, for an adaptive kernel), then the model's inputs. */
+/* Inputs: the step's length (the longest, for an adaptive kernel), then the model's inputs, and
+ * last any extra ones that a program reads. */
 enum {
     TT_IN_STEP,
     TT_IN_MODEL

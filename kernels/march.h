@@ -55,7 +55,7 @@ INLINE void march_start(const tt_launch *launch, const monitor *m, rows inputs, 
         }
     }
     if (is_monitored(launch))
-        begin_program(m, given, first);
+        begin_program(m, inputs, given, first);
 
     block b;
     carried *c = &b.named;

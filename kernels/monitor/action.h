@@ -69,7 +69,7 @@ OUT_OF_LINE void gather_state(const monitor *m, crossing *x, dd_lanes *given)
 {
     for (int j = 0; j < INPUTS + DISCRETES; j++)
         EACH (i)
-            dd_set(&given[j], i, dd_from(register_get(m, PROGRAM(m)->inputs + j, i)));
+            dd_set(&given[j], i, dd_from(register_get(m, given_register(m, j), i)));
     for (int q = 0; q < PROGRAM(m)->state_count; q++) {
         EACH (i) {
             const real now = register_get(m, TT_QUANTITY_REGISTERS + q, i);

@@ -49,7 +49,7 @@ INLINE void hold(const monitor *m, int i, mask chosen, tt_hold how)
 /* ---- Starting ---- */
 
 /* `given` has the kernel's inputs, and gets the model's discrete variables after them. */
-OUT_OF_LINE void begin_program(const monitor *m, dd_lanes *given, tt_u64 first)
+OUT_OF_LINE void begin_program(const monitor *m, rows inputs, dd_lanes *given, tt_u64 first)
 {
     by_member places;
     for (int member = 0; member < BLOCK_MEMBERS; member++)
@@ -65,14 +65,15 @@ OUT_OF_LINE void begin_program(const monitor *m, dd_lanes *given, tt_u64 first)
         register_set(m, TT_PLACE, i, places.packs[i]);
         begin_search(m, i, EVERY_LANE, K(0.0));
     }
-    for (int j = 0; j < INPUTS; j++)
+    for (int j = 0; j < PROGRAM(m)->discretes - PROGRAM(m)->inputs; j++)
         EACH (i)
-            register_set(m, PROGRAM(m)->inputs + j, i, dd_value(&given[TT_IN_MODEL + j], i));
+            register_set(m, PROGRAM(m)->inputs + j, i,
+                         dd_round(input_get(inputs, TT_IN_MODEL + j, i)));
     run_routine(m, TT_BEGIN);
     run_routine(m, TT_PREPARE);
     for (int j = INPUTS; j < INPUTS + DISCRETES; j++)
         EACH (i)
-            dd_set(&given[TT_IN_MODEL + j], i, dd_from(register_get(m, PROGRAM(m)->inputs + j, i)));
+            dd_set(&given[TT_IN_MODEL + j], i, dd_from(register_get(m, given_register(m, j), i)));
 }
 
 /* An event that holds at the start must first turn false, unless it fires at once. */

@@ -42,6 +42,12 @@ INLINE void register_set_where(mask chosen, const monitor *m, int k, int i, real
     row_set_where(chosen, m->registers, k, i, x);
 }
 
+/* Of a method's inputs and then its discrete variables. A study's extra inputs lie between. */
+INLINE int given_register(const monitor *m, int j)
+{
+    return j < INPUTS ? PROGRAM(m)->inputs + j : PROGRAM(m)->discretes + (j - INPUTS);
+}
+
 INLINE real as_number(mask holds)
 {
     return pick(holds, K(1.0), K(0.0));

@@ -2,6 +2,7 @@
 
 #include "model/body/body.h"
 #include "model/lagrangian/lagrangian.h"
+#include "model/values.h"
 
 #include <string.h>
 
@@ -182,14 +183,20 @@ static tt_status make_kernels(tt_system *s, tt_error *error)
 tt_status tt_system_read(tt_system *s, const tt_node *file, const char *name,
                          const tt_node *study_events, tt_arena *arena, tt_error *error)
 {
-    *s = (tt_system){file, formulation_of(file), .scope = {.graph = &s->graph},
-                     .study_events = study_events, .arena = arena};
+    *s = (tt_system){file,
+                     formulation_of(file),
+                     .scope = {.graph = &s->graph},
+                     .direction = TT_ONE,
+                     .counting = TT_ONE,
+                     .study_events = study_events,
+                     .arena = arena};
     TT_TRY(check_shape(s, error));
     TT_TRY(begin_model(s, name, error));
     TT_TRY(s->formulation->read(s, error));
     TT_TRY(tt_system_check_size(s, file->place, error));
     TT_TRY(tt_system_check(s, NULL, NULL, error));
     TT_TRY(make_kernels(s, error));
+    TT_TRY(tt_read_defaults(s, error));
     return tt_graph_check(&s->graph, file->place, error);
 }
 

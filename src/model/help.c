@@ -61,8 +61,13 @@ static void add_inputs(page *p, const tt_model *model)
         const tt_input *input = &model->inputs[i];
         begin_row(p, input->label.name);
         tt_text_add_padded(&p->text, input->label.unit, p->unit_width);
-        tt_text_add(&p->text, "%-*g %s%s\n", DEFAULT_WIDTH, input->default_value,
+        tt_text_add(&p->text, "%-*g %s%s", DEFAULT_WIDTH, input->default_value,
                     input->label.meaning, ranges[input->range]);
+        if (input->default_expression) {
+            tt_text_add(&p->text, "; by default ");
+            tt_text_add_line(&p->text, input->default_expression);
+        }
+        tt_text_add(&p->text, "\n");
     }
 }
 

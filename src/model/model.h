@@ -32,6 +32,8 @@ typedef enum tt_attitude {
 typedef struct tt_input {
     tt_label label;
     double default_value;
+    const char *default_expression;     /* if its default uses other values; or NULL */
+    const struct tt_node *default_node; /* only while the model is being read */
     tt_range range;
     bool is_start;
     tt_attitude attitude; /* where a start attitude has several parametrizations, this one's */
@@ -109,8 +111,9 @@ typedef struct tt_model {
     const char *name;
     const char *meaning;
     const char *conventions;
-    const tt_input *inputs; /* in the kernel's order */
+    const tt_input *inputs; /* in the kernel's order, and then the extra ones */
     size_t input_count;
+    size_t extra_count;           /* of those: a study's own values, which only a monitor reads */
     const tt_variable *variables; /* the state comes first */
     size_t variable_count;
     size_t state_count;

@@ -79,12 +79,6 @@ tt_status tt_add_start(tt_system *s, tt_label label, tt_input start, tt_place pl
     return bind(s, start.label.name, place, tt_symbol(&s->graph, TT_INPUT, index), error);
 }
 
-static tt_status read_default(const tt_node *node, tt_input *input, tt_error *error)
-{
-    return tt_expression_constant(node->expression, node->expression_place, &input->default_value,
-                                  error);
-}
-
 static bool is_primed(const char *typed, const char *name)
 {
     return strncmp(typed, name, strlen(name)) == 0 && strcmp(typed + strlen(name), "'") == 0;
@@ -136,7 +130,7 @@ static tt_status read_starts(tt_system *s, tt_error *error)
             return tt_fail_at(error, entry->key_place, "the start of %s is given twice",
                               stem_of(s, index));
         given[index] = true;
-        TT_TRY(read_default(entry, input, error));
+        input->default_node = entry;
         if (input->attitude == TT_NO_ATTITUDE)
             continue;
         if (attitude_given_by && input->attitude != s->model->start_attitude)
@@ -155,7 +149,7 @@ tt_status tt_read_inputs(tt_system *s, tt_error *error)
     TT_EACH_ITEM (entry, parameters) {
         s->inputs[index].label = label_of(s, entry->key, "", "parameter");
         TT_TRY(bind(s, entry->key, entry->key_place, tt_symbol(&s->graph, TT_INPUT, index), error));
-        TT_TRY(read_default(entry, &s->inputs[index++], error));
+        s->inputs[index++].default_node = entry;
     }
     TT_EACH_ITEM (entry, definitions) {
         TT_TRY(check_new(s, entry->key, entry->key_place, error));

@@ -17,12 +17,9 @@ static tt_status check_state(const tt_node *entry, tt_error *error)
 
 static tt_status add_state(tt_system *s, const tt_node *entry, tt_id symbol, tt_error *error)
 {
-    const tt_node *given = tt_node_find(entry, "start");
     const tt_variable variable = {{entry->key, "", "state"}, .role = TT_ROLE_STATE};
-    tt_input start = {.label.meaning = tt_system_print(s, "%s at the start", entry->key)};
-    if (given)
-        TT_TRY(tt_expression_constant(given->expression, given->expression_place,
-                                      &start.default_value, error));
+    tt_input start = {.label.meaning = tt_system_print(s, "%s at the start", entry->key),
+                      .default_node = tt_node_find(entry, "start")};
     return tt_add_state(s, variable, symbol, start, entry->key_place, error);
 }
 

@@ -38,6 +38,16 @@ typedef struct tt_system {
     bool has_jump;       /* the equations of motion may have a jump or a kink that is no switch */
     bool moves_smoothly; /* they are known to be smooth between crossings */
 
+    /* For each of the model's own inputs: its default's expression, or else its own symbol. */
+    tt_id *default_ids;
+    tt_place *default_places;
+
+    /* A study fills these. They are in terms of the symbols of its independent inputs. */
+    tt_id *input_ids; /* an independent input is its own symbol */
+    tt_id start_time, duration, discard;
+    tt_id direction; /* 1, or -1 where the duration is negative */
+    tt_id counting;  /* 1, or a discrete variable that turns from 0 to 1 when the discard ends */
+
     tt_discretes *discretes;
     const tt_node *study_events; /* which the model's own expressions may use; or NULL */
     const tt_node *event_nodes[TT_MOST_EVENTS];

@@ -55,7 +55,7 @@ void tt_csv_member_header(const tt_design *design, tt_text *csv)
     add_words(csv, "member");
     for (size_t i = 0; i < tt_text_column_count(design); i++)
         add_words(csv, tt_table_shape_of(design->table)->text_names[i]);
-    for (size_t i = 0; i < design->varying_count; i++)
+    for (size_t i = 0; i < design->input_columns; i++)
         add_words(csv, tt_varying_label(design, i)->name);
     add_words(csv, "status");
     for (size_t i = 0; i < design->column_count; i++)
@@ -102,7 +102,7 @@ tt_status tt_csv_member_rows(const tt_design *design, const void *source, size_t
     for (size_t k = begin; k < end; k++) {
         add_number(csv, (double)(snapshot->first + k));
         TT_TRY(add_text_cells(design, snapshot->first + k, csv, error));
-        for (size_t i = 0; i < design->varying_count; i++)
+        for (size_t i = 0; i < design->input_columns; i++)
             add_number(csv, snapshot->inputs[design->varying[i]][k]);
         add_words(csv, tt_member_status_name(tt_status_at(snapshot, k)));
         for (size_t i = 0; i < design->column_count; i++)

@@ -171,7 +171,7 @@ static double likely_bytes(double rows, size_t computed, size_t others)
 static double member_bytes(const tt_design *design)
 {
     return likely_bytes((double)design->members, design->column_count - 1,
-                        design->varying_count + 3);
+                        design->input_columns + 3);
 }
 
 static double trajectory_bytes(const tt_design *design, const tt_plan *plan)

@@ -15,7 +15,13 @@ typedef struct tt_dimension {
 size_t tt_grid_rank(const tt_design *design);
 tt_dimension tt_grid_dimension(const tt_design *design, size_t index);
 
-/* The index of the dimension that design->varying[varying] lies along. */
+/* Whether design->varying[varying] has a value for each member, and so spans every dimension. */
+static inline bool tt_spans_grid(const tt_design *design, size_t varying)
+{
+    return varying >= design->varying_count;
+}
+
+/* If not, the index of the dimension that design->varying[varying] lies along. */
 size_t tt_grid_dimension_of(const tt_design *design, size_t varying);
 
 /* The largest box that starts at `first` and holds only consecutive members, `count` at most. Fills

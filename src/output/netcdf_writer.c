@@ -113,8 +113,13 @@ static tt_status write_members(tt_writer *writer, const tt_snapshot *snapshot, t
     put_member_numbers(self, snapshot);
     for (size_t i = 0; i < tt_text_column_count(design); i++)
         TT_TRY(put_text_column(self, snapshot, i, error));
-    for (size_t i = 0; i < design->varying_count; i++)
-        put_input(self, snapshot, i);
+    for (size_t i = 0; i < design->input_columns; i++) {
+        if (tt_spans_grid(design, i))
+            put_column(self, self->first_input + (int)i, snapshot->first, snapshot->count,
+                       snapshot->inputs[design->varying[i]]);
+        else
+            put_input(self, snapshot, i);
+    }
     put_column(self, self->status, snapshot->first, snapshot->count, snapshot->status);
     for (size_t i = 0; i < design->column_count; i++)
         put_column(self, self->first_output + (int)i, snapshot->first, snapshot->count,
@@ -184,6 +189,19 @@ static void define_output(netcdf_writer *self, const tt_output *output, size_t r
         tt_dataset_put_text(dataset, dataset->root, variable, "formula", output->formula);
 }
 
+static void define_input(netcdf_writer *self, size_t varying, size_t rank, const int *dimensions)
+{
+    const tt_design *design = self->design;
+    tt_dataset *dataset = &self->dataset;
+    const bool spans = tt_spans_grid(design, varying);
+    const int variable = tt_dataset_define(
+        dataset, dataset->root, tt_varying_label(design, varying), NC_DOUBLE, spans ? rank : 1,
+        spans ? dimensions : &dimensions[tt_grid_dimension_of(design, varying)]);
+    const char *expression = design->values[design->varying[varying]].expression;
+    if (expression)
+        tt_dataset_put_text(dataset, dataset->root, variable, "expression", expression);
+}
+
 static void define_members(netcdf_writer *self)
 {
     const tt_design *design = self->design;
@@ -206,9 +224,8 @@ static void define_members(netcdf_writer *self)
         TT_NC(dataset, nc_def_var_fill(root, text, NC_FILL, &(char *){NULL}));
     }
     self->first_input = self->first_text + (int)tt_text_column_count(design);
-    for (size_t i = 0; i < design->varying_count; i++)
-        tt_dataset_define(dataset, root, tt_varying_label(design, i), NC_DOUBLE, 1,
-                          &dimensions[tt_grid_dimension_of(design, i)]);
+    for (size_t i = 0; i < design->input_columns; i++)
+        define_input(self, i, rank, dimensions);
     self->status = tt_dataset_define_status(dataset, root, rank, dimensions);
     self->first_output = self->status + 1;
     for (size_t i = 0; i < design->column_count; i++)
@@ -243,9 +260,12 @@ double tt_netcdf_bytes(const tt_design *design, const tt_plan *plan)
     const size_t quantities = design->model->variable_count;
     double numbers = (double)design->members * (double)(1 + design->column_count) +
                      saved * times * (double)quantities + saved + times;
-    for (size_t i = 0; i < design->varying_count; i++)
-        numbers += (double)tt_grid_dimension(design, tt_grid_dimension_of(design, i)).length;
-    const size_t variables = design->varying_count + design->column_count + quantities;
+    for (size_t i = 0; i < design->input_columns; i++)
+        numbers +=
+            (double)(tt_spans_grid(design, i)
+                         ? design->members
+                         : tt_grid_dimension(design, tt_grid_dimension_of(design, i)).length);
+    const size_t variables = design->input_columns + design->column_count + quantities;
     const double headers = 65536 + 2048 * (double)variables;
     return 8 * numbers + (double)design->members + headers + tt_statistics_bytes(design, plan) +
            tt_grid_statistics_bytes(design) + tt_firings_bytes(design);

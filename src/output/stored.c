@@ -32,16 +32,37 @@ static void read_along(tt_dataset *dataset, const char *variable, nc_type type,
                     member / dimension.stride % dimension.length, 1, value);
 }
 
+/* The same for one that spans them all. */
+static void read_at(tt_dataset *dataset, const tt_design *design, const char *variable,
+                    uint64_t member, double *value)
+{
+    size_t corner[TT_MOST_DIMENSIONS] = {0};
+    size_t extent[TT_MOST_DIMENSIONS] = {0};
+    int id = 0, rank = 0;
+    TT_NC(dataset, nc_inq_varid(dataset->root, variable, &id));
+    TT_NC(dataset, nc_inq_varndims(dataset->root, id, &rank));
+    if ((size_t)rank != tt_grid_rank(design) || rank > TT_MOST_DIMENSIONS)
+        tt_dataset_note(dataset, NC_EBADDIM);
+    else
+        tt_grid_box(design, member, 1, corner, extent);
+    TT_NC(dataset, nc_get_var1_double(dataset->root, id, corner, value));
+}
+
 /* Points and draws are read rather than made again, so they are the run's own in any version. */
 static void read_inputs(tt_dataset *dataset, const tt_design *design, uint64_t member,
                         double *inputs)
 {
     for (size_t i = 0; i < design->model->input_count; i++)
         inputs[i] = design->values[i].constant;
-    for (size_t i = 0; i < design->varying_count; i++)
-        read_along(dataset, tt_varying_label(design, i)->name, NC_DOUBLE,
-                   tt_grid_dimension(design, tt_grid_dimension_of(design, i)), member,
-                   &inputs[design->varying[i]]);
+    for (size_t i = 0; i < design->input_columns; i++) {
+        const char *name = tt_varying_label(design, i)->name;
+        if (tt_spans_grid(design, i))
+            read_at(dataset, design, name, member, &inputs[design->varying[i]]);
+        else
+            read_along(dataset, name, NC_DOUBLE,
+                       tt_grid_dimension(design, tt_grid_dimension_of(design, i)), member,
+                       &inputs[design->varying[i]]);
+    }
 }
 
 /* The table's text columns are the file's variables of strings. */

@@ -135,7 +135,7 @@ static void add_values(tt_page *page, const tt_design *design)
         if (design->values[i].unused)
             continue;
         tt_value_describe(&design->values[i], &page->entry);
-        if (design->values[i].source == TT_FROM_DEFAULT)
+        if (design->values[i].source == TT_FROM_DEFAULT || design->values[i].is_default)
             tt_text_add(&page->entry, " (default)");
         tt_page_place_row(page, label);
     }
@@ -184,6 +184,8 @@ static void add_remedy(tt_text *text, const tt_summary *summary, tt_member_statu
     const tt_design *design = summary->design;
     if (status == TT_MEMBER_INVALID) {
         tt_text_add(text, "keep every input finite");
+        if (design->derived_count > 0)
+            tt_text_add(text, " (the derived ones too)");
         tt_model_list_requirements(design->model, text);
         if (design->model->event_count > 0)
             tt_text_add(text, "; an event's 'every' must be positive, and its 'delay' 0 or more");

@@ -105,6 +105,7 @@ static tt_status start_with_other_draws(tt_chunk *c, tt_error *error)
         if (c->pass == OTHER_DRAWS || c->pass == FIRST_MIXTURE + draw)
             memcpy(inputs[input], c->other_inputs[input], c->count * sizeof(double));
     }
+    TT_TRY(tt_design_derive(design, c->count, inputs, error));
     return tt_pipeline_start_filled(&c->pipeline, c->first, c->count, error);
 }
 

@@ -124,7 +124,7 @@ static tt_status deliver_columns(const replay *r, tt_error *error)
         take(context, tt_table_shape_of(d->table)->text_names[i], NULL, 0, cell);
         free(cell);
     }
-    for (size_t i = 0; i < d->varying_count; i++)
+    for (size_t i = 0; i < d->input_columns; i++)
         take(context, tt_varying_label(d, i)->name, r->inputs.columns[d->varying[i]], 1, NULL);
     for (size_t i = 0; i <= d->column_count; i++)
         take(context, i ? d->outputs[i - 1].label.name : "status", r->columns[i], r->rows, NULL);

@@ -109,11 +109,10 @@ static void add_draw(tt_json json, const tt_draw *draw)
 
 static void add_input(tt_json parent, const tt_label *label, const tt_value *value, extent e)
 {
-    static const char *const sources[] = {[TT_FROM_DEFAULT] = "default",
-                                          [TT_FROM_CONSTANT] = "constant",
-                                          [TT_FROM_AXIS] = "axis",
-                                          [TT_FROM_TABLE] = "table",
-                                          [TT_FROM_DRAW] = "draw"};
+    static const char *const sources[] = {
+        [TT_FROM_DEFAULT] = "default", [TT_FROM_CONSTANT] = "constant",
+        [TT_FROM_AXIS] = "axis",       [TT_FROM_TABLE] = "table",
+        [TT_FROM_DRAW] = "draw",       [TT_FROM_EXPRESSION] = "derived"};
     const tt_json json = add_label(parent, label);
     tt_json_string(json, "source", sources[value->source]);
     tt_json_number(json, "value", e.value);
@@ -121,6 +120,8 @@ static void add_input(tt_json parent, const tt_label *label, const tt_value *val
     tt_json_number(json, "high", e.high);
     if (value->source == TT_FROM_AXIS && !value->axis.listed)
         tt_json_string(json, "spacing", value->axis.logarithmic ? "log" : "linear");
+    if (value->expression)
+        tt_json_string(json, "expression", value->expression);
     if (value->source == TT_FROM_DRAW)
         add_draw(json, &value->draw);
 }

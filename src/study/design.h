@@ -3,6 +3,7 @@
 #ifndef TT_STUDY_DESIGN_H
 #define TT_STUDY_DESIGN_H
 
+#include "expression/graph.h"
 #include "host/stepping.h"
 #include "kernels/sampling/recipe.h"
 #include "model/model.h"
@@ -30,7 +31,8 @@ typedef enum tt_value_origin {
     TT_FROM_CONSTANT,
     TT_FROM_AXIS,
     TT_FROM_TABLE,
-    TT_FROM_DRAW
+    TT_FROM_DRAW,
+    TT_FROM_EXPRESSION /* of other values */
 } tt_value_origin;
 
 /* Where one of the model's inputs comes from. */
@@ -40,7 +42,28 @@ typedef struct tt_value {
     tt_axis axis;
     tt_draw draw;
     bool unused; /* it belongs to a way of giving an attitude that the study did not take */
+    /* Of a derived value. */
+    const char *expression; /* on one line */
+    bool is_default;        /* the expression is the model's */
+    bool differs;           /* among the members; if not, it has a `constant` */
 } tt_value;
+
+static inline bool tt_value_varies(const tt_value *value)
+{
+    return value->source == TT_FROM_EXPRESSION
+               ? value->differs
+               : value->source != TT_FROM_DEFAULT && value->source != TT_FROM_CONSTANT;
+}
+
+/* Some expressions of the independent inputs, in a graph that has nothing else. */
+typedef struct tt_excerpt {
+    tt_graph graph;
+    const tt_id *roots;
+} tt_excerpt;
+
+/* Fills a table over its graph, for one lane of the inputs' columns. */
+void tt_excerpt_evaluate(const tt_excerpt *excerpt, double *const *inputs, size_t lane,
+                         double *values);
 
 typedef enum tt_output_kind {
     TT_OUTPUT_TIME,
@@ -127,10 +150,14 @@ typedef struct tt_design {
     bool verify_given;
 
     const tt_value *values; /* one for each of the model's inputs */
-    /* The inputs that vary: the grid axes, slowest first, then the table's columns, then the draws
+    /* The independent inputs that vary: the grid axes, slowest first, then the table's columns,
+     * then the draws. After those, up to `input_columns`, come the derived ones that results show.
      */
     const size_t *varying;
-    size_t varying_count;
+    size_t varying_count, input_columns;
+    const size_t *derived; /* all such inputs */
+    size_t derived_count;
+    tt_excerpt derivation; /* with a root for each */
     size_t axis_count;
     size_t draw_count;
     const tt_draw *draws;  /* in the order of `varying` */
@@ -199,7 +226,11 @@ double tt_axis_point(const tt_axis *axis, uint64_t index);
 tt_status tt_design_inputs(const tt_design *design, uint64_t first, size_t count,
                            double *const *inputs, tt_error *error);
 
-/* The same for only the inputs that come from a grid axis or the table. */
+/* Fills the derived inputs again from the others, for a caller that has changed one of those. */
+tt_status tt_design_derive(const tt_design *design, size_t count, double *const *inputs,
+                           tt_error *error);
+
+/* Like tt_design_inputs, for only the inputs that come from a grid axis or the table. */
 tt_status tt_design_listed_inputs(const tt_design *design, uint64_t first, size_t count,
                                   double *const *inputs, tt_error *error);
 

@@ -1,5 +1,6 @@
 #include "study/draft.h"
 
+#include <stdio.h>
 #include <string.h>
 
 const char *tt_draft_path(tt_draft *draft, const tt_node *path)
@@ -54,6 +55,19 @@ tt_status tt_input_find(const tt_model *model, const char *name, tt_place place,
         tt_offer_all(&suggestion, tt_study_keys);
     return tt_fail_at(error, place, "%s has no value '%s'; %s", model->name, name,
                       tt_key_hint(&suggestion));
+}
+
+tt_status tt_draft_find_given(const tt_draft *draft, const char *name, tt_place place,
+                              size_t *input, tt_error *error)
+{
+    const tt_status status = tt_input_find(draft->design->model, name, place, input, error);
+    if (status == TT_OK || !error || !tt_may_be_extra(draft, name) ||
+        tt_is_among(name, tt_study_keys))
+        return status;
+    const size_t length = strlen(error->message);
+    snprintf(error->message + length, sizeof error->message - length,
+             " (a study may add a value, but no expression uses this one)");
+    return status;
 }
 
 tt_status tt_draft_stored_inputs(tt_draft *draft, const char *names, size_t **inputs, size_t *count,

@@ -14,20 +14,45 @@ typedef struct tt_draft {
     tt_system system; /* the design's model, parsed; to be freed once the last stage is done */
     tt_value *values; /* the design's, while they may change */
     size_t *varying;
+    const tt_node **texts; /* for each input that `values` gives as one number or expression */
+    /* The names that expressions use and the model lacks, ending in NULL. */
+    const char **wanted;
+    bool wants_any; /* one of those expressions could not be parsed */
 } tt_draft;
 
 tt_status tt_draft_model(tt_draft *draft, tt_error *error);
-tt_status tt_draft_steps(tt_draft *draft, tt_error *error);
+tt_status tt_draft_extras(tt_draft *draft, tt_error *error);
 tt_status tt_draft_values(tt_draft *draft, tt_error *error);
 tt_status tt_draft_rows(tt_draft *draft, tt_error *error);
 tt_status tt_draft_attitude(tt_draft *draft, tt_error *error);
+tt_status tt_draft_expressions(tt_draft *draft, tt_error *error); /* fills system.input_ids */
 tt_status tt_draft_samples(tt_draft *draft, tt_error *error);
 tt_status tt_draft_correlations(tt_draft *draft, tt_error *error);
+tt_status tt_draft_derived(tt_draft *draft, tt_error *error);
+tt_status tt_draft_steps(tt_draft *draft, tt_error *error);
 tt_status tt_draft_check_model(tt_draft *draft, tt_error *error); /* against the fixed values */
 tt_status tt_draft_outputs(tt_draft *draft, tt_error *error);
 tt_status tt_draft_bounds(tt_draft *draft, tt_error *error);
 tt_status tt_draft_sensitivity(tt_draft *draft, tt_error *error);
 tt_status tt_draft_save(tt_draft *draft, tt_error *error);
+
+/* Whether a name is free for a value that is not the model's. */
+bool tt_may_be_extra(const tt_draft *draft, const char *name);
+tt_status tt_draft_add_extra(tt_draft *draft, const char *name, tt_error *error);
+
+/* A table is read for a copy of the model that also has the wanted names as inputs. The second
+ * makes extra values of those that it turns out to have. */
+tt_status tt_draft_model_for_table(tt_draft *draft, tt_model *widened, tt_error *error);
+tt_status tt_draft_table_extras(tt_draft *draft, const tt_model *widened, tt_error *error);
+
+tt_status tt_read_constant(const tt_node *node, tt_range range, tt_value *value, tt_error *error);
+
+/* Whether an expression of the independent inputs reads one that varies among the members. */
+bool tt_draft_differs(tt_draft *draft, tt_id id);
+
+/* Copies some such expressions from the system, to last as long as the design. */
+tt_status tt_draft_excerpt(tt_draft *draft, const tt_id *roots, size_t count, tt_excerpt *excerpt,
+                           tt_error *error);
 
 /* Whether an entry of `values` is `attitude_0`, which is no input and is left to tt_draft_attitude.
  */
@@ -67,6 +92,10 @@ size_t tt_input_index(const tt_model *model, const char *name);
 /* The same, but failing with the nearest name. */
 tt_status tt_input_find(const tt_model *model, const char *name, tt_place place, size_t *input,
                         tt_error *error);
+
+/* The same for a value that the study gives, which an expression might have used. */
+tt_status tt_draft_find_given(const tt_draft *draft, const char *name, tt_place place,
+                              size_t *input, tt_error *error);
 
 /* The index of the output that has this name, failing with the nearest. */
 tt_status tt_output_find(const tt_design *design, const char *name, tt_place place, size_t *output,

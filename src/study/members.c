@@ -130,7 +130,8 @@ static tt_status fill_inputs(const tt_design *design, tt_draw_set set, uint64_t 
         if (value->source == TT_FROM_DEFAULT || value->source == TT_FROM_CONSTANT)
             fill(inputs[i], 0, count, value->constant);
     }
-    return tt_design_listed_inputs(design, first, count, inputs, error);
+    TT_TRY(tt_design_listed_inputs(design, first, count, inputs, error));
+    return tt_design_derive(design, count, inputs, error);
 }
 
 tt_status tt_design_inputs(const tt_design *design, uint64_t first, size_t count,

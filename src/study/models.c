@@ -137,12 +137,10 @@ tt_status tt_draft_check_model(tt_draft *draft, tt_error *error)
     for (size_t i = 0; i < model->input_count; i++) {
         const tt_node *given =
             tt_node_find(tt_draft_key(draft, "values"), model->inputs[i].label.name);
-        inputs[i] = design->values[i].constant;
-        if (given && design->values[i].source == TT_FROM_CONSTANT)
+        inputs[i] = tt_value_varies(&design->values[i]) ? (double)NAN : design->values[i].constant;
+        if (given && design->values[i].source != TT_FROM_DEFAULT && !isnan(inputs[i]))
             places[i] = given->place;
     }
-    for (size_t i = 0; i < design->varying_count; i++)
-        inputs[design->varying[i]] = NAN;
     tt_system *system = &draft->system;
     if (!draft->stored)
         TT_TRY(tt_system_check(system, inputs, places, error));

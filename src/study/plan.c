@@ -155,6 +155,7 @@ tt_stepping tt_stepping_of(const tt_design *design, const tt_plan *plan)
                          .step = plan->step,
                          .steps = plan->steps,
                          .program = design->program,
+                         .extra_inputs = design->model->extra_count,
                          .saves_firings = true,
                          .tolerance_bits = plan->adaptive ? plan->control.bits : 0,
                          .most_steps = plan->control.most_steps};

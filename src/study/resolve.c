@@ -63,12 +63,15 @@ static tt_status draft_all(tt_draft *draft, tt_error *error)
     TT_TRY(tt_draft_model(draft, error));
     TT_TRY(draft_keys(draft, error));
     TT_TRY(draft_method(draft, error));
-    TT_TRY(tt_draft_steps(draft, error));
+    TT_TRY(tt_draft_extras(draft, error));
     TT_TRY(tt_draft_values(draft, error));
     TT_TRY(tt_draft_rows(draft, error));
     TT_TRY(tt_draft_attitude(draft, error));
+    TT_TRY(tt_draft_expressions(draft, error));
     TT_TRY(tt_draft_samples(draft, error));
     TT_TRY(tt_draft_correlations(draft, error));
+    TT_TRY(tt_draft_derived(draft, error));
+    TT_TRY(tt_draft_steps(draft, error));
     TT_TRY(tt_draft_check_model(draft, error));
     TT_TRY(check_method(draft, error));
     TT_TRY(tt_draft_outputs(draft, error));

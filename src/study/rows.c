@@ -62,10 +62,12 @@ static tt_status read_table(tt_draft *draft, const tt_node *file, tt_table_forma
                             tt_error *error)
 {
     tt_design *design = draft->design;
+    tt_model widened;
+    TT_TRY(tt_draft_model_for_table(draft, &widened, error));
     const tt_table_request request = {
         .path = tt_draft_path(draft, file),
         .named_at = file->place,
-        .model = design->model,
+        .model = &widened,
         .ignored = design->ignored,
         .ignored_count = design->ignored_count,
         .format = format,
@@ -73,7 +75,8 @@ static tt_status read_table(tt_draft *draft, const tt_node *file, tt_table_forma
     if (!request.path)
         return tt_fail_memory(error);
     design->table_file = request.path;
-    return tt_table_read(&request, &design->table, error);
+    TT_TRY(tt_table_read(&request, &design->table, error));
+    return tt_draft_table_extras(draft, &widened, error);
 }
 
 static tt_status wrap_arrays(tt_draft *draft, tt_error *error)
@@ -88,7 +91,7 @@ static tt_status wrap_arrays(tt_draft *draft, tt_error *error)
     tt_table_shape shape = {.rows = first->count, .inputs = inputs};
     for (const tt_array *array = first; array; array = array->next) {
         size_t input = 0;
-        TT_TRY(tt_input_find(design->model, array->name, array->place, &input, error));
+        TT_TRY(tt_draft_find_given(draft, array->name, array->place, &input, error));
         if (array->count != first->count)
             return tt_fail_at(error, array->place,
                               "has %zu numbers but '%s' has %zu; all arrays must have one length",

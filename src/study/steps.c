@@ -95,6 +95,7 @@ tt_status tt_draft_steps(tt_draft *draft, tt_error *error)
         return tt_fail_at(error, tolerance->key_place,
                           "give 'step' or 'tolerance', not both: a tolerance chooses the step");
     TT_TRY(read_positive(tt_draft_key(draft, "duration"), "duration", &design->duration, error));
+    draft->system.duration = tt_number(&draft->system.graph, design->duration);
     TT_TRY(draft_verify(draft, error));
     if (draft->stored && !step && !tolerance)
         return tt_fail_at(error, (tt_place){.file = draft->stored->file}, "the result has no step");

@@ -45,6 +45,9 @@ tt_status tt_table_wrap(const tt_table_shape *shape, const double *const *arrays
 /* Gives a wrapped table a column of text that reads the same in every row. Both are copied. */
 tt_status tt_table_add_text(tt_table *table, const char *name, const char *text, tt_error *error);
 
+/* Makes a column of numbers give another input. */
+void tt_table_set_input(tt_table *table, size_t column, size_t input);
+
 const tt_table_shape *tt_table_shape_of(const tt_table *table);
 
 /* What had to be assumed to read the file, and the key that settles it. NULL if nothing had to be,

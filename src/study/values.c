@@ -4,9 +4,9 @@
 #include "study/draws/distribution.h"
 #include "support/number.h"
 
-static tt_status read_constant(const tt_node *node, tt_range range, double *constant,
-                               tt_error *error)
+tt_status tt_read_constant(const tt_node *node, tt_range range, tt_value *value, tt_error *error)
 {
+    double *constant = &value->constant;
     TT_TRY(tt_read_number(node, node->key, constant, error));
     if ((range == TT_POSITIVE && *constant <= 0) || (range == TT_NOT_NEGATIVE && *constant < 0))
         return tt_fail_at(error, node->place, "%s must %s, but is %s", node->key,
@@ -43,12 +43,13 @@ static tt_status read_value(tt_draft *draft, const tt_node *node, tt_error *erro
 {
     tt_design *design = draft->design;
     size_t input = 0;
-    TT_TRY(tt_input_find(design->model, node->key, node->key_place, &input, error));
+    TT_TRY(tt_draft_find_given(draft, node->key, node->key_place, &input, error));
     tt_value *value = &draft->values[input];
 
     if (node->kind == TT_NODE_TEXT || node->kind == TT_NODE_EMPTY) {
         value->source = TT_FROM_CONSTANT;
-        return read_constant(node, design->model->inputs[input].range, &value->constant, error);
+        draft->texts[input] = node; /* which may use a column of the table, and so must wait */
+        return TT_OK;
     }
     const tt_distribution *distribution = distribution_in(node);
     if (distribution) {
@@ -79,18 +80,18 @@ static tt_status restore_defaults(tt_draft *draft, tt_error *error)
 tt_status tt_draft_values(tt_draft *draft, tt_error *error)
 {
     tt_design *design = draft->design;
-    const size_t count = design->model->input_count;
+    size_t count = design->model->input_count;
+    for (const char *const *name = draft->wanted; *name; name++)
+        count++; /* a table may bring it */
+    draft->texts = tt_arena_alloc(&draft->system.scope.arena, count, sizeof *draft->texts);
     design->values = draft->values = tt_arena_alloc(&design->arena, count, sizeof(tt_value));
     design->varying = draft->varying = tt_arena_alloc(&design->arena, count, sizeof(size_t));
-    if (!draft->values || !draft->varying)
+    if (!draft->values || !draft->varying || !draft->texts)
         return tt_fail_memory(error);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < design->model->input_count; i++)
         draft->values[i].constant = design->model->inputs[i].default_value;
 
     const tt_node *values = tt_draft_key(draft, "values");
-    if (tt_is_given(values) && values->kind != TT_NODE_MAPPING)
-        return tt_fail_at(error, values->place,
-                          "values must be lines of 'name: value', with a space after the colon");
     for (const tt_node *node = values ? values->first : NULL; node; node = node->next)
         if (!tt_is_whole_attitude(design->model, node->key))
             TT_TRY(read_value(draft, node, error));

@@ -45,6 +45,10 @@ void tt_value_describe(const tt_value *value, tt_text *text)
         describe_draw(&value->draw, text);
     else if (value->source == TT_FROM_TABLE)
         tt_text_add(text, "from the table");
+    else if (value->source == TT_FROM_EXPRESSION && value->differs)
+        tt_text_add(text, "%s", value->expression);
+    else if (value->source == TT_FROM_EXPRESSION)
+        tt_text_add(text, "%s = %g", value->expression, value->constant);
     else
         tt_text_add(text, "%g", value->constant);
 }
@@ -93,7 +97,8 @@ static void write_draw(const tt_draw *draw, tt_text *yaml)
 static void write_value(const tt_design *design, size_t input, tt_text *yaml)
 {
     const tt_value *value = &design->values[input];
-    if (value->unused || (design->uniform_attitude && tt_is_euler_start(design->model, input)))
+    if (value->unused || value->is_default ||
+        (design->uniform_attitude && tt_is_euler_start(design->model, input)))
         return;
     tt_text_add(yaml, "  ");
     tt_yaml_add_key(yaml, design->model->inputs[input].label.name);
@@ -102,6 +107,8 @@ static void write_value(const tt_design *design, size_t input, tt_text *yaml)
         write_axis(&value->axis, yaml);
     else if (value->source == TT_FROM_DRAW)
         write_draw(&value->draw, yaml);
+    else if (value->source == TT_FROM_EXPRESSION)
+        tt_yaml_quote(yaml, value->expression);
     else
         tt_text_add(yaml, "%s", tt_number_text(value->constant).text);
     tt_text_add(yaml, "\n");

@@ -161,6 +161,7 @@ tt_status tt_linearization_differentiate(tt_linearization *l, tt_error *error)
     if (!inputs.columns)
         return tt_fail_memory(error);
     lay_out(l, inputs.columns);
+    TT_TRY(tt_design_derive(l->design, inputs.count, inputs.columns, error));
     TT_TRY(integrate_stencil(l, &inputs, false, error));
     return integrate_stencil(l, &inputs, true, error);
 }

@@ -14,8 +14,10 @@ static tt_status integrate_nominal(tt_linearization *l, tt_error *error)
     for (size_t i = 0; i < design->model->input_count; i++) {
         if (design->values[i].source == TT_FROM_DRAW)
             nominal.columns[i][0] = tt_draw_moments(&design->values[i].draw).mean;
-        l->inputs[i] = nominal.columns[i][0];
     }
+    TT_TRY(tt_design_derive(design, 1, nominal.columns, error));
+    for (size_t i = 0; i < design->model->input_count; i++)
+        l->inputs[i] = nominal.columns[i][0];
     return tt_integrate_into(&l->executor, design, l->plan, &nominal, TT_END_ONLY, l->arena,
                              &l->nominal, error);
 }

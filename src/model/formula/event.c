@@ -65,8 +65,8 @@ static tt_status read_length(tt_formulas *f, const tt_node *node, tt_operation a
     TT_TRY(tt_read_expression(&f->scope, node, length, error));
     if (tt_varies(g, *length) || tt_reads_kind(g, *length, TT_DISCRETE))
         return tt_fail_at(error, node->expression_place,
-                          "%s must be a length of time that is fixed for a member; it can use the "
-                          "model's parameters, but not the time, the state or an event",
+                          "%s must be a length of time that is fixed for a member; it can use "
+                          "values, but not the time, the state or an event",
                           node->key);
     const tt_id holds = tt_binary(g, above, *length, TT_ZERO);
     if (tt_graph_at(g, holds).kind == TT_NUMBER && holds != TT_ONE)

@@ -10,6 +10,7 @@
 
 struct tt_table {
     tt_table_shape shape;
+    size_t *inputs; /* the shape's */
     const char *warning;
     tt_arena arena;
 
@@ -51,7 +52,8 @@ tt_status tt_table_wrap(const tt_table_shape *shape, const double *const *arrays
     const size_t count = shape->column_count;
     made->shape =
         (tt_table_shape){.rows = shape->rows, .column_count = count, .format = shape->format};
-    made->shape.inputs = copy(&made->arena, shape->inputs, count, 0, sizeof *shape->inputs);
+    made->shape.inputs = made->inputs =
+        copy(&made->arena, shape->inputs, count, 0, sizeof *shape->inputs);
     made->arrays = arrays ? copy(&made->arena, arrays, count, 0, sizeof *arrays) : NULL;
     return made->shape.inputs && (!arrays || made->arrays) ? TT_OK : tt_fail_memory(error);
 }
@@ -111,6 +113,11 @@ tt_status tt_table_warn(tt_table *table, const tt_error *warning, tt_error *erro
 const char *tt_table_warning(const tt_table *table)
 {
     return table ? table->warning : NULL;
+}
+
+void tt_table_set_input(tt_table *table, size_t column, size_t input)
+{
+    table->inputs[column] = input;
 }
 
 const tt_table_shape *tt_table_shape_of(const tt_table *table)
