@@ -6,6 +6,7 @@ import matplotlib as mpl
 import numpy as np
 import xarray as xr
 from matplotlib.axes import Axes
+from matplotlib.colorbar import Colorbar
 from matplotlib.colors import BoundaryNorm, ListedColormap, to_hex
 
 from . import style
@@ -33,6 +34,10 @@ class Categories:
         """For `places`."""
         count = len(self.names)
         return BoundaryNorm(np.arange(count + 1) - 0.5, count), ListedColormap(self.colours)
+
+    def name_ticks(self, bar: Colorbar) -> None:
+        bar.set_ticks(range(len(self.names)), labels=self.names)
+        bar.ax.tick_params(which="both", length=0, labelsize=style.SMALL)
 
 
 def distinct_colours(count: int) -> list[str]:

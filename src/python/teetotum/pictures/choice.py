@@ -1,6 +1,7 @@
 """Which outputs are worth a panel."""
 
 import difflib
+import itertools
 import re
 from collections.abc import Mapping, Sequence
 
@@ -9,22 +10,31 @@ import xarray as xr
 
 from .._errors import InputError
 from .._library import STOPPED
-from .columns import counted_event, is_kept, is_of_events
+from .columns import counted_event, is_exponent, is_kept, is_of_events
 from .result import CHECKS, Array, Result
 
 USUAL, MOST_CHOSEN, MOST_NAMED = 3, 5, 16
+MOST_LISTED = 40  # names in a message
 ROUNDING = 1e-6  # a relative spread this small is more likely the method's than the model's
 MOMENTA = ("p_phi", "p_psi", "Lx", "Ly", "Lz")  # as the built-in models name them
+OF_FLIGHT = ("airspeed", "alpha")
+BUILT_IN = ("top", "rigid_body", "flight")  # those that observe anything
+
+
+def check_known(names: Sequence[str], known: Sequence[str], kind: str = "output") -> None:
+    for name in names:
+        if name not in known:
+            near = difflib.get_close_matches(str(name), known, n=1)
+            half = MOST_LISTED // 2
+            listed = known if len(known) <= MOST_LISTED else [*known[:half], "…", *known[-half:]]
+            hint = f"did you mean '{near[0]}'?" if near else f"choose from {', '.join(listed)}"
+            raise InputError(f"there is no {kind} {name!r}; {hint}")
 
 
 def checked(names: Sequence[str], known: Sequence[str]) -> list[str]:
     if not 1 <= len(names) <= MOST_NAMED:
         raise InputError(f"name from 1 to {MOST_NAMED} outputs, not {len(names)}")
-    for name in names:
-        if name not in known:
-            near = difflib.get_close_matches(str(name), known, n=1)
-            hint = f"did you mean '{near[0]}'?" if near else f"choose from {', '.join(known)}"
-            raise InputError(f"there is no output {name!r}; {hint}")
+    check_known(names, known)
     return list(dict.fromkeys(names))
 
 
@@ -32,7 +42,7 @@ def checked_with_checks(result: Result, names: Sequence[str]) -> list[str]:
     for name in names:
         if name in CHECKS and name not in result.members.variables:
             raise InputError(f"there is no output {name!r}; run the study with `verify: each`")
-    return checked(names, [*result.outputs, *result.checks])
+    return checked(names, [*result.outputs, *result.checks, *result.fields])
 
 
 def unasked_checks(result: Result, names: Sequence[str] | None) -> list[str]:
@@ -76,13 +86,13 @@ def has_energy(columns: Mapping[str, Array] | xr.Dataset) -> bool:
     return len(found) < 2 or any(np.nan_to_num(column).any() for column in found)
 
 
-def varies(result: Result, name: str) -> bool:
+def varies(result: Result, name: str, alone: bool = False) -> bool:
     """Judged beside all of its unit, since z at a landing is nothing but rounding about 0."""
+    values = result.valid(name)
+    values = values[np.isfinite(values)]
     unit = result.members[name].attrs.get("units")
-    alike = [n for n in result.outputs if result.members[n].attrs.get("units") == unit]
-    values, every = result.valid(name), np.concatenate([result.valid(n) for n in (name, *alike)])
-    values, every = values[np.isfinite(values)], every[np.isfinite(every)]
-    return values.size > 0 and bool(np.ptp(values) > ROUNDING * np.abs(every).max())
+    largest = np.abs(values).max(initial=0) if alone else result.largest_by_unit[unit]
+    return values.size > 0 and bool(np.ptp(values) > ROUNDING * largest)
 
 
 def correlation(a: Array, b: Array) -> float:
@@ -94,22 +104,42 @@ def correlation(a: Array, b: Array) -> float:
         return float(np.nan_to_num(abs(np.corrcoef(a[both], b[both])[0, 1])))
 
 
+def exponents_and_observables(data: xr.Dataset, outputs: Sequence[str]) -> list[list[str]]:
+    """Those that the user wrote, derivatives among them, and not a built-in model's own."""
+    stock = (*MOMENTA, *OF_FLIGHT) if data.attrs.get("model", "top") in BUILT_IN else ()
+    names = [name for name in state_and_observables(data, outputs)[1] if name not in stock]
+    exponents = [name for name in names if is_exponent(data[name])]
+    exponents.sort(key=lambda name: name not in ("lyapunov_1", "megno"))
+    return [exponents, [name for name in names if name not in exponents]]
+
+
+def shared_out(kinds: Sequence[Sequence[str]], most: int) -> list[str]:
+    """The kinds take turns at the places, so that many of one do not crowd out the next."""
+    turns = (name for turn in itertools.zip_longest(*kinds) for name in turn if name)
+    kept = list(dict.fromkeys(turns))[:most]
+    return list(dict.fromkeys(name for kind in kinds for name in kind if name in kept))
+
+
 def asked_for(result: Result) -> list[str]:
     """What the study shows an interest in."""
-    sensitivity = result.groups.get("sensitivity")
-    asked = list(result.flags) if result.counts[STOPPED] else []
-    asked += [str(name) for name in sensitivity["output"].values] if sensitivity else []
-    asked += ["t"] if result.counts[STOPPED] and "t" in result.outputs else []
-    asked += [name for name in result.outputs if recorded(result.members[name])]
-    asked += [n for n in result.outputs if is_kept(result.members[n]) and varies(result, n)]
-    return list(dict.fromkeys(asked))
+    data, sensitivity = result.members, result.groups.get("sensitivity")
+    exponents, observables = exponents_and_observables(data, result.outputs)
+    kinds = [
+        [str(name) for name in sensitivity["output"].values] if sensitivity else [],
+        exponents,
+        [name for name in observables if varies(result, name, alone=True)],
+        [name for name in result.outputs if recorded(data[name])],
+        [n for n in (*result.flags, "t") if result.counts[STOPPED] and n in result.outputs],
+        [name for name in result.outputs if is_kept(data[name]) and varies(result, name)],
+    ]
+    return shared_out(kinds, MOST_CHOSEN)
 
 
 def choose(result: Result, names: Sequence[str] | None) -> list[str]:
     """What the study asked for, and then what varies without repeating that."""
     if names is not None:
         return checked_with_checks(result, names)
-    chosen = asked_for(result)[:MOST_CHOSEN]
+    chosen = asked_for(result)
     landing = ("x", "y") if "qw" in result.outputs else ()
     for name in ranked(result):
         wanted = len(chosen) < USUAL or (name in landing and len(chosen) < MOST_CHOSEN)

@@ -36,3 +36,9 @@ def is_of_events(variable: xr.DataArray) -> bool:
 def is_first_order(variable: xr.DataArray) -> bool:
     """One of a model's `states`, as against a coordinate or a rate."""
     return variable.attrs.get("long_name") == "state"
+
+
+def is_exponent(variable: xr.DataArray) -> bool:
+    """What `lyapunov` adds."""
+    named = re.fullmatch(r"lyapunov_\d+|megno", str(variable.name))
+    return bool(named) and variable.attrs.get("long_name") not in ("observable", "state")

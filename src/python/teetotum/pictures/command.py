@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from .. import _target
 from .._command import Parser, exit_status, tell
 from .._errors import InputError
+from .placing import names_in, placing_of
 from .sources import draw
 
 FORMATS = (".png", ".svg", ".pdf")
@@ -29,8 +30,14 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
         action="append",
         help="what to show: outputs, estimated_error, steps_tried",
     )
-    add("--member", metavar="K", type=int, help="replay one member, and draw it against time")
-    add("--event", metavar="NAME", help="draw this event's saved firings; --outputs names the axes")
+    add("--member", metavar="K", type=int, help="replay one member, and draw its motion")
+    add("--event", metavar="NAME", help="draw this event's saved firings")
+    for flags, meaning in (
+        (["--x"], "what goes across: an input, an output, or t; A=LOW:HIGH also sets the limits"),
+        (["--y"], "what goes up; several names share the panel, or pair up with those of --x"),
+        (["--colour", "--color"], "what colours the cells, dots or lines"),
+    ):
+        add(*flags, metavar="A,B", action="append", help=meaning)
     return parser.parse_args(argv)
 
 
@@ -55,10 +62,11 @@ def default_target(source: Path, member: int | None, event: str | None) -> Path:
 def run(arguments: argparse.Namespace) -> int:
     target = arguments.o or default_target(arguments.source, arguments.member, arguments.event)
     check_target(target, arguments.force)
-    outputs = arguments.outputs and ",".join(arguments.outputs).replace(",", " ").split()
+    outputs = arguments.outputs and names_in(arguments.outputs)
+    placing = placing_of(arguments.x, arguments.y, arguments.colour)
     figure = Figure()  # not pyplot's, which would look for a display
     with warnings.catch_warnings(record=True) as caught:
-        draw(figure, arguments.source, outputs, arguments.member, arguments.event)
+        draw(figure, arguments.source, outputs, arguments.member, arguments.event, placing)
         save(figure, target, arguments.force)
     for message in dict.fromkeys(str(warning.message) for warning in caught):
         tell(f"warning: {message}")

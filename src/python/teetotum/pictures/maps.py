@@ -14,9 +14,12 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from . import categories, points, style, verification
+from .._errors import InputError
+from .._library import FIRST_FAILURE, STATUSES
+from . import categories, pairs, points, style, verification
 from .choice import choose, choose_with_error, unasked_checks
 from .columns import awaited_event
+from .placing import Limits, Placing
 from .result import Array, Result
 
 # Cells along a side: no more than a panel has pixels, or a failed one could fall between them.
@@ -64,6 +67,7 @@ class Layer:
     title: str
     label: str
     slices: list[xr.DataArray]
+    limits: Limits | None = None
 
     @property
     def values(self) -> Array:
@@ -117,16 +121,18 @@ def describe(result: Result, dim: str, index: int) -> str:
     return name if dim == "row" else f"{dim} = {name} {style.unit_of(result.members[dim])}".strip()
 
 
-def layers_of(result: Result, names: Sequence[str], grids: Sequence[points.Points]) -> list[Layer]:
+def layers_of(
+    result: Result, names: Sequence[str], grids: Sequence[points.Points], limits: Limits | None
+) -> list[Layer]:
     layers = []
     for name in names:
         title, label = style.outcome_at_points(result, name), style.label(result.members[name])
         values = [grid.values[name] for grid in grids]
         if not result.sampled or name in (*result.checks, *result.flags):
-            layers.append(Layer(name, title, label, values))
+            layers.append(Layer(name, title, label, values, limits))
             continue
         spreads = [grid.deviations[name] for grid in grids if grid.deviations]
-        layers.append(Layer(name, f"{title}: mean", f"mean {label}", values))
+        layers.append(Layer(name, f"{title}: mean", f"mean {label}", values, limits))
         layers.append(Layer(name, f"{name}: standard deviation", f"std of {label}", spreads))
     if result.sampled and result.failures:
         shares = [100 * grid.failed for grid in grids]
@@ -135,13 +141,9 @@ def layers_of(result: Result, names: Sequence[str], grids: Sequence[points.Point
 
 
 def norm_of(result: Result, layer: Layer) -> Normalize | None:
-    values = layer.values[np.isfinite(layer.values)]
-    if values.size == 0:
-        return None
-    positive = values[values > 0]
-    if layer.name and style.wants_log(result.members[layer.name], positive):
-        return LogNorm(positive.min(), positive.max())
-    return Normalize(values.min() if layer.name else 0, values.max())
+    if layer.name:
+        return style.norm_of(result.members[layer.name], layer.values)
+    return Normalize(0, layer.values.max())
 
 
 def cells(values: xr.DataArray, x: Side, y: Side) -> Array:
@@ -188,7 +190,7 @@ def draw_map(
 
 def categories_of(result: Result, layer: Layer) -> categories.Categories | None:
     """A mean over samples is whole only by chance."""
-    if result.sampled and layer.name not in result.flags:
+    if layer.limits or (result.sampled and layer.name not in result.flags):
         return None
     return categories.among(result.members[layer.name], layer.values)
 
@@ -198,31 +200,26 @@ def draw_categories(
 ) -> None:
     for axes, values in zip(row, layer.slices, strict=True):
         mesh = draw_map(axes, kinds.places(cells(values, x, y)), x, y, *kinds.colour_scale())
-    bar = row[0].figure.colorbar(mesh, ax=row, label=layer.label, pad=0.02 / len(row))
-    bar.set_ticks(range(len(kinds.names)), labels=kinds.names)
-    bar.ax.tick_params(which="both", length=0, labelsize=style.SMALL)
+    kinds.name_ticks(row[0].figure.colorbar(mesh, ax=row, label=layer.label, pad=0.02 / len(row)))
+
+
+def colour_scale(result: Result, layer: Layer) -> tuple[Normalize | None, Colormap | str]:
+    if layer.limits:
+        return Normalize(*layer.limits), style.LIMITED_MAP
+    if verification.is_error(result, layer.name):
+        return verification.colour_scale(result, layer.values)
+    return norm_of(result, layer), style.COLOUR_MAP
 
 
 def draw_scaled(result: Result, row: Sequence[Axes], layer: Layer, x: Side, y: Side) -> None:
     is_error = verification.is_error(result, layer.name)
-    norm, colours = (
-        verification.colour_scale(result, layer.values)
-        if is_error
-        else (norm_of(result, layer), style.COLOUR_MAP)
-    )
+    norm, colours = colour_scale(result, layer)
     for axes, values in zip(row, layer.slices, strict=True):
         mesh = draw_map(axes, cells(values, x, y), x, y, norm, colours)
         if is_error:
             mark_unmet(axes, result, cells(values, x, y), x, y)
     if norm is not None:
-        clipped = isinstance(norm, LogNorm) and (layer.values < norm.vmin).any()
-        extend = "min" if clipped else "neither"
-        bar = row[0].figure.colorbar(
-            mesh, ax=row, label=layer.label, extend=extend, pad=0.02 / len(row)
-        )
-        bar.ax.tick_params(which="both", labelsize=style.SMALL)
-        if not isinstance(norm, LogNorm):
-            style.number_ticks(bar.ax.yaxis, 6)
+        bar = style.colour_bar(row, mesh, layer.label, layer.values)
         if is_error and result.tolerance:
             bar.ax.axhline(result.tolerance, color="black", linewidth=1.5)
 
@@ -276,9 +273,27 @@ def failure_key(result: Result, thinned: bool) -> Line2D:
     return Line2D([], [], color=style.GREY, lw=9, marker="x", mec=style.FAILED, label=text)
 
 
-def draw(figure: Figure, result: Result, named: Sequence[str] | None) -> None:
-    longest = sorted(result.axes, key=lambda dim: -result.axes[dim])
-    across, others = [dim for dim in result.axes if dim in longest[:2]], longest[2:]
+def fit_view(axes: Axes, x: Side, y: Side, placing: Placing) -> None:
+    for side, scale in ((x, placing.x), (y, placing.y)):
+        if side.names and scale.limits:
+            raise InputError(f"{side.dim} is drawn as named cells, which take no limits")
+    pairs.finish(axes, [(x.dim, y.dim)], placing)
+
+
+def dimensions(result: Result, placing: Placing) -> tuple[list[str], list[str]]:
+    """Across and up, which are the longest unless they are named; and the rest, longest first."""
+    named = (*placing.x.names, *placing.y.names)
+    ranked = sorted(result.axes, key=lambda dim: (dim not in named, -result.axes[dim]))
+    sides = [dim for dim in result.axes if dim in ranked[:2]]
+    if sides[1] in placing.x.names or sides[0] in placing.y.names:
+        sides.reverse()
+    return sides, ranked[2:]
+
+
+def draw(
+    figure: Figure, result: Result, named: Sequence[str] | None, placing: Placing | None = None
+) -> None:
+    across, others = dimensions(result, placing or Placing())
     if result.sampled:  # each takes two maps
         names = choose(result, named)[: None if named else 2] + unasked_checks(result, named)
     elif others:
@@ -287,8 +302,10 @@ def draw(figure: Figure, result: Result, named: Sequence[str] | None) -> None:
         names = choose_with_error(result, named)
     most = MOST_CELLS if others or result.sampled or len(names) > 1 else MOST_CELLS_ALONE
     slices = slices_of(result, others)
-    grids = [points.read(result, names, most, fixed) for fixed in slices]
-    layers, failed = layers_of(result, names, grids), [grid.failed for grid in grids]
+    first_marked = STATUSES.index("diverged") if result.undefined else FIRST_FAILURE
+    grids = [points.read(result, names, most, fixed, first_marked) for fixed in slices]
+    layers = layers_of(result, names, grids, placing.colour.limits if placing else None)
+    failed = [grid.failed for grid in grids]
     x, y = (side_of(result, dim, most) for dim in across)
 
     count = len(slices)
@@ -300,6 +317,8 @@ def draw(figure: Figure, result: Result, named: Sequence[str] | None) -> None:
         for axes, fixed in zip(row, slices, strict=True):
             title = describe(result, others[0], fixed[others[0]]) if others else layer.title
             style.set_title(axes, title)
+            if placing:
+                fit_view(axes, x, y, placing)
     notes = [*grids[0].notes, *(f"at {describe(result, d, slices[0][d])}" for d in others[1:])]
     if others and count < result.axes[others[0]]:
         notes.append(f"{count} of the {result.axes[others[0]]:,} points of {others[0]} drawn")
@@ -308,5 +327,8 @@ def draw(figure: Figure, result: Result, named: Sequence[str] | None) -> None:
     keys = error_keys(result, layers) + unfired_keys(result, names, grids)
     if any((shares == 1).any() for shares in failed):
         keys.append(failure_key(result, bool(grids[0].notes)))
+    if result.undefined:
+        text = f"invalid: {result.undefined[0]} has no value"
+        keys.append(Patch(facecolor="white", edgecolor="black", label=text))
     style.legend_below(figure, keys)
     style.head_result(figure, result, notes)

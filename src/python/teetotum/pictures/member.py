@@ -15,14 +15,25 @@ from .._attitude import QUATERNION
 from .._errors import InputError
 from .._library import FIRST_FAILURE, STATUSES, STOPPED
 from .._replay import replay
-from . import categories, sphere, style, timeline
-from .choice import checked, has_energy, state_and_observables
+from . import categories, pairs, sphere, style, timeline
+from .choice import (
+    check_known,
+    checked,
+    exponents_and_observables,
+    has_energy,
+    shared_out,
+    state_and_observables,
+)
 from .columns import flag_names, is_first_order, is_of_events
+from .placing import Placing
 from .result import is_check
 
 FEWEST_STEPS, FILLED_ROWS, MOST_ROWS = 100, 600, 20_000
 MOST_PANELS = 10
-TIMELINE = "(events)"  # a panel, under a name that no output can have
+MOST_COORDINATES = 8  # that get a panel each
+MOST_PIXELS = 2000  # along the time of their image
+MOST_INPUTS = 12  # in the heading
+TIMELINE, COORDINATES = "(events)", "(coordinates)"  # panels, under names that no output can have
 VECTORS = {
     "quaternion": QUATERNION,
     "omega": ("omega_x", "omega_y", "omega_z"),
@@ -56,27 +67,48 @@ def with_tilt(path: xr.Dataset) -> xr.Dataset:
     return path.assign(tilt=("time", np.asarray(tilt), attributes))
 
 
+def coordinates_in(state: Sequence[str]) -> list[str]:
+    return [name for name in state if f"{name}_dot" in state]
+
+
 def usual_panels(path: xr.Dataset, outputs: Sequence[str]) -> list[str]:
     state, observables = state_and_observables(path, outputs)
     added = [name for name in state if is_first_order(path[name])]
     state = [name for name in state if name not in added]
+    parts: set[str] = set()
     if "qw" in state:
         vectors = [name for name, parts in VECTORS.items() if set(parts) <= set(outputs)]
         parts = {part for name in vectors for part in VECTORS[name]}
         motion = ["tilt", *(name for name in vectors if name != "L")]
         observables = [n for n in (*vectors, *observables) if n not in (*parts, *motion)]
     else:
-        coordinates = [name for name in state if f"{name}_dot" in state]
+        coordinates = coordinates_in(state)
         motion = coordinates if len(coordinates) > 2 else state
+        motion = [COORDINATES] if len(coordinates) > MOST_COORDINATES else motion
     events = [TIMELINE] if timeline.events_of(path) else []
-    motion = [*motion, *added][: MOST_PANELS - 2 - len(events)] + events
     energy = [name for name in ("energy", "energy_error") if name in outputs and has_energy(path)]
     # Where energy is conserved, its own curve is the error.
     if len(energy) == 2 and np.ptp(path["energy"].values) <= 10 * path["energy_error"].max():
         energy.pop()
     # The checks are of the whole run, and the same in every row.
     observables = [name for name in observables if name not in path or not is_check(path[name])]
-    return [*motion, *energy, *observables][:MOST_PANELS]
+    asked = [
+        [n for n in kind if n in observables] for kind in exponents_and_observables(path, outputs)
+    ]
+    return shared_out([*asked, [*motion, *added], events, energy, observables], MOST_PANELS)
+
+
+def draw_coordinates(axes: Axes, path: xr.Dataset, names: Sequence[str]) -> None:
+    """Too many for a panel each. As the rows of an image, they show the waves along a chain."""
+    stride = math.ceil(path.sizes["time"] / MOST_PIXELS)
+    values = np.array([path[name].values[::stride] for name in names])
+    time, rows = path["time"].values[::stride], np.arange(len(names))
+    axes.grid(False)
+    mesh = axes.pcolormesh(time, rows, values, cmap=style.COLOUR_MAP, rasterized=True)
+    ticks = np.linspace(0, len(names) - 1, 4).round().astype(int)
+    axes.set_yticks(ticks, [names[row] for row in ticks])
+    style.colour_bar([axes], mesh, "", values)
+    style.set_title(axes, f"the {len(names)} coordinates")
 
 
 def draw_quantity(axes: Axes, path: xr.Dataset, name: str) -> None:
@@ -173,16 +205,22 @@ def why_still(path: xr.Dataset) -> str:
     return f"its only point is at t = {time:g} s, where it is {status}"
 
 
-def draw(figure: Figure, path: xr.Dataset, named: Sequence[str] | None) -> None:
-    number = int(path["member"].values.flat[0])
-    if path.sizes["time"] < 2:
-        raise InputError(f"member {number} has no motion to draw: {why_still(path)}")
-    outputs = [str(n) for n, v in path.data_vars.items() if v.dtype.kind == "f" and v.ndim == 1]
-    state = state_and_observables(path, outputs)[0]
-    path = with_tilt(path)
-    extra = [name for name in ("tilt", "stopped_by") if name in path and path[name].ndim == 1]
-    known = list(dict.fromkeys([*outputs, *extra]))
-    names = usual_panels(path, outputs) if named is None else checked(named, known)
+def head(figure: Figure, path: xr.Dataset) -> None:
+    model, number = style.plain(path.attrs.get("model", "result")), path["member"].values.flat[0]
+    parts = [f"{model}: member {number}", *style.plan_of(path), ending(path)]
+    inputs = [
+        f"{name} = {float(value):.4g} {style.unit_of(path[name])}".strip()
+        for name, value in path.variables.items()
+        if value.ndim == 0 and value.dtype.kind == "f"
+    ]
+    if len(inputs) > MOST_INPUTS:
+        inputs[MOST_INPUTS:] = [f"and {len(inputs) - MOST_INPUTS} more"]
+    style.set_heading(figure, ", ".join(filter(None, parts)), ", ".join(inputs))
+
+
+def draw_panels(
+    figure: Figure, path: xr.Dataset, names: Sequence[str], known: Sequence[str], state: list[str]
+) -> None:
     columns = 1 if len(names) <= 3 else 2
     rows = math.ceil(len(names) / columns)
     width = 7.0 if columns == 1 else 9.0
@@ -193,17 +231,47 @@ def draw(figure: Figure, path: xr.Dataset, named: Sequence[str] | None) -> None:
     grid = left.add_gridspec(rows, columns)
     for i, name in enumerate(names):
         axes = style.dress(left.add_subplot(grid[i % rows, i // rows]))
-        draw_panel(axes, path, name, known)
+        if name == COORDINATES:
+            draw_coordinates(axes, path, coordinates_in(state))
+        else:
+            draw_panel(axes, path, name, known)
         axes.margins(x=0)
         if i % rows == rows - 1 or i == len(names) - 1:
             axes.set_xlabel("time [s]")
     for right in beside:
         draw_side(right, path, state)
-    model = style.plain(path.attrs.get("model", "result"))
-    parts = [f"{model}: member {number}", *style.plan_of(path), ending(path)]
-    inputs = (
-        f"{name} = {float(value):.4g} {style.unit_of(path[name])}".strip()
-        for name, value in path.variables.items()
-        if value.ndim == 0 and value.dtype.kind == "f"
-    )
-    style.set_heading(figure, ", ".join(filter(None, parts)), ", ".join(inputs))
+
+
+def draw_placed(figure: Figure, path: xr.Dataset, placing: Placing, first: str) -> None:
+    def read(name: str) -> pairs.Column:
+        return pairs.Column(
+            path[name].values[None, :].astype(float), style.label(path[name]), path[name]
+        )
+
+    chosen = placing.pairs("t" if "t" in path else "time", first)
+    (axes,) = style.panels(figure, 1, width=5, height=3.6)
+    style.legend_below(figure, pairs.draw(axes, read, chosen, placing, joined=True))
+    if chosen[0][0] in ("t", "time"):
+        axes.margins(x=0)
+    pairs.finish(axes, chosen, placing)
+
+
+def draw(
+    figure: Figure, path: xr.Dataset, named: Sequence[str] | None, placing: Placing | None = None
+) -> None:
+    number = int(path["member"].values.flat[0])
+    if path.sizes["time"] < 2:
+        raise InputError(f"member {number} has no motion to draw: {why_still(path)}")
+    outputs = [str(n) for n, v in path.data_vars.items() if v.dtype.kind == "f" and v.ndim == 1]
+    state = state_and_observables(path, outputs)[0]
+    path = with_tilt(path)
+    extra = [name for name in ("tilt", "stopped_by") if name in path and path[name].ndim == 1]
+    known = list(dict.fromkeys([*outputs, *extra]))
+    if placing:
+        check_known(placing.names, [*known, "time"])
+        spare = (name for name in (*state, *known) if name not in placing.names)
+        draw_placed(figure, path, placing, next(spare, "time"))
+    else:
+        names = usual_panels(path, outputs) if named is None else checked(named, known)
+        draw_panels(figure, path, names, known, state)
+    head(figure, path)

@@ -92,8 +92,12 @@ def read(
     names: Sequence[str],
     most: int,
     fixed: Mapping[str, int] | None = None,
+    first_marked: int = FIRST_FAILURE,
 ) -> Points:
-    """At most `most` points along each axis, in the slice at the indices `fixed`."""
+    """At most `most` points along each axis, in the slice at the indices `fixed`.
+
+    A failure whose status is below `first_marked` has no values, but is not in `failed`.
+    """
     flags = [name for name in names if result.sampled and name in result.flags]
     outputs = [name for name in names if name not in (*result.checks, *flags)]
     if result.sampled:
@@ -106,7 +110,7 @@ def read(
     thin = data.isel(cuts).load()
     shares = np.zeros(thin[flag].shape)
     if result.failures:
-        share = np.asarray if result.sampled else lambda status: status >= FIRST_FAILURE
+        share = np.asarray if result.sampled else lambda status: status >= first_marked
         shares += worst_in_blocks(data[flag], list(strides.values()), share)
     failed = thin[flag].copy(data=shares)
     notes = [f"1 in {n:,} points of {dim} drawn" for dim, n in strides.items() if n > 1]

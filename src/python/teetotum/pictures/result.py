@@ -103,6 +103,20 @@ class Result:
             and set(self.members[name].dims) == dims
         ]
 
+    @property
+    def fields(self) -> list[str]:
+        """The inputs that differ along every dimension, as a derived value may."""
+        dims = set(self.members["status"].dims)
+        found = [name for name in self.inputs if set(self.members[name].dims) == dims]
+        return [] if self.sampled or len(dims) < 2 else found
+
+    @cached_property
+    def undefined(self) -> list[str]:
+        """The inputs that some points of a grid have no value for, as off an energy shell."""
+        if self.sampled or not self.failures:
+            return []
+        return [name for name in self.inputs if not np.isfinite(self.subsample[name]).all()]
+
     @cached_property
     def flags(self) -> list[str]:
         """The outputs whose numbers stand for names, as those of `stopped_by` do."""
@@ -138,18 +152,22 @@ class Result:
     def is_number(self, name: str) -> bool:
         return name not in ("member", "status") and self.members[name].dtype.kind == "f"
 
-    @cached_property
-    def subsample(self) -> dict[str, Array]:
-        """Flat columns of a few thousand members, from all over the grid, failures included."""
+    def thinned(self, most: int) -> xr.Dataset:
+        """About that many members at the most, from all over the grid, and not yet read."""
         status = self.members["status"]
-        room, cuts = float(SUBSAMPLE), {}
+        room, cuts = float(most), {}
         for done, (dim, length) in enumerate(sorted(status.sizes.items(), key=lambda s: s[1])):
             kept = min(length, max(2, int(room ** (1 / (status.ndim - done)))))
             # The first samples are as fair as any, and lie together on the disk.
             stride = math.ceil(length / kept)
             cuts[dim] = slice(kept) if dim == "sample" else slice(None, None, stride)
             room /= kept
-        part = self.members.isel(cuts)
+        return self.members.isel(cuts)
+
+    @cached_property
+    def subsample(self) -> dict[str, Array]:
+        """Flat columns of a few thousand members, failures included."""
+        part = self.thinned(SUBSAMPLE)
         like = part["status"].load()
         return {
             name: spread(part[name].load(), like).ravel()
@@ -160,6 +178,15 @@ class Result:
         """A column of the subsample, without the members that failed."""
         column: Array = self.subsample[name][self.subsample["status"] < FIRST_FAILURE]
         return column
+
+    @cached_property
+    def largest_by_unit(self) -> dict[str | None, float]:
+        """The largest size among the valid subsample's outputs of each unit."""
+        sizes: dict[str | None, float] = {}
+        for name in self.outputs:
+            unit, values = self.members[name].attrs.get("units"), self.valid(name)
+            sizes[unit] = float(np.abs(values[np.isfinite(values)]).max(initial=sizes.get(unit, 0)))
+        return sizes
 
     @cached_property
     def checked_dots(self) -> dict[str, Array]:

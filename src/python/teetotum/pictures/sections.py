@@ -1,33 +1,22 @@
 """Saved firings as dots: a Poincaré section, or a bifurcation diagram."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 
-from . import firings, projection, style
+from . import firings, pairs, projection, style
+from .choice import check_known
 from .firings import Firings
+from .pairs import dot_size, draw_dots, key
+from .placing import Placing
 from .result import Array, Result
 
 COLOURS = style.CATEGORY_COLOURS
 INK = "#14314f"
-
-
-def draw_dots(axes: Axes, x: Array, y: Array, colour: str, size: float) -> None:
-    there = np.isfinite(x) & np.isfinite(y)
-    axes.plot(x[there], y[there], "o", color=colour, ms=size, mew=0, rasterized=True)
-
-
-def dot_size(count: int) -> float:
-    """The more there are, the finer the structure that they can show."""
-    return float(np.clip(200 / np.sqrt(max(count, 1)), 0.8, 5))
-
-
-def key(colour: str, text: str, marker: str = "o") -> Line2D:
-    return Line2D([], [], color=colour, marker=marker, ls="", label=text)
 
 
 def member_name(found: Firings, index: int) -> str:
@@ -79,18 +68,51 @@ def title(found: Firings, across: str, up: str, count: int) -> str:
     return f"bifurcation diagram: {what}" if is_diagram else what
 
 
-def draw(figure: Figure, result: Result, named: Sequence[str] | None, event: str | None) -> None:
-    found = firings.select(result, event)
-    across, up = projection.choose(found, named)
-    (x, x_label), (y, y_label) = found.read(across), found.read(up)
-    fired = np.isfinite(found.read("t")[0])
-    count, y = int(np.count_nonzero(fired)), np.where(fired, y, np.nan)
-    (axes,) = style.panels(figure, 1, width=5, height=3.6)
-    draw_sound = draw_orbits if across in found.saved.data_vars else draw_branches
-    keys = draw_sound(axes, found, x, y, dot_size(count))
-    keys += draw_failed(axes, found, x, y, dot_size(count))
+def suits(result: Result, placing: Placing) -> bool:
+    """Whether the axes are those of the first event's firings, rather than of the members."""
+    saved = set(next(iter(result.firings.values()), ()))
+    sides = {*placing.x.names, *placing.y.names}
+    if not sides <= {*saved, *result.swept, *result.inputs}:
+        return False
+    return bool(saved and (sides & saved or (len(sides) < 2 and len(result.swept) < 2)))
+
+
+def chosen_pairs(found: Firings, named: Sequence[str] | None, placing: Placing) -> list[pairs.Pair]:
+    check_known([*placing.x.names, *placing.y.names], found.names, "saved or varied quantity")
+    check_known(placing.colour.names, list(dict.fromkeys([*found.names, *found.members])), "column")
+    across, up = projection.choose(found, named or placing.y.names[:1] or None)
+    return placing.pairs(across, across if up in placing.x.names else up)
+
+
+def sound_column(found: Firings, fired: Array, name: str) -> pairs.Column:
+    values, label = found.read(name)
+    variable = (found.saved if name in found.saved.data_vars else found.result.members)[name]
+    return pairs.Column(np.where(fired & ~found.failed[:, None], values, np.nan), label, variable)
+
+
+def draw_pair(axes: Axes, found: Firings, pair: pairs.Pair, fired: Array) -> list[Artist]:
+    (x, x_label), (y, y_label) = map(found.read, pair)
+    y, size = np.where(fired, y, np.nan), dot_size(fired)
     axes.set(xlabel=x_label, ylabel=y_label)
-    style.set_title(axes, title(found, across, up, count), width=80)
+    draw_sound = draw_orbits if pair[0] in found.saved.data_vars else draw_branches
+    return draw_sound(axes, found, x, y, size) + draw_failed(axes, found, x, y, size)
+
+
+def draw(
+    figure: Figure, result: Result, named: Sequence[str] | None, event: str | None, placing: Placing
+) -> None:
+    found = firings.select(result, event)
+    chosen = chosen_pairs(found, named, placing)
+    fired = np.isfinite(found.read("t")[0])
+    count = int(np.count_nonzero(fired))
+    (axes,) = style.panels(figure, 1, width=5, height=3.6)
+    if count and (len(chosen) > 1 or placing.colour.names):
+        keys = pairs.draw(axes, partial(sound_column, found, fired), chosen, placing, joined=False)
+    else:
+        keys = draw_pair(axes, found, chosen[0], fired)
+    if placing.names:
+        pairs.finish(axes, chosen, placing)
+    style.set_title(axes, title(found, *chosen[0], count), width=80)
     style.legend_below(figure, keys, columns=3)
     notes = list(found.notes)
     if count == 0:

@@ -5,18 +5,22 @@ import textwrap
 from collections.abc import Sequence
 from typing import Any
 
+import matplotlib as mpl
 import numpy as np
 import xarray as xr
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.cm import ScalarMappable
+from matplotlib.colorbar import Colorbar
+from matplotlib.colors import LogNorm, Normalize
 from matplotlib.figure import Figure, FigureBase
 from matplotlib.ticker import Formatter, LogLocator, MaxNLocator, NullFormatter, NullLocator
 
 from .._library import FIRST_FAILURE, STATUSES, STOPPED
 from .._units import unit_text
 from .choice import recorded
-from .columns import awaited_event, is_of_events
+from .columns import awaited_event, is_exponent, is_of_events
 from .points import is_geometric
 from .result import PLAN, Array, Result, is_check
 
@@ -26,6 +30,8 @@ CATEGORY_COLOURS = (*COLOURS[:5], "#8c510a", "#5e3c99", "#b5c918")
 BLUE, ORANGE = COLOURS[:2]
 FAILED, GREY = "#c8102e", "#d9d9d9"
 COLOUR_MAP = "viridis"
+# Between limits that the user gave, so that what lies beyond them stands apart.
+LIMITED_MAP = mpl.colormaps[COLOUR_MAP].with_extremes(under="#1a1a1a", over="#e8822a")
 WIDTH, HEIGHT, HEADING = 4.4, 3.3, 0.6  # inches
 SMALL = 9  # points
 
@@ -56,7 +62,8 @@ def meaning(variable: xr.DataArray) -> str:
 def outcome(variable: xr.DataArray) -> str:
     """An ensemble holds the state and the observables only as each member ended."""
     whole_run = variable.name in ("t", "energy_error") or recorded(variable) or is_check(variable)
-    return meaning(variable) + ("" if whole_run or is_of_events(variable) else ", at the end")
+    whole_run = whole_run or is_of_events(variable) or is_exponent(variable)
+    return meaning(variable) + ("" if whole_run else ", at the end")
 
 
 def outcome_at_points(result: Result, name: str) -> str:
@@ -145,6 +152,28 @@ def wants_log(variable: xr.DataArray, values: Array) -> bool:
     if not (variable.name == "energy_error" or is_check(variable)) or finite.size == 0:
         return False
     return bool(0 < 30 * finite.min() < finite.max())
+
+
+def norm_of(variable: xr.DataArray, values: Array) -> Normalize | None:
+    finite = values[np.isfinite(values)]
+    if finite.size == 0:
+        return None
+    positive = finite[finite > 0]
+    if wants_log(variable, positive):
+        return LogNorm(positive.min(), positive.max())
+    return Normalize(finite.min(), finite.max())
+
+
+def colour_bar(row: Sequence[Axes], scale: ScalarMappable, text: str, values: Array) -> Colorbar:
+    """It is pointed at an end that some values pass."""
+    finite = values[np.isfinite(values)]
+    below, above = (finite < scale.norm.vmin).any(), (finite > scale.norm.vmax).any()
+    extend = ("both" if above else "min") if below else ("max" if above else "neither")
+    bar = row[0].figure.colorbar(scale, ax=row, label=text, extend=extend, pad=0.02 / len(row))
+    bar.ax.tick_params(which="both", labelsize=SMALL)
+    if not isinstance(scale.norm, LogNorm):
+        number_ticks(bar.ax.yaxis, 6)
+    return bar
 
 
 def say_empty(axes: Axes, text: str = "no member has a value") -> None:
