@@ -22,6 +22,7 @@ from .result import Array
 Pair = tuple[str, str]
 MOST_KEYS = 12
 MOST_IN_LABEL = 4
+MARGINS = 1.3  # inches, for the heading and the labels
 MOST_OBLONG = 3  # a plane's length over its breadth, for it to be drawn to one scale
 
 
@@ -70,10 +71,8 @@ def draw_coloured(
         axes.autoscale_view()
         return
     area = (1.4 * dot_size(there)) ** 2
-    dots = axes.scatter(
-        x[there], y[there], area, shades[there], plotnonfinite=True, norm=norm, cmap=colours
-    )
-    dots.set(linewidth=0, rasterized=True)
+    dots = axes.scatter(x[there], y[there], area, shades[there], plotnonfinite=True)
+    dots.set(norm=norm, cmap=colours, linewidth=0, rasterized=True)
 
 
 def colour_bar(axes: Axes, column: Column, placing: Placing) -> tuple[Array, ScalarMappable]:
@@ -134,6 +133,10 @@ def finish(axes: Axes, pairs: Sequence[Pair], placing: Placing) -> None:
     linear = axes.get_xscale() == axes.get_yscale() == "linear"
     if linear and all(map(is_plane, pairs)) and 1 / MOST_OBLONG < width / height < MOST_OBLONG:
         axes.set_aspect("equal")
+        figure = axes.figure.figure
+        if len(figure.axes) <= 2:  # a lone panel, and perhaps its colour bar
+            fitting = (figure.get_figheight() - MARGINS) * width / height + MARGINS + 0.5
+            figure.set_figwidth(float(np.clip(fitting, 6.5, 12)))
 
 
 def place(axes: Axes, which: str, columns: dict[str, Column]) -> dict[str, Array]:
