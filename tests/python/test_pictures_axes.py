@@ -107,6 +107,19 @@ def test_a_trajectory_takes_several_pairs(wells):
     assert labels(picture(teetotum.replay(wells), y="x,y").axes[0]) == ("t", "x,")
 
 
+def test_points_off_a_shell_are_blank_and_a_derived_value_can_be_drawn():
+    span = {"from": 0.1, "to": 2, "count": 9}
+    result = run({"E": span, "x_0": span, "x_dot_0": "sqrt(2*E - x_0^2)", "k": "1 + 0*E"})
+    figure = picture(result, colour="x_dot_0")
+    (mesh,) = figure.axes[0].collections  # and no grey one over it
+    np.testing.assert_array_equal(mesh.get_array().mask, (2 * result.E < result.x_0**2).T)
+    assert not figure.axes[0].lines and "FAILED" not in figure.get_suptitle()
+    assert f"{mesh.get_array().mask.sum()} invalid" in figure.get_suptitle()
+    (dots,) = picture(result, x="x_0", y="x_dot_0", colour="E").axes[0].collections
+    np.testing.assert_allclose((dots.get_offsets() ** 2).sum(axis=1) / 2, dots.get_array())
+    assert bars(picture(result, colour="k")) == ["k"]
+
+
 def test_a_range_stands_for_its_names():
     assert placing_of(y="q[9..11]_dot,t").y.names == ("q9_dot", "q10_dot", "q11_dot", "t")
 

@@ -21,7 +21,9 @@ def is_map(result: Result, placing: Placing) -> bool:
     sides = (*placing.x.names, *placing.y.names)
     single = len(placing.x.names) <= 1 and len(placing.y.names) <= 1
     on_grid = len(set(sides) & set(result.axes)) == len(sides)
-    return single and on_grid and len(result.axes) >= 2
+    # An input that is constant along some dimension has no value for each cell.
+    partial = {"member", *result.swept, *result.inputs} - set(result.fields)
+    return single and on_grid and len(result.axes) >= 2 and partial.isdisjoint(placing.colour.names)
 
 
 def chosen_pairs(result: Result, placing: Placing) -> list[pairs.Pair]:

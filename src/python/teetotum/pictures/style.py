@@ -67,7 +67,7 @@ def outcome(variable: xr.DataArray) -> str:
 
 
 def outcome_at_points(result: Result, name: str) -> str:
-    text = outcome(result.members[name])
+    text = (meaning if name in result.inputs else outcome)(result.members[name])
     if not result.sampled:
         return text
     if name in result.checks:
@@ -222,7 +222,10 @@ def head_result(figure: Figure, result: Result, notes: Sequence[str] = ()) -> No
     parts += [f"{counts[STOPPED]:,} stopped"] if counts[STOPPED] else []
     kinds = list(zip(counts, STATUSES, strict=True))[FIRST_FAILURE:]
     failed = ", ".join(f"{count:,} {status}" for count, status in kinds if count)
-    parts += [f"{result.failures:,} FAILED ({failed})" if failed else "none failed"]
+    if result.undefined and result.failures == counts[FIRST_FAILURE]:  # as its study expects
+        parts.append(failed)
+    else:
+        parts.append(f"{result.failures:,} FAILED ({failed})" if failed else "none failed")
     if result.unmet:
         parts.append(f"tolerance of {result.tolerance:g} NOT met by {result.unmet:,}")
     held = [
