@@ -35,6 +35,9 @@ typedef enum tt_operation {
     TT_ABS,
     TT_MIN,
     TT_MAX,
+    TT_ROUND_DOWN,
+    TT_MOD,
+    TT_LOG10,
     /* Only the compiler makes the rest. */
     TT_INVERSE_ROOT,
     TT_SMALL_POWER,

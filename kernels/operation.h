@@ -68,6 +68,23 @@ INLINE real op_max(real a, real b)
     return pick(is_nan(a), a, greater(a, b));
 }
 
+INLINE real op_floor(real a)
+{
+    const real nearest = tt_round(a);
+    return pick(nearest > a, nearest - K(1.0), nearest);
+}
+
+/* It has the sign of b, and is exact where a has that sign too. A quotient that rounds up to a
+ * whole number takes away one b too many. One that is too large to be counted leaves no value. */
+INLINE real op_mod(real a, real b)
+{
+    const real quotient = op_floor(a / b);
+    const real first = mul_add(-quotient, b, a);
+    const real rest =
+        pick(tt_times_sign(first, b) < K(0.0), mul_add(K(1.0) - quotient, b, a), first);
+    return pick(absolute(quotient) < BY_PRECISION(K(0x1p53), K(0x1p24)), rest, NOT_A_NUMBER);
+}
+
 /* In single precision the square of an astronomical distance overflows. Its inverse must not pass
  * for 0, or a force would vanish with no sign. */
 INLINE real checked_inverse(real x)
@@ -120,10 +137,16 @@ INLINE real operate_logic(tt_operation operation, real a, real b)
     }
 }
 
-/* The operations that only the compiler makes. */
-INLINE real operate_internal(tt_operation operation, real a, real b)
+/* The rarer functions, and the operations that only the compiler makes. */
+INLINE real operate_others(tt_operation operation, real a, real b)
 {
     switch (operation) {
+    case TT_ROUND_DOWN:
+        return op_floor(a);
+    case TT_MOD:
+        return op_mod(a, b);
+    case TT_LOG10:
+        return tt_log10(a);
     case TT_INVERSE_ROOT:
         return tt_inverse_root(a);
     case TT_SMALL_POWER:
@@ -187,8 +210,7 @@ INLINE real operate(tt_operation operation, real a, real b, real c)
     case TT_MAX:
         return op_max(a, b);
     default:
-        return operation < TT_IF ? operate_logic(operation, a, b)
-                                 : operate_internal(operation, a, b);
+        return operation < TT_IF ? operate_logic(operation, a, b) : operate_others(operation, a, b);
     }
 }
 

@@ -120,6 +120,15 @@ INLINE dd tt_log_as_pair(real x)
     return dd_of(tt_log_edges(x, sum.high), sum.low);
 }
 
+/* Within 1 ulp, and whole for the nearest number to a power of ten. */
+INLINE real tt_log10(real x)
+{
+    const dd log10_of_e = dd_of(BY_PRECISION(K(0.4342944819032518), K(0.434294492)),
+                                BY_PRECISION(K(1.098319650216765e-17), K(-1.01030499e-08)));
+    const dd product = dd_product(tt_log_as_pair(x), log10_of_e);
+    return tt_log_edges(x, product.high + product.low);
+}
+
 /* Within 1 ulp, and exact where the true power is a number of this precision. */
 INLINE real tt_pow(real x, real y)
 {

@@ -39,7 +39,7 @@ static void mark_placed(tt_graph *g, const tt_model_function *f, bool *marks)
     for (tt_id id = 0; needed && id < g->count; id++) {
         const tt_vertex v = tt_graph_at(g, id);
         const bool costly = v.operation == TT_POWER || v.operation == TT_SMALL_POWER ||
-                            v.operation == TT_INVERSE_ROOT ||
+                            v.operation == TT_INVERSE_ROOT || v.operation == TT_LOG10 ||
                             (v.operation >= TT_SIN && v.operation <= TT_SQRT);
         marks[id] |= needed[id] && v.kind == TT_OPERATION && costly && tt_varies(g, id) &&
                      !(v.uses & (TT_USES_VELOCITIES | TT_USES_ARGUMENTS));

@@ -117,6 +117,38 @@ static tt_bounds power(tt_graph *g, tt_bounds base, tt_bounds exponent)
     return unless_jumping(g, pole, TT_VAST, corners(g, TT_POWER, arguments, exponent));
 }
 
+static tt_bounds stairs(tt_graph *g, tt_bounds a)
+{
+    tt_bounds result = increasing(g, TT_ROUND_DOWN, a);
+    result.jumps = tt_binary(g, TT_UNEQUAL, result.low, result.high);
+    return result;
+}
+
+/* How many times b has been taken from a, as mod itself counts it. */
+static tt_bounds periods(tt_graph *g, tt_id a, tt_id b)
+{
+    const tt_id taken = tt_divide(g, tt_subtract(g, a, tt_binary(g, TT_MOD, a, b)), b);
+    const tt_id count = tt_unary(g, TT_ROUND_DOWN, tt_add(g, taken, tt_number(g, 0.5)));
+    return between(count, count);
+}
+
+/* Within one period it is linear. Across several it is anywhere between 0 and b. */
+static tt_bounds sawtooth(tt_graph *g, tt_bounds a, tt_bounds b)
+{
+    const tt_bounds first = periods(g, a.low, b.low);
+    const tt_bounds second = periods(g, a.low, b.high);
+    const tt_bounds third = periods(g, a.high, b.low);
+    const tt_bounds fourth = periods(g, a.high, b.high);
+    const tt_bounds early = hull(g, first, second);
+    const tt_bounds all = hull(g, early, hull(g, third, fourth));
+    const tt_id pole = holds_zero(g, b);
+    const tt_id wraps = tt_binary(g, TT_OR, pole, tt_binary(g, TT_UNEQUAL, all.low, all.high));
+    const tt_bounds linear = corners(g, TT_MOD, a, b);
+    tt_bounds result = either(g, wraps, hull(g, between(TT_ZERO, TT_ZERO), b), linear);
+    result.jumps = wraps;
+    return result;
+}
+
 /* ---- Angles ---- */
 
 /* By Taylor's theorem about the middle, which is tight near a peak too. */
@@ -228,7 +260,12 @@ static tt_bounds function(tt_graph *g, tt_vertex v, tt_bounds a, tt_bounds b)
         return reversed(increasing(g, TT_ACOS, within(g, a, -1, 1)));
     case TT_COSH:
         return increasing(g, TT_COSH, magnitude(g, a));
+    case TT_ROUND_DOWN:
+        return stairs(g, a);
+    case TT_MOD:
+        return sawtooth(g, a, b);
     case TT_LOG:
+    case TT_LOG10:
     case TT_SQRT:
         return increasing(g, v.operation, within(g, a, 0, INFINITY));
     case TT_ABS:

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#define LOG10_OF_E 0.43429448190325182765
+
 enum {
     DEEPEST_SEARCH = 64
 }; /* how far the rules below look into an expression */
@@ -94,6 +96,7 @@ static tt_id first_partial(tt_graph *g, tt_operation operation, tt_id y, tt_id a
 {
     switch (operation) {
     case TT_ADD:
+    case TT_MOD:
         return TT_ONE;
     case TT_NEGATE:
         return tt_number(g, -1);
@@ -125,12 +128,14 @@ static tt_id first_partial(tt_graph *g, tt_operation operation, tt_id y, tt_id a
         return y;
     case TT_LOG:
         return inverse(g, a);
+    case TT_LOG10:
+        return tt_divide(g, tt_number(g, LOG10_OF_E), a);
     case TT_SQRT:
         return flat_at_zero_norm(g, a, tt_divide(g, tt_number(g, 0.5), y));
     case TT_ABS:
         return tt_sign(g, a);
     default:
-        return TT_ZERO; /* a truth value */
+        return TT_ZERO; /* a truth value, or a floor */
     }
 }
 
@@ -148,6 +153,9 @@ static tt_id second_partial(tt_graph *g, tt_operation operation, tt_id y, tt_id 
         return tt_multiply(g, y, tt_unary(g, TT_LOG, a));
     case TT_ATAN2:
         return over_radius_squared(g, tt_negate(g, a), a, b);
+    case TT_MOD: /* the whole quotient, rounded so that it has no derivative of its own */
+        return tt_unary(g, TT_ROUND_DOWN,
+                        tt_add(g, tt_divide(g, tt_subtract(g, y, a), b), tt_number(g, 0.5)));
     default:
         return TT_ZERO;
     }

@@ -61,8 +61,11 @@ typedef struct parser {
     const char *at;
     tt_place place; /* of `at` */
     int depth;
+    const char *after_number; /* where the latest number or bracket ended */
     tt_term *last;
+    const tt_term **name_link;
     tt_syntax *syntax;
+    tt_own_names names;
     tt_arena *arena;
     tt_error *error;
 } parser;
@@ -160,6 +163,10 @@ static tt_status emit(parser *p, tt_term term)
     *added = term;
     *(p->last ? &p->last->next : &p->syntax->first) = added;
     p->last = added;
+    if (term.kind == TT_TERM_NAME || term.kind == TT_TERM_INDEXED) {
+        *p->name_link = added;
+        p->name_link = &added->next_name;
+    }
     p->syntax->count++;
     return TT_OK;
 }
@@ -190,6 +197,8 @@ static tt_status stray(const parser *p)
 {
     if (*p->at == ')')
         return tt_fail_at(p->error, p->place, "this ')' closes no '('");
+    if (*p->at == ']')
+        return tt_fail_at(p->error, p->place, "this ']' closes no '['");
     if (*p->at == ',' && isdigit((unsigned char)p->at[1]))
         return tt_fail_at(p->error, p->place,
                           "stray ','; write decimals with a point, and thousands with no mark");
@@ -206,24 +215,67 @@ static tt_status close_bracket(parser *p, tt_place opened)
     return accept(p, ")") ? TT_OK : stray(p);
 }
 
+/* Reads an expression that is kept apart from the terms around it. */
+static tt_status parse_apart(parser *p, tt_syntax **part)
+{
+    tt_syntax *outer = p->syntax;
+    tt_term *last = p->last;
+    if ((p->syntax = *part = tt_arena_alloc(p->arena, 1, sizeof **part)) == NULL)
+        return tt_fail_memory(p->error);
+    p->last = NULL;
+    TT_TRY(parse_nested(p, LOOSEST));
+    p->syntax = outer;
+    p->last = last;
+    return TT_OK;
+}
+
+static tt_status parse_arguments(parser *p, tt_term *term)
+{
+    const tt_syntax **link = &term->arguments;
+    term->kind = strcmp(term->name, "sum") == 0 ? TT_TERM_SUM : TT_TERM_CALL;
+    do {
+        tt_syntax *part = NULL;
+        TT_TRY(term->kind == TT_TERM_SUM ? parse_apart(p, &part) : parse_nested(p, LOOSEST));
+        term->operands += part == NULL;
+        *link = part;
+        link = part ? &part->next : link;
+    } while (accept(p, ","));
+    return TT_OK;
+}
+
+/* Takes so many bytes as a name, and a prime after them as _dot. */
+static tt_status take_word(parser *p, size_t length, const char **word)
+{
+    const size_t prime = prime_length(p->at + length);
+    *word = prime > 0 ? tt_arena_print(p->arena, "%.*s_dot", (int)length, p->at)
+                      : tt_arena_copy(p->arena, p->at, length);
+    skip(p, length + prime);
+    return *word ? TT_OK : tt_fail_memory(p->error);
+}
+
+static tt_status parse_index(parser *p, tt_term *term, tt_place opened)
+{
+    term->kind = TT_TERM_INDEXED;
+    term->operands = 1;
+    TT_TRY(parse_nested(p, LOOSEST));
+    if (!*p->at)
+        return tt_fail_at(p->error, opened, "this '[' is never closed");
+    if (*p->at != ']')
+        return unexpected(p, "']' after one index");
+    p->at++;
+    p->place.column += p->place.column > 0;
+    return take_word(p, *p->at == '_' ? name_length(p->at) : 0, &term->ending);
+}
+
 static tt_status parse_name(parser *p)
 {
-    const size_t length = name_length(p->at);
-    const size_t prime = prime_length(p->at + length);
     tt_term term = {.kind = TT_TERM_NAME, .place = p->place};
-    term.name = prime > 0 ? tt_arena_print(p->arena, "%.*s_dot", (int)length, p->at)
-                          : tt_arena_copy(p->arena, p->at, length);
-    if (!term.name)
-        return tt_fail_memory(p->error);
-    skip(p, length + prime);
-
+    TT_TRY(take_word(p, name_length(p->at), &term.name));
     const tt_place opened = p->place;
-    if (accept(p, "(")) {
-        term.kind = TT_TERM_CALL;
-        do {
-            TT_TRY(parse_nested(p, LOOSEST));
-            term.operands++;
-        } while (accept(p, ","));
+    if (accept(p, "[")) {
+        TT_TRY(parse_index(p, &term, opened));
+    } else if (accept(p, "(")) {
+        TT_TRY(parse_arguments(p, &term));
         TT_TRY(close_bracket(p, opened));
     }
     return emit(p, term);
@@ -256,6 +308,7 @@ static tt_status parse_number(parser *p)
     if (isinf(term.number))
         return tt_fail_at(p->error, p->place, "%.*s is too large a number", (int)length, p->at);
     skip(p, length);
+    p->after_number = p->at;
     return emit(p, term);
 }
 
@@ -274,17 +327,38 @@ static tt_status parse_operand(parser *p)
         return parse_nested(p, SIGN);
     if (accept(p, "(")) {
         TT_TRY(parse_nested(p, LOOSEST));
-        return close_bracket(p, place);
+        TT_TRY(close_bracket(p, place));
+        p->after_number = p->at;
+        return TT_OK;
     }
     return is_letter(p->at) ? parse_name(p) : parse_number(p);
 }
 
-/* A unit multiplies what is before it, as if a '*' stood between them. */
-static const char *accept_unit(parser *p)
+/* An angle's unit multiplies any value before it, as if a '*' stood between them. Any other unit
+ * follows a number or a bracket, so that a missing operator between names is still noticed. */
+static tt_status parse_unit(parser *p, bool after_divisor, bool *found)
 {
-    if (accept(p, "deg") || accept(p, DEGREE_SIGN))
-        return "deg";
-    return accept(p, "rpm") ? "rpm" : NULL;
+    const tt_place place = p->place;
+    const char *start = p->at;
+    const bool is_rpm = sees(p, "rpm");
+    const bool is_angle = accept(p, "rpm") || accept(p, "deg") || accept(p, DEGREE_SIGN);
+    if (is_angle) {
+        const char *name = is_rpm ? "rpm" : "deg";
+        TT_TRY(emit(p, (tt_term){.kind = TT_TERM_NAME, .name = name, .place = place}));
+        TT_TRY(emit_operator(p, TT_MULTIPLY, place));
+    }
+    tt_term term = {.kind = TT_TERM_UNIT, .operands = 1, .place = place};
+    size_t length = 0;
+    if (is_angle ? p->at[-1] != ' ' : p->at == p->after_number)
+        TT_TRY(tt_read_unit(p->at, is_angle, p->names, place, &term.factor, &length, p->error));
+    *found = is_angle || length > 0;
+    if (length > 0 && after_divisor && !is_angle)
+        return tt_fail_at(p->error, place,
+                          "does the unit belong to the divisor or to the quotient? Write "
+                          "a/(8 %.*s) or (a/8) %.*s",
+                          (int)length, start, (int)length, start);
+    skip(p, length);
+    return length > 0 ? emit(p, term) : TT_OK;
 }
 
 static const struct infix *next_infix(const parser *p)
@@ -298,20 +372,20 @@ static const struct infix *next_infix(const parser *p)
 static tt_status parse_level(parser *p, enum level level)
 {
     TT_TRY(parse_operand(p));
-    for (bool compared = false;;) {
+    for (bool compared = false, divided = false;;) {
         const tt_place place = p->place;
-        const char *unit = level <= PRODUCT ? accept_unit(p) : NULL;
-        if (unit) {
-            TT_TRY(emit(p, (tt_term){.kind = TT_TERM_NAME, .name = unit, .place = place}));
-            TT_TRY(emit_operator(p, TT_MULTIPLY, place));
+        bool has_unit = false;
+        if (level <= PRODUCT)
+            TT_TRY(parse_unit(p, divided, &has_unit));
+        if (has_unit)
             continue;
-        }
         const struct infix *infix = next_infix(p);
         if (!infix || infix->level < level)
             return TT_OK;
         if (infix->level == COMPARISON && compared)
             return tt_fail_at(p->error, place, "comparisons do not chain; join them with 'and'");
         compared = infix->level == COMPARISON;
+        divided = infix->operation == TT_DIVIDE;
         skip(p, strlen(infix->spelling));
         /* Powers group to the right, and all else to the left. */
         TT_TRY(infix->level == POWER ? parse_nested(p, POWER) : parse_level(p, infix->level + 1));
@@ -319,12 +393,41 @@ static tt_status parse_level(parser *p, enum level level)
     }
 }
 
+/* Makes all that has been read the argument of one term. */
+static tt_status parse_index_clause(parser *p)
+{
+    tt_term term = {.kind = TT_TERM_WITH, .place = p->place};
+    skip(p, strlen(TT_INDEX_CLAUSE));
+    TT_TRY(take_word(p, name_length(p->at), &term.name));
+    const size_t digits = accept(p, "=") ? tt_number_read(p->at, &term.number) : 0;
+    if (digits == 0)
+        return unexpected(p, "an index and its value");
+    skip(p, digits);
+    tt_syntax *whole = tt_arena_alloc(p->arena, 1, sizeof *whole);
+    if (!whole)
+        return tt_fail_memory(p->error);
+    *whole = *p->syntax;
+    term.arguments = whole;
+    *p->syntax = (tt_syntax){.names = whole->names};
+    p->last = NULL;
+    return emit(p, term);
+}
+
+tt_status tt_parse_among(const char *text, tt_place place, tt_own_names names, tt_arena *arena,
+                         tt_syntax *syntax, tt_error *error)
+{
+    *syntax = (tt_syntax){0};
+    parser p = {text, place, .syntax = syntax, .names = names, .arena = arena, .error = error};
+    p.name_link = &syntax->names;
+    skip(&p, 0);
+    TT_TRY(parse_level(&p, LOOSEST));
+    if (starts_with(p.at, TT_INDEX_CLAUSE))
+        TT_TRY(parse_index_clause(&p));
+    return *p.at ? stray(&p) : TT_OK;
+}
+
 tt_status tt_parse(const char *text, tt_place place, tt_arena *arena, tt_syntax *syntax,
                    tt_error *error)
 {
-    *syntax = (tt_syntax){0};
-    parser p = {.at = text, .place = place, .syntax = syntax, .arena = arena, .error = error};
-    skip(&p, 0);
-    TT_TRY(parse_level(&p, LOOSEST));
-    return *p.at ? stray(&p) : TT_OK;
+    return tt_parse_among(text, place, (tt_own_names){0}, arena, syntax, error);
 }

@@ -80,6 +80,7 @@ static tt_id size_of_terms(tt_graph *g, tt_id id, const tt_id *sizes, void *cont
     case TT_MULTIPLY:
         return tt_rebuild(g, id, sizes);
     case TT_ABS:
+    case TT_MOD:
         return sizes[0];
     case TT_IF:
         return tt_if(g, v.operands[0], sizes[1], sizes[2]);
@@ -101,7 +102,8 @@ static bool jumps(const tt_graph *g, tt_vertex v, uint64_t uses)
 {
     if (v.operation == TT_IF)
         return tt_graph_at(g, v.operands[0]).uses & uses;
-    return tt_gives_truth(v.operation) && (v.uses & uses);
+    const bool steps = v.operation == TT_ROUND_DOWN || v.operation == TT_MOD;
+    return (steps || tt_gives_truth(v.operation)) && (v.uses & uses);
 }
 
 static bool switches(const tt_graph *g, tt_vertex v, uint64_t uses)
@@ -121,6 +123,7 @@ static bool has_a_domain(const tt_graph *g, tt_vertex v, uint64_t uses)
     case TT_ASIN:
     case TT_ACOS:
     case TT_LOG:
+    case TT_LOG10:
     case TT_SQRT:
         return v.uses & uses;
     default:

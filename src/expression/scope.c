@@ -1,12 +1,14 @@
 #include "expression/scope.h"
 
 #include "expression/algebra.h"
+#include "expression/functions.h"
 #include "expression/parse.h"
 #include "support/suggest.h"
 #include "support/text.h"
 #include "support/units.h"
 
 #include <search.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -47,6 +49,7 @@ static void leave_to_the_arena(void *item)
 void tt_scope_free(tt_scope *scope)
 {
     tdestroy(scope->tree, leave_to_the_arena);
+    tt_names_free(&scope->announced);
     tt_arena_free(&scope->arena);
     *scope = (tt_scope){0};
 }
@@ -85,6 +88,26 @@ tt_status tt_scope_define(tt_scope *scope, const char *name, const char *text, t
                           tt_error *error)
 {
     return add(scope, (binding){.name = name, .unread = text, .place = place}, error);
+}
+
+tt_status tt_scope_announce(tt_scope *scope, const char *name, tt_error *error)
+{
+    return tt_names_add(&scope->announced, name, 0) ? TT_OK : tt_fail_memory(error);
+}
+
+bool tt_scope_extent(const tt_scope *scope, const char *stem, const char *ending, long *least,
+                     long *greatest)
+{
+    bool found = false;
+    for (const binding *b = scope->newest; b; b = b->older) {
+        const long index = tt_index_in(b->name, stem, ending);
+        if (index < 0)
+            continue;
+        *least = found && *least < index ? *least : index;
+        *greatest = found && *greatest > index ? *greatest : index;
+        found = true;
+    }
+    return found;
 }
 
 /* Names for which the nearest spelling would be valid, and wrong. NULL for any other. */
@@ -159,6 +182,8 @@ static tt_status read_definition(tt_scope *scope, binding *b, tt_place used_at, 
     binding *outer = scope->reading;
     if (outer)
         outer->awaits = b;
+    const tt_index *indices = scope->indices;
+    scope->indices = NULL;
     scope->reading = b;
     scope->depth++;
     b->being_read = true;
@@ -167,6 +192,7 @@ static tt_status read_definition(tt_scope *scope, binding *b, tt_place used_at, 
     b->unread = status == TT_OK ? NULL : b->unread;
     scope->depth--;
     scope->reading = outer;
+    scope->indices = indices;
     if (outer)
         outer->awaits = NULL;
     return status;
@@ -195,7 +221,9 @@ static tt_status find_function(const tt_scope *scope, const tt_term *term, tt_op
     tt_suggestion suggestion = {.typed = term->name};
     for (size_t i = 0; scope->frames && tt_vector_functions[i]; i++)
         tt_suggestion_offer(&suggestion, tt_vector_functions[i]);
-    tt_suggestion_offer(&suggestion, "sign");
+    for (const tt_compound *f = tt_compounds; f->name; f++)
+        tt_suggestion_offer(&suggestion, f->name);
+    tt_suggestion_offer(&suggestion, "sum");
     for (*operation = TT_IF; *operation < TT_INVERSE_ROOT; ++*operation) {
         const tt_operation_form *form = &tt_operation_forms[*operation];
         tt_suggestion_offer(&suggestion, form->name);
@@ -223,22 +251,16 @@ static tt_status apply(tt_scope *scope, tt_operation operation, const tt_term *t
     return TT_OK;
 }
 
-static tt_status call_sign(tt_scope *scope, const tt_term *term, tt_operand *operands,
-                           tt_error *error)
-{
-    if (term->operands != 1 || operands[0].axes != TT_SCALAR)
-        return tt_fail_at(error, term->place, "sign takes 1 argument, which must be a scalar");
-    operands[0].parts[0] = tt_sign(scope->graph, operands[0].parts[0]);
-    return TT_OK;
-}
-
 static tt_status call(tt_scope *scope, const tt_term *term, tt_operand *operands, tt_error *error)
 {
     for (size_t i = 0; scope->frames && tt_vector_functions[i]; i++)
         if (strcmp(term->name, tt_vector_functions[i]) == 0 && !tt_scope_has(scope, term->name))
             return tt_vector_call(scope->graph, scope->frames, i, term, operands, error);
-    if (strcmp(term->name, "sign") == 0 && !tt_scope_has(scope, term->name))
-        return call_sign(scope, term, operands, error);
+    for (const tt_compound *f = tt_compounds; f->name; f++)
+        if (strcmp(term->name, f->name) == 0 && !tt_scope_has(scope, term->name))
+            return tt_compound_call(scope->graph, f, term, operands, error);
+    if (term->kind == TT_TERM_SUM && !tt_scope_has(scope, term->name))
+        return tt_take_sum(scope, term, operands, error);
     tt_operation operation = TT_IF;
     TT_TRY(find_function(scope, term, &operation, error));
     return apply(scope, operation, term, operands, error);
@@ -250,7 +272,15 @@ static tt_status take_term(tt_scope *scope, const tt_term *term, tt_operand *ope
 {
     switch (term->kind) {
     case TT_TERM_NAME:
-        return tt_scope_find(scope, term->name, term->place, operands, error);
+        return tt_take_name(scope, term, operands, error);
+    case TT_TERM_INDEXED:
+        return tt_take_indexed(scope, term, operands, error);
+    case TT_TERM_WITH:
+        return tt_take_with(scope, term, operands, error);
+    case TT_TERM_UNIT:
+        tt_convert_to_si(scope->graph, term->factor, operands);
+        return TT_OK;
+    case TT_TERM_SUM:
     case TT_TERM_CALL:
         return call(scope, term, operands, error);
     case TT_TERM_OPERATOR:
@@ -261,21 +291,45 @@ static tt_status take_term(tt_scope *scope, const tt_term *term, tt_operand *ope
     }
 }
 
+tt_status tt_scope_evaluate(tt_scope *scope, const tt_syntax *syntax, tt_operand *value,
+                            tt_error *error)
+{
+    tt_operand *stack = calloc(syntax->count, sizeof *stack);
+    if (!stack)
+        return tt_fail_memory(error);
+    tt_status status = TT_OK;
+    size_t height = 0;
+    for (const tt_term *term = syntax->first; term && status == TT_OK; term = term->next) {
+        height -= term->operands;
+        status = take_term(scope, term, stack + height++, error);
+    }
+    *value = stack[0];
+    free(stack);
+    return status;
+}
+
+static bool has_name(const void *context, const char *name)
+{
+    const tt_scope *scope = context;
+    return tt_scope_has(scope, name) || tt_names_find(&scope->announced, name, NULL);
+}
+
+tt_status tt_scope_parse(const tt_scope *scope, const char *text, tt_place place, tt_arena *arena,
+                         tt_syntax *syntax, tt_error *error)
+{
+    return tt_parse_among(text, place, (tt_own_names){has_name, scope}, arena, syntax, error);
+}
+
 static tt_status read_text(tt_scope *scope, const char *text, tt_place place, tt_operand *value,
                            tt_error *error)
 {
+    tt_arena terms = {0};
     tt_syntax syntax;
-    TT_TRY(tt_parse(text, place, &scope->arena, &syntax, error));
-    tt_operand *stack = tt_arena_alloc(&scope->arena, syntax.count, sizeof *stack);
-    if (!stack)
-        return tt_fail_memory(error);
-    size_t height = 0;
-    for (const tt_term *term = syntax.first; term; term = term->next, height++) {
-        height -= term->operands;
-        TT_TRY(take_term(scope, term, stack + height, error));
-    }
-    *value = stack[0];
-    return tt_graph_check(scope->graph, place, error);
+    tt_status status = tt_scope_parse(scope, text, place, &terms, &syntax, error);
+    if (status == TT_OK)
+        status = tt_scope_evaluate(scope, &syntax, value, error);
+    tt_arena_free(&terms);
+    return status == TT_OK ? tt_graph_check(scope->graph, place, error) : status;
 }
 
 tt_status tt_scope_read(tt_scope *scope, const char *text, tt_place place, tt_id *id,

@@ -4,7 +4,7 @@ teetotum_part(yaml_tree SOURCES ../support/yaml_keys.c ../support/yaml_node.c
 
 # From a model file to kernel source. It holds no kernel, so that it can be run to make them.
 teetotum_part(compiler
-  SOURCES events.c file.c model.c read.c states.c switches.c system.c values.c
+  SOURCES events.c file.c model.c ranges.c read.c states.c switches.c system.c values.c
           body/body.c body/crossing.c body/emit.c body/file.c body/methods.c body/quaternion.c
           body/start.c
           formula/assemble.c formula/condition.c formula/event.c formula/formula.c formula/switch.c

@@ -2,6 +2,7 @@
 
 #include "model/body/body.h"
 #include "model/lagrangian/lagrangian.h"
+#include "model/ranges.h"
 #include "model/values.h"
 
 #include <string.h>
@@ -160,6 +161,9 @@ static tt_status begin_model(tt_system *s, const char *name, tt_error *error)
     s->discretes = tt_arena_alloc(&s->scope.arena, 1, sizeof *s->discretes);
     if (!s->model || !s->inputs || !s->variables || !s->variable_ids || !s->events || !s->discretes)
         return tt_fail_memory(error);
+    const tt_node *observables = tt_system_key(s, "observe");
+    TT_EACH_ITEM (entry, observables)
+        TT_TRY(tt_scope_announce(&s->scope, entry->key, error));
     const tt_node *own_name = tt_system_key(s, "name");
     *s->model = (tt_model){.name = tt_system_print(s, "%s", own_name ? own_name->text : name),
                            .inputs = s->inputs,
@@ -186,10 +190,12 @@ tt_status tt_system_read(tt_system *s, const tt_node *file, const char *name,
     *s = (tt_system){file,
                      formulation_of(file),
                      .scope = {.graph = &s->graph},
+                     .written = file,
                      .direction = TT_ONE,
                      .counting = TT_ONE,
                      .study_events = study_events,
                      .arena = arena};
+    TT_TRY(tt_expand_ranges(file, &s->scope.arena, &s->file, error));
     TT_TRY(check_shape(s, error));
     TT_TRY(begin_model(s, name, error));
     TT_TRY(s->formulation->read(s, error));
@@ -208,16 +214,20 @@ void tt_system_write(const tt_system *s, tt_text *yaml)
     s->formulation->write(s->file, yaml);
     for (const struct section *section = sections; section < sections + TT_COUNT(sections);
          section++) {
-        const tt_node *items = tt_system_key(s, section->key);
+        const tt_node *items = tt_node_find(s->written, section->key);
         if (tt_first_item(items))
             tt_text_add(yaml, "  %s:\n", section->key);
         TT_EACH_ITEM (item, items) {
+            if (item->kind == TT_NODE_LIST) {
+                tt_yaml_add_tree(4, item, yaml);
+                continue;
+            }
             tt_text_add(yaml, "    ");
             if (section->shape == NAMED_TEXTS)
                 tt_yaml_add_key(yaml, item->key);
             tt_yaml_add_line(section->shape == NAMED_TEXTS ? ":" : "-", item, yaml);
         }
     }
-    tt_yaml_add_tree(2, tt_system_key(s, "states"), yaml);
+    tt_yaml_add_tree(2, tt_node_find(s->written, "states"), yaml);
     tt_yaml_add_tree(2, tt_system_key(s, "events"), yaml);
 }

@@ -171,8 +171,9 @@ static tt_id continue_one(tt_graph *g, tt_id id, const tt_id *operands, void *co
     const tt_vertex exponent = tt_graph_at(g, operands[1]);
     const bool is_whole = exponent.kind == TT_NUMBER && exponent.number == floor(exponent.number);
     const bool is_sine = v.operation == TT_ASIN || v.operation == TT_ACOS;
-    if (v.kind != TT_OPERATION || !(is_sine || v.operation == TT_SQRT || v.operation == TT_LOG ||
-                                    (v.operation == TT_POWER && !is_whole)))
+    if (v.kind != TT_OPERATION ||
+        !(is_sine || v.operation == TT_SQRT || v.operation == TT_LOG || v.operation == TT_LOG10 ||
+          (v.operation == TT_POWER && !is_whole)))
         return tt_rebuild(g, id, operands);
     return tt_binary(g, v.operation, continued(g, *d, operands[0], is_sine, 0), operands[1]);
 }

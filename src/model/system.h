@@ -20,11 +20,12 @@ enum {
 /* It points into its file's tree, and lasts only while a study is resolved. The model outlasts it.
  * The order in which vertices are made decides which products are fused, and so a result's bits. */
 typedef struct tt_system {
-    const tt_node *file;
+    const tt_node *file; /* with an entry for each name that a range stands for */
     const struct tt_formulation *formulation;
     void *dynamics; /* the formulation's own data */
     tt_graph graph;
     tt_scope scope;
+    const tt_node *written; /* the file as it was */
 
     tt_id *variable_ids;    /* a symbol for each part of the state; then the outputs' expressions */
     tt_id *requirement_ids; /* truth values of the start */

@@ -26,11 +26,14 @@ bool tt_uses_values(tt_system *s, const tt_node *node)
     tt_arena arena = {0};
     tt_syntax syntax = {0};
     bool has_name = false, uses = false;
-    const bool parsed = node->kind == TT_NODE_TEXT &&
-                        tt_parse(node->expression, (tt_place){0}, &arena, &syntax, NULL) == TT_OK;
-    for (const tt_term *term = parsed ? syntax.first : NULL; term; term = term->next) {
-        has_name |= term->kind == TT_TERM_NAME;
-        uses |= term->kind == TT_TERM_NAME && is_users_name(s, term->name);
+    if (node->kind != TT_NODE_TEXT)
+        return false;
+    /* The fault may be a unit that a name hides, which a constant would not see. */
+    if (tt_scope_parse(&s->scope, node->expression, (tt_place){0}, &arena, &syntax, NULL) != TT_OK)
+        uses = tt_expression_constant(node->expression, (tt_place){0}, &(double){0}, NULL) == TT_OK;
+    for (const tt_term *term = syntax.names; term; term = term->next_name) {
+        has_name = true;
+        uses |= term->kind == TT_TERM_INDEXED || is_users_name(s, term->name);
     }
     tt_arena_free(&arena);
     /* A name that nothing has is better refused where the values can be offered in its place. */

@@ -34,7 +34,7 @@ static void find_wanted(tt_draft *draft, const tt_node *node, size_t *count)
         draft->wants_any = true;
         return;
     }
-    for (const tt_term *term = syntax.first; term; term = term->next)
+    for (const tt_term *term = syntax.names; term; term = term->next_name)
         if (term->kind == TT_TERM_NAME && *count < TT_MOST_EXTRA_VALUES + 1 &&
             tt_may_be_extra(draft, term->name) && !is_wanted(draft, term->name))
             draft->wanted[(*count)++] = term->name;

@@ -79,6 +79,15 @@ static tt_status check_bad_lines(const reader *r, uint64_t last)
     return TT_OK;
 }
 
+/* Whether the fault is a '[' with no space before it. */
+static bool follows_a_name(const reader *r)
+{
+    tt_cursor cursor = r->start;
+    const yaml_mark_t mark = r->parser.problem_mark;
+    tt_cursor_seek(&cursor, (tt_place){.line = mark.line + 1, .column = mark.column + 1});
+    return *cursor.at == '[' && cursor.at > r->start.at && !strchr(" \n]\"", cursor.at[-1]);
+}
+
 static tt_status fail_syntax(const reader *r)
 {
     const yaml_parser_t *parser = &r->parser;
@@ -94,6 +103,10 @@ static tt_status fail_syntax(const reader *r)
     else if (strstr(problem, "cannot start any token") && *parser->buffer.pointer == '`')
         return tt_fail_at(r->error, place_at(r, parser->problem_mark),
                           "'`' belongs to Markdown, not to YAML; remove it");
+    else if (strstr(problem, "expected ',' or") && follows_a_name(r))
+        return tt_fail_at(r->error, place_at(r, parser->problem_mark),
+                          "inside [] or {} a name or an expression with an index needs quotes, as "
+                          "in \"q[i]\"");
     for (size_t i = 0; i < TT_COUNT(causes); i++) {
         const yaml_mark_t mark = causes[i].at_opening ? parser->context_mark : parser->problem_mark;
         if (strstr(problem, causes[i].problem))

@@ -99,7 +99,7 @@ TEST(a_conserved_quantity_may_lie_near_its_threshold)
 
 enum {
     LEAVES = 4,
-    KINDS = 18,
+    KINDS = 21,
     FIRST_BRANCH = 1 << 3,
     NODES = 2 * FIRST_BRANCH,
     SAMPLES = 20000
@@ -128,6 +128,9 @@ static const char *const forms[KINDS] = {"x",
                                          "sqrt(abs(A))",
                                          "if(A > N, B, -B)",
                                          "(A/(N^2 + B^2))",
+                                         "mod(3*A, N*(2 + sin(B)))",
+                                         "(A*floor(2*B + N))",
+                                         "log10(0.1 + hypot(A, B))",
                                          "(tanh(9*A) + A^3)"};
 
 // NOLINTNEXTLINE(misc-no-recursion)
@@ -172,6 +175,12 @@ static double operate(int kind, double a, double b, double n)
         return a > n ? b : -b;
     case 12:
         return a / (n * n + b * b);
+    case 13:
+        return 3 * a - n * (2 + sin(b)) * floor(3 * a / (n * (2 + sin(b))));
+    case 14:
+        return a * floor(2 * b + n);
+    case 15:
+        return log10(0.1 + hypot(a, b));
     default:
         return tanh(9 * a) + a * a * a;
     }

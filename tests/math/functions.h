@@ -25,6 +25,7 @@ enum {
     INVERSE_ROOT,
     SMALL_POWER,
     QUANTILE,
+    LOG10,
     FUNCTION_COUNT
 };
 
@@ -55,6 +56,8 @@ INLINE real evaluate(int function, real x, real y)
         return tt_exp(x);
     case LOG:
         return tt_log(x);
+    case LOG10:
+        return tt_log10(x);
     case POW:
         return tt_pow(x, y);
     case ROUND:

@@ -64,6 +64,7 @@ static const promise promises[FUNCTION_COUNT] = {
     [TANH] = {"tanh", 3, tanhl, NULL},
     [EXP] = {"exp", 1, expl, NULL},
     [LOG] = {"log", 1, logl, NULL},
+    [LOG10] = {"log10", 1, log10l, NULL},
     [POW] = {"pow", 1, NULL, powl},
     [ROUND] = {"round", 0, rintl, NULL},
     [CHORD] = {"chord", 2.5, true_chord, NULL},

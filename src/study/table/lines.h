@@ -4,7 +4,7 @@
 
 #include "study/table.h"
 #include "study/table/encoding.h"
-#include "study/table/substring.h"
+#include "support/substring.h"
 
 #include <iconv.h>
 

@@ -2,8 +2,8 @@
 #ifndef TT_STUDY_TABLE_NUMERAL_H
 #define TT_STUDY_TABLE_NUMERAL_H
 
-#include "study/table/substring.h"
 #include "support/error.h"
+#include "support/substring.h"
 
 /* A cell, remembered for a message. */
 typedef struct tt_cited_cell {

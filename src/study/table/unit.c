@@ -1,157 +1,13 @@
 #include "study/table/unit.h"
 
-#include "support/units.h"
-
-#include <ctype.h>
-#include <math.h>
-#include <stdlib.h>
 #include <string.h>
-
-/* Angle counts as a dimension, so that 1/s is refused for rad/s: it may well mean turns. */
-enum {
-    MASS,
-    LENGTH,
-    TIME,
-    ANGLE,
-    DIMENSIONS
-};
-
-typedef struct si_unit {
-    tt_unit_factor scale; /* to SI */
-    int powers[DIMENSIONS];
-} si_unit;
-
-/* Headers may use any letter case, so there are none such as mg and mN, which that would change. */
-static const struct {
-    const char *names[6];
-    si_unit value;
-} known[] = {
-    {{"%"}, {{1, 100}, {0}}},
-    {{"rad", "radian", "radians"}, {{1, 1}, {[ANGLE] = 1}}},
-    {{"mrad"}, {{1, 1000}, {[ANGLE] = 1}}},
-    {{"deg", "degree", "degrees", "\u00b0", "\u00ba"}, {{TT_DEGREE, 1}, {[ANGLE] = 1}}},
-    {{"rev", "turn", "turns"}, {{2 * TT_PI, 1}, {[ANGLE] = 1}}},
-    {{"rpm"}, {{TT_RPM, 1}, {[ANGLE] = 1, [TIME] = -1}}},
-    {{"s", "sec"}, {{1, 1}, {[TIME] = 1}}},
-    {{"ms"}, {{1, 1000}, {[TIME] = 1}}},
-    {{"min"}, {{60, 1}, {[TIME] = 1}}},
-    {{"h"}, {{3600, 1}, {[TIME] = 1}}},
-    {{"m"}, {{1, 1}, {[LENGTH] = 1}}},
-    {{"mm"}, {{1, 1000}, {[LENGTH] = 1}}},
-    {{"cm"}, {{1, 100}, {[LENGTH] = 1}}},
-    {{"km"}, {{1000, 1}, {[LENGTH] = 1}}},
-    {{"in"}, {{254, 10000}, {[LENGTH] = 1}}},
-    {{"ft"}, {{3048, 10000}, {[LENGTH] = 1}}},
-    {{"kg"}, {{1, 1}, {[MASS] = 1}}},
-    {{"g"}, {{1, 1000}, {[MASS] = 1}}},
-    {{"lb"}, {{45359237, 1e8}, {[MASS] = 1}}},
-    {{"N"}, {{1, 1}, {[MASS] = 1, [LENGTH] = 1, [TIME] = -2}}},
-    {{"kN"}, {{1000, 1}, {[MASS] = 1, [LENGTH] = 1, [TIME] = -2}}},
-    {{"J"}, {{1, 1}, {[MASS] = 1, [LENGTH] = 2, [TIME] = -2}}},
-};
-
-static bool is_letter(char c)
-{
-    return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
-}
-
-/* H is no hour, nor Mm a millimetre. Only a known dimension can rule such readings out. */
-typedef enum letter_case {
-    ANY_CASE,
-    EXACT_SYMBOLS
-} letter_case;
-
-static bool is_spelt(tt_substring word, const char *name, letter_case rule)
-{
-    const bool exact = rule == EXACT_SYMBOLS && word.length <= 2;
-    return exact ? tt_equals(word, name) : tt_equals_in_any_case(word, name);
-}
-
-/* Moves past a known name, and returns what it measures; NULL if there is none. */
-static const si_unit *take_name(const char **text, letter_case rule)
-{
-    size_t letters = 0;
-    while (is_letter((*text)[letters]))
-        letters++;
-    for (size_t i = 0; i < TT_COUNT(known); i++) {
-        for (const char *const *name = known[i].names; *name; name++) {
-            if (letters > 0 ? is_spelt((tt_substring){*text, letters}, *name, rule)
-                            : tt_consume(text, *name)) {
-                *text += letters;
-                return &known[i].value;
-            }
-        }
-    }
-    return NULL;
-}
-
-/* As in s^2, s**2, s2, s-1 and their superscript forms; 1 if there is none. */
-static int take_power(const char **text)
-{
-    static const char *const superscripts[] = {"\u00b9", "\u00b2", "\u00b3"};
-    const char *after = *text;
-    if (!tt_consume(&after, "^"))
-        tt_consume(&after, "**");
-    const int sign = tt_consume_like(&after, "-") || tt_consume(&after, "\u207b") ? -1 : 1;
-    int power = 0;
-    if (isdigit((unsigned char)*after))
-        power = *after++ - '0';
-    for (int i = 0; power == 0 && i < (int)TT_COUNT(superscripts); i++)
-        if (tt_consume(&after, superscripts[i]))
-            power = i + 1;
-    if (power == 0 || isdigit((unsigned char)*after))
-        return 1;
-    *text = after;
-    return sign * power;
-}
-
-static void multiply(si_unit *product, const si_unit *factor, int power)
-{
-    for (int i = 0; i < abs(power); i++) {
-        product->scale.times *= power > 0 ? factor->scale.times : factor->scale.over;
-        product->scale.over *= power > 0 ? factor->scale.over : factor->scale.times;
-    }
-    for (int i = 0; i < DIMENSIONS; i++)
-        product->powers[i] += power * factor->powers[i];
-}
-
-static bool skip_product_sign(const char **text)
-{
-    return tt_consume_space(text) || tt_consume_like(text, "*") || tt_consume(text, ".") ||
-           tt_consume(text, "-");
-}
-
-/* A product of powers, in which all that follows a slash divides. A dash alone is a pure number. */
-static bool parse(tt_substring unit, letter_case rule, si_unit *product)
-{
-    *product = (si_unit){.scale = {1, 1}};
-    const char *end = unit.start + unit.length;
-    int side = 1;
-    const char *text = unit.start;
-    if (tt_equals(unit, "1"))
-        return true;
-    if (tt_consume(&text, "1/"))
-        side = -1;
-    while (text < end) {
-        if (tt_consume(&text, "/")) {
-            side = -1;
-        } else if (!skip_product_sign(&text)) {
-            const si_unit *factor = take_name(&text, rule);
-            if (!factor)
-                return false;
-            multiply(product, factor, side * take_power(&text));
-        }
-    }
-    return isfinite(product->scale.times * product->scale.over) && product->scale.times > 0 &&
-           product->scale.over > 0;
-}
 
 static tt_status find_scale_to_si(tt_substring unit, const char *name, tt_place place,
                                   tt_unit_factor *scale, tt_error *error)
 {
-    si_unit given;
+    tt_unit given;
     /* A lone g may as well be the acceleration of gravity as the gram. */
-    if (tt_equals(unit, "g") || !parse(unit, EXACT_SYMBOLS, &given))
+    if (tt_equals(unit, "g") || !tt_unit_parse(unit, TT_EXACT_SYMBOLS, &given))
         return tt_fail_at(
             error, place,
             "cannot convert '%.*s' to SI; give the unit of %s under 'units:' in the model",
@@ -169,15 +25,15 @@ tt_status tt_unit_factor_find(tt_substring unit, const tt_label *input, tt_place
     if (!*input->unit)
         return find_scale_to_si(unit, input->name, place, scale, error);
     const int length = (int)unit.length;
-    si_unit given, wanted;
-    if (!parse(unit, ANY_CASE, &given))
+    tt_unit given, wanted;
+    if (!tt_unit_parse(unit, TT_ANY_CASE, &given))
         return tt_fail_at(error, place, "unknown unit '%.*s'; %s is in %s", length, unit.start,
                           input->name, input->unit);
-    if (!parse(tt_substring_of(input->unit), EXACT_SYMBOLS, &wanted) ||
+    if (!tt_unit_parse(tt_substring_of(input->unit), TT_EXACT_SYMBOLS, &wanted) ||
         memcmp(given.powers, wanted.powers, sizeof given.powers) != 0)
         return tt_fail_at(error, place, "the unit '%.*s' does not fit %s, which is in %s", length,
                           unit.start, input->name, input->unit);
-    multiply(&given, &wanted, -1);
+    tt_unit_multiply(&given, &wanted, -1);
     if (given.scale.times != given.scale.over)
         *scale = given.scale;
     return TT_OK;

@@ -1,6 +1,6 @@
 /* Pieces of text, matched as a reader sees them: past letter case, spaces and lookalikes. */
-#ifndef TT_STUDY_TABLE_SUBSTRING_H
-#define TT_STUDY_TABLE_SUBSTRING_H
+#ifndef TT_SUPPORT_SUBSTRING_H
+#define TT_SUPPORT_SUBSTRING_H
 
 #include <stdbool.h>
 #include <stddef.h>

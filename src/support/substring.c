@@ -1,4 +1,4 @@
-#include "study/table/substring.h"
+#include "support/substring.h"
 
 #include "support/format.h"
 #include "support/lookalike.h"

@@ -1,0 +1,1 @@
+teetotum_test(reading SOURCES ../study/studies.c USES tt_study)
