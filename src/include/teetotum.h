@@ -182,6 +182,37 @@ TT_API tt_status tt_linearize(const tt_study *study, uint64_t member, const tt_o
 /* The value of a constant expression as studies write them: "pi/4", "1200 rpm". */
 TT_API tt_status tt_evaluate(const char *expression, double *value, tt_error *error);
 
+/* ---- Prepared studies: many runs with new values, as for a fit ---- */
+
+typedef struct tt_prepared tt_prepared;
+
+/* Checks the study, chooses its plan and loads its kernel, for the options' back end, device,
+ * threads and precision. The study's arrays are the values that may change, and a pilot plans for
+ * the numbers that they have now. An array of one number serves every row. The study and the
+ * options may be freed afterwards. */
+TT_API tt_status tt_prepare(const tt_study *study, const tt_options *options,
+                            tt_prepared **prepared, tt_error *error);
+
+/* Gives one of those arrays new numbers, of any count, for the runs that follow. They are copied.
+ */
+TT_API tt_status tt_prepared_set_array(tt_prepared *prepared, const char *name,
+                                       const double *values, size_t count, tt_error *error);
+
+/* Runs every member, to the same bits as tt_run by the same plan, and keeps the results in memory.
+ * The options serve only for their progress and warning callbacks. */
+TT_API tt_status tt_prepared_run(tt_prepared *prepared, const tt_options *options, tt_error *error);
+
+/* A column of the latest run, by its path in a netCDF result: "status", "x", "trajectory/time",
+ * "trajectory/x" (by member, and then by time) or "events/NAME/x". NULL if there is none such, or
+ * if the run failed. It lasts until the next run. `count`, if not NULL, receives its length. */
+TT_API const double *tt_prepared_column(const tt_prepared *prepared, const char *name,
+                                        size_t *count);
+
+/* The name of each of those columns in turn, and then NULL. It lasts as long. */
+TT_API const char *tt_prepared_name(const tt_prepared *prepared, size_t index);
+
+TT_API void tt_prepared_free(tt_prepared *prepared);
+
 /* ---- Summaries ---- */
 
 /* Reads the summary of a netCDF result. */

@@ -1,6 +1,6 @@
 teetotum_part(run
   SOURCES assignment.c bench.c chunk.c cohorts.c coordinator.c destination.c earlier.c forecast.c
-          merge.c pipeline.c progress.c publish.c ranks.c replay.c run.c saver.c study_json.c
-          worker.c
+          memory.c merge.c pipeline.c prepared.c progress.c publish.c ranks.c replay.c run.c saver.c
+          study_json.c worker.c
   USES tt_analysis tt_bench tt_resident tt_statistics)
 add_subdirectory(resident)

@@ -199,7 +199,7 @@ static tt_status run_pass(tt_chunk *c, tt_error *error)
         return tt_saver_follow(&c->saver, kept_row(c, STOP_TIMES), kept_row(c, STATUSES), poll,
                                error);
     TT_TRY(tt_pipeline_finish(&c->pipeline, poll, error));
-    if (c->pass == RESULTS)
+    if (c->pass == RESULTS && c->worker.accumulator)
         TT_TRY(tt_pipeline_accumulate(&c->pipeline, error));
     keep_sensitive_values(c, c->pass == RESULTS ? 0 : c->pass - TRAJECTORIES);
     return c->pass == RESULTS && !c->pipeline.resident ? deliver_results(c, error) : TT_OK;

@@ -23,8 +23,8 @@ typedef struct tt_worker_context {
     const tt_assignment *assignment;
     tt_executor *executor;
     tt_scheduler *scheduler;
-    tt_accumulator *accumulator;
-    tt_writer *const *writers; /* take the results directly, if there is no journal */
+    tt_accumulator *accumulator; /* or NULL, for no statistics */
+    tt_writer *const *writers;   /* take the results directly, if there is no journal */
     size_t writer_count;
     tt_error *warning; /* for the caller's thread to pass on; or NULL */
 } tt_worker_context;

@@ -10,16 +10,19 @@ __all__ = [
     "FailureWarning",
     "InputError",
     "MachineError",
+    "Prepared",
     "RunWarning",
     "explore",
     "open",
     "plot",
+    "prepare",
     "replay",
     "run",
     "summary",
 ]
 
 if TYPE_CHECKING:
+    from ._prepared import Prepared, prepare
     from ._replay import replay
     from ._results import open, summary
     from ._run import run
@@ -28,9 +31,11 @@ if TYPE_CHECKING:
 else:
     # Loaded at first use, so that the command does not wait for xarray or Matplotlib.
     _HOMES = {
+        "Prepared": "._prepared",
         "explore": ".explorer",
         "open": "._results",
         "plot": ".pictures",
+        "prepare": "._prepared",
         "replay": "._replay",
         "run": "._run",
         "summary": "._results",

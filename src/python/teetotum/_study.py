@@ -26,7 +26,7 @@ def _is_array(value: object) -> bool:
     return hasattr(value, "__array__") and np.asanyarray(value).ndim > 0
 
 
-def _column(name: str, value: object) -> NDArray[np.float64]:
+def as_column(name: str, value: object) -> NDArray[np.float64]:
     array = np.asanyarray(value)
     if array.ndim != 1:
         raise InputError(f"array '{name}': needs one dimension, but has the shape {array.shape}")
@@ -40,7 +40,7 @@ def _split(values: object) -> tuple[object, Columns]:
     """The `values` of a study without their arrays, and the arrays."""
     if not isinstance(values, Mapping):
         return values, {}
-    columns = {str(name): _column(name, v) for name, v in values.items() if _is_array(v)}
+    columns = {str(name): as_column(name, v) for name, v in values.items() if _is_array(v)}
     return {name: v for name, v in values.items() if str(name) not in columns}, columns
 
 
@@ -70,7 +70,7 @@ def _set_columns(study: Handle, columns: Columns) -> None:
 def _apply(study: Handle, key: str, value: object) -> None:
     if _is_column(key, value):
         name = key.removeprefix("values.")
-        _set_columns(study, {name: _column(name, value)})
+        _set_columns(study, {name: as_column(name, value)})
         return
     value, columns = _split(value) if key == "values" else (value, {})
     call("tt_study_set", study, encode(key), encode(_text(key, value)))
