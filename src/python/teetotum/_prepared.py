@@ -9,7 +9,7 @@ from typing import Any, NoReturn, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _study
+from . import _study, _yaml
 from ._errors import FailureWarning, InputError, warn
 from ._job import carry_out
 from ._library import FIRST_FAILURE, STATUSES, Handle, call, decode, encode, library
@@ -18,7 +18,7 @@ Array = NDArray[np.float64]
 
 
 class Columns(Mapping[str, Any]):
-    """Arrays and groups, by key or as attributes. A Dataset would take longer to make than a run."""
+    """Arrays and groups, by key or as attributes. A Dataset takes longer to make than a run."""
 
     def __init__(self, columns: dict[str, Any]) -> None:
         self.__columns = columns
@@ -41,12 +41,20 @@ class Columns(Mapping[str, Any]):
         return f"Columns({self.__columns!r})"
 
 
-def _arrays(values: object) -> _study.Columns:
+def _by_name(values: object) -> dict[str, Any]:
+    if values is None:
+        return {}
     if not isinstance(values, Mapping):
         raise InputError(f"values must be a dict, such as {{'k': 2}}, not {values!r}")
-    return {
-        str(name): _study.as_column(name, np.atleast_1d(value)) for name, value in values.items()
-    }
+    if _yaml.holds_sympy(values):
+        from ._symbolic import named_numbers
+
+        values = named_numbers(values)
+    return {str(name): value for name, value in values.items()}
+
+
+def _arrays(values: Mapping[str, Any]) -> _study.Columns:
+    return {name: _study.as_column(name, np.atleast_1d(value)) for name, value in values.items()}
 
 
 def _names(prepared: Handle) -> list[bytes]:
@@ -59,7 +67,9 @@ def _names(prepared: Handle) -> list[bytes]:
 def _read(prepared: Handle, name: bytes) -> Array:
     count = ctypes.c_size_t()
     address = library().tt_prepared_column(prepared, name, ctypes.byref(count))
-    return np.frombuffer((ctypes.c_double * count.value).from_address(address)).copy()
+    column = np.empty(count.value)
+    ctypes.memmove(column.ctypes.data, address, column.nbytes)
+    return column
 
 
 def _grouped(flat: dict[str, Array], scalars: bool) -> Columns:
@@ -77,7 +87,7 @@ def _grouped(flat: dict[str, Array], scalars: bool) -> Columns:
             groups.setdefault(group, {})[name] = (
                 column if along_time else column.reshape(members, -1)
             )
-    root["status"] = root["status"].astype(np.int8)
+    root |= {"member": root["member"].astype(np.int64), "status": root["status"].astype(np.int8)}
     return Columns(root | {name: Columns(group) for name, group in groups.items()})
 
 
@@ -93,7 +103,7 @@ class Prepared:
 
     def __init__(self, study: Handle, options: Handle, values: Mapping[str, Any]) -> None:
         self._values = _arrays(values)
-        self._scalars = {str(name) for name, value in values.items() if np.ndim(value) == 0}
+        self._scalars = {name for name, value in values.items() if np.ndim(value) == 0}
         self._names: list[bytes] = []
         self._lock = threading.Lock()
         self._handle = Handle()
@@ -101,19 +111,19 @@ class Prepared:
         self._release = weakref.finalize(self, library().tt_prepared_free, self._handle)
         self._release.atexit = False  # a daemon thread may still be in a run
 
-    def run(self, values: Mapping[str, Any] | None = None, /, **named: Any) -> Columns:
+    def run(self, values: Mapping[Any, Any] | None = None, /, **named: Any) -> Columns:
         """Runs it with new values: numbers, or arrays with a number for each row.
 
         A value that is left out is as it was given to `prepare`. The result has the columns of
         `teetotum.run`, by member, and the groups "trajectory" and "events/NAME".
         """
-        arrays = self._values | _arrays({} if values is None else values) | _arrays(named)
+        given = _by_name(values) | _by_name(named)
+        arrays = self._values | _arrays(given)
         for name in arrays.keys() - self._values.keys():
             raise InputError(
                 f"'{name}' cannot change, since it is not among the values given to prepare: "
                 + (", ".join(self._values) or "there were none")
             )
-        given = {str(name): value for name, value in {**(values or {}), **named}.items()}
         scalars = all(
             np.ndim(given[name]) == 0 if name in given else name in self._scalars for name in arrays
         )
@@ -149,7 +159,7 @@ class Prepared:
 
 def prepare(
     study: _study.Study,
-    values: Mapping[str, Any] | None = None,
+    values: Mapping[Any, Any] | None = None,
     *,
     set: _study.Settings | None = None,
     backend: str | None = None,
@@ -162,15 +172,13 @@ def prepare(
     `values` names those that will change, each with a typical number, or an array of them. Given a
     tolerance, the pilot plans for those. The other arguments are as for `run`.
     """
-    values = {} if values is None else values
-    settings = {
-        **_study.checked_settings(set),
-        **{f"values.{name}": array for name, array in _arrays(values).items()},
-    }
+    typical = _by_name(values)
+    arrays = {f"values.{name}": array for name, array in _arrays(typical).items()}
+    settings = {**_study.checked_settings(set), **arrays}
 
     def task(options: Handle) -> Prepared:
         with _study.opened(study, settings) as made:
-            return Prepared(made, options, values)
+            return Prepared(made, options, typical)
 
     choices = {"backend": backend, "device": device, "threads": threads, "precision": precision}
     return carry_out(task, choices, progress=False)

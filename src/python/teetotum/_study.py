@@ -110,9 +110,21 @@ def plain(number: Any) -> Any:
     return number.item() if getattr(number, "shape", None) == () else number
 
 
+def _without_sympy(study: Study, settings: Settings) -> tuple[Study, Settings]:
+    if not _yaml.holds_sympy([study, settings]):
+        return study, settings
+    from ._symbolic import translated
+
+    if isinstance(study, Mapping):
+        return translated(study, settings)
+    if not isinstance(study, str | os.PathLike):
+        raise InputError("a study is a path or a dict; a SymPy Lagrangian is the dict's 'model'")
+    return study, translated({}, settings)[1]
+
+
 @contextmanager
 def opened(study: Study, settings: Settings | None) -> Iterator[Handle]:
-    settings = checked_settings(settings)
+    study, settings = _without_sympy(study, checked_settings(settings))
     columns: Columns = {}
     if isinstance(study, Mapping):
         values, columns = _split(study.get("values"))

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import sys
 from collections.abc import Iterator, Mapping
 from numbers import Integral, Real
 
@@ -36,6 +37,26 @@ def _scalar(value: object, place: str) -> str:
 
 def is_frame(value: object) -> bool:
     return hasattr(value, "columns") and hasattr(value, "__array__")
+
+
+def leaves(value: object) -> Iterator[object]:
+    """The keys and values at any depth, even of a dict that holds itself."""
+    seen, waiting = set(), [value]
+    while waiting:
+        item = waiting.pop()
+        if not isinstance(item, Mapping | list | tuple):
+            yield item
+        elif id(item) not in seen:
+            seen.add(id(item))
+            waiting.extend([*item, *item.values()] if isinstance(item, Mapping) else item)
+
+
+def holds_sympy(value: object) -> bool:
+    """Nothing can unless the user has imported SymPy, so this never does."""
+    sympy = sys.modules.get("sympy")
+    return sympy is not None and any(
+        isinstance(leaf, sympy.Basic | sympy.MatrixBase) for leaf in leaves(value)
+    )
 
 
 def lines(value: object, place: str, depth: int = 0) -> Iterator[tuple[str, str]]:
