@@ -21,6 +21,17 @@ run(study, set={"samples": samples}, threads=int(threads), output=output[0] if o
 print(imported - began, time.perf_counter() - imported)
 """
 
+# Prints the median seconds of a run of one member. It takes a single step, which is counted too.
+PREPARED = """
+import statistics, sys, timeit
+from teetotum import prepare
+study, runs = sys.argv[1:]
+one_step = {"samples": 1, "step": 0.01, "duration": 0.01, "save.every": 0.01}
+prepared = prepare(study, {"l": 2, "I1": 2, "theta_0": 0.7}, set=one_step)
+times = timeit.repeat(lambda: prepared.run(l=1.5, I1=2.5, theta_0=0.6), number=1, repeat=int(runs))
+print(statistics.median(times))
+"""
+
 
 def by_command(session: Session, members: int) -> float:
     result = session.scratch / "command.nc"
@@ -41,6 +52,14 @@ def by_python(session: Session, members: int, named: bool, imports: list[float])
     return running
 
 
+def prepared_milliseconds(session: Session) -> float:
+    python = session.build / "venv" / "bin" / "python"
+    runs = 100 if session.quick else 2000
+    return 1e3 * float(
+        session.measure([str(python), "-c", PREPARED, str(W.path), str(runs)]).output
+    )
+
+
 def run(session: Session) -> None:
     members, rounds = (1000, 1) if session.quick else (10**6, 5)
     imports: list[float] = []
@@ -59,7 +78,9 @@ def run(session: Session) -> None:
     )
     report.table(["", "s"], ([name, report.figure(seconds)] for name, seconds in times.items()))
     baseline = times.pop(command)
-    report.goals(
+    goals = [
         Goal(f"Percent added by {name}", 100 * (seconds / baseline - 1), 5, at_most=True)
         for name, seconds in times.items()
-    )
+    ]
+    what = "Median milliseconds for a prepared run of one member and one step, with its trajectory"
+    report.goals([*goals, Goal(what, prepared_milliseconds(session), 1, at_most=True)])

@@ -60,7 +60,7 @@ static tt_status add_members(tt_memory *m, tt_error *error)
         m->columns->values[member] = (double)member;
     tt_inputs inputs;
     TT_TRY(tt_inputs_of(d, 0, d->members, &m->arena, &inputs, error));
-    for (size_t i = 0; i < d->varying_count; i++)
+    for (size_t i = 0; i < d->input_columns; i++)
         m->columns[m->count++] = (tt_named_column){tt_varying_label(d, i)->name,
                                                    inputs.columns[d->varying[i]], d->members};
     m->status = &m->columns[m->count];
@@ -100,7 +100,7 @@ tt_status tt_memory_open(tt_memory *memory, const tt_design *design, const tt_pl
                          tt_error *error)
 {
     const tt_model *model = design->model;
-    const size_t most = 1 + design->varying_count + 1 + design->column_count +
+    const size_t most = 1 + design->input_columns + 1 + design->column_count +
                         model->event_count * tt_firing_width(model) + 1 + model->variable_count;
     *memory = (tt_memory){.scheduler.put = put, .design = design};
     memory->columns = tt_arena_alloc(&memory->arena, most, sizeof *memory->columns);

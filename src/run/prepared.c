@@ -35,16 +35,19 @@ struct tt_prepared {
 
 static tt_status count_rows(const tt_array *arrays, size_t *rows, tt_error *error)
 {
-    const tt_array *longest = arrays;
-    for (const tt_array *array = arrays; array; array = array->next)
-        longest = array->count > longest->count ? array : longest;
-    for (const tt_array *array = arrays; array; array = array->next)
-        if (array->count != 1 && array->count != longest->count)
+    const tt_array *first = NULL; /* of those with several numbers */
+    *rows = 1;
+    for (const tt_array *array = arrays; array; array = array->next) {
+        if (array->count == 1)
+            continue;
+        if (first && array->count != first->count)
             return tt_fail_at(error, array->place,
                               "has %zu numbers but '%s' has %zu; all arrays must have one length, "
                               "or a single number",
-                              array->count, longest->name, longest->count);
-    *rows = longest->count;
+                              array->count, first->name, first->count);
+        first = first ? first : array;
+        *rows = array->count;
+    }
     return TT_OK;
 }
 

@@ -4,11 +4,13 @@ import gc
 import multiprocessing
 import os
 import pickle
+import runpy
 import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 
@@ -30,7 +32,7 @@ def assert_same_bits(found, dataset):
         wanted = (
             dataset[name].broadcast_like(dataset.status) if "status" in dataset else dataset[name]
         )
-        assert np.ravel(found[name]).tobytes() == wanted.values.tobytes(), name
+        assert found[name].astype(float).tobytes() == wanted.values.astype(float).tobytes(), name
 
 
 def assert_same_run(found, result):
@@ -55,6 +57,15 @@ def test_grids_draws_and_the_studys_own_arrays_stay():
     found = teetotum.prepare(study, {"k": 1}).run(k=3)
     assert found.trajectory.x.shape == (24, 23)
     assert_same_run(found, teetotum.run(study, set={"k": np.full(3, 3)}))
+
+
+def test_derived_values_follow():
+    """w is no value of the model's."""
+    study = EVENTFUL | {"step": 0.01, "values": {"k": "w^2", "x_dot_0": "k/4"}}
+    w = np.array([2, 3])
+    found = teetotum.prepare(study, {"w": 1}).run(w=w)
+    assert list(found.x_dot_0) == [1, 2.25]
+    assert_same_run(found, teetotum.run(study, set={"w": w}))
 
 
 def test_shapes_and_values_that_are_left_out():
@@ -146,3 +157,14 @@ def test_threads_and_a_forked_process():
     child.start()
     child.join(120)
     assert child.exitcode == 0
+
+
+def test_the_example_recovers_its_parameters(root, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    plt.switch_backend("agg")
+    example = runpy.run_path(str(root / "examples" / "fit.py"))
+    plt.close("all")
+    for name, truth in example["truth"].items():
+        error = example["errors"][name]
+        assert abs(example["found"][name] - truth) < 3 * error < truth / 10
+    assert (tmp_path / "fit.png").exists()

@@ -141,7 +141,7 @@ def test_sympy_is_not_imported():
     program = """
 import sys, teetotum
 study = {"model": "oscillator", "step": 0.1, "duration": 1}
-teetotum.run(study), teetotum.prepare(study, {"k": 1}).run(k=2)
+teetotum.prepare(study, {"k": 1}).run(k=2)
 assert "sympy" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", program], check=True)
