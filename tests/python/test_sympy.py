@@ -92,6 +92,7 @@ def test_functions_digits_and_repeated_parts():
         sp.atan2(k, u) * sp.sign(u) * sp.Abs(u) / sp.sqrt(k),
         sp.Min(k, u, 0) - sp.Max(k, u, 0) ** sp.Rational(-3, 2),
         -(k**2) + (-u) ** k**2 + (k**2) ** u + 2**-k + 1 / (k * u) - (k - u) / (k + u) ** 2,
+        sp.floor(u) + 10 * sp.ceiling(u) + sp.Mod(u, k) / sp.UnevaluatedExpr(k + 1),
         sp.Heaviside(u) + 2 * sp.Heaviside(k) + sp.log(k, 2) * sp.EulerGamma,
         sp.Piecewise(
             (1, sp.Eq(k, u) | (k > 1)), (2, ~((k > 0) & (u < 0))), (3, sp.Ne(k, 0)), (4, True)
@@ -106,7 +107,9 @@ def test_functions_digits_and_repeated_parts():
         BRIEF | {"model": {"lagrangian": SPRING, "observe": observe}, "values": values}
     )
     for i, expression in enumerate(expressions):
-        assert float(result[f"f{i}"]) == pytest.approx(float(expression.subs(values)), rel=1e-14)
+        assert float(result[f"f{i}"]) == pytest.approx(
+            float(expression.doit().subs(values)), rel=1e-14
+        )
     assert float(result.deep) == pytest.approx(number, rel=1e-14)
     assert [result[name] for name in exact] == [1.2345678901234567e-200 * 0.3, 0.1 + 0.2, np.pi]
 
@@ -116,6 +119,7 @@ def test_functions_digits_and_repeated_parts():
     [
         (c * x, "no value is given for c;"),
         (sp.Symbol("deg") * x, "no value is given for deg;"),
+        (sp.Symbol("seed") * x, "no value is given for seed;"),
         (sp.besselj(0, x), r"study\['model'\]\['lagrangian'\]: .* the function besselj"),
         (sp.I * x, "SymPy's I"),
         (x.diff(t, 2), "acceleration"),
@@ -134,7 +138,7 @@ def test_functions_digits_and_repeated_parts():
 )
 def test_refusals(term, words):
     with pytest.raises(teetotum.InputError, match=words):
-        teetotum.run(BRIEF | {"model": SPRING + term})
+        teetotum.run(BRIEF | {"model": SPRING + term}, set={"seed": 2})
 
 
 def test_sympy_is_not_imported():

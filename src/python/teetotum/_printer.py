@@ -20,6 +20,7 @@ _FUNCTIONS = {getattr(sympy, name): name + "({})" for name in _SAME.split()} | {
     sympy.Mod: "mod({})",
     sympy.ITE: "if({})",
     sympy.Not: "(not ({}))",
+    sympy.UnevaluatedExpr: "({})",
     sympy.ceiling: "(-floor(-({})))",
     sympy.cot: "(1/tan({}))",
     sympy.sec: "(1/cos({}))",
@@ -151,7 +152,7 @@ class Printer(StrPrinter):  # type: ignore[misc]
     def _print_anew(self, expr: Any) -> str:
         if is_variable(expr):
             return self.name(expr)
-        if isinstance(expr, _ARITHMETIC) and expr.is_commutative is not False:
+        if isinstance(expr, _ARITHMETIC):
             return str(super()._print(expr))
         if isinstance(expr, sympy.Float | sympy.NumberSymbol) and math.isfinite(expr):
             return repr(float(expr))  # also for pi, which a user's name could hide
@@ -169,7 +170,7 @@ class Printer(StrPrinter):  # type: ignore[misc]
             return self._print_pieces(expr.args)
         if isinstance(expr, sympy.Derivative | sympy.Sum | sympy.Product | sympy.Integral):
             raise InputError(f"a model cannot use a {expr.func.__name__}; evaluate it by doit()")
-        what = f"the function {expr.func.__name__}" if expr.args else f"SymPy's {expr}"
+        what = f"the function {expr.func.__name__}" if expr.args else f"SymPy's {expr!s:.40}"
         raise InputError(f"a model cannot use {what}")
 
     def _print_pieces(self, pieces: Any) -> str:

@@ -18,6 +18,11 @@ _DECLARING = ("coordinates", "parameters", "define", "states")
 # The keys whose expressions are evaluated along the motion, in the names of the model.
 _OF_STUDY = ("events", "stop", "record")
 _OF_MODEL = ("lagrangian", "forces", "define", "observe", "states", "events", "potential", "loads")
+# These change the study, and give no value to a symbol of the same name.
+_STUDY_SETTING = re.compile(
+    r"(model|method|step|tolerance|duration|table|ignore|samples|seed|sampler|correlations|record"
+    r"|stop|save|verify|discard|start_time|start_from|derivatives|lyapunov)\b"
+)
 _UNUSED_DEFAULT = 1  # a parameter must have one, but the study is known to give a value
 
 
@@ -97,7 +102,7 @@ def _valued_names(study: Tree, settings: Tree) -> set[str]:
     for key, value in settings.items():
         if key == "values":
             names = set(_names_in(value))
-        else:
+        elif not _STUDY_SETTING.match(str(key)):
             names.add(str(key).removeprefix("values.").partition(".")[0])
     return names
 
