@@ -3,6 +3,7 @@
 #define TT_KERNELS_BLOCK_H
 
 #include "kernels/position.h"
+#include "kernels/tangents.h"
 
 #ifndef ADAPTIVE
 #define ADAPTIVE 0
@@ -28,6 +29,9 @@ typedef struct {
     step_control control;
 #endif
     method_state method;
+#ifdef DIRECTIONS
+    tangents tangents;
+#endif
     dd_lanes steps; /* its clock */
     lanes first_energy, energy_error;
 } carried;
@@ -185,6 +189,21 @@ SHARED void measure_quantities(const method_state *s, tt_u64 wanted, dd_lanes *v
 #define observe_for_monitor measure_quantities
 #endif
 
+#ifdef DIRECTIONS
+/* Comes before the method takes the step. `chosen` may be null, for every member. */
+INLINE void carry_tangents(carried *c, const method_trial *trial, const mask *chosen)
+{
+    lanes error;
+    if (!chosen) {
+        vary_tangents(&c->method, trial, &c->tangents, error);
+        return;
+    }
+    tangents next = c->tangents;
+    vary_tangents(&c->method, trial, &next, error);
+    take_tangents_where(chosen, &next, &c->tangents);
+}
+#endif
+
 /* Fills `b` with stored members, each taken on or back by its fraction of a step. The statuses are
  * those of this step alone, and a member that fails it stays where it was. */
 OUT_OF_LINE void take_partial_step(rows from, const lanes fraction, block *b)
@@ -205,6 +224,7 @@ OUT_OF_LINE void take_partial_step(rows from, const lanes fraction, block *b)
     while (method_solve(&c->method, moving, &trial, c->status))
         EACH (i)
             moving[i] &= c->status[i] == STATUS(OK);
+    WITH_TANGENTS(carry_tangents(c, &trial, moving));
 #if ADAPTIVE
     method_commit_where(&c->method, &trial, moving);
 #else

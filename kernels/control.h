@@ -54,6 +54,14 @@ typedef struct {
     bool adapts;
 } goal;
 
+typedef struct {
+    method_trial method;
+#ifdef DIRECTIONS
+    tangents tangents; /* after it */
+    lanes tangent_error;
+#endif
+} trial_step;
+
 /* What becomes of a trial step. */
 typedef struct {
     lanes largest[VARIABLES];
@@ -132,10 +140,13 @@ INLINE real error_ratio(const goal *g, const carried *c, const method_trial *t, 
     return worst;
 }
 
-INLINE void judge(const goal *g, const carried *c, const method_trial *t, int i, mask finite,
+INLINE void judge(const goal *g, const carried *c, const trial_step *t, int i, mask finite,
                   error_test *v)
 {
-    const real ratio = pick(finite, error_ratio(g, c, t, i, v), K(1e6));
+    real ratio = pick(finite, error_ratio(g, c, &t->method, i, v), K(1e6));
+    /* A motion that rests has no error, whatever its tangents do. One that is NaN is passed over.
+     */
+    WITH_TANGENTS(ratio = greater(t->tangent_error[i] / g->tolerance, ratio));
     v->passed[i] = g->adapts ? ratio <= K(1.0) : finite;
     v->ideal[i] =
         c->control.size[i] * rough_inverse_eighth_root(greater(lesser(ratio, K(1e6)), K(1e-6)));
@@ -154,9 +165,11 @@ INLINE real choose_size(const step_control *control, int i, real ideal, mask pas
 
 /* ---- Taking it ---- */
 
-INLINE void commit_where(const goal *g, carried *c, const method_trial *t, const masks moving)
+INLINE void commit_where(const goal *g, carried *c, trial_step *t, const masks moving)
 {
-    method_commit_where(&c->method, t, moving);
+    method_commit_where(&c->method, &t->method, moving);
+    WITH_TANGENTS(follow_growth(&c->method, &t->tangents));
+    WITH_TANGENTS(take_tangents_where(moving, &t->tangents, &c->tangents));
     EACH (i) {
         const mask last = c->control.size[i] >= time_left(c, &g->end, i);
         const dd later = two_sum(c->steps.high[i], c->steps.low[i] + c->control.size[i]);
@@ -223,7 +236,7 @@ typedef struct {
 } round_of_steps;
 
 /* With triggers, a step that has to wait is taken too, so that it can be tested. */
-INLINE void take_monitored_step(const monitor *m, const goal *g, block *b, const method_trial *t,
+INLINE void take_monitored_step(const monitor *m, const goal *g, block *b, trial_step *t,
                                 const masks moving, const masks waiting, round_of_steps *r)
 {
     block before = *b;
@@ -246,13 +259,15 @@ INLINE void try_step(const tt_launch *launch, const monitor *m, const goal *g, b
 {
     const mask *going = r->going;
     carried *c = &b->named;
-    method_trial trial;
+    trial_step trial;
     error_test v;
     lanes outcome;
     masks moving, spent, waiting;
     EACH (i)
         outcome[i] = STATUS(OK);
-    method_solve(&c->method, going, &trial, outcome);
+    method_solve(&c->method, going, &trial.method, outcome);
+    WITH_TANGENTS(trial.tangents = c->tangents);
+    WITH_TANGENTS(vary_tangents(&c->method, &trial.method, &trial.tangents, trial.tangent_error));
     EACH (i) {
         judge(g, c, &trial, i, outcome[i] == STATUS(OK), &v);
         const mask waits = waiting[i] =

@@ -238,7 +238,9 @@ INLINE void follow_step(const monitor *m, const round_of_steps *r, step_taken *s
 INLINE void commit_step(const round_of_steps *r, const method_trial *trial, block *b, progress *p)
 {
     const int phase = (int)(p->taken++ % RENORMALIZE_EVERY);
+    WITH_TANGENTS(carry_tangents(&b->named, trial, 0));
     method_commit(&b->named.method, trial);
+    WITH_TANGENTS(follow_growth(&b->named.method, &b->named.tangents));
     if (is_due(&r->renormalizing, phase))
         renormalize_those_due(b, &r->renormalizing, phase);
     if (is_due(&r->checking, p->check_phase))

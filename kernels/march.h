@@ -17,7 +17,8 @@
  *   method_energy        what the method should conserve
  *   method_energy_limit  the error in that beyond which a member is unresolved
  *
- * A method that estimates its error defines ADAPTIVE as 1, and also what control.h lists.
+ * A method that estimates its error defines ADAPTIVE as 1, and also what control.h lists. For
+ * a model with tangent vectors, it defines what tangents.h lists.
  *
  * When a member ends, its last good state goes to the buffer and is never written again. Its lane
  * runs on, computing nonsense that nobody reads, so the common path needs no selects. */
@@ -70,6 +71,7 @@ INLINE void march_start(const tt_launch *launch, const monitor *m, rows inputs, 
     for (int row = 0; row < STATE_ROWS; row++)
         EACH (i)
             row_set(m->state, row, i, b.row[row][i]);
+    WITH_TANGENTS(start_tangents(m, &b));
     if (is_monitored(launch))
         start_monitor(m, c);
 }
@@ -109,6 +111,7 @@ INLINE void report_members(const tt_launch *launch, const monitor *m, const lane
             report_value(outputs, TT_OUT_MODEL + q, i, status, dd_get(&values[q], i));
     if (is_monitored(launch) ? launch->reports_records : false) {
         report_records(m, c, fraction, status, outputs);
+        WITH_TANGENTS(report_tangents(m, c, fraction, status));
         report_discretes(m, status, outputs);
     }
     EACH (i) {

@@ -84,14 +84,20 @@ enum {
 };
 
 typedef enum tt_routine {
-    TT_BEGIN,       /* the discrete variables, from the inputs */
-    TT_PREPARE,     /* what is constant until one of them changes */
-    TT_FOLLOW,      /* after a step: each record's NEXT, each trigger's VALUE, and NEAREST */
-    TT_PROBE,       /* each record's PROBED */
-    TT_BOUND,       /* after FOLLOW: each trigger's TRUTH, NOISE and bounds */
-    TT_TANGENTS,    /* each trigger's VALUE, TRUTH, NOISE, RATE and EARLIER_RATE */
-    TT_FLIP,        /* the action of all the switches that are pending */
-    TT_FIRST_ACTION /* of the other triggers, in their order */
+    TT_BEGIN,    /* the discrete variables, from the inputs */
+    TT_PREPARE,  /* what is constant until one of them changes */
+    TT_FOLLOW,   /* after a step: each record's NEXT, each trigger's VALUE, and NEAREST */
+    TT_PROBE,    /* each record's PROBED */
+    TT_BOUND,    /* after FOLLOW: each trigger's TRUTH, NOISE and bounds */
+    TT_TANGENTS, /* each trigger's VALUE, TRUTH, NOISE, RATE and EARLIER_RATE */
+    /* These five are empty unless there are tangent vectors. monitor/tangents.h runs them. */
+    TT_SEED,          /* the tangents at the start */
+    TT_ENTER,         /* before the actions at a crossing: how its time varies */
+    TT_LEAVE,         /* after them: the tangents at a fixed time again */
+    TT_PEAK,          /* on each side of a peak in turn: its variations */
+    TT_DIFFERENTIATE, /* the derivatives that are reported */
+    TT_FLIP,          /* the action of all the switches that are pending */
+    TT_FIRST_ACTION   /* of the other triggers, in their order */
 } tt_routine;
 
 typedef enum tt_record_kind {
@@ -106,6 +112,10 @@ typedef struct tt_record {
     int saved_state; /* of a min or a max: which copy of the state holds its next peak */
     int plain;       /* whether it is just one of the model's quantities, and a smooth one */
     int quantity;    /* if so, which */
+    int hidden;      /* it only serves a derivative, so it is not reported and can fail no member */
+    /* 0; or the registers of the best peak so far and of the latest: each a value, and then its
+     * variation in each direction. */
+    int peaks;
 } tt_record;
 
 /* A condition that is watched. A switch acts whenever it changes, and an event as it turns true. */
@@ -135,6 +145,10 @@ typedef struct tt_program {
     int plain;                  /* whether it has only plain records, and no triggers */
     int stretches; /* whether it can follow many steps at once, as monitor/stretch.h does */
     int timed;     /* whether a routine follows the time */
+    int tangents;  /* for each direction, the variations of the moving parts and the VARIED ones */
+    int samples_tangents; /* whether a record reads those */
+    int exponents;        /* where they are reported, and then MEGNO */
+    int counting;         /* the register that is 0 while the motion is discarded; or 0 if none */
     int sampled[TT_MOST_SAMPLED], sampled_as_rate[TT_MOST_SAMPLED];
     tt_record record[TT_MOST_RECORDS];
     tt_trigger trigger[TT_MOST_TRIGGERS];

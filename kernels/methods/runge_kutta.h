@@ -2,12 +2,17 @@
  *
  * The including file gives a tableau (STAGES, NODE and COUPLING), the number of EQUATIONS, and
  * find_slopes. That takes a `stage_context`, the mean slopes that lead from the start of the step
- * to a stage, and the stage's node; and it gives the slopes there. */
+ * to a stage, and the stage's node; and it gives the slopes there. After them it
+ * may keep STAGE_ROWS of its own. */
 #ifndef TT_KERNELS_METHODS_RUNGE_KUTTA_H
 #define TT_KERNELS_METHODS_RUNGE_KUTTA_H
 
+#ifndef STAGE_ROWS
+#define STAGE_ROWS 0
+#endif
+
 typedef struct {
-    lanes of[STAGES][EQUATIONS];
+    lanes of[STAGES][EQUATIONS + STAGE_ROWS];
 } stage_slopes;
 
 /* Over the first `count` stages. Once it is unrolled, a weight of 0 costs nothing. */

@@ -324,9 +324,11 @@ OUT_OF_LINE void act_on_crossings(const monitor *m, crossing *x, const horizon *
     }
     load_other_quantities(m, x);
     review_triggers(m, x, none, busy);
+    WITH_TANGENTS(enter_crossing(m, &x->at.named, x->chosen, x->restarts));
     if (any_member(x->restarts))
         prepare_restart(m, x, h);
     take_passes(m, x, saved);
+    WITH_TANGENTS(leave_crossing(m, &x->at.named, x->chosen));
     rearm_rebounds(m, x);
     EACH (i) {
         end_member(m, x, i, is_crowded(m, i, x->chosen[i]), STATUS(UNRESOLVED), TT_CROWDED_STEP);

@@ -8,6 +8,7 @@
 #define TT_KERNELS_MONITOR_EXTREME_H
 
 #include "kernels/monitor/peak_search.h"
+#include "kernels/monitor/tangents.h"
 
 enum {
     BEFORE_LAST = OWN_ROWS, /* NaN in the first step */
@@ -100,6 +101,16 @@ INLINE void set_step_before(peak_bracket *h, rows from, int i, real before, real
     probe_set(&h->left, i, pick(first, K(0.0), back), pick(first, last, before));
 }
 
+INLINE void search_and_vary_peak(const monitor *m, int k, rows from, peak_bracket *h)
+{
+    masks searched;
+    EACH (i)
+        searched[i] = h->searching[i];
+    search_peak(m, k, from, h);
+    WITH_TANGENTS(vary_peak(m, k, from, h, searched));
+    (void)searched;
+}
+
 OUT_OF_LINE void search_saved_peaks(const monitor *m, int k)
 {
     const rows r = signal_rows(m, k);
@@ -112,7 +123,8 @@ OUT_OF_LINE void search_saved_peaks(const monitor *m, int k)
         h.floor[i] = row_get(r, BEST_PEAK, i);
         h.searching[i] = is_false(is_nan(middle));
     }
-    search_peak(m, k, saved_state_rows(m, k), &h);
+    search_and_vary_peak(m, k, saved_state_rows(m, k), &h);
+    WITH_TANGENTS(keep_latest_peak(m, k));
     EACH (i) {
         row_set(r, BEST_PEAK, i, greater(h.middle.value[i], h.floor[i]));
         row_set(r, WAITING_MIDDLE, i, NOT_A_NUMBER);
@@ -165,7 +177,7 @@ INLINE void finish_extreme(const monitor *m, int k, const masks sound, const lan
         h.floor[i] = greater_or_nan(h.floor[i], end);
         h.searching[i] = sound[i] & (is_false(falling) | (end > last));
     }
-    search_peak(m, k, m->state, &h);
+    search_and_vary_peak(m, k, m->state, &h);
     EACH (i)
         value[i] = greater_or_nan(h.floor[i], h.middle.value[i]);
 }

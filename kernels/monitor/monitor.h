@@ -33,7 +33,7 @@ INLINE bool watches_triggers(const tt_launch *launch, const monitor *m)
 /* If not, only the first step is ever examined, whose start is stored already. */
 INLINE bool needs_previous_state(const monitor *m)
 {
-    return ORDER > 2 ? true : !PROGRAM(m)->plain;
+    return !PROGRAM(m)->plain || (ORDER > 2 ? PROGRAM(m)->record_count > 0 : false);
 }
 
 INLINE mask is_held(const monitor *m, int i, tt_hold how)
@@ -150,6 +150,7 @@ INLINE void sample_step(const monitor *m, const step_taken *step)
     if (PROGRAM(m)->wanted)
         observe_for_monitor(&step->now->method, PROGRAM(m)->wanted, values);
     load_quantities(m, values);
+    WITH_TANGENTS(sample_tangents(m, step->now));
     load_time(m, step->now, step->since);
     if (ADAPTIVE ? true : step->first)
         EACH (i)

@@ -13,6 +13,8 @@ INLINE void find_lost_members(const monitor *m, lanes status)
 {
     EACH_RECORD (k, m) {
         const rows r = signal_rows(m, k);
+        if (record_at(m, k).hidden)
+            continue;
         EACH (i) {
             const mask lost = is_false(is_finite(row_get(r, NEXT, i)));
             status[i] = pick(lost & (status[i] == STATUS(OK)), STATUS(DIVERGED), status[i]);
@@ -121,6 +123,7 @@ OUT_OF_LINE void close_records(const monitor *m, const masks closing, const mask
         } else if (any_member(restarting)) {
             lanes best;
             finish_extreme(m, k, restarting, span, best);
+            WITH_TANGENTS(keep_latest_peak(m, k));
             EACH (i)
                 row_set_where(restarting[i], r, BEST_SAMPLE, i, best[i]);
         }
@@ -167,9 +170,12 @@ OUT_OF_LINE void report_records(const monitor *m, const carried *end, const lane
         else
             finish_extreme(m, k, sound, fraction, value);
         const real sign = sign_of_signal(record_at(m, k));
-        EACH (i)
-            report_value(outputs, TT_OUT_MODEL + QUANTITIES + k, i, status,
-                         dd_from(sign * value[i]));
+        EACH (i) {
+            row_set(signal_rows(m, k), NEXT, i, value[i]); /* for its derivatives */
+            if (!record_at(m, k).hidden)
+                report_value(outputs, TT_OUT_MODEL + QUANTITIES + k, i, status,
+                             dd_from(sign * value[i]));
+        }
     }
 }
 

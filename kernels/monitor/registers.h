@@ -83,6 +83,34 @@ INLINE void load_quantities(const monitor *m, const dd_lanes *values)
             row_set(registers, TT_QUANTITY_REGISTERS + q, i, dd_value(&values[q], i));
 }
 
+#ifdef DIRECTIONS
+INLINE rows tangent_registers(const monitor *m, int direction)
+{
+    return rows_after(m->registers, PROGRAM(m)->tangents + direction * (MOVING_PARTS + VARIED));
+}
+
+OUT_OF_LINE void load_tangents(const monitor *m, const carried *c)
+{
+    for (int d = 0; d < DIRECTIONS; d++) {
+        const rows to = tangent_registers(m, d);
+        EACH (i) {
+            real moving[MOVING_PARTS];
+            method_observe_tangent(&c->method, i, c->tangents.of[d], moving);
+            for (int j = 0; j < MOVING_PARTS; j++)
+                row_set(to, j, i, moving[j]);
+            for (int j = 0; j < VARIED; j++)
+                row_set(to, MOVING_PARTS + j, i, c->tangents.of[d][TANGENT_ROWS + j][i]);
+        }
+    }
+}
+
+INLINE void sample_tangents(const monitor *m, const carried *c)
+{
+    if (PROGRAM(m)->samples_tangents)
+        load_tangents(m, c);
+}
+#endif
+
 /* Loads the time and the quantities that routines follow. `c` is a fraction past `from`. */
 OUT_OF_LINE void load_sample(const monitor *m, rows from, const lanes fraction, const carried *c)
 {
@@ -90,6 +118,7 @@ OUT_OF_LINE void load_sample(const monitor *m, rows from, const lanes fraction, 
     if (PROGRAM(m)->wanted)
         measure_quantities(&c->method, PROGRAM(m)->wanted, values);
     load_quantities(m, values);
+    WITH_TANGENTS(sample_tangents(m, c));
     EACH (i)
         register_set(m, TT_NOW, i,
                      clock_after(m, from, i, fraction[i]) * register_get(m, TT_STEP_LENGTH, i));

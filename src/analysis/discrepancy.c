@@ -8,6 +8,8 @@
 
 /* Beside quantities like it, one that stays this small is zero but for rounding. */
 #define NOISE 1e-12
+/* Of an output's scale over its input's: the least scale of a derivative. */
+#define SLIGHT_DERIVATIVE 1e-3
 
 enum {
     PIECE = 256,
@@ -69,14 +71,20 @@ static tt_relatives relatives_of(const tt_design *design, size_t index)
     const bool is_rate = own.role == TT_ROLE_RATE;
     tt_relatives kin = {0, is_rate ? TT_FIRST_STATE_OUTPUT + own.coordinate : 0,
                         own.rate > 0 ? TT_FIRST_STATE_OUTPUT + own.rate : 0,
-                        tt_is_record(output)     ? recorded_quantity(design->outputs, index)
-                        : tt_is_optional(output) ? kept_quantity(design, index)
-                                                 : 0};
+                        tt_is_record(output) ? recorded_quantity(design->outputs, index)
+                        : output->kind == TT_OUTPUT_LAST_FIRING ? kept_quantity(design, index)
+                                                                : 0};
     for (size_t i = 0; index != TT_TIME_OUTPUT && i < model->state_count; i++)
         if (strcmp(output->label.unit, model->variables[i].label.unit) == 0 &&
             is_rate == (model->variables[i].role == TT_ROLE_RATE))
             kin.alike |= (uint64_t)1 << i;
     return kin;
+}
+
+/* After the outputs come the sizes of the inputs by which there are derivatives. */
+static size_t row_count(const tt_design *design)
+{
+    return OTHER_ROWS + design->output_count + design->by_count;
 }
 
 static void lay_out(tt_scales *scales, size_t members)
@@ -90,8 +98,7 @@ static void lay_out(tt_scales *scales, size_t members)
 tt_status tt_scales_create(const tt_design *design, size_t members, double duration,
                            tt_arena *arena, tt_scales *scales, tt_error *error)
 {
-    double *rows =
-        tt_arena_alloc(arena, (OTHER_ROWS + design->output_count) * members, sizeof *rows);
+    double *rows = tt_arena_alloc(arena, row_count(design) * members, sizeof *rows);
     tt_relatives *kin = tt_arena_alloc(arena, design->output_count, sizeof *kin);
     if (!rows || !kin)
         return tt_fail_memory(error);
@@ -104,7 +111,7 @@ tt_status tt_scales_create(const tt_design *design, size_t members, double durat
 
 size_t tt_scales_bytes(const tt_scales *scales)
 {
-    return (OTHER_ROWS + scales->design->output_count) * scales->members * sizeof(double);
+    return row_count(scales->design) * scales->members * sizeof(double);
 }
 
 static void widen(double *largest, const double *values, size_t first, size_t end)
@@ -140,6 +147,9 @@ void tt_scales_start(tt_scales *scales, double *const *inputs, size_t members)
         state[i] = inputs[model->variables[i].start];
     lay_out(scales, members);
     memset(scales->across, 0, tt_scales_bytes(scales));
+    for (size_t d = 0; d < scales->design->by_count; d++)
+        widen(scales->largest + (scales->design->output_count + d) * members,
+              inputs[scales->design->by[d]], 0, members);
 #pragma omp parallel for if (members > PIECE)
     for (size_t first = 0; first < members; first += PIECE)
         widen_state(scales, state, first, tt_least(first + PIECE, members));
@@ -258,7 +268,7 @@ static void compare_output(const comparison *c, size_t output)
     const size_t recorded = scales->kin[output].recorded;
     const bool is_time =
         scales->design->outputs[output - (output > 0)].kind == TT_OUTPUT_FIRING_COUNT &&
-        tt_is_optional(&scales->design->outputs[output]);
+        scales->design->outputs[output].kind == TT_OUTPUT_LAST_FIRING;
     const double reach = fmax(scales->duration, 1 / scales->duration);
     for (size_t k = c->first; k < c->end; k++) {
         double scale = scale_of(scales, output, k, reach);
@@ -266,6 +276,27 @@ static void compare_output(const comparison *c, size_t output)
             scale = greater(scale_of(scales, recorded, k, reach), scale);
         note(&c->each[k], absolute(c->run->outputs[output][k] - c->better->outputs[output][k]),
              scale, output);
+    }
+}
+
+/* An exponent is the logarithm of a stretch over the time, so it is never finer than a stretch by
+ * e. */
+static void compare_tangent_output(const comparison *c, size_t output)
+{
+    const tt_scales *scales = c->scales;
+    const tt_output *own = &scales->design->outputs[output];
+    const double reach = fmax(scales->duration, 1 / scales->duration);
+    for (size_t k = c->first; k < c->end; k++) {
+        double scale = largest_of(scales, output, k);
+        if (own->kind == TT_OUTPUT_DERIVATIVE) {
+            const double input =
+                largest_of(scales, scales->design->output_count + own->direction, k);
+            const double usual = scale_of(scales, own->of, k, reach) / (input > 0 ? input : 1);
+            scale = greater(SLIGHT_DERIVATIVE * usual, scale);
+        } else {
+            scale = greater(absolute(c->better->outputs[output][k]), 1 / scales->duration);
+        }
+        note(&c->each[k], difference_in(c, output, k), scale, output);
     }
 }
 
@@ -285,6 +316,9 @@ static void compare_relatively(const comparison *c)
         if (i == TT_TIME_OUTPUT || (i >= first && i < end) || tt_is_record(&design->outputs[i]) ||
             tt_is_of_events(&design->outputs[i]))
             compare_output(c, i);
+        else if (tt_is_of_tangents(&design->outputs[i]) &&
+                 design->outputs[i].kind != TT_OUTPUT_MEGNO)
+            compare_tangent_output(c, i);
 }
 
 static void compare_with_bounds(const comparison *c)

@@ -16,8 +16,8 @@ static void write_tables(const tt_program *p, tt_text *source)
         tt_text_add(source, "    .sampled[%d] = %d, .sampled_as_rate[%d] = %d,\n", j, p->sampled[j],
                     j, p->sampled_as_rate[j]);
     for (const tt_record *r = p->record; r < p->record + p->record_count; r++)
-        tt_text_add(source, "    .record[%td] = {%d, %d, %d, %d},\n", r - p->record, r->kind,
-                    r->saved_state, r->plain, r->quantity);
+        tt_text_add(source, "    .record[%td] = {%d, %d, %d, %d, %d, %d},\n", r - p->record,
+                    r->kind, r->saved_state, r->plain, r->quantity, r->hidden, r->peaks);
     for (const tt_trigger *t = p->trigger; t < p->trigger + p->trigger_count; t++)
         tt_text_add(source, "    .trigger[%td] = {%d, %d, %d, %d, %d, %d, %d, %d},\n",
                     t - p->trigger, t->side, t->restarts, t->stops, t->at_once, t->timed, t->count,
@@ -34,6 +34,7 @@ static void write_layout(const tt_program *p, tt_text *source)
     FIELD(triggers), FIELD(switch_count), FIELD(trigger_count);
     FIELD(earlier), FIELD(sampled_count), FIELD(register_count), FIELD(state_count);
     FIELD(plain), FIELD(stretches), FIELD(timed);
+    FIELD(tangents), FIELD(samples_tangents), FIELD(exponents), FIELD(counting);
     write_tables(p, source);
     tt_text_add(source, "};\n");
 }

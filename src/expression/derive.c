@@ -102,6 +102,8 @@ static tt_id first_partial(tt_graph *g, tt_operation operation, tt_id y, tt_id a
         return tt_number(g, -1);
     case TT_MULTIPLY:
         return b;
+    case TT_DIVIDE:
+        return inverse(g, b);
     case TT_POWER:
         return power_derivative(g, a, b);
     case TT_SIN:
@@ -148,7 +150,7 @@ static tt_id second_partial(tt_graph *g, tt_operation operation, tt_id y, tt_id 
     case TT_MULTIPLY:
         return a;
     case TT_DIVIDE:
-        return tt_negate(g, tt_multiply(g, y, y)); /* a is 1 */
+        return tt_negate(g, tt_multiply(g, y, a == TT_ONE ? y : inverse(g, b)));
     case TT_POWER:
         return tt_multiply(g, y, tt_unary(g, TT_LOG, a));
     case TT_ATAN2:

@@ -26,6 +26,9 @@ tt_column_source tt_column_source_of(const tt_design *design, size_t index)
     case TT_OUTPUT_FIRING_COUNT:
     case TT_OUTPUT_LAST_FIRING:
     case TT_OUTPUT_STOPPED_BY:
+    case TT_OUTPUT_DERIVATIVE:
+    case TT_OUTPUT_EXPONENT:
+    case TT_OUTPUT_MEGNO:
         return (tt_column_source){.output = tt_cause_output(design) + 1 + output->signal};
     case TT_OUTPUT_MEAN_RATE:
         return (tt_column_source){quantity, TT_OUT_MODEL + model->variables[output->quantity].rate,
@@ -156,12 +159,8 @@ static void find_mean_rate(const tt_integrator *integrator, tt_column_source col
 }
 
 /* An invalid member has no values, but `stopped_by` is always one of its names. */
-static void name_no_stop_for_invalid(const tt_integrator *integrator)
+static void name_no_stop_for_invalid(const tt_integrator *integrator, double *values)
 {
-    const size_t last = integrator->design->output_count - 1;
-    if (integrator->design->outputs[last].kind != TT_OUTPUT_STOPPED_BY)
-        return;
-    double *values = integrator->snapshot.outputs[last];
     for (size_t i = 0; i < integrator->snapshot.count; i++)
         values[i] = values[i] > 0 && values[i] <= TT_MOST_EVENTS + 1 ? values[i] : 0;
 }
@@ -191,7 +190,8 @@ tt_status tt_integrator_read(tt_integrator *integrator, tt_instant now, tt_error
         if (design->outputs[i].kind == TT_OUTPUT_MEAN_RATE)
             find_mean_rate(integrator, tt_column_source_of(design, i),
                            integrator->snapshot.outputs[i]);
-    name_no_stop_for_invalid(integrator);
+        else if (design->outputs[i].kind == TT_OUTPUT_STOPPED_BY)
+            name_no_stop_for_invalid(integrator, integrator->snapshot.outputs[i]);
     if (integrator->firing_columns > 0 && now.step == integrator->plan->steps)
         TT_EACH_SAVING_EVENT (event, design->model)
             blank_missing_firings(integrator, event);

@@ -8,9 +8,9 @@ teetotum_part(compiler
           body/body.c body/crossing.c body/emit.c body/file.c body/methods.c body/quaternion.c
           body/start.c
           formula/assemble.c formula/condition.c formula/event.c formula/formula.c formula/switch.c
-          formula/trigger.c
+          formula/derivatives.c formula/tangents.c formula/trigger.c
           lagrangian/check.c lagrangian/crossing.c lagrangian/emit.c lagrangian/lagrangian.c
-          lagrangian/methods.c
+          lagrangian/methods.c lagrangian/tangents.c
   USES tt_codegen tt_yaml_tree)
 
 teetotum_part(model_files SOURCES ${TEETOTUM_BUILT_INS_FILE})

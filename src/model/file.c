@@ -173,15 +173,56 @@ static tt_status begin_model(tt_system *s, const char *name, tt_error *error)
     return TT_OK;
 }
 
-static tt_status make_kernels(tt_system *s, tt_error *error)
+static tt_status keep_text(tt_system *s, tt_text *text, tt_status status, const char **kept,
+                           tt_error *error)
+{
+    *kept =
+        text->failed ? NULL : tt_arena_copy(s->arena, text->data ? text->data : "", text->length);
+    tt_text_free(text);
+    TT_TRY(status);
+    return *kept ? TT_OK : tt_fail_memory(error);
+}
+
+/* `facts` come first. */
+static tt_status emit_model(tt_system *s, const char *facts, const char **source, tt_error *error)
 {
     tt_text text = {0};
-    const tt_status status = s->formulation->emit(s, &text, error);
-    const char *source =
-        text.failed ? NULL : tt_arena_copy(s->arena, text.data ? text.data : "", text.length);
-    tt_text_free(&text);
-    TT_TRY(status);
-    return source ? s->formulation->methods(s, source, error) : tt_fail_memory(error);
+    tt_text_add(&text, "%s", facts);
+    return keep_text(s, &text, s->formulation->emit(s, &text, error), source, error);
+}
+
+static tt_status make_kernels(tt_system *s, tt_error *error)
+{
+    const char *source = NULL;
+    TT_TRY(emit_model(s, "", &source, error));
+    return s->formulation->methods(s, source, error);
+}
+
+tt_status tt_system_add_tangents(tt_system *s, tt_error *error)
+{
+    const tt_variation *v = &s->variation;
+    tt_model *model = s->model;
+    const char *source = NULL;
+    const char *facts = tt_system_print(
+        s,
+        "#define DIRECTIONS %zu\n"
+        "enum { EXPONENTS = %zu, MOVING_PARTS = %zu, STATE_PARTS = %zu, VARIED = %zu };\n",
+        v->directions, v->exponents, model->moving_count, model->state_count, v->count);
+    TT_TRY(emit_model(s, facts, &source, error));
+    tt_method *methods = tt_arena_alloc(s->arena, model->method_count, sizeof *methods);
+    tt_kernel *kernels = tt_arena_alloc(s->arena, model->method_count, sizeof *kernels);
+    if (!methods || !kernels)
+        return tt_fail_memory(error);
+    for (size_t i = 0; i < model->method_count; i++) {
+        const tt_kernel *plain = model->methods[i].kernel;
+        kernels[i] = (tt_kernel){
+            .model = plain->model ? source : facts, .source = plain->source, .block = plain->block};
+        methods[i] = model->methods[i];
+        methods[i].kernel = &kernels[i];
+        methods[i].cost *= (double)(1 + v->directions);
+    }
+    model->methods = methods;
+    return tt_graph_check(&s->graph, s->file->place, error);
 }
 
 tt_status tt_system_read(tt_system *s, const tt_node *file, const char *name,

@@ -11,6 +11,9 @@
 tt_status tt_system_read(tt_system *s, const tt_node *file, const char *name,
                          const tt_node *study_events, tt_arena *arena, tt_error *error);
 
+/* Gives every method a kernel that also carries the system's `variation`. */
+tt_status tt_system_add_tangents(tt_system *s, tt_error *error);
+
 bool tt_is_model_key(const char *key);
 
 /* Adds indented lines that read back as the same model. */

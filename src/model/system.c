@@ -11,6 +11,13 @@ void tt_system_free(tt_system *s)
     tt_graph_free(&s->graph);
 }
 
+void tt_state_rates(tt_system *s, tt_id *rates)
+{
+    s->formulation->rates(s, rates);
+    for (size_t j = 0; j < s->rate_count; j++)
+        rates[s->model->moving_count - s->rate_count + j] = s->state_rates[j];
+}
+
 void tt_system_freeze(tt_system *s, tt_id *forces, size_t count)
 {
     tt_graph *g = &s->graph;

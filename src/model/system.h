@@ -17,6 +17,13 @@ enum {
     TT_MOST_STARTS = 2 * TT_MOST_COORDINATES + TT_MOST_STATES
 };
 
+/* The tangent vectors that a study's kernels carry, as kernels/tangents.h describes them. */
+typedef struct tt_variation {
+    size_t directions, exponents;
+    const tt_id *symbols; /* of what is VARIED */
+    size_t count;
+} tt_variation;
+
 /* It points into its file's tree, and lasts only while a study is resolved. The model outlasts it.
  * The order in which vertices are made decides which products are fused, and so a result's bits. */
 typedef struct tt_system {
@@ -50,6 +57,7 @@ typedef struct tt_system {
     tt_id counting;  /* 1, or a discrete variable that turns from 0 to 1 when the discard ends */
 
     tt_discretes *discretes;
+    tt_variation variation;      /* none, until its study's program has been assembled */
     const tt_node *study_events; /* which the model's own expressions may use; or NULL */
     const tt_node *event_nodes[TT_MOST_EVENTS];
 
@@ -121,6 +129,9 @@ static inline const char *tt_system_keep(tt_system *s, const char *copy)
     s->graph.out_of_memory |= !copy;
     return copy ? copy : "";
 }
+
+/* Of each moving part of the state. */
+void tt_state_rates(tt_system *s, tt_id *rates);
 
 /* Freezes the switches of the generator, of these forces and of the states' rates. */
 void tt_system_freeze(tt_system *s, tt_id *forces, size_t count);

@@ -132,6 +132,8 @@ static const char *role_of(const tt_model *model, const tt_output *output)
         return "record";
     if (tt_is_of_events(output))
         return output->kind == TT_OUTPUT_STOPPED_BY ? "stopped_by" : "event";
+    if (tt_is_of_tangents(output))
+        return output->kind == TT_OUTPUT_DERIVATIVE ? "derivative" : "exponent";
     const tt_variable *variable = &model->variables[output->quantity];
     if (output->kind != TT_OUTPUT_QUANTITY || variable->role == TT_ROLE_ENERGY)
         return output->label.name; /* t, energy, energy_error, estimated_error or steps */

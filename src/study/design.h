@@ -74,6 +74,9 @@ typedef enum tt_output_kind {
     TT_OUTPUT_FIRING_COUNT,
     TT_OUTPUT_LAST_FIRING, /* its time, or something that it kept: NaN until there is one */
     TT_OUTPUT_STOPPED_BY,  /* an index for tt_stop_name */
+    TT_OUTPUT_DERIVATIVE,  /* these three are NaN where they are not finite */
+    TT_OUTPUT_EXPONENT,
+    TT_OUTPUT_MEGNO,
     TT_OUTPUT_ESTIMATED_ERROR,
     TT_OUTPUT_STEPS
 } tt_output_kind;
@@ -86,7 +89,9 @@ typedef struct tt_output {
     /* Of a record. */
     tt_record_kind record;
     const char *formula;
-    size_t signal; /* in the design's program; of an event's column, its discrete variable */
+    size_t signal; /* in the design's program; of a later kind, its discrete variable */
+
+    size_t of, direction; /* of a derivative: an output, and an index into the design's `by` */
 } tt_output;
 
 /* Among a design's outputs. */
@@ -105,10 +110,15 @@ static inline bool tt_is_of_events(const tt_output *output)
     return output->kind >= TT_OUTPUT_FIRING_COUNT && output->kind <= TT_OUTPUT_STOPPED_BY;
 }
 
+static inline bool tt_is_of_tangents(const tt_output *output)
+{
+    return output->kind >= TT_OUTPUT_DERIVATIVE && output->kind <= TT_OUTPUT_MEGNO;
+}
+
 /* Whether a member that has not failed may have no value for it. */
 static inline bool tt_is_optional(const tt_output *output)
 {
-    return output->kind == TT_OUTPUT_LAST_FIRING;
+    return output->kind == TT_OUTPUT_LAST_FIRING || tt_is_of_tangents(output);
 }
 
 /* The values of `stopped_by`, which are below the model's event_count + 2. */
@@ -188,6 +198,10 @@ typedef struct tt_design {
     bool may_stop;       /* by either */
     const tt_routines *routines; /* what to monitor; or NULL */
     const tt_program *program;   /* theirs */
+    const size_t *by;            /* the inputs by which it has derivatives */
+    size_t by_count;
+    size_t exponents; /* Lyapunov's */
+
     tt_save save;
     const size_t *sensitive; /* the outputs that `sensitivity` names */
     size_t sensitive_count;
@@ -198,6 +212,11 @@ typedef struct tt_design {
 /* The design may point into the study's arrays, but into nothing else of it: once the study is
  * freed, only tt_design_inputs and the table's cells are out of bounds. */
 tt_status tt_design_resolve(const tt_study *study, tt_design **design, tt_error *error);
+/* The same for `linearize`, whatever the study asks of derivatives and exponents. Each output but
+ * the error in energy has one derivative, which for the member in column k of a batch is by input
+ * by[k]. Those are the inputs that vary, and then the other start values. */
+tt_status tt_design_resolve_linearized(const tt_study *study, tt_design **design, tt_error *error);
+
 void tt_design_free(tt_design *design);
 
 /* The same, as if the study said `verify: sample`. It shares all that the design owns. */

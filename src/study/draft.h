@@ -10,9 +10,11 @@
 typedef struct tt_draft {
     const tt_study *study;
     const tt_stored_design *stored; /* NULL unless the design is being restored */
+    bool linearized;
     tt_design *design;
     tt_system system; /* the design's model, parsed; to be freed once the last stage is done */
-    tt_value *values; /* the design's, while they may change */
+    const char **differentiated; /* the names of those outputs */
+    tt_value *values;            /* the design's, while they may change */
     size_t *varying;
     const tt_node **texts; /* for each input that `values` gives as one number or expression */
     /* The names that expressions use and the model lacks, ending in NULL. */
@@ -66,6 +68,11 @@ bool tt_is_euler_start(const tt_model *model, size_t input);
 tt_status tt_draft_stop(tt_draft *draft, tt_formulas *formulas, tt_error *error);
 tt_status tt_draft_events(tt_draft *draft, const tt_formulas *formulas, tt_output *outputs,
                           tt_error *error);
+
+/* The same for the keys `derivatives` and `lyapunov`. The second comes after the events. */
+tt_status tt_draft_tangents(tt_draft *draft, tt_formulas *formulas, tt_error *error);
+tt_status tt_draft_tangent_columns(tt_draft *draft, const tt_formulas *formulas,
+                                   tt_output **outputs, tt_error *error);
 
 /* Whether the results have a column or a dimension of this name so far. */
 bool tt_is_taken(const tt_design *design, const char *name);

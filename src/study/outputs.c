@@ -195,9 +195,11 @@ static tt_status draft_program(tt_draft *draft, tt_formulas *formulas, tt_output
             TT_TRY(add_record(draft, formulas, outputs, item, named ? item->key : NULL, error));
     }
     TT_TRY(tt_draft_stop(draft, formulas, error));
+    TT_TRY(tt_draft_tangents(draft, formulas, error));
     const tt_node *first = tt_is_given(record) ? record : tt_draft_key(draft, "stop");
     TT_TRY(tt_formulas_assemble(formulas, first ? first->place : draft->system.file->place,
                                 &design->routines, error));
+    design->method = tt_model_method(design->model, design->method->name); /* it may be new */
     design->program = design->routines ? &design->routines->program : NULL;
     design->has_jump = formulas->averages_a_jump || draft->system.has_jump;
     return tt_draft_events(draft, formulas, outputs, error);
@@ -263,6 +265,8 @@ tt_status tt_draft_outputs(tt_draft *draft, tt_error *error)
     tt_status status = tt_formulas_begin(&formulas, &draft->system, error);
     if (status == TT_OK)
         status = draft_program(draft, &formulas, outputs, error);
+    if (status == TT_OK)
+        status = tt_draft_tangent_columns(draft, &formulas, &outputs, error);
     tt_formulas_free(&formulas);
     add_verifying_columns(design, outputs);
     return status;

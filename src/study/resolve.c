@@ -80,14 +80,13 @@ static tt_status draft_all(tt_draft *draft, tt_error *error)
     return tt_draft_save(draft, error);
 }
 
-static tt_status resolve(const tt_study *study, const tt_stored_design *stored, tt_design **design,
-                         tt_error *error)
+static tt_status resolve(tt_draft draft, tt_design **design, tt_error *error)
 {
     *design = malloc(sizeof **design);
     if (!*design)
         return tt_fail_memory(error);
     **design = (tt_design){.rows = 1, .samples = 1, .seed = 1, .members = 1};
-    tt_draft draft = {.study = study, .stored = stored, .design = *design};
+    draft.design = *design;
 
     fenv_t callers;
     fegetenv(&callers);
@@ -105,7 +104,12 @@ static tt_status resolve(const tt_study *study, const tt_stored_design *stored, 
 
 tt_status tt_design_resolve(const tt_study *study, tt_design **design, tt_error *error)
 {
-    return resolve(study, NULL, design, error);
+    return resolve((tt_draft){.study = study}, design, error);
+}
+
+tt_status tt_design_resolve_linearized(const tt_study *study, tt_design **design, tt_error *error)
+{
+    return resolve((tt_draft){.study = study, .linearized = true}, design, error);
 }
 
 tt_status tt_design_restore(const tt_stored_design *stored, tt_design **design, tt_error *error)
@@ -115,7 +119,7 @@ tt_status tt_design_restore(const tt_stored_design *stored, tt_design **design, 
     tt_study *study = NULL;
     *design = NULL;
     TT_TRY(tt_study_read(&source, &study, error));
-    const tt_status status = resolve(study, stored, design, error);
+    const tt_status status = resolve((tt_draft){.study = study, .stored = stored}, design, error);
     tt_study_free(study);
     return status;
 }

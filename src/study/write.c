@@ -184,6 +184,26 @@ static void write_records(const tt_design *design, tt_text *yaml)
     }
 }
 
+static void write_tangents(const tt_design *design, tt_text *yaml)
+{
+    const char *heading = "derivatives:\n  of:\n";
+    for (const tt_output *o = design->outputs; o < design->outputs + design->output_count; o++) {
+        if (o->kind != TT_OUTPUT_DERIVATIVE || o->direction > 0)
+            continue;
+        tt_text_add(yaml, "%s    - ", heading);
+        tt_yaml_quote(yaml, design->outputs[o->of].label.name);
+        tt_text_add(yaml, "\n");
+        heading = "";
+    }
+    for (size_t k = 0; k < design->by_count; k++) {
+        tt_text_add(yaml, "%s    - ", k ? "" : "  by:\n");
+        tt_yaml_quote(yaml, design->model->inputs[design->by[k]].label.name);
+        tt_text_add(yaml, "\n");
+    }
+    if (design->exponents > 0)
+        tt_text_add(yaml, "lyapunov: %zu\n", design->exponents);
+}
+
 static void write_stop(const tt_design *design, tt_text *yaml)
 {
     if (!design->stop)
@@ -254,6 +274,7 @@ static void write_study(const tt_design *design, const tt_plan *plan, bool with_
     write_table(design, with_format, yaml);
     write_sampling(design, yaml);
     write_records(design, yaml);
+    write_tangents(design, yaml);
     write_stop(design, yaml);
     if (design->events)
         tt_text_add(yaml, "events:\n%s", design->events);

@@ -63,6 +63,10 @@ typedef struct {
 typedef struct {
     step_rates by;
     real rates[N + 1]; /* at the end */
+#ifdef DIRECTIONS
+    point points[2]; /* predicted, and corrected */
+    real velocities[2][N];
+#endif
 } attempt;
 
 typedef struct {
@@ -119,6 +123,15 @@ INLINE void predict(const method_state *s, int i, prediction *p)
     locate(&s->m, i, p->lead, s->m.step[i], s->m.step[i], &p->where);
 }
 
+INLINE void keep_evaluation(attempt *a, int which, const point *where, const real *v)
+{
+#ifdef DIRECTIONS
+    a->points[which] = *where;
+    FOR (j, N)
+        a->velocities[which][j] = v[j];
+#endif
+}
+
 /* `rates` are at the end of the step. */
 INLINE void correct_velocities(const prediction *p, const real *rates, step_rates *by)
 {
@@ -134,6 +147,7 @@ INLINE void correct(const motion *m, int i, const prediction *p, attempt *a)
     FOR (j, N)
         v[j] = velocity_after(m, i, j, p->mean[j]);
     find_rates(m, i, &p->where, v, rates);
+    keep_evaluation(a, 0, &p->where, v);
     correct_velocities(p, rates, &a->by);
     const real reach = splat(TWICE[DIFFERENCES]) * m->step[i];
     FOR (j, N)
@@ -151,6 +165,7 @@ INLINE mask correct_again(const motion *m, int i, const prediction *p, attempt *
     locate(m, i, a->by.velocity, m->step[i], m->step[i], &end);
     model_place(m->constants, i, end.at, &by, end.at + N + 1);
     find_rates(m, i, &end, v, a->rates);
+    keep_evaluation(a, 1, &end, v);
     correct_velocities(p, a->rates, &a->by);
     FOR (j, N)
         change[j] = m->step[i] * (a->by.force[j] - p->mean[j]);
@@ -252,5 +267,8 @@ INLINE void method_shorten(method_state *s, int i, real fraction)
 }
 
 #include "kernels/methods/lagrangian/method.h"
+#include "kernels/methods/lagrangian/tangents/adams.h"
+
+#include "kernels/march.h"
 
 #endif

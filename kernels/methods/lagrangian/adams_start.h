@@ -27,6 +27,7 @@ OUT_OF_LINE void find_slopes(const motion *m, const lanes *mean, scalar node, la
         }
         place(m, i, lead, m->step[i], splat(node) * m->step[i], &where);
         find_rates(m, i, &where, rates, rates + N);
+        keep_stage(slopes + EQUATIONS, i, &where, rates);
         FOR (j, EQUATIONS)
             slopes[j][i] = rates[j];
     }
@@ -34,15 +35,21 @@ OUT_OF_LINE void find_slopes(const motion *m, const lanes *mean, scalar node, la
 
 #include "kernels/methods/runge_kutta.h"
 
+/* Gives the mean slopes over the step, and those at its end. */
+INLINE void take_all_stages(const motion *m, stage_slopes *slopes, lanes *mean, lanes *end)
+{
+    take_stages(m, 0, slopes, mean);
+    for (int j = 0; j < EQUATIONS; j++)
+        EACH (i)
+            mean[j][i] = weighted_sum(WEIGHT, STAGES, slopes, j, i);
+    find_slopes(m, (const lanes *)mean, 1, end);
+}
+
 OUT_OF_LINE void take_starting_steps(const motion *m, const masks chosen, attempt *pack)
 {
     stage_slopes slopes;
-    lanes mean[EQUATIONS], end[EQUATIONS];
-    take_stages(m, 0, &slopes, mean);
-    for (int j = 0; j < EQUATIONS; j++)
-        EACH (i)
-            mean[j][i] = weighted_sum(WEIGHT, STAGES, &slopes, j, i);
-    find_slopes(m, (const lanes *)mean, 1, end);
+    lanes mean[EQUATIONS], end[EQUATIONS + STAGE_ROWS];
+    take_all_stages(m, &slopes, mean, end);
     EACH (i) {
         attempt *a = &pack[i];
         FOR (j, N) {

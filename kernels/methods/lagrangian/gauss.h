@@ -474,5 +474,8 @@ INLINE void method_shorten(method_state *s, int i, real fraction)
 }
 
 #include "kernels/methods/lagrangian/method.h"
+#include "kernels/methods/lagrangian/tangents/gauss.h"
+
+#include "kernels/march.h"
 
 #endif

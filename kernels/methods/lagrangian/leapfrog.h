@@ -84,5 +84,8 @@ INLINE void method_shorten(method_state *s, int i, real fraction)
 }
 
 #include "kernels/methods/lagrangian/method.h"
+#include "kernels/methods/lagrangian/tangents/leapfrog.h"
+
+#include "kernels/march.h"
 
 #endif

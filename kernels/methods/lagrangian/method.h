@@ -1,6 +1,6 @@
 /* The part of march.h's contract that is the same for every stepper. A stepper defines
  * method_state, with its motion as `m`, and begin_steps, to fill the rest; and then includes this
- * file. */
+ * file, its tangents and march.h. */
 #ifndef TT_KERNELS_METHODS_LAGRANGIAN_METHOD_H
 #define TT_KERNELS_METHODS_LAGRANGIAN_METHOD_H
 
@@ -134,7 +134,5 @@ OUT_OF_LINE real method_energy_limit(const method_state *s, int i)
                 K(0.25) * absolute(l.d_momenta[j * N + k]) * m->fastest[j][i] * m->fastest[k][i];
     return POSITIONED > 0 ? limit : TT_INFINITY;
 }
-
-#include "kernels/march.h"
 
 #endif

@@ -60,6 +60,19 @@ typedef struct {
     real d_momenta[N * N], d_forces[N * N];
 } linearization;
 
+/* Tangents need the point and the velocities of each stage. */
+#ifdef DIRECTIONS
+#define STAGE_ROWS (N + 1 + PLACED + N)
+#else
+#define STAGE_ROWS 0
+#endif
+
+INLINE void keep_stage(lanes *kept, int i, const point *where, const real *v)
+{
+    FOR (j, STAGE_ROWS)
+        kept[j][i] = j <= N + PLACED ? where->at[j] : v[j - (N + 1 + PLACED)];
+}
+
 /* Where `velocity` leads in `span` from now, at a time `delay` from now. */
 INLINE void locate(const motion *m, int i, const real *velocity, real span, real delay, point *to)
 {

@@ -16,11 +16,6 @@ typedef struct {
     motion m;
 } method_state;
 
-typedef struct {
-    attempt pack[TT_PACKS];
-    lanes slopes[EQUATIONS]; /* after the step */
-} method_trial;
-
 typedef const motion stage_context;
 
 /* The velocities after these forces have acted for `span`. They need no point. */
@@ -55,21 +50,32 @@ SLOPES_FUNCTION void find_slopes(const motion *restrict m, const lanes *restrict
                                  lanes *restrict slopes)
 {
     point where[TT_PACKS];
+    real lead[TT_PACKS][N];
     EACH (i) {
         const real reach = splat(node) * m->step[i];
-        real forces[N], lead[N];
+        real forces[N];
         FOR (j, N)
             forces[j] = mean[j][i];
-        velocities_after(m, i, m->step[i], forces, lead);
-        locate_stage(m, i, lead, reach, reach, &where[i]);
+        velocities_after(m, i, m->step[i], forces, lead[i]);
+        locate_stage(m, i, lead[i], reach, reach, &where[i]);
     }
     EACH (i)
         model_place(m->constants, i, where[i].at, 0, where[i].at + N + 1);
-    EACH (i)
+    EACH (i) {
         set_slopes(m, i, &where[i], slopes);
+        keep_stage(slopes + EQUATIONS, i, &where[i], lead[i]);
+    }
 }
 
 #include "kernels/methods/runge_kutta.h"
+
+typedef struct {
+    attempt pack[TT_PACKS];
+    lanes slopes[EQUATIONS]; /* after the step */
+#ifdef DIRECTIONS
+    stage_slopes stages;
+#endif
+} method_trial;
 
 INLINE void begin_steps(method_state *s, int i, const linearization *l)
 {
@@ -117,6 +123,12 @@ SHARED bool method_solve(const method_state *s, const masks live, method_trial *
         EACH (i)
             slopes.of[0][j][i] = s->slopes[j][i];
     take_stages(&s->m, 1, &slopes, mean);
+#ifdef DIRECTIONS
+    const lanes none[EQUATIONS] = {
+        {0}}; /* the first stage's slopes were known, but not its point */
+    t->stages = slopes;
+    find_slopes(&s->m, none, 0, t->stages.of[0]);
+#endif
     bool failed = false;
     EACH (i) {
         sum_up(&s->m, i, &slopes, (const lanes *)mean, &t->pack[i]);
@@ -153,5 +165,8 @@ INLINE void method_estimate(const method_state *s, const method_trial *t, int i,
 }
 
 #include "kernels/methods/lagrangian/method.h"
+#include "kernels/methods/lagrangian/tangents/nystrom.h"
+
+#include "kernels/march.h"
 
 #endif

@@ -225,5 +225,8 @@ INLINE void method_shorten(method_state *s, int i, real fraction)
 }
 
 #include "kernels/methods/lagrangian/method.h"
+#include "kernels/methods/lagrangian/tangents/one_segment.h"
+
+#include "kernels/march.h"
 
 #endif

@@ -18,12 +18,16 @@ typedef struct {
 
 typedef struct {
     step_rates by[TT_PACKS];
+#ifdef DIRECTIONS
+    lanes stages[4][STAGE_ROWS];
+#endif
 } method_trial;
 
 INLINE void begin_steps(method_state *s, int i, const linearization *l) {}
 
-INLINE void runge_kutta(const motion *m, int i, step_rates *by)
+INLINE void runge_kutta(const motion *m, int i, method_trial *t)
 {
+    step_rates *by = &t->by[i];
     real v[N];
     real forces[N];
     by->power = K(0.0);
@@ -38,6 +42,9 @@ INLINE void runge_kutta(const motion *m, int i, step_rates *by)
         point where;
         place_shared(m, i, v, reach, reach, &where);
         find_velocities(m, i, &where, p, v);
+#ifdef DIRECTIONS
+        keep_stage(t->stages[k], i, &where, v);
+#endif
         model_forces(m->constants, i, where.at, v, forces);
         FOR (j, N) {
             by->velocity[j] = mul_add(weight, v[j], by->velocity[j]);
@@ -52,7 +59,7 @@ INLINE bool method_solve(const method_state *s, const masks live, method_trial *
     const mask none = is_false(EVERY_LANE);
     bool failed = false;
     EACH (i) {
-        runge_kutta(&s->m, i, &t->by[i]);
+        runge_kutta(&s->m, i, t);
         failed |= flag_failures(&t->by[i], live[i], none, none, &status[i]);
     }
     return failed;
@@ -70,5 +77,8 @@ INLINE void method_shorten(method_state *s, int i, real fraction)
 }
 
 #include "kernels/methods/lagrangian/method.h"
+#include "kernels/methods/lagrangian/tangents/rk4.h"
+
+#include "kernels/march.h"
 
 #endif

@@ -20,10 +20,6 @@ typedef struct {
     motion m;
 } method_state;
 
-typedef struct {
-    attempt pack[TT_PACKS];
-} method_trial;
-
 /* It keeps the latest stage. The last of them is near enough to the end of the step to judge it. */
 typedef struct {
     const motion *m;
@@ -49,6 +45,7 @@ SLOPES_FUNCTION void find_slopes(stage_context *restrict x, const lanes *restric
     EACH (i) {
         real v[N], rates[N + 1];
         find_velocities(m, i, &x->where[i], x->p[i], v);
+        keep_stage(slopes + EQUATIONS, i, &x->where[i], v);
         model_forces(m->constants, i, x->where[i].at, v, rates);
         rates[N] = power_at(m, i, &x->where[i], v);
         FOR (j, EQUATIONS)
@@ -57,6 +54,13 @@ SLOPES_FUNCTION void find_slopes(stage_context *restrict x, const lanes *restric
 }
 
 #include "kernels/methods/runge_kutta.h"
+
+typedef struct {
+    attempt pack[TT_PACKS];
+#ifdef DIRECTIONS
+    stage_slopes stages;
+#endif
+} method_trial;
 
 INLINE void begin_steps(method_state *s, int i, const linearization *l) {}
 
@@ -87,6 +91,9 @@ SHARED bool method_solve(const method_state *s, const masks live, method_trial *
     lanes mean[EQUATIONS];
     context.m = &s->m;
     take_stages(&context, 0, &slopes, mean);
+#ifdef DIRECTIONS
+    t->stages = slopes;
+#endif
     bool failed = false;
     EACH (i) {
         sum_up(&context, &slopes, i, &t->pack[i]);
@@ -118,5 +125,8 @@ INLINE void method_estimate(const method_state *s, const method_trial *t, int i,
 }
 
 #include "kernels/methods/lagrangian/method.h"
+#include "kernels/methods/lagrangian/tangents/rk8.h"
+
+#include "kernels/march.h"
 
 #endif

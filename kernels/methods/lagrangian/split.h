@@ -31,6 +31,10 @@ typedef struct {
 
 typedef struct {
     step_rates by[TT_PACKS];
+#ifdef DIRECTIONS
+    point points[KICKS][TT_PACKS];
+    real velocities[KICKS + 1][TT_PACKS][N]; /* of the drifts, if VARIED_MASS */
+#endif
 } method_trial;
 
 /* One pack's state at the start of the step, rounded. */
@@ -99,14 +103,27 @@ INLINE void begin_stages(const motion *m, int i, origin *x, step_rates *by)
     by->power = K(0.0);
 }
 
+/* For tangents: the point of kick k, if there is one, and the velocities of the drift after it. */
+INLINE void keep_kick(const motion *m, int i, int k, bool definite, const origin *x,
+                      const point *where, const step_rates *by, method_trial *t)
+{
+#ifdef DIRECTIONS
+    if (where)
+        t->points[k][i] = *where;
+    if (VARIED_MASS)
+        velocities_so_far(m, i, x, by, definite, t->velocities[k + 1][i]);
+#endif
+}
+
 /* Costly functions get a loop of their own, so that the processor can overlap the packs' chains. */
-INLINE void take_stages(const motion *restrict m, bool definite, step_rates *restrict taken)
+INLINE void take_stages(const motion *restrict m, bool definite, method_trial *restrict taken)
 {
     origin x[TT_PACKS];
     step_rates by[TT_PACKS];
     real node = splat(drifts[0]);
     EACH_IN_REGISTERS (i) {
         begin_stages(m, i, &x[i], &by[i]);
+        keep_kick(m, i, -1, definite, &x[i], 0, &by[i], taken);
         drift(m, i, node, definite, &x[i], &by[i]);
     }
     for (int k = 0; k < KICKS; k++) {
@@ -120,22 +137,24 @@ INLINE void take_stages(const motion *restrict m, bool definite, step_rates *res
             if (PLACED == 0)
                 place_stage(m, i, node, &x[i], &by[i], &placed[i]);
             kick(m, i, kick_weight, definite, &x[i], &placed[i], &by[i]);
+            keep_kick(m, i, k, definite, &x[i], &placed[i], &by[i], taken);
             drift(m, i, drift_weight, definite, &x[i], &by[i]);
         }
         node += drift_weight;
     }
     EACH_IN_REGISTERS (i)
-        taken[i] = by[i];
+        taken->by[i] = by[i];
 }
 
 /* Takes the step again if that may help, which gives the other lanes the same bits. */
-OUT_OF_LINE bool inspect_step(const motion *m, const masks doubtful, step_rates *by, lanes status)
+OUT_OF_LINE bool inspect_step(const motion *m, const masks doubtful, method_trial *t, lanes status)
 {
+    const step_rates *by = t->by;
     masks lost;
     EACH (i)
         lost[i] = doubtful[i] & is_false(all_finite(by[i].velocity, N));
     if (any_member(lost))
-        take_stages(m, false, by);
+        take_stages(m, false, t);
     bool failed = false;
     EACH (i)
         if (any_lane(doubtful[i]))
@@ -147,7 +166,7 @@ OUT_OF_LINE bool inspect_step(const motion *m, const masks doubtful, step_rates 
 SHARED bool method_solve(const method_state *s, const masks live, method_trial *t, lanes status)
 {
     masks doubtful;
-    take_stages(&s->m, true, t->by);
+    take_stages(&s->m, true, t);
     EACH (i) {
         real change[N];
         FOR (j, N)
@@ -158,7 +177,7 @@ SHARED bool method_solve(const method_state *s, const masks live, method_trial *
         return false;
     COPY_OF(const motion, from, &s->m);
     method_trial again = *t; /* a copy too */
-    const bool failed = inspect_step(from, doubtful, again.by, status);
+    const bool failed = inspect_step(from, doubtful, &again, status);
     *t = again;
     return failed;
 }
@@ -175,5 +194,8 @@ INLINE void method_shorten(method_state *s, int i, real fraction)
 }
 
 #include "kernels/methods/lagrangian/method.h"
+#include "kernels/methods/lagrangian/tangents/split.h"
+
+#include "kernels/march.h"
 
 #endif

@@ -79,19 +79,23 @@ static void lay_out(tt_formulas *f)
     p->stretches &= plain_records && p->saved_state_count == p->record_count;
 }
 
+void tt_write_record(tt_formulas *f, int record)
+{
+    const int first = f->program->records + record * TT_RECORD_REGISTERS;
+    const tt_id signal =
+        f->program->record[record].kind == TT_RECORD_MIN
+            ? tt_graph_add(f->graph, TT_NEGATE, f->signals[record], TT_ZERO, TT_ZERO)
+            : f->signals[record];
+    tt_add_store(f->graph, &f->stores, TT_FOLLOW, first + TT_RECORD_NEXT, signal);
+    tt_add_store(f->graph, &f->stores, TT_PROBE, first + TT_RECORD_PROBED, signal);
+}
+
 static void write_record_routines(tt_formulas *f)
 {
     const tt_program *p = f->program;
     tt_lower(f->graph, f->signals, (size_t)p->record_count);
-    for (int k = 0; k < p->record_count; k++) {
-        const int first = p->records + k * TT_RECORD_REGISTERS;
-        const tt_id signal =
-            p->record[k].kind == TT_RECORD_MIN
-                ? tt_graph_add(f->graph, TT_NEGATE, f->signals[k], TT_ZERO, TT_ZERO)
-                : f->signals[k];
-        tt_add_store(f->graph, &f->stores, TT_FOLLOW, first + TT_RECORD_NEXT, signal);
-        tt_add_store(f->graph, &f->stores, TT_PROBE, first + TT_RECORD_PROBED, signal);
-    }
+    for (int k = 0; k < p->record_count && !p->record[k].hidden; k++)
+        tt_write_record(f, k);
 }
 
 static void want(tt_formulas *f, int index)
@@ -125,6 +129,7 @@ tt_status tt_formulas_assemble(tt_formulas *f, tt_place place, const tt_routines
     *routines = NULL;
     tt_add_switch_triggers(f);
     TT_TRY(tt_add_event_triggers(f, error));
+    TT_TRY(tt_reserve_tangents(f, place, error));
     TT_TRY(tt_system_check_size(f->system, place, error));
     if (f->program->record_count == 0 && f->system->discretes->count == 0)
         return TT_OK;
@@ -133,6 +138,7 @@ tt_status tt_formulas_assemble(tt_formulas *f, tt_place place, const tt_routines
     write_record_routines(f);
     tt_write_switch_routines(f);
     tt_write_trigger_routines(f);
+    TT_TRY(tt_write_tangent_routines(f, error));
     find_wanted(f);
     TT_TRY(tt_graph_check(f->graph, place, error));
     TT_TRY(tt_assemble(f->graph, &f->stores, f->system->arena, f->routines, error));

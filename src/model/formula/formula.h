@@ -11,6 +11,32 @@ typedef struct tt_condition {
     tt_id truth, function;
 } tt_condition;
 
+/* Something to differentiate: a record, or else an expression in the formulas' scope. */
+typedef struct tt_differentiated {
+    bool is_record;
+    int record;
+    tt_id id;
+} tt_differentiated;
+
+/* What a study wants of tangent vectors. All zeros is nothing. */
+typedef struct tt_tangent_request {
+    size_t exponents;
+    const tt_differentiated *of;
+    const size_t *by; /* independent inputs */
+    size_t of_count, by_count;
+    /* There is one direction, and the member in column k of a batch is varied by input by[k]. */
+    bool by_column;
+    /* Assembling gives these discrete variables. The derivatives run through `by` fastest, and
+     * MEGNO follows the exponents. */
+    size_t first_derivative, first_exponent;
+} tt_tangent_request;
+
+/* Of derivatives. */
+static inline size_t tt_direction_count(const tt_tangent_request *request)
+{
+    return request->by_column ? 1 : request->by_count;
+}
+
 /* They are in the system's graph, but have a scope of their own, in which a variable is the
  * register that the kernel measures it into. Records are added first, and then the stop. */
 typedef struct tt_formulas {
@@ -23,6 +49,7 @@ typedef struct tt_formulas {
 
     tt_id signals[TT_MOST_RECORDS];
     tt_condition conditions[TT_MOST_TRIGGERS];
+    tt_tangent_request tangents;
     tt_condition stop;
     bool has_stop;
     size_t model_switch_count; /* any later ones are in averages */
@@ -73,6 +100,14 @@ tt_status tt_add_event_triggers(tt_formulas *f, tt_error *error);
  * TT_FLIP, and the second all that samples and bounds the triggers. */
 void tt_write_switch_routines(tt_formulas *f);
 void tt_write_trigger_routines(tt_formulas *f);
+
+/* Makes TT_FOLLOW and TT_PROBE sample a record's signal. */
+void tt_write_record(tt_formulas *f, int record);
+
+/* The first adds discrete variables and hidden records, before the registers are laid out. The
+ * second comes after all the other routines, so that it changes none of their bits. */
+tt_status tt_reserve_tangents(tt_formulas *f, tt_place place, tt_error *error);
+tt_status tt_write_tangent_routines(tt_formulas *f, tt_error *error);
 
 static inline int tt_trigger_register(const tt_formulas *f, int trigger, int which)
 {

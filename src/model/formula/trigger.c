@@ -74,11 +74,9 @@ static void find_variables(tt_formulas *f, const functions *all, boxes *b)
     tt_system *s = f->system;
     const size_t moving = s->model->moving_count;
     tt_id symbols[MOST_BOXED], rates[MOST_BOXED];
-    s->formulation->rates(s, rates);
+    tt_state_rates(s, rates);
     for (size_t i = 0; i < moving; i++)
         symbols[i] = tt_variable_symbol(f, i);
-    for (size_t j = 0; j < s->rate_count; j++)
-        rates[moving - s->rate_count + j] = s->state_rates[j];
     symbols[moving] = tt_variable_symbol(f, s->model->state_count);
     rates[moving] = s->power;
     symbols[moving + 1] = tt_symbol(f->graph, TT_TIME, 0);

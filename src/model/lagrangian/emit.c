@@ -9,7 +9,8 @@
 #include <string.h>
 
 enum {
-    MOST = TT_MOST_COORDINATES
+    MOST = TT_MOST_COORDINATES,
+    PLAIN_FUNCTIONS = 7
 };
 
 /* Everything that a step computes, in one array so that it is lowered together. */
@@ -205,7 +206,7 @@ tt_status tt_lagrangian_emit(tt_system *s, tt_text *source, tt_error *error)
         e.explicit_leapfrog && !(tt_uses(&s->graph, &e.power, 1) & TT_USES_VELOCITIES);
 
     write_facts(s, &e, source);
-    const tt_model_function functions[] = {
+    tt_model_function functions[PLAIN_FUNCTIONS + TT_TANGENT_FUNCTIONS] = {
         {"model_forces", e.forces, n, TT_IN_A_STEP, false},
         {"model_velocities", e.velocities, n, TT_IN_A_STEP, true},
         {"model_accelerations", e.accelerations, n, TT_IN_A_STEP, false},
@@ -214,7 +215,9 @@ tt_status tt_lagrangian_emit(tt_system *s, tt_text *source, tt_error *error)
         {"model_observe", outputs, count, TT_OUTSIDE_A_STEP, false},
         {"model_begin", e.beginning, 2 + n, TT_OUTSIDE_A_STEP, false},
     };
+    if (s->variation.directions > 0)
+        TT_TRY(tt_lagrangian_vary(s, functions + PLAIN_FUNCTIONS, source, error));
     tt_emit_model(&s->graph, (tt_point_layout){n, s->model->input_count}, functions,
-                  TT_COUNT(functions), source);
+                  s->variation.directions > 0 ? TT_COUNT(functions) : PLAIN_FUNCTIONS, source);
     return TT_OK;
 }

@@ -3,6 +3,7 @@
 #ifndef TT_MODEL_LAGRANGIAN_LAGRANGIAN_H
 #define TT_MODEL_LAGRANGIAN_LAGRANGIAN_H
 
+#include "codegen/lift.h"
 #include "expression/linear.h"
 #include "model/system.h"
 
@@ -38,6 +39,15 @@ void tt_lagrangian_cross(tt_system *s, tt_crossing *crossing);
 
 /* Adds the text that kernels/methods/lagrangian/model.h describes. */
 tt_status tt_lagrangian_emit(tt_system *s, tt_text *source, tt_error *error);
+
+enum {
+    TT_TANGENT_FUNCTIONS = 4
+};
+
+/* Gives those functions, for a system that has a variation, and adds the facts that go with them.
+ */
+tt_status tt_lagrangian_vary(tt_system *s, tt_model_function *functions, tt_text *source,
+                             tt_error *error);
 
 tt_status tt_lagrangian_methods(tt_system *s, const char *source, tt_error *error);
 
