@@ -131,6 +131,11 @@ typedef struct tt_model {
     const char *yaml;             /* a typed model's file, as results store it */
 } tt_model;
 
+static inline size_t tt_kernel_input_count(const tt_model *model)
+{
+    return model->input_count - model->extra_count;
+}
+
 /* A saved firing is its time and then the state. */
 static inline size_t tt_firing_width(const tt_model *model)
 {

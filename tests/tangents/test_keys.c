@@ -58,6 +58,7 @@ TEST(a_derivative_that_overflows_fails_no_member)
     assert_string_equal(cell(&s, 0, "status"), "ok");
     assert_true(isnan(number(&s, 0, "dx_dx_0")));
     assert_near(number(&s, 0, "lyapunov_1"), log(1.04 / 0.96) / 0.01, 1e-12);
+    assert_near(number(&s, 0, "megno"), number(&s, 0, "lyapunov_1") * 100 / 2, 1e-9);
     sheet_free(&s);
 }
 

@@ -84,7 +84,7 @@ TEST(the_lorenz_spectrum)
 }
 
 /* Henon and Heiles at the energy 1/8: a regular orbit, and a chaotic one. */
-TEST(a_hamiltonian_spectrum_pairs_up_and_megno_tells_order_from_chaos)
+TEST(a_hamiltonian_spectrum_pairs_up)
 {
     sheet s = run_study("", "%s",
                         "model: {coordinates: [x, y], lagrangian: \"(x'^2 + y'^2 - x^2 - y^2)/2 - "
@@ -95,10 +95,20 @@ TEST(a_hamiltonian_spectrum_pairs_up_and_megno_tells_order_from_chaos)
         assert_near(number(&s, row, "lyapunov_1") + number(&s, row, "lyapunov_4"), 0, 2e-4);
         assert_near(number(&s, row, "lyapunov_2") + number(&s, row, "lyapunov_3"), 0, 2e-4);
     }
-    assert_near(number(&s, 0, "megno"), 2, 0.03);
     assert_near(number(&s, 0, "lyapunov_1"), 0, 1e-3);
     assert_near(number(&s, 1, "lyapunov_1"), 0.045, 0.02);
     assert_near(number(&s, 1, "megno") / (number(&s, 1, "lyapunov_1") * 20000 / 2), 1, 0.3);
+    sheet_free(&s);
+}
+
+/* Neighbouring swings of a pendulum part in proportion to the time. */
+TEST(megno_tends_to_2_on_a_regular_orbit)
+{
+    sheet s =
+        run_study("", "%s",
+                  "{model: {coordinates: [x], lagrangian: \"x'^2/2 + cos(x)\"}, values: {x_0: 2.5},"
+                  " duration: 10000, method: split6, step: 0.5, lyapunov: 1}");
+    assert_near(number(&s, 0, "megno"), 2, 0.01);
     sheet_free(&s);
 }
 
@@ -121,7 +131,8 @@ int main(void)
         cmocka_unit_test(the_walkers_multipliers),
         cmocka_unit_test(the_ball_by_its_restitution),
         cmocka_unit_test(the_lorenz_spectrum),
-        cmocka_unit_test(a_hamiltonian_spectrum_pairs_up_and_megno_tells_order_from_chaos),
+        cmocka_unit_test(a_hamiltonian_spectrum_pairs_up),
+        cmocka_unit_test(megno_tends_to_2_on_a_regular_orbit),
         cmocka_unit_test(exponents_count_impacts),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

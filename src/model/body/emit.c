@@ -177,7 +177,7 @@ static void write_facts(tt_system *s, const tt_id *results, bool linear_power, b
     const tt_body *b = s->dynamics;
     tt_text_add(source, "#include \"kernels/methods/body/model.h\"\n\n");
     tt_text_add(source, "enum { INPUTS = %zu, QUANTITIES = %zu, ENERGY = %zu };\n",
-                s->model->input_count, s->model->variable_count, s->model->state_count);
+                tt_kernel_input_count(s->model), s->model->variable_count, s->model->state_count);
     tt_text_add(source, "enum { STATES = %zu, DISCRETES = %zu };\n", s->rate_count,
                 s->discretes->count);
     tt_text_add(source, "enum { IS_FREE = %d, FEELS_VELOCITY = %d, HAS_POWER = %d };\n", b->free,
@@ -220,7 +220,7 @@ tt_status tt_body_emit(tt_system *s, tt_text *source, tt_error *error)
         {"model_energy", results + OBSERVED + s->model->state_count, 1, TT_OUTSIDE_A_STEP, false},
         {"model_observe", results + OBSERVED, quantities, TT_OUTSIDE_A_STEP, false},
     };
-    tt_emit_model(g, (tt_point_layout){AT_TIME, s->model->input_count}, functions,
+    tt_emit_model(g, (tt_point_layout){AT_TIME, tt_kernel_input_count(s->model)}, functions,
                   TT_COUNT(functions), source);
     return TT_OK;
 }

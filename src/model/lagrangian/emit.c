@@ -182,7 +182,7 @@ static void write_facts(const tt_system *s, const equations *e, tt_text *source)
                 "#include \"kernels/methods/lagrangian/model.h\"\n\n#define COORDINATES %zu\n\n",
                 l->n + s->rate_count);
     tt_text_add(source, "enum { PARAMETERS = %zu, OBSERVABLES = %zu, STEADY = %u, CYCLIC = %u };\n",
-                model->input_count - model->state_count,
+                tt_kernel_input_count(model) - model->state_count,
                 model->variable_count - model->state_count - 1, e->steady, e->cyclic);
     tt_text_add(source, "enum { POSITIONED = %zu, HELD = %zu, DISCRETES = %zu };\n", l->n,
                 model->state_count - model->moving_count, s->discretes->count);
@@ -217,7 +217,7 @@ tt_status tt_lagrangian_emit(tt_system *s, tt_text *source, tt_error *error)
     };
     if (s->variation.directions > 0)
         TT_TRY(tt_lagrangian_vary(s, functions + PLAIN_FUNCTIONS, source, error));
-    tt_emit_model(&s->graph, (tt_point_layout){n, s->model->input_count}, functions,
+    tt_emit_model(&s->graph, (tt_point_layout){n, tt_kernel_input_count(s->model)}, functions,
                   s->variation.directions > 0 ? TT_COUNT(functions) : PLAIN_FUNCTIONS, source);
     return TT_OK;
 }
