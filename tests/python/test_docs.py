@@ -18,6 +18,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+RUN = [page for page in PAGES if page.name != "gallery.md"]  # test_gallery.py runs that, smaller
 
 SKIPPED = (
     # Builds and installs, which .ci/run and tests/install do.
@@ -83,7 +84,7 @@ def devices(command):
 
 
 @pytest.mark.filterwarnings("error::teetotum.RunWarning")
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda p: p.name)
+@pytest.mark.parametrize("page", [page for page in RUN if blocks(page)], ids=lambda p: p.name)
 def test_page(page, checkout, command, devices):
     save_files(page)
     names = {}
