@@ -22,14 +22,31 @@ const tt_stepping *tt_batch_stepping(const tt_batch *batch);
 /* A column for each of the model's inputs, to fill before the start. */
 double *const *tt_batch_inputs(const tt_batch *batch);
 
-/* `steps` is NULL, or each member's own number of equal steps: from 1 to the plan's. */
-tt_status tt_batch_start(tt_batch *batch, size_t count, const uint64_t *steps, tt_error *error);
+typedef struct tt_own_clock {
+    double start;
+    double step; /* negative to run backward; or NaN, which makes the member invalid */
+    uint64_t steps;
+} tt_own_clock;
+
+/* `clocks` has one for each member if the stepping says so, and is otherwise NULL. */
+tt_status tt_batch_start(tt_batch *batch, size_t count, const tt_own_clock *clocks,
+                         tt_error *error);
 
 /* Takes each member on to its last step before a later time, which is given as so many of the
  * plan's steps and a fraction of one more. Launches are short enough for a display's watchdog and
- * for Ctrl-C. */
+ * for Ctrl-C. A member with its own clock goes to the same share of its own steps. */
 tt_status tt_batch_advance(tt_batch *batch, uint64_t step, double fraction, tt_poll poll,
                            tt_error *error);
+
+/* So many of a member's own steps, and a fraction of one more. */
+typedef struct tt_own_goal {
+    uint64_t step;
+    double fraction;
+} tt_own_goal;
+
+/* The same, but each to a time of its own. `step` is only what the poll is to hear by then. */
+tt_status tt_batch_advance_each(tt_batch *batch, const tt_own_goal *goals, uint64_t step,
+                                tt_poll poll, tt_error *error);
 
 /* Ends the members that are marked, whose outputs then mean nothing. */
 tt_status tt_batch_abandon(tt_batch *batch, const bool *abandoned, tt_error *error);

@@ -83,7 +83,7 @@ static tt_status repack(tt_batch *batch, tt_error *error)
                            count * sizeof(tt_swap), error));
     batch->launch.work = count;
     TT_TRY(tt_batch_launch(batch, "swap_members", TT_BATCH_SWAPS, count, error));
-    return batch->own_steps ? tt_batch_send_steps(batch, error) : TT_OK;
+    return batch->own ? tt_batch_send_steps(batch, error) : TT_OK;
 }
 
 static tt_status step_in_lockstep(tt_batch *batch, uint64_t step, tt_error *error)
@@ -122,30 +122,84 @@ static tt_status catch_up(tt_batch *batch, tt_error *error)
     return tt_batch_launch(batch, "advance", TT_BATCH_OUTPUTS, batch->repacker.active, error);
 }
 
-static void set_goal(tt_batch *batch, tt_fixed_time until)
+static bool is_same_time(tt_fixed_time a, tt_fixed_time b)
 {
-    const tt_fixed_time last = batch->launch.until;
-    batch->launch.until = until;
-    /* Between two times, a member with fewer steps than the plan can still take one more. */
-    batch->done -= batch->own_steps && batch->done > 0;
-    if (batch->kernel->shape.adaptive && (until.high != last.high || until.low != last.low)) {
-        batch->repacker.active = batch->count;
-        batch->tried = 0;
+    return a.high == b.high && a.low == b.low;
+}
+
+static void note_new_goal(tt_batch *batch)
+{
+    if (!batch->kernel->shape.adaptive)
+        return;
+    batch->repacker.active = batch->count;
+    batch->tried = 0;
+}
+
+/* Rounded down, which may leave it one short. */
+static uint64_t steps_before(const tt_member_steps *own)
+{
+    return (uint64_t)((__uint128_t)own->until.high * own->steps / TT_WHOLE);
+}
+
+/* With no `goals`, all go to the launch's time. The count is put back by as far as any has to go.
+ */
+static tt_status set_own_goals(tt_batch *batch, const tt_own_goal *goals, tt_error *error)
+{
+    uint64_t furthest = 0, longest = 0;
+    for (size_t i = 0; i < batch->count; i++) {
+        tt_member_steps *own = &batch->own[i];
+        const tt_member_steps was = *own;
+        own->until = goals ? fixed_time_of(goals[i].step, goals[i].fraction, own->steps)
+                           : batch->launch.until;
+        const uint64_t goal = steps_before(own) + 1;
+        furthest = goal > furthest ? goal : furthest;
+        if (!is_same_time(was.until, own->until) && goal > steps_before(&was) + longest)
+            longest = goal - steps_before(&was);
     }
+    if (longest == 0)
+        return TT_OK;
+    const uint64_t left = batch->goal > batch->done ? batch->goal - batch->done : 0;
+    batch->goal = furthest;
+    batch->done = furthest - tt_least(longest + left, furthest);
+    batch->repacked_at = tt_least(batch->repacked_at, batch->done);
+    note_new_goal(batch);
+    return tt_batch_send_steps(batch, error);
+}
+
+/* `step` is the plan's count at the goal. */
+static tt_status reach_goal(tt_batch *batch, uint64_t step, tt_poll poll, tt_error *error)
+{
+    const bool adaptive = batch->kernel->shape.adaptive;
+    const double scale = batch->own && batch->goal > 0 ? (double)step / (double)batch->goal : 1;
+    while (!poll.should_continue ||
+           poll.should_continue(poll.context, (uint64_t)(scale * (double)batch->done))) {
+        if (adaptive ? batch->repacker.active == 0 : batch->done >= batch->goal)
+            return catch_up(batch, error);
+        TT_TRY(adaptive ? step_adaptively(batch, batch->goal, error)
+                        : step_in_lockstep(batch, batch->goal, error));
+    }
+    return tt_fail(error, TT_CANCELLED, "interrupted");
 }
 
 tt_status tt_batch_advance(tt_batch *batch, uint64_t step, double fraction, tt_poll poll,
                            tt_error *error)
 {
-    const bool adaptive = batch->kernel->shape.adaptive;
-    set_goal(batch, fixed_time_of(step, fraction, batch->stepping.steps));
-    while (!poll.should_continue || poll.should_continue(poll.context, batch->done)) {
-        if (adaptive ? batch->repacker.active == 0 : batch->done >= step)
-            return catch_up(batch, error);
-        TT_TRY(adaptive ? step_adaptively(batch, step, error)
-                        : step_in_lockstep(batch, step, error));
-    }
-    return tt_fail(error, TT_CANCELLED, "interrupted");
+    const tt_fixed_time last = batch->launch.until;
+    batch->launch.until = fixed_time_of(step, fraction, batch->stepping.steps);
+    if (batch->own)
+        TT_TRY(set_own_goals(batch, NULL, error));
+    else
+        batch->goal = step;
+    if (!is_same_time(last, batch->launch.until))
+        note_new_goal(batch);
+    return reach_goal(batch, step, poll, error);
+}
+
+tt_status tt_batch_advance_each(tt_batch *batch, const tt_own_goal *goals, uint64_t step,
+                                tt_poll poll, tt_error *error)
+{
+    TT_TRY(set_own_goals(batch, goals, error));
+    return reach_goal(batch, step, poll, error);
 }
 
 tt_status tt_batch_abandon(tt_batch *batch, const bool *abandoned, tt_error *error)

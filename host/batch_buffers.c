@@ -54,14 +54,24 @@ static void *on_host(const tt_batch *batch, int buffer)
                                        : batch->outputs;
 }
 
+static size_t steps_bytes(const tt_batch *batch)
+{
+    return column_bytes(batch, batch->stepping.own_clocks ? 3 : 1);
+}
+
 tt_status tt_batch_send_steps(tt_batch *batch, tt_error *error)
 {
-    for (size_t i = 0; i < batch->launch.stride; i++)
-        batch->steps[i] = batch->own_steps && i < batch->count
-                              ? batch->own_steps[tt_member_in(&batch->repacker, i)]
-                              : batch->stepping.steps;
+    const size_t stride = batch->launch.stride;
+    for (size_t i = 0; i < stride; i++)
+        batch->steps[i] = batch->stepping.steps;
+    for (size_t i = 0; batch->own && i < batch->count; i++) {
+        const tt_member_steps *own = &batch->own[tt_member_in(&batch->repacker, i)];
+        batch->steps[i] = own->steps;
+        batch->steps[stride + i] = own->until.high;
+        batch->steps[2 * stride + i] = own->until.low;
+    }
     return tt_device_write(batch->device, batch->buffers[TT_STEPS], 0, batch->steps,
-                           column_bytes(batch, 1), error);
+                           steps_bytes(batch), error);
 }
 
 /* ---- Creating ---- */
@@ -94,10 +104,13 @@ static tt_status allocate_on_host(tt_batch *batch, tt_error *error)
     batch->inputs = zeroed(column_bytes(batch, batch->input_count));
     batch->outputs = zeroed(column_bytes(batch, outputs));
     batch->split = single ? zeroed(column_bytes(batch, most)) : NULL;
-    batch->steps = zeroed(column_bytes(batch, 1));
+    batch->steps = zeroed(steps_bytes(batch));
+    if (batch->stepping.own_clocks)
+        batch->own = tt_arena_alloc(&batch->arena, batch->launch.stride, sizeof *batch->own);
     batch->input_columns = tt_arena_alloc(&batch->arena, batch->input_count, sizeof(double *));
     if (!batch->inputs || !batch->outputs || (single && !batch->split) || !batch->steps ||
-        !batch->input_columns || !allocate_repacker(batch))
+        (batch->stepping.own_clocks && !batch->own) || !batch->input_columns ||
+        !allocate_repacker(batch))
         return tt_fail_memory(error);
     for (size_t i = 0; i < batch->input_count; i++)
         batch->input_columns[i] = batch->inputs + i * batch->launch.stride;
@@ -111,7 +124,7 @@ static tt_status allocate_on_device(tt_batch *batch, tt_error *error)
         void *mirror;
     } wanted[TT_BATCH_BUFFERS] = {
         [TT_STATE] = {batch->launch.state_rows * tt_state_row_bytes(batch), NULL},
-        [TT_STEPS] = {column_bytes(batch, 1), batch->steps},
+        [TT_STEPS] = {steps_bytes(batch), batch->steps},
         [TT_BATCH_INPUTS] = {column_bytes(batch, batch->input_count),
                              on_host(batch, TT_BATCH_INPUTS)},
         [TT_BATCH_OUTPUTS] = {column_bytes(batch, batch->output_count + batch->saved_count),
@@ -140,6 +153,7 @@ tt_status tt_batch_create(const tt_compiled_kernel *kernel, const tt_stepping *s
     /* An odd number of granules, or every row would fall in the same sets of the cache. */
     made->launch = (tt_launch){.stride = tt_round_up(capacity, TT_GRANULE) | TT_GRANULE,
                                .state_rows = rows.state,
+                               .own_times = stepping->own_clocks,
                                .monitored = stepping->program != NULL,
                                .reports_records = true,
                                .saves_firings = rows.saved > 0,
@@ -154,7 +168,6 @@ void tt_batch_free(tt_batch *batch)
     if (!batch)
         return;
     tt_device_release(batch->device, batch->buffers, TT_BATCH_BUFFERS);
-    free(batch->own_steps);
     free(batch->steps);
     free(batch->inputs);
     free(batch->outputs);
@@ -196,24 +209,19 @@ static uint64_t first_launch_steps(const tt_batch *batch)
     return fills > 1 ? FIRST_LAUNCH_STEPS / fills + 1 : FIRST_LAUNCH_STEPS;
 }
 
-static tt_status start_members(tt_batch *batch, size_t count, const uint64_t *steps,
+static tt_status start_members(tt_batch *batch, size_t count, const tt_own_clock *clocks,
                                tt_error *error)
 {
     batch->count = count;
     batch->launch.until = (tt_fixed_time){0};
-    batch->done = batch->repacked_at = 0;
+    batch->done = batch->goal = batch->repacked_at = 0;
     batch->launch_steps = first_launch_steps(batch);
     batch->tried = 0;
     tt_repacker_start(&batch->repacker, count);
-    if (steps || batch->own_steps) {
-        free(batch->own_steps);
-        batch->own_steps = steps ? zeroed(column_bytes(batch, 1)) : NULL;
-        if (steps && !batch->own_steps)
-            return tt_fail_memory(error);
-        if (steps)
-            memcpy(batch->own_steps, steps, count * sizeof *steps);
+    for (size_t i = 0; clocks && i < count; i++)
+        batch->own[i] = (tt_member_steps){.steps = clocks[i].steps};
+    if (clocks)
         TT_TRY(tt_batch_send_steps(batch, error));
-    }
     return tt_batch_launch(batch, "start", TT_BATCH_INPUTS, count, error);
 }
 
@@ -222,14 +230,16 @@ tt_status tt_batch_start_in_place(tt_batch *batch, size_t count, tt_error *error
     return start_members(batch, count, NULL, error);
 }
 
-tt_status tt_batch_start(tt_batch *batch, size_t count, const uint64_t *steps, tt_error *error)
+tt_status tt_batch_start(tt_batch *batch, size_t count, const tt_own_clock *clocks, tt_error *error)
 {
     const size_t lane_count = tt_round_up(count, TT_GRANULE);
     double *lengths = batch->input_columns[TT_IN_STEP];
     for (size_t i = 0; i < lane_count; i++)
         lengths[i] = tt_step_of_lane(batch->stepping.step, i, count);
-    for (size_t i = 0; steps && i < count; i++)
-        lengths[i] = batch->stepping.duration / (double)steps[i];
+    for (size_t i = 0; clocks && i < count; i++) {
+        lengths[i] = clocks[i].step;
+        batch->input_columns[TT_IN_START_TIME][i] = clocks[i].start;
+    }
     /* The kernel checks only its own inputs, and takes a step that is NaN for an invalid member. */
     for (size_t k = batch->input_count - batch->stepping.extra_inputs; k < batch->input_count; k++)
         for (size_t i = 0; i < count; i++)
@@ -239,7 +249,7 @@ tt_status tt_batch_start(tt_batch *batch, size_t count, const uint64_t *steps, t
     TT_TRY(tt_device_write(batch->device, batch->buffers[TT_BATCH_INPUTS], 0,
                            on_host(batch, TT_BATCH_INPUTS), column_bytes(batch, batch->input_count),
                            error));
-    return start_members(batch, count, steps, error);
+    return start_members(batch, count, clocks, error);
 }
 
 /* ---- Reporting ---- */

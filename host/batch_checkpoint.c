@@ -90,7 +90,8 @@ static tt_status unpack_state(tt_batch *batch, tt_reader *reader, char *state, t
 
 tt_status tt_batch_unpack(tt_batch *batch, tt_reader *reader, tt_error *error)
 {
-    batch->done = batch->repacked_at = tt_unpack_word(reader, batch->stepping.steps);
+    batch->done = batch->repacked_at =
+        tt_unpack_word(reader, batch->own ? TT_WHOLE : batch->stepping.steps);
     tt_repacker_unpack(&batch->repacker, reader);
     char *state = NULL;
     tt_status status = fetch_state(batch, &state, error);

@@ -14,6 +14,11 @@ enum {
     TT_BATCH_BUFFERS
 };
 
+typedef struct tt_member_steps {
+    uint64_t steps;
+    tt_fixed_time until;
+} tt_member_steps;
+
 struct tt_batch {
     const tt_compiled_kernel *kernel;
     tt_device *device;
@@ -22,14 +27,15 @@ struct tt_batch {
     tt_buffer buffers[TT_BATCH_BUFFERS];
     size_t count;
 
-    uint64_t done;         /* of the plan's steps */
+    uint64_t done;         /* of the plan's steps; or of those of the member that goes furthest */
+    uint64_t goal;         /* the count at which all will have got there */
     uint64_t launch_steps; /* that take about as long as a launch should */
     uint64_t tried;        /* by adaptive members, on their way to the present time */
     tt_repacker repacker;
     uint64_t repacked_at;
 
-    uint64_t *own_steps; /* in the members' order; NULL while all have the plan's */
-    uint64_t *steps;     /* in the order of the state's columns */
+    tt_member_steps *own; /* in the members' order; NULL unless they have their own clocks */
+    uint64_t *steps;      /* the buffer TT_STEPS, in the order of the state's columns */
     size_t input_count, output_count;
     size_t saved_count; /* of outputs after those, for firings */
     double *inputs, *outputs;
@@ -46,7 +52,7 @@ static inline size_t tt_state_row_bytes(const tt_batch *batch)
 tt_status tt_batch_launch(const tt_batch *batch, const char *entry, int io, size_t items,
                           tt_error *error);
 
-/* Sends each column of the state its member's number of steps. */
+/* Sends each column of the state its member's number of steps, and any time of its own. */
 tt_status tt_batch_send_steps(tt_batch *batch, tt_error *error);
 
 #endif

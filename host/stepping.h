@@ -35,6 +35,7 @@ typedef struct tt_stepping {
     double step; /* duration / steps */
     uint64_t steps;
     const tt_program *program; /* what to monitor; or NULL */
+    bool own_clocks;           /* members will be started with those */
     size_t extra_inputs;       /* after the kernel's own, which only a program reads */
     bool saves_firings;        /* if the program has any */
     /* For an adaptive kernel, as in tt_launch. With any bits, `step` is only the longest. */

@@ -84,11 +84,15 @@ INLINE void start_clock(const tt_launch *launch, carried *c, int i, real step)
     method_set_step(&c->method, i, control->size[i] * step);
 }
 
-INLINE void find_clocks(tt_fixed_time time, GLOBAL const tt_u64 *steps, dd_lanes *clocks)
+/* At the end of the run, or else at the launch's time. */
+INLINE void find_clocks(const tt_launch *launch, bool at_end, GLOBAL const tt_u64 *steps,
+                        dd_lanes *clocks)
 {
     by_member high, low, fraction;
     for (int m = 0; m < BLOCK_MEMBERS; m++) {
-        const position at = position_at(time, steps[m]);
+        position at = {steps[m], 0};
+        if (!at_end)
+            at = goal_of(launch, steps, m);
         high.of[m] = (scalar)(tt_i64)(at.steps & ~(tt_u64)0xfffff);
         low.of[m] = (scalar)(tt_i64)(at.steps & 0xfffff);
         fraction.of[m] = (scalar)(tt_i64)at.fraction / (scalar)TT_WHOLE;
@@ -293,10 +297,10 @@ INLINE void set_goal(const tt_launch *launch, GLOBAL const tt_u64 *steps, const 
     const tt_u64 bits_asked = fewer(launch->tolerance_bits, MOST_TOLERANCE_BITS);
     const tt_u64 most =
         TT_SINGLE ? fewer(launch->most_steps, MOST_COUNTED_STEPS) : launch->most_steps;
-    find_clocks(launch->until, steps, &g->until);
-    find_clocks((tt_fixed_time){TT_WHOLE, 0}, steps, &g->end);
+    find_clocks(launch, false, steps, &g->until);
+    find_clocks(launch, true, steps, &g->end);
     EACH (i)
-        g->per_duration[i] = K(1.0) / (g->end.high[i] * c->control.longest[i]);
+        g->per_duration[i] = K(1.0) / (g->end.high[i] * absolute(c->control.longest[i]));
     g->tolerance = splat(1 / (scalar)((tt_i64)1 << bits_asked));
     g->most_steps = splat((scalar)(tt_i64)most);
     g->adapts = bits_asked > 0;
@@ -327,7 +331,7 @@ INLINE void find_fractions(const tt_launch *launch, const monitor *m, GLOBAL con
 {
     const rows state = m->state;
     dd_lanes until;
-    find_clocks(launch->until, steps, &until);
+    find_clocks(launch, false, steps, &until);
     EACH (i) {
         const real left = time_between(stored_clock(state, i), dd_get(&until, i));
         fraction[i] = lesser(greater(left / next_size(state, i), K(0.0)), K(1.0));

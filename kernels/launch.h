@@ -32,7 +32,8 @@ enum {
 /* Every entry point takes a tt_launch, and then these. */
 enum {
     TT_STATE,
-    TT_STEPS, /* for each column of the state, how many steps take its member to the end */
+    TT_STEPS, /* for each column of the state, how many steps take its member to the end; and with
+                 own_times, rows of the high and low parts of its time */
     TT_IO,    /* what this entry point reads or writes */
     TT_KERNEL_BUFFERS
 };
@@ -50,6 +51,7 @@ typedef struct tt_launch {
     tt_u64 stride; /* from one row of a buffer to the next */
     tt_u64 state_rows;
     tt_fixed_time until; /* the time to advance to, or to report at */
+    tt_u64 own_times;    /* whether each member has its own such time, in TT_STEPS */
     tt_u64 work;         /* the most steps that a member may take; or how many swaps there are */
     tt_u64 monitored;    /* whether there is a program */
     tt_u64 reports_records, saves_firings;
@@ -87,10 +89,11 @@ enum {
 
 #define TT_HAS_FAILED(status) ((int)(status) >= TT_STATUS_INVALID)
 
-/* Inputs: the step's length (the longest, for an adaptive kernel), then the model's inputs, and
- * last any extra ones that a program reads. */
+/* Inputs: the step (the longest, for an adaptive kernel; negative to run backward), the time of the
+ * start, then the model's inputs, and last any extra ones that a program reads. */
 enum {
     TT_IN_STEP,
+    TT_IN_START_TIME,
     TT_IN_MODEL
 };
 

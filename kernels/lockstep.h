@@ -56,10 +56,11 @@ typedef struct {
     scalar fraction;
 } way_to_go;
 
-INLINE way_to_go way_left(const tt_launch *launch, const monitor *m, tt_u64 steps, int member)
+INLINE way_to_go way_left(const tt_launch *launch, const monitor *m, GLOBAL const tt_u64 *steps,
+                          int member)
 {
     const tt_u64 taken = steps_taken(m->state, member);
-    const position goal = position_at(launch->until, steps);
+    const position goal = goal_of(launch, steps, member);
     const scalar shift =
         is_monitored(launch) ? rows_after(m->registers, TT_SHIFT).first[member] : 0;
     const scalar fraction = (scalar)(tt_i64)goal.fraction / (scalar)TT_WHOLE - shift;
@@ -75,7 +76,7 @@ INLINE void find_fractions(const tt_launch *launch, const monitor *m, GLOBAL con
 {
     by_member found;
     for (int member = 0; member < BLOCK_MEMBERS; member++) {
-        const way_to_go left = way_left(launch, m, steps[member], member);
+        const way_to_go left = way_left(launch, m, steps, member);
         found.of[member] = left.steps > 0 ? 1 : left.fraction;
     }
     EACH (i)
@@ -93,8 +94,8 @@ INLINE void join_schedule(schedule *s, int member, tt_u64 taken)
 
 /* The steps that a member has yet to try in this launch, in which it may reach the count `most`.
  * An event before the launch's time may lie in a step that ends after it. */
-INLINE tt_u64 steps_to_try(const tt_launch *launch, const monitor *m, tt_u64 steps, int member,
-                           tt_u64 most, bool *looks_ahead)
+INLINE tt_u64 steps_to_try(const tt_launch *launch, const monitor *m, GLOBAL const tt_u64 *steps,
+                           int member, tt_u64 most, bool *looks_ahead)
 {
     const tt_u64 taken = steps_taken(m->state, member);
     const way_to_go left = way_left(launch, m, steps, member);
@@ -117,7 +118,7 @@ INLINE void plan_round(const tt_launch *launch, const monitor *m, GLOBAL const t
     r->renormalizing.phases = r->checking.phases = 0;
     for (int k = 0; k < BLOCK_MEMBERS; k++) {
         bool looks_ahead = false;
-        const tt_u64 wanted = steps_to_try(launch, m, steps[k], k, most[k], &looks_ahead);
+        const tt_u64 wanted = steps_to_try(launch, m, steps, k, most[k], &looks_ahead);
         if (wanted > 0 && r->checking.period == 0)
             r->checking.period = steps_between_checks(steps[k]);
         joins.of[k] = wanted > 0 && steps_between_checks(steps[k]) == r->checking.period;

@@ -7,8 +7,8 @@
  *   ORDER                the method's
  *   method_state         all that it carries from step to step, as a struct of `lanes`
  *   method_trial         a step that has been solved but not yet taken
- *   method_start         a member's state from its inputs; returns its status
- *   method_restart       the same at a later time, from the quantities that are the state
+ *   method_start         a member's state from its inputs, at a time; returns its status
+ *   method_restart       the same later, from the quantities that are the state
  *   method_solve         the next step; returns whether a live member failed, and gives it a status
  *   method_commit        takes the step
  *   method_renormalize   renormalizes its double-double sums, every few steps
@@ -62,7 +62,8 @@ INLINE void march_start(const tt_launch *launch, const monitor *m, rows inputs, 
     carried *c = &b.named;
     EACH (i) {
         const real step = dd_value(&given[TT_IN_STEP], i);
-        const real status = method_start(&c->method, i, step, given + TT_IN_MODEL);
+        const real status = method_start(&c->method, i, step, given + TT_IN_MODEL,
+                                         dd_get(&given[TT_IN_START_TIME], i));
         c->status[i] = pick(finite[i], status, STATUS(INVALID));
         start_clock(launch, c, i, step);
         c->energy_error[i] = K(0.0);

@@ -29,4 +29,16 @@ INLINE position position_at(tt_fixed_time time, tt_u64 steps)
     return (position){high << 2 | low >> 62, low % TT_WHOLE};
 }
 
+/* Where a launch takes a member of the block whose counts of steps these are. */
+INLINE position goal_of(const tt_launch *launch, GLOBAL const tt_u64 *steps, int member)
+{
+    tt_fixed_time until = launch->until;
+    steps += member;
+    if (launch->own_times) {
+        until.high = steps[launch->stride];
+        until.low = steps[2 * launch->stride];
+    }
+    return position_at(until, steps[0]);
+}
+
 #endif

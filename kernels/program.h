@@ -10,17 +10,20 @@
 
 enum {
     TT_MOST_RECORDS = 256,
-    TT_MOST_TRIGGERS = 512 + 2 * 64 + 1, /* switches, events with their timers, and the stop */
+    TT_MOST_TRIGGERS = 512 + 2 * 64 + 2, /* switches, events and timers, discard and stop */
     TT_MOST_SAMPLED = 2 * (64 + 2) /* the state, the energy and the time, each with its rate */
 };
 
 /* The registers of every program. Fractions are of the step that the member is about to take. */
 enum {
-    TT_STEP_LENGTH,  /* the longest, for an adaptive method */
-    TT_EPSILON,      /* of the precision */
-    TT_NOW,          /* the time of the sample */
-    TT_SPAN,         /* from the earlier sample to this one, in seconds */
-    TT_SHIFT,        /* how far equal steps lie off their first grid, since a restart; below 1 */
+    TT_STEP_LENGTH, /* the longest, for an adaptive method; negative in a backward run */
+    TT_FIRST_TIME,  /* the time of the start */
+    TT_FIRST_TIME_LOW,
+    TT_RECORDED_FROM, /* the clock at which the records began; -1 to have them begin again */
+    TT_EPSILON,       /* of the precision */
+    TT_NOW,           /* the time of the sample */
+    TT_SPAN,          /* from the earlier sample to this one, in seconds */
+    TT_SHIFT,         /* how far equal steps lie off their first grid, since a restart; below 1 */
     TT_FRESH,        /* 1 until the records have followed a whole step from where they last began */
     TT_PROBE_FAILED, /* NaN if the last probe failed, and otherwise 0 */
     TT_NEAREST,      /* below 0 if the bounds show that no trigger is reached within the span */

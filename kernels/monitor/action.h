@@ -81,6 +81,14 @@ OUT_OF_LINE void gather_state(const monitor *m, crossing *x, dd_lanes *given)
     }
 }
 
+INLINE dd restart_time(const monitor *m, const crossing *x, int i)
+{
+    const dd first = {register_get(m, TT_FIRST_TIME, i), register_get(m, TT_FIRST_TIME_LOW, i)};
+    const dd since = dd_scale(dd_get(&x->clock, i), register_get(m, TT_STEP_LENGTH, i));
+    const dd sum = two_sum(first.high, since.high);
+    return dd_of(sum.high, (sum.low + first.low) + since.low);
+}
+
 /* Only what derives from the state is measured again, since the way from velocities to momenta and
  * back could round a member to the other side of a surface. Any change in energy counts as work. */
 OUT_OF_LINE void restart_method(const monitor *m, crossing *x)
@@ -92,7 +100,7 @@ OUT_OF_LINE void restart_method(const monitor *m, crossing *x)
     for (int i = 0; i < TT_PACKS; i++) {
         const real longest = register_get(m, TT_STEP_LENGTH, i);
         const real status = method_restart(&c->method, i, longest * carried_size(c, i), given,
-                                           x->values, dd_scale(dd_get(&x->clock, i), longest));
+                                           x->values, restart_time(m, x, i));
         end_member(m, x, i, x->restarts[i] & (status != STATUS(OK)), status, TT_NO_CAUSE);
     }
     measure_energy(&c->method, c->first_energy);

@@ -59,6 +59,14 @@ INLINE void start_average(rows r)
         row_set(sums, ORIGIN, i, row_get(r, NEXT, i));
 }
 
+/* Forgets all before the value that has been probed. */
+INLINE void clear_average(rows r, int i, mask chosen)
+{
+    const rows sums = rows_after(r, RUNNING_SUMS);
+    for (int row = 0; row < SUMS_ROWS; row++)
+        row_set_where(chosen, sums, row, i, row == ORIGIN ? row_get(r, PROBED, i) : K(0.0));
+}
+
 INLINE void add_to_sum(rows sums, int row, int i, mask chosen, real term)
 {
     const dd sum = two_sum(row_get(sums, row, i), row_get(sums, row + 1, i) + term);
@@ -191,7 +199,8 @@ INLINE void finish_average(const monitor *m, int k, const lanes fraction, lanes 
     const rows state = m->state;
     lanes deviation;
     EACH (i) {
-        const real steps = clock_after(m, state, i, fraction[i]);
+        const real steps =
+            clock_after(m, state, i, fraction[i]) - register_get(m, TT_RECORDED_FROM, i);
         const real span = pick(steps > K(0.0), steps, K(1.0));
         const real unit = row_get(sums, UNIT, i);
         const real mean = row_get(sums, SUM, i) / span;

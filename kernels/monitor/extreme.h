@@ -37,6 +37,13 @@ INLINE void start_extreme(rows r)
     }
 }
 
+/* For one that has been finished, and so has no peak waiting. */
+INLINE void clear_extreme(rows r, int i, mask chosen)
+{
+    row_set_where(chosen, r, BEST_SAMPLE, i, splat(-INFINITY));
+    row_set_where(chosen, r, BEST_PEAK, i, splat(-INFINITY));
+}
+
 /* From the value that has been probed, with the best so far. */
 INLINE void reopen_extreme(rows r, const masks chosen)
 {

@@ -60,6 +60,8 @@ OUT_OF_LINE void begin_program(const monitor *m, rows inputs, dd_lanes *given, t
             register_set(m, k, i, K(0.0));
     EACH (i) {
         register_set(m, TT_STEP_LENGTH, i, dd_value(&given[TT_IN_STEP], i));
+        register_set(m, TT_FIRST_TIME, i, given[TT_IN_START_TIME].high[i]);
+        register_set(m, TT_FIRST_TIME_LOW, i, given[TT_IN_START_TIME].low[i]);
         register_set(m, TT_EPSILON, i, BY_PRECISION(K(0x1p-52), K(0x1p-23)));
         register_set(m, TT_FRESH, i, K(1.0));
         register_set(m, TT_PLACE, i, places.packs[i]);
@@ -140,7 +142,7 @@ INLINE void load_time(const monitor *m, const carried *now, tt_u64 since)
         const real clock = ADAPTIVE
                                ? dd_value(&now->steps, i)
                                : count.high + (count.low + (K(1.0) + register_get(m, TT_SHIFT, i)));
-        register_set(m, TT_NOW, i, clock * register_get(m, TT_STEP_LENGTH, i));
+        register_set(m, TT_NOW, i, time_at(m, i, clock));
     }
 }
 
@@ -155,7 +157,7 @@ INLINE void sample_step(const monitor *m, const step_taken *step)
     if (ADAPTIVE ? true : step->first)
         EACH (i)
             register_set(m, TT_SPAN, i,
-                         register_get(m, TT_STEP_LENGTH, i) *
+                         absolute(register_get(m, TT_STEP_LENGTH, i)) *
                              carried_size(&step->before->named, i));
     run_routine(m, TT_FOLLOW);
 }

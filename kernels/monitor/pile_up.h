@@ -20,10 +20,10 @@
 INLINE mask piles_up(const monitor *m, approach a, mask crossed, real step)
 {
     const real now = register_get(m, TT_NOW, a.i);
-    const real interval = now - row_get(a.r, TT_CROSSED_AT, a.i);
+    const real interval = absolute(now - row_get(a.r, TT_CROSSED_AT, a.i));
     const real rate = absolute(toward(a, TT_RATE));
     const mask at_once =
-        (interval <= NO_TIME * greater(now, step)) |
+        (interval <= NO_TIME * greater(absolute(now), step)) |
         ((rate > K(0.0)) & (rate * interval <= NO_DISTANCE * row_get(a.r, TT_NOISE, a.i)));
     const real streak = pick(at_once, row_get(a.r, TT_STREAK, a.i) + K(1.0), K(0.0));
     row_set_where(crossed, a.r, TT_CROSSED_AT, a.i, now);

@@ -130,6 +130,23 @@ OUT_OF_LINE void close_records(const monitor *m, const masks closing, const mask
     }
 }
 
+/* For the members whose discard has just ended. */
+INLINE void clear_records(const monitor *m, const masks restarted)
+{
+    EACH (i) {
+        const mask chosen = restarted[i] & (register_get(m, TT_RECORDED_FROM, i) < K(0.0));
+        if (!any_lane(chosen))
+            continue;
+        register_set_where(chosen, m, TT_RECORDED_FROM, i, clock_after(m, m->state, i, K(0.0)));
+        for (int k = 0; k < PROGRAM(m)->record_count; k++) {
+            if (is_average(record_at(m, k)))
+                clear_average(signal_rows(m, k), i, chosen);
+            else
+                clear_extreme(signal_rows(m, k), i, chosen);
+        }
+    }
+}
+
 /* A member that has restarted is stored at the crossing. Any other is a fraction short of it. */
 OUT_OF_LINE void reopen_records(const monitor *m, const masks closed, const masks restarted,
                                 const lanes fraction)
@@ -138,6 +155,7 @@ OUT_OF_LINE void reopen_records(const monitor *m, const masks closed, const mask
     EACH (i)
         span[i] = K(0.0);
     probe_signals(m, m->state, span);
+    clear_records(m, restarted);
     for (int k = 0; k < PROGRAM(m)->record_count; k++) {
         if (is_average(record_at(m, k)))
             reopen_average(signal_rows(m, k), closed);

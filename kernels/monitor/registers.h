@@ -65,6 +65,11 @@ INLINE real clock_after(const monitor *m, rows from, int i, real fraction)
     return steps_and(from, i, ADAPTIVE ? fraction : fraction + register_get(m, TT_SHIFT, i));
 }
 
+INLINE real time_at(const monitor *m, int i, real clock)
+{
+    return mul_add(clock, register_get(m, TT_STEP_LENGTH, i), register_get(m, TT_FIRST_TIME, i));
+}
+
 INLINE bool is_wanted(tt_u64 wanted, int quantity)
 {
     return (wanted >> (quantity < 63 ? quantity : 63)) & 1;
@@ -120,8 +125,7 @@ OUT_OF_LINE void load_sample(const monitor *m, rows from, const lanes fraction, 
     load_quantities(m, values);
     WITH_TANGENTS(sample_tangents(m, c));
     EACH (i)
-        register_set(m, TT_NOW, i,
-                     clock_after(m, from, i, fraction[i]) * register_get(m, TT_STEP_LENGTH, i));
+        register_set(m, TT_NOW, i, time_at(m, i, clock_after(m, from, i, fraction[i])));
 }
 
 /* Samples stored members after a partial step, which it leaves in `b`. */

@@ -36,7 +36,7 @@ typedef struct {
 
 INLINE real step_seconds(const monitor *m, int i)
 {
-    return register_get(m, TT_STEP_LENGTH, i) * next_size(m->state, i);
+    return absolute(register_get(m, TT_STEP_LENGTH, i)) * next_size(m->state, i);
 }
 
 INLINE void begin_search(const monitor *m, int i, mask chosen, real from)
@@ -59,8 +59,7 @@ OUT_OF_LINE void recall_end(const monitor *m, const lanes fraction)
             pick(register_get(m, TT_FAILURE, i) == STATUS(OK), K(0.0), NOT_A_NUMBER);
         register_set_where(at_end, m, TT_PROBE_FAILED, i, failed);
         register_set_where(at_end, m, TT_NOW, i,
-                           clock_after(m, m->state, i, K(1.0)) *
-                               register_get(m, TT_STEP_LENGTH, i));
+                           time_at(m, i, clock_after(m, m->state, i, K(1.0))));
     }
 }
 

@@ -25,6 +25,7 @@ __kernel void draw(tt_resident_arguments e, GLOBAL const tt_draw *draws,
 {
     const tt_u64 lane = get_global_id(0);
     inputs[TT_IN_STEP * e.stride + lane] = tt_step_of_lane(e.clock.step, lane, e.count);
+    inputs[TT_IN_START_TIME * e.stride + lane] = 0;
     const recipe r = {e.sampling, draws, sobol, copula};
     const columns mine = {inputs + TT_IN_MODEL * e.stride + lane, e.stride};
     draw_samples(r, TT_OWN_VALUES, (e.first + lane) % e.sampling.samples, 1, mine);

@@ -1,6 +1,7 @@
 #include "analysis/analysis.h"
 
 #include "analysis/pilot/pilot.h"
+#include "integrate/integrate.h"
 #include "output/staged.h"
 
 #include <errno.h>
@@ -24,13 +25,24 @@ static tt_status write_csv(const tt_text *csv, FILE *stream, const char *name, t
     return TT_OK;
 }
 
-static tt_status analyze_and_write(tt_analysis *a, tt_analysis_command command, tt_staged *file,
-                                   tt_error *error)
+/* Its times are then in seconds since that member's start. */
+static tt_status measure_by_member(tt_analysis *a, tt_design *design, tt_error *error)
+{
+    tt_inputs inputs;
+    if (!design->timing.own_clocks)
+        return TT_OK;
+    TT_TRY(tt_inputs_of(design, a->member, 1, &a->arena, &inputs, error));
+    return tt_measure_by_member(design, &a->plan, inputs.columns, error);
+}
+
+static tt_status analyze_and_write(tt_analysis *a, tt_design *design, tt_analysis_command command,
+                                   tt_staged *file, tt_error *error)
 {
     TT_TRY(tt_design_check_member(a->design, a->member, error));
     if (a->options->output)
         TT_TRY(open_file(a, command.name, file, error));
     TT_TRY(tt_choose_equal_steps(a->design, a->options, &a->plan, error));
+    TT_TRY(measure_by_member(a, design, error));
     TT_TRY(command.analyze(a, command.argument, error));
     if (a->text.failed || a->csv.failed)
         return tt_fail_memory(error);
@@ -51,7 +63,7 @@ tt_status tt_analyze(tt_analysis_command command, const tt_study *study, uint64_
     *design = tt_design_sampled(design);
     tt_analysis a = {tt_options_or_defaults(options), design, .member = member};
     tt_staged file = {0};
-    tt_status outcome = analyze_and_write(&a, command, &file, error);
+    tt_status outcome = analyze_and_write(&a, design, command, &file, error);
     if (outcome == TT_OK && text)
         outcome = tt_text_take(&a.text, text, error);
     if (outcome == TT_OK && status)

@@ -38,6 +38,16 @@ tt_column_source tt_column_source_of(const tt_design *design, size_t index)
     }
 }
 
+static tt_status allocate_clocks(tt_integrator *it, tt_error *error)
+{
+    it->clocks = tt_arena_alloc(&it->arena, it->capacity, sizeof *it->clocks);
+    it->batch_clocks = tt_arena_alloc(&it->arena, it->capacity, sizeof *it->batch_clocks);
+    it->goals = tt_arena_alloc(&it->arena, it->capacity, sizeof *it->goals);
+    it->snapshot.time = it->progress = tt_arena_alloc(&it->arena, it->capacity, sizeof(double));
+    return it->clocks && it->batch_clocks && it->goals && it->progress ? TT_OK
+                                                                       : tt_fail_memory(error);
+}
+
 tt_status tt_integrator_open_saving(tt_integrator *integrator, tt_executor *executor,
                                     const tt_design *design, const tt_plan *plan, size_t capacity,
                                     bool saves_firings, tt_error *error)
@@ -70,7 +80,7 @@ tt_status tt_integrator_open_saving(tt_integrator *integrator, tt_executor *exec
                                  .time = tt_batch_output(it->batch, TT_OUT_STEPS),
                                  .tried = tt_batch_output(it->batch, TT_OUT_TRIED),
                                  .outputs = outputs};
-    return TT_OK;
+    return design->timing.own_clocks ? allocate_clocks(it, error) : TT_OK;
 }
 
 void tt_integrator_close(tt_integrator *integrator)
@@ -117,7 +127,14 @@ tt_status tt_integrator_start(tt_integrator *integrator, uint64_t first, size_t 
 {
     integrator->snapshot.first = first;
     integrator->snapshot.count = count;
-    return tt_batch_start(integrator->batch, count, NULL, error);
+    if (integrator->clocks)
+        TT_TRY(tt_member_clocks(integrator->design, integrator->plan, integrator->snapshot.inputs,
+                                count, integrator->clocks, error));
+    for (size_t i = 0; integrator->clocks && i < count; i++) {
+        const tt_member_clock *c = &integrator->clocks[i];
+        integrator->batch_clocks[i] = (tt_own_clock){c->start, c->direction * c->step, c->steps};
+    }
+    return tt_batch_start(integrator->batch, count, integrator->batch_clocks, error);
 }
 
 tt_status tt_integrator_start_from(tt_integrator *integrator, const tt_snapshot *other,
@@ -132,7 +149,33 @@ tt_status tt_integrator_start_from(tt_integrator *integrator, const tt_snapshot 
 tt_status tt_integrator_advance(tt_integrator *integrator, tt_instant until, tt_poll poll,
                                 tt_error *error)
 {
-    return tt_batch_advance(integrator->batch, until.step, until.fraction, poll, error);
+    if (!integrator->clocks || until.relative)
+        return tt_batch_advance(integrator->batch, until.step, until.fraction, poll, error);
+    for (size_t i = 0; i < integrator->snapshot.count; i++) {
+        const tt_member_clock *c = &integrator->clocks[i];
+        const tt_instant own = tt_instant_among(c->steps, c->step, until.time);
+        integrator->goals[i] = (tt_own_goal){own.step, own.fraction};
+    }
+    return tt_batch_advance_each(integrator->batch, integrator->goals, until.step, poll, error);
+}
+
+static void convert_by_own_clocks(const tt_integrator *integrator, tt_instant now)
+{
+    const double whole = integrator->plan->duration;
+    const double *status = integrator->snapshot.status;
+    const double *fraction = tt_batch_output(integrator->batch, TT_OUT_FRACTION);
+    double *steps = tt_batch_output(integrator->batch, TT_OUT_STEPS);
+    for (size_t i = 0; i < integrator->snapshot.count; i++) {
+        const tt_member_clock *c = &integrator->clocks[i];
+        double elapsed =
+            now.relative ? tt_elapsed(integrator, i, now.time) : fmin(now.time, c->duration);
+        if (status[i] != TT_MEMBER_OK) {
+            const tt_stepping own = {c->duration, c->step, .steps = c->steps};
+            elapsed = tt_time_of_end(tt_clock_of(&own), status[i], steps[i], fraction[i]);
+        }
+        integrator->progress[i] = c->duration == whole ? elapsed : whole * (elapsed / c->duration);
+        steps[i] = tt_true_time(c, elapsed);
+    }
 }
 
 /* The times take the place of the counts of steps. */
@@ -148,14 +191,36 @@ static void convert_steps_to_times(const tt_integrator *integrator, double now)
                        : tt_time_of_end(clock, status[i], steps[i], fraction[i]);
 }
 
-static void find_mean_rate(const tt_integrator *integrator, tt_column_source column, double *means)
+static const double *discrete_column(const tt_integrator *integrator, size_t discrete)
 {
-    const double *start = integrator->snapshot.inputs[column.start];
-    const double *time = integrator->snapshot.time;
+    return tt_batch_output(integrator->batch, tt_cause_output(integrator->design) + 1 + discrete);
+}
+
+static void find_mean_rate(const tt_integrator *integrator, size_t output)
+{
+    const tt_design *design = integrator->design;
+    const tt_column_source column = tt_column_source_of(design, output);
+    const double *start = design->timing.discards
+                              ? discrete_column(integrator, design->outputs[output].signal)
+                              : integrator->snapshot.inputs[column.start];
     const double *now = tt_batch_output(integrator->batch, column.output);
     const double *rate = tt_batch_output(integrator->batch, column.rate);
+    for (size_t i = 0; i < integrator->snapshot.count; i++) {
+        const tt_member_clock c =
+            integrator->clocks ? integrator->clocks[i] : (tt_member_clock){.direction = 1};
+        const double time = tt_elapsed(integrator, i, integrator->snapshot.time[i]) - c.discard;
+        integrator->snapshot.outputs[output][i] =
+            tt_mean_rate(c.direction * start[i], c.direction * now[i], rate[i], time);
+    }
+}
+
+/* What a record has before then is of the part that is discarded. */
+static void blank_until_discard_ends(const tt_integrator *integrator, double *record)
+{
+    const double *counting = discrete_column(integrator, integrator->design->counting);
     for (size_t i = 0; i < integrator->snapshot.count; i++)
-        means[i] = tt_mean_rate(start[i], now[i], rate[i], time[i]);
+        if (counting[i] != 1)
+            record[i] = NAN;
 }
 
 /* An invalid member has no values, but `stopped_by` is always one of its names. */
@@ -170,8 +235,7 @@ static void blank_missing_firings(const tt_integrator *integrator, const tt_even
 {
     const tt_design *design = integrator->design;
     const size_t width = tt_firing_width(design->model);
-    const double *counts = tt_batch_output(
-        integrator->batch, tt_cause_output(design) + 1 + event->first_discrete + TT_FIRING_COUNT);
+    const double *counts = discrete_column(integrator, event->saved_count);
     double *const *columns = integrator->snapshot.outputs + tt_first_firing_column(design, event);
     for (size_t j = 0; j < event->saves * width; j++) {
         const size_t occurrence = j / width;
@@ -185,13 +249,18 @@ tt_status tt_integrator_read(tt_integrator *integrator, tt_instant now, tt_error
 {
     const tt_design *design = integrator->design;
     TT_TRY(tt_batch_report(integrator->batch, error));
-    convert_steps_to_times(integrator, now.time);
-    for (size_t i = 0; i < design->output_count; i++)
+    if (integrator->clocks)
+        convert_by_own_clocks(integrator, now);
+    else
+        convert_steps_to_times(integrator, now.time);
+    for (size_t i = 0; i < design->output_count; i++) {
         if (design->outputs[i].kind == TT_OUTPUT_MEAN_RATE)
-            find_mean_rate(integrator, tt_column_source_of(design, i),
-                           integrator->snapshot.outputs[i]);
+            find_mean_rate(integrator, i);
         else if (design->outputs[i].kind == TT_OUTPUT_STOPPED_BY)
             name_no_stop_for_invalid(integrator, integrator->snapshot.outputs[i]);
+        if (design->timing.discards && tt_is_record(&design->outputs[i]))
+            blank_until_discard_ends(integrator, integrator->snapshot.outputs[i]);
+    }
     if (integrator->firing_columns > 0 && now.step == integrator->plan->steps)
         TT_EACH_SAVING_EVENT (event, design->model)
             blank_missing_firings(integrator, event);

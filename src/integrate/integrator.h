@@ -14,6 +14,11 @@ typedef struct tt_integrator {
     size_t firing_columns; /* of the snapshot, which are filled at the end of the plan */
     tt_batch *batch;
     tt_snapshot snapshot; /* as of the last reading; its inputs are the caller's to fill */
+    /* Only where members have clocks of their own. */
+    tt_member_clock *clocks;
+    tt_own_clock *batch_clocks;
+    tt_own_goal *goals;
+    double *progress; /* the snapshot's `time` */
     tt_arena arena;
 } tt_integrator;
 
@@ -50,6 +55,14 @@ tt_status tt_integrator_read(tt_integrator *integrator, tt_instant now, tt_error
  * quantities. */
 tt_status tt_integrator_read_quantities(tt_integrator *integrator, double **quantities,
                                         tt_error *error);
+
+/* From a time in the snapshot's `time` to the seconds for which a member has run by then. */
+static inline double tt_elapsed(const tt_integrator *integrator, size_t lane, double time)
+{
+    const double whole = integrator->plan->duration;
+    const double own = integrator->clocks ? integrator->clocks[lane].duration : whole;
+    return own == whole ? time : own * (time / whole);
+}
 
 /* Where a batch has one of the design's outputs. */
 tt_column_source tt_column_source_of(const tt_design *design, size_t index);

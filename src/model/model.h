@@ -77,7 +77,8 @@ typedef struct tt_event {
     const char *name;
     tt_label *columns;
     size_t column_count, first_discrete;
-    size_t saves; /* so many of its firings */
+    size_t saves;       /* so many of its firings */
+    size_t saved_count; /* the discrete variable that counts those; below 0 in a discard */
     bool stops;
 } tt_event;
 

@@ -1,8 +1,10 @@
 #include "model/system.h"
 
+#include "expression/algebra.h"
 #include "expression/rewrite.h"
 #include "host/kernel.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 void tt_system_free(tt_system *s)
@@ -16,6 +18,11 @@ void tt_state_rates(tt_system *s, tt_id *rates)
     s->formulation->rates(s, rates);
     for (size_t j = 0; j < s->rate_count; j++)
         rates[s->model->moving_count - s->rate_count + j] = s->state_rates[j];
+}
+
+tt_id tt_with_direction(tt_system *s, tt_id id)
+{
+    return s->direction == TT_ONE ? id : tt_multiply(&s->graph, s->direction, id);
 }
 
 void tt_system_freeze(tt_system *s, tt_id *forces, size_t count)
@@ -62,9 +69,14 @@ tt_place tt_place_to_blame(tt_system *s, tt_id condition, const tt_place *places
 /* An input that varies is NaN, and so is every vertex that depends on it. */
 static void evaluate_at_start(const tt_system *s, const double *inputs, double *values)
 {
-    for (tt_id id = 0; id < s->graph.count; id++)
-        if (tt_graph_at(&s->graph, id).kind == TT_INPUT)
-            values[id] = inputs[tt_graph_at(&s->graph, id).index];
+    const tt_vertex start = tt_graph_at(&s->graph, s->start_time);
+    for (tt_id id = 0; id < s->graph.count; id++) {
+        const tt_vertex v = tt_graph_at(&s->graph, id);
+        if (v.kind == TT_INPUT)
+            values[id] = inputs[v.index];
+        if (v.kind == TT_TIME)
+            values[id] = start.kind == TT_NUMBER ? start.number : (double)NAN;
+    }
     for (size_t i = 0; i < s->model->state_count; i++)
         values[s->variable_ids[i]] = inputs[s->variables[i].start];
     tt_graph_evaluate(&s->graph, values);

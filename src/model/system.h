@@ -133,6 +133,9 @@ static inline const char *tt_system_keep(tt_system *s, const char *copy)
 /* Of each moving part of the state. */
 void tt_state_rates(tt_system *s, tt_id *rates);
 
+/* Negated for a member that runs backward. */
+tt_id tt_with_direction(tt_system *s, tt_id id);
+
 /* Freezes the switches of the generator, of these forces and of the states' rates. */
 void tt_system_freeze(tt_system *s, tt_id *forces, size_t count);
 

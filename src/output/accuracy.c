@@ -1,5 +1,7 @@
 #include "output/accuracy.h"
 
+#include "study/timing.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -59,7 +61,7 @@ void tt_accuracy_describe(const tt_accuracy *accuracy, const tt_design *design, 
         tt_text_add(text,
                     ". That is at t = %.3g s, and it grows with time; `teetotum converge` follows "
                     "a member to the end",
-                    accuracy->until);
+                    tt_shared_time(design, accuracy->until));
 }
 
 static const char *obstacle(const tt_accuracy *accuracy, const tt_design *design)

@@ -126,9 +126,9 @@ tt_status tt_csv_trajectory_rows(const tt_design *design, const void *source, si
         if (ended)
             continue;
         const uint64_t saved = window->first_saved + row / window->time_count;
-        const uint64_t time = window->first_time + row % window->time_count;
         add_number(csv, (double)tt_saved_member(&design->save, saved));
-        add_number(csv, tt_save_time(window->plan, time));
+        add_number(csv, tt_window_time(design, window, row / window->time_count,
+                                       row % window->time_count));
         for (size_t i = 0; i < quantities; i++)
             add_number(csv, window->values[i * rows + row]);
         end_row(csv);

@@ -4,6 +4,7 @@
 #include "output/statistics_groups.h"
 
 #include <limits.h>
+#include <math.h>
 #include <string.h>
 
 static const char program[] = "teetotum";
@@ -60,7 +61,13 @@ void tt_metadata_put_design(tt_dataset *dataset, const tt_design *design, const 
     put_text(dataset, "model", design->model->name);
     put_text(dataset, "conventions", design->model->conventions);
     put_text(dataset, "method", plan->method->name);
-    put_number(dataset, "duration", NC_DOUBLE, plan->duration);
+    put_number(dataset, "duration", NC_DOUBLE, tt_signed_duration(design, plan));
+    if (fabs(design->timing.of[TT_START_TIME].number) > 0)
+        put_number(dataset, "start_time", NC_DOUBLE, design->timing.of[TT_START_TIME].number);
+    if (design->timing.of[TT_DISCARD].number > 0)
+        put_number(dataset, "discard", NC_DOUBLE, design->timing.of[TT_DISCARD].number);
+    if (design->timing.of[TT_STEP].differs)
+        put_number(dataset, "most_given_steps", NC_INT64, (double)design->timing.steps);
     put_plan(dataset, design, plan);
     if (design->tolerance > 0)
         put_number(dataset, "tolerance", NC_DOUBLE, design->tolerance);
@@ -159,6 +166,10 @@ static tt_status read_design(tt_dataset *dataset, tt_design **design, tt_error *
         .columns = tt_dataset_text(dataset, "table_columns"),
         .rows = whole_number(dataset, "table_rows", TT_MOST_MEMBERS),
         .tolerance = has(dataset, "tolerance") ? tt_dataset_number(dataset, "tolerance") : 0,
+        .duration = tt_dataset_number(dataset, "duration"),
+        .steps = has(dataset, "most_given_steps")
+                     ? whole_number(dataset, "most_given_steps", TT_MOST_STEPS)
+                     : 0,
     };
     TT_TRY(tt_dataset_check_read(dataset, error));
     return tt_design_restore(&stored, design, error);

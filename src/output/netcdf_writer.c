@@ -138,7 +138,7 @@ static double saved_member_at(const netcdf_writer *self, uint64_t index)
 
 static double time_at(const netcdf_writer *self, uint64_t index)
 {
-    return tt_save_time(self->plan, index);
+    return tt_shared_time(self->design, tt_save_time(self->plan, index));
 }
 
 static void put_coordinate(netcdf_writer *self, int variable, size_t begin, size_t length,
@@ -150,6 +150,19 @@ static void put_coordinate(netcdf_writer *self, int variable, size_t begin, size
             self->piece.numbers[k] = value_at(self, first + k);
         TT_NC(&self->dataset,
               nc_put_vara_double(self->trajectory, variable, &first, &count, self->piece.numbers));
+    }
+}
+
+static void put_true_times(netcdf_writer *self, const tt_window *window, size_t member)
+{
+    const int variable = self->first_quantity + (int)self->design->model->variable_count;
+    for (size_t first = 0; first < window->time_count; first += PIECE) {
+        const size_t corner[] = {window->first_saved + member, window->first_time + first};
+        const size_t extent[] = {1, tt_least(window->time_count - first, PIECE)};
+        for (size_t k = 0; k < extent[1]; k++)
+            self->piece.numbers[k] = tt_window_time(self->design, window, member, first + k);
+        TT_NC(&self->dataset,
+              nc_put_vara_double(self->trajectory, variable, corner, extent, self->piece.numbers));
     }
 }
 
@@ -165,6 +178,8 @@ static tt_status write_trajectories(tt_writer *writer, const tt_window *window, 
     for (size_t i = 0; i < self->design->model->variable_count; i++)
         TT_NC(&self->dataset, nc_put_vara(self->trajectory, self->first_quantity + (int)i, corner,
                                           extent, window->values + i * extent[0] * extent[1]));
+    for (size_t k = 0; window->clocks && k < window->member_count; k++)
+        put_true_times(self, window, k);
     return tt_dataset_check_written(&self->dataset, error);
 }
 
@@ -234,9 +249,8 @@ static void define_members(netcdf_writer *self)
 
 static void define_trajectories(netcdf_writer *self)
 {
-    /* xarray would turn "seconds" into time spans, rounded to nanoseconds. It leaves "s" alone. */
-    static const tt_label time = {"time", "s", "time since the start"};
     const tt_design *design = self->design;
+    const tt_label time = *tt_shared_time_label(design);
     tt_dataset *dataset = &self->dataset;
     int dimensions[2] = {0};
     TT_NC(dataset, nc_def_grp(dataset->root, "trajectory", &self->trajectory));
@@ -250,6 +264,8 @@ static void define_trajectories(netcdf_writer *self)
     for (size_t i = 0; i < design->model->variable_count; i++)
         tt_dataset_define(dataset, group, &design->model->variables[i].label, NC_DOUBLE, 2,
                           dimensions);
+    if (!tt_shares_times(design))
+        tt_dataset_define(dataset, group, &(tt_label){"t", "s", "time"}, NC_DOUBLE, 2, dimensions);
 }
 
 /* A little more than the file will take, apart from its strings. */
@@ -257,7 +273,7 @@ double tt_netcdf_bytes(const tt_design *design, const tt_plan *plan)
 {
     const double saved = (double)design->save.count;
     const double times = saved > 0 ? (double)plan->save_times.count : 0;
-    const size_t quantities = design->model->variable_count;
+    const size_t quantities = design->model->variable_count + !tt_shares_times(design);
     double numbers = (double)design->members * (double)(1 + design->column_count) +
                      saved * times * (double)quantities + saved + times;
     for (size_t i = 0; i < design->input_columns; i++)

@@ -6,7 +6,7 @@ tt_status tt_snapshot_copy(const tt_snapshot *snapshot, size_t output_count, tt_
                            tt_snapshot *copy, tt_error *error)
 {
     const size_t bytes = snapshot->count * sizeof(double);
-    double **columns = tt_arena_columns(arena, output_count + 1, snapshot->count);
+    double **columns = tt_arena_columns(arena, output_count + 2, snapshot->count);
     if (!columns)
         return tt_fail_memory(error);
     for (size_t i = 0; i < output_count; i++)
@@ -15,7 +15,7 @@ tt_status tt_snapshot_copy(const tt_snapshot *snapshot, size_t output_count, tt_
                           .count = snapshot->count,
                           .status = memcpy(columns[0], snapshot->status, bytes),
                           .outputs = columns + 1,
-                          .time = columns[1 + TT_TIME_OUTPUT]};
+                          .time = memcpy(columns[1 + output_count], snapshot->time, bytes)};
     return TT_OK;
 }
 

@@ -3,7 +3,7 @@
 #define TT_OUTPUT_SNAPSHOT_H
 
 #include "kernels/launch.h"
-#include "study/plan.h"
+#include "study/timing.h"
 
 /* Consecutive members at one time, as columns of `count` numbers. One that has ended is as it was
  * then, so the snapshot at the end of a run holds its results. */
@@ -13,8 +13,8 @@ typedef struct tt_snapshot {
     double *const *inputs;  /* a column for each of the model's inputs */
     double *status;         /* each a tt_member_status */
     double *const *outputs; /* a column for each of the design's outputs */
-    const double *time;     /* the output `t`: the time that each has reached */
-    const double *tried;    /* steps; only an integrator's own snapshot has these */
+    const double *time;  /* how far each has come, from 0 to the plan's duration whatever its own */
+    const double *tried; /* steps; only an integrator's own snapshot has these */
 } tt_snapshot;
 
 /* With so many outputs and no inputs, in the arena. */
@@ -29,8 +29,18 @@ typedef struct tt_window {
     size_t member_count;
     uint64_t first_time; /* an index for tt_save_time */
     size_t time_count;
-    const double *values; /* [the model's quantities][member_count][time_count] */
+    const tt_member_clock *clocks; /* of those members, unless all share their times */
+    const double *values;          /* [the model's quantities][member_count][time_count] */
 } tt_window;
+
+/* The true time of one of its points. Both indices are within the window. */
+static inline double tt_window_time(const tt_design *design, const tt_window *window, size_t member,
+                                    size_t time)
+{
+    const double elapsed = tt_save_time(window->plan, window->first_time + time);
+    return window->clocks ? tt_true_time(&window->clocks[member], elapsed)
+                          : tt_shared_time(design, elapsed);
+}
 
 enum {
     TT_MEMBER_STATUSES = TT_MEMBER_UNRESOLVED + 1

@@ -165,14 +165,16 @@ static void put_outputs(tt_dataset *dataset, int group, const tt_summary *summar
 
 static void put_over_time(tt_dataset *dataset, int group, const tt_summary *summary)
 {
-    static const tt_label time = {"time", "s", "time since the start"};
     const tt_design *design = summary->design;
+    const tt_label time = *tt_shared_time_label(design);
     const tt_times *times = &summary->plan.save_times;
     const named_axis quantities = {"quantity", design->model->variable_count, quantity_label, true};
     int dimensions[MOST_RANK] = {tt_dataset_dimension(dataset, group, time.name, times->count)};
     const int id = tt_dataset_define(dataset, group, &time, NC_DOUBLE, 1, dimensions);
     for (size_t i = 0; i < times->count; i++)
-        TT_NC(dataset, nc_put_var1(group, id, &i, &(double){tt_save_time(&summary->plan, i)}));
+        TT_NC(dataset,
+              nc_put_var1(group, id, &i,
+                          &(double){tt_shared_time(design, tt_save_time(&summary->plan, i))}));
     dimensions[1] = put_axis(dataset, group, design, quantities);
     put_probabilities(dataset, group);
     put_records(dataset, group, statistics_of(summary->over_time, times->count * quantities.count),

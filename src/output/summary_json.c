@@ -25,7 +25,7 @@ static void add_run(tt_json json, const tt_summary *summary)
     const tt_design *design = summary->design;
     tt_json_string(json, "model", design->model->name);
     tt_json_string(json, "method", summary->plan.method->name);
-    tt_json_number(json, "duration", summary->plan.duration);
+    tt_json_number(json, "duration", tt_signed_duration(summary->design, &summary->plan));
     tt_json_number(json, "step", tt_usual_step(&summary->plan));
     tt_json_unsigned(json, "steps", tt_usual_steps(&summary->plan));
     tt_json_boolean(json, "adaptive", summary->plan.adaptive);
@@ -56,8 +56,9 @@ static void add_accuracy(tt_json json, const tt_accuracy *accuracy, const tt_des
                        accuracy->unmet > 0 ? (int64_t)accuracy->first_unmet : -1);
     }
     tt_json_number(json, "estimated_error", accuracy->tried > 0 ? accuracy->largest : (double)NAN);
-    tt_json_number(json, "estimated_error_time",
-                   accuracy->until > 0 ? accuracy->until : design->duration);
+    tt_json_number(
+        json, "estimated_error_time",
+        tt_shared_time(design, accuracy->until > 0 ? accuracy->until : design->duration));
 }
 
 static void add_statuses(tt_json json, const tt_summary *summary)

@@ -21,20 +21,61 @@ static void add_local_tolerance(tt_text *text, const tt_summary *summary)
                 asked < least ? ", the least in single precision" : "");
 }
 
+static void add_time(tt_text *text, const tt_time_given *given)
+{
+    if (given->differs)
+        tt_text_add(text, "%s", given->expression);
+    else
+        tt_text_add(text, "%.9g s", given->number);
+}
+
+static void add_span(tt_text *text, const tt_design *design, const tt_plan *plan)
+{
+    const tt_time_given *of = design->timing.of;
+    if (of[TT_START_TIME].number != 0) {
+        tt_text_add(text, " from t = ");
+        add_time(text, &of[TT_START_TIME]);
+    }
+    if (tt_shares_times(design)) {
+        tt_text_add(text, " to t = %.9g s", tt_shared_time(design, plan->duration));
+    } else {
+        tt_text_add(text, " for a duration of ");
+        add_time(text, &of[TT_DURATION]);
+    }
+    if (design->timing.discards) {
+        tt_text_add(text, ", discarding the first ");
+        add_time(text, &of[TT_DISCARD]);
+    }
+}
+
+static bool steps_differ(const tt_design *design)
+{
+    return design->timing.of[TT_DURATION].differs || design->timing.of[TT_STEP].differs;
+}
+
 static void add_steps(tt_text *text, const tt_summary *summary)
 {
     const tt_design *design = summary->design;
     const tt_plan *plan = &summary->plan;
     if (plan->adaptive) {
-        tt_text_add(text, "each member by its own steps, typically %" PRIu64 ", to t = %.9g s",
-                    tt_usual_steps(plan), plan->duration);
+        tt_text_add(text, "each member by its own steps, typically %" PRIu64 ",",
+                    tt_usual_steps(plan));
+        add_span(text, design, plan);
         if (design->local_tolerance > 0)
             add_local_tolerance(text, summary);
         return;
     }
-    tt_text_add(text, "%" PRIu64 " step%s of %.9g s to t = %.9g s", plan->steps,
-                plural(plan->steps), plan->step, plan->duration);
-    if (plan->asked_step != plan->step)
+    if (!steps_differ(design)) {
+        tt_text_add(text, "%" PRIu64 " step%s of %.9g s", plan->steps, plural(plan->steps),
+                    plan->step);
+    } else if (design->timing.has_step) {
+        tt_text_add(text, "steps of ");
+        add_time(text, &design->timing.of[TT_STEP]);
+    } else {
+        tt_text_add(text, "%" PRIu64 " step%s", plan->steps, plural(plan->steps));
+    }
+    add_span(text, design, plan);
+    if (plan->asked_step != plan->step && !steps_differ(design))
         tt_text_add(text, " (step shortened from %.9g s)", plan->asked_step);
     if (design->verifies_each && tt_hands_over(design, plan))
         tt_text_add(text,
@@ -118,7 +159,7 @@ static void add_machine(tt_page *page, const tt_summary *summary)
     /* Members that stop take fewer steps, and those for sensitivity or verifying take more. */
     const tt_design *design = summary->design;
     if (work > 0 && !design->may_stop && design->sensitive_count == 0 && !design->verifies_each &&
-        !summary->plan.adaptive) {
+        !summary->plan.adaptive && !steps_differ(design)) {
         tt_text_add(&page->entry, ", ");
         add_rounded(&page->entry, 1e9 * summary->seconds / work);
         tt_text_add(&page->entry, " ns per member-step");
@@ -187,6 +228,9 @@ static void add_remedy(tt_text *text, const tt_summary *summary, tt_member_statu
         if (design->derived_count > 0)
             tt_text_add(text, " (the derived ones too)");
         tt_model_list_requirements(design->model, text);
+        if (steps_differ(design) || design->timing.of[TT_DISCARD].differs)
+            tt_text_add(text, "; the duration must not be 0, the step must be positive, and a "
+                              "discard must be from 0 to less than the whole run");
         if (design->model->event_count > 0)
             tt_text_add(text, "; an event's 'every' must be positive, and its 'delay' 0 or more");
         if (summary->precision == TT_FLOAT)

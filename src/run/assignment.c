@@ -64,14 +64,15 @@ size_t tt_runs_for_a_member(const tt_assignment *assignment)
 }
 
 /* Fewer members would not repay the compiling of more kernels. A device's sums have one count for
- * all columns, which an event's do not share, and it only draws values and derives none. */
+ * all columns, which an event's do not share, and it only draws values and derives none, nor any
+ * clock. */
 bool tt_may_reside(const tt_assignment *assignment)
 {
     const tt_design *design = assignment->design;
     return !assignment->wants_rows && design->sensitive_count == 0 && !design->verifies_each &&
            design->model->event_count == 0 && design->by_count + design->exponents == 0 &&
            design->model->extra_count == 0 && design->derived_count == 0 &&
-           design->members >= TT_FEWEST_RESIDENTS;
+           !design->timing.own_clocks && design->members >= TT_FEWEST_RESIDENTS;
 }
 
 size_t tt_chunk_members(const tt_assignment *assignment, const tt_executor *executor)

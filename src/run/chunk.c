@@ -170,8 +170,9 @@ static tt_status deliver_results(const tt_chunk *c, tt_error *error)
     const tt_snapshot *snapshot = &c->pipeline.integrator.snapshot;
     for (size_t i = 0; i < c->count; i++) {
         kept_row(c, STATUSES)[i] = snapshot->status[i];
-        kept_row(c, STOP_TIMES)[i] =
-            snapshot->status[i] == TT_MEMBER_STOPPED ? snapshot->time[i] : HUGE_VAL;
+        kept_row(c, STOP_TIMES)[i] = snapshot->status[i] == TT_MEMBER_STOPPED
+                                         ? tt_elapsed(&c->pipeline.integrator, i, snapshot->time[i])
+                                         : HUGE_VAL;
         if (c->design->verifies_each)
             kept_levels(c)[i] = c->pipeline.verifier.verdicts[i].level;
     }

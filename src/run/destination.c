@@ -63,8 +63,9 @@ static tt_status estimate(const tt_progress *progress, tt_executor *executor, tt
                           tt_error *error)
 {
     const tt_design *design = summary->design;
-    const tt_findings findings = {*tt_accumulator_suspects(progress->accumulator),
-                                  summary->statistics[TT_TIME_OUTPUT].max};
+    const double latest = design->timing.own_clocks ? summary->plan.duration
+                                                    : summary->statistics[TT_TIME_OUTPUT].max;
+    const tt_findings findings = {*tt_accumulator_suspects(progress->accumulator), latest};
     const tt_accuracy earlier = summary->accuracy;
     tt_accuracy *accuracy = &summary->accuracy;
     TT_TRY(tt_estimate(design, &summary->plan, design->tolerance > 0 ? NULL : &findings, executor,

@@ -49,21 +49,37 @@ static tt_status publish_members(publisher *p, tt_error *error)
         TT_TRY(tt_fill_inputs(design, tt_design_inputs, first, count, inputs, 0, error));
         for (size_t i = 0; i < columns; i++)
             outputs[i] = p->columns + (1 + i) * count;
-        const tt_snapshot snapshot = {first,      count,   inputs,
-                                      p->columns, outputs, .time = outputs[TT_TIME_OUTPUT]};
+        const tt_snapshot snapshot = {first, count, inputs, p->columns, .outputs = outputs};
         for (size_t i = 0; i < p->writer_count; i++)
             TT_TRY(p->writers[i]->members(p->writers[i], &snapshot, error));
     }
     return TT_OK;
 }
 
-static tt_status publish_trajectories(const publisher *p, tt_writer *writer, tt_error *error)
+static tt_status find_clocks(const publisher *p, const tt_window *window, double *const *inputs,
+                             tt_member_clock *clocks, tt_error *error)
+{
+    const tt_design *design = p->journal->design;
+    for (size_t k = 0; k < window->member_count; k++) {
+        const uint64_t member = tt_saved_member(&design->save, window->first_saved + k);
+        TT_TRY(tt_design_inputs(design, member, 1, inputs, error));
+        TT_TRY(tt_member_clocks(design, window->plan, inputs, 1, &clocks[k], error));
+    }
+    return TT_OK;
+}
+
+static tt_status publish_trajectories(publisher *p, tt_writer *writer, tt_error *error)
 {
     const tt_save *save = &p->journal->design->save;
     const uint64_t times = p->journal->plan->save_times.count;
     const size_t points = NUMBERS_AT_ONCE / tt_row_width(p->journal->design, TT_POINT_ROWS) + 1;
     const size_t most_times = tt_least(times, points);
     const size_t most_members = points / most_times;
+    const bool shared = tt_shares_times(p->journal->design);
+    double **inputs = tt_arena_columns(&p->arena, p->journal->design->model->input_count, 1);
+    tt_member_clock *clocks = tt_arena_alloc(&p->arena, shared ? 1 : most_members, sizeof *clocks);
+    if (!inputs || !clocks)
+        return tt_fail_memory(error);
     for (uint64_t saved = 0; saved < save->count; saved += most_members) {
         for (uint64_t time = 0; time < times; time += most_times) {
             const tt_window window = {p->journal->plan,
@@ -71,7 +87,10 @@ static tt_status publish_trajectories(const publisher *p, tt_writer *writer, tt_
                                       tt_least(save->count - saved, most_members),
                                       time,
                                       tt_least(times - time, most_times),
+                                      shared ? NULL : clocks,
                                       p->columns};
+            if (!shared && time == 0)
+                TT_TRY(find_clocks(p, &window, inputs, clocks, error));
             TT_TRY(read_columns(p, TT_POINT_ROWS, saved * times + time,
                                 window.member_count * window.time_count, error));
             TT_TRY(writer->trajectories(writer, &window, error));

@@ -8,7 +8,7 @@
 
 typedef struct replay {
     const tt_options *options;
-    const tt_design *design;
+    tt_design *design;
     tt_plan plan;
     uint64_t member;
     const double *stored_inputs; /* or NULL, for the design's */
@@ -76,12 +76,22 @@ static tt_status verify(replay *r, double *end, tt_error *error)
 static tt_status find_end(replay *r, double *end, tt_error *error)
 {
     if (r->design->verifies_each)
-        return verify(r, end, error);
+        TT_TRY(verify(r, end, error));
+    if (r->design->verifies_each && !r->design->timing.own_clocks)
+        return TT_OK;
+    TT_TRY(tt_measure_by_member(r->design, &r->plan, r->inputs.columns, error));
     tt_snapshot result;
     TT_TRY(tt_integrate_into(&r->executor, r->design, &r->plan, &r->inputs, TT_END_ONLY, &r->arena,
                              &result, error));
     *end = result.time[0];
     return TT_OK;
+}
+
+static tt_status choose_interval(replay *r, tt_error *error)
+{
+    if (r->every == 0)
+        r->every = r->design->save.count > 0 ? r->design->save.every : tt_usual_step(&r->plan);
+    return tt_check_every(r->plan.duration, r->every, (tt_place){0}, error);
 }
 
 /* The member runs twice, first to learn when it ends. */
@@ -101,6 +111,7 @@ static tt_status replay_job(tt_job *job, void *context, tt_error *error)
     double end = 0;
     r->executor.job = job;
     TT_TRY(find_end(r, &end, error));
+    TT_TRY(choose_interval(r, error));
     r->times = times_before(r, end);
     if (r->options->take_column)
         r->columns = tt_arena_columns(&r->arena, 1 + design->column_count, r->times.count);
@@ -134,9 +145,8 @@ static tt_status deliver_columns(const replay *r, tt_error *error)
 static tt_status replay_member(replay *r, FILE *csv, tt_member_status *status, tt_error *error)
 {
     const tt_options *o = r->options;
-    if (r->every == 0)
-        r->every = r->design->save.count > 0 ? r->design->save.every : tt_usual_step(&r->plan);
-    TT_TRY(tt_check_every(r->plan.duration, r->every, (tt_place){0}, error));
+    if (r->every != 0 || !r->design->timing.own_clocks) /* or else it waits for the member's step */
+        TT_TRY(choose_interval(r, error));
     if (csv)
         TT_TRY(tt_writer_open_stream(csv, r->design, &r->csv, error));
 

@@ -2,6 +2,7 @@
 
 #include "support/sizes.h"
 
+#include <float.h>
 #include <math.h>
 
 enum {
@@ -62,11 +63,19 @@ static bool lacks_only_an_observable(const tt_saver *t, size_t lane)
     return false;
 }
 
+/* At the plan's end each member is read at its own, which may be another time. */
+static bool is_at(const tt_member_clock *clock, tt_instant now)
+{
+    const double beyond = (now.time - clock->duration) / (8 * DBL_EPSILON * clock->duration);
+    return (now.relative ? fabs(beyond) : beyond) <= 1;
+}
+
 static bool is_under_way(const tt_saver *t, size_t lane, double stop_time, double final_status,
                          tt_instant now)
 {
     const double status = t->integrator->snapshot.status[lane];
-    if (now.time > stop_time)
+    if (now.time > stop_time ||
+        (t->integrator->clocks && !is_at(&t->integrator->clocks[lane], now)))
         return false;
     if (status == TT_MEMBER_DIVERGED)
         return !tt_member_failed((tt_member_status)final_status) &&

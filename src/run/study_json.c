@@ -4,6 +4,7 @@
 #include "integrate/job.h"
 #include "output/json.h"
 #include "study/draws/distribution.h"
+#include "study/timing.h"
 
 #include <math.h>
 
@@ -13,9 +14,10 @@ typedef struct extent {
 } extent;
 
 typedef struct report {
-    const tt_design *design;
+    tt_design *design;
     tt_plan plan;
     uint64_t member;
+    tt_member_clock clock;
     extent *extents; /* for each of the model's inputs */
     tt_text json;
     tt_arena arena;
@@ -34,7 +36,9 @@ static tt_status find_values(report *r, tt_error *error)
         r->extents[i] = (extent){NAN, NAN, NAN};
         values[i] = &r->extents[i].value;
     }
-    return tt_design_inputs(r->design, r->member, 1, values, error);
+    TT_TRY(tt_design_inputs(r->design, r->member, 1, values, error));
+    TT_TRY(tt_measure_by_member(r->design, &r->plan, values, error));
+    return tt_member_clocks(r->design, &r->plan, values, 1, &r->clock, error);
 }
 
 static void widen(extent *e, double value)
@@ -165,7 +169,9 @@ static tt_status report_job(tt_job *job, void *context, tt_error *error)
     tt_json_string(json, "model", design->model->name);
     tt_json_string(json, "model_yaml", design->model->yaml);
     tt_json_string(json, "method", r->plan.method->name);
-    tt_json_number(json, "duration", r->plan.duration);
+    tt_json_number(json, "duration", r->clock.direction * r->plan.duration);
+    tt_json_number(json, "start_time", r->clock.start);
+    tt_json_number(json, "discard", r->clock.discard);
     tt_json_number(json, "step", tt_usual_step(&r->plan));
     tt_json_number(json, "asked_step",
                    r->plan.adaptive ? tt_usual_step(&r->plan) : r->plan.asked_step);
@@ -178,6 +184,9 @@ static tt_status report_job(tt_job *job, void *context, tt_error *error)
     for (size_t i = 0; i < model->input_count; i++)
         if (!design->values[i].unused)
             add_input(inputs, &model->inputs[i].label, &design->values[i], r->extents[i]);
+    const tt_json extras = tt_json_array(json, "extra_values");
+    for (size_t i = model->input_count - model->extra_count; i < model->input_count; i++)
+        tt_json_string(extras, NULL, model->inputs[i].label.name);
     const tt_json outputs = tt_json_object(json, "outputs");
     for (size_t i = 0; i < design->column_count; i++)
         add_output(outputs, model, &design->outputs[i]);

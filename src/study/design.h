@@ -89,7 +89,10 @@ typedef struct tt_output {
     /* Of a record. */
     tt_record_kind record;
     const char *formula;
-    size_t signal; /* in the design's program; of a later kind, its discrete variable */
+    /* In the design's program. Of a later kind, its discrete variable: for a mean rate, the one
+     * that keeps its coordinate at the end of a discard. */
+    size_t signal;
+    bool may_be_missing; /* since a member can stop before its discard ends */
 
     size_t of, direction; /* of a derivative: an output, and an index into the design's `by` */
 } tt_output;
@@ -118,7 +121,8 @@ static inline bool tt_is_of_tangents(const tt_output *output)
 /* Whether a member that has not failed may have no value for it. */
 static inline bool tt_is_optional(const tt_output *output)
 {
-    return output->kind == TT_OUTPUT_LAST_FIRING || tt_is_of_tangents(output);
+    return output->kind == TT_OUTPUT_LAST_FIRING || tt_is_of_tangents(output) ||
+           output->may_be_missing;
 }
 
 /* The values of `stopped_by`, which are below the model's event_count + 2. */
@@ -134,6 +138,30 @@ typedef struct tt_save {
     uint64_t count;         /* of members; 0 if the study saves nothing */
     const uint64_t *listed; /* ascending; or NULL, for the first `count` */
 } tt_save;
+
+enum {
+    TT_DURATION,
+    TT_STEP, /* or an adaptive method's longest */
+    TT_START_TIME,
+    TT_DISCARD,
+    TT_TIMINGS
+};
+
+typedef struct tt_time_given {
+    const char *expression; /* if it uses values; or NULL */
+    bool differs;           /* among the members */
+    double number;          /* if it does not; 0 if it was not given */
+} tt_time_given;
+
+/* timing.h takes this to each member's clock. */
+typedef struct tt_timing {
+    tt_time_given of[TT_TIMINGS];
+    tt_excerpt excerpt; /* with a root for each */
+    bool own_clocks;    /* false if all just take the plan's steps from t = 0 */
+    bool has_step, discards;
+    int direction;  /* 1 or -1; or 0 if it may differ */
+    uint64_t steps; /* that the step makes of the design's duration */
+} tt_timing;
 
 /* "random", "lhs" and "sobol" by tt_sampler, ending in NULL. */
 extern const char *const tt_sampler_names[];
@@ -151,7 +179,8 @@ typedef struct tt_design {
     const tt_method *method; /* or else the model's default, which a pilot is free to replace */
     bool method_given;
     bool variational; /* any method that a pilot chooses must be */
-    double duration;
+    double duration;  /* positive; where members' differ, the longest that was found */
+    tt_timing timing;
     /* 0 if not given. A stored design may have the step that met its tolerance. */
     double step, tolerance;
     double local_tolerance, longest_step; /* 0 unless the study asks for adaptive steps by these */
@@ -198,7 +227,8 @@ typedef struct tt_design {
     bool may_stop;       /* by either */
     const tt_routines *routines; /* what to monitor; or NULL */
     const tt_program *program;   /* theirs */
-    const size_t *by;            /* the inputs by which it has derivatives */
+    size_t counting;  /* with a discard: the discrete variable that turns to 1 at its end */
+    const size_t *by; /* the inputs by which it has derivatives */
     size_t by_count;
     size_t exponents; /* Lyapunov's */
 
@@ -287,6 +317,9 @@ typedef struct tt_stored_design {
     const char *columns;  /* names of the table's columns of numbers, between spaces */
     uint64_t rows;        /* 0 if there was no table */
     double tolerance;     /* that led to the plan in the YAML, or 0 */
+    /* The design's duration, and its timing's steps. */
+    double duration;
+    uint64_t steps;
 } tt_stored_design;
 
 /* Opens no other file, so the design's table is only a shape. */

@@ -31,12 +31,15 @@ tt_status tt_draft_expressions(tt_draft *draft, tt_error *error); /* fills syste
 tt_status tt_draft_samples(tt_draft *draft, tt_error *error);
 tt_status tt_draft_correlations(tt_draft *draft, tt_error *error);
 tt_status tt_draft_derived(tt_draft *draft, tt_error *error);
+tt_status tt_draft_save(tt_draft *draft, tt_error *error);
 tt_status tt_draft_steps(tt_draft *draft, tt_error *error);
 tt_status tt_draft_check_model(tt_draft *draft, tt_error *error); /* against the fixed values */
 tt_status tt_draft_outputs(tt_draft *draft, tt_error *error);
 tt_status tt_draft_bounds(tt_draft *draft, tt_error *error);
 tt_status tt_draft_sensitivity(tt_draft *draft, tt_error *error);
-tt_status tt_draft_save(tt_draft *draft, tt_error *error);
+
+/* Part of tt_draft_steps. If there is a `step`, it gives its length for the design's duration. */
+tt_status tt_draft_timing(tt_draft *draft, const tt_node *step, double *length, tt_error *error);
 
 /* Whether a name is free for a value that is not the model's. */
 bool tt_may_be_extra(const tt_draft *draft, const char *name);

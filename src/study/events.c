@@ -90,6 +90,9 @@ tt_status tt_draft_events(tt_draft *draft, const tt_formulas *formulas, tt_outpu
         TT_TRY(add_columns(draft, index, outputs, error));
         TT_TRY(check_room_for_firings(draft, index, error));
     }
+    design->counting = tt_graph_at(formulas->graph, draft->system.counting).index;
+    for (tt_output *o = outputs; o < outputs + design->output_count; o++)
+        o->may_be_missing |= tt_is_record(o) && design->timing.discards && design->may_stop;
     if (count > 0 && design->may_stop && tt_is_taken(design, "stopped_by"))
         return tt_fail_at(error, draft->system.event_nodes[0]->key_place,
                           "a study with events that can stop has a column 'stopped_by', but that "

@@ -161,10 +161,12 @@ static tt_status add_record(tt_draft *draft, tt_formulas *formulas, tt_output *o
     TT_TRY(split_record(draft, node, &parts, error));
     TT_TRY(find_kind(parts.kind, node->place, &output.record, error));
     TT_TRY(read_inside(formulas, &parts, node, name != NULL, &id, error));
-    if (is_mean_rate(design->model, &parts, &output))
+    if (is_mean_rate(design->model, &parts, &output)) {
         output.kind = TT_OUTPUT_MEAN_RATE;
-    else
+        output.signal = tt_keep_at_discard(formulas, output.quantity);
+    } else {
         TT_TRY(tt_formulas_record(formulas, output.record, id, node->place, error));
+    }
 
     tt_arena *arena = &design->arena;
     output.formula = tt_arena_print(arena, "%s(%s)", parts.kind, parts.plain);

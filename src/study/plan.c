@@ -44,23 +44,29 @@ double tt_step_time(const tt_plan *plan, uint64_t step)
 
 /* ---- Output times ---- */
 
-static tt_instant between_steps(double time, double position)
+static tt_instant between_steps(double time, double position, bool relative)
 {
-    return (tt_instant){time, (uint64_t)position, position - floor(position)};
+    return (tt_instant){time, (uint64_t)position, position - floor(position), relative};
+}
+
+tt_instant tt_instant_among(uint64_t steps, double step, double time)
+{
+    const double position = fmin(time / step, (double)steps);
+    return between_steps(time, is_nearly_whole(position) ? nearbyint(position) : position, false);
 }
 
 static tt_instant locate(const tt_plan *plan, double time)
 {
     const double position = time / plan->step;
     if (!is_nearly_whole(position))
-        return between_steps(time, position);
+        return between_steps(time, position, false);
     const uint64_t step = (uint64_t)nearbyint(position);
-    return (tt_instant){tt_step_time(plan, step), step, 0};
+    return (tt_instant){tt_step_time(plan, step), step, 0, false};
 }
 
 tt_instant tt_last_instant(const tt_plan *plan)
 {
-    return (tt_instant){plan->duration, plan->steps, 0};
+    return (tt_instant){plan->duration, plan->steps, 0, true};
 }
 
 tt_instant tt_instant_at(const tt_plan *plan, const tt_times *times, uint64_t index)
@@ -70,7 +76,7 @@ tt_instant tt_instant_at(const tt_plan *plan, const tt_times *times, uint64_t in
     if (!times->listed)
         return locate(plan, tt_decimal_share(decimal_of(times->every), index, 1));
     const double at = times->listed[index];
-    return times->relative ? between_steps(at * plan->duration, at * (double)plan->steps)
+    return times->relative ? between_steps(at * plan->duration, at * (double)plan->steps, true)
                            : locate(plan, at);
 }
 
@@ -155,6 +161,7 @@ tt_stepping tt_stepping_of(const tt_design *design, const tt_plan *plan)
                          .step = plan->step,
                          .steps = plan->steps,
                          .program = design->program,
+                         .own_clocks = design->timing.own_clocks,
                          .extra_inputs = design->model->extra_count,
                          .saves_firings = true,
                          .tolerance_bits = plan->adaptive ? plan->control.bits : 0,

@@ -70,7 +70,8 @@ static inline bool tt_needs_pilot(const tt_design *design)
 /* Whether its method and its step are all that it takes to make the same run again. */
 static inline bool tt_is_plain_plan(const tt_design *design, const tt_plan *plan)
 {
-    return design->step > 0 || !(plan->adaptive || design->verifies_each || design->bounds);
+    return design->step > 0 || !(plan->adaptive || design->verifies_each || design->bounds ||
+                                 design->timing.of[TT_DURATION].expression);
 }
 
 /* The design's method and step. With a tolerance it has one step, for the pilot to refine. */
@@ -104,11 +105,12 @@ void tt_design_write_for_fingerprint(const tt_design *design, const tt_plan *pla
 
 /* ---- Times ---- */
 
-/* A time, and how the steps reach it. */
+/* A time since the start, and how the steps reach it. */
 typedef struct tt_instant {
     double time;
     uint64_t step;
     double fraction; /* of the next step; below 1 */
+    bool relative;   /* a member with a duration of its own is at the same share of that */
 } tt_instant;
 
 /* How many intervals of at most `length` it takes to cover the duration. May be infinite. */
@@ -122,6 +124,9 @@ tt_times tt_times_every(const tt_plan *plan, double every);
 
 tt_instant tt_instant_at(const tt_plan *plan, const tt_times *times, uint64_t index);
 tt_instant tt_last_instant(const tt_plan *plan);
+
+/* Where a time falls among so many steps of this length, or else at their end. */
+tt_instant tt_instant_among(uint64_t steps, double step, double time);
 
 static inline double tt_save_time(const tt_plan *plan, uint64_t index)
 {

@@ -71,13 +71,13 @@ static tt_status draft_all(tt_draft *draft, tt_error *error)
     TT_TRY(tt_draft_samples(draft, error));
     TT_TRY(tt_draft_correlations(draft, error));
     TT_TRY(tt_draft_derived(draft, error));
+    TT_TRY(tt_draft_save(draft, error));
     TT_TRY(tt_draft_steps(draft, error));
     TT_TRY(tt_draft_check_model(draft, error));
     TT_TRY(check_method(draft, error));
     TT_TRY(tt_draft_outputs(draft, error));
     TT_TRY(tt_draft_bounds(draft, error));
-    TT_TRY(tt_draft_sensitivity(draft, error));
-    return tt_draft_save(draft, error);
+    return tt_draft_sensitivity(draft, error);
 }
 
 static tt_status resolve(tt_draft draft, tt_design **design, tt_error *error)

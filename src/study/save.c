@@ -1,6 +1,6 @@
 /* The key `save`: whose trajectories are kept, and at what times. */
+#include "model/values.h"
 #include "study/draft.h"
-#include "study/plan.h"
 #include "support/sizes.h"
 
 #include <inttypes.h>
@@ -63,7 +63,12 @@ tt_status tt_draft_save(tt_draft *draft, tt_error *error)
 
     const tt_node *every = NULL;
     TT_TRY(tt_require_key(save, "save", "every", &every, error));
+    if (tt_uses_values(&draft->system, every)) {
+        TT_TRY(tt_read_value(&draft->system, every, "every", &(tt_id){0}, error));
+        return tt_fail_at(error, every->place,
+                          "all members are saved at the same times, so this cannot use values; an "
+                          "event can, as in 'events: {sample: {every: ..., save: 100}}'");
+    }
     TT_TRY(tt_read_number(every, "every", &design->save.every, error));
-    TT_TRY(tt_check_every(design->duration, design->save.every, every->place, error));
     return read_members(design, tt_node_find(save, "members"), error);
 }

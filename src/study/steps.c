@@ -1,4 +1,4 @@
-/* The keys that settle the steps and the error: duration, step, tolerance and verify. */
+/* The keys that settle the steps and the error: step, tolerance and verify. */
 #include "study/draft.h"
 #include "study/plan.h"
 #include "support/number.h"
@@ -19,18 +19,9 @@ static tt_status read_positive(const tt_node *node, const char *what, double *nu
     return TT_OK;
 }
 
-static tt_status read_step(const tt_node *node, double duration, double *step, tt_error *error)
+static tt_status draft_adaptive_steps(tt_draft *draft, const tt_node *step, tt_error *error)
 {
-    TT_TRY(read_positive(node, "step", step, error));
-    if (tt_intervals_in(duration, *step) > (double)TT_MOST_STEPS)
-        return tt_fail_at(error, node->place,
-                          "a step of %g over a duration of %g is beyond the limit of 2^40 steps",
-                          *step, duration);
-    return TT_OK;
-}
-
-static tt_status draft_adaptive_steps(tt_design *design, const tt_node *step, tt_error *error)
-{
+    tt_design *design = draft->design;
     static const char *const keys[] = {"local_tolerance", "longest", NULL};
     const tt_method *adaptive = tt_model_adaptive_method(design->model);
     const tt_node *local = tt_node_find(step, "local_tolerance");
@@ -50,8 +41,10 @@ static tt_status draft_adaptive_steps(tt_design *design, const tt_node *step, tt
                           "'step' as a number",
                           adaptive->name);
     design->method = adaptive;
-    design->longest_step = design->duration / TT_LEAST_ADAPTIVE_STEPS;
-    return longest ? read_step(longest, design->duration, &design->longest_step, error) : TT_OK;
+    TT_TRY(tt_draft_timing(draft, longest, &design->longest_step, error));
+    if (!longest)
+        design->longest_step = design->duration / TT_LEAST_ADAPTIVE_STEPS;
+    return TT_OK;
 }
 
 /* A mapping must wait for the outputs. */
@@ -86,7 +79,7 @@ static tt_status draft_verify(tt_draft *draft, tt_error *error)
     return TT_OK;
 }
 
-tt_status tt_draft_steps(tt_draft *draft, tt_error *error)
+static tt_status draft_step_or_tolerance(tt_draft *draft, tt_error *error)
 {
     tt_design *design = draft->design;
     const tt_node *step = tt_draft_key(draft, "step");
@@ -94,17 +87,25 @@ tt_status tt_draft_steps(tt_draft *draft, tt_error *error)
     if (step && tolerance)
         return tt_fail_at(error, tolerance->key_place,
                           "give 'step' or 'tolerance', not both: a tolerance chooses the step");
-    TT_TRY(read_positive(tt_draft_key(draft, "duration"), "duration", &design->duration, error));
-    draft->system.duration = tt_number(&draft->system.graph, design->duration);
     TT_TRY(draft_verify(draft, error));
     if (draft->stored && !step && !tolerance)
         return tt_fail_at(error, (tt_place){.file = draft->stored->file}, "the result has no step");
+    if (step && step->kind == TT_NODE_MAPPING)
+        return draft_adaptive_steps(draft, step, error);
+    TT_TRY(tt_draft_timing(draft, step, &design->step, error));
     if (!step)
         return draft_tolerance(design, tolerance, error);
-    if (step->kind == TT_NODE_MAPPING)
-        return draft_adaptive_steps(design, step, error);
     design->tolerance = draft->stored ? draft->stored->tolerance : 0;
-    return read_step(step, design->duration, &design->step, error);
+    return TT_OK;
+}
+
+tt_status tt_draft_steps(tt_draft *draft, tt_error *error)
+{
+    const tt_node *every = tt_node_find(tt_draft_key(draft, "save"), "every");
+    TT_TRY(draft_step_or_tolerance(draft, error));
+    return every ? tt_check_every(draft->design->duration, draft->design->save.every, every->place,
+                                  error)
+                 : TT_OK;
 }
 
 static tt_status read_bound(const tt_design *design, const tt_node *entry, double *bounds,

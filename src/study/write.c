@@ -1,7 +1,7 @@
 /* A design as text: for people, and as a study file. */
 #include "study/draft.h"
 #include "study/draws/distribution.h"
-#include "study/plan.h"
+#include "study/timing.h"
 #include "support/number.h"
 
 #include <fenv.h>
@@ -246,11 +246,43 @@ static void write_tolerance(const tt_design *design, tt_text *yaml)
     }
 }
 
+/* As its expression, if it uses values. */
+static void write_time(const char *before, const tt_time_given *given, double number, tt_text *yaml)
+{
+    tt_text_add(yaml, "%s", before);
+    if (given->expression)
+        tt_yaml_quote(yaml, given->expression);
+    else
+        tt_text_add(yaml, "%s", tt_number_text(number).text);
+}
+
+static void write_step(const tt_design *design, const tt_plan *plan, tt_text *yaml)
+{
+    const tt_time_given *step = &design->timing.of[TT_STEP];
+    const bool own = design->timing.own_clocks && design->timing.has_step;
+    tt_text_add(yaml, "method: %s\n", plan->method->name);
+    write_time("step: ", step, own ? step->number : plan->asked_step, yaml);
+    tt_text_add(yaml, "\n");
+}
+
 static void write_local_tolerance(const tt_design *design, tt_text *yaml)
 {
-    tt_text_add(yaml, "step: {local_tolerance: %s, longest: %s}\n",
-                tt_number_text(design->local_tolerance).text,
-                tt_number_text(design->longest_step).text);
+    const tt_timing *timing = &design->timing;
+    tt_text_add(yaml, "step: {local_tolerance: %s", tt_number_text(design->local_tolerance).text);
+    if (timing->has_step || !timing->own_clocks)
+        write_time(", longest: ", &timing->of[TT_STEP], design->longest_step, yaml);
+    tt_text_add(yaml, "}\n");
+}
+
+static void write_times(const tt_design *design, const tt_plan *plan, tt_text *yaml)
+{
+    const tt_time_given *of = design->timing.of;
+    write_time("duration: ", &of[TT_DURATION], tt_signed_duration(design, plan), yaml);
+    if (of[TT_START_TIME].expression || of[TT_START_TIME].number != 0)
+        write_time("\nstart_time: ", &of[TT_START_TIME], of[TT_START_TIME].number, yaml);
+    if (design->timing.discards)
+        write_time("\ndiscard: ", &of[TT_DISCARD], of[TT_DISCARD].number, yaml);
+    tt_text_add(yaml, "\n");
 }
 
 static void write_study(const tt_design *design, const tt_plan *plan, bool with_format,
@@ -261,15 +293,14 @@ static void write_study(const tt_design *design, const tt_plan *plan, bool with_
     fesetenv(FE_DFL_ENV);
     write_model(design, yaml);
     if (tt_is_plain_plan(design, plan))
-        tt_text_add(yaml, "method: %s\nstep: %s\n", plan->method->name,
-                    tt_number_text(plan->asked_step).text);
+        write_step(design, plan, yaml);
     else if (design->local_tolerance > 0)
         write_local_tolerance(design, yaml);
     else
         write_tolerance(design, yaml);
     if (design->verifies_each || !tt_is_plain_plan(design, plan))
         tt_text_add(yaml, "verify: %s\n", design->verifies_each ? "each" : "sample");
-    tt_text_add(yaml, "duration: %s\n", tt_number_text(plan->duration).text);
+    write_times(design, plan, yaml);
     write_values(design, yaml);
     write_table(design, with_format, yaml);
     write_sampling(design, yaml);

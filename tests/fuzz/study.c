@@ -90,7 +90,7 @@ static tt_design *restored(const tt_design *design, const char *yaml)
     tt_text columns = {0};
     for (size_t i = 0; i < shape.column_count; i++)
         tt_text_add(&columns, "%s ", design->model->inputs[shape.inputs[i]].label.name);
-    const tt_stored_design stored = {"stored", yaml, "", columns.data, shape.rows, 0};
+    const tt_stored_design stored = {"stored", yaml, "", columns.data, shape.rows, .tolerance = 0};
     tt_design *again = NULL;
     tt_error error;
     if (tt_design_restore(&stored, &again, &error) != TT_OK)

@@ -26,11 +26,15 @@ typedef struct outputs {
 static void integrate(const tt_design *design, const tt_compiled_kernel *kernel,
                       uint64_t plan_steps, const uint64_t *steps, outputs *found)
 {
-    const tt_stepping plan = {10, 10 / (double)plan_steps, plan_steps, .program = design->program};
+    const tt_stepping plan = {10, 10 / (double)plan_steps, plan_steps, .program = design->program,
+                              .own_clocks = steps != NULL};
+    tt_own_clock clocks[MEMBERS];
+    for (size_t i = 0; steps && i < MEMBERS; i++)
+        clocks[i] = (tt_own_clock){0, 10 / (double)steps[i], steps[i]};
     tt_batch *batch = NULL;
     assert_ok(tt_batch_create(kernel, &plan, MEMBERS, &batch, &test_error));
     assert_ok(tt_design_inputs(design, 0, MEMBERS, tt_batch_inputs(batch), &test_error));
-    assert_ok(tt_batch_start(batch, MEMBERS, steps, &test_error));
+    assert_ok(tt_batch_start(batch, MEMBERS, steps ? clocks : NULL, &test_error));
     assert_in_range(tt_batch_output_count(batch), 1, MOST_OUTPUTS);
     for (size_t t = 0; t < TIMES; t++) {
         const double position = times[t] * (double)plan_steps;

@@ -98,7 +98,20 @@ INLINE mask has_finite_energy(const method_state *s, int i)
     return is_finite(values[ENERGY]);
 }
 
-INLINE real method_start(method_state *s, int i, real step, const dd_lanes *given)
+/* A start is in the world's axes, which are the inertial ones only at t = 0. */
+OUT_OF_LINE void move_start(method_state *s, int i, const real *inputs, const real *start, dd time)
+{
+    real arguments[QUANTITIES];
+    real moved[BEGIN_STATES + STATES];
+    observe_motion(s, &s->now, i, arguments);
+    arguments[ENERGY] = dd_round(time);
+    model_resume(inputs, arguments, moved);
+    for (int j = 0; j < BEGIN_STATES + STATES; j++)
+        moved[j] = pick(time.high == K(0.0), start[j], moved[j]);
+    set_state(s, i, s->step[i], moved, time);
+}
+
+INLINE real method_start(method_state *s, int i, real step, const dd_lanes *given, dd time)
 {
     real inputs[INPUTS + DISCRETES];
     real start[BEGIN_STATES + STATES];
@@ -108,6 +121,8 @@ INLINE real method_start(method_state *s, int i, real step, const dd_lanes *give
     s->greatest_energy[i] = s->now.greatest_impulse[i] = K(0.0);
     set_inertia(s, i, start);
     set_state(s, i, step, start, dd_from(K(0.0)));
+    if (any_lane(time.high != K(0.0)))
+        move_start(s, i, inputs, start, time);
     return pick((start[BEGIN_ALLOWED] == K(1.0)) & has_finite_energy(s, i), STATUS(OK),
                 STATUS(INVALID));
 }

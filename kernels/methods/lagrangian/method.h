@@ -41,7 +41,7 @@ INLINE void linearize_now(const motion *m, int i, real *v, point *here, lineariz
 OUT_OF_LINE real set_off(method_state *s, int i, mask *allowed)
 {
     motion *m = &s->m;
-    const real step = m->step[i];
+    const real step = absolute(m->step[i]);
     real v[N];
     point here;
     linearization l;
@@ -65,13 +65,13 @@ OUT_OF_LINE real set_off(method_state *s, int i, mask *allowed)
     return pick(finite, pick(singular, STATUS(UNRESOLVED), STATUS(OK)), STATUS(DIVERGED));
 }
 
-INLINE real method_start(method_state *s, int i, real step, const dd_lanes *given)
+INLINE real method_start(method_state *s, int i, real step, const dd_lanes *given, dd time)
 {
     mask allowed;
     for (int j = 0; j < N; j++)
         s->m.fastest[j][i] = K(0.0);
     s->m.energy_noise[i] = K(0.0);
-    set_state(&s->m, i, step, given, given + PARAMETERS, dd_from(K(0.0)));
+    set_state(&s->m, i, step, given, given + PARAMETERS, time);
     const real status = set_off(s, i, &allowed);
     return pick(allowed, status, STATUS(INVALID));
 }

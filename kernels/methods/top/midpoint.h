@@ -224,8 +224,9 @@ INLINE void hold_on_pole(method_state *s, int i, mask held)
     s->top.weight[i] *= keep;
 }
 
-INLINE real method_start(method_state *s, int i, real step, const dd_lanes *given)
+INLINE real method_start(method_state *s, int i, real step, const dd_lanes *given, dd time)
 {
+    (void)time;
     const reduced_start start = reduce_top(&s->top, i, step, given);
     dd_set(&s->x, i, start.x);
     dd_set(&s->v, i, dd_from(start.v));
@@ -244,9 +245,8 @@ INLINE real method_restart(method_state *s, int i, real step, const dd_lanes *gi
                            const dd_lanes *state, dd time)
 {
     dd_lanes inputs[INPUTS];
-    (void)time;
     restart_inputs(i, given, state, inputs);
-    return method_start(s, i, step, inputs);
+    return method_start(s, i, step, inputs, time);
 }
 
 /* Without the energy of the spin, which is constant and would hide the rest's last digits. */

@@ -121,8 +121,9 @@ INLINE void method_shorten(method_state *s, int i, real fraction)
 
 /* ---- From the user's values, and back ---- */
 
-INLINE real method_start(method_state *s, int i, real step, const dd_lanes *given)
+INLINE real method_start(method_state *s, int i, real step, const dd_lanes *given, dd time)
 {
+    (void)time;
     const reduced_start start = reduce_top(&s->top, i, step, given);
     const real a = s->top.a[i];
     s->now.qw[i] = K(0.5) * start.far;
@@ -143,9 +144,8 @@ INLINE real method_restart(method_state *s, int i, real step, const dd_lanes *gi
                            const dd_lanes *state, dd time)
 {
     dd_lanes inputs[INPUTS];
-    (void)time;
     restart_inputs(i, given, state, inputs);
-    return method_start(s, i, step, inputs);
+    return method_start(s, i, step, inputs, time);
 }
 
 typedef struct {

@@ -38,7 +38,8 @@ static void add_member(const tt_convergence *c, tt_text *text)
     if (design->members > 1)
         tt_text_add(text, ", one of %" PRIu64, design->members);
     tt_text_add(text, "\nModel      %s, to t = %.9g s, in %s precision\n", design->model->name,
-                design->duration, tt_precision_name(c->precision));
+                design->timing.of[TT_START_TIME].number + design->timing.of[TT_DURATION].number,
+                tt_precision_name(c->precision));
 }
 
 static void add_uncertainty(const tt_convergence *c, tt_text *text)
@@ -50,7 +51,7 @@ static void add_uncertainty(const tt_convergence *c, tt_text *text)
         tt_text_add(text, "there is none: this member's inputs are impossible");
     else if (tt_member_failed(tt_status_at(end, 0)))
         tt_text_add(text, "it too ends as %s, at t = %.6g s",
-                    tt_member_status_name(tt_status_at(end, 0)), end->time[0]);
+                    tt_member_status_name(tt_status_at(end, 0)), end->outputs[TT_TIME_OUTPUT][0]);
     else if (reference->end_uncertainty <= TT_MOST_UNCERTAINTY)
         tt_text_add(text, "good to %.1e, its difference from a run at twice that step",
                     reference->end_uncertainty);
@@ -67,7 +68,7 @@ static void add_reference(const tt_convergence *c, tt_text *text)
     tt_text_add(text, "Reference  %s at a step of %.6g s, in double precision",
                 run->plan.method->name, run->plan.step);
     if (tt_status_at(&run->end, 0) == TT_MEMBER_STOPPED)
-        tt_text_add(text, "; stops at t = %.12g s", run->end.time[0]);
+        tt_text_add(text, "; stops at t = %.12g s", run->end.outputs[TT_TIME_OUTPUT][0]);
     tt_text_add(text, "\n           ");
     add_uncertainty(c, text);
     tt_text_add(text, "\nError      the worst of attitude, in radians, and the rest, each relative "

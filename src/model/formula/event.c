@@ -9,15 +9,16 @@
 #include <string.h>
 
 /* A time is taken to have come this many roundings early, so that one which falls on a save time or
- * on the end is always before it. */
+ * on the end is always before it. A discard ends less early, and so after any event at its time. */
 #define EARLY 16
+#define DISCARD_EARLY 8
 
 /* One event on its way to a trigger or two. */
 typedef struct draft {
     const tt_node *node;
     tt_event *event;
-    tt_id count;
-    tt_id time; /* of a firing */
+    tt_id count, saved_count;
+    tt_id time; /* of a firing; if it is waited for, with the sign of the run's direction */
 } draft;
 
 static tt_id column_of(tt_formulas *f, const draft *d, size_t column)
@@ -37,13 +38,55 @@ static int add_trigger(tt_formulas *f, tt_condition condition, tt_trigger trigge
 
 /* ---- When ---- */
 
-static tt_condition time_has_come(tt_formulas *f, tt_id due)
+/* The time with the sign of the run's direction, which therefore always grows. */
+static tt_id onward_time(tt_formulas *f)
+{
+    return tt_with_direction(f->system, tt_symbol(f->graph, TT_TIME, 0));
+}
+
+/* So many of the roundings that a clock has by an onward time. */
+static tt_id roundings(tt_formulas *f, double count, tt_id time)
 {
     tt_graph *g = f->graph;
-    const tt_id share = tt_multiply(g, tt_number(g, EARLY), tt_register_symbol(f, TT_EPSILON));
-    const tt_id gap =
-        tt_add(g, tt_subtract(g, tt_symbol(g, TT_TIME, 0), due), tt_multiply(g, share, due));
+    const tt_id start = f->system->start_time;
+    const tt_id share = tt_multiply(g, tt_number(g, count), tt_register_symbol(f, TT_EPSILON));
+    if (start != TT_ZERO)
+        time = tt_binary(g, TT_MAX, tt_unary(g, TT_ABS, time), tt_unary(g, TT_ABS, start));
+    return tt_multiply(g, share, time);
+}
+
+static tt_condition time_has_come(tt_formulas *f, tt_id due, double early)
+{
+    tt_graph *g = f->graph;
+    const tt_id past = tt_subtract(g, onward_time(f), due);
+    const tt_id gap = tt_add(g, past, roundings(f, early, due));
     return (tt_condition){tt_binary(g, TT_GREATER, gap, TT_ZERO), gap};
+}
+
+static tt_id whole_part(tt_formulas *f, tt_id x)
+{
+    tt_graph *g = f->graph;
+    const tt_id shift = tt_divide(g, tt_number(g, 1.5), tt_register_symbol(f, TT_EPSILON));
+    const tt_id nearest =
+        tt_graph_add(g, TT_SUBTRACT, tt_graph_add(g, TT_ADD, x, shift, TT_ZERO), shift, TT_ZERO);
+    return tt_subtract(g, nearest, tt_binary(g, TT_GREATER, nearest, x));
+}
+
+/* Periods are counted from t = 0 wherever a run starts, so that one which is continued keeps its
+ * beat. This is what the event's count lacks of the number of the last before the start. */
+static tt_id periods_before(tt_formulas *f, const draft *d, tt_id every, tt_id delay)
+{
+    tt_graph *g = f->graph;
+    tt_system *s = f->system;
+    const tt_id first_count = s->discretes->starts[tt_graph_at(g, d->count).index];
+    if (s->start_time == TT_ZERO)
+        return tt_negate(g, first_count);
+    tt_id start = tt_with_direction(s, s->start_time);
+    start = tt_add(g, start, roundings(f, EARLY + DISCARD_EARLY, start));
+    const tt_id undelayed =
+        tt_binary(g, TT_MAX, tt_subtract(g, start, delay), tt_binary(g, TT_MIN, start, TT_ZERO));
+    const tt_id periods = whole_part(f, tt_divide(g, undelayed, every));
+    return tt_add_discrete(g, s->discretes, tt_subtract(g, periods, first_count));
 }
 
 static tt_condition unless_spent(tt_formulas *f, const draft *d, tt_condition condition)
@@ -84,7 +127,7 @@ static tt_id add_timer(tt_formulas *f, tt_condition condition, tt_id delay)
     const tt_id never = tt_number(g, TT_VAST);
     const tt_id due = tt_add_discrete(g, f->system->discretes, never);
     const int routine = add_trigger(f, condition, (tt_trigger){0});
-    const tt_id later = tt_add(g, tt_symbol(g, TT_TIME, 0), delay);
+    const tt_id later = tt_add(g, onward_time(f), delay);
     tt_store_if_acting(f, routine, due, tt_if(g, tt_binary(g, TT_LESS, due, never), due, later));
     return due;
 }
@@ -98,8 +141,9 @@ static tt_status read_timing(tt_formulas *f, draft *d, tt_condition *condition, 
     TT_TRY(read_length(f, tt_node_find(d->node, "every"), TT_GREATER, &every, possible, error));
     TT_TRY(read_length(f, tt_node_find(d->node, "delay"), TT_AT_LEAST, &delay, possible, error));
     if (!when) {
-        d->time = tt_add(g, delay, tt_multiply(g, tt_add(g, d->count, TT_ONE), every));
-        *condition = unless_spent(f, d, time_has_come(f, d->time));
+        const tt_id periods = tt_add(g, d->count, periods_before(f, d, every, delay));
+        d->time = tt_add(g, delay, tt_multiply(g, tt_add(g, periods, TT_ONE), every));
+        *condition = unless_spent(f, d, time_has_come(f, d->time, EARLY));
         return TT_OK;
     }
     TT_TRY(tt_read_expression(&f->scope, when, &truth, error));
@@ -107,7 +151,7 @@ static tt_status read_timing(tt_formulas *f, draft *d, tt_condition *condition, 
     *condition = unless_spent(f, d, *condition);
     if (delay != TT_ZERO) {
         d->time = add_timer(f, *condition, delay);
-        *condition = time_has_come(f, d->time);
+        *condition = time_has_come(f, d->time, EARLY);
     }
     return TT_OK;
 }
@@ -164,6 +208,38 @@ static tt_status read_kept(tt_formulas *f, const draft *d, int routine, tt_error
     return TT_OK;
 }
 
+static size_t set_at_discard(tt_formulas *f, tt_id start, tt_id value)
+{
+    tt_id *pair = f->at_discard[f->at_discard_count++];
+    pair[0] = tt_add_discrete(f->graph, f->system->discretes, start);
+    pair[1] = value;
+    return tt_graph_at(f->graph, pair[0]).index;
+}
+
+size_t tt_keep_at_discard(tt_formulas *f, size_t variable)
+{
+    const tt_system *s = f->system;
+    return s->discard == TT_ZERO
+               ? 0
+               : set_at_discard(f, s->start_ids[variable], tt_variable_symbol(f, variable));
+}
+
+/* The event's own count serves, unless some of those firings are not for this run to save. */
+static tt_id find_saved_count(tt_formulas *f, const draft *d)
+{
+    tt_graph *g = f->graph;
+    const tt_system *s = f->system;
+    const tt_id *starts = s->discretes->starts;
+    size_t index = tt_graph_at(g, d->count).index;
+    if (d->event->saves > 0 && s->discard != TT_ZERO)
+        index = set_at_discard(f, tt_subtract(g, starts[tt_graph_at(g, s->counting).index], TT_ONE),
+                               TT_ZERO);
+    else if (d->event->saves > 0 && starts[index] != TT_ZERO)
+        index = tt_graph_at(g, tt_add_discrete(g, s->discretes, TT_ZERO)).index;
+    d->event->saved_count = index;
+    return tt_symbol(g, TT_DISCRETE, index);
+}
+
 static tt_status reserve_saves(tt_formulas *f, const draft *d, tt_trigger *trigger, tt_error *error)
 {
     tt_program *program = f->program;
@@ -173,7 +249,7 @@ static tt_status reserve_saves(tt_formulas *f, const draft *d, tt_trigger *trigg
                           "this is beyond the limit of %d saved numbers for a member, of which "
                           "each firing takes %zu",
                           TT_MOST_SAVED_NUMBERS, width);
-    trigger->count = tt_register_of(program, tt_graph_at(f->graph, d->count));
+    trigger->count = tt_register_of(program, tt_graph_at(f->graph, d->saved_count));
     trigger->saves = (int)d->event->saves;
     trigger->first_save = program->saved_outputs;
     program->saved_outputs += (int)(d->event->saves * width);
@@ -196,17 +272,38 @@ static tt_status add_event(tt_formulas *f, size_t index, tt_id *possible, tt_err
     tt_trigger trigger = {.restarts = tt_first_item(set) != NULL, .stops = d.event->stops};
     TT_TRY(read_timing(f, &d, &condition, possible, error));
     trigger.timed = d.time != now;
+    d.saved_count = find_saved_count(f, &d);
     TT_TRY(reserve_saves(f, &d, &trigger, error));
 
     const int routine = add_trigger(f, condition, trigger);
     tt_store_if_acting(f, routine, d.count, tt_add(g, d.count, TT_ONE));
-    tt_store_if_acting(f, routine, column_of(f, &d, TT_FIRING_TIME), d.time);
+    tt_store_if_acting(f, routine, column_of(f, &d, TT_FIRING_TIME),
+                       trigger.timed ? tt_with_direction(f->system, d.time) : now);
+    if (d.saved_count != d.count)
+        tt_store_if_acting(f, routine, d.saved_count,
+                           tt_add(g, d.saved_count, f->system->counting));
     if (tt_graph_at(g, d.time).kind == TT_DISCRETE)
         tt_store_if_acting(f, routine, d.time, tt_number(g, TT_VAST));
     if (d.event->stops)
         note_stop(f, routine, index);
     TT_TRY(read_kept(f, &d, routine, error));
     return read_settings(f, set, routine, error);
+}
+
+/* It restarts the method, so that the records can begin afresh from a whole step. */
+static void add_discard(tt_formulas *f)
+{
+    tt_graph *g = f->graph;
+    tt_system *s = f->system;
+    const tt_id due = tt_add(g, tt_with_direction(s, s->start_time), s->discard);
+    const tt_condition ends = time_has_come(f, due, DISCARD_EARLY);
+    const tt_condition once = {tt_if(g, s->counting, TT_ZERO, ends.truth),
+                               tt_if(g, s->counting, tt_number(g, -TT_VAST), ends.function)};
+    const int routine = add_trigger(f, once, (tt_trigger){.restarts = true, .timed = true});
+    tt_store_if_acting(f, routine, s->counting, TT_ONE);
+    tt_store_if_acting(f, routine, tt_register_symbol(f, TT_RECORDED_FROM), tt_number(g, -1));
+    for (size_t k = 0; k < f->at_discard_count; k++)
+        tt_store_if_acting(f, routine, f->at_discard[k][0], f->at_discard[k][1]);
 }
 
 tt_status tt_add_event_triggers(tt_formulas *f, tt_error *error)
@@ -220,6 +317,8 @@ tt_status tt_add_event_triggers(tt_formulas *f, tt_error *error)
     if (possible != TT_ONE)
         tt_add_store(f->graph, &f->stores, TT_BEGIN, TT_CAUSE,
                      tt_unary(f->graph, TT_NOT, possible));
+    if (f->system->discard != TT_ZERO)
+        add_discard(f);
     if (!f->has_stop)
         return TT_OK;
     const int routine = add_trigger(f, f->stop, (tt_trigger){.stops = true, .at_once = true});

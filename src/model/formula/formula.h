@@ -54,7 +54,10 @@ typedef struct tt_formulas {
     bool has_stop;
     size_t model_switch_count; /* any later ones are in averages */
     tt_id stopped_by;          /* a discrete variable: 1 + the event's index, and then the stop */
-    bool averages_a_jump;      /* that is no switch */
+    tt_id at_discard[TT_MOST_RECORDS + TT_MOST_EVENTS]
+                    [2]; /* discrete variables, and what its end sets them to */
+    size_t at_discard_count;
+    bool averages_a_jump; /* that is no switch */
 } tt_formulas;
 
 /* Free them even if this fails. */
@@ -64,6 +67,9 @@ void tt_formulas_free(tt_formulas *f);
 tt_status tt_formulas_record(tt_formulas *f, tt_record_kind kind, tt_id id, tt_place place,
                              tt_error *error);
 tt_status tt_formulas_stop(tt_formulas *f, tt_id truth, tt_place place, tt_error *error);
+
+/* The index of a discrete variable that has one of the state as it was when the discard ended. */
+size_t tt_keep_at_discard(tt_formulas *f, size_t variable);
 
 /* Gives NULL if there is nothing to monitor. */
 tt_status tt_formulas_assemble(tt_formulas *f, tt_place place, const tt_routines **routines,

@@ -32,7 +32,7 @@ static tt_id at_start(tt_formulas *f, tt_id id, const tt_id *discretes)
     tt_graph *g = f->graph;
     const tt_system *s = f->system;
     tt_id symbols[TT_MOST_STARTS + 1] = {tt_symbol(g, TT_TIME, 0)};
-    tt_id values[TT_MOST_STARTS + 1] = {TT_ZERO};
+    tt_id values[TT_MOST_STARTS + 1] = {s->start_time};
     for (size_t i = 0; i < s->model->moving_count; i++) {
         symbols[1 + i] = tt_variable_symbol(f, i);
         values[1 + i] = s->start_ids[i];

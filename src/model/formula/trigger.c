@@ -3,7 +3,9 @@
  * Each variable is boxed by the control points of the cubic that has its values and rates at both
  * samples, with a pad for what a cubic leaves out. A function and its rate are then evaluated on
  * those boxes in interval arithmetic. That is a heuristic and no proof, but it sees a feature of
- * the function however narrow it is. */
+ * the function however narrow it is.
+ *
+ * Rates are by the time that has elapsed, which in a backward run is against the true time. */
 #include "model/formula/formula.h"
 
 #include "codegen/lower.h"
@@ -84,7 +86,7 @@ static void find_variables(tt_formulas *f, const functions *all, boxes *b)
 
     for (size_t i = 0; i < moving + 2; i++) {
         b->symbols[b->count] = b->now[b->count] = symbols[i];
-        rates[b->count] = rates[i];
+        rates[b->count] = tt_with_direction(s, rates[i]);
         b->count += tt_reads(f->graph, all->expanded, all->count, &symbols[i], 1);
     }
     tt_import(f, rates, b->count);
@@ -127,9 +129,11 @@ static void box_variable(tt_formulas *f, boxes *b, size_t i)
 {
     tt_graph *g = f->graph;
     const size_t rate = b->count + i;
-    if (b->now[rate] == TT_ONE && tt_graph_at(g, b->symbols[i]).kind == TT_TIME) {
-        b->bounds[i] = (tt_bounds){b->earlier[i], b->now[i], TT_ZERO};
-        b->bounds[rate] = (tt_bounds){TT_ONE, TT_ONE, TT_ZERO};
+    if (tt_graph_at(g, b->symbols[i]).kind == TT_TIME) {
+        const tt_id forward = tt_binary(g, TT_GREATER, b->now[rate], TT_ZERO);
+        b->bounds[i] = (tt_bounds){tt_if(g, forward, b->earlier[i], b->now[i]),
+                                   tt_if(g, forward, b->now[i], b->earlier[i]), TT_ZERO};
+        b->bounds[rate] = (tt_bounds){b->now[rate], b->now[rate], TT_ZERO};
         return;
     }
     const bool is_derived = tt_graph_at(g, b->now[rate]).kind == TT_OPERATION;

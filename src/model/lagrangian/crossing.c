@@ -50,8 +50,8 @@ void tt_lagrangian_rates(tt_system *s, tt_id *rates)
  * which is a quadratic in lambda if E is one in p. Its root that goes on through the surface is a
  * refraction. If it has none, the root on the old side that turns back is a reflection. */
 
-/* The surface, with its sign such that g was rising. It has no normal if it is one of time alone,
- * or of velocity, and then the momenta carry over. */
+/* The surface, with its sign such that g rises with the true time. It has no normal if it is one of
+ * time alone, or of velocity, and then the momenta carry over. */
 typedef union surface {
     struct {
         tt_id normal[MOST], drift;
@@ -79,7 +79,7 @@ static surface surface_of(tt_system *s, tt_switch at)
         tt_derive(g, &at.gap, 1, l->positions[i], &own.normal[i]);
     tt_lagrangian_drift(s, &at.gap, 1, NULL, &own.drift);
     for (size_t i = 0; i < TT_COUNT(own.all); i++)
-        own.all[i] = tt_if(g, at.side, tt_negate(g, own.all[i]), own.all[i]);
+        own.all[i] = tt_with_direction(s, tt_if(g, at.side, tt_negate(g, own.all[i]), own.all[i]));
     return own;
 }
 
