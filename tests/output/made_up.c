@@ -124,7 +124,7 @@ tt_status feed(tt_writer *writer, const tt_summary *run, size_t size)
         for (uint64_t t = 0; t < times; t += size)
             TT_TRY(feed_window(writer, design,
                                (tt_window){&run->plan, m, at_most(design->save.count - m, together),
-                                           t, at_most(times - t, size), NULL}));
+                                           t, at_most(times - t, size), .values = NULL}));
     return TT_OK;
 }
 

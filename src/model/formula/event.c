@@ -63,15 +63,6 @@ static tt_condition time_has_come(tt_formulas *f, tt_id due, double early)
     return (tt_condition){tt_binary(g, TT_GREATER, gap, TT_ZERO), gap};
 }
 
-static tt_id whole_part(tt_formulas *f, tt_id x)
-{
-    tt_graph *g = f->graph;
-    const tt_id shift = tt_divide(g, tt_number(g, 1.5), tt_register_symbol(f, TT_EPSILON));
-    const tt_id nearest =
-        tt_graph_add(g, TT_SUBTRACT, tt_graph_add(g, TT_ADD, x, shift, TT_ZERO), shift, TT_ZERO);
-    return tt_subtract(g, nearest, tt_binary(g, TT_GREATER, nearest, x));
-}
-
 /* Periods are counted from t = 0 wherever a run starts, so that one which is continued keeps its
  * beat. This is what the event's count lacks of the number of the last before the start. */
 static tt_id periods_before(tt_formulas *f, const draft *d, tt_id every, tt_id delay)
@@ -85,7 +76,7 @@ static tt_id periods_before(tt_formulas *f, const draft *d, tt_id every, tt_id d
     start = tt_add(g, start, roundings(f, EARLY + DISCARD_EARLY, start));
     const tt_id undelayed =
         tt_binary(g, TT_MAX, tt_subtract(g, start, delay), tt_binary(g, TT_MIN, start, TT_ZERO));
-    const tt_id periods = whole_part(f, tt_divide(g, undelayed, every));
+    const tt_id periods = tt_unary(g, TT_ROUND_DOWN, tt_divide(g, undelayed, every));
     return tt_add_discrete(g, s->discretes, tt_subtract(g, periods, first_count));
 }
 
