@@ -86,7 +86,7 @@ static tt_status add_trajectories(tt_memory *m, const tt_plan *plan, tt_error *e
     const uint64_t times = plan->save_times.count;
     TT_TRY(add_column(m, "trajectory/time", 1, times, error));
     for (uint64_t i = 0; i < times; i++)
-        m->columns[m->count - 1].values[i] = tt_save_time(plan, i);
+        m->columns[m->count - 1].values[i] = tt_shared_time(m->design, tt_save_time(plan, i));
     m->quantities = &m->columns[m->count];
     for (size_t i = 0; i < model->variable_count; i++) {
         const char *name =

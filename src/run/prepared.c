@@ -126,6 +126,10 @@ static tt_status prepare(tt_prepared *p, const tt_study *study, const tt_options
     if (design->sensitive_count > 0)
         return tt_fail(error, TT_INPUT_ERROR,
                        "a prepared study takes no statistics, and so cannot have 'sensitivity'");
+    if (p->array_count > 0 && design->save.count > 0 && design->timing.of[TT_DURATION].differs)
+        return tt_fail(error, TT_INPUT_ERROR,
+                       "a prepared study's save times are fixed, so with 'save' its duration must "
+                       "be the same for all members");
     TT_TRY(tt_choose_plan(design, options, &p->plan, NULL, error));
     if (design->tolerance > 0 && !design->verifies_each)
         tt_options_warn(options, "under 'verify: sample' the tolerance is checked only for the "

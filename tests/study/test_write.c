@@ -66,7 +66,7 @@ static tt_design *check_restored(const tt_design *design, const char *defaults, 
 {
     char *yaml = written(design);
     const tt_stored_design stored = {
-        "r.nc", yaml, defaults, columns, design->table ? design->rows : 0, 0};
+        "r.nc", yaml, defaults, columns, design->table ? design->rows : 0, .tolerance = 0};
     tt_design *restored = NULL;
     assert_ok(tt_design_restore(&stored, &restored, &test_error));
     check_same(design, restored);
@@ -129,7 +129,7 @@ TEST(a_study_may_grow_past_the_size_limit_when_written)
     const tt_plan plan = tt_plan_of(design);
     tt_design_write(design, &plan, &text);
     assert_true(text.length > TT_YAML_MOST_BYTES);
-    const tt_stored_design stored = {"r.nc", text.data, "", "", 0, 0};
+    const tt_stored_design stored = {"r.nc", text.data, "", "", 0, .tolerance = 0};
     tt_design *restored = NULL;
     assert_ok(tt_design_restore(&stored, &restored, &test_error));
     assert_int_equal(restored->members, 50000);
@@ -141,13 +141,13 @@ TEST(a_study_may_grow_past_the_size_limit_when_written)
 TEST(a_damaged_record_is_refused)
 {
     const tt_stored_design damaged[] = {
-        {"r.nc", "", "", "", 0, 0},
-        {"r.nc", TOP, "zz", "", 0, 0},
-        {"r.nc", TOP, "", "m m", 2, 0},
-        {"r.nc", TOP, "", "m", 0, 0},
-        {"r.nc", TOP, "", "m", UINT64_MAX, 0},
-        {"r.nc", TOP "table: t.csv", "", "", 0, 0},
-        {"r.nc", TOP, "m m m m m m m m m m m m", "", 0, 0},
+        {"r.nc", "", "", "", 0, .tolerance = 0},
+        {"r.nc", TOP, "zz", "", 0, .tolerance = 0},
+        {"r.nc", TOP, "", "m m", 2, .tolerance = 0},
+        {"r.nc", TOP, "", "m", 0, .tolerance = 0},
+        {"r.nc", TOP, "", "m", UINT64_MAX, .tolerance = 0},
+        {"r.nc", TOP "table: t.csv", "", "", 0, .tolerance = 0},
+        {"r.nc", TOP, "m m m m m m m m m m m m", "", 0, .tolerance = 0},
     };
     for (size_t i = 0; i < TT_COUNT(damaged); i++) {
         tt_design *design = NULL;
