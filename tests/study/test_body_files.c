@@ -97,9 +97,9 @@ TEST(a_splitting_is_refused_where_a_load_feels_velocity)
     tt_design_free(design_of(SPLIT RIGID "{damping: 0, g: [1, 2]}\n"));
 
     static const tt_stored_design stored[] = {
-        {"r.nc", RIGID "{damping: 0}\n", "", "", 0, 0},
-        {"r.nc", RIGID "{damping: 0.01}\n", "", "", 0, 0},
-        {"r.nc", RIGID "{g: 1}\ntable: t.csv\n", "", "damping", 2, 0},
+        {"r.nc", RIGID "{damping: 0}\n", "", "", 0, .tolerance = 0},
+        {"r.nc", RIGID "{damping: 0.01}\n", "", "", 0, .tolerance = 0},
+        {"r.nc", RIGID "{g: 1}\ntable: t.csv\n", "", "damping", 2, .tolerance = 0},
     };
     for (size_t i = 0; i < TT_COUNT(stored); i++) {
         tt_design *design = NULL;
