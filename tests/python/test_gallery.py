@@ -9,6 +9,8 @@ import pytest
 
 import teetotum
 from teetotum.pictures import main
+from teetotum.pictures.choice import choose
+from teetotum.pictures.result import Result
 
 ROOT = Path(__file__).resolve().parents[2]
 ENTRIES = {
@@ -45,3 +47,21 @@ def test_every_entry_has_a_test():
 def test_magnetic_basins(entry):
     magnet = entry("magnetic_basins", "x_0=[-0.5, 1]", "y_0=[-0.8, -0.1, 0.1, 0.8]").magnet
     np.testing.assert_array_equal([magnet[1, 1:3], magnet[0, [0, 3]]], [[1, 1], [3, 2]])
+
+
+def test_henon_heiles_chaos(entry):
+    result = entry("henon_heiles_chaos", "y_0=[-0.15, 0.15]", "y_dot_0=[0, 0.6]", status=3)
+    sea, island = result.megno.sel(y_dot_0=0)
+    assert sea > 8 and island == pytest.approx(2, abs=0.5)
+    np.testing.assert_allclose(result.energy.sel(y_dot_0=0), 1 / 8, rtol=1e-9)
+    assert (result.status.sel(y_dot_0=0.6) == 2).all()
+    assert choose(Result(result), None)[:2] == ["lyapunov_1", "megno"]
+
+
+def test_mathieu(entry):
+    """At q = 1 the tongues' edges are the characteristic values a0, b1, a1, b2 and a2."""
+    edges = [-0.455138604107, -0.110248816992, 1.859108072514, 3.917024772998, 4.371300982735]
+    result = entry("mathieu", "q=[1, 10]", f"a={[*edges, 1, 3]}")
+    traces = [2, -2, -2, 2, 2, -4.396667734799, 1.026621086290]
+    np.testing.assert_allclose(2 * result.dx_dx_0.sel(q=1), traces, atol=1e-7)
+    np.testing.assert_allclose(result.dx_dot_dx_dot_0, result.dx_dx_0, atol=1e-9)

@@ -112,7 +112,7 @@ def test_points_off_a_shell_are_blank_and_a_derived_value_can_be_drawn():
     result = run({"E": span, "x_0": span, "x_dot_0": "sqrt(2*E - x_0^2)", "k": "1 + 0*E"})
     figure = picture(result, colour="x_dot_0")
     (mesh,) = figure.axes[0].collections  # and no grey one over it
-    np.testing.assert_array_equal(mesh.get_array().mask, 2 * result.E < result.x_0**2)
+    np.testing.assert_array_equal(mesh.get_array().mask.T, result.x_0**2 > 2 * result.E)
     assert not figure.axes[0].lines and "FAILED" not in figure.get_suptitle()
     assert f"{mesh.get_array().mask.sum()} invalid" in figure.get_suptitle()
     (dots,) = picture(result, x="x_0", y="x_dot_0", colour="E").axes[0].collections

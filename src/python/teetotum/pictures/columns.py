@@ -42,3 +42,7 @@ def is_exponent(variable: xr.DataArray) -> bool:
     """What `lyapunov` adds."""
     named = re.fullmatch(r"lyapunov_\d+|megno", str(variable.name))
     return bool(named) and variable.attrs.get("long_name") not in ("observable", "state")
+
+
+def is_derivative(variable: xr.DataArray) -> bool:
+    return str(variable.attrs.get("long_name", "")).startswith("derivative of ")

@@ -115,7 +115,9 @@ def draw_quantity(axes: Axes, path: xr.Dataset, name: str) -> None:
     variable, values = path[name], path[name].values
     title, label = style.meaning(variable), None
     start = f"{values[0]:.6g} {style.unit_of(variable)}".strip()
-    if np.ptp(values) == 0:
+    if not np.isfinite(values).any():
+        style.say_empty(axes, "it has no value")
+    elif np.ptp(values) == 0:
         title = f"{name} stays exactly at {start}"
         axes.set_yticks([values[0]], [f"{values[0]:.4g}"])
     elif abs(values[0]) > 100 * np.ptp(values):  # conserved, so that the change is the news
@@ -136,7 +138,7 @@ def draw_event_column(axes: Axes, path: xr.Dataset, name: str) -> None:
     if np.isnan(values).all():
         style.say_empty(axes, "it never fired")
         axes.set_yticks([])
-    axes.set(xlim=time[[0, -1]], ylabel=style.label(variable))
+    axes.set_ylabel(style.label(variable))
     style.set_title(axes, style.meaning(variable))
 
 
@@ -235,7 +237,7 @@ def draw_panels(
             draw_coordinates(axes, path, coordinates_in(state))
         else:
             draw_panel(axes, path, name, known)
-        axes.margins(x=0)
+        axes.set_xlim(path["time"].values.min(), path["time"].values.max())
         if i % rows == rows - 1 or i == len(names) - 1:
             axes.set_xlabel("time [s]")
     for right in beside:

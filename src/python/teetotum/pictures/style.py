@@ -13,14 +13,14 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.cm import ScalarMappable
 from matplotlib.colorbar import Colorbar
-from matplotlib.colors import LogNorm, Normalize
+from matplotlib.colors import LogNorm, Normalize, SymLogNorm
 from matplotlib.figure import Figure, FigureBase
 from matplotlib.ticker import Formatter, LogLocator, MaxNLocator, NullFormatter, NullLocator
 
 from .._library import FIRST_FAILURE, STATUSES, STOPPED
 from .._units import unit_text
 from .choice import recorded
-from .columns import awaited_event, is_exponent, is_of_events
+from .columns import awaited_event, is_derivative, is_exponent, is_of_events
 from .points import is_geometric
 from .result import PLAN, Array, Result, is_check
 
@@ -31,7 +31,7 @@ BLUE, ORANGE = COLOURS[:2]
 FAILED, GREY = "#c8102e", "#d9d9d9"
 COLOUR_MAP = "viridis"
 # Between limits that the user gave, so that what lies beyond them stands apart.
-LIMITED_MAP = mpl.colormaps[COLOUR_MAP].with_extremes(under="#1a1a1a", over="#e8822a")
+LIMITED_MAP = mpl.colormaps[COLOUR_MAP].with_extremes(under="#f4bfd8", over="#c4601c")
 WIDTH, HEIGHT, HEADING = 4.4, 3.3, 0.6  # inches
 SMALL = 9  # points
 
@@ -161,6 +161,11 @@ def norm_of(variable: xr.DataArray, values: Array) -> Normalize | None:
     positive = finite[finite > 0]
     if wants_log(variable, positive):
         return LogNorm(positive.min(), positive.max())
+    usual = float(np.median(np.abs(finite)))
+    if (
+        is_derivative(variable) and 0 < 100 * usual < np.abs(finite).max()
+    ):  # as instability makes it
+        return SymLogNorm(10 ** round(math.log10(usual)), vmin=finite.min(), vmax=finite.max())
     return Normalize(finite.min(), finite.max())
 
 
@@ -171,7 +176,7 @@ def colour_bar(row: Sequence[Axes], scale: ScalarMappable, text: str, values: Ar
     extend = ("both" if above else "min") if below else ("max" if above else "neither")
     bar = row[0].figure.colorbar(scale, ax=row, label=text, extend=extend, pad=0.02 / len(row))
     bar.ax.tick_params(which="both", labelsize=SMALL)
-    if not isinstance(scale.norm, LogNorm):
+    if not isinstance(scale.norm, LogNorm | SymLogNorm):
         number_ticks(bar.ax.yaxis, 6)
     return bar
 

@@ -24,7 +24,7 @@ def draw(axes: Axes, path: xr.Dataset) -> None:
         times = np.unique(path[f"{name}_t"].values)
         axes.vlines(times[np.isfinite(times)], row - 0.35, row + 0.35, color=style.BLUE, lw=0.9)
     axes.set_yticks(range(len(shown)), [f"{name} ({counts[name]:,})" for name in shown])
-    axes.set(xlim=path["time"].values[[0, -1]], ylim=(len(shown) - 0.5, -0.5))
+    axes.set_ylim(len(shown) - 0.5, -0.5)
     axes.grid(False, axis="y")
     part = f"{len(shown)} of the {len(events)} " if len(shown) < len(events) else ""
     style.set_title(axes, f"firings of {part}events, and their counts")
