@@ -26,6 +26,7 @@ typedef enum tt_block_layout {
     TT_MEDIUM_VECTOR_BLOCK, /* more of them, for one long chain of operations */
     TT_LARGE_VECTOR_BLOCK,  /* the same, but loops where there are no vectors */
     TT_LOOP_BLOCK,          /* scalars, in loops that the compiler vectorizes */
+    TT_LARGE_MODEL_BLOCK,   /* one vector, since a thread's stack and cache must hold the block */
     TT_BLOCK_LAYOUTS
 } tt_block_layout;
 

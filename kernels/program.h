@@ -11,7 +11,7 @@
 enum {
     TT_MOST_RECORDS = 256,
     TT_MOST_TRIGGERS = 512 + 2 * 64 + 2, /* switches, events and timers, discard and stop */
-    TT_MOST_SAMPLED = 2 * (64 + 2) /* the state, the energy and the time, each with its rate */
+    TT_MOST_SAMPLED = 2 * (512 + 2) /* the state, the energy and the time, each with its rate */
 };
 
 /* The registers of every program. Fractions are of the step that the member is about to take. */

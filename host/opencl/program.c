@@ -82,7 +82,7 @@ static void lay_out_blocks(cl_executable *self, const tt_kernel *kernel, char *o
     const tt_cl_queue *queue = self->queue;
     const bool single = queue->base.precision == TT_FLOAT;
     int packs = 1;
-    if (queue->device.is_cpu && queue->width > 1)
+    if (queue->device.is_cpu && queue->width > 1 && kernel->block != TT_LARGE_MODEL_BLOCK)
         packs = kernel->model ? GENERATED_PACKS : TT_GRANULE / queue->width;
     self->block = (size_t)queue->width * (size_t)packs;
     self->group = queue->device.is_cpu ? 1 : TT_GRANULE / self->block;

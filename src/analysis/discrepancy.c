@@ -2,6 +2,7 @@
 
 #include "analysis/attitude.h"
 #include "kernels/platform.h"
+#include "model/system.h"
 #include "support/sizes.h"
 
 #include <string.h>
@@ -21,7 +22,8 @@ enum {
 
 /* Of one output. The others are outputs too, and 0 stands for none. */
 typedef struct tt_relatives {
-    uint64_t alike; /* a bit for each part of the state */
+    size_t alike;      /* the first part of the state that is like it */
+    size_t next_alike; /* of a part of the state: the next that is like it */
     size_t coordinate, rate;
     size_t recorded; /* the quantity of which it is a record, or that an event has kept in it */
 } tt_relatives;
@@ -69,15 +71,18 @@ static tt_relatives relatives_of(const tt_design *design, size_t index)
     const tt_variable own =
         output->kind == TT_OUTPUT_QUANTITY ? model->variables[output->quantity] : (tt_variable){0};
     const bool is_rate = own.role == TT_ROLE_RATE;
-    tt_relatives kin = {0, is_rate ? TT_FIRST_STATE_OUTPUT + own.coordinate : 0,
+    tt_relatives kin = {0, 0, is_rate ? TT_FIRST_STATE_OUTPUT + own.coordinate : 0,
                         own.rate > 0 ? TT_FIRST_STATE_OUTPUT + own.rate : 0,
                         tt_is_record(output) ? recorded_quantity(design->outputs, index)
                         : output->kind == TT_OUTPUT_LAST_FIRING ? kept_quantity(design, index)
                                                                 : 0};
-    for (size_t i = 0; index != TT_TIME_OUTPUT && i < model->state_count; i++)
-        if (strcmp(output->label.unit, model->variables[i].label.unit) == 0 &&
-            is_rate == (model->variables[i].role == TT_ROLE_RATE))
-            kin.alike |= (uint64_t)1 << i;
+    for (size_t i = index == TT_TIME_OUTPUT ? 0 : model->state_count; i-- > 0;) {
+        if (strcmp(output->label.unit, model->variables[i].label.unit) != 0 ||
+            is_rate != (model->variables[i].role == TT_ROLE_RATE))
+            continue;
+        kin.alike = TT_FIRST_STATE_OUTPUT + i;
+        kin.next_alike = kin.alike > index ? kin.alike : kin.next_alike;
+    }
     return kin;
 }
 
@@ -142,7 +147,7 @@ static void widen_state(tt_scales *scales, double *const *state, size_t first, s
 void tt_scales_start(tt_scales *scales, double *const *inputs, size_t members)
 {
     const tt_model *model = scales->design->model;
-    double *state[sizeof(uint64_t) * 8];
+    double *state[TT_MOST_STARTS];
     for (size_t i = 0; i < model->state_count; i++)
         state[i] = inputs[model->variables[i].start];
     lay_out(scales, members);
@@ -194,9 +199,8 @@ static double borrowed_scale(const tt_scales *scales, size_t output, size_t memb
     double sizes[] = {
         0, kin->coordinate ? largest_of(scales, kin->coordinate, member) / scales->duration : 0,
         kin->rate ? largest_of(scales, kin->rate, member) * scales->largest[member] / 4 : 0};
-    for (size_t i = 0; i < scales->design->model->state_count; i++)
-        if (kin->alike >> i & 1)
-            sizes[0] = fmax(sizes[0], largest_of(scales, TT_FIRST_STATE_OUTPUT + i, member));
+    for (size_t like = kin->alike; like > 0; like = scales->kin[like].next_alike)
+        sizes[0] = fmax(sizes[0], largest_of(scales, like, member));
     const double own = largest_of(scales, output, member);
     double scale = own;
     for (size_t i = 0; i < TT_COUNT(sizes); i++)

@@ -21,8 +21,12 @@ typedef struct tt_function {
      * by sincos_from. A table of their indexes in a point, each plus one. */
     const uint32_t *anchors;
     bool checks_underflow; /* a product that single precision cannot hold becomes NaN */
+    /* Or NULL. The parameters as a call passes them on. A long function is then written in parts,
+     * and stores each result as soon as it can, so `out` must lie apart from all that it reads. */
+    const char *arguments;
 } tt_function;
 
-void tt_emit(tt_graph *g, const tt_function *function, tt_text *text);
+/* Returns how many values pass from one part to another. */
+size_t tt_emit(tt_graph *g, const tt_function *function, tt_text *text);
 
 #endif

@@ -14,7 +14,7 @@ typedef struct writer {
     tt_id *constants;
     tt_id *placed;
     uint32_t *anchors; /* as tt_function has them */
-    size_t constant_count, placed_count;
+    size_t constant_count, placed_count, most_kept;
 } writer;
 
 /* Marks what is constant for a member, and is used by a result or by something that varies. */
@@ -87,14 +87,24 @@ static tt_lvalue lvalue_of_symbol(tt_vertex v, tt_point_layout point)
     }
 }
 
-static void write_function(const writer *w, const tt_model_function *function, tt_text *source)
+static void emit(writer *w, tt_function function, tt_text *source)
 {
-    char head[160];
-    snprintf(head, sizeof head, "%s(%s, %sreal *out)", function->name,
-             function->kind == TT_FROM_INPUTS ? "const real *given" : AT_A_POINT ", const real *v",
-             function->takes_arguments ? "const real *arguments, " : "");
-    tt_emit(w->g, &(tt_function){head, w->lvalues, function->results, function->count, NULL, false},
-            source);
+    function.lvalues = w->lvalues;
+    function.arguments = w->point.positions > TT_MOST_UNROLLED ? function.arguments : NULL;
+    const size_t kept = tt_emit(w->g, &function, source);
+    w->most_kept = kept > w->most_kept ? kept : w->most_kept;
+}
+
+static void write_function(writer *w, const tt_model_function *f, tt_text *source)
+{
+    const bool from_inputs = f->kind == TT_FROM_INPUTS;
+    char head[160], arguments[64];
+    snprintf(head, sizeof head, "%s(%s, %sreal *out)", f->name,
+             from_inputs ? "const real *given" : AT_A_POINT ", const real *v",
+             f->takes_arguments ? "const real *arguments, " : "");
+    snprintf(arguments, sizeof arguments, "%s, %sout", from_inputs ? "given" : "c, i, at, v",
+             f->takes_arguments ? "arguments, " : "");
+    emit(w, (tt_function){head, NULL, f->results, f->count, .arguments = arguments}, source);
 }
 
 static void write_place(writer *w, tt_text *source)
@@ -105,10 +115,10 @@ static void write_place(writer *w, tt_text *source)
             w->anchors[id] = tt_graph_at(w->g, id).index + 1;
     for (size_t i = 0; i < w->placed_count; i++)
         w->anchors[w->placed[i]] = (uint32_t)(first + i + 1);
-    tt_emit(w->g,
-            &(tt_function){"model_place(" AT_A_POINT ", anchor *by, real *out)", w->lvalues,
-                           w->placed, w->placed_count, w->anchors, false},
-            source);
+    emit(w,
+         (tt_function){"model_place(" AT_A_POINT ", anchor *by, real *out)", NULL, w->placed,
+                       w->placed_count, w->anchors, .arguments = "c, i, at, by, out"},
+         source);
     for (size_t i = 0; i < w->placed_count; i++)
         w->lvalues[w->placed[i]] = (tt_lvalue){"at[", "]", first + i};
 }
@@ -124,10 +134,10 @@ static void write_all(writer *w, const tt_model_function *functions, size_t coun
         if (functions[i].kind == TT_FROM_INPUTS)
             write_function(w, &functions[i], source);
 
-    tt_emit(w->g,
-            &(tt_function){"model_prepare(const real *given, real *out)", w->lvalues, w->constants,
-                           w->constant_count, NULL, true},
-            source);
+    emit(w,
+         (tt_function){"model_prepare(const real *given, real *out)", NULL, w->constants,
+                       w->constant_count, .checks_underflow = true, .arguments = "given, out"},
+         source);
     for (size_t i = 0; i < w->constant_count && w->constants[i] != TT_ZERO; i++)
         w->lvalues[w->constants[i]] = (tt_lvalue){"c[", "][i]", i};
 
@@ -137,8 +147,8 @@ static void write_all(writer *w, const tt_model_function *functions, size_t coun
             write_function(w, &functions[i], source);
 }
 
-void tt_emit_model(tt_graph *g, tt_point_layout point, const tt_model_function *functions,
-                   size_t count, tt_text *source)
+size_t tt_emit_model(tt_graph *g, tt_point_layout point, const tt_model_function *functions,
+                     size_t count, tt_text *source)
 {
     writer w = {g,
                 point,
@@ -156,4 +166,5 @@ void tt_emit_model(tt_graph *g, tt_point_layout point, const tt_model_function *
     free(w.placed);
     free(w.constants);
     free(w.lvalues);
+    return w.constant_count + w.placed_count + w.most_kept;
 }

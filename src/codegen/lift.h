@@ -8,6 +8,10 @@
 #include "expression/graph.h"
 #include "support/text.h"
 
+enum {
+    TT_MOST_UNROLLED = 16 /* positions. A model with more is large, as kernels/large.h has it. */
+};
+
 typedef enum tt_function_kind {
     TT_FROM_INPUTS,   /* NAME(given, out) */
     TT_IN_A_STEP,     /* NAME(c, i, at, v, out) */
@@ -28,8 +32,8 @@ typedef struct tt_point_layout {
     size_t positions, inputs;
 } tt_point_layout;
 
-/* Also defines CONSTANTS and PLACED. */
-void tt_emit_model(tt_graph *g, tt_point_layout point, const tt_model_function *functions,
-                   size_t count, tt_text *source);
+/* Also defines CONSTANTS and PLACED. Returns how many values a member keeps in memory for them. */
+size_t tt_emit_model(tt_graph *g, tt_point_layout point, const tt_model_function *functions,
+                     size_t count, tt_text *source);
 
 #endif

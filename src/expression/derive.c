@@ -175,7 +175,7 @@ static tt_id derive_extreme(tt_graph *g, tt_vertex v, const tt_id *tangents)
     return tt_apply(g, TT_IF, tt_binary(g, beats, a, b), tangents[a], otherwise);
 }
 
-static tt_id derive_one(tt_graph *g, tt_id y, const tt_id *tangents)
+tt_id tt_derive_one(tt_graph *g, tt_id y, const tt_id *tangents)
 {
     const tt_vertex v = tt_graph_at(g, y);
     const tt_id a = v.operands[0];
@@ -205,7 +205,7 @@ void tt_derive_along(tt_graph *g, const tt_id *roots, size_t count, const tt_id 
     for (tt_id id = 0; id < end; id++) {
         const tt_vertex v = tt_graph_at(g, id);
         if (needed[id] && v.kind == TT_OPERATION && (v.uses & variables))
-            tangents[id] = derive_one(g, id, tangents);
+            tangents[id] = tt_derive_one(g, id, tangents);
     }
     for (size_t i = 0; i < count; i++)
         derivatives[i] = end > 0 ? tangents[roots[i]] : TT_ZERO;

@@ -114,9 +114,9 @@ static uint64_t uses_of(tt_vertex_kind kind, size_t index)
 {
     switch (kind) {
     case TT_POSITION:
-        return UINT64_C(1) << index;
+        return UINT64_C(1) << (index % TT_BITS_OF_USES);
     case TT_VELOCITY:
-        return UINT64_C(1) << (TT_MOST_COORDINATES + index);
+        return UINT64_C(1) << (TT_BITS_OF_USES + index % TT_BITS_OF_USES);
     case TT_TIME:
         return TT_USES_TIME;
     case TT_INPUT:

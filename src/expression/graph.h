@@ -17,7 +17,8 @@ enum {
 }; /* the ids of those numbers in every graph */
 
 enum {
-    TT_MOST_COORDINATES = 16,
+    TT_MOST_COORDINATES = 256,
+    TT_BITS_OF_USES = 16, /* for the positions, and again for the velocities */
     TT_MOST_VERTICES = 1000000
 };
 
@@ -33,9 +34,10 @@ typedef enum tt_vertex_kind {
     TT_ARGUMENT, /* anything else that changes during a run */
 } tt_vertex_kind;
 
-/* What a vertex depends on: a bit for each position and velocity, and one for each other kind. */
+/* What a vertex depends on: a bit for each position and velocity, and one for each other kind. In a
+ * large model several share a bit, and only tt_reads tells them apart. */
 #define TT_USES_POSITIONS UINT64_C(0xffff)
-#define TT_USES_VELOCITIES (TT_USES_POSITIONS << TT_MOST_COORDINATES)
+#define TT_USES_VELOCITIES (TT_USES_POSITIONS << TT_BITS_OF_USES)
 #define TT_USES_TIME (UINT64_C(1) << 32)
 #define TT_USES_ARGUMENTS (UINT64_C(1) << 33)
 #define TT_USES_INPUTS (UINT64_C(1) << 34)

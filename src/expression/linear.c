@@ -1,6 +1,7 @@
 #include "expression/linear.h"
 
 #include "expression/algebra.h"
+#include "support/sizes.h"
 
 static tt_id less_product(tt_graph *g, tt_id from, tt_id a, tt_id b)
 {
@@ -9,21 +10,22 @@ static tt_id less_product(tt_graph *g, tt_id from, tt_id a, tt_id b)
 
 void tt_solve_symmetric(tt_graph *g, tt_matrix a, size_t n, bool must_be_positive, tt_id *b)
 {
+    const size_t coupled = tt_least(n, TT_MOST_COUPLED);
     tt_id inverse[TT_MOST_COORDINATES];
     for (size_t k = 0; k < n; k++) {
-        const tt_id pivot = a.at[k][k];
+        const tt_id pivot = TT_DIAGONAL(a, k);
         inverse[k] =
             tt_divide(g, TT_ONE, must_be_positive ? tt_binary(g, TT_MAX, TT_ZERO, pivot) : pivot);
-        for (size_t i = k + 1; i < n; i++) {
+        for (size_t i = k + 1; i < coupled; i++) {
             a.at[i][k] = tt_multiply(g, a.at[k][i], inverse[k]);
-            for (size_t j = i; j < n; j++)
+            for (size_t j = i; j < coupled; j++)
                 a.at[i][j] = less_product(g, a.at[i][j], a.at[i][k], a.at[k][j]);
             b[i] = less_product(g, b[i], a.at[i][k], b[k]);
         }
     }
     for (size_t k = n; k-- > 0;) {
         b[k] = tt_multiply(g, b[k], inverse[k]);
-        for (size_t i = k + 1; i < n; i++)
+        for (size_t i = k + 1; i < coupled; i++)
             b[k] = less_product(g, b[k], a.at[i][k], b[i]);
     }
 }

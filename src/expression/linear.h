@@ -5,9 +5,19 @@
 
 #include "expression/graph.h"
 
+enum {
+    TT_MOST_COUPLED = 32
+};
+
+/* Beyond so many rows it has only a diagonal. */
 typedef struct tt_matrix {
-    tt_id at[TT_MOST_COORDINATES][TT_MOST_COORDINATES];
+    tt_id at[TT_MOST_COUPLED][TT_MOST_COUPLED];
+    tt_id beyond[TT_MOST_COORDINATES - TT_MOST_COUPLED];
 } tt_matrix;
+
+#define TT_MATRIX_ENTRIES (sizeof(tt_matrix) / sizeof(tt_id))
+#define TT_DIAGONAL(matrix, i) \
+    (*((i) < TT_MOST_COUPLED ? &(matrix).at[i][i] : &(matrix).beyond[(i)-TT_MOST_COUPLED]))
 
 /* Solves a symmetric system in place of `b`, by L D L^T. With no pivoting that is stable only for a
  * definite matrix. If it must be positive definite, any other is made to divide by 0. */

@@ -30,18 +30,22 @@ void tt_rewrite(tt_graph *g, tt_id *roots, size_t count, tt_rule *rule, void *co
     free(images);
 }
 
-static tt_id replace(tt_graph *g, tt_id id, const tt_id *operands, void *context)
+/* The table has each symbol's value plus one. */
+static tt_id replace(tt_graph *g, tt_id id, const tt_id *operands, void *table)
 {
-    const tt_substitution *with = context;
-    for (size_t i = 0; i < with->count; i++)
-        if (with->symbols[i] == id)
-            return with->values ? with->values[i] : TT_ZERO;
-    return tt_rebuild(g, id, operands);
+    const tt_id value = ((const tt_id *)table)[id];
+    return value > 0 ? value - 1 : tt_rebuild(g, id, operands);
 }
 
 void tt_substitute(tt_graph *g, tt_id *roots, size_t count, tt_substitution with)
 {
-    tt_rewrite(g, roots, count, replace, &with);
+    tt_id *table = tt_graph_table(g, sizeof *table);
+    if (!table)
+        return;
+    for (size_t i = with.count; i-- > 0;)
+        table[with.symbols[i]] = 1 + (with.values ? with.values[i] : TT_ZERO);
+    tt_rewrite(g, roots, count, replace, table);
+    free(table);
 }
 
 bool tt_reads(tt_graph *g, const tt_id *roots, size_t count, const tt_id *symbols,

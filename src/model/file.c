@@ -3,6 +3,7 @@
 #include "model/body/body.h"
 #include "model/lagrangian/lagrangian.h"
 #include "model/ranges.h"
+#include "model/read.h"
 #include "model/values.h"
 
 #include <string.h>
@@ -161,9 +162,6 @@ static tt_status begin_model(tt_system *s, const char *name, tt_error *error)
     s->discretes = tt_arena_alloc(&s->scope.arena, 1, sizeof *s->discretes);
     if (!s->model || !s->inputs || !s->variables || !s->variable_ids || !s->events || !s->discretes)
         return tt_fail_memory(error);
-    const tt_node *observables = tt_system_key(s, "observe");
-    TT_EACH_ITEM (entry, observables)
-        TT_TRY(tt_scope_announce(&s->scope, entry->key, error));
     const tt_node *own_name = tt_system_key(s, "name");
     *s->model = (tt_model){.name = tt_system_print(s, "%s", own_name ? own_name->text : name),
                            .inputs = s->inputs,
@@ -239,6 +237,7 @@ tt_status tt_system_read(tt_system *s, const tt_node *file, const char *name,
     TT_TRY(tt_expand_ranges(file, &s->scope.arena, &s->file, error));
     TT_TRY(check_shape(s, error));
     TT_TRY(begin_model(s, name, error));
+    TT_TRY(tt_index_file(s, error));
     TT_TRY(s->formulation->read(s, error));
     TT_TRY(tt_system_check_size(s, file->place, error));
     TT_TRY(tt_system_check(s, NULL, NULL, error));

@@ -27,8 +27,13 @@ tt_status tt_model_find_method(const tt_model *model, const char *name, tt_place
     if (*method && !(*method)->for_comparison)
         return TT_OK;
     if (model->why_no_splitting && strncmp(name, TT_SPLITTING, strlen(TT_SPLITTING)) == 0)
-        return tt_fail_at(error, place, "%s has no method '%s', since a splitting %s; try gauss8",
-                          model->name, name, model->why_no_splitting);
+        return tt_fail_at(error, place, "%s has no method '%s', since a splitting %s; try %s",
+                          model->name, name, model->why_no_splitting,
+                          model->why_no_collocation ? "rk8" : "gauss8");
+    if (model->why_no_collocation && strncmp(name, TT_COLLOCATION, strlen(TT_COLLOCATION)) == 0)
+        return tt_fail_at(error, place, "%s has no method '%s', since collocation %s; try %s",
+                          model->name, name, model->why_no_collocation,
+                          model->why_no_splitting ? "rk8" : "split8");
     tt_suggestion suggestion = {.typed = name};
     for (const tt_method *m = model->methods; m < model->methods + model->method_count; m++) {
         if (!m->for_comparison)

@@ -105,8 +105,9 @@ static inline bool tt_is_variational(const tt_method *method)
 /* What a study says in place of a method's name, to let the pilot choose among those. */
 #define TT_ANY_VARIATIONAL "variational"
 
-/* How the names of the splitting methods begin. */
+/* How the names of the splitting and the collocation methods begin. */
 #define TT_SPLITTING "split"
+#define TT_COLLOCATION "gauss"
 
 typedef struct tt_model {
     const char *name;
@@ -128,8 +129,9 @@ typedef struct tt_model {
     const char *implied_requirements; /* the formulation's own, in words; or NULL */
     const tt_method *methods;         /* the first is the default */
     size_t method_count;
-    const char *why_no_splitting; /* what they need and the model lacks; or NULL */
-    const char *yaml;             /* a typed model's file, as results store it */
+    const char *why_no_splitting;   /* what they need and the model lacks; or NULL */
+    const char *why_no_collocation; /* or NULL */
+    const char *yaml;               /* a typed model's file, as results store it */
 } tt_model;
 
 static inline size_t tt_kernel_input_count(const tt_model *model)

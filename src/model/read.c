@@ -7,6 +7,37 @@
 
 /* ---- Names ---- */
 
+/* If memory runs out, tt_graph_check fails. */
+static void note(tt_system *s, tt_names *names, const char *name, size_t index)
+{
+    s->graph.out_of_memory |= !tt_names_add(names, name, index);
+}
+
+tt_status tt_index_file(tt_system *s, tt_error *error)
+{
+    const tt_node *units = tt_system_key(s, "units");
+    const tt_node *definitions = tt_system_key(s, "define");
+    const tt_node *observables = tt_system_key(s, "observe");
+    s->units = tt_arena_alloc(&s->scope.arena, units ? tt_node_count(units) : 0, sizeof(tt_node *));
+    if (!s->units)
+        return tt_fail_memory(error);
+    size_t index = 0;
+    TT_EACH_ITEM (entry, units) {
+        note(s, &s->unit_names, entry->key, index);
+        s->units[index++] = entry;
+    }
+    TT_EACH_ITEM (entry, definitions)
+        note(s, &s->definition_names, entry->key, 0);
+    TT_EACH_ITEM (entry, observables)
+        TT_TRY(tt_scope_announce(&s->scope, entry->key, error));
+    return TT_OK;
+}
+
+static bool is_defined(const tt_system *s, const char *name)
+{
+    return tt_names_find(&s->definition_names, name, NULL);
+}
+
 static tt_status check_new(const tt_system *s, const char *name, tt_place place, tt_error *error)
 {
     if (!tt_is_name(name))
@@ -41,7 +72,8 @@ static tt_status bind(tt_system *s, const char *name, tt_place place, tt_id id, 
 /* With the unit that the file gives to its name, if it gives one. */
 static tt_label label_of(tt_system *s, const char *name, const char *unit, const char *meaning)
 {
-    const tt_node *given = tt_node_find(tt_system_key(s, "units"), name);
+    size_t index = 0;
+    const tt_node *given = tt_names_find(&s->unit_names, name, &index) ? s->units[index] : NULL;
     return (tt_label){tt_system_print(s, "%s", name),
                       given ? tt_system_print(s, "%s", given->expression) : unit, meaning};
 }
@@ -53,6 +85,7 @@ static tt_label *add_variable(tt_system *s, tt_variable variable, tt_id id)
     s->variable_ids[index] = id;
     s->variables[index] = variable;
     s->variables[index].label = label_of(s, label->name, label->unit, label->meaning);
+    note(s, &s->variable_names, s->variables[index].label.name, index);
     return &s->variables[index].label;
 }
 
@@ -76,12 +109,8 @@ tt_status tt_add_start(tt_system *s, tt_label label, tt_input start, tt_place pl
     start.label.unit = label_of(s, label.name, label.unit, NULL).unit;
     start.is_start = true;
     s->inputs[index] = start;
+    note(s, &s->input_names, start.label.name, index);
     return bind(s, start.label.name, place, tt_symbol(&s->graph, TT_INPUT, index), error);
-}
-
-static bool is_primed(const char *typed, const char *name)
-{
-    return strncmp(typed, name, strlen(name)) == 0 && strcmp(typed + strlen(name), "'") == 0;
 }
 
 /* The name of a start value without its _0. */
@@ -92,24 +121,23 @@ static const char *stem_of(tt_system *s, size_t input)
     return stem ? stem : name;
 }
 
+static bool is_start(const tt_system *s, const char *name, size_t *input)
+{
+    return tt_names_find(&s->input_names, name, input) && s->inputs[*input].is_start;
+}
+
 /* A start may be named as its variable is, as its input is, or for a rate with a prime. */
 static tt_status find_start(tt_system *s, const tt_node *entry, size_t *input, tt_error *error)
 {
+    const char *own_name = tt_arena_print(&s->scope.arena, "%s_0", tt_unprimed(s, entry->key));
+    if (!own_name)
+        return tt_fail_memory(error);
+    if (is_start(s, own_name, input) || is_start(s, entry->key, input))
+        return TT_OK;
     tt_suggestion suggestion = {.typed = entry->key};
-    for (*input = 0; *input < s->model->input_count; ++*input) {
-        if (!s->inputs[*input].is_start)
-            continue;
-        const char *stem = stem_of(s, *input);
-        if (strcmp(entry->key, stem) == 0 || strcmp(entry->key, s->inputs[*input].label.name) == 0)
-            return TT_OK;
-        tt_suggestion_offer(&suggestion, stem);
-    }
-    for (const tt_variable *v = s->variables; v < s->variables + s->model->state_count; v++) {
-        *input = v->start;
-        if (v->role == TT_ROLE_RATE &&
-            is_primed(entry->key, s->variables[v->coordinate].label.name))
-            return TT_OK;
-    }
+    for (size_t i = 0; i < s->model->input_count; i++)
+        if (s->inputs[i].is_start)
+            tt_suggestion_offer(&suggestion, stem_of(s, i));
     return tt_fail_at(error, entry->key_place,
                       "'%s' is no part of the state, so it has no start; %s", entry->key,
                       tt_suggestion_hint(&suggestion));
@@ -148,6 +176,7 @@ tt_status tt_read_inputs(tt_system *s, tt_error *error)
     size_t index = 0;
     TT_EACH_ITEM (entry, parameters) {
         s->inputs[index].label = label_of(s, entry->key, "", "parameter");
+        note(s, &s->input_names, entry->key, index);
         TT_TRY(bind(s, entry->key, entry->key_place, tt_symbol(&s->graph, TT_INPUT, index), error));
         s->inputs[index++].default_node = entry;
     }
@@ -183,7 +212,7 @@ static tt_status add_output(tt_system *s, tt_label label, tt_variable_role role,
 static tt_status read_observable(tt_system *s, const tt_node *entry, tt_error *error)
 {
     tt_id id = TT_ZERO;
-    if (!tt_node_find(tt_system_key(s, "define"), entry->key) || strcmp(entry->key, "energy") == 0)
+    if (!is_defined(s, entry->key) || strcmp(entry->key, "energy") == 0)
         TT_TRY(check_new_column(s, entry->key, entry->key_place, error));
     TT_TRY(tt_read_expression(&s->scope, entry, &id, error));
     return add_output(s, (tt_label){entry->key, "", "observable"}, TT_ROLE_OBSERVABLE, id, error);
@@ -206,51 +235,48 @@ static tt_status read_requirements(tt_system *s, tt_error *error)
     return TT_OK;
 }
 
-/* Each is NULL if none has the name that was typed, and then the names have been offered. */
-static tt_label *find_variable(tt_system *s, tt_suggestion *suggestion)
+static void offer_variables(const tt_system *s, tt_suggestion *suggestion)
 {
-    for (size_t i = 0; i < s->model->variable_count; i++) {
-        if (strcmp(s->variables[i].label.name, suggestion->typed) == 0)
-            return &s->variables[i].label;
+    for (size_t i = 0; i < s->model->variable_count; i++)
         tt_suggestion_offer(suggestion, s->variables[i].label.name);
-    }
-    return NULL;
 }
 
-static tt_input *find_input(tt_system *s, tt_suggestion *suggestion)
+static void offer_parameters(const tt_system *s, tt_suggestion *suggestion)
 {
-    for (size_t i = 0; i < s->model->input_count; i++) {
-        if (strcmp(s->inputs[i].label.name, suggestion->typed) == 0)
-            return &s->inputs[i];
+    for (size_t i = 0; i < s->model->input_count; i++)
         if (!s->inputs[i].is_start)
             tt_suggestion_offer(suggestion, s->inputs[i].label.name);
-    }
-    return NULL;
 }
 
 /* A start value has the unit of its variable, and no other. */
 static tt_status check_unit(tt_system *s, const tt_node *entry, tt_error *error)
 {
+    size_t input = 0;
+    if (is_defined(s, entry->key) || tt_names_find(&s->variable_names, entry->key, NULL) ||
+        (tt_names_find(&s->input_names, entry->key, &input) && !s->inputs[input].is_start))
+        return TT_OK;
     tt_suggestion suggestion = {.typed = entry->key};
-    if (tt_node_find(tt_system_key(s, "define"), entry->key) || find_variable(s, &suggestion))
-        return TT_OK;
-    const tt_input *input = find_input(s, &suggestion);
-    if (input && !input->is_start)
-        return TT_OK;
+    offer_variables(s, &suggestion);
+    offer_parameters(s, &suggestion);
     return tt_fail_at(error, entry->key_place, "there is no '%s' to have a unit; %s", entry->key,
                       tt_suggestion_hint(&suggestion));
 }
 
 static tt_status read_meaning(tt_system *s, const tt_node *entry, tt_error *error)
 {
+    size_t i = 0;
+    tt_label *label = tt_names_find(&s->input_names, entry->key, &i)      ? &s->inputs[i].label
+                      : tt_names_find(&s->variable_names, entry->key, &i) ? &s->variables[i].label
+                                                                          : NULL;
+    if (label) {
+        label->meaning = tt_system_print(s, "%s", entry->expression);
+        return TT_OK;
+    }
     tt_suggestion suggestion = {.typed = entry->key};
-    tt_input *input = find_input(s, &suggestion);
-    tt_label *label = input ? &input->label : find_variable(s, &suggestion);
-    if (!label)
-        return tt_fail_at(error, entry->key_place, "'%s' is no parameter or output; %s", entry->key,
-                          tt_suggestion_hint(&suggestion));
-    label->meaning = tt_system_print(s, "%s", entry->expression);
-    return TT_OK;
+    offer_parameters(s, &suggestion);
+    offer_variables(s, &suggestion);
+    return tt_fail_at(error, entry->key_place, "'%s' is no parameter or output; %s", entry->key,
+                      tt_suggestion_hint(&suggestion));
 }
 
 tt_status tt_read_outputs(tt_system *s, tt_id energy, tt_error *error)

@@ -4,6 +4,9 @@
 
 #include "model/system.h"
 
+/* Makes the file's units, definitions and observables quick to find. */
+tt_status tt_index_file(tt_system *s, tt_error *error);
+
 /* Each adds a start value, NAME_0, and the first also a part of the state. `variable` has the
  * default unit. Of `start`, only the meaning, the default and the attitude are read. */
 tt_status tt_add_state(tt_system *s, tt_variable variable, tt_id symbol, tt_input start,

@@ -12,7 +12,7 @@
 #include "support/yaml_node.h"
 
 enum {
-    TT_MOST_STATES = 32, /* under that key */
+    TT_MOST_STATES = 256, /* under that key */
     /* Of start values, and so of variables in the state. */
     TT_MOST_STARTS = 2 * TT_MOST_COORDINATES + TT_MOST_STATES
 };
@@ -33,6 +33,10 @@ typedef struct tt_system {
     tt_graph graph;
     tt_scope scope;
     const tt_node *written; /* the file as it was */
+
+    /* Indexes by name: of the variables, of the inputs, and of the file's `units` in `units`. */
+    tt_names variable_names, input_names, unit_names, definition_names;
+    const tt_node **units;
 
     tt_id *variable_ids;    /* a symbol for each part of the state; then the outputs' expressions */
     tt_id *requirement_ids; /* truth values of the start */

@@ -96,12 +96,12 @@ static void assert_model_refused(tt_text *model, const char *words)
 
 TEST(coordinates)
 {
-    static const int counts[] = {17, 100000};
+    static const int counts[] = {257, 100000};
     for (size_t i = 0; i < TT_COUNT(counts); i++) {
         tt_text model = {0};
         add_coordinates(&model, counts[i]);
         tt_text_add(&model, "lagrangian: q0'^2\n");
-        assert_model_refused(&model, "m.yaml:18:3: this is beyond the limit of 16 coordinates");
+        assert_model_refused(&model, "m.yaml:258:3: this is beyond the limit of 256 coordinates");
     }
 }
 

@@ -203,7 +203,7 @@ OUT_OF_LINE mask is_unstable(const method_state *s, int i, const attempt *a)
         for (int k = 0; k < DIFFERENCES; k++)
             miss -= s->differences[j][k][i];
         miss *= splat(ONCE[DIFFERENCES]) * s->m.step[i];
-        const real mass = absolute(l.d_momenta[j * N + j]);
+        const real mass = absolute(l.d_momenta[ON_DIAGONAL(j)]);
         error = mul_add(mass * miss, miss, error);
         size = mul_add(mass * s->m.fastest[j][i], s->m.fastest[j][i], size);
     }

@@ -57,7 +57,7 @@ INLINE real roughness(const motion *m, int i, const attempt *a)
     real distance = K(0.0);
     real speed = SMALLEST_NORMAL;
     FOR (j, N) {
-        if (!((CYCLIC >> j) & 1))
+        if (!CYCLIC[j])
             distance = greater(absolute(m->q[j].high[i]), distance);
         speed = greater(absolute(m->step[i] * a->velocity[j]), speed);
     }

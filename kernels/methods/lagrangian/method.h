@@ -102,7 +102,7 @@ INLINE void method_observe(const method_state *s, tt_u64 wanted, dd_lanes *value
     EACH (i) {
         FOR (j, POSITIONED)
             dd_set(&values[j], i, dd_get(&s->m.q[j], i));
-        if (wanted >> POSITIONED == 0)
+        if (wanted >> (POSITIONED < 63 ? POSITIONED : 63) == 0)
             continue;
         real derived[DERIVED];
         observe_motion(&s->m, i, derived);
@@ -129,9 +129,9 @@ OUT_OF_LINE real method_energy_limit(const method_state *s, int i)
     linearize_now(m, i, v, &here, &l);
     real limit = m->energy_noise[i];
     for (int j = 0; j < POSITIONED; j++)
-        for (int k = 0; k < POSITIONED; k++)
-            limit +=
-                K(0.25) * absolute(l.d_momenta[j * N + k]) * m->fastest[j][i] * m->fastest[k][i];
+        for (int k = DIAGONAL ? j : 0; k < (DIAGONAL ? j + 1 : POSITIONED); k++)
+            limit += K(0.25) * absolute(l.d_momenta[DIAGONAL ? k : j * N + k]) * m->fastest[j][i] *
+                     m->fastest[k][i];
     return POSITIONED > 0 ? limit : TT_INFINITY;
 }
 

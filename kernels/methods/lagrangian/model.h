@@ -10,8 +10,9 @@
  *   PLACED      costly functions of position and time, computed once for each point
  *   QUADRATIC   whether the momenta are linear in the velocities
  *   HAS_POWER   whether anything changes the energy
- *   STEADY      a bit for each coordinate whose force does not depend on the state
- *   CYCLIC        a bit for each coordinate on which nothing depends
+ *   STEADY      for each coordinate, whether its force does not depend on the state
+ *   CYCLIC      for each coordinate, whether nothing depends on it
+ *   DIAGONAL    whether every matrix is only its diagonal. That is exact for the mass matrix
  *
  * Its functions write to `out`. `c` is a block's constants and `i` the pack. `at` is a point: the
  * coordinates, the time, and then what model_place gives for those. With P = dL/dv, and F = dL/dq

@@ -20,7 +20,8 @@ enum {
     /* From a fair guess Newton's method is done by now, unless rounding keeps it going. */
     USUAL_NEWTON_ITERATIONS = 4,
     MOST_NEWTON_ITERATIONS = 16,
-    MOST_DAMPED_ITERATIONS = 256
+    MOST_DAMPED_ITERATIONS = 256,
+    MOST_JACOBI_ITERATIONS = 128
 };
 
 /* After a Newton update this small, relative to the velocities, the error is about its square. */
@@ -57,7 +58,7 @@ typedef struct {
 
 typedef struct {
     real momenta[N], forces[N];
-    real d_momenta[N * N], d_forces[N * N];
+    real d_momenta[ENTRIES], d_forces[ENTRIES];
 } linearization;
 
 /* Tangents need the point and the velocities of each stage. */
@@ -103,7 +104,7 @@ INLINE void linearize(const motion *m, int i, const point *where, const real *v,
  * only steers Newton's method, which does as well without it. */
 INLINE void drop_infinite_derivatives(linearization *l)
 {
-    for (int j = 0; j < N * N; j++)
+    for (int j = 0; j < ENTRIES; j++)
         l->d_forces[j] = pick(is_finite(l->d_forces[j]), l->d_forces[j], K(0.0));
 }
 
@@ -148,7 +149,7 @@ INLINE real speed_scale(const motion *m, int i, int j, real velocity)
 /* A change of velocity that moves a coordinate by only its last bits in a step. */
 INLINE real negligible_speed(const motion *m, int i, int j)
 {
-    return (CYCLIC >> j) & 1 ? K(0.0) : ROUNDING * absolute(m->q[j].high[i] / m->step[i]);
+    return CYCLIC[j] ? K(0.0) : ROUNDING * absolute(m->q[j].high[i] / m->step[i]);
 }
 
 /* Adds to `terms` what an impulse of the forces would be if none of their terms cancelled. */
@@ -174,8 +175,8 @@ OUT_OF_LINE void find_rounding(const motion *m, int i, const real *v, const real
                           negligible_speed(m, i, k % N));
     for (int row = 0; row < size; row++) {
         real sum = RESIDUAL_ROUNDING * (terms[row] + SMALLEST_NORMAL);
-        for (int k = 0; k < size; k++)
-            sum = mul_add(absolute(jacobian[row * size + k]), blur[k], sum);
+        for (int k = DIAGONAL ? row : 0; k < (DIAGONAL ? row + 1 : size); k++)
+            sum = mul_add(absolute(jacobian[DIAGONAL ? k : row * size + k]), blur[k], sum);
         fit->rounding[row] = sum;
     }
 }
@@ -303,7 +304,7 @@ INLINE void update_toward_momenta(const motion *m, int i, const point *where, co
     real terms[N];
     for (int j = 0; j < N; j++) {
         update[j] = n->fit.residual[j] = p[j] - l.momenta[j];
-        n->fit.diagonal[j] = l.d_momenta[j * N + j];
+        n->fit.diagonal[j] = l.d_momenta[ON_DIAGONAL(j)];
         terms[j] = absolute(p[j]);
     }
     if (needs_residual(n))

@@ -26,6 +26,17 @@ typedef struct {
     mask definite, singular;
 } pivots;
 
+#if DIAGONAL
+OUT_OF_LINE void find_pivots(const real *matrix, pivots *found)
+{
+    found->definite = EVERY_LANE;
+    found->singular = is_false(EVERY_LANE);
+    for (int k = 0; k < N; k++) {
+        found->definite &= tt_times_sign(matrix[k], matrix[0]) > K(0.0);
+        found->inverse[k] = K(1.0) / matrix[k];
+    }
+}
+#else
 OUT_OF_LINE void find_pivots(const real *matrix, pivots *found)
 {
     real a[N * N];
@@ -43,13 +54,14 @@ OUT_OF_LINE void find_pivots(const real *matrix, pivots *found)
         found->inverse[k] = a[k * N + k];
     }
 }
+#endif
 
 INLINE mask is_stiff(const motion *m, int i, const point *where, const real *v, const pivots *mass)
 {
     const real reach = absolute(m->step[i]) * splat((scalar)2 / (ORDER + 2));
     linearization l;
     linearize_out_of_line(m, i, where, v, reach, &l);
-    for (int j = 0; j < N * N; j++)
+    for (int j = 0; j < ENTRIES; j++)
         l.d_momenta[j] = mul_add(-reach, l.d_forces[j], l.d_momenta[j]);
     pivots seen;
     find_pivots(l.d_momenta, &seen);

@@ -17,6 +17,11 @@
 #define MOST_UNKNOWNS COORDINATES
 #endif
 
+/* How many numbers a matrix of the coordinates has, and which of them is on the diagonal of a row.
+ */
+#define ENTRIES (DIAGONAL ? COORDINATES : COORDINATES * COORDINATES)
+#define ON_DIAGONAL(j) (DIAGONAL ? (j) : (j)*COORDINATES + (j))
+
 INLINE void swap_where(mask chosen, real *a, real *b)
 {
     const real first = *a;
@@ -57,6 +62,11 @@ INLINE void eliminate(real *a, real *b, int size, int k)
 /* Replaces b with the x for which a x = b, and spoils a. */
 INLINE void solve(real *a, real *b, int size)
 {
+    if (DIAGONAL) {
+        for (int k = 0; k < size; k++)
+            b[k] /= a[k];
+        return;
+    }
     UNROLL_SOLVE
     for (int k = 0; k < size; k++) {
         choose_pivot(a, b, size, k);

@@ -18,7 +18,7 @@ static void find_angular_acceleration(tt_system *s, tt_id *acceleration)
     const tt_body *b = s->dynamics;
     const tt_id *omega = b->state + TT_BODY_OMEGA;
     tt_id carried[3], whole[3], momentum[3], gyroscopic[3];
-    tt_matrix inertia = {{{TT_ZERO}}};
+    tt_matrix inertia = {0};
     tt_transform(g, b->rotation, true, b->frame_rate, carried);
     for (size_t i = 0; i < 3; i++) {
         whole[i] = tt_add(g, omega[i], carried[i]);

@@ -13,12 +13,17 @@
 #include "expression/bounds.h"
 #include "expression/rewrite.h"
 
+#include <stdlib.h>
+
 enum {
     MOST_BOXED = TT_MOST_STARTS + 2, /* with the energy and the time */
     MOST_SYMBOLS = 2 * MOST_BOXED,
     /* Stand-ins for rates have these indices, which no register has. */
     FIRST_STAND_IN = 1 << 24
 };
+
+_Static_assert(TT_MOST_SAMPLED >= 2 * (2 * TT_MOST_COORDINATES + 2),
+               "all that moves may be sampled");
 
 /* The variables that the functions read, and then a stand-in for the rate of each. */
 typedef struct boxes {
@@ -84,11 +89,13 @@ static void find_variables(tt_formulas *f, const functions *all, boxes *b)
     symbols[moving + 1] = tt_symbol(f->graph, TT_TIME, 0);
     rates[moving + 1] = TT_ONE;
 
-    for (size_t i = 0; i < moving + 2; i++) {
+    uint32_t *needed = tt_graph_count_uses(f->graph, all->expanded, all->count, NULL);
+    for (size_t i = 0; needed && i < moving + 2; i++) {
         b->symbols[b->count] = b->now[b->count] = symbols[i];
         rates[b->count] = tt_with_direction(s, rates[i]);
-        b->count += tt_reads(f->graph, all->expanded, all->count, &symbols[i], 1);
+        b->count += needed[symbols[i]] > 0;
     }
+    free(needed);
     tt_import(f, rates, b->count);
     tt_lower(f->graph, rates, b->count);
     f->program->earlier = f->program->register_count;

@@ -43,8 +43,8 @@ static bool is_negligible(entry e)
 /* The first coordinate whose column depends on those before it, or n if none does. */
 static size_t dependent_column(const tt_lagrangian *l, const double *values)
 {
-    entry rows[TT_MOST_COORDINATES][TT_MOST_COORDINATES] = {0};
-    bool used[TT_MOST_COORDINATES] = {false};
+    entry rows[TT_MOST_COUPLED][TT_MOST_COUPLED] = {0};
+    bool used[TT_MOST_COUPLED] = {false};
     for (size_t i = 0; i < l->n; i++)
         for (size_t j = 0; j < l->n; j++)
             rows[i][j] = (entry){values[l->mass.at[i][j]], fabs(values[l->mass.at[i][j]])};
@@ -68,12 +68,20 @@ static size_t dependent_column(const tt_lagrangian *l, const double *values)
     return l->n;
 }
 
+static size_t massless_coordinate(const tt_lagrangian *l, const double *values)
+{
+    size_t i = 0;
+    while (i < l->n && values[TT_DIAGONAL(l->mass, i)] != 0)
+        i++;
+    return i;
+}
+
 static tt_status refuse_singular(const tt_system *s, size_t column, const double *values,
                                  bool by_values, tt_error *error)
 {
     const tt_lagrangian *l = s->dynamics;
     bool empty = true;
-    for (size_t i = 0; i < l->n; i++)
+    for (size_t i = 0; i < l->n && !l->diagonal; i++)
         empty &= values[l->mass.at[i][column]] == 0;
     const char *name = s->variables[column].label.name;
     return tt_fail_at(
@@ -93,7 +101,7 @@ tt_status tt_lagrangian_check(tt_system *s, const double *inputs, const tt_place
     size_t column = 0;
     for (size_t point = POINTS; point-- > 0;) {
         evaluate_at(s, inputs, point, values);
-        column = dependent_column(l, values);
+        column = l->diagonal ? massless_coordinate(l, values) : dependent_column(l, values);
         if (column == l->n)
             return TT_OK;
     }

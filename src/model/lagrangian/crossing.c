@@ -2,6 +2,7 @@
 #include "model/lagrangian/lagrangian.h"
 
 #include "expression/algebra.h"
+#include "expression/partials.h"
 #include "expression/rewrite.h"
 
 #include <string.h>
@@ -33,11 +34,12 @@ void tt_lagrangian_rates(tt_system *s, tt_id *rates)
     tt_id *accelerations = rates + l->n;
     memcpy(rates, l->velocities, l->n * sizeof *rates);
     tt_lagrangian_drift(s, l->momenta, l->n, l->velocities, accelerations);
+    tt_partials of = tt_partials_begin(g, &l->lagrangian, 1);
     for (size_t i = 0; i < l->n; i++) {
-        tt_id force = TT_ZERO;
-        tt_derive(g, &l->lagrangian, 1, l->positions[i], &force);
+        const tt_id force = tt_partial(&of, l->lagrangian, l->positions[i]);
         accelerations[i] = tt_subtract(g, tt_add(g, force, l->applied[i]), accelerations[i]);
     }
+    tt_partials_end(&of);
     tt_solve_symmetric(g, l->mass, l->n, false, accelerations);
 }
 
@@ -64,7 +66,7 @@ typedef union legendre {
         tt_id momenta[MOST], energy;
         tt_matrix mass;
     };
-    tt_id all[MOST + 1 + MOST * MOST];
+    tt_id all[MOST + 1 + TT_MATRIX_ENTRIES];
 } legendre;
 
 static surface surface_of(tt_system *s, tt_switch at)
@@ -75,8 +77,10 @@ static surface surface_of(tt_system *s, tt_switch at)
     if (tt_reads(g, &at.gap, 1, l->velocities, l->n) ||
         !(tt_uses(g, &at.gap, 1) & TT_USES_POSITIONS))
         return own;
+    tt_partials of = tt_partials_begin(g, &at.gap, 1);
     for (size_t i = 0; i < l->n; i++)
-        tt_derive(g, &at.gap, 1, l->positions[i], &own.normal[i]);
+        own.normal[i] = tt_partial(&of, at.gap, l->positions[i]);
+    tt_partials_end(&of);
     tt_lagrangian_drift(s, &at.gap, 1, NULL, &own.drift);
     for (size_t i = 0; i < TT_COUNT(own.all); i++)
         own.all[i] = tt_with_direction(s, tt_if(g, at.side, tt_negate(g, own.all[i]), own.all[i]));
@@ -98,7 +102,8 @@ static tt_id find_surface(tt_system *s, const tt_id *crossed, surface *found)
             continue;
         any = tt_binary(g, TT_OR, crossed[k], any);
         const surface own = surface_of(s, s->discretes->switches[k]);
-        for (size_t i = 0; i < TT_COUNT(own.all) && product_of(g, &own, &own) != TT_ZERO; i++)
+        const bool has_normal = product_of(g, &own, &own) != TT_ZERO;
+        for (size_t i = 0; i < TT_COUNT(own.all) && has_normal; i++)
             found->all[i] = tt_if(g, crossed[k], own.all[i], found->all[i]);
     }
     return any;
@@ -146,7 +151,8 @@ static tt_id momenta_jump(tt_system *s, const tt_crossing *c)
     for (size_t i = 0; i < l->n; i++) {
         /* Far above both rounding, and what a mere change of mass would make of the overshoot. */
         const tt_id root = tt_unary(g, TT_SQRT, c->epsilon);
-        const tt_id carried = tt_multiply(g, tt_unary(g, TT_ABS, l->mass.at[i][i]), overshoot);
+        const tt_id carried =
+            tt_multiply(g, tt_unary(g, TT_ABS, TT_DIAGONAL(l->mass, i)), overshoot);
         const tt_id least = tt_add(g, tt_multiply(g, root, tt_size_of_terms(g, l->momenta[i])),
                                    tt_divide(g, carried, root));
         const tt_id change = tt_unary(g, TT_ABS, tt_subtract(g, after[i], l->momenta[i]));
@@ -189,7 +195,7 @@ static tt_id leave_surface(tt_system *s, const legendre *before, const legendre 
 {
     const tt_lagrangian *l = s->dynamics;
     bool quadratic = true;
-    for (size_t i = 0; i < l->n; i++)
+    for (size_t i = 0; i < l->n && !l->diagonal; i++)
         quadratic &= !tt_reads(&s->graph, l->mass.at[i], l->n, l->velocities, l->n);
     memcpy(v, l->velocities, l->n * sizeof *v);
     tt_id discriminant = TT_ZERO;

@@ -2,6 +2,7 @@
 #include "model/lagrangian/lagrangian.h"
 
 #include "expression/algebra.h"
+#include "expression/partials.h"
 #include "expression/rewrite.h"
 #include "model/read.h"
 #include "model/states.h"
@@ -75,12 +76,12 @@ static tt_status add_state(tt_system *s, tt_lagrangian *l, tt_error *error)
 
 static tt_status read_force(tt_system *s, tt_lagrangian *l, const tt_node *force, tt_error *error)
 {
+    size_t index = 0;
+    if (tt_names_find(&s->variable_names, force->key, &index) && index < l->n)
+        return tt_read_expression(&s->scope, force, &l->applied[index], error);
     tt_suggestion suggestion = {.typed = force->key};
-    for (size_t i = 0; i < l->n; i++) {
-        if (strcmp(force->key, s->variables[i].label.name) == 0)
-            return tt_read_expression(&s->scope, force, &l->applied[i], error);
+    for (size_t i = 0; i < l->n; i++)
         tt_suggestion_offer(&suggestion, s->variables[i].label.name);
-    }
     return tt_fail_at(error, force->key_place,
                       "there is no coordinate '%s' for a force to act on; %s", force->key,
                       tt_suggestion_hint(&suggestion));
@@ -101,21 +102,54 @@ static tt_status read_dynamics(tt_system *s, tt_lagrangian *l, tt_error *error)
     return TT_OK;
 }
 
-/* Finds the momenta and the mass matrix, and returns the energy. */
+/* Finds the momenta, and returns the energy. */
 static tt_id legendre_transform(tt_graph *g, tt_lagrangian *l)
 {
+    tt_partials of = tt_partials_begin(g, &l->lagrangian, 1);
     tt_id twice_kinetic = TT_ZERO;
     for (size_t i = 0; i < l->n; i++) {
-        tt_derive(g, &l->lagrangian, 1, l->velocities[i], &l->momenta[i]);
+        l->momenta[i] = tt_partial(&of, l->lagrangian, l->velocities[i]);
         twice_kinetic = tt_add(g, twice_kinetic, tt_multiply(g, l->velocities[i], l->momenta[i]));
     }
-    const tt_id energy = tt_subtract(g, twice_kinetic, l->lagrangian);
+    tt_partials_end(&of);
+    return tt_subtract(g, twice_kinetic, l->lagrangian);
+}
+
+static void find_full_mass(tt_graph *g, tt_lagrangian *l)
+{
     for (size_t i = 0; i < l->n; i++) {
         tt_derive(g, l->momenta, i + 1, l->velocities[i], l->mass.at[i]);
         for (size_t j = 0; j < i; j++)
             l->mass.at[j][i] = l->mass.at[i][j];
     }
-    return energy;
+}
+
+static tt_status refuse_mass(tt_system *s, size_t i, size_t j, tt_error *error)
+{
+    const char *first = s->variables[j].label.name;
+    const char *fault =
+        i == j ? tt_system_print(s, "the mass of %s varies", first)
+               : tt_system_print(s, "it couples %s and %s", first, s->variables[i].label.name);
+    return tt_fail_at(error, tt_system_key(s, "lagrangian")->expression_place,
+                      "beyond the limit of %d coordinates and states with a rate, the mass matrix "
+                      "must be constant and diagonal; but %s",
+                      TT_MOST_COUPLED, fault);
+}
+
+static tt_status find_diagonal_mass(tt_system *s, tt_lagrangian *l, tt_error *error)
+{
+    tt_partials of = tt_partials_begin(&s->graph, l->momenta, l->n);
+    tt_status status = TT_OK;
+    for (size_t j = 0; j < l->n && status == TT_OK; j++) {
+        TT_DIAGONAL(l->mass, j) = tt_partial(&of, l->momenta[j], l->velocities[j]);
+        if (tt_varies(&s->graph, TT_DIAGONAL(l->mass, j)))
+            status = refuse_mass(s, j, j, error);
+        for (size_t i = j + 1; i < l->n && status == TT_OK; i++)
+            if (tt_partial(&of, l->momenta[i], l->velocities[j]) != TT_ZERO)
+                status = refuse_mass(s, i, j, error);
+    }
+    tt_partials_end(&of);
+    return status;
 }
 
 static tt_status read_lagrangian(tt_system *s, tt_error *error)
@@ -135,7 +169,13 @@ static tt_status read_lagrangian(tt_system *s, tt_error *error)
     TT_TRY(tt_read_inputs(s, error));
     TT_TRY(tt_read_definitions(s, error));
     TT_TRY(read_dynamics(s, l, error));
-    return tt_read_outputs(s, legendre_transform(&s->graph, l), error);
+    const tt_id energy = legendre_transform(&s->graph, l);
+    l->diagonal = l->n + s->rate_count > TT_MOST_COUPLED;
+    if (l->diagonal)
+        TT_TRY(find_diagonal_mass(s, l, error));
+    else
+        find_full_mass(&s->graph, l);
+    return tt_read_outputs(s, energy, error);
 }
 
 static void write_lagrangian(const tt_node *file, tt_text *yaml)

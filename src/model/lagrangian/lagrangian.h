@@ -20,6 +20,7 @@ typedef struct tt_lagrangian {
     tt_id applied[TT_MOST_COORDINATES]; /* the forces that the Lagrangian leaves out */
     tt_id momenta[TT_MOST_COORDINATES]; /* dL/dv */
     tt_matrix mass;                     /* d momenta/dv */
+    bool diagonal;          /* it is too large for more than the diagonal of any matrix */
     bool explicit_leapfrog; /* the trapezoid rule needs no solve; known once it is emitted */
     bool second_order; /* and nor does the power depend on velocity, as the Nystrom form needs */
 } tt_lagrangian;

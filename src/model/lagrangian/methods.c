@@ -7,6 +7,7 @@
 /* Costs are for two coordinates. */
 #define LEAPFROG_COST 3
 #define NYSTROM_COST 45
+#define JACOBI_COST_RATIO 3 /* to Newton's method, which needs fewer iterations */
 
 static const tt_method table[] = {
     {TT_METHOD("midpoint", 2, "the midpoint discrete Lagrangian, solved by Newton's method"),
@@ -37,6 +38,11 @@ static bool is_splitting(const tt_method *method)
     return strncmp(method->name, TT_SPLITTING, strlen(TT_SPLITTING)) == 0;
 }
 
+static bool is_collocation(const tt_method *method)
+{
+    return strncmp(method->name, TT_COLLOCATION, strlen(TT_COLLOCATION)) == 0;
+}
+
 /* A cheaper form changes the method's cost. A short step needs more packs to hide its latency, but
  * then more members wait for each one's event. */
 static tt_kernel_form choose_form(const tt_system *s, tt_method *method)
@@ -64,15 +70,19 @@ tt_status tt_lagrangian_methods(tt_system *s, const char *source, tt_error *erro
     const tt_lagrangian *l = s->dynamics;
     /* A step's work grows about as the entries of the mass matrix. */
     const size_t n = l->n + s->rate_count;
-    const double size = (double)n * ((double)n + 1) / 6;
+    const double size = l->diagonal ? (double)n / 2 : (double)n * ((double)n + 1) / 6;
     tt_method methods[TT_COUNT(table)];
     tt_kernel_form forms[TT_COUNT(table)];
     size_t count = 0;
     for (const tt_method *row = table; row < table + TT_COUNT(table); row++) {
-        if (is_splitting(row) && !l->explicit_leapfrog)
+        if ((is_splitting(row) && !l->explicit_leapfrog) || (is_collocation(row) && l->diagonal))
             continue;
         methods[count] = *row;
         forms[count] = choose_form(s, &methods[count]);
+        if (n > TT_MOST_UNROLLED)
+            forms[count].block = TT_LARGE_MODEL_BLOCK;
+        if (l->diagonal && row->order == 2 && strcmp(forms[count].name, "leapfrog") != 0)
+            methods[count].cost *= JACOBI_COST_RATIO;
         methods[count].cost *= size;
         methods[count++].remedy =
             "shorten the step; no step is short enough where the coordinates are singular";
@@ -80,6 +90,12 @@ tt_status tt_lagrangian_methods(tt_system *s, const char *source, tt_error *erro
     if (!l->explicit_leapfrog)
         s->model->why_no_splitting = "needs a constant mass matrix, forces that do not depend on "
                                      "velocity, and no state with a rate";
+    if (l->diagonal) {
+        methods[0].meaning =
+            "order 2; the midpoint discrete Lagrangian, solved by Jacobi's iteration";
+        s->model->why_no_collocation = tt_system_print(
+            s, "serves at most %d coordinates and states with a rate", TT_MOST_COUPLED);
+    }
     return tt_system_set_methods(s, methods, count, source, "kernels/methods/lagrangian", forms,
                                  error);
 }

@@ -4,6 +4,7 @@
 
 #include "codegen/lower.h"
 #include "expression/algebra.h"
+#include "expression/partials.h"
 #include "expression/rewrite.h"
 
 #include <string.h>
@@ -25,12 +26,14 @@ static void state_equations(tt_system *s, size_t n, tt_id *rates, tt_id *results
     const tt_lagrangian *l = s->dynamics;
     tt_id *momenta = results + MOMENTA * n, *forces = results + FORCES * n;
     tt_lagrangian_rates(s, rates);
+    tt_partials of = tt_partials_begin(&s->graph, &l->lagrangian, 1);
     for (size_t i = 0; i < l->n; i++) {
         momenta[i] = l->momenta[i];
-        tt_derive(&s->graph, &l->lagrangian, 1, l->positions[i], &forces[i]);
+        forces[i] = tt_partial(&of, l->lagrangian, l->positions[i]);
         forces[i] = tt_add(&s->graph, forces[i], l->applied[i]);
         results[ACCELERATIONS * n + i] = rates[l->n + i];
     }
+    tt_partials_end(&of);
     for (size_t j = l->n; j < n; j++) {
         momenta[j] = l->velocities[j];
         forces[j] = results[ACCELERATIONS * n + j] = s->state_rates[j - l->n];

@@ -49,20 +49,41 @@ INLINE void linearize_solution(const motion *m, int i, const real *v, stage *nod
     }
 }
 
+/* With only the diagonal of the Jacobian, `v` is a first guess. It is improved until the updates
+ * are rounding. */
+INLINE void refine_variation(const motion *m, int i, const stage *nodes, const lanes *own,
+                             const real *diagonal, real *v)
+{
+    mask pending = EVERY_LANE;
+    for (int n = 0; n < MOST_JACOBI_ITERATIONS && any_lane(pending); n++) {
+        real residual[N], unused[N], size = K(0.0), change = K(0.0);
+        vary_equation(m, i, nodes, own, v, residual, unused);
+        FOR (j, N) {
+            const real update = residual[j] / diagonal[j];
+            v[j] = pick(pending, v[j] + update, v[j]);
+            size = greater(absolute(v[j]), size);
+            change = greater(absolute(update), change);
+        }
+        pending &= change > RESIDUAL_ROUNDING * size;
+    }
+}
+
 SHARED void method_vary(const method_state *s, const method_trial *t, tangent *all, lanes error)
 {
     const motion *m = &s->m;
     EACH (i) {
         stage nodes[NODES];
-        real jacobian[N * N];
+        real jacobian[ENTRIES];
         linearize_solution(m, i, t->pack[i].by.velocity, nodes, jacobian);
         for (int d = 0; d < DIRECTIONS; d++) {
             const real none[N] = {0};
-            real spoilt[N * N], v[N], unused[N], slopes[PHASE];
-            for (int j = 0; j < N * N; j++)
+            real spoilt[ENTRIES], v[N], unused[N], slopes[PHASE];
+            for (int j = 0; j < ENTRIES; j++)
                 spoilt[j] = jacobian[j];
             vary_equation(m, i, nodes, all[d], none, v, unused);
             solve(spoilt, v, N);
+            if (DIAGONAL)
+                refine_variation(m, i, nodes, all[d], jacobian, v);
             vary_equation(m, i, nodes, all[d], v, unused, slopes + POSITIONED);
             FOR (j, POSITIONED)
                 slopes[j] = v[j];
