@@ -100,11 +100,11 @@ INLINE void solve_rotation(const method_state *s, attempt *step, const vector *g
 }
 
 /* The momentum is turned back by the very rotation that turns the body, so in space it is kept to
- * rounding however well the equation was solved. */
-INLINE void move_freely(const method_state *s, attempt *step, motion *m, const lanes half_step)
+ * rounding however well the equation was solved. Gives each pack's f. */
+INLINE void move_freely(const method_state *s, attempt *step, motion *m, const lanes half_step,
+                        vector *f)
 {
     vector g[TT_PACKS];
-    vector f[TT_PACKS];
     EACH (i)
         g[i] = scaled(half_step[i], vector_get(m->momentum, i));
     solve_rotation(s, step, g, f);
@@ -211,6 +211,20 @@ INLINE void iterate_loads(const method_state *s, attempt *step, const motion *m,
         mark_too_coarse(step, i, open[i]);
 }
 
+/* At the end of k substeps. */
+INLINE void find_loads(const method_state *s, attempt *step, const motion *m, int k,
+                       const lanes half_step, point *where, loads *found)
+{
+    const bool sweeps = FEELS_VELOCITY && k > 0;
+    EACH (i) {
+        keep_place(s, m, i, &where[i]);
+        if (!sweeps)
+            found[i] = loads_for(s, i, &where[i], momenta_of(s, m, i));
+    }
+    if (sweeps)
+        iterate_loads(s, step, m, where, half_step, found);
+}
+
 /* Each pass closes one substep and opens the next, with the same loads. The first closes a substep
  * of no length, and the last opens none. */
 SHARED void take_step(const method_state *restrict s, attempt *restrict step, motion *restrict m)
@@ -221,15 +235,7 @@ SHARED void take_step(const method_state *restrict s, attempt *restrict step, mo
     EACH (i)
         half_step[i] = K(0.0);
     for (int k = 0;; k++) {
-        const bool sweeps = FEELS_VELOCITY && k > 0;
-        EACH (i) {
-            keep_place(s, m, i, &where[i]);
-            if (!sweeps)
-                found[i] = loads_for(s, i, &where[i], momenta_of(s, m, i));
-        }
-        if (sweeps)
-            iterate_loads(s, step, m, where, half_step, found);
-
+        find_loads(s, step, m, k, half_step, where, found);
         const real weight = k < STAGES ? splat(stage_weight(k)) : K(0.0);
         EACH (i) {
             const real closing = half_step[i];
@@ -240,10 +246,14 @@ SHARED void take_step(const method_state *restrict s, attempt *restrict step, mo
         }
         if (k == STAGES)
             return;
-        move_freely(s, step, m, half_step);
+        vector f[TT_PACKS];
+        move_freely(s, step, m, half_step, f);
     }
 }
 
 #include "kernels/methods/body/method.h"
+#include "kernels/methods/body/tangents/lie.h"
+
+#include "kernels/march.h"
 
 #endif

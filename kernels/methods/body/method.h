@@ -1,6 +1,6 @@
 /* The part of march.h's contract that is the same for every stepper of a body. A stepper defines
- * take_step, which moves a motion on and marks the members for whom that was too far; and
- * then includes this file. */
+ * take_step, which moves a motion on and marks the members for whom that was too far; and then
+ * includes this file, its tangents and march.h. */
 #ifndef TT_KERNELS_METHODS_BODY_METHOD_H
 #define TT_KERNELS_METHODS_BODY_METHOD_H
 
@@ -27,8 +27,12 @@ INLINE void set_inertia(method_state *s, int i, const real *start)
     }
 }
 
-INLINE void clear_error(motion *m, int i)
+/* Of what only a trial has. */
+INLINE void clear_findings(motion *m, int i)
 {
+#ifdef DIRECTIONS
+    m->solved[i] = K(0.0);
+#endif
 #if ADAPTIVE
     FOR (j, VARIABLES)
         m->error[j][i] = K(0.0);
@@ -55,7 +59,7 @@ INLINE void set_state(method_state *s, int i, real step, const real *start, dd t
     s->high.time[i] = time.high;
     m->low.time[i] = time.low;
     s->high.work[i] = m->low.work[i] = K(0.0);
-    clear_error(m, i);
+    clear_findings(m, i);
     s->greatest_energy[i] =
         greater(s->greatest_energy[i], twice_kinetic_energy(s, i, momenta_of(s, m, i)));
 }
@@ -105,6 +109,10 @@ OUT_OF_LINE void move_start(method_state *s, int i, const real *inputs, const re
     real moved[BEGIN_STATES + STATES];
     observe_motion(s, &s->now, i, arguments);
     arguments[ENERGY] = dd_round(time);
+#ifdef DIRECTIONS
+    const vector part = vector_of(arguments + 1);
+    s->given_length[i] = square_root(mul_add(arguments[0], arguments[0], inner(part, part)));
+#endif
     model_resume(inputs, arguments, moved);
     for (int j = 0; j < BEGIN_STATES + STATES; j++)
         moved[j] = pick(time.high == K(0.0), start[j], moved[j]);
@@ -119,6 +127,9 @@ INLINE real method_start(method_state *s, int i, real step, const dd_lanes *give
     model_begin(inputs, start);
     s->per_mass[i] = IS_FREE ? K(1.0) / start[BEGIN_MASS] : K(0.0);
     s->greatest_energy[i] = s->now.greatest_impulse[i] = K(0.0);
+#ifdef DIRECTIONS
+    s->given_length[i] = K(1.0);
+#endif
     set_inertia(s, i, start);
     set_state(s, i, step, start, dd_from(K(0.0)));
     if (any_lane(time.high != K(0.0)))
@@ -157,7 +168,7 @@ INLINE void copy_motion(motion *to, const motion *from, int i)
     to->greatest_impulse[i] = from->greatest_impulse[i];
     FOR (j, STATES)
         to->states[j][i] = from->states[j][i];
-    clear_error(to, i);
+    clear_findings(to, i);
 }
 
 INLINE mask is_intact(const motion *m, int i)
@@ -179,6 +190,10 @@ INLINE bool method_solve(const method_state *s, const masks live, method_trial *
         copy_motion(t, &s->now, i);
     }
     take_step(s, &step, t);
+#ifdef DIRECTIONS
+    EACH (i)
+        t->solved[i] = pick(step.live[i], K(1.0), K(0.0));
+#endif
 
     masks failed;
     EACH (i)
@@ -279,7 +294,5 @@ OUT_OF_LINE real method_energy_limit(const method_state *s, int i)
     const mask stiff = K(0.25) * m.greatest_impulse[i] / s->per_inertia[i] > K(16.0) * limit;
     return pick(stiff, K(-1.0), limit);
 }
-
-#include "kernels/march.h"
 
 #endif

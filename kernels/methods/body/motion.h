@@ -31,6 +31,9 @@ typedef struct {
     accumulated low;
     lanes greatest_impulse; /* see note_impulse */
     lanes states[ROOM_FOR_STATES];
+#ifdef DIRECTIONS
+    lanes solved; /* 1 in a trial, for a member whose step has been found */
+#endif
 #if ADAPTIVE
     lanes error[VARIABLES]; /* of the step so far */
 #endif
@@ -46,6 +49,9 @@ typedef struct {
     lanes axes_turn[4], axes[9]; /* from principal axes to the user's */
     lanes lever[3];              /* twice BEGIN_LEVER, in principal axes and the unit of inertia */
     lanes constants[CONSTANTS];
+#ifdef DIRECTIONS
+    lanes given_length; /* of the quaternion from which it last started */
+#endif
 } method_state;
 
 typedef struct {

@@ -139,5 +139,8 @@ INLINE void method_estimate(const method_state *s, const motion *t, int i, real 
 }
 
 #include "kernels/methods/body/method.h"
+#include "kernels/methods/body/tangents/rk8.h"
+
+#include "kernels/march.h"
 
 #endif

@@ -160,26 +160,37 @@ INLINE mask turns_too_far(const method_state *s, const motion *m, int i, real h)
     return greater(inner(turn, turn), inner(precession, precession)) > WIDEST_TURN * WIDEST_TURN;
 }
 
+INLINE void find_half_turns(const method_state *s, int i, half_turns *by)
+{
+    const vector inverse = vector_get(s->inverse_moments, i);
+    const real half_step = K(0.5) * s->step[i];
+    by->roll[i] = half_step * (inverse.e[0] - inverse.e[1]);
+    by->precession[i] = half_step * inverse.e[1];
+    by->spin[i] = half_step * (inverse.e[2] - inverse.e[1]);
+}
+
+INLINE void roll_and_kick(const method_state *s, const half_turns *by, motion *m, int k,
+                          real rolled)
+{
+    if (ONLY_WEIGHT) {
+        roll_and_weigh(s, by, m, rolled, splat(kick_weight(k)));
+    } else {
+        if (k > 0)
+            roll(by, m, rolled);
+        push(s, m, k, rolled);
+    }
+}
+
 SHARED void take_step(const method_state *restrict s, attempt *restrict step, motion *restrict m)
 {
     half_turns by;
     EACH (i) {
-        const vector inverse = vector_get(s->inverse_moments, i);
-        const real half_step = K(0.5) * s->step[i];
-        by.roll[i] = half_step * (inverse.e[0] - inverse.e[1]);
-        by.precession[i] = half_step * inverse.e[1];
-        by.spin[i] = half_step * (inverse.e[2] - inverse.e[1]);
+        find_half_turns(s, i, &by);
         step->coarse[i] |= step->live[i] & turns_too_far(s, m, i, s->step[i]);
     }
     scalar rolled = 0;
     for (int k = 0;; k++) {
-        if (ONLY_WEIGHT) {
-            roll_and_weigh(s, &by, m, splat(rolled), splat(kick_weight(k)));
-        } else {
-            if (k > 0)
-                roll(&by, m, splat(rolled));
-            push(s, m, k, splat(rolled));
-        }
+        roll_and_kick(s, &by, m, k, splat(rolled));
         if (k == STAGES)
             break;
         rolled = kick_weight(k) - rolled;
@@ -192,5 +203,8 @@ SHARED void take_step(const method_state *restrict s, attempt *restrict step, mo
 }
 
 #include "kernels/methods/body/method.h"
+#include "kernels/methods/body/tangents/split.h"
+
+#include "kernels/march.h"
 
 #endif

@@ -3,6 +3,7 @@
 #ifndef TT_MODEL_BODY_BODY_H
 #define TT_MODEL_BODY_BODY_H
 
+#include "codegen/lift.h"
 #include "model/system.h"
 
 extern const tt_formulation tt_body_formulation;
@@ -79,6 +80,22 @@ void tt_body_in_state(tt_system *s, tt_id *roots, size_t count);
 
 /* Adds the text that kernels/methods/body/model.h describes. */
 tt_status tt_body_emit(tt_system *s, tt_text *source, tt_error *error);
+
+/* The symbols have meant the state in the world. Afterwards they mean the inertial one. `results`
+ * begins with the torque and the force. They must be `smooth` if they are to be differentiated. */
+void tt_body_to_inertial_frame(tt_graph *g, const tt_body *b, bool smooth, tt_id *results,
+                               size_t count);
+
+/* What model_resume gives of the state, from arguments that are the state and then the time. */
+void tt_body_describe_resumption(tt_system *s, bool smooth, tt_id *values);
+
+enum {
+    TT_BODY_TANGENT_FUNCTIONS = 4
+};
+
+/* Gives the functions, and adds the facts, that kernels/methods/body/tangents/tangent.h lists. */
+tt_status tt_body_vary(tt_system *s, const tt_id *lever, tt_model_function *functions,
+                       tt_text *source, tt_error *error);
 
 tt_status tt_body_methods(tt_system *s, const char *source, tt_error *error);
 

@@ -11,6 +11,10 @@
 
 #include <string.h>
 
+enum {
+    PLAIN_FUNCTIONS = 6
+};
+
 /* Among the results, the loads are followed by the states' rates. */
 enum {
     STATE_RATES = TT_POWER_OF_LOADS,
@@ -18,14 +22,19 @@ enum {
     OBSERVED
 };
 
-/* The world, which at t = 0 is the inertial frame, has turned by this much. */
-static void frame_attitude(tt_graph *g, const tt_id *rate, tt_id *turn)
+/* The world, which at t = 0 is the inertial frame, has turned by this much. Only the `smooth` form
+ * has the right derivative by a rate of 0. */
+static void frame_attitude(tt_graph *g, const tt_id *rate, bool smooth, tt_id *turn)
 {
     const tt_id size = tt_apply(g, TT_SQRT, tt_dot_product(g, rate, rate), TT_ZERO, TT_ZERO);
     tt_id axis[3];
     for (size_t i = 0; i < 3; i++)
         axis[i] = tt_apply(g, TT_IF, size, tt_divide(g, rate[i], size), TT_ZERO);
     tt_axis_angle(g, axis, tt_multiply(g, size, tt_symbol(g, TT_TIME, 0)), turn);
+    for (size_t i = 0; smooth && i < 4; i++) {
+        const tt_id half_time = tt_multiply(g, tt_number(g, 0.5), tt_symbol(g, TT_TIME, 0));
+        turn[i] = tt_if(g, size, turn[i], i == 0 ? TT_ONE : tt_multiply(g, rate[i - 1], half_time));
+    }
 }
 
 /* Euler's transformation of rates: adds `sign` times what being carried by the world gives. */
@@ -45,12 +54,12 @@ static void transport(tt_graph *g, const tt_id *rate, const tt_id *rotation, dou
     }
 }
 
-/* The symbols have meant the state in the world. From here on they mean the inertial one. */
-static void to_inertial_frame(tt_graph *g, const tt_body *b, tt_id *results, size_t count)
+void tt_body_to_inertial_frame(tt_graph *g, const tt_body *b, bool smooth, tt_id *results,
+                               size_t count)
 {
     tt_id turn[4];
     tt_id matrix[9];
-    frame_attitude(g, b->frame_rate, turn);
+    frame_attitude(g, b->frame_rate, smooth, turn);
     tt_rotation_of(g, turn, matrix);
 
     tt_id world[TT_COUNT(b->symbols)];
@@ -85,8 +94,8 @@ static void describe_state(tt_system *s, tt_id *state, const tt_id *states, tt_i
     memcpy(values + BEGIN_STATES, states, s->rate_count * sizeof(tt_id));
 }
 
-/* From arguments that are the state and then the time. An event may have set the quaternion. */
-static void describe_resumption(tt_system *s, tt_id *values)
+/* An event may have set the quaternion. */
+void tt_body_describe_resumption(tt_system *s, bool smooth, tt_id *values)
 {
     tt_graph *g = &s->graph;
     const tt_body *b = s->dynamics;
@@ -100,7 +109,7 @@ static void describe_resumption(tt_system *s, tt_id *values)
 
     const tt_id time = tt_symbol(g, TT_TIME, 0);
     const tt_id now = tt_symbol(g, TT_ARGUMENT, s->model->state_count);
-    frame_attitude(g, b->frame_rate, turn);
+    frame_attitude(g, b->frame_rate, smooth, turn);
     tt_substitute(g, turn, 4, (tt_substitution){&time, &now, 1});
     tt_rotation_of(g, turn, matrix);
     tt_quaternion_product(g, turn, state, state);
@@ -202,17 +211,17 @@ tt_status tt_body_emit(tt_system *s, tt_text *source, tt_error *error)
 
     tt_id begin[BEGIN_STATES + TT_MOST_COORDINATES], resume[TT_COUNT(begin)] = {TT_ZERO};
     describe_start(s, begin);
-    to_inertial_frame(g, b, results, OBSERVED + quantities);
+    tt_body_to_inertial_frame(g, b, false, results, OBSERVED + quantities);
     const bool linear_power = has_linear_power(g, b, results[POWER]);
     const bool only_weight =
         find_lever(g, b, results + TT_TORQUE, begin + BEGIN_LEVER) && !b->free && !linear_power;
     tt_lower(g, results, OBSERVED + quantities);
     tt_reduce_strength(g, results, OBSERVED);
-    describe_resumption(s, resume);
+    tt_body_describe_resumption(s, false, resume);
     memcpy(resume + BEGIN_LEVER, begin + BEGIN_LEVER, 3 * sizeof(tt_id));
 
     write_facts(s, results, linear_power, only_weight, source);
-    const tt_model_function functions[] = {
+    tt_model_function functions[PLAIN_FUNCTIONS + TT_BODY_TANGENT_FUNCTIONS] = {
         {"model_begin", begin, BEGIN_STATES + s->rate_count, TT_FROM_INPUTS, false},
         {"model_resume", resume, BEGIN_STATES + s->rate_count, TT_FROM_INPUTS, true},
         {"model_loads", results, STATE_RATES + s->rate_count, TT_IN_A_STEP, false},
@@ -220,7 +229,9 @@ tt_status tt_body_emit(tt_system *s, tt_text *source, tt_error *error)
         {"model_energy", results + OBSERVED + s->model->state_count, 1, TT_OUTSIDE_A_STEP, false},
         {"model_observe", results + OBSERVED, quantities, TT_OUTSIDE_A_STEP, false},
     };
+    if (s->variation.directions > 0)
+        TT_TRY(tt_body_vary(s, begin + BEGIN_LEVER, functions + PLAIN_FUNCTIONS, source, error));
     tt_emit_model(g, (tt_point_layout){AT_TIME, tt_kernel_input_count(s->model)}, functions,
-                  TT_COUNT(functions), source);
+                  s->variation.directions > 0 ? TT_COUNT(functions) : PLAIN_FUNCTIONS, source);
     return TT_OK;
 }
