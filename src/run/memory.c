@@ -52,17 +52,15 @@ static tt_status add_column(tt_memory *m, const char *name, size_t count, size_t
     return TT_OK;
 }
 
-static tt_status add_members(tt_memory *m, tt_error *error)
+static tt_status add_members(tt_memory *m, double *const *inputs, tt_error *error)
 {
     const tt_design *d = m->design;
     TT_TRY(add_column(m, "member", d->members, 1, error));
     for (uint64_t member = 0; member < d->members; member++)
         m->columns->values[member] = (double)member;
-    tt_inputs inputs;
-    TT_TRY(tt_inputs_of(d, 0, d->members, &m->arena, &inputs, error));
     for (size_t i = 0; i < d->input_columns; i++)
-        m->columns[m->count++] = (tt_named_column){tt_varying_label(d, i)->name,
-                                                   inputs.columns[d->varying[i]], d->members};
+        m->columns[m->count++] =
+            (tt_named_column){tt_varying_label(d, i)->name, inputs[d->varying[i]], d->members};
     m->status = &m->columns[m->count];
     for (size_t i = 0; i <= d->column_count; i++)
         TT_TRY(add_column(m, i ? d->outputs[i - 1].label.name : "status", d->members, 1, error));
@@ -96,21 +94,42 @@ static tt_status add_trajectories(tt_memory *m, const tt_plan *plan, tt_error *e
     return TT_OK;
 }
 
+static tt_status add_true_times(tt_memory *m, const tt_plan *plan, double *const *inputs,
+                                tt_error *error)
+{
+    const tt_design *d = m->design;
+    tt_member_clock *clocks = tt_arena_alloc(&m->arena, d->members, sizeof *clocks);
+    if (!clocks)
+        return tt_fail_memory(error);
+    TT_TRY(tt_member_clocks(d, plan, inputs, d->members, clocks, error));
+    TT_TRY(add_column(m, "trajectory/t", d->members, plan->save_times.count, error));
+    double *time = m->columns[m->count - 1].values;
+    for (uint64_t member = 0; member < d->members; member++)
+        for (uint64_t i = 0; i < plan->save_times.count; i++)
+            *time++ = tt_true_time(&clocks[member], tt_save_time(plan, i));
+    return TT_OK;
+}
+
 tt_status tt_memory_open(tt_memory *memory, const tt_design *design, const tt_plan *plan,
                          tt_error *error)
 {
     const tt_model *model = design->model;
     const size_t most = 1 + design->input_columns + 1 + design->column_count +
-                        model->event_count * tt_firing_width(model) + 1 + model->variable_count;
+                        model->event_count * tt_firing_width(model) + 2 + model->variable_count;
     *memory = (tt_memory){.scheduler.put = put, .design = design};
     memory->columns = tt_arena_alloc(&memory->arena, most, sizeof *memory->columns);
     if (!memory->columns)
         return tt_fail_memory(error);
-    TT_TRY(add_members(memory, error));
+    tt_inputs inputs;
+    TT_TRY(tt_inputs_of(design, 0, design->members, &memory->arena, &inputs, error));
+    TT_TRY(add_members(memory, inputs.columns, error));
     memory->firings = &memory->columns[memory->count];
     TT_EACH_SAVING_EVENT (event, model)
         TT_TRY(add_firings(memory, event, error));
-    return design->save.count > 0 ? add_trajectories(memory, plan, error) : TT_OK;
+    if (design->save.count == 0)
+        return TT_OK;
+    TT_TRY(add_trajectories(memory, plan, error));
+    return tt_shares_times(design) ? TT_OK : add_true_times(memory, plan, inputs.columns, error);
 }
 
 void tt_memory_close(tt_memory *memory)

@@ -38,3 +38,10 @@ def command(program):
         return done.stdout
 
     return run
+
+
+@pytest.fixture
+def quick_compiler(monkeypatch):
+    """For tests of many models and few members. It does not optimize, which changes no bit."""
+    if (quick := LIBRARY.parent / "tests" / "quick_cc").exists():
+        monkeypatch.setenv("TEETOTUM_CC", str(quick))

@@ -16,6 +16,8 @@ import pytest
 
 import teetotum
 
+pytestmark = pytest.mark.usefixtures("quick_compiler")
+
 SPRING = {"model": "oscillator", "step": 0.01, "duration": 5}
 EVENTFUL = {
     "model": "oscillator",
@@ -38,8 +40,10 @@ def assert_same_bits(found, dataset):
 def assert_same_run(found, result):
     assert set(result.data_vars) <= set(found)
     assert_same_bits(found, result)
-    for group in ("trajectory", "events/up"):
-        assert_same_bits(found[group], teetotum.open(result, group))
+    for group in {"trajectory", "events/up"} & set(found):
+        wanted = teetotum.open(result, group)
+        assert set(wanted.data_vars) <= set(found[group])
+        assert_same_bits(found[group], wanted)
 
 
 def test_each_run_has_the_bits_of_an_ordinary_one():
@@ -66,6 +70,24 @@ def test_derived_values_follow():
     found = teetotum.prepare(study, {"w": 1}).run(w=w)
     assert list(found.x_dot_0) == [1, 2.25]
     assert_same_run(found, teetotum.run(study, set={"w": w}))
+
+
+@pytest.mark.parametrize(
+    "times",
+    [
+        {"step": 0.01, "duration": "7/k", "save": None},
+        {"step": "0.01/k", "start_time": "k - 1", "discard": "1/k"},
+    ],
+)
+def test_members_own_times_follow(times):
+    k = np.array([0.2, 3, 30])
+    found = teetotum.prepare(EVENTFUL | times, {"k": 1}).run(k=k)
+    assert_same_run(found, teetotum.run(EVENTFUL | times, set={"k": k}))
+
+
+def test_save_times_need_one_duration():
+    with pytest.raises(teetotum.InputError, match="duration must be the same"):
+        teetotum.prepare(EVENTFUL | {"step": 0.01, "duration": "7/k"}, {"k": 1})
 
 
 def test_shapes_and_values_that_are_left_out():
@@ -131,7 +153,8 @@ def test_the_kernel_is_released():
     assert loaded() == before - 1
 
 
-def test_ctrl_c():
+def test_ctrl_c(monkeypatch):
+    monkeypatch.setenv("TEETOTUM_INTERPRET", "1")  # which spares a compilation
     prepared = teetotum.prepare(SPRING | {"duration": 1e9, "stop": "x > 1.5"}, {"x_dot_0": 0})
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:

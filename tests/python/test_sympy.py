@@ -11,6 +11,8 @@ from sympy.physics.mechanics import LagrangesMethod, dynamicsymbols
 
 import teetotum
 
+pytestmark = pytest.mark.usefixtures("quick_compiler")
+
 t, k, c = sp.symbols("t k c")
 x = sp.Function("x")(t)
 v = x.diff(t)
@@ -30,7 +32,7 @@ def test_agrees_with_lagranges_method():
     values = {stiffness: 3, young: 40, gamma: sp.Rational(1, 7)}
     model = {"lagrangian": lagrangian, "forces": {angle: torque}, "observe": {"across": bob[0]}}
     starts = {"theta_0": sp.pi / 3}
-    study = {"model": model, "method": "gauss8", "step": 0.01, "duration": 4}
+    study = {"model": model, "method": "rk8", "step": 0.01, "duration": 4}
     result = teetotum.run(study | {"values": values | starts, "record": {"far": "max(q_1)"}})
 
     method = LagrangesMethod(lagrangian, coordinates)
