@@ -8,6 +8,7 @@
  *   STATE_PARTS    the same, and those that are held
  *   VARIED         how many of the held states, other discrete variables and inputs have a
  *                  variation, in that order
+ *   VARIED_INPUT   for a hand-written model: which input the one at j is, or else -1
  *
  * A tangent is TANGENT_ROWS rows of the method's own, and then those VARIED ones. It is the
  * variation at a fixed time. Everything that the method keeps in it must be linear in it. The

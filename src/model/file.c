@@ -196,6 +196,19 @@ static tt_status make_kernels(tt_system *s, tt_error *error)
     return s->formulation->methods(s, source, error);
 }
 
+/* A hand-written kernel has no other way to tell which of what is VARIED is an input's variation.
+ */
+static const char *with_rows_of_inputs(tt_system *s, const char *facts)
+{
+    facts = tt_system_print(s, "%s#define VARIED_INPUT(j) (", facts);
+    for (size_t j = 0; j < s->variation.count; j++) {
+        const tt_vertex v = tt_graph_at(&s->graph, s->variation.symbols[j]);
+        if (v.kind == TT_INPUT)
+            facts = tt_system_print(s, "%s(j) == %zu ? %u : ", facts, j, (unsigned)v.index);
+    }
+    return tt_system_print(s, "%s-1)\n", facts);
+}
+
 tt_status tt_system_add_tangents(tt_system *s, tt_error *error)
 {
     const tt_variation *v = &s->variation;
@@ -213,8 +226,9 @@ tt_status tt_system_add_tangents(tt_system *s, tt_error *error)
         return tt_fail_memory(error);
     for (size_t i = 0; i < model->method_count; i++) {
         const tt_kernel *plain = model->methods[i].kernel;
-        kernels[i] = (tt_kernel){
-            .model = plain->model ? source : facts, .source = plain->source, .block = plain->block};
+        kernels[i] = (tt_kernel){.model = plain->model ? source : with_rows_of_inputs(s, facts),
+                                 .source = plain->source,
+                                 .block = plain->block};
         methods[i] = model->methods[i];
         methods[i].kernel = &kernels[i];
         methods[i].cost *= (double)(1 + v->directions);

@@ -35,6 +35,7 @@ tt_status tt_draft_save(tt_draft *draft, tt_error *error);
 tt_status tt_draft_steps(tt_draft *draft, tt_error *error);
 tt_status tt_draft_check_model(tt_draft *draft, tt_error *error); /* against the fixed values */
 tt_status tt_draft_outputs(tt_draft *draft, tt_error *error);
+tt_status tt_draft_velocity(tt_draft *draft, tt_error *error); /* whether a load depends on it */
 tt_status tt_draft_bounds(tt_draft *draft, tt_error *error);
 tt_status tt_draft_sensitivity(tt_draft *draft, tt_error *error);
 

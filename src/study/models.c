@@ -126,6 +126,11 @@ tt_status tt_draft_model(tt_draft *draft, tt_error *error)
     return draft->design->built_in ? tt_declare_events(&draft->system, events, error) : TT_OK;
 }
 
+static double fixed_value(const tt_design *design, size_t input)
+{
+    return tt_value_varies(&design->values[input]) ? (double)NAN : design->values[input].constant;
+}
+
 tt_status tt_draft_check_model(tt_draft *draft, tt_error *error)
 {
     tt_design *design = draft->design;
@@ -137,14 +142,13 @@ tt_status tt_draft_check_model(tt_draft *draft, tt_error *error)
     for (size_t i = 0; i < model->input_count; i++) {
         const tt_node *given =
             tt_node_find(tt_draft_key(draft, "values"), model->inputs[i].label.name);
-        inputs[i] = tt_value_varies(&design->values[i]) ? (double)NAN : design->values[i].constant;
+        inputs[i] = fixed_value(design, i);
         if (given && design->values[i].source != TT_FROM_DEFAULT && !isnan(inputs[i]))
             places[i] = given->place;
     }
     tt_system *system = &draft->system;
     if (!draft->stored)
         TT_TRY(tt_system_check(system, inputs, places, error));
-    design->depends_on_velocity = tt_system_depends_on_velocity(system, inputs);
     design->conservative = tt_system_is_conservative(system, inputs);
     return tt_graph_check(&system->graph, system->file->place, error);
 }
@@ -161,4 +165,23 @@ tt_status tt_describe_models(const char *name, char **text, tt_error *error)
     tt_system_free(&system);
     tt_arena_free(&arena);
     return status;
+}
+
+/* Damping that is fixed at 0 still counts if there is a derivative by it. */
+tt_status tt_draft_velocity(tt_draft *draft, tt_error *error)
+{
+    tt_design *design = draft->design;
+    tt_system *system = &draft->system;
+    double *inputs = tt_arena_alloc(&design->arena, design->model->input_count, sizeof *inputs);
+    if (!inputs)
+        return tt_fail_memory(error);
+    for (size_t i = 0; i < design->model->input_count; i++)
+        inputs[i] = fixed_value(design, i);
+    for (size_t j = 0; j < system->variation.count; j++) {
+        const tt_vertex varied = tt_graph_at(&system->graph, system->variation.symbols[j]);
+        if (varied.kind == TT_INPUT)
+            inputs[varied.index] = (double)NAN;
+    }
+    design->depends_on_velocity = tt_system_depends_on_velocity(system, inputs);
+    return tt_graph_check(&system->graph, system->file->place, error);
 }

@@ -74,8 +74,9 @@ static tt_status draft_all(tt_draft *draft, tt_error *error)
     TT_TRY(tt_draft_save(draft, error));
     TT_TRY(tt_draft_steps(draft, error));
     TT_TRY(tt_draft_check_model(draft, error));
-    TT_TRY(check_method(draft, error));
     TT_TRY(tt_draft_outputs(draft, error));
+    TT_TRY(tt_draft_velocity(draft, error));
+    TT_TRY(check_method(draft, error));
     TT_TRY(tt_draft_bounds(draft, error));
     return tt_draft_sensitivity(draft, error);
 }

@@ -304,6 +304,8 @@ INLINE void method_observe(const method_state *s, tt_u64 wanted, dd_lanes *value
             observe_rates(s, i, values);
 }
 
+#include "kernels/methods/top/tangents/midpoint.h"
+
 #include "kernels/march.h"
 
 #endif

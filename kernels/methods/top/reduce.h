@@ -31,6 +31,9 @@ typedef struct {
     lanes side, parity;
     lanes rate; /* 2/h */
     lanes inertia, weight, fixed_energy, p_phi, p_psi;
+#ifdef DIRECTIONS
+    lanes given[TOP_INPUTS], first_near, first_far; /* for tangents to begin from */
+#endif
 } reduced_top;
 
 typedef struct {
@@ -84,6 +87,12 @@ INLINE reduced_start reduce_top(reduced_top *top, int i, real step, const dd_lan
     top->fixed_energy[i] = K(0.5) * i3 * omega * omega;
     top->p_phi[i] = mul_add(i1 * phi_dot, sine * sine, i3 * omega * cosine);
     top->p_psi[i] = parity * i3 * omega;
+#ifdef DIRECTIONS
+    for (int j = 0; j < TOP_INPUTS; j++)
+        top->given[j][i] = dd_value(&given[j], i);
+    top->first_near[i] = near;
+    top->first_far[i] = far;
+#endif
 
     return (reduced_start){
         .x = x,

@@ -28,6 +28,9 @@ typedef struct {
     dd_lanes turns_of_a, turns_of_b;
     dd_lanes phi, psi; /* what the quaternion leaves out: the start values, and the spin */
     reduced_top top;
+#ifdef DIRECTIONS
+    lanes rescaled; /* the factor by which q has been renormalized since the last step, or else 0 */
+#endif
 } method_state;
 
 typedef spinning method_trial;
@@ -92,6 +95,9 @@ INLINE void method_commit(method_state *s, const method_trial *t)
         s->turns_of_b.low[i] += turns_gained(half_b(&s->now, i), half_b(t, i), s->top.b_minus_a[i]);
         s->psi.low[i] = mul_add(K(2.0), s->top.spin[i] - s->top.a[i], s->psi.low[i]);
         copy_spinning(&s->now, t, i);
+#ifdef DIRECTIONS
+        s->rescaled[i] = K(0.0);
+#endif
     }
 }
 
@@ -105,6 +111,9 @@ INLINE void method_renormalize(method_state *s)
         m->qx[i] = mul_add(-excess, m->qx[i], m->qx[i]);
         m->qy[i] = mul_add(-excess, m->qy[i], m->qy[i]);
         m->qz[i] = mul_add(-excess, m->qz[i], m->qz[i]);
+#ifdef DIRECTIONS
+        s->rescaled[i] = K(1.0) - excess;
+#endif
         dd_renormalize(&s->turns_of_a, i);
         dd_renormalize(&s->turns_of_b, i);
         dd_renormalize(&s->psi, i);
@@ -133,6 +142,9 @@ INLINE real method_start(method_state *s, int i, real step, const dd_lanes *give
     s->now.wx[i] = start.v;
     s->now.wy[i] = start.sine * mul_add(start.u, start.cosine, -a);
     s->wz[i] = mul_add(start.u * start.sine, start.sine, a * start.cosine);
+#ifdef DIRECTIONS
+    s->rescaled[i] = K(0.0);
+#endif
     dd_set(&s->turns_of_a, i, dd_from(K(0.0)));
     dd_set(&s->turns_of_b, i, dd_from(K(0.0)));
     dd_set(&s->phi, i, start.phi);
@@ -263,6 +275,8 @@ INLINE void method_observe(const method_state *s, tt_u64 wanted, dd_lanes *value
         EACH (i)
             observe_invariants(s, i, values);
 }
+
+#include "kernels/methods/top/tangents/split.h"
 
 #include "kernels/march.h"
 

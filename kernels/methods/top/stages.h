@@ -37,9 +37,8 @@ INLINE real squared_momentum(const spinning *m, real wz_squared, int i)
 
 /* The correctors' torques are gravity's, times polynomials in sag = -beta cos(tilt)/2. They cost a
  * few operations, and spare many stages. */
-INLINE void kick(spinning *m, real beta, real beta_squared, int i, int k)
+INLINE real kick_share(real sag, real beta_squared, int k)
 {
-    const real sag = beta * mul_add(m->qx[i], m->qx[i], mul_add(m->qy[i], m->qy[i], K(-0.5)));
     real share = splat(kicks[k].share);
     real per_sag = splat(kicks[k].linear);
     if (kicks[k].quadratic != 0) {
@@ -48,7 +47,18 @@ INLINE void kick(spinning *m, real beta, real beta_squared, int i, int k)
     }
     if (kicks[k].linear != 0 || kicks[k].quadratic != 0)
         share = mul_add(per_sag, sag, share);
-    const real strength = share * beta;
+    return share;
+}
+
+/* -cos(tilt)/2 */
+INLINE real half_depth(const spinning *m, int i)
+{
+    return mul_add(m->qx[i], m->qx[i], mul_add(m->qy[i], m->qy[i], K(-0.5)));
+}
+
+INLINE void kick(spinning *m, real beta, real beta_squared, int i, int k)
+{
+    const real strength = kick_share(beta * half_depth(m, i), beta_squared, k) * beta;
     const point node = node_of(m, i);
     m->wx[i] = mul_add(strength, node.x, m->wx[i]);
     m->wy[i] = mul_add(strength, node.y, m->wy[i]);
