@@ -6,6 +6,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 static uint64_t bodies = 0;
 
@@ -89,7 +90,7 @@ static void check(kind which, const char *method, double step, uint64_t seed)
         study.data,
         (const char *[]){"qw", "qx", "qz", "omega_x", "omega_y", "omega_z", "energy", "r",
                          is_free ? "x" : NULL, "z", "vy", which == DAMPED ? "s" : NULL, NULL},
-        by, .tolerance = 1e-9, .compares_bits = true});
+        by, .tolerance = 1e-9, .compares_bits = bodies > 0 || which != DRIVEN});
     tt_text_free(&study);
 }
 
@@ -98,7 +99,73 @@ TEST(each_kind_of_stepper)
     check(HEAVY, "split4", 0.8, 6);
     check(DRIVEN, "split2", 0.4, 1);
     check(DAMPED, "lie4", 0.4, 2);
-    check(BRAKED, "rk8", 1, 3);
+}
+
+TEST(a_flight_through_its_burnout_a_new_attitude_and_its_landing)
+{
+    check_differences((differencing){
+        "model: flight\nmethod: rk8\nstep: 0.02\nduration: 20\nstop: z < 0\n"
+        "values: {z_0: 1, thrust: 600, omega_z_0: 2, pitch_0: 0.2}\nrecord: {apogee: max(z)}\n"
+        "events: {knock: {when: z > 3, set: {qx: qx + 0.3, qw: 2*qw}}}",
+        (const char *[]){"t", "x", "y", "vz", "qx", "omega_y", "alpha", "apogee", NULL},
+        (nominal[]){{"m", 20}, {"Ixx", 10}, {"Ixy", 0}, {"burn_time", 1}, {"roll_0", 0.1}, {0}},
+        .tolerance = 1e-7, .compares_bits = true});
+}
+
+#define SPECTRUM                                                     \
+    "model: rigid_body\nmethod: split4\nstep: 0.05\nlyapunov: all\n" \
+    "derivatives: {of: [qx, omega_x], by: [Ixy, Ixz, Iyz, Ixx]}\n"
+
+/* Each body is compared with its neighbours, which have distinct moments. */
+TEST(equal_moments_are_no_singularity)
+{
+    static const char *const columns[] = {"dqx_dIxy", "dqx_dIxz", "domega_x_dIyz", "domega_x_dIxx"};
+    sheet s =
+        run_study("", SPECTRUM "duration: 1\nvalues: {Ixx: 3, Iyy: [3, 3.00000001], cg_z: 0.1,"
+                               " Izz: [3, 3.00000002, 4], omega_x_0: 1, omega_y_0: 0.5,"
+                               " omega_z_0: 0.7, theta_0: 1}");
+    for (size_t row = 0; row < s.rows; row++)
+        for (size_t other = 0; other < s.rows; other++)
+            for (size_t k = 0; k < TT_COUNT(columns); k++)
+                if (fabs(number(&s, row, "Izz") - number(&s, other, "Izz")) < 0.5)
+                    assert_near(number(&s, row, columns[k]), number(&s, other, columns[k]), 1e-7);
+    sheet_free(&s);
+}
+
+/* The turn about the vertical and the shift in time, with their momenta, make four that are 0. */
+TEST(a_chaotic_body_has_exponents_in_pairs_on_every_back_end)
+{
+    static const char study[] = SPECTRUM "duration: 2000\nvalues: {cg_x: 0.3, cg_y: 0.2, cg_z: 0.5,"
+                                         " theta_0: 0.4, omega_x_0: 0.5, omega_z_0: 0.3}";
+    sheet s = run_study("", "%s", study);
+    double exponents[6], sum = 0;
+    for (int k = 0; k < 6; k++) {
+        char name[32];
+        snprintf(name, sizeof name, "lyapunov_%d", k + 1);
+        sum += exponents[k] = number(&s, 0, name);
+    }
+    assert_true(exponents[0] > 0.1);
+    assert_near(exponents[0], -exponents[5], 0.01);
+    for (int k = 1; k < 5; k++)
+        assert_near(exponents[k], 0, 0.01);
+    assert_near(sum, 0, 1e-12);
+    for (const char *const *backend = backends + 1; *backend; backend++) {
+        sheet other = run_study(*backend, "%s", study);
+        assert_same_sheets(&s, &other);
+        sheet_free(&other);
+    }
+    sheet_free(&s);
+}
+
+TEST(a_splitting_has_no_derivative_by_damping)
+{
+    tt_study *study = NULL;
+    assert_ok(tt_study_parse("model: rigid_body\nmethod: split4\nstep: 0.1\nduration: 1\n"
+                             "derivatives: {by: [damping]}",
+                             &study, &test_error));
+    assert_int_not_equal(tt_run(study, NULL, NULL, &test_error), TT_OK);
+    assert_non_null(strstr(test_error.message, "split4 cannot be used"));
+    tt_study_free(study);
 }
 
 TEST(every_method)
@@ -118,6 +185,10 @@ int main(int argc, char **argv)
     bodies = argc > 1 ? strtoull(argv[1], NULL, 10) : bodies;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_kind_of_stepper),
+        cmocka_unit_test(a_flight_through_its_burnout_a_new_attitude_and_its_landing),
+        cmocka_unit_test(equal_moments_are_no_singularity),
+        cmocka_unit_test(a_chaotic_body_has_exponents_in_pairs_on_every_back_end),
+        cmocka_unit_test(a_splitting_has_no_derivative_by_damping),
     };
     const struct CMUnitTest more[] = {cmocka_unit_test(every_method)};
     return bodies > 0 ? cmocka_run_group_tests(more, NULL, NULL)

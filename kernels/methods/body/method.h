@@ -109,10 +109,6 @@ OUT_OF_LINE void move_start(method_state *s, int i, const real *inputs, const re
     real moved[BEGIN_STATES + STATES];
     observe_motion(s, &s->now, i, arguments);
     arguments[ENERGY] = dd_round(time);
-#ifdef DIRECTIONS
-    const vector part = vector_of(arguments + 1);
-    s->given_length[i] = square_root(mul_add(arguments[0], arguments[0], inner(part, part)));
-#endif
     model_resume(inputs, arguments, moved);
     for (int j = 0; j < BEGIN_STATES + STATES; j++)
         moved[j] = pick(time.high == K(0.0), start[j], moved[j]);
@@ -148,6 +144,10 @@ INLINE real method_restart(method_state *s, int i, real step, const dd_lanes *gi
     for (int j = 0; j < ENERGY; j++)
         arguments[j] = dd_value(&state[j], i);
     arguments[ENERGY] = dd_round(time);
+#ifdef DIRECTIONS
+    const vector part = vector_of(arguments + 1);
+    s->given_length[i] = square_root(mul_add(arguments[0], arguments[0], inner(part, part)));
+#endif
     set_constants(s, i, given, inputs);
     model_resume(inputs, arguments, start);
     set_state(s, i, step, start, time);

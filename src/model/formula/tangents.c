@@ -8,6 +8,7 @@
 
 #include "codegen/lower.h"
 #include "expression/algebra.h"
+#include "expression/linear.h"
 #include "model/file.h"
 
 #include <math.h>
@@ -37,12 +38,26 @@ tt_id *tt_stored_tangent(tt_tangents *t, size_t direction)
     return tangent;
 }
 
+/* An action may leave a quaternion of any length, and the loads will feel only its direction. */
+static void normalize_attitude(tt_tangents *t, tt_id *rates, size_t count)
+{
+    tt_graph *g = t->graph;
+    const tt_id length = tt_unary(g, TT_SQRT, tt_inner_product(g, t->symbols, t->symbols, 4));
+    tt_id unit[4];
+    for (size_t k = 0; k < 4; k++)
+        unit[k] = tt_divide(g, t->symbols[k], length);
+    tt_substitute(g, rates, count, (tt_substitution){t->symbols, unit, 4});
+}
+
 const tt_id *tt_flow(tt_tangents *t)
 {
     if (!t->flow) {
+        const tt_model *model = t->formulas->system->model;
         t->flow = tt_new_tangent(t);
         tt_state_rates(t->formulas->system, t->flow);
-        tt_import(t->formulas, t->flow, t->formulas->system->model->moving_count);
+        tt_import(t->formulas, t->flow, model->moving_count);
+        if (model->attitude == TT_QUATERNION)
+            normalize_attitude(t, t->flow + 4, model->moving_count - 4);
         t->flow[t->width] = TT_ONE;
     }
     return t->flow;
@@ -300,7 +315,8 @@ tt_status tt_write_tangent_routines(tt_formulas *f, tt_error *error)
 {
     tt_system *s = f->system;
     tt_program *p = f->program;
-    tt_tangents t = {f, f->graph, .directions = f->tangents.exponents + tt_direction_count(&f->tangents)};
+    tt_tangents t = {f, f->graph,
+                     .directions = f->tangents.exponents + tt_direction_count(&f->tangents)};
     if (t.directions == 0)
         return TT_OK;
     tt_id **tangents = tt_arena_alloc(&f->scope.arena, t.directions, sizeof *tangents);
