@@ -8,6 +8,7 @@ from pathlib import Path
 
 from . import (
     body,
+    chain,
     dispersion,
     events,
     explorer,
@@ -44,6 +45,7 @@ BENCHMARKS: dict[str, Callable[[Session], list[results.Standing] | None]] = {
     "dispersion": dispersion.run,
     "scaling": scaling.run,
     "typed": typed.run,
+    "chain": chain.run,
     **RACES,
     "verification": verification.run,
     "host": host.run,

@@ -49,7 +49,6 @@ static void leave_to_the_arena(void *item)
 void tt_scope_free(tt_scope *scope)
 {
     tdestroy(scope->tree, leave_to_the_arena);
-    tt_names_free(&scope->announced);
     tt_arena_free(&scope->arena);
     *scope = (tt_scope){0};
 }
@@ -92,7 +91,7 @@ tt_status tt_scope_define(tt_scope *scope, const char *name, const char *text, t
 
 tt_status tt_scope_announce(tt_scope *scope, const char *name, tt_error *error)
 {
-    return tt_names_add(&scope->announced, name, 0) ? TT_OK : tt_fail_memory(error);
+    return tt_names_add(&scope->announced, name, 0, &scope->arena) ? TT_OK : tt_fail_memory(error);
 }
 
 bool tt_scope_extent(const tt_scope *scope, const char *stem, const char *ending, long *least,

@@ -3,6 +3,7 @@
 #define TT_MODEL_MODEL_H
 
 #include "support/error.h"
+#include "support/names.h"
 #include "support/text.h"
 
 #include <stdbool.h>
@@ -115,6 +116,7 @@ typedef struct tt_model {
     const char *conventions;
     const tt_input *inputs; /* in the kernel's order, and then the extra ones */
     size_t input_count;
+    tt_names input_names;
     size_t extra_count;           /* of those: a study's own values, which only a monitor reads */
     const tt_variable *variables; /* the state comes first */
     size_t variable_count;

@@ -241,7 +241,7 @@ static tt_status claim(expander *x, const char *key, bool *fresh)
 {
     const char *plain = plain_key(x, key);
     *fresh = plain && !tt_names_find(&x->taken, plain, NULL);
-    return plain && tt_names_add(&x->taken, plain, 0) ? TT_OK : tt_fail_memory(x->error);
+    return plain && tt_names_add(&x->taken, plain, 0, x->arena) ? TT_OK : tt_fail_memory(x->error);
 }
 
 static tt_status add_name(expander *x, const pattern *p, long index)
@@ -316,7 +316,7 @@ static tt_status expand_section(expander *x, tt_node *copy)
     const tt_node *items = &written;
     copy->kind = written.kind == TT_NODE_TEXT ? TT_NODE_LIST : written.kind;
     x->link = &copy->first;
-    tt_names_free(&x->taken);
+    x->taken = (tt_names){0};
     TT_EACH_ITEM (item, items)
         TT_TRY(claim(x, name_of(item, items), &(bool){false}));
     for (int pass = 0; pass < 2; pass++)
@@ -351,7 +351,6 @@ tt_status tt_expand_ranges(const tt_node *file, tt_arena *arena, const tt_node *
     expander x = {.scope = {.graph = &graph}, .arena = arena, .error = error};
     const tt_status status = any ? expand_file(&x, file) : TT_OK;
     *expanded = any && status == TT_OK ? x.file : file;
-    tt_names_free(&x.taken);
     tt_scope_free(&x.scope);
     tt_graph_free(&graph);
     return status;

@@ -10,7 +10,7 @@
 /* If memory runs out, tt_graph_check fails. */
 static void note(tt_system *s, tt_names *names, const char *name, size_t index)
 {
-    s->graph.out_of_memory |= !tt_names_add(names, name, index);
+    s->graph.out_of_memory |= !tt_names_add(names, name, index, s->arena);
 }
 
 tt_status tt_index_file(tt_system *s, tt_error *error)
@@ -109,7 +109,7 @@ tt_status tt_add_start(tt_system *s, tt_label label, tt_input start, tt_place pl
     start.label.unit = label_of(s, label.name, label.unit, NULL).unit;
     start.is_start = true;
     s->inputs[index] = start;
-    note(s, &s->input_names, start.label.name, index);
+    note(s, &s->model->input_names, start.label.name, index);
     return bind(s, start.label.name, place, tt_symbol(&s->graph, TT_INPUT, index), error);
 }
 
@@ -123,7 +123,7 @@ static const char *stem_of(tt_system *s, size_t input)
 
 static bool is_start(const tt_system *s, const char *name, size_t *input)
 {
-    return tt_names_find(&s->input_names, name, input) && s->inputs[*input].is_start;
+    return tt_names_find(&s->model->input_names, name, input) && s->inputs[*input].is_start;
 }
 
 /* A start may be named as its variable is, as its input is, or for a rate with a prime. */
@@ -176,7 +176,7 @@ tt_status tt_read_inputs(tt_system *s, tt_error *error)
     size_t index = 0;
     TT_EACH_ITEM (entry, parameters) {
         s->inputs[index].label = label_of(s, entry->key, "", "parameter");
-        note(s, &s->input_names, entry->key, index);
+        note(s, &s->model->input_names, s->inputs[index].label.name, index);
         TT_TRY(bind(s, entry->key, entry->key_place, tt_symbol(&s->graph, TT_INPUT, index), error));
         s->inputs[index++].default_node = entry;
     }
@@ -253,7 +253,7 @@ static tt_status check_unit(tt_system *s, const tt_node *entry, tt_error *error)
 {
     size_t input = 0;
     if (is_defined(s, entry->key) || tt_names_find(&s->variable_names, entry->key, NULL) ||
-        (tt_names_find(&s->input_names, entry->key, &input) && !s->inputs[input].is_start))
+        (tt_names_find(&s->model->input_names, entry->key, &input) && !s->inputs[input].is_start))
         return TT_OK;
     tt_suggestion suggestion = {.typed = entry->key};
     offer_variables(s, &suggestion);
@@ -265,9 +265,9 @@ static tt_status check_unit(tt_system *s, const tt_node *entry, tt_error *error)
 static tt_status read_meaning(tt_system *s, const tt_node *entry, tt_error *error)
 {
     size_t i = 0;
-    tt_label *label = tt_names_find(&s->input_names, entry->key, &i)      ? &s->inputs[i].label
-                      : tt_names_find(&s->variable_names, entry->key, &i) ? &s->variables[i].label
-                                                                          : NULL;
+    tt_label *label = tt_names_find(&s->model->input_names, entry->key, &i) ? &s->inputs[i].label
+                      : tt_names_find(&s->variable_names, entry->key, &i)   ? &s->variables[i].label
+                                                                            : NULL;
     if (label) {
         label->meaning = tt_system_print(s, "%s", entry->expression);
         return TT_OK;

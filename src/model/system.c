@@ -9,10 +9,6 @@
 
 void tt_system_free(tt_system *s)
 {
-    tt_names_free(&s->variable_names);
-    tt_names_free(&s->input_names);
-    tt_names_free(&s->unit_names);
-    tt_names_free(&s->definition_names);
     tt_scope_free(&s->scope);
     tt_graph_free(&s->graph);
 }

@@ -34,8 +34,8 @@ typedef struct tt_system {
     tt_scope scope;
     const tt_node *written; /* the file as it was */
 
-    /* Indexes by name: of the variables, of the inputs, and of the file's `units` in `units`. */
-    tt_names variable_names, input_names, unit_names, definition_names;
+    /* Indexes by name: of the variables, and of the file's units in `units`. */
+    tt_names variable_names, unit_names, definition_names;
     const tt_node **units;
 
     tt_id *variable_ids;    /* a symbol for each part of the state; then the outputs' expressions */

@@ -137,6 +137,8 @@ tt_status tt_add_extra_value(tt_system *s, tt_label label, tt_error *error)
     s->inputs[index].label =
         (tt_label){tt_system_print(s, "%s", label.name), tt_system_print(s, "%s", label.unit),
                    tt_system_print(s, "%s", label.meaning)};
+    if (!tt_names_add(&model->input_names, s->inputs[index].label.name, index, s->arena))
+        return tt_fail_memory(error);
     return tt_scope_bind(&s->scope, s->inputs[index].label.name,
                          tt_symbol(&s->graph, TT_INPUT, index), error);
 }

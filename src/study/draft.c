@@ -21,10 +21,8 @@ tt_status tt_draft_multiply(tt_draft *draft, uint64_t factor, tt_place place, tt
 
 size_t tt_input_index(const tt_model *model, const char *name)
 {
-    size_t i = 0;
-    while (i < model->input_count && strcmp(model->inputs[i].label.name, name) != 0)
-        i++;
-    return i;
+    size_t index = 0;
+    return tt_names_find(&model->input_names, name, &index) ? index : model->input_count;
 }
 
 static bool is_start_of(const char *input, const char *quantity)

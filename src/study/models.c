@@ -139,11 +139,13 @@ tt_status tt_draft_check_model(tt_draft *draft, tt_error *error)
     tt_place *places = tt_arena_alloc(&design->arena, model->input_count, sizeof *places);
     if (!inputs || !places)
         return tt_fail_memory(error);
-    for (size_t i = 0; i < model->input_count; i++) {
-        const tt_node *given =
-            tt_node_find(tt_draft_key(draft, "values"), model->inputs[i].label.name);
+    for (size_t i = 0; i < model->input_count; i++)
         inputs[i] = fixed_value(design, i);
-        if (given && design->values[i].source != TT_FROM_DEFAULT && !isnan(inputs[i]))
+    const tt_node *values = tt_draft_key(draft, "values");
+    TT_EACH_ITEM (given, values) {
+        const size_t i = given->key ? tt_input_index(model, given->key) : model->input_count;
+        if (i < model->input_count && design->values[i].source != TT_FROM_DEFAULT &&
+            !isnan(inputs[i]))
             places[i] = given->place;
     }
     tt_system *system = &draft->system;

@@ -1,7 +1,6 @@
 #include "support/names.h"
 
 #include <stdint.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -25,23 +24,23 @@ static named *slot_of(const tt_names *names, const char *name)
     return &names->slots[at];
 }
 
-static bool grow(tt_names *names)
+static bool grow(tt_names *names, tt_arena *arena)
 {
     const size_t capacity = names->capacity ? 2 * names->capacity : FIRST_CAPACITY;
-    const tt_names larger = {calloc(capacity, sizeof(named)), names->count, capacity};
+    const tt_names larger = {tt_arena_alloc(arena, capacity, sizeof(named)), names->count,
+                             capacity};
     if (!larger.slots)
         return false;
     for (size_t i = 0; i < names->capacity; i++)
         if (names->slots[i].name)
             *slot_of(&larger, names->slots[i].name) = names->slots[i];
-    free(names->slots);
     *names = larger;
     return true;
 }
 
-bool tt_names_add(tt_names *names, const char *name, size_t number)
+bool tt_names_add(tt_names *names, const char *name, size_t number, tt_arena *arena)
 {
-    if (2 * names->count >= names->capacity && !grow(names))
+    if (2 * names->count >= names->capacity && !grow(names, arena))
         return false;
     named *slot = slot_of(names, name);
     if (!slot->name) {
@@ -57,10 +56,4 @@ bool tt_names_find(const tt_names *names, const char *name, size_t *number)
     if (slot && slot->name && number)
         *number = slot->number;
     return slot && slot->name;
-}
-
-void tt_names_free(tt_names *names)
-{
-    free(names->slots);
-    *names = (tt_names){0};
 }

@@ -2,21 +2,20 @@
 #ifndef TT_SUPPORT_NAMES_H
 #define TT_SUPPORT_NAMES_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "support/arena.h"
 
-/* Start from {0}. The names must outlive it. */
+#include <stdbool.h>
+
+/* Start from {0}, and always give it the same arena. The names must outlive it. */
 typedef struct tt_names {
     struct tt_named *slots;
     size_t count, capacity;
 } tt_names;
 
 /* A name that is already there keeps its number. Returns false if memory has run out. */
-bool tt_names_add(tt_names *names, const char *name, size_t number);
+bool tt_names_add(tt_names *names, const char *name, size_t number, tt_arena *arena);
 
 /* `number` may be NULL. */
 bool tt_names_find(const tt_names *names, const char *name, size_t *number);
-
-void tt_names_free(tt_names *names);
 
 #endif

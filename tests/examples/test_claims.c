@@ -4,6 +4,7 @@
 #include "support/units.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 TEST(the_typed_top_is_the_built_in)
@@ -156,6 +157,35 @@ TEST(a_controller_needs_gain_and_a_short_period)
     sheet_free(&s);
 }
 
+/* The figures are from an independent integration. */
+TEST(the_chain_returns_to_its_first_mode)
+{
+    const double first = 0.074713277544;
+    char *study = read_file(EXAMPLES "fput.yaml");
+    *strstr(study, "duration:") = '\0';
+    const char *records = "record: {least: min(E1), back: max(E1*(t > 5000))}";
+    sheet early = run_study("", "%s%s\nduration: 1000", study, records);
+    sheet late = run_study("", "%s%s\nduration: 11000", study, records);
+    assert_near(number(&early, 0, "q16"), 0.399936006901, 1e-8);
+    assert_near(number(&early, 0, "E1") / first, 0.723364217485, 1e-8);
+    assert_near(number(&late, 0, "least") / first, 0.085636631689, 1e-8);
+    assert_near(number(&late, 0, "back") / first, 0.980712898256, 1e-8);
+    sheet_free(&early);
+    sheet_free(&late);
+    free(study);
+}
+
+/* The figures are from SciPy's DOP853 at a relative tolerance of 3e-14. */
+TEST(the_planets_are_where_another_integrator_puts_them)
+{
+    sheet s = run_example(EXAMPLES "outer_solar_system.yaml", NULL);
+    assert_near(number(&s, 0, "x2"), 2.611079570431, 1e-8);
+    assert_near(number(&s, 0, "z2"), -2.244720677823, 1e-8);
+    assert_near(number(&s, 0, "x6"), 36.566950698822, 1e-8);
+    assert_near(number(&s, 0, "y6"), -13.767684401260, 1e-8);
+    sheet_free(&s);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -170,6 +200,8 @@ int main(void)
         scratch_test(the_block_sticks_and_slips_in_a_cycle),
         scratch_test(the_walker_limps_on_a_steeper_slope),
         scratch_test(a_controller_needs_gain_and_a_short_period),
+        scratch_test(the_chain_returns_to_its_first_mode),
+        scratch_test(the_planets_are_where_another_integrator_puts_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

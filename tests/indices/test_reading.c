@@ -105,6 +105,42 @@ TEST(faults_name_their_causes)
     check_refusals(models, TT_COUNT(models));
 }
 
+#define CHAIN(masses, more)                                                                    \
+    STUDY "  coordinates: q[1.." #masses "]\n  define: {N: " #masses "}\n"                     \
+          "  lagrangian: sum(q[i]'^2/2, i, 1, N) - sum((q[i + 1] - q[i])^4, i, 1, N - 1)" more \
+          "\n"
+
+TEST(a_large_model_must_have_a_constant_diagonal_mass)
+{
+    const refusal models[] = {
+        {CHAIN(33, " + q2'*q33'/9"), "must be constant and diagonal; but it couples q2 and q33"},
+        {CHAIN(33, " + q1^2*q20'^2"), "but the mass of q20 varies"},
+        {CHAIN(31, " + q1'*q2'/9") "  states: {\"s[1..2]\": {rate: 1}}\n", "it couples q1 and q2"},
+        {CHAIN(40, " - q40'^2/2"), "singular: q40_dot has no kinetic energy"},
+        {CHAIN(257, ""), "beyond the limit of 256 coordinates"},
+        {CHAIN(33, "") "method: gauss8\n", "since collocation serves at most 32 coordinates"},
+        {CHAIN(256, " + sum(sum(cos(q[i]*q[j]), j, 1, 30), i, 1, N)"), "may hold at once"},
+    };
+    check_refusals(models, TT_COUNT(models));
+    tt_design_free(design_of(CHAIN(32, " + q2'*q32'/9") "method: gauss8\n"));
+}
+
+static double source_size(const char *yaml)
+{
+    tt_design *design = design_of(yaml);
+    const size_t size = strlen(design->model->methods->kernel->model);
+    tt_design_free(design);
+    return (double)size;
+}
+
+/* Its names and indices have more digits, too. In the mean field every force reads every q. */
+TEST(a_kernel_grows_as_its_model)
+{
+#define FIELD " + sum(cos(q[i]), i, 1, N)^2"
+    assert_true(source_size(CHAIN(256, "")) < 4.5 * source_size(CHAIN(64, "")));
+    assert_true(source_size(CHAIN(256, FIELD)) < 4.5 * source_size(CHAIN(64, FIELD)));
+}
+
 TEST(a_name_of_the_users_hides_a_unit)
 {
     const refusal models[] = {
@@ -126,6 +162,8 @@ int main(void)
         cmocka_unit_test(a_stored_model_is_as_it_was_written),
         cmocka_unit_test(sums_of_numbers_have_their_values),
         cmocka_unit_test(faults_name_their_causes),
+        cmocka_unit_test(a_large_model_must_have_a_constant_diagonal_mass),
+        cmocka_unit_test(a_kernel_grows_as_its_model),
         cmocka_unit_test(a_name_of_the_users_hides_a_unit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
