@@ -4,7 +4,6 @@
 #include "kernels/precision.h"
 #include "support/sizes.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -240,10 +239,6 @@ tt_status tt_batch_start(tt_batch *batch, size_t count, const tt_own_clock *cloc
         lengths[i] = clocks[i].step;
         batch->input_columns[TT_IN_START_TIME][i] = clocks[i].start;
     }
-    /* The kernel checks only its own inputs, and takes a step that is NaN for an invalid member. */
-    for (size_t k = batch->input_count - batch->stepping.extra_inputs; k < batch->input_count; k++)
-        for (size_t i = 0; i < count; i++)
-            lengths[i] = isfinite(batch->input_columns[k][i]) ? lengths[i] : (double)NAN;
     if (batch->split)
         split_inputs(batch, lane_count);
     TT_TRY(tt_device_write(batch->device, batch->buffers[TT_BATCH_INPUTS], 0,

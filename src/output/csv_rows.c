@@ -1,7 +1,7 @@
 #include "output/csv_rows.h"
 
 #include "output/firings.h"
-#include "output/grid.h"
+#include "study/grid.h"
 #include "support/number.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "output/grid_statistics.h"
 
-#include "output/grid.h"
+#include "study/grid.h"
 #include "support/sizes.h"
 
 #include <math.h>

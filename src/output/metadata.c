@@ -7,8 +7,6 @@
 #include <math.h>
 #include <string.h>
 
-static const char program[] = "teetotum";
-
 /* ---- Writing ---- */
 
 static void put_text(tt_dataset *dataset, const char *attribute, const char *text)
@@ -55,7 +53,7 @@ static void put_plan(tt_dataset *dataset, const tt_design *design, const tt_plan
 void tt_metadata_put_design(tt_dataset *dataset, const tt_design *design, const tt_plan *plan,
                             const char *study)
 {
-    put_text(dataset, "program", program);
+    put_text(dataset, "program", TT_PROGRAM_NAME);
     put_text(dataset, "program_version", tt_version());
     put_number(dataset, "format_version", NC_INT, TT_FORMAT_VERSION);
     put_text(dataset, "model", design->model->name);
@@ -78,6 +76,10 @@ void tt_metadata_put_design(tt_dataset *dataset, const tt_design *design, const 
         if (design->values[i].source == TT_FROM_DEFAULT)
             add_name(&names, design, i);
     put_names(dataset, "defaults", &names);
+    for (size_t k = design->model->extra_count; k > 0; k--)
+        add_name(&names, design, design->model->input_count - k);
+    if (design->model->extra_count > 0)
+        put_names(dataset, "extra_values", &names);
 
     const tt_table_shape shape =
         design->table ? *tt_table_shape_of(design->table) : (tt_table_shape){0};
@@ -85,6 +87,11 @@ void tt_metadata_put_design(tt_dataset *dataset, const tt_design *design, const 
         add_name(&names, design, shape.inputs[i]);
     put_names(dataset, "table_columns", &names);
     put_number(dataset, "table_rows", NC_INT64, (double)shape.rows);
+    if (!design->start_from)
+        return;
+    put_text(dataset, "start_from", design->start_from);
+    put_number(dataset, "earlier_rows", NC_INT64, (double)design->earlier_rows);
+    put_number(dataset, "earlier_samples", NC_INT64, (double)design->earlier_samples);
 }
 
 static void put_accuracy(tt_dataset *dataset, const tt_accuracy *accuracy, double tolerance)
@@ -128,64 +135,18 @@ void tt_metadata_put_summary(tt_dataset *dataset, const tt_summary *summary)
 
 /* ---- Reading ---- */
 
-static uint64_t whole_number(tt_dataset *dataset, const char *attribute, uint64_t most)
-{
-    const double number = tt_dataset_number(dataset, attribute);
-    if (number >= 0 && number <= (double)most)
-        return (uint64_t)number;
-    tt_dataset_note(dataset, NC_ERANGE);
-    return 0;
-}
-
-static bool has(const tt_dataset *dataset, const char *attribute)
-{
-    return TT_LOCKED(nc_inq_attid(dataset->root, NC_GLOBAL, attribute, &(int){0})) == NC_NOERR;
-}
-
-static tt_status check_format(tt_dataset *dataset, tt_error *error)
-{
-    const tt_place place = {.file = dataset->name};
-    const bool ours = strcmp(tt_dataset_text(dataset, "program"), program) == 0;
-    if (!ours && (dataset->code == NC_NOERR || dataset->code == NC_ENOTATT))
-        return tt_fail_at(error, place, "not a Teetotum result");
-    const int version = (int)whole_number(dataset, "format_version", INT_MAX);
-    if (version > TT_FORMAT_VERSION)
-        return tt_fail_at(error, place,
-                          "the result has format version %d, and Teetotum %s reads up to %d; use a "
-                          "newer Teetotum",
-                          version, tt_version(), TT_FORMAT_VERSION);
-    return tt_dataset_check_read(dataset, error);
-}
-
-static tt_status read_design(tt_dataset *dataset, tt_design **design, tt_error *error)
-{
-    const tt_stored_design stored = {
-        .file = dataset->name,
-        .yaml = tt_dataset_text(dataset, "study"),
-        .defaults = tt_dataset_text(dataset, "defaults"),
-        .columns = tt_dataset_text(dataset, "table_columns"),
-        .rows = whole_number(dataset, "table_rows", TT_MOST_MEMBERS),
-        .tolerance = has(dataset, "tolerance") ? tt_dataset_number(dataset, "tolerance") : 0,
-        .duration = tt_dataset_number(dataset, "duration"),
-        .steps = has(dataset, "most_given_steps")
-                     ? whole_number(dataset, "most_given_steps", TT_MOST_STEPS)
-                     : 0,
-    };
-    TT_TRY(tt_dataset_check_read(dataset, error));
-    return tt_design_restore(&stored, design, error);
-}
-
 /* For a study that needed a pilot, and so has no fixed step. */
 static void read_plan(tt_dataset *dataset, const tt_design *design, tt_plan *plan)
 {
     const tt_method *method = tt_model_method(design->model, tt_dataset_text(dataset, "method"));
-    const uint64_t steps = whole_number(dataset, "steps", TT_MOST_STEPS);
-    const bool adaptive = whole_number(dataset, "adaptive", 1);
-    const tt_step_control control = {(int)whole_number(dataset, "control_bits", TT_MOST_BITS),
-                                     whole_number(dataset, "control_least_steps", TT_MOST_STEPS),
-                                     whole_number(dataset, "control_most_steps", TT_MOST_STEPS),
-                                     whole_number(dataset, "control_usual_steps", TT_MOST_STEPS),
-                                     whole_number(dataset, "control_sensitive", 1)};
+    const uint64_t steps = tt_dataset_whole(dataset, "steps", TT_MOST_STEPS);
+    const bool adaptive = tt_dataset_whole(dataset, "adaptive", 1);
+    const tt_step_control control = {
+        (int)tt_dataset_whole(dataset, "control_bits", TT_MOST_BITS),
+        tt_dataset_whole(dataset, "control_least_steps", TT_MOST_STEPS),
+        tt_dataset_whole(dataset, "control_most_steps", TT_MOST_STEPS),
+        tt_dataset_whole(dataset, "control_usual_steps", TT_MOST_STEPS),
+        tt_dataset_whole(dataset, "control_sensitive", 1)};
     const bool controlled = control.bits > 0 && control.least_steps > 0 && control.usual_steps > 0;
     if (!method || steps == 0 || ((adaptive || control.bits > 0) && !controlled)) {
         tt_dataset_note(dataset, NC_EINVAL);
@@ -194,7 +155,7 @@ static void read_plan(tt_dataset *dataset, const tt_design *design, tt_plan *pla
     plan->method = method;
     *plan = adaptive ? tt_plan_adapted(design, plan, control) : tt_plan_with_steps(plan, steps);
     plan->control = control;
-    plan->unconfirmed = whole_number(dataset, "unconfirmed", 1);
+    plan->unconfirmed = tt_dataset_whole(dataset, "unconfirmed", 1);
 }
 
 static void read_machine(tt_dataset *dataset, tt_summary *summary)
@@ -210,38 +171,39 @@ static void read_machine(tt_dataset *dataset, tt_summary *summary)
 
 static void read_accuracy(tt_dataset *dataset, tt_accuracy *accuracy)
 {
-    if (has(dataset, "tolerance")) {
-        accuracy->cut_short = whole_number(dataset, "pilot_cut_short", 1);
-        accuracy->single = whole_number(dataset, "limited_by_precision", 1);
+    if (tt_dataset_has(dataset, "tolerance")) {
+        accuracy->cut_short = tt_dataset_whole(dataset, "pilot_cut_short", 1);
+        accuracy->single = tt_dataset_whole(dataset, "limited_by_precision", 1);
     }
-    if (has(dataset, "unmet")) {
-        accuracy->unmet = whole_number(dataset, "unmet", TT_MOST_MEMBERS);
-        accuracy->first_unmet = whole_number(dataset, "first_unmet", TT_MOST_MEMBERS);
+    if (tt_dataset_has(dataset, "unmet")) {
+        accuracy->unmet = tt_dataset_whole(dataset, "unmet", TT_MOST_MEMBERS);
+        accuracy->first_unmet = tt_dataset_whole(dataset, "first_unmet", TT_MOST_MEMBERS);
     }
-    if (!has(dataset, "estimated_error"))
+    if (!tt_dataset_has(dataset, "estimated_error"))
         return;
     accuracy->largest = tt_dataset_number(dataset, "estimated_error");
-    if (has(dataset, "estimated_error_time"))
+    if (tt_dataset_has(dataset, "estimated_error_time"))
         accuracy->until = tt_dataset_number(dataset, "estimated_error_time");
     accuracy->median = tt_dataset_number(dataset, "estimated_error_median");
-    accuracy->member = whole_number(dataset, "estimated_error_member", TT_MOST_MEMBERS);
+    accuracy->member = tt_dataset_whole(dataset, "estimated_error_member", TT_MOST_MEMBERS);
     snprintf(accuracy->quantity, sizeof accuracy->quantity, "%s",
              tt_dataset_text(dataset, "estimated_error_quantity"));
-    accuracy->tried = whole_number(dataset, "estimated_error_tried", TT_MOST_MEMBERS);
-    accuracy->lost = whole_number(dataset, "estimated_error_lost", accuracy->tried);
+    accuracy->tried = tt_dataset_whole(dataset, "estimated_error_tried", TT_MOST_MEMBERS);
+    accuracy->lost = tt_dataset_whole(dataset, "estimated_error_lost", accuracy->tried);
 }
 
 static void read_identity(tt_dataset *dataset, tt_summary *summary)
 {
     summary->fingerprint = tt_dataset_digest(dataset, "fingerprint");
-    if (has(dataset, "shards")) {
-        summary->shard.count = whole_number(dataset, "shards", TT_MOST_MEMBERS);
-        summary->shard.index = whole_number(dataset, "shard", TT_MOST_MEMBERS);
+    if (tt_dataset_has(dataset, "shards")) {
+        summary->shard.count = tt_dataset_whole(dataset, "shards", TT_MOST_MEMBERS);
+        summary->shard.index = tt_dataset_whole(dataset, "shard", TT_MOST_MEMBERS);
     }
     const uint64_t members = tt_summary_members(summary);
-    const bool fits = has(dataset, "shards") ? summary->shard.index < summary->shard.count &&
-                                                   members <= summary->design->members
-                                             : members == summary->design->members;
+    const bool fits =
+        tt_dataset_has(dataset, "shards")
+            ? summary->shard.index < summary->shard.count && members <= summary->design->members
+            : members == summary->design->members;
     if (!fits)
         tt_dataset_note(dataset, NC_EINVAL);
 }
@@ -249,14 +211,13 @@ static void read_identity(tt_dataset *dataset, tt_summary *summary)
 tt_status tt_metadata_read(tt_dataset *dataset, tt_summary **summary, tt_error *error)
 {
     tt_design *design = NULL;
-    TT_TRY(check_format(dataset, error));
-    TT_TRY(read_design(dataset, &design, error));
+    TT_TRY(tt_result_design(dataset, &design, error));
     TT_TRY(tt_summary_create(design, summary, error));
-    (*summary)->arithmetic_version = (int)whole_number(dataset, "arithmetic_version", INT_MAX);
+    (*summary)->arithmetic_version = (int)tt_dataset_whole(dataset, "arithmetic_version", INT_MAX);
     if (design->step == 0)
         read_plan(dataset, design, &(*summary)->plan);
-    if (has(dataset, "unresolved_cause"))
-        (*summary)->cause = (tt_cause)whole_number(dataset, "unresolved_cause", TT_CAUSES - 1);
+    if (tt_dataset_has(dataset, "unresolved_cause"))
+        (*summary)->cause = (tt_cause)tt_dataset_whole(dataset, "unresolved_cause", TT_CAUSES - 1);
     read_machine(dataset, *summary);
     read_accuracy(dataset, &(*summary)->accuracy);
     tt_statistics_read(dataset, *summary);

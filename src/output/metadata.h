@@ -4,9 +4,7 @@
 
 #include "output/dataset.h"
 #include "output/summary.h"
-
-/* Raised when a reader of the previous version would misread a file. */
-#define TT_FORMAT_VERSION 2
+#include "study/result.h"
 
 /* `study` is the text from tt_design_write. */
 void tt_metadata_put_design(tt_dataset *dataset, const tt_design *design, const tt_plan *plan,

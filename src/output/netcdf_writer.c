@@ -1,10 +1,10 @@
 /* The members and trajectories of a netCDF result. docs/results.md has the layout. */
-#include "output/grid.h"
 #include "output/grid_statistics.h"
 #include "output/metadata.h"
 #include "output/netcdf_firings.h"
 #include "output/statistics_groups.h"
 #include "output/writer.h"
+#include "study/grid.h"
 #include "support/sizes.h"
 
 #include <stdlib.h>
@@ -96,7 +96,9 @@ static tt_status put_text_column(netcdf_writer *self, const tt_snapshot *snapsho
         const size_t count = tt_least(end - first, PIECE);
         memset(cells, 0, count * sizeof *cells);
         for (size_t k = 0; k < count && status == TT_OK; k++)
-            status = tt_text_cell(self->design->table, first + k, column, &cells[k], error);
+            status = tt_text_cell(self->design->table,
+                                  tt_design_row(self->design, (first + k) * rows.stride), column,
+                                  &cells[k], error);
         if (status == TT_OK)
             TT_NC(&self->dataset, nc_put_vara(self->dataset.root, self->first_text + (int)column,
                                               &first, &count, cells));
@@ -293,7 +295,8 @@ static tt_status add_string_bytes(const tt_design *design, double *bytes, tt_err
     for (size_t column = 0; column < tt_text_column_count(design); column++) {
         for (uint64_t row = 0; row < design->rows; row++) {
             char *cell = NULL;
-            TT_TRY(tt_text_cell(design->table, row, column, &cell, error));
+            TT_TRY(tt_text_cell(design->table, tt_design_row(design, row * design->samples), column,
+                                &cell, error));
             *bytes += 2 * (double)(strlen(cell) + 40);
             free(cell);
         }

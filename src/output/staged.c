@@ -52,7 +52,10 @@ static tt_status check_replaceable(const tt_staged *staged, const struct stat *o
         return refuse(staged, S_ISDIR(old->st_mode) ? "it is a folder" : "it is not a regular file",
                       error);
     if (design && design->table_file && tt_is_same_file(staged->name, design->table_file))
-        return refuse(staged, "that is the study's own table", error);
+        return refuse(staged,
+                      design->start_from ? "that is the result that the study starts from"
+                                         : "that is the study's own table",
+                      error);
     if (!staged->force)
         return tt_fail(error, TT_INPUT_ERROR, "%s already exists; use --force to replace it",
                        staged->name);

@@ -1,6 +1,5 @@
 #include "output/stored.h"
 
-#include "output/grid.h"
 #include "output/metadata.h"
 
 #include <inttypes.h>
@@ -24,68 +23,20 @@ tt_status tt_summary_load(const char *path, tt_summary **summary, tt_error *erro
     return status;
 }
 
-/* Reads the member's value of a variable that lies along one dimension. */
-static void read_along(tt_dataset *dataset, const char *variable, nc_type type,
-                       tt_dimension dimension, uint64_t member, void *value)
-{
-    tt_dataset_read(dataset, dataset->root, variable, type, dimension.length,
-                    member / dimension.stride % dimension.length, 1, value);
-}
-
-/* The same for one that spans them all. */
-static void read_at(tt_dataset *dataset, const tt_design *design, const char *variable,
-                    uint64_t member, double *value)
-{
-    size_t corner[TT_MOST_DIMENSIONS] = {0};
-    size_t extent[TT_MOST_DIMENSIONS] = {0};
-    int id = 0, rank = 0;
-    TT_NC(dataset, nc_inq_varid(dataset->root, variable, &id));
-    TT_NC(dataset, nc_inq_varndims(dataset->root, id, &rank));
-    if ((size_t)rank != tt_grid_rank(design) || rank > TT_MOST_DIMENSIONS)
-        tt_dataset_note(dataset, NC_EBADDIM);
-    else
-        tt_grid_box(design, member, 1, corner, extent);
-    TT_NC(dataset, nc_get_var1_double(dataset->root, id, corner, value));
-}
-
-/* Points and draws are read rather than made again, so they are the run's own in any version. */
-static void read_inputs(tt_dataset *dataset, const tt_design *design, uint64_t member,
-                        double *inputs)
-{
-    for (size_t i = 0; i < design->model->input_count; i++)
-        inputs[i] = design->values[i].constant;
-    for (size_t i = 0; i < design->input_columns; i++) {
-        const char *name = tt_varying_label(design, i)->name;
-        if (tt_spans_grid(design, i))
-            read_at(dataset, design, name, member, &inputs[design->varying[i]]);
-        else
-            read_along(dataset, name, NC_DOUBLE,
-                       tt_grid_dimension(design, tt_grid_dimension_of(design, i)), member,
-                       &inputs[design->varying[i]]);
-    }
-}
-
-/* The table's text columns are the file's variables of strings. */
 static tt_status read_text_cells(tt_dataset *dataset, tt_design *design, uint64_t member,
                                  tt_error *error)
 {
-    const tt_dimension rows = tt_grid_dimension(design, tt_grid_row_dimension(design));
-    int count = 0;
-    TT_NC(dataset, nc_inq_nvars(dataset->root, &count));
-    for (int variable = 0; variable < count; variable++) {
-        char name[NC_MAX_NAME + 1] = "";
-        nc_type type = NC_NAT;
-        TT_NC(dataset, nc_inq_var(dataset->root, variable, name, &type, NULL, NULL, NULL));
-        if (type != NC_STRING)
-            continue;
-        char *cell = NULL;
-        read_along(dataset, name, NC_STRING, rows, member, &cell);
-        TT_TRY(tt_dataset_check_read(dataset, error));
-        const tt_status status = tt_table_add_text(design->table, name, cell ? cell : "", error);
-        nc_free_string(1, &cell);
-        TT_TRY(status);
+    const char **names = NULL;
+    size_t count = 0;
+    tt_status status = tt_result_text_names(dataset, &names, &count, error);
+    for (size_t i = 0; i < count && status == TT_OK; i++) {
+        tt_text cell = {0};
+        status = tt_result_text(dataset, design, names[i], member, &cell, error);
+        if (status == TT_OK)
+            status = tt_table_add_text(design->table, names[i], cell.data ? cell.data : "", error);
+        tt_text_free(&cell);
     }
-    return TT_OK;
+    return status;
 }
 
 static tt_status read_member(tt_dataset *dataset, const char *path, uint64_t member,
@@ -104,8 +55,9 @@ static tt_status read_member(tt_dataset *dataset, const char *path, uint64_t mem
     stored->inputs = calloc(design->model->input_count, sizeof *stored->inputs);
     if (!stored->inputs)
         return tt_fail_memory(error);
-    read_inputs(dataset, design, member, stored->inputs);
-    if (design->table)
+    for (size_t i = 0; i < design->model->input_count; i++)
+        tt_result_input(dataset, design, i, member, 1, &stored->inputs[i]);
+    if (tt_has_rows(design))
         TT_TRY(read_text_cells(dataset, design, member, error));
     return tt_dataset_check_read(dataset, error);
 }

@@ -2,8 +2,8 @@
 #include "output/summary.h"
 
 #include "model/model.h"
-#include "output/grid.h"
 #include "output/page.h"
+#include "study/grid.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -175,7 +175,10 @@ static void add_values(tt_page *page, const tt_design *design)
         const tt_label *label = &design->model->inputs[i].label;
         if (design->values[i].unused)
             continue;
-        tt_value_describe(&design->values[i], &page->entry);
+        if (design->start_from && design->values[i].source == TT_FROM_TABLE)
+            tt_text_add(&page->entry, "from %s", design->start_from);
+        else
+            tt_value_describe(&design->values[i], &page->entry);
         if (design->values[i].source == TT_FROM_DEFAULT || design->values[i].is_default)
             tt_text_add(&page->entry, " (default)");
         tt_page_place_row(page, label);
@@ -228,6 +231,8 @@ static void add_remedy(tt_text *text, const tt_summary *summary, tt_member_statu
         if (design->derived_count > 0)
             tt_text_add(text, " (the derived ones too)");
         tt_model_list_requirements(design->model, text);
+        if (design->start_from)
+            tt_text_add(text, "; a member that failed in %s cannot go on", design->start_from);
         if (steps_differ(design) || design->timing.of[TT_DISCARD].differs)
             tt_text_add(text, "; the duration must not be 0, the step must be positive, and a "
                               "discard must be from 0 to less than the whole run");

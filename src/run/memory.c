@@ -2,7 +2,7 @@
 
 #include "integrate/integrate.h"
 #include "output/firings.h"
-#include "output/grid.h"
+#include "study/grid.h"
 
 /* ---- Taking rows ---- */
 

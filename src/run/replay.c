@@ -1,8 +1,8 @@
 /* One member's trajectory, from a study or from a stored result. */
 #include "analysis/pilot/pilot.h"
 #include "integrate/integrate.h"
-#include "output/grid.h"
 #include "output/stored.h"
+#include "study/grid.h"
 
 #include <stdlib.h>
 

@@ -44,7 +44,7 @@ static double mean_interval(const tt_design *design, const tt_moments *moments,
                             const tt_spread *spread)
 {
     const double n = moments->count;
-    if (design->draw_count == 0 || n < 2)
+    if (!tt_is_random(design) || n < 2)
         return NONE;
     if (design->sampler != TT_SOBOL && design->members == design->samples)
         return student(n - 1) * sqrt(spread->squares / (n - 1) / n);
@@ -167,7 +167,7 @@ tt_status tt_infer_statistic(const tt_design *design, const tt_moments *moments,
     const ranking r = {ranges, histogram->used, moments->count - 1};
     for (size_t i = 0; i < TT_QUANTILES; i++) {
         find_quantile(&r, i, statistic);
-        if (design->draw_count > 0)
+        if (tt_is_random(design))
             bound_quantile(&r, (double)design->samples, i, statistic);
     }
     gather_bins(&r, statistic);

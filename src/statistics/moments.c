@@ -10,7 +10,7 @@
 /* With no draws there are no intervals, and members may as well take the replicates in turn. */
 tt_moments_shape tt_moments_shape_of(const tt_design *design, size_t columns, bool covariance)
 {
-    const uint64_t samples = design->draw_count > 0 ? design->samples : TT_REPLICATES;
+    const uint64_t samples = tt_is_random(design) ? design->samples : TT_REPLICATES;
     return (tt_moments_shape){columns, covariance, samples, design->avx2};
 }
 

@@ -2,6 +2,7 @@
  * identity. */
 #include "study/draft.h"
 #include "study/draws/distribution.h"
+#include "study/earlier.h"
 
 #include <math.h>
 #include <string.h>
@@ -22,8 +23,8 @@ bool tt_is_euler_start(const tt_model *model, size_t input)
 static bool is_set(const tt_draft *draft, size_t input)
 {
     return draft->values[input].source != TT_FROM_DEFAULT ||
-           tt_node_find(tt_draft_key(draft, "values"),
-                        draft->design->model->inputs[input].label.name);
+           (!draft->earlier && tt_node_find(tt_draft_key(draft, "values"),
+                                            draft->design->model->inputs[input].label.name));
 }
 
 static tt_place place_of(const tt_draft *draft, const char *first, const char *second)
@@ -90,7 +91,8 @@ tt_status tt_draft_attitude(tt_draft *draft, tt_error *error)
 {
     const tt_model *model = draft->design->model;
     const tt_node *whole = tt_node_find(tt_draft_key(draft, "values"), WHOLE_ATTITUDE);
-    if (whole && tt_is_whole_attitude(model, whole->key))
+    const bool drawn_before = draft->earlier && draft->earlier->design->uniform_attitude;
+    if (whole && !drawn_before && tt_is_whole_attitude(model, whole->key))
         TT_TRY(draw_attitude(draft, whole, error));
     if (model->start_attitude == TT_NO_ATTITUDE)
         return TT_OK;

@@ -157,7 +157,7 @@ typedef struct tt_time_given {
 typedef struct tt_timing {
     tt_time_given of[TT_TIMINGS];
     tt_excerpt excerpt; /* with a root for each */
-    bool own_clocks;    /* false if all just take the plan's steps from t = 0 */
+    bool own_clocks; /* false if all just take the plan's steps from t = 0, with no extra value */
     bool has_step, discards;
     int direction;  /* 1 or -1; or 0 if it may differ */
     uint64_t steps; /* that the step makes of the design's duration */
@@ -213,6 +213,12 @@ typedef struct tt_design {
     uint64_t rows;              /* 1 without a table */
     const char *const *ignored; /* headers of the table to pass over */
     size_t ignored_count;
+    /* The result that the study continues, as it gave the path; or NULL. The table then has a row
+     * for each of that one's members, whose axes are the last, and whose rows and samples these
+     * are. */
+    const char *start_from;
+    uint64_t earlier_rows; /* 0 if it had no such dimension */
+    uint64_t earlier_samples;
     uint64_t samples;
     uint64_t seed;
     tt_sampler sampler;
@@ -288,15 +294,30 @@ tt_status tt_design_listed_inputs(const tt_design *design, uint64_t first, size_
 tt_status tt_design_other_inputs(const tt_design *design, uint64_t first, size_t count,
                                  double *const *inputs, tt_error *error);
 
+/* Whether its samples are drawn at random, by it or by the study that it continues. */
+static inline bool tt_is_random(const tt_design *design)
+{
+    return design->draw_count > 0 || design->earlier_samples > 1;
+}
+
 /* The index among the model's inputs of one of the draws. */
 static inline size_t tt_drawn_input(const tt_design *design, size_t draw)
 {
     return design->draws[draw].input;
 }
 
+/* Members from one row of the table to the next. */
+static inline uint64_t tt_table_stride(const tt_design *design)
+{
+    return design->start_from ? design->samples / design->earlier_samples : design->samples;
+}
+
+/* A member's row of the table. */
 static inline uint64_t tt_design_row(const tt_design *design, uint64_t member)
 {
-    return member / design->samples % design->rows;
+    const uint64_t rows =
+        design->start_from ? tt_table_shape_of(design->table)->rows : design->rows;
+    return member / tt_table_stride(design) % rows;
 }
 
 static inline uint64_t tt_saved_member(const tt_save *save, uint64_t index)
@@ -320,6 +341,8 @@ typedef struct tt_stored_design {
     /* The design's duration, and its timing's steps. */
     double duration;
     uint64_t steps;
+    uint64_t earlier_rows, earlier_samples;
+    const char *extras; /* names of the values that are not the model's, in order; or NULL */
 } tt_stored_design;
 
 /* Opens no other file, so the design's table is only a shape. */

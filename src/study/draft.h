@@ -16,7 +16,9 @@ typedef struct tt_draft {
     const char **differentiated; /* the names of those outputs */
     tt_value *values;            /* the design's, while they may change */
     size_t *varying;
-    const tt_node **texts; /* for each input that `values` gives as one number or expression */
+    struct tt_earlier *earlier; /* under `start_from`, unless the design is being restored */
+    const tt_node *start_time;  /* which that gives in place of the key; or NULL */
+    const tt_node **texts;      /* for each input that `values` gives as one number or expression */
     /* The names that expressions use and the model lacks, ending in NULL. */
     const char **wanted;
     bool wants_any; /* one of those expressions could not be parsed */
@@ -41,6 +43,12 @@ tt_status tt_draft_sensitivity(tt_draft *draft, tt_error *error);
 
 /* Part of tt_draft_steps. If there is a `step`, it gives its length for the design's duration. */
 tt_status tt_draft_timing(tt_draft *draft, const tt_node *step, double *length, tt_error *error);
+
+/* For `start_from`. The first is part of tt_draft_extras, and the next two of tt_draft_rows. */
+tt_status tt_draft_open_earlier(tt_draft *draft, tt_error *error);
+tt_status tt_draft_earlier_rows(tt_draft *draft, tt_error *error);
+void tt_draft_continue_events(tt_draft *draft);
+void tt_draft_close_earlier(tt_draft *draft);
 
 /* Whether a name is free for a value that is not the model's. */
 bool tt_may_be_extra(const tt_draft *draft, const char *name);

@@ -72,6 +72,17 @@ static tt_status offer(tt_draft *draft, const char *name, tt_error *error)
     return used && tt_may_be_extra(draft, name) ? tt_draft_add_extra(draft, name, error) : TT_OK;
 }
 
+/* The names are between spaces. */
+static tt_status offer_all(tt_draft *draft, const char *names, tt_error *error)
+{
+    char *rest = tt_arena_print(&draft->system.scope.arena, "%s", names ? names : "");
+    if (!rest)
+        return tt_fail_memory(error);
+    for (const char *name = NULL; (name = strsep(&rest, " ")) != NULL;)
+        TT_TRY(offer(draft, name, error));
+    return TT_OK;
+}
+
 tt_status tt_draft_extras(tt_draft *draft, tt_error *error)
 {
     const tt_node *values = tt_draft_key(draft, "values");
@@ -79,18 +90,14 @@ tt_status tt_draft_extras(tt_draft *draft, tt_error *error)
         return tt_fail_at(error, values->place,
                           "values must be lines of 'name: value', with a space after the colon");
     TT_TRY(find_all_wanted(draft, error));
+    TT_TRY(tt_draft_open_earlier(draft, error));
+    if (draft->stored)
+        TT_TRY(offer_all(draft, draft->stored->extras, error));
     TT_EACH_ITEM (entry, values)
         TT_TRY(offer(draft, entry->key, error));
     for (const tt_array *array = draft->study->arrays; array; array = array->next)
         TT_TRY(offer(draft, array->name, error));
-    if (!draft->stored || !draft->stored->columns)
-        return TT_OK;
-    char *rest = tt_arena_print(&draft->system.scope.arena, "%s", draft->stored->columns);
-    if (!rest)
-        return tt_fail_memory(error);
-    for (const char *name = NULL; (name = strsep(&rest, " ")) != NULL;)
-        TT_TRY(offer(draft, name, error));
-    return TT_OK;
+    return draft->stored ? offer_all(draft, draft->stored->columns, error) : TT_OK;
 }
 
 /* ---- In a table ---- */

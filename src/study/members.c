@@ -117,7 +117,8 @@ tt_status tt_design_listed_inputs(const tt_design *design, uint64_t first, size_
     }
     if (!design->table)
         return TT_OK;
-    const digit row = first_run(first, count, design->samples, design->rows);
+    const digit row =
+        first_run(first, count, tt_table_stride(design), tt_table_shape_of(design->table)->rows);
     return fill_table(design->table, row, count, inputs, error);
 }
 

@@ -107,7 +107,13 @@ static tt_status restore_shape(tt_draft *draft, tt_table_format format, tt_error
     size_t *inputs = NULL;
     size_t count = 0;
     TT_TRY(tt_draft_stored_inputs(draft, draft->stored->columns, &inputs, &count, error));
-    if (draft->stored->rows == 0 && (count > 0 || draft->design->table_path))
+    tt_design *design = draft->design;
+    design->earlier_rows = draft->stored->earlier_rows;
+    design->earlier_samples = draft->stored->earlier_samples;
+    if (design->start_from && design->earlier_samples == 0)
+        return tt_fail_at(error, (tt_place){.file = draft->stored->file},
+                          "its study has start_from, but it records no earlier members");
+    if (draft->stored->rows == 0 && (count > 0 || design->table_path || design->start_from))
         return tt_fail_at(error, (tt_place){.file = draft->stored->file},
                           "its study has a table, but it records no rows");
     if (draft->stored->rows == 0)
@@ -134,8 +140,12 @@ static tt_status take_columns(tt_draft *draft, tt_place named_at, tt_error *erro
     }
     if (shape->rows == 0)
         return tt_fail_at(error, named_at, "the table has no rows");
-    design->rows = shape->rows;
-    return tt_draft_multiply(draft, shape->rows, named_at, error);
+    design->rows = !design->start_from        ? shape->rows
+                   : design->earlier_rows > 0 ? design->earlier_rows
+                                              : 1;
+    if (design->start_from)
+        tt_draft_continue_events(draft);
+    return tt_draft_multiply(draft, design->rows, named_at, error);
 }
 
 tt_status tt_draft_rows(tt_draft *draft, tt_error *error)
@@ -165,6 +175,8 @@ tt_status tt_draft_rows(tt_draft *draft, tt_error *error)
 
     if (draft->stored)
         TT_TRY(restore_shape(draft, format, error));
+    else if (draft->earlier)
+        TT_TRY(tt_draft_earlier_rows(draft, error));
     else if (draft->study->arrays)
         TT_TRY(wrap_arrays(draft, error));
     else if (tt_is_given(table))

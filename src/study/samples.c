@@ -2,7 +2,9 @@
 #include "host/isa.h"
 #include "study/draft.h"
 #include "study/draws/sampler.h"
+#include "study/earlier.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 static tt_status prepare_sobol(tt_design *design, tt_place place, tt_error *error)
@@ -54,19 +56,39 @@ static tt_status list_draws(tt_draft *draft, tt_error *error)
     return TT_OK;
 }
 
+/* The sampler is kept for the sake of the statistics' intervals. */
+static tt_status keep_earlier_samples(tt_draft *draft, tt_place place, tt_error *error)
+{
+    tt_design *design = draft->design;
+    if (design->samples != design->earlier_samples || design->draw_count > 0)
+        return tt_fail_at(error, place,
+                          "start_from has %" PRIu64 " samples already, so the study can neither "
+                          "change their number nor draw other values",
+                          design->earlier_samples);
+    if (draft->earlier)
+        design->sampler = draft->earlier->design->sampler;
+    return design->sampler == TT_SOBOL ? prepare_sobol(design, place, error) : TT_OK;
+}
+
 tt_status tt_draft_samples(tt_draft *draft, tt_error *error)
 {
     tt_design *design = draft->design;
     const tt_node *samples = tt_draft_key(draft, "samples");
     const tt_node *seed = tt_draft_key(draft, "seed");
     const tt_node *sampler = tt_draft_key(draft, "sampler");
-    if (samples) {
-        TT_TRY(tt_read_count(samples, "samples", &design->samples, error));
-        TT_TRY(tt_draft_multiply(draft, design->samples, samples->place, error));
+    const tt_place place = samples ? samples->place : (tt_place){.file = draft->study->file};
+    if (draft->earlier) {
+        design->samples = design->earlier_samples;
+        design->seed = draft->earlier->design->seed;
     }
+    if (samples)
+        TT_TRY(tt_read_count(samples, "samples", &design->samples, error));
+    TT_TRY(tt_draft_multiply(draft, design->samples, place, error));
     if (seed)
         TT_TRY(tt_read_whole(seed, "seed", &design->seed, error));
     TT_TRY(list_draws(draft, error));
+    if (design->start_from && design->earlier_samples > 1)
+        TT_TRY(keep_earlier_samples(draft, place, error));
     tt_isa isa = TT_BASELINE; /* a bad choice of it is for the back end to report */
     design->avx2 = tt_isa_choose(&isa, NULL) == TT_OK && isa != TT_BASELINE;
     return sampler ? read_sampler(design, sampler, error) : TT_OK;

@@ -22,7 +22,8 @@ static tt_status check_design(const tt_design *design, tt_place place, tt_error 
                           "sensitivity cannot be used with a grid axis; fix or draw %s",
                           design->model->inputs[design->varying[0]].label.name);
     if (design->table)
-        return tt_fail_at(error, place, "sensitivity cannot be used with a table or arrays");
+        return tt_fail_at(error, place,
+                          "sensitivity cannot be used with a table or arrays, or start_from");
     if (design->samples < LEAST_SAMPLES)
         return tt_fail_at(error, place,
                           "sensitivity needs at least %d samples, and the study has %" PRIu64,

@@ -80,6 +80,15 @@ static tt_member_clock clock_of(const tt_design *design, const tt_plan *plan, co
     return clock;
 }
 
+/* A kernel checks only its own inputs. */
+static bool has_finite_extras(const tt_model *model, double *const *inputs, size_t lane)
+{
+    for (size_t i = model->input_count - model->extra_count; i < model->input_count; i++)
+        if (!isfinite(inputs[i][lane]) && !model->inputs[i].may_be_missing)
+            return false;
+    return true;
+}
+
 tt_status tt_member_clocks(const tt_design *design, const tt_plan *plan, double *const *inputs,
                            size_t count, tt_member_clock *clocks, tt_error *error)
 {
@@ -90,6 +99,8 @@ tt_status tt_member_clocks(const tt_design *design, const tt_plan *plan, double 
         double times[TT_TIMINGS];
         evaluate(&design->timing, inputs, lane, values, times);
         clocks[lane] = clock_of(design, plan, times);
+        if (!has_finite_extras(design->model, inputs, lane))
+            clocks[lane].step = NAN;
     }
     free(values);
     return TT_OK;
@@ -298,16 +309,18 @@ tt_status tt_draft_timing(tt_draft *draft, const tt_node *step, double *length, 
 {
     tt_design *design = draft->design;
     tt_timing *timing = &design->timing;
-    const tt_node *const nodes[TT_TIMINGS] = {tt_draft_key(draft, "duration"), step,
-                                              if_given(tt_draft_key(draft, "start_time")),
-                                              if_given(tt_draft_key(draft, "discard"))};
+    const tt_node *const nodes[TT_TIMINGS] = {
+        tt_draft_key(draft, "duration"), step,
+        draft->start_time ? draft->start_time : if_given(tt_draft_key(draft, "start_time")),
+        if_given(tt_draft_key(draft, "discard"))};
     tt_id ids[TT_TIMINGS] = {TT_ZERO};
     TT_TRY(read_times(draft, nodes, ids, error));
     const tt_time_given *duration = &timing->of[TT_DURATION];
     timing->has_step = step != NULL;
     timing->discards = ids[TT_DISCARD] != TT_ZERO;
     timing->direction = duration->differs ? 0 : duration->number < 0 ? -1 : 1;
-    timing->own_clocks = timing->direction < 0 || ids[TT_START_TIME] != TT_ZERO || timing->discards;
+    timing->own_clocks = timing->direction < 0 || ids[TT_START_TIME] != TT_ZERO ||
+                         timing->discards || design->model->extra_count > 0;
     for (size_t k = 0; k < TT_TIMINGS; k++)
         timing->own_clocks |= timing->of[k].expression != NULL;
     tell_system(draft, ids);

@@ -13,7 +13,7 @@ typedef struct tt_member_clock {
     double start;
     double direction; /* 1 or -1 */
     double duration;  /* like the next two, a positive length of time */
-    double step;      /* NaN if the member's times are impossible */
+    double step;      /* NaN if its times are impossible, or an extra value is not finite */
     double discard;
     uint64_t steps;
 } tt_member_clock;

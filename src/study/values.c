@@ -1,4 +1,5 @@
 /* The key `values`: constants, grid axes and draws. */
+#include "model/values.h"
 #include "study/axis.h"
 #include "study/draft.h"
 #include "study/draws/distribution.h"
@@ -81,8 +82,8 @@ tt_status tt_draft_values(tt_draft *draft, tt_error *error)
 {
     tt_design *design = draft->design;
     size_t count = design->model->input_count;
-    for (const char *const *name = draft->wanted; *name; name++)
-        count++; /* a table may bring it */
+    if (design->start_from || tt_draft_key(draft, "table")) /* which may bring more */
+        count += TT_MOST_EXTRA_VALUES;
     draft->texts = tt_arena_alloc(&draft->system.scope.arena, count, sizeof *draft->texts);
     design->values = draft->values = tt_arena_alloc(&design->arena, count, sizeof(tt_value));
     design->varying = draft->varying = tt_arena_alloc(&design->arena, count, sizeof(size_t));

@@ -278,7 +278,7 @@ static void write_times(const tt_design *design, const tt_plan *plan, tt_text *y
 {
     const tt_time_given *of = design->timing.of;
     write_time("duration: ", &of[TT_DURATION], tt_signed_duration(design, plan), yaml);
-    if (of[TT_START_TIME].expression || of[TT_START_TIME].number != 0)
+    if (of[TT_START_TIME].expression || of[TT_START_TIME].number != 0 || design->start_from)
         write_time("\nstart_time: ", &of[TT_START_TIME], of[TT_START_TIME].number, yaml);
     if (design->timing.discards)
         write_time("\ndiscard: ", &of[TT_DISCARD], of[TT_DISCARD].number, yaml);
@@ -303,6 +303,11 @@ static void write_study(const tt_design *design, const tt_plan *plan, bool with_
     write_times(design, plan, yaml);
     write_values(design, yaml);
     write_table(design, with_format, yaml);
+    if (design->start_from) {
+        tt_text_add(yaml, "start_from: ");
+        tt_yaml_quote(yaml, design->start_from);
+        tt_text_add(yaml, "\n");
+    }
     write_sampling(design, yaml);
     write_records(design, yaml);
     write_tangents(design, yaml);

@@ -53,6 +53,11 @@ static const char *const seeds[] = {
     "  events:\n    hit: {when: z < 0 and u == 0, set: {z_dot: -e*z_dot}, keep: [z'], save: 3}\n"
     "events:\n  tick: {every: e, delay: 0.1, set: {u: hit_count}}\n"
     "  dry: {when: fuel < 0, once: true, stop: true}\nstep: 0.1\nduration: 1\n",
+
+    "model:\n  coordinates: [x]\n  parameters: {w: 2, k: w^2}\n  lagrangian: x'^2 - k*x^2\n"
+    "  start: {x: 1/k}\nvalues:\n  E: [1, 2]\n  w: {uniform: [1, 3]}\n  x_dot_0: sqrt(E - x_0)\n"
+    "  lag: 0.1\nsamples: 2\nduration: -3*pi/w\nstep: -duration/50\nstart_time: E\ndiscard: 1/w\n"
+    "events: {tick: {every: 1/w, delay: lag, save: 2}}\nsave: {every: 0.5}\n",
 };
 
 /* clang-format off */
@@ -62,7 +67,8 @@ const char *const fuzz_words[] = {
     "18446744073709551615", "_dot", "_0", "energy", "rigid_body", "flight", "values: ", "table: ",
     "samples: ", "record: ", "stop: ", "save: ", "sensitivity: ", "correlations: ", "tolerance: ",
     "bounds: ", "count: ", "define: ", "observe: ", "require: ", "max(", "sqrt(", " or ",
-    "events: ", "states: ", "when: ", "every: ", "set: ", "keep: ", "rate: ", "_count", NULL};
+    "events: ", "states: ", "when: ", "every: ", "set: ", "keep: ", "rate: ", "_count",
+    "start_time: ", "discard: ", "start_from: ", "duration", NULL};
 /* clang-format on */
 
 void fuzz_seeds(fuzz_sow_fn *sow)
@@ -77,7 +83,7 @@ void fuzz_seeds(fuzz_sow_fn *sow)
 static bool stays_here(const tt_study *study)
 {
     for (const tt_node *entry = study->root->first; entry; entry = entry->next)
-        if (tt_is_among(entry->key, (const char *[]){"model", "table", NULL}) &&
+        if (tt_is_among(entry->key, (const char *[]){"model", "table", "start_from", NULL}) &&
             strchr(entry->text, '/'))
             return false;
     return true;
@@ -90,7 +96,13 @@ static tt_design *restored(const tt_design *design, const char *yaml)
     tt_text columns = {0};
     for (size_t i = 0; i < shape.column_count; i++)
         tt_text_add(&columns, "%s ", design->model->inputs[shape.inputs[i]].label.name);
-    const tt_stored_design stored = {"stored", yaml, "", columns.data, shape.rows, .tolerance = 0};
+    const tt_stored_design stored = {"stored",
+                                     yaml,
+                                     "",
+                                     columns.data,
+                                     shape.rows,
+                                     .duration = design->duration,
+                                     .steps = design->timing.steps};
     tt_design *again = NULL;
     tt_error error;
     if (tt_design_restore(&stored, &again, &error) != TT_OK)

@@ -1,8 +1,8 @@
 /* The numbers are one vector, row after row. So is the text, after a row of its columns' names. */
 #include "output/journal/shard.h"
 
-#include "output/grid.h"
 #include "output/journal/digest.h"
+#include "study/grid.h"
 #include "study/table.h"
 #include "support/sizes.h"
 

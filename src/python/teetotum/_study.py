@@ -50,7 +50,7 @@ def _is_column(key: str, value: object) -> bool:
 
 def _is_path(key: str, text: str) -> bool:
     """One that is in quotes already is YAML, and so is a model that is written out."""
-    if key == "table":
+    if key in ("table", "start_from"):
         return bool(text) and not re.fullmatch(r"""(["']).*\1""", text)
     return key == "model" and text.lower().endswith((".yaml", ".yml"))
 

@@ -100,18 +100,21 @@ def _solve(subject: Subject, values: Mapping[str, float], unwanted: threading.Ev
     step, duration = values["step"], values["duration"]
     every = row_interval(step, duration) if step > 0 and duration > 0 else 0
     columns = _trajectory(subject, values, every, unwanted)
-    code, end = int(columns["status"][-1]), columns["t"][-1]
+    start = subject.start_time
+    code, end = int(columns["status"][-1]), columns["t"][-1] - start
     if end > 0 and len(columns["t"]) < FEWEST_ROWS / 2:  # it ended early
         columns = _trajectory(subject, values, row_interval(step, end), unwanted)
     status, failed = STATUSES[code], code >= FIRST_FAILURE
     message = ""
     if code:
-        message = f"{status.capitalize()} at t = {end:.5g} s. {_reason(subject, status, columns)} "
+        message = f"{status.capitalize()} at t = {start + end:.5g} s. {_reason(subject, status, columns)} "
     good = columns["status"] < FIRST_FAILURE
     if not good.any() or (failed and good.sum() < 2):
         return Solution(message=message.strip(), failed=failed)
     inertia = _inertia(subject, values, unwanted) if subject.kind in ("pivot", "free") else None
     message += "The picture ends there. " if failed else ""
+    message += f"The clock counts from the start, at t = {start:.5g} s. " if start else ""
+    columns["t"] = columns["t"] - start
     message += _step_notes(step, duration, columns["t"])
     return Solution({n: c[good] for n, c in columns.items()}, inertia, message.strip(), failed)
 

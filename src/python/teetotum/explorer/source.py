@@ -1,5 +1,7 @@
 """What the library makes of a study, found without running its members."""
 
+import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
@@ -37,9 +39,27 @@ def resolve(source: Source, member: int) -> dict[str, Any]:
     return resolve(source.but({"method": "variational", **tolerance}), member)
 
 
+def needed_inputs(resolved: dict[str, Any], fixed: Collection[str]) -> dict[str, Any]:
+    """Those that bear on the motion, once some are `fixed` at their numbers and derived no more."""
+    inputs = {
+        name: given | {"expression": None} if name in fixed else given
+        for name, given in resolved["inputs"].items()
+    }
+    needed = [name for name in inputs if name not in resolved["extra_values"]]
+    texts = [resolved["stop"], resolved["events_yaml"], resolved["model_yaml"]]
+    texts += [inputs[name].get("expression") for name in needed]
+    while texts:
+        for name in re.findall(r"\w+", texts.pop() or ""):
+            if name in inputs and name not in needed and inputs[name]["value"] is not None:
+                needed.append(name)
+                texts.append(inputs[name].get("expression"))
+    return {name: given for name, given in inputs.items() if name in needed}
+
+
 def alone(resolved: dict[str, Any]) -> Source:
     """The one member, as a study that needs no file."""
-    values = {name: given["value"] for name, given in resolved["inputs"].items()}
-    study = {key: resolved[key] for key in ("model", "method", "stop")} | {"values": values}
+    values = {name: g.get("expression") or g["value"] for name, g in resolved["inputs"].items()}
+    keys = ("model", "method", "stop", "start_time")
+    study = {key: resolved[key] for key in keys} | {"values": values}
     texts = {key: resolved.get(f"{key}_yaml") for key in ("model", "events")}
     return Source(study, {key: text for key, text in texts.items() if text})

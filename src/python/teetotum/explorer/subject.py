@@ -9,7 +9,7 @@ from .._errors import InputError
 from .._library import evaluate
 from . import ranges
 from .ranges import Control, Range
-from .source import Source, alone, resolve
+from .source import Source, alone, needed_inputs, resolve
 
 SliderRanges = Mapping[str, Iterable[float | str] | None]
 
@@ -33,6 +33,7 @@ class Subject:
     controls: list[Control]
     without_slider: int
     values: dict[str, float]  # the member's, with a slider or not
+    start_time: float
     source: Source  # of the one member
 
     @property
@@ -82,6 +83,9 @@ def _resolve(source: Source, member: int, named: list[str]) -> dict[str, Any]:
     resolved = resolve(source, member)
     if missing := {f"values.{name}": 0 for name in named if name not in resolved["inputs"]}:
         resolved = resolve(source.but(missing), member)
+    if resolved["duration"] < 0:
+        raise InputError("the explorer plays a motion forward; give it a positive duration")
+    resolved["inputs"] = needed_inputs(resolved, named)
     if bad := [name for name, given in resolved["inputs"].items() if given["value"] is None]:
         raise InputError(f"member {member} has no number for {bad[0]}; start from another member")
     return resolved
@@ -111,7 +115,8 @@ def _with_range(control: Control, ends: tuple[float, float] | None) -> Control:
 def _chosen(inputs: dict[str, Any], named: list[str]) -> list[str]:
     sources = ("table", "axis", "draw", "constant")
     given = [name for source in sources for name in inputs if inputs[name]["source"] == source]
-    rest = [name for name in inputs if name not in QUATERNION and len(inputs) <= FEW_VALUES]
+    free = [name for name in inputs if not inputs[name].get("expression")]
+    rest = [name for name in free if name not in QUATERNION and len(free) <= FEW_VALUES]
     return list(dict.fromkeys([*named, *given, *rest]))[: max(MOST_SLIDERS, len(named))]
 
 
@@ -135,5 +140,6 @@ def prepare(source: Source, member: int, ranges: SliderRanges) -> Subject:
         controls=[_with_range(c, ends.get(c.key)) for c in controls + _plan_controls(resolved)],
         without_slider=len(inputs) - len(controls),
         values={name: given["value"] for name, given in inputs.items()},
+        start_time=resolved["start_time"],
         source=alone(resolved),
     )

@@ -1,6 +1,6 @@
 /* The members as an array: a dimension for each grid axis, then `row` and `sample` where used. */
-#ifndef TT_OUTPUT_GRID_H
-#define TT_OUTPUT_GRID_H
+#ifndef TT_STUDY_GRID_H
+#define TT_STUDY_GRID_H
 
 #include "study/design.h"
 
@@ -11,6 +11,11 @@ typedef struct tt_dimension {
     uint64_t stride; /* members from one index to the next */
 } tt_dimension;
 
+static inline bool tt_has_rows(const tt_design *design)
+{
+    return design->start_from ? design->earlier_rows > 0 : design->table != NULL;
+}
+
 /* 0 for a lone member. */
 size_t tt_grid_rank(const tt_design *design);
 tt_dimension tt_grid_dimension(const tt_design *design, size_t index);
@@ -18,7 +23,8 @@ tt_dimension tt_grid_dimension(const tt_design *design, size_t index);
 /* Whether design->varying[varying] has a value for each member, and so spans every dimension. */
 static inline bool tt_spans_grid(const tt_design *design, size_t varying)
 {
-    return varying >= design->varying_count;
+    return varying >= design->varying_count ||
+           (design->start_from && design->values[design->varying[varying]].source == TT_FROM_TABLE);
 }
 
 /* If not, the index of the dimension that design->varying[varying] lies along. */

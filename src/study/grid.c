@@ -1,4 +1,4 @@
-#include "output/grid.h"
+#include "study/grid.h"
 
 static const tt_value *varying_value(const tt_design *design, size_t varying)
 {
@@ -9,7 +9,7 @@ size_t tt_grid_rank(const tt_design *design)
 {
     const size_t count = design->varying_count;
     const bool draws = count > 0 && varying_value(design, count - 1)->source == TT_FROM_DRAW;
-    return design->axis_count + (design->table != NULL) + (draws || design->samples > 1);
+    return design->axis_count + tt_has_rows(design) + (draws || design->samples > 1);
 }
 
 tt_dimension tt_grid_dimension(const tt_design *design, size_t index)
@@ -21,7 +21,7 @@ tt_dimension tt_grid_dimension(const tt_design *design, size_t index)
         return (tt_dimension){tt_varying_label(design, index)->name, TT_FROM_AXIS,
                               varying_value(design, index)->axis.count, stride};
     }
-    if (design->table && index == tt_grid_row_dimension(design))
+    if (tt_has_rows(design) && index == tt_grid_row_dimension(design))
         return (tt_dimension){"row", TT_FROM_TABLE, design->rows, design->samples};
     return (tt_dimension){"sample", TT_FROM_DRAW, design->samples, 1};
 }
