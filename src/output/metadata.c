@@ -3,6 +3,7 @@
 #include "kernels/launch.h"
 #include "output/statistics_groups.h"
 
+#include <inttypes.h>
 #include <limits.h>
 #include <math.h>
 #include <string.h>
@@ -50,6 +51,26 @@ static void put_plan(tt_dataset *dataset, const tt_design *design, const tt_plan
     put_number(dataset, "control_usual_steps", NC_INT64, (double)plan->control.usual_steps);
 }
 
+/* Where members differ, `duration` and `step` are those of the longest run that was found. */
+static void put_timing(tt_dataset *dataset, const tt_design *design, const tt_plan *plan)
+{
+    const tt_time_given *of = design->timing.of;
+    put_number(dataset, "duration", NC_DOUBLE, tt_signed_duration(design, plan));
+    if (fabs(of[TT_START_TIME].number) > 0)
+        put_number(dataset, "start_time", NC_DOUBLE, of[TT_START_TIME].number);
+    if (of[TT_DISCARD].number > 0)
+        put_number(dataset, "discard", NC_DOUBLE, of[TT_DISCARD].number);
+    if (of[TT_DURATION].differs)
+        put_text(dataset, "duration_expression", of[TT_DURATION].expression);
+    if (of[TT_STEP].differs) {
+        put_text(dataset, "step_expression", of[TT_STEP].expression);
+        put_number(dataset, "most_given_steps", NC_INT64, (double)design->timing.steps);
+    } else if (of[TT_DURATION].differs && !design->timing.has_step && !plan->adaptive) {
+        const char *step = tt_arena_print(&dataset->arena, "duration/%" PRIu64, plan->steps);
+        put_text(dataset, "step_expression", step ? step : "");
+    }
+}
+
 void tt_metadata_put_design(tt_dataset *dataset, const tt_design *design, const tt_plan *plan,
                             const char *study)
 {
@@ -59,13 +80,7 @@ void tt_metadata_put_design(tt_dataset *dataset, const tt_design *design, const 
     put_text(dataset, "model", design->model->name);
     put_text(dataset, "conventions", design->model->conventions);
     put_text(dataset, "method", plan->method->name);
-    put_number(dataset, "duration", NC_DOUBLE, tt_signed_duration(design, plan));
-    if (fabs(design->timing.of[TT_START_TIME].number) > 0)
-        put_number(dataset, "start_time", NC_DOUBLE, design->timing.of[TT_START_TIME].number);
-    if (design->timing.of[TT_DISCARD].number > 0)
-        put_number(dataset, "discard", NC_DOUBLE, design->timing.of[TT_DISCARD].number);
-    if (design->timing.of[TT_STEP].differs)
-        put_number(dataset, "most_given_steps", NC_INT64, (double)design->timing.steps);
+    put_timing(dataset, design, plan);
     put_plan(dataset, design, plan);
     if (design->tolerance > 0)
         put_number(dataset, "tolerance", NC_DOUBLE, design->tolerance);

@@ -17,7 +17,6 @@ typedef struct tt_draft {
     tt_value *values;            /* the design's, while they may change */
     size_t *varying;
     struct tt_earlier *earlier; /* under `start_from`, unless the design is being restored */
-    const tt_node *start_time;  /* which that gives in place of the key; or NULL */
     const tt_node **texts;      /* for each input that `values` gives as one number or expression */
     /* The names that expressions use and the model lacks, ending in NULL. */
     const char **wanted;

@@ -291,19 +291,34 @@ static tt_status take_as_extra(tt_draft *draft, tt_label label, const char *outp
     return add_extra(draft, label, error);
 }
 
+/* Whether the key says what the earlier study did, or what a stored study that continues it does.
+ */
+static bool repeats_start_time(tt_draft *draft, const tt_node *key)
+{
+    const tt_time_given *was = &draft->earlier->design->timing.of[TT_START_TIME];
+    const char *line = tt_draft_one_line(draft, key->text, strlen(key->text));
+    double number = 0;
+    if (line && (strcmp(line, TT_START_TIME_NAME) == 0 ||
+                 (was->expression && strcmp(line, was->expression) == 0)))
+        return true;
+    return tt_read_number(key, "", &number, NULL) == TT_OK &&
+           (number == draft->earlier->end || (number != 0 && number == was->number));
+}
+
 static tt_status take_time(tt_draft *draft, tt_error *error)
 {
     tt_earlier *e = draft->earlier;
-    const bool given = tt_is_given(tt_draft_key(draft, "start_time"));
+    const tt_node *key = tt_draft_key(draft, "start_time");
+    if (tt_is_given(key) && !repeats_start_time(draft, key))
+        return tt_fail_at(error, key->key_place,
+                          "start_time is given twice: here, and by start_from, whose members go on "
+                          "from the time that they reached; leave it out");
+    const tt_label label = {TT_START_TIME_NAME, "s", "time of the start"};
     const char *text = isnan(e->end)
-                           ? TT_START_TIME_NAME
+                           ? label.name
                            : tt_system_print(&draft->system, "%s", tt_number_text(e->end).text);
-    e->start_time = (tt_node){TT_NODE_TEXT, e->place, text, text, e->place, .key = "start_time"};
-    draft->start_time = given ? NULL : &e->start_time;
-    if (!isnan(e->end) || (given && !tt_is_among(TT_START_TIME_NAME, draft->wanted)))
-        return TT_OK;
-    return take_as_extra(draft, (tt_label){TT_START_TIME_NAME, "s", "time of the start"}, "t",
-                         error);
+    e->start_time = (tt_node){TT_NODE_TEXT, e->place, text, text, e->place, .key = label.name};
+    return isnan(e->end) ? take_as_extra(draft, label, "t", error) : TT_OK;
 }
 
 /* The motion may depend on what an event has done, so its columns go on from where they were. */

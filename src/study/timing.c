@@ -3,7 +3,7 @@
 
 #include "expression/algebra.h"
 #include "model/values.h"
-#include "study/draft.h"
+#include "study/earlier.h"
 #include "support/number.h"
 #include "support/sizes.h"
 
@@ -311,7 +311,7 @@ tt_status tt_draft_timing(tt_draft *draft, const tt_node *step, double *length, 
     tt_timing *timing = &design->timing;
     const tt_node *const nodes[TT_TIMINGS] = {
         tt_draft_key(draft, "duration"), step,
-        draft->start_time ? draft->start_time : if_given(tt_draft_key(draft, "start_time")),
+        draft->earlier ? &draft->earlier->start_time : if_given(tt_draft_key(draft, "start_time")),
         if_given(tt_draft_key(draft, "discard"))};
     tt_id ids[TT_TIMINGS] = {TT_ZERO};
     TT_TRY(read_times(draft, nodes, ids, error));

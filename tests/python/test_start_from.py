@@ -95,7 +95,8 @@ def test_rows_labels_draws_and_shards_carry_over(tmp_path, command, monkeypatch)
     (tmp_path / "rows.csv").write_text("label,w\nslow,1\nlost,nan\nfast,3\n")
     (tmp_path / "s.yaml").write_text(
         "model: oscillator\nstep: 0.01\nduration: 1\ntable: rows.csv\nsamples: 1500\n"
-        "values: {c: [0, 0.5], gain: 2, k: gain*w^2, m: {uniform: [1, 2]}, x_0: {normal: [1, 0.1]}}\n"
+        "values: {c: [0, 0.5], gain: 2, k: gain*w^2, m: {uniform: [1, 2]},"
+        " x_0: {normal: [1, 0.1]}}\n"
     )
     unbroken = teetotum.run("s.yaml", set={"duration": 2})
     teetotum.run("s.yaml", output="a.nc")
@@ -121,10 +122,10 @@ def test_rows_labels_draws_and_shards_carry_over(tmp_path, command, monkeypatch)
 
 def test_a_fixed_value_may_change_or_be_swept(tmp_path):
     run(SPRING, tmp_path / "a.nc", values={"x_0": [1, 2], "m": 4})
-    study = SPRING | {"start_from": tmp_path / "a.nc", "start_time": 0}
+    study = SPRING | {"start_from": tmp_path / "a.nc"}
     result = run(study, values={"k": [0, 1], "x_dot_0": 0})
     assert result.x.dims == ("k", "earlier_x_0")
-    assert (result.t == 1).all()
+    assert (result.t == 2).all()
     assert_allclose(
         result.x, [[c, 2 * c] for c in (np.cos(0.5) - np.sin(0.5) / 2, np.cos(1))], atol=1e-5
     )
@@ -136,6 +137,7 @@ def test_a_fixed_value_may_change_or_be_swept(tmp_path):
         ({"values": {"x_0": 3}}, "x_0 is given twice: here, and by start_from"),
         ({"values": {"k": 3}}, "k is given twice"),
         ({"values": {"m": np.ones(2)}}, "cannot also have a table or arrays"),
+        ({"start_time": 0}, "start_time is given twice"),
         ({"samples": 5}, "has 2 samples already"),
         ({"model": "top"}, "has no column 'phi' to start from"),
         ({"model": {"coordinates": ["x"], "lagrangian": "x'^2 - x_0*x"}}, "use a start value"),

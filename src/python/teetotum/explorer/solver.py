@@ -107,7 +107,8 @@ def _solve(subject: Subject, values: Mapping[str, float], unwanted: threading.Ev
     status, failed = STATUSES[code], code >= FIRST_FAILURE
     message = ""
     if code:
-        message = f"{status.capitalize()} at t = {start + end:.5g} s. {_reason(subject, status, columns)} "
+        message = f"{status.capitalize()} at t = {start + end:.5g} s. "
+        message += f"{_reason(subject, status, columns)} "
     good = columns["status"] < FIRST_FAILURE
     if not good.any() or (failed and good.sum() < 2):
         return Solution(message=message.strip(), failed=failed)

@@ -48,9 +48,9 @@ def replayed(source: Path | xr.Dataset, number: int, plan: Mapping[str, Any]) ->
         raise InputError("the Dataset has lost the attributes that a replay needs")
     with warnings.catch_warnings(action="ignore"):  # the second replay gives them
         # A member that stops may take a small part of the duration.
-        end = float(replay(source, number, every=plan["duration"])["time"][-1])
+        ends = replay(source, number, every=abs(plan["duration"]))["time"].values
     step = float(plan["step"])
-    steps = max(1, end / step)
+    steps = max(1, float(abs(ends[-1] - ends[0])) / step)
     if steps < FEWEST_STEPS:  # partial steps fill in what would be a polygon
         every = step / math.ceil(FILLED_ROWS / steps)
     else:

@@ -212,7 +212,9 @@ def plan_of(data: xr.Dataset) -> list[str]:
         return []
     method, step, duration = (data.attrs[name] for name in ("method", "step", "duration"))
     equal = step > 0 and not data.attrs.get("adaptive")
-    return [f"{duration:g} s by {method}" + (f" in steps of {step:.4g} s" if equal else "")]
+    lasts = plain(data.attrs.get("duration_expression", f"{duration:g} s"))
+    length = plain(data.attrs.get("step_expression", f"{step:.4g} s"))
+    return [f"{lasts} by {method}" + (f" in steps of {length}" if equal else "")]
 
 
 def set_heading(figure: Figure, *lines: str) -> None:
