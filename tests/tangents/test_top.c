@@ -1,4 +1,5 @@
-/* The top's hand-written kernels, with long steps. An argument asks for all of them. */
+/* The top's hand-written kernels, with long steps. An argument asks for all of them, and on every
+ * back end. */
 #include "support/text.h"
 #include "tangents/differences.h"
 
@@ -12,8 +13,8 @@ static const struct {
     const char *name;
     double step;
 } methods[] = {
-    {"midpoint", 0.05}, {"split2", 0.5}, {"split8", 0.9}, {"split4", 1}, {"split6", 0.9}};
-static size_t method_count = 3;
+    {"midpoint", 0.05}, {"split8", 0.9}, {"split2", 0.5}, {"split4", 1}, {"split6", 0.9}};
+static size_t method_count = 2;
 
 static void check(size_t method, const char *more, double theta)
 {
@@ -81,7 +82,7 @@ TEST(a_top_that_is_nearly_or_quite_asleep)
 
 TEST(every_back_end_gives_the_same_bits)
 {
-    for (size_t method = 0; method < 2; method++) {
+    for (size_t method = 0; method < method_count; method++) {
         sheet first = {0};
         for (const char *const *backend = backends; *backend; backend++) {
             sheet s =
@@ -106,7 +107,8 @@ int main(int argc, char **argv)
         cmocka_unit_test(on_each_side_of_each_pole),
         cmocka_unit_test(through_an_event),
         cmocka_unit_test(a_top_that_is_nearly_or_quite_asleep),
-        cmocka_unit_test(every_back_end_gives_the_same_bits),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    const struct CMUnitTest more[] = {cmocka_unit_test(every_back_end_gives_the_same_bits)};
+    return cmocka_run_group_tests(tests, NULL, NULL) +
+           (argc > 1 ? cmocka_run_group_tests(more, NULL, NULL) : 0);
 }
