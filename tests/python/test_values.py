@@ -34,6 +34,13 @@ def test_an_energy_shell_stays_a_grid():
     assert trajectory.x[-1] == result.x[1, 1]
 
 
+def test_the_error_is_estimated_on_members_that_lie_on_the_shell():
+    values = SHELL | {"E": 0.5, "x_0": {"from": -100, "to": 100, "count": 10000}}
+    result = teetotum.run(SPRING | {"values": values})
+    assert (result.status == 0).sum() == 100
+    assert result.attrs["estimated_error_tried"] >= 16
+
+
 def test_a_models_defaults_follow_its_parameters_unless_they_are_given():
     study = SPRING | {"model": DECAY, "duration": "half"}
     result = teetotum.run(study | {"values": {"life": [1, 3]}})

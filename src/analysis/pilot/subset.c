@@ -18,7 +18,8 @@ enum {
     SAMPLES_FOR_ONE_SEARCHED = 512,
     LEAST_SEARCHED = 2048,
     MOST_SEARCHED = 1 << 20,
-    SAMPLES_AT_ONCE = 256
+    SAMPLES_AT_ONCE = 256,
+    MOST_PASSED_OVER = 1 << 14
 };
 
 /* The weight of the input whose end a probe seeks, beside which the others only break ties. */
@@ -155,6 +156,21 @@ static void add(tt_subset *subset, uint64_t member)
     subset->members[subset->count++] = member;
 }
 
+/* A member with a derived value that is not finite would tell nothing, and most of a grid may lie
+ * outside an energy shell. Its inputs go in the subset's next lane. */
+static tt_status add_if_possible(tt_subset *subset, uint64_t member, tt_error *error)
+{
+    const tt_design *design = subset->design;
+    if (design->derived_count > 0)
+        TT_TRY(tt_fill_inputs(design, tt_design_inputs, member, 1, subset->inputs, subset->count,
+                              error));
+    for (size_t k = 0; k < design->derived_count; k++)
+        if (!isfinite(subset->inputs[design->derived[k]][subset->count]))
+            return TT_OK;
+    add(subset, member);
+    return TT_OK;
+}
+
 static tt_status add_extremes(tt_subset *subset, tt_error *error)
 {
     const tt_design *design = subset->design;
@@ -170,7 +186,7 @@ static tt_status add_extremes(tt_subset *subset, tt_error *error)
         TT_TRY(search_draws(subset, &draws, error));
     for (size_t probe = 0; probe < PROBES; probe++) {
         const uint64_t row = grid_corner(design, probe) * design->rows + rows.best[probe];
-        add(subset, row * design->samples + draws.best[probe]);
+        TT_TRY(add_if_possible(subset, row * design->samples + draws.best[probe], error));
     }
     return TT_OK;
 }
@@ -186,18 +202,24 @@ static tt_status choose_members(tt_subset *subset, const tt_suspects *suspects, 
     for (size_t i = 0; suspects && i < suspects->count; i++)
         add(subset, suspects->members[i]);
     TT_TRY(add_extremes(subset, error));
-    for (uint64_t i = 0; subset->count < TT_LARGEST_SUBSET; i++)
-        add(subset, (uint64_t)(tt_draw_share(1, i, 0) * (double)members) % members);
+    for (uint64_t i = 0; subset->count < TT_LARGEST_SUBSET; i++) {
+        const uint64_t member = (uint64_t)(tt_draw_share(1, i, 0) * (double)members) % members;
+        if (i < MOST_PASSED_OVER)
+            TT_TRY(add_if_possible(subset, member, error));
+        else
+            add(subset, member);
+    }
     return TT_OK;
 }
 
 tt_status tt_subset_choose(tt_subset *subset, const tt_suspects *suspects, tt_error *error)
 {
     const tt_design *design = subset->design;
-    TT_TRY(choose_members(subset, suspects, error));
-    subset->inputs = tt_arena_columns(&subset->arena, design->model->input_count, subset->count);
+    subset->inputs =
+        tt_arena_columns(&subset->arena, design->model->input_count, TT_LARGEST_SUBSET + 1);
     if (!subset->inputs)
         return tt_fail_memory(error);
+    TT_TRY(choose_members(subset, suspects, error));
     for (size_t k = 0; k < subset->count; k++)
         TT_TRY(tt_fill_inputs(design, tt_design_inputs, subset->members[k], 1, subset->inputs, k,
                               error));
