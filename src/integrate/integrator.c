@@ -270,7 +270,11 @@ tt_status tt_integrator_read(tt_integrator *integrator, tt_instant now, tt_error
 tt_status tt_integrator_read_quantities(tt_integrator *integrator, double **quantities,
                                         tt_error *error)
 {
-    for (size_t q = 0; q < integrator->design->model->variable_count; q++)
-        quantities[q] = tt_batch_output(integrator->batch, TT_OUT_MODEL + q);
-    return tt_batch_report_state(integrator->batch, error);
+    const tt_design *design = integrator->design;
+    for (size_t q = 0; q < design->model->variable_count; q++)
+        *quantities++ = tt_batch_output(integrator->batch, TT_OUT_MODEL + q);
+    for (size_t k = 0; k < design->derivative_count; k++)
+        *quantities++ = integrator->snapshot.outputs[design->first_derivative + k];
+    return (design->derivative_count > 0 ? tt_batch_report
+                                         : tt_batch_report_state)(integrator->batch, error);
 }

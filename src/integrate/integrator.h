@@ -51,7 +51,7 @@ tt_status tt_integrator_advance(tt_integrator *integrator, tt_instant until, tt_
 /* Fills the snapshot, for the instant that it has advanced to. This changes no later result. */
 tt_status tt_integrator_read(tt_integrator *integrator, tt_instant now, tt_error *error);
 
-/* The same but cheaper: it fills only the statuses, and points at a column for each of the model's
+/* The same but cheaper: it fills only the statuses, and points at a column for each of the saved
  * quantities. */
 tt_status tt_integrator_read_quantities(tt_integrator *integrator, double **quantities,
                                         tt_error *error);

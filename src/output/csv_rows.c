@@ -67,8 +67,8 @@ void tt_csv_trajectory_header(const tt_design *design, tt_text *csv)
 {
     add_words(csv, "member");
     add_words(csv, "t");
-    for (size_t i = 0; i < design->model->variable_count; i++)
-        add_words(csv, design->model->variables[i].label.name);
+    for (size_t i = 0; i < tt_saved_quantities(design); i++)
+        add_words(csv, tt_saved_label(design, i)->name);
     end_row(csv);
 }
 
@@ -118,7 +118,7 @@ tt_status tt_csv_trajectory_rows(const tt_design *design, const void *source, si
     (void)error;
     const tt_window *window = source;
     const size_t rows = window->member_count * window->time_count;
-    const size_t quantities = design->model->variable_count;
+    const size_t quantities = tt_saved_quantities(design);
     for (size_t row = begin; row < end; row++) {
         bool ended = true;
         for (size_t i = 0; i < quantities && ended; i++)

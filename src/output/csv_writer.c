@@ -177,7 +177,7 @@ static double member_bytes(const tt_design *design)
 static double trajectory_bytes(const tt_design *design, const tt_plan *plan)
 {
     const double points = (double)design->save.count * (double)plan->save_times.count;
-    return likely_bytes(points, design->model->variable_count, 2);
+    return likely_bytes(points, tt_saved_quantities(design), 2);
 }
 
 double tt_csv_bytes(const tt_design *design, const tt_plan *plan)

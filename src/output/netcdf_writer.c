@@ -157,7 +157,7 @@ static void put_coordinate(netcdf_writer *self, int variable, size_t begin, size
 
 static void put_true_times(netcdf_writer *self, const tt_window *window, size_t member)
 {
-    const int variable = self->first_quantity + (int)self->design->model->variable_count;
+    const int variable = self->first_quantity + (int)tt_saved_quantities(self->design);
     for (size_t first = 0; first < window->time_count; first += PIECE) {
         const size_t corner[] = {window->first_saved + member, window->first_time + first};
         const size_t extent[] = {1, tt_least(window->time_count - first, PIECE)};
@@ -177,7 +177,7 @@ static tt_status write_trajectories(tt_writer *writer, const tt_window *window, 
         put_coordinate(self, self->saved_member, corner[0], extent[0], saved_member_at);
     if (window->first_saved == 0)
         put_coordinate(self, self->time, corner[1], extent[1], time_at);
-    for (size_t i = 0; i < self->design->model->variable_count; i++)
+    for (size_t i = 0; i < tt_saved_quantities(self->design); i++)
         TT_NC(&self->dataset, nc_put_vara(self->trajectory, self->first_quantity + (int)i, corner,
                                           extent, window->values + i * extent[0] * extent[1]));
     for (size_t k = 0; window->clocks && k < window->member_count; k++)
@@ -263,9 +263,8 @@ static void define_trajectories(netcdf_writer *self)
         tt_dataset_define(dataset, group, &member_label, NC_INT64, 1, &dimensions[0]);
     self->time = tt_dataset_define(dataset, group, &time, NC_DOUBLE, 1, &dimensions[1]);
     self->first_quantity = self->time + 1;
-    for (size_t i = 0; i < design->model->variable_count; i++)
-        tt_dataset_define(dataset, group, &design->model->variables[i].label, NC_DOUBLE, 2,
-                          dimensions);
+    for (size_t i = 0; i < tt_saved_quantities(design); i++)
+        tt_dataset_define(dataset, group, tt_saved_label(design, i), NC_DOUBLE, 2, dimensions);
     if (!tt_shares_times(design))
         tt_dataset_define(dataset, group, &(tt_label){"t", "s", "time"}, NC_DOUBLE, 2, dimensions);
 }
@@ -275,7 +274,7 @@ double tt_netcdf_bytes(const tt_design *design, const tt_plan *plan)
 {
     const double saved = (double)design->save.count;
     const double times = saved > 0 ? (double)plan->save_times.count : 0;
-    const size_t quantities = design->model->variable_count + !tt_shares_times(design);
+    const size_t quantities = tt_saved_quantities(design) + !tt_shares_times(design);
     double numbers = (double)design->members * (double)(1 + design->column_count) +
                      saved * times * (double)quantities + saved + times;
     for (size_t i = 0; i < design->input_columns; i++)

@@ -29,7 +29,7 @@ typedef struct tt_window {
     size_t member_count;
     uint64_t first_time; /* an index for tt_save_time */
     size_t time_count;
-    const double *values;          /* [the model's quantities][member_count][time_count] */
+    const double *values;          /* [the saved quantities][member_count][time_count] */
     const tt_member_clock *clocks; /* of those members, unless all share their times */
 } tt_window;
 

@@ -26,7 +26,7 @@ tt_status tt_cohorts_open(tt_cohorts *cohorts, tt_integrator *all, const tt_veri
 {
     cohorts->all = all;
     cohorts->scratch =
-        tt_arena_alloc(&cohorts->arena, all->design->model->variable_count, sizeof(double *));
+        tt_arena_alloc(&cohorts->arena, tt_saved_quantities(all->design), sizeof(double *));
     if (!cohorts->scratch)
         return tt_fail_memory(error);
     for (size_t level = 1; verifier && level < verifier->levels.count; level++)
@@ -53,7 +53,7 @@ static tt_status overlay(tt_cohorts *c, tt_cohort *cohort, double **quantities, 
     TT_TRY(tt_integrator_read_quantities(&cohort->integrator, c->scratch, error));
     for (size_t k = 0; k < own->count; k++) {
         c->all->snapshot.status[cohort->lanes[k]] = own->status[k];
-        for (size_t q = 0; q < c->all->design->model->variable_count; q++)
+        for (size_t q = 0; q < tt_saved_quantities(c->all->design); q++)
             quantities[q][cohort->lanes[k]] = c->scratch[q][k];
     }
     return TT_OK;

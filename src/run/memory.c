@@ -22,7 +22,7 @@ static void put_member(const tt_memory *m, uint64_t member, const double *row)
 
 static void put_point(const tt_memory *m, uint64_t point, const double *row)
 {
-    for (size_t i = 0; i < m->design->model->variable_count; i++)
+    for (size_t i = 0; i < tt_saved_quantities(m->design); i++)
         m->quantities[i].values[point] = row[i];
 }
 
@@ -80,15 +80,14 @@ static tt_status add_firings(tt_memory *m, const tt_event *event, tt_error *erro
 
 static tt_status add_trajectories(tt_memory *m, const tt_plan *plan, tt_error *error)
 {
-    const tt_model *model = m->design->model;
     const uint64_t times = plan->save_times.count;
     TT_TRY(add_column(m, "trajectory/time", 1, times, error));
     for (uint64_t i = 0; i < times; i++)
         m->columns[m->count - 1].values[i] = tt_shared_time(m->design, tt_save_time(plan, i));
     m->quantities = &m->columns[m->count];
-    for (size_t i = 0; i < model->variable_count; i++) {
+    for (size_t i = 0; i < tt_saved_quantities(m->design); i++) {
         const char *name =
-            tt_arena_print(&m->arena, "trajectory/%s", model->variables[i].label.name);
+            tt_arena_print(&m->arena, "trajectory/%s", tt_saved_label(m->design, i)->name);
         TT_TRY(add_column(m, name, m->design->save.count, times, error));
     }
     return TT_OK;
@@ -115,7 +114,8 @@ tt_status tt_memory_open(tt_memory *memory, const tt_design *design, const tt_pl
 {
     const tt_model *model = design->model;
     const size_t most = 1 + design->input_columns + 1 + design->column_count +
-                        model->event_count * tt_firing_width(model) + 2 + model->variable_count;
+                        model->event_count * tt_firing_width(model) + 2 +
+                        tt_saved_quantities(design);
     *memory = (tt_memory){.scheduler.put = put, .design = design};
     memory->columns = tt_arena_alloc(&memory->arena, most, sizeof *memory->columns);
     if (!memory->columns)

@@ -14,7 +14,7 @@ tt_status tt_saver_open(tt_saver *saver, const tt_worker_context *worker, tt_int
 {
     const tt_design *design = integrator->design;
     const tt_snapshot *snapshot = &integrator->snapshot;
-    const size_t quantities = design->model->variable_count;
+    const size_t quantities = tt_saved_quantities(design);
     const tt_interval saved = tt_saved_among(
         &design->save, (tt_interval){snapshot->first, snapshot->first + snapshot->count});
     const size_t numbers = (saved.end - saved.first) * tt_row_width(design, TT_POINT_ROWS);
@@ -90,7 +90,7 @@ static void hold_points(tt_saver *t)
     for (uint64_t saved = t->saved.first; saved < t->saved.end; saved++) {
         const size_t lane = tt_saved_member(&design->save, saved) - t->integrator->snapshot.first;
         double *row = t->window + ((saved - t->saved.first) * t->room + t->held) * width;
-        for (size_t q = 0; q < design->model->variable_count; q++)
+        for (size_t q = 0; q < tt_saved_quantities(design); q++)
             row[q] = t->counted[lane] ? t->quantities[q][lane] : (double)NAN;
     }
     t->held++;

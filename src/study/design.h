@@ -236,7 +236,8 @@ typedef struct tt_design {
     size_t counting;  /* with a discard: the discrete variable that turns to 1 at its end */
     const size_t *by; /* the inputs by which it has derivatives */
     size_t by_count;
-    size_t exponents; /* Lyapunov's */
+    size_t first_derivative, derivative_count; /* among the outputs */
+    size_t exponents;                          /* Lyapunov's */
 
     tt_save save;
     const size_t *sensitive; /* the outputs that `sensitivity` names */
@@ -318,6 +319,19 @@ static inline uint64_t tt_design_row(const tt_design *design, uint64_t member)
     const uint64_t rows =
         design->start_from ? tt_table_shape_of(design->table)->rows : design->rows;
     return member / tt_table_stride(design) % rows;
+}
+
+/* A trajectory has the model's quantities, and then the derivatives. */
+static inline size_t tt_saved_quantities(const tt_design *design)
+{
+    return design->model->variable_count + design->derivative_count;
+}
+
+static inline const tt_label *tt_saved_label(const tt_design *design, size_t quantity)
+{
+    const size_t own = design->model->variable_count;
+    return quantity < own ? &design->model->variables[quantity].label
+                          : &design->outputs[design->first_derivative + quantity - own].label;
 }
 
 static inline uint64_t tt_saved_member(const tt_save *save, uint64_t index)

@@ -241,9 +241,11 @@ static const char *ratio_of_units(tt_system *s, const char *above, const char *b
 static tt_status add_derivatives(tt_draft *draft, const tt_tangent_request *request,
                                  tt_output *outputs, tt_error *error)
 {
-    const tt_design *design = draft->design;
+    tt_design *design = draft->design;
     tt_system *s = &draft->system;
     size_t signal = request->first_derivative;
+    design->first_derivative = design->output_count;
+    design->derivative_count = request->of_count * tt_direction_count(request);
     for (size_t k = 0; k < request->of_count; k++) {
         size_t of = 0;
         TT_TRY(tt_output_find(design, draft->differentiated[k], (tt_place){0}, &of, error));

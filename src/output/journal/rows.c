@@ -15,7 +15,7 @@ enum {
 size_t tt_row_width(const tt_design *design, tt_row_kind kind)
 {
     return 1 + (kind == TT_MEMBER_ROWS ? 1 + design->column_count + tt_firing_columns(design)
-                                       : design->model->variable_count);
+                                       : tt_saved_quantities(design));
 }
 
 static uint64_t saved_before(const tt_save *save, uint64_t member)
