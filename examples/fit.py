@@ -18,8 +18,15 @@ truth = {"length": 1.2, "damping": 0.25, "theta_0": 2.0}
 guess = {"length": 1.0, "damping": 0.5, "theta_0": 1.5}
 NOISE = 0.1  # rad
 
-study = {"model": pendulum, "method": "gauss4", "step": 0.025, "duration": 12}
-prepared = teetotum.prepare(study | {"save": {"every": 0.1}}, guess)
+study = {
+    "model": pendulum,
+    "method": "gauss4",
+    "step": 0.025,
+    "duration": 12,
+    "save": {"every": 0.1},
+    "derivatives": {"of": [theta], "by": list(guess)},
+}
+prepared = teetotum.prepare(study, guess)
 
 # The measurements are made up from the true values.
 exact = prepared.run(truth).trajectory
@@ -31,7 +38,12 @@ def residuals(numbers: NDArray[np.float64]) -> NDArray[np.float64]:
     return np.asarray((path.theta - measured) / NOISE)
 
 
-fit = least_squares(residuals, list(guess.values()), bounds=(0, np.inf))
+def jacobian(numbers: NDArray[np.float64]) -> NDArray[np.float64]:
+    path = prepared.run(dict(zip(guess, numbers, strict=True))).trajectory
+    return np.column_stack([path[f"dtheta_d{name}"] / NOISE for name in guess])
+
+
+fit = least_squares(residuals, list(guess.values()), jacobian, bounds=(0, np.inf))
 found = dict(zip(guess, fit.x, strict=True))
 errors = dict(zip(guess, np.sqrt(np.diag(np.linalg.inv(fit.jac.T @ fit.jac))), strict=True))
 for name in guess:

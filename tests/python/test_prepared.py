@@ -1,6 +1,7 @@
 """Studies that are prepared once and run many times."""
 
 import gc
+import json
 import multiprocessing
 import os
 import pickle
@@ -83,6 +84,21 @@ def test_members_own_times_follow(times):
     k = np.array([0.2, 3, 30])
     found = teetotum.prepare(EVENTFUL | times, {"k": 1}).run(k=k)
     assert_same_run(found, teetotum.run(EVENTFUL | times, set={"k": k}))
+
+
+def test_derivatives_are_saved_with_the_trajectory(command, tmp_path):
+    """x is cos(sqrt(k) t), and most of the save times fall between steps."""
+    model = {"coordinates": ["x"], "parameters": {"k": 1}, "lagrangian": "x_dot^2/2 - k*x^2/2"}
+    study = SPRING | {"model": model, "method": "rk8", "save": {"every": 0.373}}
+    study |= {"values": {"x_0": 1, "k": [2, 3]}, "derivatives": {"of": ["x"], "by": ["k"]}}
+    found = teetotum.prepare(study).run()
+    t, w = found.trajectory.time, np.sqrt(found.k)[:, None]
+    np.testing.assert_allclose(found.trajectory.dx_dk, -t * np.sin(w * t) / (2 * w), atol=1e-11)
+    assert_same_run(found, teetotum.run(study))
+    (tmp_path / "study.yaml").write_text(json.dumps(study))
+    command("run", tmp_path / "study.yaml", "-o", tmp_path / "k.csv")
+    rows = np.genfromtxt(tmp_path / "k.trajectory.csv", delimiter=",", names=True)
+    assert list(rows["dx_dk"]) == list(found.trajectory.dx_dk.flat)
 
 
 def test_save_times_need_one_duration():
@@ -190,4 +206,9 @@ def test_the_example_recovers_its_parameters(root, tmp_path, monkeypatch):
     for name, truth in example["truth"].items():
         error = example["errors"][name]
         assert abs(example["found"][name] - truth) < 3 * error < truth / 10
+    numbers, residuals = example["fit"].x, example["residuals"]
+    differences = [
+        (residuals(numbers + h) - residuals(numbers - h)) / 2e-6 for h in 1e-6 * np.eye(3)
+    ]
+    np.testing.assert_allclose(example["jacobian"](numbers).T, differences, rtol=0, atol=1e-6)
     assert (tmp_path / "fit.png").exists()
