@@ -58,6 +58,16 @@ TEST(a_tolerance_is_met_with_events_and_records)
     sheet_free(&s);
 }
 
+TEST(a_splitting_has_the_derivative_by_a_mass)
+{
+    sheet s = run_study("", STRING "method: split8\nstep: 0.25\nvalues: {m: 2}\n"
+                                   "derivatives: {of: [q40], by: [m]}");
+    const double phase = 30 * frequency(2);
+    assert_near(number(&s, 0, "q40"), shape(40) * cos(phase), 1e-12);
+    assert_near(number(&s, 0, "dq40_dm"), shape(40) * sin(phase) * phase / 4, 1e-11);
+    sheet_free(&s);
+}
+
 #define LORENZ_96                                                                        \
     "model:\n  parameters: {F: 8}\n  states:\n    x[0..39]:\n      start: 4*sin(i^2)\n"  \
     "      rate: (x[mod(i + 1, 40)] - x[mod(i - 2, 40)])*x[mod(i - 1, 40)] - x[i] + F\n" \
@@ -100,6 +110,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_iteration_solves_the_midpoint_rule_to_rounding),
         cmocka_unit_test(a_tolerance_is_met_with_events_and_records),
+        cmocka_unit_test(a_splitting_has_the_derivative_by_a_mass),
         cmocka_unit_test(forty_states_have_their_derivatives_on_every_back_end),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

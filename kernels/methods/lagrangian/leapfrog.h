@@ -34,11 +34,13 @@ INLINE void kick_drift_kick(const method_state *s, int i, step_rates *by, real *
     real p[N];
     FOR (j, N) {
         p[j] = m->p[j].high[i] + mul_add(K(0.5) * h, s->forces[j][i], m->p[j].low[i]);
-        by->velocity[j] = K(0.0);
+        by->velocity[j] = POINT_MASSES ? point_velocity(m, i, j, p[j]) : K(0.0);
     }
     point ends[2];
-    place(m, i, by->velocity, K(0.0), K(0.0), &ends[0]);
-    find_velocities(m, i, &ends[0], p, by->velocity);
+    if (!POINT_MASSES | HAS_POWER)
+        place(m, i, by->velocity, K(0.0), K(0.0), &ends[0]);
+    if (!POINT_MASSES)
+        find_velocities(m, i, &ends[0], p, by->velocity);
     place(m, i, by->velocity, h, h, &ends[1]);
     model_forces(m->constants, i, ends[1].at, by->velocity, forces);
     FOR (j, N) {

@@ -48,6 +48,10 @@ OUT_OF_LINE real set_off(method_state *s, int i, mask *allowed)
     linearize_now(m, i, v, &here, &l);
     for (int j = 0; j < N; j++)
         dd_set(&m->p[j], i, dd_from(CARRIES_VELOCITIES ? v[j] : l.momenta[j]));
+#if POINT_MASSES
+    for (int j = 0; j < N; j++)
+        m->inverse_mass[j][i] = K(1.0) / l.d_momenta[j];
+#endif
     begin_steps(s, i, &l);
 
     real beginning[2 + N];

@@ -12,6 +12,7 @@
  *   HAS_POWER   whether anything changes the energy
  *   STEADY      for each coordinate, whether its force does not depend on the state
  *   CYCLIC      for each coordinate, whether nothing depends on it
+ *   POINT_MASSES  whether it is DIAGONAL, and each momentum is just its mass times its velocity
  *   DIAGONAL    whether every matrix is only its diagonal. That is exact for the mass matrix
  *
  * Its functions write to `out`. `c` is a block's constants and `i` the pack. `at` is a point: the

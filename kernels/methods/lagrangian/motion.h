@@ -44,7 +44,18 @@ typedef struct {
     lanes energy_noise;
     lanes step;
     lanes constants[CONSTANTS];
+#if POINT_MASSES
+    lanes inverse_mass[N];
+#endif
 } motion;
+
+/* A large model's arrays overflow the nearest cache, so its time goes in passes over them. With
+ * this a stepper needs no pass for the velocities alone. */
+#if POINT_MASSES
+#define point_velocity(m, i, j, momentum) ((momentum) * (m)->inverse_mass[j][i])
+#else
+#define point_velocity(m, i, j, momentum) (momentum)
+#endif
 
 /* A step that has been solved. These are means of the rates of q, p and work. */
 typedef struct {
@@ -332,7 +343,9 @@ OUT_OF_LINE void search_velocities(const motion *m, int i, const point *where, c
 INLINE void find_velocities(const motion *m, int i, const point *where, const real *p, real *v)
 {
     FOR (j, N)
-        v[j] = NOT_A_NUMBER;
+        v[j] = POINT_MASSES ? point_velocity(m, i, j, p[j]) : NOT_A_NUMBER;
+    if (POINT_MASSES)
+        return;
     if (QUADRATIC)
         model_velocities(m->constants, i, where->at, p, p, v); /* it ignores the first p */
     if (POSITIONED == 0)                                       /* a state is its own momentum */

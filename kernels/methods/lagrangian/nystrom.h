@@ -22,6 +22,11 @@ typedef const motion stage_context;
 INLINE void velocities_after(const motion *m, int i, real span, const real *forces, real *v)
 {
     real p[N];
+    if (POINT_MASSES) {
+        FOR (j, N)
+            v[j] = point_velocity(m, i, j, momentum_after(m, i, j, span, forces[j]));
+        return;
+    }
     FOR (j, N)
         p[j] = momentum_after(m, i, j, span, forces[j]);
     model_velocities(m->constants, i, 0, p, p, v);

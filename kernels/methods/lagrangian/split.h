@@ -51,7 +51,9 @@ INLINE void velocities_so_far(const motion *m, int i, const origin *x, const ste
     real p[N];
     FOR (j, N)
         p[j] = mul_add(m->step[i], by->force[j], x->p[j]);
-    if (definite)
+    if (POINT_MASSES)
+        find_velocities(m, i, 0, p, v);
+    else if (definite)
         model_velocities(m->constants, i, 0, p, p, v);
     else
         solve_indefinite(m, i, p, v);
@@ -66,21 +68,27 @@ INLINE void drift(const motion *m, int i, real weight, bool definite, const orig
         by->velocity[j] = mul_add(weight, v[j], by->velocity[j]);
 }
 
-/* Where the drifts have led, which have covered the share `node` of the step. */
+/* Completes a point whose drifts have covered the share `node` of the step. */
+INLINE void place_drifted(const motion *m, int i, real node, point *where)
+{
+    where->at[N] = m->time.high[i] + mul_add(node, m->step[i], m->time.low[i]);
+    model_place(m->constants, i, where->at, 0, where->at + N + 1);
+}
+
+/* Where the drifts have led. */
 INLINE void place_stage(const motion *m, int i, real node, const origin *x, const step_rates *by,
                         point *where)
 {
     FOR (j, N)
         where->at[j] = mul_add(m->step[i], by->velocity[j], x->q[j]);
-    where->at[N] = m->time.high[i] + mul_add(node, m->step[i], m->time.low[i]);
-    model_place(m->constants, i, where->at, 0, where->at + N + 1);
+    place_drifted(m, i, node, where);
 }
 
 /* The velocity changes evenly during a kick, and the power is linear in it. */
-INLINE void kick(const motion *m, int i, real weight, bool definite, const origin *x,
-                 const point *where, step_rates *by)
+INLINE void find_kick(const motion *m, int i, real weight, bool definite, const origin *x,
+                      const point *where, step_rates *by, real *forces)
 {
-    real forces[N], v[N];
+    real v[N];
     model_forces(m->constants, i, where->at, 0, forces);
     if (HAS_POWER) {
         step_rates halfway;
@@ -89,6 +97,13 @@ INLINE void kick(const motion *m, int i, real weight, bool definite, const origi
         velocities_so_far(m, i, x, &halfway, definite, v);
         by->power = mul_add(weight, power_at(m, i, where, v), by->power);
     }
+}
+
+INLINE void kick(const motion *m, int i, real weight, bool definite, const origin *x,
+                 const point *where, step_rates *by)
+{
+    real forces[N];
+    find_kick(m, i, weight, definite, x, where, by, forces);
     FOR (j, N)
         by->force[j] = mul_add(weight, forces[j], by->force[j]);
 }
@@ -103,18 +118,52 @@ INLINE void begin_stages(const motion *m, int i, origin *x, step_rates *by)
     by->power = K(0.0);
 }
 
-/* For tangents: the point of kick k, if there is one, and the velocities of the drift after it. */
+/* For tangents: the point of kick k, and the velocities of the drift after it. Either may be null.
+ */
 INLINE void keep_kick(const motion *m, int i, int k, bool definite, const origin *x,
                       const point *where, const step_rates *by, method_trial *t)
 {
 #ifdef DIRECTIONS
     if (where)
         t->points[k][i] = *where;
-    if (VARIED_MASS)
+    if (VARIED_MASS ? by != 0 : false)
         velocities_so_far(m, i, x, by, definite, t->velocities[k + 1][i]);
 #endif
 }
 
+#if POINT_MASSES
+/* One pass over the masses takes a kick and a drift, and gives the next point. */
+INLINE void take_stages(const motion *restrict m, bool definite, method_trial *restrict taken)
+{
+    EACH (i) {
+        const real h = m->step[i];
+        step_rates *by = &taken->by[i];
+        real node = splat(drifts[0]), forces[N];
+        origin x;
+        point where;
+        begin_stages(m, i, &x, by);
+        keep_kick(m, i, -1, definite, &x, 0, by, taken);
+        drift(m, i, node, definite, &x, by);
+        place_stage(m, i, node, &x, by, &where);
+        for (int k = 0; k < KICKS; k++) {
+            const real kick_weight = splat(kicks[MIRRORED(k, KICKS)]);
+            const real drift_weight = splat(drifts[MIRRORED(k + 1, KICKS + 1)]);
+            find_kick(m, i, kick_weight, definite, &x, &where, by, forces);
+            keep_kick(m, i, k, definite, &x, &where, 0, taken);
+            FOR (j, N) {
+                by->force[j] = mul_add(kick_weight, forces[j], by->force[j]);
+                const real v = point_velocity(m, i, j, mul_add(h, by->force[j], x.p[j]));
+                by->velocity[j] = mul_add(drift_weight, v, by->velocity[j]);
+                where.at[j] = mul_add(h, by->velocity[j], x.q[j]);
+            }
+            keep_kick(m, i, k, definite, &x, 0, by, taken);
+            node += drift_weight;
+            if (k + 1 < KICKS)
+                place_drifted(m, i, node, &where);
+        }
+    }
+}
+#else
 /* Costly functions get a loop of their own, so that the processor can overlap the packs' chains. */
 INLINE void take_stages(const motion *restrict m, bool definite, method_trial *restrict taken)
 {
@@ -145,6 +194,7 @@ INLINE void take_stages(const motion *restrict m, bool definite, method_trial *r
     EACH_IN_REGISTERS (i)
         taken->by[i] = by[i];
 }
+#endif
 
 /* Takes the step again if that may help, which gives the other lanes the same bits. */
 OUT_OF_LINE bool inspect_step(const motion *m, const masks doubtful, method_trial *t, lanes status)

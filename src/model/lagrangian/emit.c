@@ -42,6 +42,7 @@ typedef struct equations {
 
     bool quadratic; /* in the velocities, so that the mass matrix does not depend on them */
     bool explicit_leapfrog;
+    bool point_masses;
     bool steady[MOST]; /* whether a coordinate's force does not depend on the state */
     bool cyclic[MOST]; /* whether nothing depends on it */
 } equations;
@@ -174,6 +175,9 @@ static void classify(tt_graph *g, const tt_lagrangian *l, const motion *m, size_
     e->explicit_leapfrog = e->quadratic && n == l->n &&
                            !(of_momenta & (TT_USES_POSITIONS | TT_USES_TIME)) &&
                            !(of_forces & TT_USES_VELOCITIES);
+    e->point_masses = l->diagonal && e->quadratic;
+    for (size_t i = 0; i < l->n; i++)
+        e->point_masses &= m->momenta_at_rest[i] == TT_ZERO;
     uint32_t *needed = tt_graph_count_uses(g, m->all, 2 * (size_t)MOST, NULL); /* momenta, forces */
     for (size_t i = 0; needed && i < n; i++) {
         e->steady[i] = !(tt_uses(g, &m->forces[i], 1) & (TT_USES_POSITIONS | TT_USES_VELOCITIES));
@@ -226,7 +230,8 @@ static void write_facts(const tt_system *s, const equations *e, tt_text *source)
     const size_t n = l->n + s->rate_count;
     tt_text_add(source, "#include \"kernels/methods/lagrangian/model.h\"\n%s\n",
                 n > TT_MOST_UNROLLED ? "#include \"kernels/large.h\"\n" : "");
-    tt_text_add(source, "#define COORDINATES %zu\n#define DIAGONAL %d\n\n", n, l->diagonal);
+    tt_text_add(source, "#define COORDINATES %zu\n#define DIAGONAL %d\n", n, l->diagonal);
+    tt_text_add(source, "#define POINT_MASSES %d\n", e->point_masses);
     write_flags("STEADY", e->steady, n, source);
     write_flags("CYCLIC", e->cyclic, n, source);
     tt_text_add(source, "enum { PARAMETERS = %zu, OBSERVABLES = %zu };\n",
