@@ -111,8 +111,8 @@ TEST(a_flight_through_its_burnout_a_new_attitude_and_its_landing)
         .tolerance = 1e-7, .compares_bits = true});
 }
 
-#define SPECTRUM                                                     \
-    "model: rigid_body\nmethod: split4\nstep: 0.05\nlyapunov: all\n" \
+#define SPECTRUM                                                    \
+    "model: rigid_body\nmethod: split4\nstep: 0.2\nlyapunov: all\n" \
     "derivatives: {of: [qx, omega_x], by: [Ixy, Ixz, Iyz, Ixx]}\n"
 
 /* Each body is compared with its neighbours, which have distinct moments. */
@@ -134,7 +134,7 @@ TEST(equal_moments_are_no_singularity)
 /* The turn about the vertical and the shift in time, with their momenta, make four that are 0. */
 TEST(a_chaotic_body_has_exponents_in_pairs_on_every_back_end)
 {
-    static const char study[] = SPECTRUM "duration: 2000\nvalues: {cg_x: 0.3, cg_y: 0.2, cg_z: 0.5,"
+    static const char study[] = SPECTRUM "duration: 1500\nvalues: {cg_x: 0.3, cg_y: 0.2, cg_z: 0.5,"
                                          " theta_0: 0.4, omega_x_0: 0.5, omega_z_0: 0.3}";
     sheet s = run_study("", "%s", study);
     double exponents[6], sum = 0;

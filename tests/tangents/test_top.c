@@ -1,5 +1,5 @@
-/* The top's hand-written kernels, with long steps. An argument asks for all of them, and on every
- * back end. */
+/* The top's hand-written kernels, with long steps. An argument asks for all of them, also
+ * through an event and on every back end. */
 #include "support/text.h"
 #include "tangents/differences.h"
 
@@ -49,8 +49,8 @@ TEST(on_each_side_of_each_pole)
 
 TEST(through_an_event)
 {
-    check(0, "events: {tap: {when: t > 0.42, set: {phi_dot: phi_dot + l*theta/8}}}", 0.8);
-    check(1, "events: {tap: {when: t > 4, set: {phi_dot: phi_dot + l*theta/8}}}", 0.8);
+    for (size_t method = 0; method < method_count; method++)
+        check(method, "events: {tap: {when: t > 0.42, set: {phi_dot: phi_dot + l*theta/8}}}", 0.8);
 }
 
 /* A small tilt z obeys z'' - i a z' = G z. From rest, |z|^2 grows by the factor below. */
@@ -105,10 +105,10 @@ int main(int argc, char **argv)
     method_count = argc > 1 ? TT_COUNT(methods) : method_count;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(on_each_side_of_each_pole),
-        cmocka_unit_test(through_an_event),
         cmocka_unit_test(a_top_that_is_nearly_or_quite_asleep),
     };
-    const struct CMUnitTest more[] = {cmocka_unit_test(every_back_end_gives_the_same_bits)};
+    const struct CMUnitTest more[] = {cmocka_unit_test(through_an_event),
+                                      cmocka_unit_test(every_back_end_gives_the_same_bits)};
     return cmocka_run_group_tests(tests, NULL, NULL) +
            (argc > 1 ? cmocka_run_group_tests(more, NULL, NULL) : 0);
 }
