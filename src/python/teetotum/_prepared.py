@@ -67,9 +67,7 @@ def _names(prepared: Handle) -> list[bytes]:
 def _read(prepared: Handle, name: bytes) -> Array:
     count = ctypes.c_size_t()
     address = library().tt_prepared_column(prepared, name, ctypes.byref(count))
-    column = np.empty(count.value)
-    ctypes.memmove(column.ctypes.data, address, column.nbytes)
-    return column
+    return np.frombuffer(bytearray((ctypes.c_double * count.value).from_address(address)))
 
 
 def _grouped(flat: dict[str, Array], scalars: bool) -> Columns:
