@@ -249,10 +249,11 @@ typedef struct tt_design {
 /* The design may point into the study's arrays, but into nothing else of it: once the study is
  * freed, only tt_design_inputs and the table's cells are out of bounds. */
 tt_status tt_design_resolve(const tt_study *study, tt_design **design, tt_error *error);
-/* The same for `linearize`, whatever the study asks of derivatives and exponents. Each output but
- * the error in energy has one derivative, which for the member in column k of a batch is by input
- * by[k]. Those are the inputs that vary, and then the other start values. */
-tt_status tt_design_resolve_linearized(const tt_study *study, tt_design **design, tt_error *error);
+/* The same for `linearize`, whatever the study asks of derivatives and exponents. The outputs have
+ * one derivative each. In a batch that is by by[0] for the first `columns_each` members, by by[1]
+ * for the next, and so on. Those are the inputs that vary, and then the other start values. */
+tt_status tt_design_resolve_linearized(const tt_study *study, size_t columns_each,
+                                       tt_design **design, tt_error *error);
 
 void tt_design_free(tt_design *design);
 

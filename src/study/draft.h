@@ -10,7 +10,7 @@
 typedef struct tt_draft {
     const tt_study *study;
     const tt_stored_design *stored; /* NULL unless the design is being restored */
-    bool linearized;
+    size_t linearized;              /* 0; or the columns for each input of a linearized design */
     tt_design *design;
     tt_system system; /* the design's model, parsed; to be freed once the last stage is done */
     const char **differentiated; /* the names of those outputs */

@@ -133,9 +133,10 @@ tt_status tt_design_resolve(const tt_study *study, tt_design **design, tt_error 
     return resolve((tt_draft){.study = study}, design, error);
 }
 
-tt_status tt_design_resolve_linearized(const tt_study *study, tt_design **design, tt_error *error)
+tt_status tt_design_resolve_linearized(const tt_study *study, size_t columns_each,
+                                       tt_design **design, tt_error *error)
 {
-    return resolve((tt_draft){.study = study, .linearized = true}, design, error);
+    return resolve((tt_draft){.study = study, .linearized = columns_each}, design, error);
 }
 
 tt_status tt_design_restore(const tt_stored_design *stored, tt_design **design, tt_error *error)

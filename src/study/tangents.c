@@ -203,7 +203,7 @@ tt_status tt_draft_tangents(tt_draft *draft, tt_formulas *formulas, tt_error *er
     request->exponents = design->exponents;
     request->by = design->by;
     request->by_count = design->by_count;
-    request->by_column = draft->linearized;
+    request->columns_each = draft->linearized;
 
     const size_t directions = request->exponents + tt_direction_count(request);
     if (directions * design->model->state_count > MOST_TANGENT_NUMBERS)

@@ -100,6 +100,24 @@ TEST(a_stop_moves_with_its_inputs)
     assert_near(value("sensitivity", "x", "x_0", "zero"), 0, 1e-9);
 }
 
+/* A bond in SI units, whose inputs are all far below 1. */
+TEST(the_units_do_not_matter)
+{
+    const double k = 2300, m = 1.16e-26, t = 1e-13, w = sqrt(k / m);
+    linearize(0, "{model: oscillator, tolerance: 1e-9, duration: 1e-13, samples: 200, values: {k: "
+                 "{normal: [2300, 1]},"
+                 " m: {normal: [1.16e-26, 1e-29]}, x_0: {normal: [3e-12, 1e-14]}}}");
+    assert_near(value("sensitivity", "x", "m", "ok") / (3e-12 * sin(w * t) * w * t / (2 * m)), 1,
+                1e-7);
+}
+
+/* x = x_0 cos t - c x_0 (t cos t - sin t) / 2, to first order in c. */
+TEST(an_input_at_the_end_of_its_range_has_its_one_side)
+{
+    linearize(0, OSCILLATOR "values: {c: [0, 1]}");
+    assert_near(value("sensitivity", "x", "c", "ok"), (sin(3) - 3 * cos(3)) / 2, 1e-9);
+}
+
 TEST(unreliable_derivatives_are_marked)
 {
     linearize(0, OSCILLATOR "record: {a: max(abs(x_0 - 1)), b: max(x_0 > 1)}\nvalues: {x_0: "
@@ -124,6 +142,8 @@ int main(void)
         cmocka_unit_test(a_top_agrees_with_monte_carlo_only_for_small_dispersions),
         cmocka_unit_test(the_middle_axis_rate_is_found),
         cmocka_unit_test(a_stop_moves_with_its_inputs),
+        cmocka_unit_test(the_units_do_not_matter),
+        cmocka_unit_test(an_input_at_the_end_of_its_range_has_its_one_side),
         cmocka_unit_test(unreliable_derivatives_are_marked),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

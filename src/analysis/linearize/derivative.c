@@ -1,21 +1,16 @@
-/* Large perturbations meet curvature and small ones rounding, and an unstable motion can move the
- * gap between them by many powers of ten. So every level is extrapolated, and its error judged by
- * the finer levels. Large perturbations can also agree on a wrong answer, as when the output
- * saturates; so the search starts from the finest, and takes a coarser level only if it agrees with
- * the best so far.
- */
+/* A tangent always has a value, even at a kink or a jump, or where chaos has magnified rounding
+ * until it belongs to some other motion. In each case the nearest neighbours disagree with it. */
 #include "analysis/linearize/derivative.h"
 
 #include <float.h>
 #include <math.h>
-
-enum {
-    ESTIMATES = TT_PERTURBATIONS - 1,
-    NEIGHBOURS = 3
-};
+#include <stdbool.h>
 
 /* The relative error of a good derivative. */
 #define MOST_ERROR 1e-3
+/* Of an output's size. A change of less, for an input's whole scale, may be called none; and one of
+ * more between neighbours, beyond what their slopes explain, is a jump. */
+#define NEGLIGIBLE 1e-7
 
 const char *tt_reliability_name(tt_reliability reliability)
 {
@@ -24,70 +19,52 @@ const char *tt_reliability_name(tt_reliability reliability)
     return names[reliability];
 }
 
-static double rounding(const tt_stencil *d, int level)
+double tt_negligible_derivative(const tt_neighbourhood *n)
 {
-    const double size = fmax(d->size, fmax(fabs(d->above[level]), fabs(d->below[level])));
-    return 2 * DBL_EPSILON * size / d->perturbations[level];
+    return NEGLIGIBLE * n->size / n->scale;
 }
 
-/* NaN if the level or one of its finer neighbours is of no use. */
-static double error_at(const tt_stencil *d, const double *estimates, int level)
+/* NaN if any is. */
+static double spread_of_slopes(const tt_neighbourhood *n)
 {
     double spread = 0;
-    for (int k = 1; k <= NEIGHBOURS; k++) {
-        const double difference = fabs(estimates[level] - estimates[level + k]);
-        if (!isfinite(difference))
-            return NAN;
-        spread = fmax(spread, k == NEIGHBOURS ? difference / TT_PERTURBATION_RATIO : difference);
+    for (int k = TT_ABOVE; k < TT_NEIGHBOURHOOD; k++) {
+        const double difference = fabs(n->slopes[k] - n->slopes[TT_NOMINAL]);
+        spread = difference > spread || isnan(difference) ? difference : spread;
     }
-    return spread + rounding(d, level + 1);
+    return spread;
 }
 
-static tt_derivative best_estimate(const tt_stencil *d, const double *estimates)
+static bool jumps(const tt_neighbourhood *n, double steepest)
 {
-    tt_derivative best = {NAN, HUGE_VAL, NAN, TT_DERIVATIVE_FAILED};
-    double leeway = HUGE_VAL;
-    for (int level = ESTIMATES - NEIGHBOURS; level-- > 0;) {
-        const double error = error_at(d, estimates, level);
-        if (!(error < best.error) || fabs(estimates[level] - best.value) > leeway)
-            continue;
-        best = (tt_derivative){estimates[level], error, NAN, TT_DERIVATIVE_GOOD};
-        /* A tiny perturbation can be rounded away at every step, and then all its finer neighbours
-         * agree on 0. */
-        leeway = 4 * (error + d->steps * rounding(d, level));
-    }
-    return best;
+    const double change = fabs(n->values[TT_ABOVE] - n->values[TT_BELOW]);
+    return !(change <= 4 * n->gap * steepest + NEGLIGIBLE * n->size);
 }
 
-tt_derivative tt_derivative_find(const tt_stencil *d)
+/* Each side has a slope of its own. */
+static bool is_kink(const tt_neighbourhood *n)
 {
-    double central[TT_PERTURBATIONS];
-    double jumps[TT_PERTURBATIONS]; /* forward less backward differences, which show a kink */
-    for (int k = 0; k < TT_PERTURBATIONS; k++) {
-        central[k] = (d->above[k] - d->below[k]) / (2 * d->perturbations[k]);
-        jumps[k] = ((d->above[k] - d->nominal) + (d->below[k] - d->nominal)) / d->perturbations[k];
-    }
-    for (int k = 0; k < ESTIMATES; k++) { /* Richardson: their errors go as h^2 and as h */
-        const double ratio = d->perturbations[k] / d->perturbations[k + 1];
-        central[k] = central[k + 1] + (central[k + 1] - central[k]) / (ratio * ratio - 1);
-        jumps[k] = jumps[k + 1] + (jumps[k + 1] - jumps[k]) / (ratio - 1);
-    }
-    tt_derivative derivative = best_estimate(d, central);
-    if (derivative.reliability == TT_DERIVATIVE_FAILED)
-        return derivative;
-    const tt_derivative jump = best_estimate(d, jumps);
-    const double allowed = MOST_ERROR * fabs(derivative.value);
-    if (fabs(jump.value) > fmax(100 * jump.error, fmax(allowed, d->negligible)))
-        return (tt_derivative){derivative.value, derivative.error + fabs(jump.value) / 2, NAN,
-                               TT_DERIVATIVE_KINK};
-    if (derivative.error >= allowed)
-        derivative.reliability =
-            derivative.error <= d->negligible ? TT_DERIVATIVE_ZERO : TT_DERIVATIVE_UNSETTLED;
-    if (derivative.reliability == TT_DERIVATIVE_ZERO && fabs(derivative.value) > d->negligible)
-        derivative.reliability = TT_DERIVATIVE_UNSETTLED;
-    /* A symmetric jump, or symmetric chaos, leaves central differences exactly 0. */
-    if (derivative.reliability == TT_DERIVATIVE_ZERO &&
-        fabs(jump.value) > fmax(jump.error, d->negligible))
-        derivative.reliability = TT_DERIVATIVE_UNSETTLED;
-    return derivative;
+    const double *slopes = n->slopes;
+    const double within = fabs(slopes[TT_FURTHER_ABOVE] - slopes[TT_ABOVE]) +
+                          fabs(slopes[TT_FURTHER_BELOW] - slopes[TT_BELOW]);
+    return within < MOST_ERROR * fabs(slopes[TT_ABOVE] - slopes[TT_BELOW]);
+}
+
+tt_derivative tt_derivative_judge(const tt_neighbourhood *n)
+{
+    const double value = n->slopes[TT_NOMINAL];
+    const double rounding = DBL_EPSILON * sqrt(n->steps);
+    tt_derivative found = {value, spread_of_slopes(n) + rounding * fabs(value), NAN,
+                           TT_DERIVATIVE_GOOD};
+    const bool is_resolved =
+        found.error < MOST_ERROR * fabs(value) && fabs(value) > 16 * rounding * n->size / n->scale;
+    if (!isfinite(value))
+        found.reliability = TT_DERIVATIVE_FAILED;
+    else if (jumps(n, fabs(value) + found.error))
+        found.reliability = TT_DERIVATIVE_UNSETTLED;
+    else if (!is_resolved && fabs(value) + found.error <= tt_negligible_derivative(n))
+        found.reliability = TT_DERIVATIVE_ZERO;
+    else if (!is_resolved)
+        found.reliability = is_kink(n) ? TT_DERIVATIVE_KINK : TT_DERIVATIVE_UNSETTLED;
+    return found;
 }

@@ -1,13 +1,6 @@
-/* A derivative from a sequence of central differences, and whether to believe it. */
+/* A derivative, and whether to believe it. */
 #ifndef TT_ANALYSIS_LINEARIZE_DERIVATIVE_H
 #define TT_ANALYSIS_LINEARIZE_DERIVATIVE_H
-
-enum {
-    TT_PERTURBATIONS = 36
-};
-
-/* Not a power of 2, so that levels do not share their rounding errors. */
-#define TT_PERTURBATION_RATIO 2.5
 
 /* In rising order of unreliability. */
 typedef enum tt_reliability {
@@ -29,16 +22,28 @@ typedef struct tt_derivative {
     tt_reliability reliability;
 } tt_derivative;
 
-/* An output at an input's nominal value, and either side of it. */
-typedef struct tt_stencil {
-    const double *perturbations;                             /* falling */
-    double above[TT_PERTURBATIONS], below[TT_PERTURBATIONS]; /* NaN where a run is of no use */
-    double nominal;
-    double size;       /* of the numbers that the output was computed from */
-    double steps;      /* over which rounding has gathered */
-    double negligible; /* a derivative that is as good as 0 */
-} tt_stencil;
+/* The nominal member, and its neighbours one and two tiny gaps away in an input. */
+enum {
+    TT_NOMINAL,
+    TT_ABOVE,
+    TT_FURTHER_ABOVE,
+    TT_BELOW,
+    TT_FURTHER_BELOW,
+    TT_NEIGHBOURHOOD
+};
 
-tt_derivative tt_derivative_find(const tt_stencil *d);
+/* Of one output. A neighbour that cannot be run has the nominal member's numbers. */
+typedef struct tt_neighbourhood {
+    double values[TT_NEIGHBOURHOOD], slopes[TT_NEIGHBOURHOOD];
+    double gap;
+    double size;  /* of the numbers that the output was computed from */
+    double scale; /* of the input */
+    double steps; /* over which rounding has gathered */
+} tt_neighbourhood;
+
+/* A derivative that is as good as 0. */
+double tt_negligible_derivative(const tt_neighbourhood *n);
+
+tt_derivative tt_derivative_judge(const tt_neighbourhood *n);
 
 #endif

@@ -6,6 +6,7 @@
 #include "analysis/linearize/derivative.h"
 
 enum {
+    TT_COLUMNS_FOR_A_PARAMETER = TT_NEIGHBOURHOOD + 2,
     TT_MOST_PERTURBATION_TIMES = 64,
     TT_MOST_MONTE_CARLO = 16384,
     TT_LEAST_MONTE_CARLO = 100 /* with fewer, sampling error is itself too uncertain */
@@ -24,10 +25,9 @@ typedef struct tt_growth_rate {
 /* An input that is perturbed, and what follows from that. */
 typedef struct tt_parameter {
     size_t input;
-    double scale; /* the larger of its nominal value and its deviation; may be 0 */
-    double sd;    /* 0 unless it is drawn */
-    double perturbations[TT_PERTURBATIONS];
-    tt_derivative *derivatives;                      /* [time][output]; the last time is the end */
+    double scale;               /* the larger of its nominal value and its deviation; may be 0 */
+    double sd;                  /* 0 unless it is drawn */
+    tt_derivative *derivatives; /* [time][output]; the last time is the end */
     tt_derivative norms[TT_MOST_PERTURBATION_TIMES]; /* the length of the state's perturbation */
     tt_growth_rate growth;
 } tt_parameter;
@@ -46,6 +46,7 @@ typedef struct tt_comparison {
 
 typedef struct tt_linearization {
     const tt_design *design;
+    const tt_design *varied; /* the same, with a tangent */
     const tt_plan *plan;
     uint64_t first_member; /* of the grid point and row */
     tt_executor executor;
@@ -88,7 +89,8 @@ static inline tt_derivative *tt_derivatives_at(const tt_linearization *l,
 static inline bool tt_is_linearized(const tt_design *design, size_t output)
 {
     const tt_output_kind kind = design->outputs[output].kind;
-    return kind != TT_OUTPUT_ENERGY_ERROR && (kind != TT_OUTPUT_TIME || design->may_stop);
+    return kind != TT_OUTPUT_ENERGY_ERROR && !tt_is_of_tangents(&design->outputs[output]) &&
+           (kind != TT_OUTPUT_TIME || design->may_stop);
 }
 
 static inline const char *tt_parameter_name(const tt_linearization *l,

@@ -19,12 +19,21 @@ static tt_member_status worst_status(const tt_linearization *l)
     return l->status;
 }
 
+typedef struct request {
+    tt_analysis *analysis;
+    tt_design *varied;
+} request;
+
 static tt_status linearize_job(tt_job *job, void *context, tt_error *error)
 {
-    tt_analysis *a = context;
-    tt_linearization l = {a->design, &a->plan,
+    const request *r = context;
+    tt_analysis *a = r->analysis;
+    tt_linearization l = {a->design,
+                          r->varied,
+                          &a->plan,
                           .first_member = a->member - a->member % a->design->samples,
-                          .executor = {job, a->options->target, .weight = 1}, .arena = &a->arena};
+                          .executor = {job, a->options->target, .weight = 1},
+                          .arena = &a->arena};
     const tt_status status = find_linearization(&l, error);
     tt_executor_close(&l.executor);
     TT_TRY(status);
@@ -34,13 +43,21 @@ static tt_status linearize_job(tt_job *job, void *context, tt_error *error)
     return TT_OK;
 }
 
-static tt_status linearize(tt_analysis *a, const void *unused, tt_error *error)
+static tt_status linearize(tt_analysis *a, const void *study, tt_error *error)
 {
-    (void)unused;
     if (tt_plan_halvings_within(&a->plan, TT_MOST_STEPS) == 0)
         return tt_fail(error, TT_INPUT_ERROR,
                        "linearize halves the step, which would pass the limit of 2^40 steps");
-    return tt_job_run(a->options, a->design->draw_count > 0 ? 4 : 3, linearize_job, a, error);
+    request r = {.analysis = a};
+    TT_TRY(tt_design_resolve_linearized(study, TT_COLUMNS_FOR_A_PARAMETER, &r.varied, error));
+    const tt_status status =
+        r.varied->by_count > 0
+            ? tt_job_run(a->options, a->design->draw_count > 0 ? 4 : 3, linearize_job, &r, error)
+            : tt_fail(error, TT_INPUT_ERROR,
+                      "every start value is derived from others, and none of those varies; there "
+                      "is nothing to linearize by");
+    tt_design_free(r.varied);
+    return status;
 }
 
 tt_status tt_linearize(const tt_study *study, uint64_t member, const tt_options *options,
@@ -48,7 +65,8 @@ tt_status tt_linearize(const tt_study *study, uint64_t member, const tt_options 
 {
     if (options && options->target.precision != TT_DOUBLE)
         return tt_fail(error, TT_INPUT_ERROR,
-                       "linearize takes small differences, so it needs double precision");
-    return tt_analyze((tt_analysis_command){"linearize", linearize, NULL}, study, member, options,
+                       "linearize compares members that differ in their last bits, so it needs "
+                       "double precision");
+    return tt_analyze((tt_analysis_command){"linearize", linearize, study}, study, member, options,
                       text, status, error);
 }

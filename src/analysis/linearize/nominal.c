@@ -22,34 +22,14 @@ static tt_status integrate_nominal(tt_linearization *l, tt_error *error)
                              &l->nominal, error);
 }
 
-/* Each perturbation is one that the nominal value can take exactly, or else NaN. */
-static void add_parameter(tt_linearization *l, size_t input)
+static void list_parameters(tt_linearization *l)
 {
-    const tt_value *value = &l->design->values[input];
-    const double size = fabs(l->inputs[input]);
-    tt_parameter *parameter = &l->parameters[l->parameter_count++];
-    parameter->input = input;
-    parameter->sd = value->source == TT_FROM_DRAW ? tt_draw_moments(&value->draw).sd : 0;
-    parameter->scale = fmax(size, parameter->sd);
-    double perturbation = fmax(parameter->scale, 1) / 16;
-    for (int k = 0; k < TT_PERTURBATIONS; k++) {
-        parameter->perturbations[k] =
-            perturbation > 0x1p-50 * size ? (size + perturbation) - size : (double)NAN;
-        perturbation /= TT_PERTURBATION_RATIO;
-    }
-}
-
-static void choose_parameters(tt_linearization *l)
-{
-    const tt_design *design = l->design;
-    const tt_model *model = design->model;
-    for (size_t i = 0; i < design->varying_count; i++)
-        add_parameter(l, design->varying[i]);
-    for (size_t i = 0; i < model->input_count; i++) {
-        const tt_value *value = &design->values[i];
-        if (model->inputs[i].is_start && !value->unused &&
-            (value->source == TT_FROM_DEFAULT || value->source == TT_FROM_CONSTANT))
-            add_parameter(l, i);
+    l->parameter_count = l->varied->by_count;
+    for (size_t c = 0; c < l->parameter_count; c++) {
+        const size_t input = l->varied->by[c];
+        const tt_value *value = &l->design->values[input];
+        const double sd = value->source == TT_FROM_DRAW ? tt_draw_moments(&value->draw).sd : 0;
+        l->parameters[c] = (tt_parameter){input, fmax(fabs(l->inputs[input]), sd), .sd = sd};
     }
 }
 
@@ -76,7 +56,7 @@ tt_status tt_linearization_run_nominal(tt_linearization *l, tt_error *error)
     TT_TRY(integrate_nominal(l, error));
     l->status = tt_status_at(&l->nominal, 0);
     if (!tt_member_failed(l->status)) {
-        choose_parameters(l);
+        list_parameters(l);
         choose_times(l);
     }
     return TT_OK;

@@ -16,11 +16,10 @@ static const char *const meanings[TT_RELIABILITIES] = {
     [TT_DERIVATIVE_STEP] =
         "changes by over 1% at half the time step; shorten the step or the tolerance",
     [TT_DERIVATIVE_KINK] = "the slopes on the two sides differ, so there is no derivative",
-    [TT_DERIVATIVE_UNSETTLED] = "the differences do not converge: chaos, a jump, or rounding",
+    [TT_DERIVATIVE_UNSETTLED] = "the nearest neighbours disagree: chaos, a jump, or rounding",
     [TT_DERIVATIVE_EDGE] =
         "a tiny change alters how the member ends, as at a stop that is only just met",
-    [TT_DERIVATIVE_FAILED] =
-        "the runs on one side fail, or end in another way, however near they are",
+    [TT_DERIVATIVE_FAILED] = "the derivative is not finite, or the output has no value",
 };
 
 typedef struct page {

@@ -24,8 +24,8 @@ typedef struct tt_tangent_request {
     const tt_differentiated *of;
     const size_t *by; /* independent inputs */
     size_t of_count, by_count;
-    /* There is one direction, and the member in column k of a batch is varied by input by[k]. */
-    bool by_column;
+    /* 0; or there is one direction, and each of `by` in turn varies so many columns of a batch. */
+    size_t columns_each;
     /* Assembling gives these discrete variables. The derivatives run through `by` fastest, and
      * MEGNO follows the exponents. */
     size_t first_derivative, first_exponent;
@@ -34,7 +34,7 @@ typedef struct tt_tangent_request {
 /* Of derivatives. */
 static inline size_t tt_direction_count(const tt_tangent_request *request)
 {
-    return request->by_column ? 1 : request->by_count;
+    return request->columns_each > 0 ? 1 : request->by_count;
 }
 
 /* They are in the system's graph, but have a scope of their own, in which a variable is the

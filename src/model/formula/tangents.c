@@ -117,6 +117,16 @@ static void add_discretes(tt_tangents *t)
     }
 }
 
+static tt_id is_in_turn(tt_tangents *t, size_t turn)
+{
+    tt_graph *g = t->graph;
+    const double each = (double)t->formulas->tangents.columns_each;
+    const tt_id column = tt_register_symbol(t->formulas, TT_PLACE);
+    const tt_id begun = tt_binary(g, TT_AT_LEAST, column, tt_number(g, each * (double)turn));
+    return tt_binary(g, TT_AND, begun,
+                     tt_binary(g, TT_LESS, column, tt_number(g, each * (double)(turn + 1))));
+}
+
 /* The variation of every input in one direction of the derivatives. */
 static tt_id *vary_inputs(tt_tangents *t, size_t direction)
 {
@@ -128,10 +138,8 @@ static tt_id *vary_inputs(tt_tangents *t, size_t direction)
         return NULL;
     tt_id *by = seeds + count, *rates = by + request->by_count;
     for (size_t k = 0; k < request->by_count; k++) {
-        const tt_id column = tt_register_symbol(f, TT_PLACE);
-        const tt_id chosen = !request->by_column ? tt_number(t->graph, k == direction)
-                                                 : tt_binary(t->graph, TT_EQUAL, column,
-                                                             tt_number(t->graph, (double)k));
+        const tt_id chosen =
+            request->columns_each > 0 ? is_in_turn(t, k) : tt_number(t->graph, k == direction);
         by[k] = tt_symbol(t->graph, TT_INPUT, request->by[k]);
         rates[k] = tt_if(t->graph, chosen, TT_ONE, TT_ZERO);
     }
