@@ -9,6 +9,7 @@ from pathlib import Path
 from . import (
     body,
     chain,
+    chaos,
     dispersion,
     events,
     explorer,
@@ -47,6 +48,7 @@ BENCHMARKS: dict[str, Callable[[Session], list[results.Standing] | None]] = {
     "typed": typed.run,
     "chain": chain.run,
     **RACES,
+    "chaos": chaos.run,
     "verification": verification.run,
     "host": host.run,
     "python": python.run,
