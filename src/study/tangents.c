@@ -17,13 +17,17 @@ enum {
 
 /* ---- What is differentiated ---- */
 
-/* A mean rate is a coordinate's change over the time. */
-static tt_id mean_rate(tt_formulas *f, size_t coordinate)
+/* A mean rate is a coordinate's change over the time, since any discard. */
+static tt_id mean_rate(tt_formulas *f, const tt_output *output)
 {
     tt_graph *g = f->graph;
-    const tt_id change =
-        tt_subtract(g, tt_variable_symbol(f, coordinate), f->system->start_ids[coordinate]);
-    return tt_divide(g, change, tt_subtract(g, tt_symbol(g, TT_TIME, 0), f->system->start_time));
+    tt_system *s = f->system;
+    const tt_id first = s->discard == TT_ZERO ? s->start_ids[output->quantity]
+                                              : tt_symbol(g, TT_DISCRETE, output->signal);
+    const tt_id began =
+        tt_add(g, s->start_time, tt_if(g, s->counting, tt_with_direction(s, s->discard), TT_ZERO));
+    const tt_id change = tt_subtract(g, tt_variable_symbol(f, output->quantity), first);
+    return tt_divide(g, change, tt_subtract(g, tt_symbol(g, TT_TIME, 0), began));
 }
 
 static tt_differentiated describe(tt_formulas *f, const tt_output *output)
@@ -34,7 +38,7 @@ static tt_differentiated describe(tt_formulas *f, const tt_output *output)
     case TT_OUTPUT_RECORD:
         return (tt_differentiated){.is_record = true, .record = (int)output->signal};
     case TT_OUTPUT_MEAN_RATE:
-        return (tt_differentiated){.id = mean_rate(f, output->quantity)};
+        return (tt_differentiated){.id = mean_rate(f, output)};
     default:
         return (tt_differentiated){.id = tt_variable_symbol(f, output->quantity)};
     }

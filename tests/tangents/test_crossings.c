@@ -56,12 +56,35 @@ TEST(a_kink_that_is_left_from_rest_changes_nothing)
     sheet_free(&s);
 }
 
-TEST(derived_values_follow)
+/* The end, the start and the discard all move, and in the second study time runs backward. */
+TEST(derived_values_and_times_follow)
 {
-    check_differences((differencing){
-        STEPS "model: oscillator\nduration: 2\nvalues: {x_dot_0: sqrt((2*E - k*x_0^2)/m), c: k/10}",
-        (const char *[]){"x", "x_dot", NULL}, (nominal[]){{"E", 2}, {"k", 3}, {"x_0", 0.5}, {0}},
-        .tolerance = 1e-9});
+    static const char *const durations[] = {"3*pi/w", "-3*pi/w"};
+    for (size_t k = 0; k < TT_COUNT(durations); k++) {
+        char study[512];
+        snprintf(study, sizeof study,
+                 STEPS "model: {coordinates: [x], parameters: {w: 1}, lagrangian: \"x'^2/2 + "
+                       "cos(x) + x*cos(w*t)\"}\n"
+                       "values: {x_dot_0: sqrt(2*(E + cos(x_0)))}\nduration: %s\nstart_time: "
+                       "t0\ndiscard: 1.1/w\n"
+                       "record: [max(x), min(x), mean(x)]\nevents: {kick: {every: 2/w, set: "
+                       "{x_dot: x_dot/2}}}",
+                 durations[k]);
+        check_differences((differencing){
+            study, (const char *[]){"t", "x", "x_dot", "x_max", "x_min", "x_mean", "kick_t", NULL},
+            (nominal[]){{"E", 0.2}, {"w", 1.7}, {"x_0", 0.5}, {"t0", 0.3}, {0}},
+            .tolerance = 1e-7});
+    }
+}
+
+/* x' = a x grows at the rate a(t), whose mean after t = 2 is all that counts. */
+TEST(exponents_begin_after_the_discard)
+{
+    sheet s = run_study(
+        "", "%s",
+        STEPS "model: {states: {x: {rate: t*x}}}\nduration: 5\ndiscard: 2.01\nlyapunov: 1");
+    assert_near(number(&s, 0, "lyapunov_1"), (2.01 + 5) / 2, 1e-8);
+    sheet_free(&s);
 }
 
 int main(void)
@@ -70,7 +93,8 @@ int main(void)
         cmocka_unit_test(through_impacts_timers_and_a_stop),
         cmocka_unit_test(through_switches),
         cmocka_unit_test(a_kink_that_is_left_from_rest_changes_nothing),
-        cmocka_unit_test(derived_values_follow),
+        cmocka_unit_test(derived_values_and_times_follow),
+        cmocka_unit_test(exponents_begin_after_the_discard),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

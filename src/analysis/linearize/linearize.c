@@ -50,6 +50,9 @@ static tt_status linearize(tt_analysis *a, const void *study, tt_error *error)
                        "linearize halves the step, which would pass the limit of 2^40 steps");
     request r = {.analysis = a};
     TT_TRY(tt_design_resolve_linearized(study, TT_COLUMNS_FOR_A_PARAMETER, &r.varied, error));
+    /* A neighbour with a duration of its own must still take as many steps as the member. */
+    r.varied->duration = a->design->duration;
+    r.varied->timing.has_step = false;
     const tt_status status =
         r.varied->by_count > 0
             ? tt_job_run(a->options, a->design->draw_count > 0 ? 4 : 3, linearize_job, &r, error)

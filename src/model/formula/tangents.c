@@ -300,17 +300,21 @@ static void write_crossings(tt_tangents *t, tt_id **tangents)
 
 /* ---- Reports ---- */
 
-/* A report is at a stop, or else at a fixed share of the member's own duration. */
+/* A report is at a stop, at the end of the duration, or at a fixed time after the start. */
 static void write_report(tt_tangents *t, tt_id **tangents)
 {
     tt_formulas *f = t->formulas;
     tt_graph *g = t->graph;
     const tt_system *s = f->system;
     const tt_id elapsed = tt_subtract(g, t->symbols[t->width], s->start_time);
+    const tt_id nearly_all =
+        tt_subtract(g, TT_ONE, tt_unary(g, TT_SQRT, tt_register_symbol(f, TT_EPSILON)));
+    const tt_id has_ended =
+        tt_binary(g, TT_GREATER, tt_divide(g, elapsed, s->duration), nearly_all);
     for (size_t d = f->tangents.exponents; d < t->directions; d++) {
         const tt_id *fixed = tt_stored_tangent(t, d);
-        const tt_id stretch = tt_divide(g, tt_vary(t, s->duration, fixed), s->duration);
-        tt_id delay = tt_add(g, tt_vary(t, s->start_time, fixed), tt_multiply(g, stretch, elapsed));
+        const tt_id longer = tt_if(g, has_ended, tt_vary(t, s->duration, fixed), TT_ZERO);
+        tt_id delay = tt_add(g, tt_vary(t, s->start_time, fixed), longer);
         if (f->program->trigger_count > 0)
             delay = tt_if(g, tt_register_symbol(f, TT_ACTING),
                           tt_register_symbol(f, t->delays + (int)d), delay);
