@@ -1,8 +1,8 @@
 #include "analysis/analysis.h"
 
 #include "analysis/pilot/pilot.h"
-#include "integrate/integrate.h"
 #include "output/staged.h"
+#include "study/draws/moments.h"
 
 #include <errno.h>
 
@@ -25,14 +25,14 @@ static tt_status write_csv(const tt_text *csv, FILE *stream, const char *name, t
     return TT_OK;
 }
 
-/* Its times are then in seconds since that member's start. */
-static tt_status measure_by_member(tt_analysis *a, tt_design *design, tt_error *error)
+static tt_status find_inputs(tt_analysis *a, bool nominal, tt_error *error)
 {
-    tt_inputs inputs;
-    if (!design->timing.own_clocks)
-        return TT_OK;
-    TT_TRY(tt_inputs_of(design, a->member, 1, &a->arena, &inputs, error));
-    return tt_measure_by_member(design, &a->plan, inputs.columns, error);
+    const tt_design *design = a->design;
+    tt_inputs *inputs = &a->inputs;
+    TT_TRY(tt_inputs_of(design, a->member, 1, &a->arena, inputs, error));
+    for (size_t i = 0; nominal && i < design->draw_count; i++)
+        inputs->columns[tt_drawn_input(design, i)][0] = tt_draw_moments(&design->draws[i]).mean;
+    return tt_design_derive(design, 1, inputs->columns, error);
 }
 
 static tt_status analyze_and_write(tt_analysis *a, tt_design *design, tt_analysis_command command,
@@ -42,7 +42,9 @@ static tt_status analyze_and_write(tt_analysis *a, tt_design *design, tt_analysi
     if (a->options->output)
         TT_TRY(open_file(a, command.name, file, error));
     TT_TRY(tt_choose_equal_steps(a->design, a->options, &a->plan, error));
-    TT_TRY(measure_by_member(a, design, error));
+    TT_TRY(find_inputs(a, command.nominal, error));
+    /* Times are from here on in seconds since that member's start. */
+    TT_TRY(tt_measure_by_member(design, &a->plan, a->inputs.columns, error));
     TT_TRY(command.analyze(a, command.argument, error));
     if (a->text.failed || a->csv.failed)
         return tt_fail_memory(error);

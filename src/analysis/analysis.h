@@ -10,6 +10,7 @@ typedef struct tt_analysis {
     const tt_design *design;
     tt_plan plan;
     uint64_t member;
+    tt_inputs inputs; /* that member's */
     tt_arena arena;
 
     /* For the command to fill. */
@@ -21,6 +22,7 @@ typedef struct tt_analysis_command {
     const char *name;
     tt_status (*analyze)(tt_analysis *analysis, const void *argument, tt_error *error);
     const void *argument;
+    bool nominal; /* whether the member has each draw at its mean */
 } tt_analysis_command;
 
 /* Refuses a bad member or file name before the pilot runs. The CSV goes to the options' stream and

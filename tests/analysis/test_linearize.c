@@ -118,6 +118,16 @@ TEST(an_input_at_the_end_of_its_range_has_its_one_side)
     assert_near(value("sensitivity", "x", "c", "ok"), (sin(3) - 3 * cos(3)) / 2, 1e-9);
 }
 
+/* It always ends an eighth of a period on, where x_dot is -sqrt(k/2). */
+TEST(a_derived_duration_moves_with_its_inputs)
+{
+    linearize(0,
+              "{model: oscillator, method: gauss6, duration: 2.25*pi/sqrt(k), step: pi/sqrt(k)/40,"
+              " samples: 200, values: {k: {normal: [4, 0.004]}}}");
+    assert_near(value("nominal", "t", "", "ok"), 1.125 * M_PI, 1e-14);
+    assert_near(value("sensitivity", "x_dot", "k", "ok"), -1 / sqrt(32), 1e-9);
+}
+
 TEST(unreliable_derivatives_are_marked)
 {
     linearize(0, OSCILLATOR "record: {a: max(abs(x_0 - 1)), b: max(x_0 > 1)}\nvalues: {x_0: "
@@ -144,6 +154,7 @@ int main(void)
         cmocka_unit_test(a_stop_moves_with_its_inputs),
         cmocka_unit_test(the_units_do_not_matter),
         cmocka_unit_test(an_input_at_the_end_of_its_range_has_its_one_side),
+        cmocka_unit_test(a_derived_duration_moves_with_its_inputs),
         cmocka_unit_test(unreliable_derivatives_are_marked),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -120,6 +120,6 @@ tt_status tt_converge(const tt_study *study, uint64_t member, const char *beside
                       const tt_options *options, char **text, tt_member_status *status,
                       tt_error *error)
 {
-    return tt_analyze((tt_analysis_command){"converge", converge, beside}, study, member, options,
-                      text, status, error);
+    return tt_analyze((tt_analysis_command){"converge", converge, .argument = beside}, study,
+                      member, options, text, status, error);
 }

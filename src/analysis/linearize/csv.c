@@ -23,10 +23,11 @@ static void add_parameter(const tt_linearization *l, const tt_parameter *paramet
 {
     const tt_design *design = l->design;
     const char *by = tt_parameter_name(l, parameter);
-    add_row(csv, "input", by, "", 0, plain(l->inputs[parameter->input]), NULL);
+    add_row(csv, "input", by, "", 0, plain(l->inputs->columns[parameter->input][0]), NULL);
     for (size_t o = 0; o < design->output_count; o++)
         if (tt_is_linearized(design, o))
-            add_row(csv, "sensitivity", design->outputs[o].label.name, by, l->nominal.time[0],
+            add_row(csv, "sensitivity", design->outputs[o].label.name, by,
+                    l->nominal.outputs[TT_TIME_OUTPUT][0],
                     tt_derivatives_at(l, parameter, l->time_count)[o], NULL);
     for (size_t time = 0; time < l->time_count; time++) {
         const double t = l->times[time];
@@ -85,8 +86,9 @@ void tt_linearization_csv(const tt_linearization *l, tt_text *csv)
     const tt_design *design = l->design;
     tt_text_add(csv, "table,name,by,t,value,error,half_step,sampled,sampling_error,verdict\n");
     for (size_t o = 0; o < design->output_count; o++)
-        add_row(csv, "nominal", design->outputs[o].label.name, "", l->nominal.time[0],
-                plain(l->nominal.outputs[o][0]), tt_member_status_name(l->status));
+        add_row(csv, "nominal", design->outputs[o].label.name, "",
+                l->nominal.outputs[TT_TIME_OUTPUT][0], plain(l->nominal.outputs[o][0]),
+                tt_member_status_name(l->status));
     for (size_t c = 0; c < l->parameter_count; c++)
         add_parameter(l, &l->parameters[c], csv);
     if (!l->means)

@@ -38,7 +38,7 @@ static void lay_out(const tt_linearization *l, double *const *inputs)
 {
     for (size_t i = 0; i < l->design->model->input_count; i++)
         for (size_t lane = 0; lane < lane_of(l->parameter_count, 0); lane++)
-            inputs[i][lane] = l->inputs[i];
+            inputs[i][lane] = l->inputs->columns[i][0];
     for (size_t c = 0; c < l->parameter_count; c++)
         for (size_t k = 0; k < TT_COUNT(offsets); k++)
             inputs[l->parameters[c].input][lane_of(c, k)] +=
@@ -71,12 +71,13 @@ static tt_neighbourhood neighbourhood_of(const differentiation *d, const tt_snap
 static bool is_on_edge(const tt_linearization *l, const tt_snapshot *end, size_t c)
 {
     const tt_parameter *parameter = &l->parameters[c];
+    const double *times = end->outputs[TT_TIME_OUTPUT];
     const double rate = tt_derivatives_at(l, parameter, l->time_count)[TT_TIME_OUTPUT].value;
     for (size_t k = TT_ABOVE; k < (parameter->scale > 0 ? TT_COUNT(offsets) : TT_NEIGHBOURHOOD);
          k++) {
         const size_t lane = lane_to_read(end, c, k);
         const double expected = lane == lane_of(c, k) ? offsets[k] * unit_of(parameter) * rate : 0;
-        const double miss = fabs(end->time[lane] - end->time[0] - expected);
+        const double miss = fabs(times[lane] - times[0] - expected);
         if (end->status[lane] != end->status[0] ||
             miss > 0.1 * fabs(expected) + 1e-6 * fabs(end->time[0]))
             return true;

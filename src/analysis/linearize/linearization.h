@@ -52,7 +52,7 @@ typedef struct tt_linearization {
     tt_executor executor;
     tt_arena *arena;
 
-    double *inputs; /* of the nominal member */
+    const tt_inputs *inputs; /* of the nominal member */
     tt_snapshot nominal;
     tt_member_status status;
     tt_parameter *parameters; /* the inputs that vary, then the other start values */

@@ -33,7 +33,8 @@ static tt_status linearize_job(tt_job *job, void *context, tt_error *error)
                           &a->plan,
                           .first_member = a->member - a->member % a->design->samples,
                           .executor = {job, a->options->target, .weight = 1},
-                          .arena = &a->arena};
+                          .arena = &a->arena,
+                          .inputs = &a->inputs};
     const tt_status status = find_linearization(&l, error);
     tt_executor_close(&l.executor);
     TT_TRY(status);
@@ -70,6 +71,6 @@ tt_status tt_linearize(const tt_study *study, uint64_t member, const tt_options 
         return tt_fail(error, TT_INPUT_ERROR,
                        "linearize compares members that differ in their last bits, so it needs "
                        "double precision");
-    return tt_analyze((tt_analysis_command){"linearize", linearize, study}, study, member, options,
-                      text, status, error);
+    return tt_analyze((tt_analysis_command){"linearize", linearize, study, true}, study, member,
+                      options, text, status, error);
 }

@@ -5,23 +5,6 @@
 
 #include <math.h>
 
-/* Each draw is at its mean. */
-static tt_status integrate_nominal(tt_linearization *l, tt_error *error)
-{
-    const tt_design *design = l->design;
-    tt_inputs nominal;
-    TT_TRY(tt_inputs_of(design, l->first_member, 1, l->arena, &nominal, error));
-    for (size_t i = 0; i < design->model->input_count; i++) {
-        if (design->values[i].source == TT_FROM_DRAW)
-            nominal.columns[i][0] = tt_draw_moments(&design->values[i].draw).mean;
-    }
-    TT_TRY(tt_design_derive(design, 1, nominal.columns, error));
-    for (size_t i = 0; i < design->model->input_count; i++)
-        l->inputs[i] = nominal.columns[i][0];
-    return tt_integrate_into(&l->executor, design, l->plan, &nominal, TT_END_ONLY, l->arena,
-                             &l->nominal, error);
-}
-
 static void list_parameters(tt_linearization *l)
 {
     l->parameter_count = l->varied->by_count;
@@ -29,7 +12,8 @@ static void list_parameters(tt_linearization *l)
         const size_t input = l->varied->by[c];
         const tt_value *value = &l->design->values[input];
         const double sd = value->source == TT_FROM_DRAW ? tt_draw_moments(&value->draw).sd : 0;
-        l->parameters[c] = (tt_parameter){input, fmax(fabs(l->inputs[input]), sd), .sd = sd};
+        l->parameters[c] =
+            (tt_parameter){input, fmax(fabs(l->inputs->columns[input][0]), sd), .sd = sd};
     }
 }
 
@@ -49,11 +33,11 @@ static void choose_times(tt_linearization *l)
 tt_status tt_linearization_run_nominal(tt_linearization *l, tt_error *error)
 {
     const size_t count = l->design->model->input_count;
-    l->inputs = tt_arena_alloc(l->arena, count, sizeof *l->inputs);
     l->parameters = tt_arena_alloc(l->arena, count, sizeof *l->parameters);
-    if (!l->inputs || !l->parameters)
+    if (!l->parameters)
         return tt_fail_memory(error);
-    TT_TRY(integrate_nominal(l, error));
+    TT_TRY(tt_integrate_into(&l->executor, l->design, l->plan, l->inputs, TT_END_ONLY, l->arena,
+                             &l->nominal, error));
     l->status = tt_status_at(&l->nominal, 0);
     if (!tt_member_failed(l->status)) {
         list_parameters(l);

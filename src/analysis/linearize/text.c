@@ -66,13 +66,13 @@ static void add_nominal(page *p)
     const tt_design *design = l->design;
     tt_text_add(p->text, "Model      %s, by %s with a step of %.6g s\nNominal    %s at t = %.9g s",
                 design->model->name, l->plan->method->name, l->plan->step,
-                tt_member_status_name(l->status), l->nominal.time[0]);
+                tt_member_status_name(l->status), l->nominal.outputs[TT_TIME_OUTPUT][0]);
     if (design->members > design->samples)
         tt_text_add(p->text, ", at the grid point and row of member %" PRIu64, l->first_member);
     for (size_t i = 0; i < design->varying_count; i++) {
         const size_t input = design->varying[i];
         begin_row(p, design->model->inputs[input].label.name);
-        add_number(p, l->inputs[input]);
+        add_number(p, l->inputs->columns[input][0]);
         tt_text_add(p->text, "   ");
         tt_value_describe(&design->values[input], p->text);
     }
