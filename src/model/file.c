@@ -16,6 +16,10 @@ static const char *const shared_keys[] = {"name",   "parameters", "define",   "o
                                           "start",  "units",      "meanings", "require",
                                           "states", "events",     NULL};
 
+enum {
+    FEW_TANGENT_NUMBERS = 64 /* with more, several vectors of members would overflow a stack */
+};
+
 typedef enum shape {
     NAMES,
     NAMED_TEXTS,
@@ -220,6 +224,7 @@ tt_status tt_system_add_tangents(tt_system *s, tt_error *error)
         "enum { EXPONENTS = %zu, MOVING_PARTS = %zu, STATE_PARTS = %zu, VARIED = %zu };\n",
         v->directions, v->exponents, model->moving_count, model->state_count, v->count);
     TT_TRY(emit_model(s, facts, &source, error));
+    const bool is_large = v->directions * model->state_count > FEW_TANGENT_NUMBERS;
     tt_method *methods = tt_arena_alloc(s->arena, model->method_count, sizeof *methods);
     tt_kernel *kernels = tt_arena_alloc(s->arena, model->method_count, sizeof *kernels);
     if (!methods || !kernels)
@@ -228,7 +233,7 @@ tt_status tt_system_add_tangents(tt_system *s, tt_error *error)
         const tt_kernel *plain = model->methods[i].kernel;
         kernels[i] = (tt_kernel){.model = plain->model ? source : with_rows_of_inputs(s, facts),
                                  .source = plain->source,
-                                 .block = plain->block};
+                                 .block = is_large ? TT_LARGE_MODEL_BLOCK : plain->block};
         methods[i] = model->methods[i];
         methods[i].kernel = &kernels[i];
         methods[i].cost *= (double)(1 + v->directions);
