@@ -5,9 +5,7 @@
 
 const char *tt_draft_path(tt_draft *draft, const tt_node *path)
 {
-    const bool beside_study = path->place.file == draft->study->file && *path->text != '/';
-    return tt_arena_print(&draft->design->arena, "%s%s", beside_study ? draft->study->folder : "",
-                          path->text);
+    return tt_study_path(draft->study, path, &draft->design->arena);
 }
 
 tt_status tt_draft_multiply(tt_draft *draft, uint64_t factor, tt_place place, tt_error *error)

@@ -97,8 +97,7 @@ static inline const tt_node *tt_draft_key(const tt_draft *draft, const char *key
     return tt_node_find(draft->study->root, key);
 }
 
-/* A path in a study file starts from that file, and one in a setting from the working directory.
- * It lives as long as the design; NULL if memory runs out. */
+/* tt_study_path, living as long as the design. */
 const char *tt_draft_path(tt_draft *draft, const tt_node *path);
 
 /* Gives the design `factor` times as many members, within the limit. */

@@ -80,6 +80,12 @@ void tt_study_free(tt_study *study)
     free(study);
 }
 
+const char *tt_study_path(const tt_study *study, const tt_node *path, tt_arena *arena)
+{
+    const bool beside_study = path->place.file == study->file && *path->text != '/';
+    return tt_arena_print(arena, "%s%s", beside_study ? study->folder : "", path->text);
+}
+
 /* ---- Settings and arrays ---- */
 
 /* The link that points to a key's node, or else the mapping's last link. */
@@ -121,19 +127,33 @@ typedef struct key_path {
     size_t count;
 } key_path;
 
-/* A model may have a parameter called `events`, which is older than the key. resolve.c sees to the
- * later keys, which a setting of a value may look just like. */
-static bool is_key_of_study(const char *key, bool is_last, const tt_node *setting)
+/* A model file that cannot be read has none, and resolving the study will say why. */
+static bool has_parameter(const tt_study *study, const char *name)
 {
-    const bool is_value = setting->kind == TT_NODE_TEXT || setting->kind == TT_NODE_LIST;
-    return tt_is_among(key, tt_study_keys) && !(strcmp(key, "events") == 0 && is_last && is_value);
+    tt_arena arena = {0};
+    tt_node *file = NULL;
+    const tt_node *model = tt_node_find(study->root, "model");
+    if (model && model->kind == TT_NODE_TEXT) {
+        const char *path = tt_study_path(study, model, &arena);
+        model = path && tt_yaml_load(path, &arena, &file, &(tt_error){0}) == TT_OK ? file : NULL;
+    }
+    const bool found = tt_node_find(tt_node_find(model, "parameters"), name) != NULL;
+    tt_arena_free(&arena);
+    return found;
 }
 
-static tt_status split_key(char *dotted, const tt_node *setting, tt_place place, key_path *path,
+/* A parameter keeps its name against the keys that the first release lacked. */
+static bool is_key_of_study(const tt_study *study, const char *key)
+{
+    return tt_is_among(key, tt_study_keys) &&
+           !(tt_is_among(key, tt_study_keys + TT_FIRST_STUDY_KEYS) && has_parameter(study, key));
+}
+
+static tt_status split_key(const tt_study *study, char *dotted, tt_place place, key_path *path,
                            tt_error *error)
 {
     for (const char *key = NULL; (key = strsep(&dotted, ".")) != NULL;) {
-        if (path->count == 0 && !is_key_of_study(key, !dotted, setting))
+        if (path->count == 0 && !is_key_of_study(study, key))
             path->keys[path->count++] = "values";
         if (!*key || path->count == TT_COUNT(path->keys))
             return tt_fail_at(error, place, "expected a key such as step, I1 or save.every");
@@ -180,7 +200,7 @@ tt_status tt_study_set(tt_study *study, const char *key, const char *yaml, tt_er
     key_path path = {.keys = {""}};
     tt_node *node = NULL;
     TT_TRY(tt_yaml_parse(&source, &study->arena, &node, error));
-    TT_TRY(split_key(dotted, node, (tt_place){.file = name}, &path, error));
+    TT_TRY(split_key(study, dotted, (tt_place){.file = name}, &path, error));
     /* A comment in a setting is most likely part of a file's name. */
     if (node->kind == TT_NODE_TEXT && strstr(yaml, " #") && !strstr(node->text, " #"))
         return tt_fail_at(error, (tt_place){.file = name},

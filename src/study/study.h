@@ -23,6 +23,14 @@ struct tt_study {
 /* The keys at the top of a study, ending in NULL. */
 extern const char *const tt_study_keys[];
 
+enum {
+    TT_FIRST_STUDY_KEYS = 17 /* of those, which the first release had */
+};
+
+/* A path in a study file starts from that file, and one in a setting from the working directory.
+ * NULL if memory runs out. */
+const char *tt_study_path(const tt_study *study, const tt_node *path, tt_arena *arena);
+
 tt_status tt_study_read(const tt_yaml_source *source, tt_study **study, tt_error *error);
 
 /* A shallow copy in the arena, with an entry of its top under `values` instead. NULL if memory runs

@@ -69,6 +69,15 @@ TEST(a_users_own_names_are_not_taken_away)
     assert_ok(tt_study_members(study, &members, &test_error));
     assert_int_equal(members, 3);
     tt_study_free(study);
+
+    write_file("m.yaml",
+               "{coordinates: [x], parameters: {discard: 1, lyapunov: 1}, lagrangian: x'^2}");
+    assert_ok(tt_study_parse("{model: m.yaml, duration: 1}", &study, &test_error));
+    assert_ok(tt_study_set(study, "discard", "{from: 1, to: 2, count: 5}", &test_error));
+    assert_ok(tt_study_set(study, "lyapunov", "[7, 8]", &test_error));
+    assert_ok(tt_study_members(study, &members, &test_error));
+    assert_int_equal(members, 10);
+    tt_study_free(study);
 }
 
 int main(void)
