@@ -220,10 +220,12 @@ static tt_status expand_one(expansion *e, size_t first, tt_error *error)
 tt_status tt_expand_values(tt_system *s, tt_id *ids, const tt_place *places, tt_error *error)
 {
     const size_t count = s->model->input_count;
-    expansion e = {s, ids, places, tt_arena_alloc(&s->scope.arena, count, sizeof(bool)),
+    expansion e = {s, .places = places,
+                   .done = tt_arena_alloc(&s->scope.arena, count, sizeof(bool)),
                    .path = tt_arena_alloc(&s->scope.arena, count, sizeof(size_t))};
     if (!e.done || !e.path)
         return tt_fail_memory(error);
+    e.ids = ids;
     size_t derived = 0;
     for (size_t i = 0; i < count; i++) {
         e.done[i] = ids[i] == tt_symbol(&s->graph, TT_INPUT, i);
