@@ -1,7 +1,7 @@
 # Fermi, Pasta, Ulam and Tsingou's chain of 32 masses, with fixed ends and slightly nonlinear springs.
 #
 #   teetotum run examples/fput.yaml -o fput.nc
-#   teetotum plot fput.nc
+#   teetotum plot fput.nc --y 'E[1..4]'
 #
 # All the energy starts in the first mode. It passes to the next few, but is not shared among them
 # all: E1 falls to 9% of its start near t = 6866, and 98% is back near t = 10130.

@@ -3,7 +3,7 @@
 # masses, astronomical units and days. The Sun's mass includes the inner planets'.
 #
 #   teetotum run examples/outer_solar_system.yaml -o planets.nc
-#   teetotum plot planets.nc
+#   teetotum plot planets.nc --x 'x[2..6]' --y 'y[2..6]'
 #
 # r2 to r6 are the distances from the Sun. Pluto's starts below Neptune's, and reaches 49 AU.
 model:

@@ -65,3 +65,19 @@ def test_mathieu(entry):
     traces = [2, -2, -2, 2, 2, -4.396667734799, 1.026621086290]
     np.testing.assert_allclose(2 * result.dx_dx_0.sel(q=1), traces, atol=1e-7)
     np.testing.assert_allclose(result.dx_dot_dx_dot_0, result.dx_dx_0, atol=1e-9)
+
+
+def test_fput(entry):
+    """The reference is from heyoka and DOP853."""
+    assert entry("fput", "duration=1000").q16 == pytest.approx(0.399936006901, abs=1e-9)
+
+
+def test_outer_solar_system(entry):
+    """Jupiter's year is 4,333 days, after which it is back where it started."""
+    end = entry("outer_solar_system", "duration=4333")
+    np.testing.assert_allclose([end.x2 - end.x1, end.y2 - end.y1], [-3.502, -3.817], atol=0.03)
+
+
+def test_heavy_top_chaos(entry):
+    tops = entry("heavy_top_chaos", "Iyy=[2, 3]", "theta_0=1", "omega_z_0=[0.5, 2]").lyapunov_1
+    assert tops.sel(Iyy=3, omega_z_0=0.5) > 0.1 and (tops < 0.03).sum() == 3

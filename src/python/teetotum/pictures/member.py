@@ -3,6 +3,7 @@
 import math
 import warnings
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -179,10 +180,21 @@ def draw_plane(axes: Axes, path: xr.Dataset, x: str, y: str) -> None:
     style.set_title(axes, f"{y} against {x}")
 
 
+def column(path: xr.Dataset, name: str) -> pairs.Column:
+    variable = path[name]
+    return pairs.Column(variable.values[None, :].astype(float), style.label(variable), variable)
+
+
 def draw_side(side: FigureBase, path: xr.Dataset, state: Sequence[str]) -> None:
     axes = side.add_subplot()
+    orbits = [(x, f"y{x[1:]}") for x in coordinates_in(state) if x.startswith("x")]
+    orbits = [pair for pair in orbits if pair[1] in state]
     if (trace := sphere.trace_of(path)) is not None:
         sphere.draw(axes, path["time"].values, trace)
+    elif len(orbits) > 1:
+        keys = pairs.draw(style.dress(axes), partial(column, path), orbits, Placing(), joined=True)
+        axes.set(box_aspect=1, aspect="equal", adjustable="datalim")
+        style.legend_below(side, keys, columns=3)
     else:
         draw_plane(style.dress(axes), path, *state[:2])
 
@@ -245,14 +257,11 @@ def draw_panels(
 
 
 def draw_placed(figure: Figure, path: xr.Dataset, placing: Placing, first: str) -> None:
-    def read(name: str) -> pairs.Column:
-        return pairs.Column(
-            path[name].values[None, :].astype(float), style.label(path[name]), path[name]
-        )
-
     chosen = placing.pairs("t" if "t" in path else "time", first)
     (axes,) = style.panels(figure, 1, width=5, height=3.6)
-    style.legend_below(figure, pairs.draw(axes, read, chosen, placing, joined=True))
+    style.legend_below(
+        figure, pairs.draw(axes, partial(column, path), chosen, placing, joined=True)
+    )
     if chosen[0][0] in ("t", "time"):
         axes.margins(x=0)
     pairs.finish(axes, chosen, placing)
