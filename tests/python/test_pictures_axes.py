@@ -43,8 +43,9 @@ def bars(figure):
 @pytest.fixture(scope="module")
 def wells():
     span = {"from": -1, "to": 1, "count": 9}
+    keys = {"method": "rk8", "record": ["max(y)"], "stop": "t > 6.28"}  # rk8 needs no second kernel
     study = {"model": WELLS, "step": 0.1, "duration": 7, "values": {"y_0": span, "x_0": span}}
-    return teetotum.run(study | {"record": ["max(y)"], "stop": "t > 6.28"}, progress=False)
+    return teetotum.run(study | keys, progress=False)
 
 
 @pytest.fixture(scope="module")
@@ -118,6 +119,16 @@ def test_points_off_a_shell_are_blank_and_a_derived_value_can_be_drawn():
     (dots,) = picture(result, x="x_0", y="x_dot_0", colour="E").axes[0].collections
     np.testing.assert_allclose((dots.get_offsets() ** 2).sum(axis=1) / 2, dots.get_array())
     assert bars(picture(result, colour="k")) == ["k"]
+
+
+def test_a_member_is_drawn_on_its_own_clock():
+    period = "2*pi/sqrt(k)"
+    result = run({"k": [1, 1e6]}, duration=f"-50*{period}", step=f"{period}/40", start_time=1)
+    figure = picture(result, member=1, y="x")
+    t, x = figure.axes[0].lines[0].get_data()
+    assert len(t) > 2000 and t[-1] == pytest.approx(1 - 0.1 * np.pi)
+    np.testing.assert_allclose(x, np.cos(1000 * (t - 1)), atol=1e-3)
+    assert f"-50*{period} by gauss4 in steps of {period}/40" in figure.get_suptitle()
 
 
 def test_a_range_stands_for_its_names():

@@ -20,7 +20,7 @@ from ._trajectory import Trajectory, replayed
 Labels = tuple[dict[str, Any], dict[str, dict[str, Any]]]
 
 _OF_RUN = ("model", "method", "step", "duration")
-_IF_THEY_DIFFER = ("duration_expression", "step_expression")
+_OF_OWN_TIMES = ("duration_expression", "step_expression", "asked_step")
 _OF_VARIABLE = {"units": "unit", "long_name": "meaning", "formula": "formula"}  # and in JSON
 
 
@@ -51,7 +51,7 @@ def _dataset(found: Trajectory, labels: Labels) -> xr.Dataset:
         constants | {name: ("time", column) for name, column in columns.items()},
         coords={"time": ("time", columns["t"], {"units": "s", "long_name": "time"})},
         attrs={key: labels[0][key] for key in _OF_RUN}
-        | {key: labels[0][key] for key in _IF_THEY_DIFFER if key in labels[0]}
+        | {key: labels[0][key] for key in _OF_OWN_TIMES if key in labels[0]}
         | {"adaptive": int(labels[0].get("adaptive", 0))},
     )
     for name, given in labels[1].items():

@@ -37,12 +37,15 @@ def draw(result: Result, name: str, axes: Axes) -> None:
         )
     median = quantiles.sel(probability=0.5, method="nearest").values
     axes.plot(time, median, color="black", linewidth=1, label="median")
-    axes.set(xlabel="time [s]", ylabel=style.label(result.members[name]))
+    axes.set(
+        xlabel=f"{stored['time'].attrs.get('long_name', 'time')} [s]",
+        ylabel=style.label(result.members[name]),
+    )
     title, running = style.meaning(result.members[name]), stored["n"].values
     # Once members stop, the bands are of the survivors alone.
     if (fewer := np.flatnonzero(running < running[0])).size:
         axes.axvline(time[fewer[0]], color="grey", linestyle=":", linewidth=1)
-        title += "; past the dotted line, of those not yet stopped"
+        title += "; past the dotted line, of those still running"
     style.set_title(axes, title)
     low, high = axes.get_ylim()
     axes.set_ylim(low, high + 0.15 * (high - low))

@@ -50,8 +50,10 @@ def replayed(source: Path | xr.Dataset, number: int, plan: Mapping[str, Any]) ->
     with warnings.catch_warnings(action="ignore"):  # the second replay gives them
         # A member that stops may take a small part of the duration.
         ends = replay(source, number, every=abs(plan["duration"]))["time"].values
-    step = float(plan["step"])
-    steps = max(1, float(abs(ends[-1] - ends[0])) / step)
+    span, step = float(abs(ends[-1] - ends[0])), float(plan["step"])
+    if "step_expression" in plan and span > 0:  # the plan's step is that of the longest member
+        step = span / max(plan.get("most_given_steps", 0), plan.get("steps", 1))
+    steps = max(1, span / step)
     if steps < FEWEST_STEPS:  # partial steps fill in what would be a polygon
         every = step / math.ceil(FILLED_ROWS / steps)
     else:

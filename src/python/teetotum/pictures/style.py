@@ -212,8 +212,11 @@ def plan_of(data: xr.Dataset) -> list[str]:
         return []
     method, step, duration = (data.attrs[name] for name in ("method", "step", "duration"))
     equal = step > 0 and not data.attrs.get("adaptive")
+    # Each member shortens the study's step to divide its own duration.
+    most = "up to " if "duration_expression" in data.attrs else ""
+    step = data.attrs.get("asked_step", step) if most else step
     lasts = plain(data.attrs.get("duration_expression", f"{duration:g} s"))
-    length = plain(data.attrs.get("step_expression", f"{step:.4g} s"))
+    length = plain(data.attrs.get("step_expression", f"{most}{step:.4g} s"))
     return [f"{lasts} by {method}" + (f" in steps of {length}" if equal else "")]
 
 
