@@ -29,9 +29,9 @@ def run(session: Session) -> None:
     problem = Problem(study, ["lyapunov_1"], starts, DURATION, MORE_FOR_TEETOTUM * count)
     report.paragraph("## A chaos map")
     report.paragraph(
-        f"bench/chaos_map.yaml, on one thread. The error is the largest in the logarithm of a "
+        "bench/chaos_map.yaml, on one thread. The error is the largest in the logarithm of a "
         f"tangent's stretch, over the regular orbits among the first {sizes.checked} members, "
-        "against heyoka in long double. Teetotum's whole process is timed, and it also renormalizes "
+        "against heyoka in long double. Teetotum's whole process is timed, and it renormalizes "
         "and finds MEGNO at every step. heyoka's batch mode only integrates one tangent. "
         f"{report.best_of(sizes.rounds)}"
     )
