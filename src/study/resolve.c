@@ -58,32 +58,9 @@ static tt_status check_method(const tt_draft *draft, tt_error *error)
                       has_rates ? "has a rate" : "depends on velocity", design->method->order);
 }
 
-/* A model may have a parameter that is older than the key of the same name. */
-static bool sets_a_value(const tt_draft *draft, const tt_node *entry)
-{
-    static const char *const later[] = {"start_time", "discard",     "start_from",
-                                        "lyapunov",   "derivatives", NULL};
-    const tt_model *model = draft->design->model;
-    return model && entry->key_place.file != draft->study->file && tt_is_among(entry->key, later) &&
-           tt_input_index(model, entry->key) < model->input_count;
-}
-
-static tt_status move_settings_of_values(tt_draft *draft, tt_error *error)
-{
-    TT_EACH_ITEM (entry, draft->study->root) {
-        if (!sets_a_value(draft, entry))
-            continue;
-        draft->study = tt_study_with_value(draft->study, entry, &draft->system.scope.arena);
-        if (!draft->study)
-            return tt_fail_memory(error);
-    }
-    return TT_OK;
-}
-
 static tt_status draft_all(tt_draft *draft, tt_error *error)
 {
     TT_TRY(tt_draft_model(draft, error));
-    TT_TRY(move_settings_of_values(draft, error));
     TT_TRY(draft_keys(draft, error));
     TT_TRY(draft_method(draft, error));
     TT_TRY(tt_draft_extras(draft, error));

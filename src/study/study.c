@@ -215,47 +215,6 @@ tt_status tt_study_set(tt_study *study, const char *key, const char *yaml, tt_er
     return TT_OK;
 }
 
-/* With copies of its entries. */
-static tt_node *copy_mapping(const tt_node *mapping, tt_arena *arena)
-{
-    tt_node *copy = tt_arena_alloc(arena, tt_node_count(mapping) + 1, sizeof *copy);
-    if (!copy)
-        return NULL;
-    *copy = *mapping;
-    tt_node **link = &copy->first;
-    for (tt_node *room = copy + 1; *link; link = &room++->next) {
-        *room = **link;
-        *link = room;
-    }
-    return copy;
-}
-
-static void put_entry(tt_node *mapping, tt_node *entry)
-{
-    tt_node **link = link_to_key(mapping, entry->key);
-    entry->next = *link ? (*link)->next : NULL;
-    *link = entry;
-}
-
-const tt_study *tt_study_with_value(const tt_study *study, const tt_node *entry, tt_arena *arena)
-{
-    const tt_node none = {TT_NODE_MAPPING, entry->place, "", .key = "values"};
-    const tt_node *given = tt_node_find(study->root, "values");
-    tt_study *copy = tt_arena_alloc(arena, 1, sizeof *copy);
-    tt_node *root = copy_mapping(study->root, arena);
-    tt_node *values = copy_mapping(tt_is_given(given) ? given : &none, arena);
-    if (!copy || !root || !values)
-        return NULL;
-    tt_node *moved = tt_node_find(root, entry->key);
-    remove_key(root, entry->key);
-    if (values->kind == TT_NODE_MAPPING)
-        put_entry(values, moved);
-    put_entry(root, values);
-    *copy = *study;
-    copy->root = root;
-    return copy;
-}
-
 static tt_array *add_array(tt_study *study, const char *name)
 {
     tt_array **link = link_to_array(study, name);

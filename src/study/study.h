@@ -33,8 +33,4 @@ const char *tt_study_path(const tt_study *study, const tt_node *path, tt_arena *
 
 tt_status tt_study_read(const tt_yaml_source *source, tt_study **study, tt_error *error);
 
-/* A shallow copy in the arena, with an entry of its top under `values` instead. NULL if memory runs
- * out. */
-const tt_study *tt_study_with_value(const tt_study *study, const tt_node *entry, tt_arena *arena);
-
 #endif

@@ -77,6 +77,14 @@ TEST(a_top_agrees_with_monte_carlo_only_for_small_dispersions)
     assert_int_equal(ending, TT_MEMBER_INVALID);
 }
 
+/* Its tilt grows at sqrt(m g l / I1 - (I3 spin / 2 I1)^2). */
+TEST(a_top_that_sleeps_exactly_on_the_pole_is_seen_to_wake)
+{
+    linearize(0, "{model: top, method: split4, step: 0.02, duration: 10, record: max(theta),"
+                 " values: {theta_0: 0, psi_dot_0: 2}}");
+    assert_near(value("growth", "exponential", "theta_0", "ok"), sqrt(0.75), 1e-3);
+}
+
 #define RACKET "model: rigid_body\nduration: 12\nvalues: {Ixx: 2, Iyy: 3, Izz: 4, omega_y_0: 5"
 
 /* The motion amplifies a perturbation by e^21. */
@@ -150,6 +158,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_oscillator_matches_its_closed_form),
         cmocka_unit_test(a_top_agrees_with_monte_carlo_only_for_small_dispersions),
+        cmocka_unit_test(a_top_that_sleeps_exactly_on_the_pole_is_seen_to_wake),
         cmocka_unit_test(the_middle_axis_rate_is_found),
         cmocka_unit_test(a_stop_moves_with_its_inputs),
         cmocka_unit_test(the_units_do_not_matter),

@@ -34,6 +34,14 @@ static double unit_of(const tt_parameter *parameter)
     return parameter->scale > 0 ? parameter->scale : 1;
 }
 
+/* An input that is 0 has no last bits. Its gap is wider, since beside a pole of Euler angles
+ * rounding grows as the inverse of the tilt. */
+static double offset_of(const tt_parameter *parameter, size_t neighbour)
+{
+    const bool widens = parameter->scale == 0 && neighbour < TT_NEIGHBOURHOOD;
+    return offsets[neighbour] * (widens ? 1024 : unit_of(parameter));
+}
+
 static void lay_out(const tt_linearization *l, double *const *inputs)
 {
     for (size_t i = 0; i < l->design->model->input_count; i++)
@@ -41,8 +49,7 @@ static void lay_out(const tt_linearization *l, double *const *inputs)
             inputs[i][lane] = l->inputs->columns[i][0];
     for (size_t c = 0; c < l->parameter_count; c++)
         for (size_t k = 0; k < TT_COUNT(offsets); k++)
-            inputs[l->parameters[c].input][lane_of(c, k)] +=
-                offsets[k] * unit_of(&l->parameters[c]);
+            inputs[l->parameters[c].input][lane_of(c, k)] += offset_of(&l->parameters[c], k);
 }
 
 /* An input may be at the end of its range, as a damping of 0 is. Its other side then decides. */
@@ -57,13 +64,18 @@ static tt_neighbourhood neighbourhood_of(const differentiation *d, const tt_snap
 {
     const tt_linearization *l = d->l;
     const double unit = unit_of(&l->parameters[c]);
-    tt_neighbourhood n = {
-        .gap = GAP * unit, .size = l->sizes[output], .scale = unit, .steps = l->step_count};
+    tt_neighbourhood n = {.gap = offset_of(&l->parameters[c], TT_ABOVE),
+                          .size = l->sizes[output],
+                          .scale = unit,
+                          .steps = l->step_count};
     for (size_t k = 0; k < TT_NEIGHBOURHOOD; k++) {
         const size_t lane = lane_to_read(snapshot, c, k);
         n.values[k] = snapshot->outputs[output][lane];
         n.slopes[k] = d->derivatives[output] ? snapshot->outputs[d->derivatives[output]][lane] : 0;
     }
+    /* Exactly on a pole of Euler angles there is no tangent, but there may be a limit. */
+    if (isnan(n.slopes[TT_NOMINAL]))
+        n.slopes[TT_NOMINAL] = n.slopes[TT_ABOVE];
     return n;
 }
 
@@ -76,7 +88,7 @@ static bool is_on_edge(const tt_linearization *l, const tt_snapshot *end, size_t
     for (size_t k = TT_ABOVE; k < (parameter->scale > 0 ? TT_COUNT(offsets) : TT_NEIGHBOURHOOD);
          k++) {
         const size_t lane = lane_to_read(end, c, k);
-        const double expected = lane == lane_of(c, k) ? offsets[k] * unit_of(parameter) * rate : 0;
+        const double expected = lane == lane_of(c, k) ? offset_of(parameter, k) * rate : 0;
         const double miss = fabs(times[lane] - times[0] - expected);
         if (end->status[lane] != end->status[0] ||
             miss > 0.1 * fabs(expected) + 1e-6 * fabs(end->time[0]))
