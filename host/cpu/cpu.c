@@ -4,13 +4,16 @@
 #include "host/jit/module.h"
 #include "support/sizes.h"
 
+#include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
     /* Enough blocks that threads finish a launch together, and few enough to stay in cache. */
     MEMBERS_FOR_A_THREAD = 8192,
-    BATCH_LIMIT = 96 << 20
+    BATCH_LIMIT = 96 << 20,
+    LARGE_STACK_BYTES = 32 << 20
 };
 
 /* The build writes this table, of the builds of interpreter.c. */
@@ -25,6 +28,7 @@ typedef struct cpu_executable {
     const cpu_device *device;
     const tt_routines *routines; /* to interpret; or NULL */
     tt_module module;            /* with no library, if the code is built in */
+    bool is_large;
 } cpu_executable;
 
 static tt_status open_cpu(const tt_target *target, tt_device **device, tt_error *error)
@@ -79,8 +83,10 @@ static tt_status compile_for_cpu(tt_device *device, const tt_kernel *kernel, tt_
     cpu_executable *made = malloc(sizeof *made);
     if (!made)
         return tt_fail_memory(error);
-    *made = (cpu_executable){
-        cpu, kernel->interpreted, {.code = kernel->code[cpu->isa][device->precision]}};
+    *made = (cpu_executable){cpu,
+                             kernel->interpreted,
+                             {.code = kernel->code[cpu->isa][device->precision]},
+                             kernel->block == TT_LARGE_MODEL_BLOCK};
     *executable = (tt_executable *)made;
     return made->module.code ? TT_OK
                              : tt_module_load(kernel, cpu->isa, &target, &made->module, error);
@@ -128,6 +134,48 @@ static tt_status read_on_cpu(tt_device *device, tt_buffer buffer, size_t offset,
     return copy_unless_same(to, (char *)buffer.handle + offset, bytes);
 }
 
+/* A launch, whose blocks are taken in turn by several threads. */
+typedef struct shared_launch {
+    const tt_cpu_code *code;
+    tt_entry entry;
+    const tt_call *call;
+    tt_program_ref script;
+    atomic_size_t next;
+} shared_launch;
+
+static void run_one_block(const shared_launch *l, size_t first)
+{
+    const tt_buffer *buffers = l->call->buffers;
+    l->code->run_block(l->entry, l->call->arguments, buffers[TT_STATE].handle,
+                       buffers[TT_STEPS].handle, l->script, buffers[TT_IO].handle, first);
+}
+
+static void *take_blocks(void *launch)
+{
+    shared_launch *l = launch;
+    for (size_t first = 0; (first = atomic_fetch_add(&l->next, l->code->block)) < l->call->items;)
+        run_one_block(l, first);
+    return NULL;
+}
+
+/* A large model's block can take megabytes of stack, and OpenMP's threads have only two where the
+ * stack is unlimited. So each waits for a thread of ours, which inherits its processor. */
+static tt_status launch_on_large_stacks(shared_launch *l, int threads, tt_error *error)
+{
+#pragma omp parallel num_threads(threads) if (l->call->items > l->code->block)
+    {
+        pthread_attr_t attributes;
+        pthread_t thread;
+        pthread_attr_init(&attributes);
+        pthread_attr_setstacksize(&attributes, LARGE_STACK_BYTES);
+        if (pthread_create(&thread, &attributes, take_blocks, l) == 0)
+            pthread_join(thread, NULL);
+        pthread_attr_destroy(&attributes);
+    }
+    return l->next >= l->call->items ? TT_OK
+                                     : tt_fail(error, TT_SYSTEM_ERROR, "cannot start a thread");
+}
+
 static tt_status launch_on_cpu(tt_executable *executable, const tt_call *call, tt_error *error)
 {
     static const char *const names[TT_ENTRIES] = {"start", "advance", "report", "swap_members",
@@ -139,15 +187,16 @@ static tt_status launch_on_cpu(tt_executable *executable, const tt_call *call, t
 
     const tt_cpu_code *code = ((cpu_executable *)executable)->module.code;
     const cpu_device *cpu = ((cpu_executable *)executable)->device;
-    const tt_buffer *buffers = call->buffers;
     const tt_routines *routines = ((cpu_executable *)executable)->routines;
     const tt_program_ref script = {routines ? &routines->program : NULL, routines,
                                    tt_interpreters[cpu->isa][cpu->base.precision]};
+    shared_launch launch = {code, entry, call, script, 0};
+    if (((cpu_executable *)executable)->is_large)
+        return launch_on_large_stacks(&launch, cpu->base.threads, error);
 #pragma omp parallel for schedule(dynamic, 2) \
     num_threads(cpu->base.threads) if (call->items > code->block)
     for (size_t first = 0; first < call->items; first += code->block)
-        code->run_block(entry, call->arguments, buffers[TT_STATE].handle, buffers[TT_STEPS].handle,
-                        script, buffers[TT_IO].handle, first);
+        run_one_block(&launch, first);
     return TT_OK;
 }
 

@@ -4,10 +4,13 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 
-/* A call costs more than a routine that is as short as this. */
 enum {
-    MOST_INLINED_INSTRUCTIONS = 200
+    MOST_INLINED_INSTRUCTIONS = 200, /* a call costs more than a routine that is as short */
+    /* A compiler can take minutes over a longer one, which is therefore written in parts. */
+    MOST_WHOLE_INSTRUCTIONS = 1024,
+    INSTRUCTIONS_IN_A_PART = 128
 };
 
 static void write_tables(const tt_program *p, tt_text *source)
@@ -76,15 +79,12 @@ static void write_operation(const tt_instruction *now, tt_text *source)
     }
 }
 
-/* Temporaries are first used in the order of their numbers, and `declared` counts them. */
-static void write_instruction(const tt_instruction *now, int *declared, tt_text *source)
+static void write_instruction(const tt_instruction *now, bool is_new, tt_text *source)
 {
     if (now->operation == TT_STORE) {
         tt_text_add(source, "        row_set(r, %d, i, t%d);\n", now->result, now->operands[0]);
         return;
     }
-    const bool is_new = now->result == *declared;
-    *declared += is_new;
     tt_text_add(source, "        %st%d = ", is_new ? "real " : "", now->result);
     if (now->operation == TT_LOAD_NUMBER)
         write_number(now->number, source);
@@ -95,16 +95,79 @@ static void write_instruction(const tt_instruction *now, int *declared, tt_text 
     tt_text_add(source, ";\n");
 }
 
+static size_t temporaries_read(const tt_instruction *now)
+{
+    if (now->operation == TT_LOAD || now->operation == TT_LOAD_NUMBER)
+        return 0;
+    return now->operation == TT_STORE ? 1 : tt_operation_forms[now->operation].operands;
+}
+
+/* Temporaries pass from part to part in `kept`. `declared` has the last part that declared each. */
+static void write_part(const tt_instruction *first, const tt_instruction *end, int part,
+                       int *declared, tt_text *source)
+{
+    for (const tt_instruction *now = first; now < end; now++) {
+        for (const int *t = now->operands; t < now->operands + temporaries_read(now); t++) {
+            if (declared[*t] != part)
+                tt_text_add(source, "        real t%d = kept[%d];\n", *t, *t);
+            declared[*t] = part;
+        }
+        if (now->operation == TT_STORE) {
+            write_instruction(now, false, source);
+            continue;
+        }
+        write_instruction(now, declared[now->result] != part, source);
+        tt_text_add(source, "        kept[%d] = t%d;\n", now->result, now->result);
+        declared[now->result] = part;
+    }
+}
+
+static void write_in_parts(const tt_routines *routines, int routine, tt_text *source)
+{
+    const tt_instruction *now = routines->instructions + routines->starts[routine];
+    const tt_instruction *end = routines->instructions + routines->starts[routine + 1];
+    int *declared = calloc((size_t)routines->temporaries, sizeof *declared);
+    int parts = 0;
+    source->failed |= !declared;
+    while (declared && now < end) {
+        const tt_instruction *next =
+            end - now > INSTRUCTIONS_IN_A_PART ? now + INSTRUCTIONS_IN_A_PART : end;
+        tt_text_add(source,
+                    "\nOUT_OF_LINE void routine_%d_%d(rows r, int i, real *restrict kept)\n{\n",
+                    routine, ++parts);
+        write_part(now, next, parts, declared, source);
+        tt_text_add(source, "}\n");
+        now = next;
+    }
+    free(declared);
+    tt_text_add(source,
+                "\nOUT_OF_LINE void routine_%d(rows r)\n{\n    real kept[%d];\n"
+                "    for (int i = 0; i < TT_PACKS; i++) {\n",
+                routine, routines->temporaries);
+    for (int part = 1; part <= parts; part++)
+        tt_text_add(source, "        routine_%d_%d(r, i, kept);\n", routine, part);
+    tt_text_add(source, "    }\n}\n");
+}
+
+/* Temporaries are first used in the order of their numbers, and `declared` counts them. */
 static void write_routine(const tt_routines *routines, int routine, tt_text *source)
 {
     const int first = routines->starts[routine];
     const int end = routines->starts[routine + 1];
     const bool inlined = routine == TT_FOLLOW && end - first <= MOST_INLINED_INSTRUCTIONS;
     int declared = 0;
+    if (end - first > MOST_WHOLE_INSTRUCTIONS) {
+        write_in_parts(routines, routine, source);
+        return;
+    }
     tt_text_add(source, "\n%s void routine_%d(rows r)\n{\n    EACH (i) {\n",
                 inlined ? "INLINE" : "OUT_OF_LINE", routine);
-    for (int k = first; k < end; k++)
-        write_instruction(&routines->instructions[k], &declared, source);
+    for (const tt_instruction *now = routines->instructions + first;
+         now < routines->instructions + end; now++) {
+        const bool is_new = now->operation != TT_STORE && now->result == declared;
+        declared += is_new;
+        write_instruction(now, is_new, source);
+    }
     tt_text_add(source, "    }\n}\n");
 }
 

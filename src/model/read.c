@@ -265,10 +265,9 @@ static tt_status check_unit(tt_system *s, const tt_node *entry, tt_error *error)
 static tt_status read_meaning(tt_system *s, const tt_node *entry, tt_error *error)
 {
     size_t i = 0;
-    tt_label *label = tt_names_find(&s->model->input_names, entry->key, &i) ? &s->inputs[i].label
-                      : tt_names_find(&s->variable_names, entry->key, &i)   ? &s->variables[i].label
-                                                                            : NULL;
-    if (label) {
+    const bool is_input = tt_names_find(&s->model->input_names, entry->key, &i);
+    if (is_input || tt_names_find(&s->variable_names, entry->key, &i)) {
+        tt_label *label = is_input ? &s->inputs[i].label : &s->variables[i].label;
         label->meaning = tt_system_print(s, "%s", entry->expression);
         return TT_OK;
     }

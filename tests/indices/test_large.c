@@ -71,7 +71,8 @@ TEST(a_splitting_has_the_derivative_by_a_mass)
 #define LORENZ_96                                                                        \
     "model:\n  parameters: {F: 8}\n  states:\n    x[0..39]:\n      start: 4*sin(i^2)\n"  \
     "      rate: (x[mod(i + 1, 40)] - x[mod(i - 2, 40)])*x[mod(i - 1, 40)] - x[i] + F\n" \
-    "step: 0.02\nduration: 0.5\nderivatives: {of: [x7], by: [F]}\n"
+    "step: 0.02\nduration: 0.5\nderivatives: {of: [x7], by: [F]}\n"                      \
+    "events: {grown: {when: \"sum(x[i]^2, i, 0, 39) > 400\"}}\n"
 
 /* The same steps, each by many plain iterations. */
 static long double lorenz_96_x7(long double forcing)
@@ -95,6 +96,7 @@ TEST(forty_states_have_their_derivatives_on_every_back_end)
 {
     sheet s = run_study("", LORENZ_96);
     const long double slope = (lorenz_96_x7(8 + 1e-5L) - lorenz_96_x7(8 - 1e-5L)) / 2e-5L;
+    assert_near(number(&s, 0, "grown_t"), 0.45486, 2e-3); /* by SciPy, to the error of the step */
     assert_near(number(&s, 0, "x7"), (double)lorenz_96_x7(8), 1e-12);
     assert_near(number(&s, 0, "dx7_dF"), (double)slope, 1e-9);
     for (const char *const *backend = backends + 1; *backend; backend++) {
