@@ -10,7 +10,8 @@
 
 enum {
     TT_MOST_RECORDS = 256,
-    TT_MOST_TRIGGERS = 512 + 2 * 64 + 2, /* switches, events and timers, discard and stop */
+    TT_MOST_SIGNALS = 4 * TT_MOST_RECORDS, /* with the hidden ones, for a derivative of each */
+    TT_MOST_TRIGGERS = 512 + 2 * 64 + 2,   /* switches, events and timers, discard and stop */
     TT_MOST_SAMPLED = 2 * (512 + 2) /* the state, the energy and the time, each with its rate */
 };
 
@@ -110,12 +111,13 @@ typedef enum tt_record_kind {
     TT_RECORD_STD
 } tt_record_kind;
 
+/* It is small, since a device has little constant memory. */
 typedef struct tt_record {
-    int kind;
-    int saved_state; /* of a min or a max: which copy of the state holds its next peak */
-    int plain;       /* whether it is just one of the model's quantities, and a smooth one */
-    int quantity;    /* if so, which */
-    int hidden;      /* it only serves a derivative, so it is not reported and can fail no member */
+    short kind;
+    short saved_state; /* of a min or a max: which copy of the state holds its next peak */
+    short plain;       /* whether it is just one of the model's quantities, and a smooth one */
+    int quantity;      /* if so, which */
+    short hidden; /* it only serves a derivative, so it is not reported and can fail no member */
     /* 0; or the registers of the best peak so far and of the latest: each a value, and then its
      * variation in each direction. */
     int peaks;
@@ -153,7 +155,7 @@ typedef struct tt_program {
     int exponents;        /* where they are reported, and then MEGNO */
     int counting;         /* the register that is 0 while the motion is discarded; or 0 if none */
     int sampled[TT_MOST_SAMPLED], sampled_as_rate[TT_MOST_SAMPLED];
-    tt_record record[TT_MOST_RECORDS];
+    tt_record record[TT_MOST_SIGNALS];
     tt_trigger trigger[TT_MOST_TRIGGERS];
 } tt_program;
 

@@ -55,4 +55,9 @@ tt_id tt_derive_one(tt_graph *g, tt_id id, const tt_id *tangents);
 void tt_derive_along(tt_graph *g, const tt_id *roots, size_t count, const tt_id *symbols,
                      const tt_id *rates, size_t symbol_count, tt_id *derivatives);
 
+/* The same for a tangent vector, whose variations may be 0 just where a slope is infinite, as that
+ * of sqrt(a t) is at t = 0. The product is then 0. */
+void tt_vary_along(tt_graph *g, const tt_id *roots, size_t count, const tt_id *symbols,
+                   const tt_id *variations, size_t symbol_count, tt_id *derivatives);
+
 #endif

@@ -192,25 +192,68 @@ tt_id tt_derive_one(tt_graph *g, tt_id y, const tt_id *tangents)
     return sum;
 }
 
-void tt_derive_along(tt_graph *g, const tt_id *roots, size_t count, const tt_id *symbols,
-                     const tt_id *rates, size_t symbol_count, tt_id *derivatives)
+/* Whether it has a value at some point where it has no finite slope. */
+static bool has_a_cusp(const tt_graph *g, tt_vertex v)
+{
+    const tt_vertex exponent = tt_graph_at(g, v.operands[1]);
+    if (v.operation == TT_POWER)
+        return exponent.kind != TT_NUMBER || (exponent.number > 0 && exponent.number < 1);
+    return v.operation == TT_ASIN || v.operation == TT_ACOS ||
+           (v.operation == TT_SQRT && !tt_is_sum_of_squares(g, v.operands[0]));
+}
+
+/* A tangent of 0 stays 0 at a cusp; and a power of 0 is 0, whatever its exponent. */
+static tt_id vary_one(tt_graph *g, tt_id y, const tt_id *tangents)
+{
+    const tt_vertex v = tt_graph_at(g, y);
+    const tt_id a = v.operands[0];
+    const tt_id b = v.operands[1];
+    if (!has_a_cusp(g, v))
+        return tt_derive_one(g, y, tangents);
+    const tt_id by_base = chain(g, first_partial(g, v.operation, y, a, b), tangents[a]);
+    const tt_id by_exponent = chain(g, second_partial(g, v.operation, y, a, b), tangents[b]);
+    return tt_add(g, tt_if(g, tangents[a], by_base, TT_ZERO), tt_if(g, y, by_exponent, TT_ZERO));
+}
+
+typedef struct seeding {
+    const tt_id *symbols, *rates;
+    size_t count;
+    tt_id (*rule)(tt_graph *g, tt_id y, const tt_id *tangents);
+} seeding;
+
+static void derive_forward(tt_graph *g, const tt_id *roots, size_t count, seeding s,
+                           tt_id *derivatives)
 {
     uint32_t *needed = tt_graph_count_uses(g, roots, count, NULL);
     tt_id *tangents = tt_graph_table(g, sizeof *tangents);
-    const uint64_t variables = tt_uses(g, symbols, symbol_count);
+    const uint64_t variables = tt_uses(g, s.symbols, s.count);
     const size_t end = needed && tangents && !g->too_large ? g->count : 0;
-    for (size_t i = 0; i < symbol_count && end > 0; i++)
-        if (tt_graph_at(g, symbols[i]).kind != TT_NUMBER) /* as a pivoted body's position is */
-            tangents[symbols[i]] = rates[i];
+    for (size_t i = 0; i < s.count && end > 0; i++)
+        if (tt_graph_at(g, s.symbols[i]).kind != TT_NUMBER) /* as a pivoted body's position is */
+            tangents[s.symbols[i]] = s.rates[i];
     for (tt_id id = 0; id < end; id++) {
         const tt_vertex v = tt_graph_at(g, id);
         if (needed[id] && v.kind == TT_OPERATION && (v.uses & variables))
-            tangents[id] = tt_derive_one(g, id, tangents);
+            tangents[id] = s.rule(g, id, tangents);
     }
     for (size_t i = 0; i < count; i++)
         derivatives[i] = end > 0 ? tangents[roots[i]] : TT_ZERO;
     free(needed);
     free(tangents);
+}
+
+void tt_derive_along(tt_graph *g, const tt_id *roots, size_t count, const tt_id *symbols,
+                     const tt_id *rates, size_t symbol_count, tt_id *derivatives)
+{
+    derive_forward(g, roots, count, (seeding){symbols, rates, symbol_count, tt_derive_one},
+                   derivatives);
+}
+
+void tt_vary_along(tt_graph *g, const tt_id *roots, size_t count, const tt_id *symbols,
+                   const tt_id *variations, size_t symbol_count, tt_id *derivatives)
+{
+    derive_forward(g, roots, count, (seeding){symbols, variations, symbol_count, vary_one},
+                   derivatives);
 }
 
 void tt_derive(tt_graph *g, const tt_id *roots, size_t count, tt_id by, tt_id *derivatives)

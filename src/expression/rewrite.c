@@ -101,13 +101,18 @@ void tt_size_terms(tt_graph *g, tt_id *roots, size_t count)
     tt_rewrite(g, roots, count, size_of_terms, NULL);
 }
 
+static bool rounds_down(const tt_graph *g, tt_vertex v, uint64_t uses)
+{
+    (void)g;
+    return (v.operation == TT_ROUND_DOWN || v.operation == TT_MOD) && (v.uses & uses);
+}
+
 /* Any value can be a condition, and is then compared with 0. */
 static bool jumps(const tt_graph *g, tt_vertex v, uint64_t uses)
 {
     if (v.operation == TT_IF)
         return tt_graph_at(g, v.operands[0]).uses & uses;
-    const bool steps = v.operation == TT_ROUND_DOWN || v.operation == TT_MOD;
-    return (steps || tt_gives_truth(v.operation)) && (v.uses & uses);
+    return rounds_down(g, v, uses) || (tt_gives_truth(v.operation) && (v.uses & uses));
 }
 
 static bool switches(const tt_graph *g, tt_vertex v, uint64_t uses)
@@ -162,6 +167,11 @@ bool tt_can_jump(tt_graph *g, const tt_id *roots, size_t count, uint64_t uses)
 bool tt_has_switch(tt_graph *g, const tt_id *roots, size_t count)
 {
     return any_operation(g, roots, count, ~TT_USES_INPUTS, switches);
+}
+
+bool tt_has_floor(tt_graph *g, const tt_id *roots, size_t count)
+{
+    return any_operation(g, roots, count, ~TT_USES_INPUTS, rounds_down);
 }
 
 bool tt_can_leave_domain(tt_graph *g, const tt_id *roots, size_t count)

@@ -42,6 +42,9 @@ bool tt_can_jump(tt_graph *g, const tt_id *roots, size_t count, uint64_t uses);
  * moves. */
 bool tt_has_switch(tt_graph *g, const tt_id *roots, size_t count);
 
+/* The same for only floor and mod, whose jumps are never located. */
+bool tt_has_floor(tt_graph *g, const tt_id *roots, size_t count);
+
 /* Whether a member can move to where a root, a logarithm or an inverse sine has no value. */
 bool tt_can_leave_domain(tt_graph *g, const tt_id *roots, size_t count);
 

@@ -56,6 +56,16 @@ TEST(a_kink_that_is_left_from_rest_changes_nothing)
     sheet_free(&s);
 }
 
+/* Each rate has an infinite slope at the start, where nothing has varied yet. */
+TEST(a_cusp_at_the_start_spoils_nothing)
+{
+    check_differences(
+        (differencing){"method: rk8\nstep: 0.1\nduration: 1\nmodel:\n  parameters: {a: 1, p: 1}\n"
+                       "  states: {x: {rate: sqrt(a*t) + t^p}, h: {rate: a - sqrt(h)/4}}",
+                       (const char *[]){"x", "h", NULL},
+                       (nominal[]){{"a", 2}, {"p", 1.5}, {"x_0", 0.5}, {0}}, .tolerance = 1e-9});
+}
+
 /* The end, the start and the discard all move, and in the second study time runs backward. */
 TEST(derived_values_and_times_follow)
 {
@@ -93,6 +103,7 @@ int main(void)
         cmocka_unit_test(through_impacts_timers_and_a_stop),
         cmocka_unit_test(through_switches),
         cmocka_unit_test(a_kink_that_is_left_from_rest_changes_nothing),
+        cmocka_unit_test(a_cusp_at_the_start_spoils_nothing),
         cmocka_unit_test(derived_values_and_times_follow),
         cmocka_unit_test(exponents_begin_after_the_discard),
     };

@@ -84,6 +84,9 @@ TEST(bad_requests_are_named)
     refuses("model: oscillator, derivatives: {by: [k, k]}", "column 'dx_dk'");
     refuses("model: oscillator, values: {c: k/2}, derivatives: {by: c}",
             "c is k/2, so it cannot change");
+    refuses("model: {states: {x: {rate: floor(t)}}}, lyapunov: 1", "jumps of a floor or a mod");
+    refuses("model: oscillator, derivatives: {}, stop: \"mod(t, 3) > 1\"",
+            "jumps of a floor or a mod");
     refuses("model: oscillator, lyapunov: 3", "only 2 Lyapunov exponents");
     refuses("model: rigid_body, lyapunov: 7", "only 6 Lyapunov exponents");
     refuses("model: oscillator, lyapunov: true", "a number of exponents, or 'all'");

@@ -172,6 +172,8 @@ INLINE void method_estimate(const method_state *s, const method_trial *t, int i,
 #include "kernels/methods/lagrangian/method.h"
 #include "kernels/methods/lagrangian/tangents/nystrom.h"
 
+#include "kernels/methods/lagrangian/tangents/embedded.h"
+
 #include "kernels/march.h"
 
 #endif

@@ -125,7 +125,9 @@ INLINE void method_estimate(const method_state *s, const method_trial *t, int i,
 }
 
 #include "kernels/methods/lagrangian/method.h"
-#include "kernels/methods/lagrangian/tangents/rk8.h"
+#include "kernels/methods/lagrangian/tangents/prince.h"
+
+#include "kernels/methods/lagrangian/tangents/embedded.h"
 
 #include "kernels/march.h"
 

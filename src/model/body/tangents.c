@@ -38,7 +38,7 @@ static void vary(direction *d, tt_id *roots, size_t count)
 {
     tt_system *s = d->system;
     add_arguments(d, s->variation.symbols, s->variation.count);
-    tt_derive_along(&s->graph, roots, count, d->symbols, d->variations, d->count, roots);
+    tt_vary_along(&s->graph, roots, count, d->symbols, d->variations, d->count, roots);
     d->count = d->next = 0;
 }
 

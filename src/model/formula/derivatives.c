@@ -51,12 +51,12 @@ static size_t count_hidden(tt_record record, size_t directions)
 
 static tt_status add_hidden(tt_program *p, tt_record of, tt_place place, tt_error *error)
 {
-    if (p->record_count == TT_MOST_RECORDS)
+    if (p->record_count == TT_MOST_SIGNALS)
         return tt_fail_at(error, place,
                           "with their derivatives this is beyond the limit of %d records",
-                          TT_MOST_RECORDS);
+                          TT_MOST_SIGNALS);
     p->record[p->record_count++] =
-        is_extreme(of) ? (tt_record){of.kind, p->saved_state_count++, .hidden = true}
+        is_extreme(of) ? (tt_record){of.kind, (short)p->saved_state_count++, .hidden = true}
                        : (tt_record){TT_RECORD_MEAN, .hidden = true};
     return TT_OK;
 }

@@ -151,7 +151,7 @@ tt_status tt_formulas_record(tt_formulas *f, tt_record_kind kind, tt_id id, tt_p
     const size_t quantity = v.kind == TT_ARGUMENT ? v.index - TT_QUANTITY_REGISTERS : 0;
     f->signals[program->record_count] = id;
     program->record[program->record_count++] =
-        (tt_record){(int)kind, is_extreme ? program->saved_state_count++ : 0,
+        (tt_record){(short)kind, (short)(is_extreme ? program->saved_state_count++ : 0),
                     v.kind == TT_ARGUMENT && tt_system_is_smooth(f->system, quantity),
                     .quantity = (int)quantity};
     return TT_OK;

@@ -47,7 +47,7 @@ typedef struct tt_formulas {
     tt_program *program;   /* theirs */
     tt_stores stores;
 
-    tt_id signals[TT_MOST_RECORDS];
+    tt_id signals[TT_MOST_SIGNALS];
     tt_condition conditions[TT_MOST_TRIGGERS];
     tt_tangent_request tangents;
     tt_condition stop;

@@ -9,6 +9,7 @@
 #include "codegen/lower.h"
 #include "expression/algebra.h"
 #include "expression/linear.h"
+#include "expression/rewrite.h"
 #include "model/file.h"
 
 #include <math.h>
@@ -78,7 +79,7 @@ static void vary_all(tt_tangents *t, const tt_id *roots, size_t count, const tt_
 {
     memmove(out, roots, count * sizeof *out);
     tt_expand(t->formulas, t->formulas->system->model->state_count, out, count);
-    tt_derive_along(t->graph, out, count, t->symbols, tangent, t->width + 1, out);
+    tt_vary_along(t->graph, out, count, t->symbols, tangent, t->width + 1, out);
     tt_lower(t->graph, out, count);
 }
 
@@ -143,7 +144,7 @@ static tt_id *vary_inputs(tt_tangents *t, size_t direction)
         by[k] = tt_symbol(t->graph, TT_INPUT, request->by[k]);
         rates[k] = tt_if(t->graph, chosen, TT_ONE, TT_ZERO);
     }
-    tt_derive_along(t->graph, f->system->input_ids, count, by, rates, request->by_count, seeds);
+    tt_vary_along(t->graph, f->system->input_ids, count, by, rates, request->by_count, seeds);
     return seeds;
 }
 
@@ -323,6 +324,30 @@ static void write_report(tt_tangents *t, tt_id **tangents)
     tt_write_derivatives(t, tangents);
 }
 
+/* A tangent would pass a jump that is not located as if it were not there. */
+static tt_status refuse_floors(tt_formulas *f, tt_error *error)
+{
+    tt_graph *g = f->graph;
+    const tt_system *s = f->system;
+    bool found = tt_has_floor(g, &s->generator, 1) || tt_has_floor(g, s->forces, s->force_count) ||
+                 tt_has_floor(g, s->state_rates, s->rate_count);
+    for (size_t k = 0; k < (size_t)f->program->trigger_count + f->tangents.of_count; k++) {
+        const tt_differentiated *of = k < f->tangents.of_count ? &f->tangents.of[k] : NULL;
+        tt_id id = !of             ? f->conditions[k - f->tangents.of_count].function
+                   : of->is_record ? f->signals[of->record]
+                                   : TT_ZERO;
+        if (id != TT_ZERO)
+            tt_expand(f, s->model->state_count, &id, 1);
+        found |= id != TT_ZERO && tt_has_floor(g, &id, 1);
+    }
+    if (!found)
+        return TT_OK;
+    return tt_fail_at(error, s->file->place,
+                      "derivatives and exponents cannot follow the jumps of a floor or a mod of "
+                      "the time or the state; make those jumps with an event, as in "
+                      "'tick: {every: period, set: {n: n + 1}}'");
+}
+
 tt_status tt_write_tangent_routines(tt_formulas *f, tt_error *error)
 {
     tt_system *s = f->system;
@@ -334,6 +359,7 @@ tt_status tt_write_tangent_routines(tt_formulas *f, tt_error *error)
     tt_id **tangents = tt_arena_alloc(&f->scope.arena, t.directions, sizeof *tangents);
     if (!tangents)
         return tt_fail_memory(error);
+    TT_TRY(refuse_floors(f, error));
     TT_TRY(list_symbols(&t, tangents, error));
     p->tangents = tt_new_registers(&t, (t.directions + 1) * t.width);
     p->exponents = p->discretes + (int)f->tangents.first_exponent;

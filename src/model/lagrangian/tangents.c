@@ -49,7 +49,7 @@ static void vary_velocities(tt_system *s, size_t n, const tt_id *symbols, tt_id 
     const tt_lagrangian *l = s->dynamics;
     for (size_t i = 0; i < l->n; i++)
         variations[l->n + i] = TT_ZERO;
-    tt_derive_along(g, l->momenta, l->n, symbols, variations, count, velocities);
+    tt_vary_along(g, l->momenta, l->n, symbols, variations, count, velocities);
     for (size_t j = 0; j < n; j++)
         velocities[j] =
             tt_subtract(g, tt_symbol(g, TT_ARGUMENT, l->n + j), j < l->n ? velocities[j] : TT_ZERO);
@@ -78,7 +78,7 @@ tt_status tt_lagrangian_vary(tt_system *s, tt_model_function *functions, tt_text
         symbols[j] = j < moving ? s->variable_ids[j] : s->variation.symbols[j - moving];
         variations[j] = tt_symbol(g, TT_ARGUMENT, j);
     }
-    tt_derive_along(g, results, VELOCITIES * n, symbols, variations, count, results);
+    tt_vary_along(g, results, VELOCITIES * n, symbols, variations, count, results);
     vary_velocities(s, n, symbols, variations, count, results + VELOCITIES * n);
     tt_lower(g, results, PARTS * n);
     tt_reduce_strength(g, results, TT_TANGENT_FUNCTIONS * n);

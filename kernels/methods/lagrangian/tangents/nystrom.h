@@ -1,4 +1,4 @@
-/* The derivative of a step in the Nystrom form, and its error. */
+/* The derivative of the stages of the Nystrom form. */
 #ifndef TT_KERNELS_METHODS_LAGRANGIAN_TANGENTS_NYSTROM_H
 #define TT_KERNELS_METHODS_LAGRANGIAN_TANGENTS_NYSTROM_H
 
@@ -25,23 +25,6 @@ SLOPES_FUNCTION void vary_stage(const motion *m, const lanes *kept, scalar node,
 }
 
 #include "kernels/methods/lagrangian/tangents/stages.h"
-
-SHARED void method_vary(const method_state *s, const method_trial *t, tangent *all, lanes error)
-{
-    for (int d = 0; d < DIRECTIONS; d++) {
-        varied_slopes slopes;
-        vary_stages(&s->m, &t->stages, all[d], &slopes);
-        EACH (i) {
-            real mean[PHASE], errors[PHASE];
-            sum_varied_slopes(WEIGHT, STAGES, &slopes, i, mean);
-            sum_varied_slopes(ERROR_WEIGHT, STAGES, &slopes, i, errors);
-            FOR (j, N)
-                mean[j] = slopes.of[STAGES - 1][i][j];
-            error[i] = greater(relative_error(&s->m, i, all[d], mean, errors), error[i]);
-            move_tangent(&s->m, i, mean, all[d]);
-        }
-    }
-}
 
 #endif
 #endif

@@ -1,8 +1,6 @@
-/* The derivative of a step of Prince's pair, and its error. */
-#ifndef TT_KERNELS_METHODS_LAGRANGIAN_TANGENTS_RK8_H
-#define TT_KERNELS_METHODS_LAGRANGIAN_TANGENTS_RK8_H
-
-#include "kernels/methods/lagrangian/tangents/prince.h"
+/* The derivative of a step of either form of rk8, and its error. */
+#ifndef TT_KERNELS_METHODS_LAGRANGIAN_TANGENTS_EMBEDDED_H
+#define TT_KERNELS_METHODS_LAGRANGIAN_TANGENTS_EMBEDDED_H
 
 #ifdef DIRECTIONS
 
@@ -15,6 +13,9 @@ SHARED void method_vary(const method_state *s, const method_trial *t, tangent *a
             real mean[PHASE], errors[PHASE];
             sum_varied_slopes(WEIGHT, STAGES, &slopes, i, mean);
             sum_varied_slopes(ERROR_WEIGHT, STAGES, &slopes, i, errors);
+            /* Where the slopes are the forces alone, the last stage is at the new position. */
+            FOR (j, EQUATIONS == N + HAS_POWER ? POSITIONED : 0)
+                mean[j] = slopes.of[STAGES - 1][i][j];
             error[i] = greater(relative_error(&s->m, i, all[d], mean, errors), error[i]);
             move_tangent(&s->m, i, mean, all[d]);
         }
