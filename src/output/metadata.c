@@ -107,6 +107,8 @@ void tt_metadata_put_design(tt_dataset *dataset, const tt_design *design, const 
     put_text(dataset, "start_from", design->start_from);
     put_number(dataset, "earlier_rows", NC_INT64, (double)design->earlier_rows);
     put_number(dataset, "earlier_samples", NC_INT64, (double)design->earlier_samples);
+    if (*design->earlier_entries)
+        put_text(dataset, "earlier_entries", design->earlier_entries);
 }
 
 static void put_accuracy(tt_dataset *dataset, const tt_accuracy *accuracy, double tolerance)

@@ -91,7 +91,7 @@ tt_status tt_draft_attitude(tt_draft *draft, tt_error *error)
 {
     const tt_model *model = draft->design->model;
     const tt_node *whole = tt_node_find(tt_draft_key(draft, "values"), WHOLE_ATTITUDE);
-    const bool drawn_before = draft->earlier && draft->earlier->design->uniform_attitude;
+    const bool drawn_before = draft->earlier && tt_drew_attitude(draft);
     if (whole && !drawn_before && tt_is_whole_attitude(model, whole->key))
         TT_TRY(draw_attitude(draft, whole, error));
     if (model->start_attitude == TT_NO_ATTITUDE)

@@ -219,6 +219,7 @@ typedef struct tt_design {
     const char *start_from;
     uint64_t earlier_rows; /* 0 if it had no such dimension */
     uint64_t earlier_samples;
+    const char *earlier_entries; /* as repeats.c describes them */
     uint64_t samples;
     uint64_t seed;
     tt_sampler sampler;
@@ -345,6 +346,9 @@ static inline uint64_t tt_saved_member(const tt_save *save, uint64_t index)
 /* For people: "0.8", "256 points from 0.174533 to 1.39626", "normal, mean 5, sd 0.1". No unit. */
 void tt_value_describe(const tt_value *value, tt_text *text);
 
+/* As a study file has it, on one line. */
+void tt_value_write(const tt_value *value, tt_text *yaml);
+
 /* What a stored result knows of its design. */
 typedef struct tt_stored_design {
     const char *file;     /* for messages */
@@ -357,6 +361,7 @@ typedef struct tt_stored_design {
     double duration;
     uint64_t steps;
     uint64_t earlier_rows, earlier_samples;
+    const char *earlier_entries; /* or NULL */
     const char *extras; /* names of the values that are not the model's, in order; or NULL */
 } tt_stored_design;
 

@@ -47,6 +47,8 @@ tt_status tt_draft_timing(tt_draft *draft, const tt_node *step, double *length, 
 tt_status tt_draft_open_earlier(tt_draft *draft, tt_error *error);
 tt_status tt_draft_earlier_rows(tt_draft *draft, tt_error *error);
 void tt_draft_continue_events(tt_draft *draft);
+/* Part of tt_draft_outputs. It follows the program's assembly, so as to change none of its bits. */
+tt_status tt_draft_check_starts(tt_draft *draft, tt_formulas *formulas, tt_error *error);
 void tt_draft_close_earlier(tt_draft *draft);
 
 /* Whether a name is free for a value that is not the model's. */

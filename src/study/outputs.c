@@ -269,6 +269,8 @@ tt_status tt_draft_outputs(tt_draft *draft, tt_error *error)
         status = draft_program(draft, &formulas, outputs, error);
     if (status == TT_OK)
         status = tt_draft_tangent_columns(draft, &formulas, &outputs, error);
+    if (status == TT_OK && draft->earlier)
+        status = tt_draft_check_starts(draft, &formulas, error);
     tt_formulas_free(&formulas);
     add_verifying_columns(design, outputs);
     return status;

@@ -43,6 +43,9 @@ tt_status tt_result_design(tt_dataset *dataset, tt_design **design, tt_error *er
         .steps = count_or_none(dataset, "most_given_steps", TT_MOST_STEPS),
         .earlier_rows = count_or_none(dataset, "earlier_rows", TT_MOST_MEMBERS),
         .earlier_samples = count_or_none(dataset, "earlier_samples", TT_MOST_MEMBERS),
+        .earlier_entries = tt_dataset_has(dataset, "earlier_entries")
+                               ? tt_dataset_text(dataset, "earlier_entries")
+                               : NULL,
         .extras = tt_dataset_has(dataset, "extra_values") ? tt_dataset_text(dataset, "extra_values")
                                                           : NULL,
     };

@@ -8,8 +8,7 @@
 
 /* ---- Names ---- */
 
-/* A grid over a start value stays, under another name, since the start itself is now the end. */
-static const char *name_now(tt_draft *draft, size_t earlier_input)
+const char *tt_earlier_name(tt_draft *draft, size_t earlier_input)
 {
     const tt_design *earlier = draft->earlier->design;
     const tt_input *input = &earlier->model->inputs[earlier_input];
@@ -80,7 +79,7 @@ static tt_status add_earlier_extras(tt_draft *draft, tt_error *error)
     const tt_model *model = draft->design->model;
     for (size_t i = 0; i < earlier->model->input_count; i++) {
         tt_label label = earlier->model->inputs[i].label;
-        label.name = name_now(draft, i);
+        label.name = tt_earlier_name(draft, i);
         const bool kept = i >= earlier->model->input_count - earlier->model->extra_count ||
                           tt_value_varies(&earlier->values[i]) ||
                           tt_is_among(label.name, draft->wanted);
@@ -98,6 +97,8 @@ tt_status tt_draft_open_earlier(tt_draft *draft, tt_error *error)
         return TT_OK;
     TT_TRY(tt_require_text(key, "start_from", "the path of a netCDF result", error));
     draft->design->start_from = tt_arena_print(&draft->design->arena, "%s", key->text);
+    const char *entries = draft->stored ? draft->stored->earlier_entries : NULL;
+    draft->design->earlier_entries = tt_system_print(&draft->system, "%s", entries ? entries : "");
     if (!draft->design->start_from)
         return tt_fail_memory(error);
     if (draft->stored)
@@ -114,107 +115,6 @@ void tt_draft_close_earlier(tt_draft *draft)
     tt_dataset_close(&draft->earlier->dataset);
 }
 
-/* ---- What the study says again ---- */
-
-static bool is_same_axis(const tt_axis *a, const tt_axis *b)
-{
-    if (a->count != b->count || !a->listed != !b->listed)
-        return false;
-    return a->listed ? memcmp(a->listed, b->listed, a->count * sizeof *a->listed) == 0
-                     : a->from == b->from && a->to == b->to && a->logarithmic == b->logarithmic;
-}
-
-static bool is_same_draw(const tt_draw *a, const tt_draw *b)
-{
-    bool same = a->family == b->family && a->bounded == b->bounded;
-    for (size_t i = 0; i < TT_COUNT(a->parameters); i++)
-        same &= a->parameters[i] == b->parameters[i];
-    return same && a->bounds[0] == b->bounds[0] && a->bounds[1] == b->bounds[1];
-}
-
-static bool is_repeated(tt_draft *draft, size_t input, const tt_value *was)
-{
-    const tt_value *now = &draft->values[input];
-    const tt_node *text = draft->texts[input];
-    double number = 0;
-    if (now->source == TT_FROM_AXIS)
-        return was->source == TT_FROM_AXIS && is_same_axis(&now->axis, &was->axis);
-    if (now->source == TT_FROM_DRAW)
-        return was->source == TT_FROM_DRAW && is_same_draw(&now->draw, &was->draw);
-    if (text && was->source == TT_FROM_EXPRESSION) {
-        const char *line = tt_draft_one_line(draft, text->text, strlen(text->text));
-        return line && strcmp(line, was->expression) == 0;
-    }
-    return text && !tt_value_varies(was) && !tt_uses_values(&draft->system, text) &&
-           tt_read_number(text, "", &number, NULL) == TT_OK && number == was->constant;
-}
-
-/* Leaves an input as if `values` had not named it. */
-static void withdraw(tt_draft *draft, size_t input)
-{
-    tt_design *design = draft->design;
-    if (draft->values[input].source == TT_FROM_AXIS) {
-        size_t kept = 0;
-        for (size_t i = 0; i < design->varying_count; i++)
-            if (draft->varying[i] != input)
-                draft->varying[kept++] = draft->varying[i];
-        design->axis_count = design->varying_count = kept;
-        design->members /= draft->values[input].axis.count;
-    }
-    draft->values[input] = (tt_value){.constant = design->model->inputs[input].default_value};
-    draft->texts[input] = NULL;
-}
-
-static bool reads_a_start(tt_system *s, const tt_id *roots, size_t count)
-{
-    tt_id starts[TT_MOST_STARTS];
-    size_t found = 0;
-    for (size_t i = 0; i < s->model->input_count; i++)
-        if (s->inputs[i].is_start)
-            starts[found++] = tt_symbol(&s->graph, TT_INPUT, i);
-    return tt_reads(&s->graph, roots, count, starts, found);
-}
-
-/* An expression is worked out anew, in case one of its values has been changed. */
-static bool stays_derived(tt_draft *draft, size_t input, const tt_value *was)
-{
-    tt_id id = TT_ZERO;
-    return was->source == TT_FROM_EXPRESSION && !draft->system.inputs[input].is_start &&
-           tt_read_value(&draft->system, draft->texts[input], "", &id, NULL) == TT_OK &&
-           !reads_a_start(&draft->system, &id, 1);
-}
-
-static tt_status refuse_given(const tt_draft *draft, const char *name, tt_error *error)
-{
-    const tt_node *node = tt_node_find(tt_draft_key(draft, "values"), name);
-    return tt_fail_at(error, node ? node->key_place : draft->earlier->place,
-                      "%s is given twice: here, and by start_from, which has it for each member; "
-                      "leave it out",
-                      name);
-}
-
-/* So the file that made a result can also continue it. */
-static tt_status pass_over_repeats(tt_draft *draft, tt_error *error)
-{
-    const tt_design *earlier = draft->earlier->design;
-    const tt_model *model = draft->design->model;
-    for (size_t i = 0; i < model->input_count; i++) {
-        const char *name = model->inputs[i].label.name;
-        const size_t then = tt_input_index(earlier->model, name);
-        if (draft->values[i].source == TT_FROM_DEFAULT || then == earlier->model->input_count)
-            continue;
-        const tt_value *was = &earlier->values[then];
-        if (is_repeated(draft, i, was)) {
-            if (!stays_derived(draft, i, was))
-                withdraw(draft, i);
-        } else if (model->inputs[i].is_start ||
-                   (tt_value_varies(was) && was->source != TT_FROM_EXPRESSION)) {
-            return refuse_given(draft, name, error);
-        }
-    }
-    return TT_OK;
-}
-
 /* ---- What it takes ---- */
 
 static void add_column(tt_draft *draft, tt_inherited column)
@@ -225,15 +125,14 @@ static void add_column(tt_draft *draft, tt_inherited column)
 static tt_status take_axis(tt_draft *draft, size_t earlier_input, tt_error *error)
 {
     tt_design *design = draft->design;
-    const char *name = name_now(draft, earlier_input);
+    const char *name = tt_earlier_name(draft, earlier_input);
     const size_t input = tt_input_index(design->model, name);
     tt_axis axis = draft->earlier->design->values[earlier_input].axis;
     if (input == design->model->input_count)
         return tt_fail_memory(error);
-    if (is_repeated(draft, input, &draft->earlier->design->values[earlier_input]))
-        withdraw(draft, input);
+    tt_withdraw_if_repeated(draft, input, &draft->earlier->design->values[earlier_input]);
     if (draft->values[input].source != TT_FROM_DEFAULT || design->model->inputs[input].is_start)
-        return refuse_given(draft, name, error);
+        return tt_refuse_given(draft, name, error);
     if (axis.listed) {
         double *points = tt_arena_alloc(&design->arena, axis.count, sizeof *points);
         if (!points)
@@ -244,6 +143,23 @@ static tt_status take_axis(tt_draft *draft, size_t earlier_input, tt_error *erro
     draft->varying[design->varying_count++] = input;
     design->axis_count++;
     return tt_draft_multiply(draft, axis.count, draft->earlier->place, error);
+}
+
+/* An expression is worked out anew, in case one of its values has been changed. */
+static tt_status take_expression(tt_draft *draft, size_t input, const tt_value *was,
+                                 tt_error *error)
+{
+    const char *own = draft->system.inputs[input].default_expression;
+    const char *line = own ? tt_draft_one_line(draft, own, strlen(own)) : NULL;
+    if (was->is_default && line && strcmp(line, was->expression) == 0)
+        return TT_OK;
+    tt_node *node = tt_arena_alloc(&draft->system.scope.arena, 1, sizeof *node);
+    if (!node)
+        return tt_fail_memory(error);
+    *node = tt_earlier_text(draft, draft->system.inputs[input].label.name, was->expression);
+    draft->values[input].source = TT_FROM_CONSTANT;
+    draft->texts[input] = node;
+    return TT_OK;
 }
 
 static tt_status take_values(tt_draft *draft, tt_error *error)
@@ -258,7 +174,9 @@ static tt_status take_values(tt_draft *draft, tt_error *error)
         if (input == model->input_count || model->inputs[input].is_start ||
             is_spent(earlier, then) || draft->values[input].source != TT_FROM_DEFAULT)
             continue;
-        if (tt_value_varies(was) || !isfinite(was->constant))
+        if (tt_stays_derived(draft, input, was))
+            TT_TRY(take_expression(draft, input, was, error));
+        else if (tt_value_varies(was) || !isfinite(was->constant))
             add_column(draft, (tt_inherited){input, .earlier_input = then});
         else
             draft->values[input] = (tt_value){TT_FROM_CONSTANT, .constant = was->constant};
@@ -274,7 +192,7 @@ static tt_status take_state(tt_draft *draft, tt_error *error)
         const bool given = draft->values[v->start].source != TT_FROM_DEFAULT;
         const bool had = has_output(draft->earlier->design, v->label.name);
         if (had && given)
-            return refuse_given(draft, start, error);
+            return tt_refuse_given(draft, start, error);
         if (!had && !given)
             return tt_fail_at(error, draft->earlier->place,
                               "%s has no column '%s' to start from; give %s under 'values'",
@@ -291,25 +209,11 @@ static tt_status take_as_extra(tt_draft *draft, tt_label label, const char *outp
     return add_extra(draft, label, error);
 }
 
-/* Whether the key says what the earlier study did, or what a stored study that continues it does.
- */
-static bool repeats_start_time(tt_draft *draft, const tt_node *key)
-{
-    const tt_time_given *was = &draft->earlier->design->timing.of[TT_START_TIME];
-    const char *line = tt_draft_one_line(draft, key->text, strlen(key->text));
-    double number = 0;
-    if (line && (strcmp(line, TT_START_TIME_NAME) == 0 ||
-                 (was->expression && strcmp(line, was->expression) == 0)))
-        return true;
-    return tt_read_number(key, "", &number, NULL) == TT_OK &&
-           (number == draft->earlier->end || (number != 0 && number == was->number));
-}
-
 static tt_status take_time(tt_draft *draft, tt_error *error)
 {
     tt_earlier *e = draft->earlier;
     const tt_node *key = tt_draft_key(draft, "start_time");
-    if (tt_is_given(key) && !repeats_start_time(draft, key))
+    if (tt_is_given(key) && !tt_repeats_start_time(draft, key))
         return tt_fail_at(error, key->key_place,
                           "start_time is given twice: here, and by start_from, whose members go on "
                           "from the time that they reached; leave it out");
@@ -317,7 +221,7 @@ static tt_status take_time(tt_draft *draft, tt_error *error)
     const char *text = isnan(e->end)
                            ? label.name
                            : tt_system_print(&draft->system, "%s", tt_number_text(e->end).text);
-    e->start_time = (tt_node){TT_NODE_TEXT, e->place, text, text, e->place, .key = label.name};
+    e->start_time = tt_earlier_text(draft, label.name, text);
     return isnan(e->end) ? take_as_extra(draft, label, "t", error) : TT_OK;
 }
 
@@ -341,30 +245,12 @@ static tt_status take_event(tt_draft *draft, size_t index, tt_error *error)
     return TT_OK;
 }
 
-static tt_status check_motion(tt_draft *draft, tt_error *error)
-{
-    tt_system *s = &draft->system;
-    bool reads = reads_a_start(s, &s->generator, 1) ||
-                 reads_a_start(s, s->forces, s->force_count) ||
-                 reads_a_start(s, s->state_rates, s->rate_count);
-    for (size_t k = 0; k < s->discretes->switch_count; k++)
-        reads |= reads_a_start(s, &s->discretes->switches[k].gap, 1);
-    if (!reads)
-        return TT_OK;
-    return tt_fail_at(error, draft->earlier->place,
-                      "start_from would change the motion of %s, whose equations use a start "
-                      "value; give them a parameter instead, and start from that",
-                      s->model->name);
-}
-
 tt_status tt_draft_earlier_rows(tt_draft *draft, tt_error *error)
 {
     tt_earlier *e = draft->earlier;
     tt_design *design = draft->design;
     const tt_model *model = design->model;
-    const bool same_table = design->table_path && e->design->table_path &&
-                            strcmp(design->table_path, e->design->table_path) == 0;
-    if (draft->study->arrays || (design->table_path && !same_table))
+    if (draft->study->arrays || (design->table_path && !tt_repeats_table(draft)))
         return tt_fail_at(error, e->place,
                           "start_from gives the study its members, so it cannot also have a table "
                           "or arrays");
@@ -375,8 +261,8 @@ tt_status tt_draft_earlier_rows(tt_draft *draft, tt_error *error)
                                 sizeof *e->columns);
     if (!e->columns)
         return tt_fail_memory(error);
-    TT_TRY(check_motion(draft, error));
-    TT_TRY(pass_over_repeats(draft, error));
+    TT_TRY(tt_earlier_check_motion(draft, error));
+    TT_TRY(tt_pass_over_repeats(draft, error));
     TT_TRY(take_values(draft, error));
     TT_TRY(take_state(draft, error));
     TT_TRY(take_time(draft, error));

@@ -94,6 +94,18 @@ static void write_draw(const tt_draw *draw, tt_text *yaml)
     tt_text_add(yaml, "}");
 }
 
+void tt_value_write(const tt_value *value, tt_text *yaml)
+{
+    if (value->source == TT_FROM_AXIS)
+        write_axis(&value->axis, yaml);
+    else if (value->source == TT_FROM_DRAW)
+        write_draw(&value->draw, yaml);
+    else if (value->source == TT_FROM_EXPRESSION)
+        tt_yaml_quote(yaml, value->expression);
+    else
+        tt_text_add(yaml, "%s", tt_number_text(value->constant).text);
+}
+
 static void write_value(const tt_design *design, size_t input, tt_text *yaml)
 {
     const tt_value *value = &design->values[input];
@@ -103,14 +115,7 @@ static void write_value(const tt_design *design, size_t input, tt_text *yaml)
     tt_text_add(yaml, "  ");
     tt_yaml_add_key(yaml, design->model->inputs[input].label.name);
     tt_text_add(yaml, ": ");
-    if (value->source == TT_FROM_AXIS)
-        write_axis(&value->axis, yaml);
-    else if (value->source == TT_FROM_DRAW)
-        write_draw(&value->draw, yaml);
-    else if (value->source == TT_FROM_EXPRESSION)
-        tt_yaml_quote(yaml, value->expression);
-    else
-        tt_text_add(yaml, "%s", tt_number_text(value->constant).text);
+    tt_value_write(value, yaml);
     tt_text_add(yaml, "\n");
 }
 

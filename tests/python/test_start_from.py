@@ -113,6 +113,8 @@ def test_rows_labels_draws_and_shards_carry_over(tmp_path, command, monkeypatch)
             status=3,
         )
     command("merge", "0.nc", "1.nc", "-o", "b.nc", status=3)
+    third = teetotum.run("s.yaml", set={"start_from": "b.nc"})
+    assert_alike(third, teetotum.run("s.yaml", set={"duration": 3}), ["k", "x", "x_dot"], 1e-12)
     result = teetotum.open("b.nc")
     assert result.label.values.tolist() == ["slow", "lost", "fast"]
     assert_alike(result, unbroken, ["status", "k", "x", "x_dot"], 1e-12)
@@ -132,6 +134,60 @@ def test_a_fixed_value_may_change_or_be_swept(tmp_path):
 
 
 @pytest.mark.parametrize(
+    "keys",
+    [
+        {"values": {"x_0": 1, "x_dot_0": [0.5, 0.6]}, "start_time": 2},
+        {"values": {"a": [1, 2], "x_0": "a", "k": "x_0^2", "c": "k/10"}, "start_time": "a"},
+        {"values": {"x_0": 2, "k": "x_0^2"}},
+        {"model": TURNING, "method": "lie2", "values": {"attitude_0": "uniform"}, "samples": 2},
+    ],
+)
+def test_one_study_continues_itself_again_and_again(keys, tmp_path):
+    result = run(SPRING | keys, tmp_path / "0.nc")
+    for leg in range(3):
+        result = run(SPRING | keys, tmp_path / f"{leg + 1}.nc", start_from=tmp_path / f"{leg}.nc")
+    assert_alike(result, run(SPRING | keys, duration=4), ["t", "energy"], 1e-9)
+    with pytest.raises(teetotum.InputError, match="x_0 is given twice"):
+        run(SPRING | keys, start_from=tmp_path / "3.nc", values={"x_0": 3})
+
+
+PERIODIC = {
+    "coordinates": ["x"],
+    "parameters": {"period": 2, "k": "(2*pi/period)^2"},
+    "lagrangian": "x'^2/2 - k*x^2/2",
+}
+
+
+@pytest.mark.parametrize(
+    "keys", [{"model": PERIODIC}, {"values": {"period": 2, "k": "(2*pi/period)^2"}}]
+)
+def test_a_derived_value_follows_what_it_uses(keys, tmp_path):
+    values = keys.get("values", {}) | {"x_0": 1}
+    run(SPRING | keys, tmp_path / "a.nc", values=values, step=1e-4)
+    study = SPRING | keys | {"start_from": tmp_path / "a.nc", "step": 1e-4}
+    result = run(study, tmp_path / "b.nc", values={"period": [2, 4]})
+    assert_allclose(result.x, [1, 0], atol=1e-6)
+    assert teetotum.replay(tmp_path / "b.nc", member=1, every=1).x[-1] == result.x[1]
+    if "values" in keys:
+        result = run(study, values={"period": 4}, derivatives={"of": ["x"], "by": ["period"]})
+        assert float(result.dx_dperiod) == pytest.approx(-np.pi / 8, abs=1e-6)
+
+
+@pytest.mark.parametrize("leg", ["a.nc", "b.nc"])
+def test_what_a_frozen_value_used_cannot_change(leg, tmp_path):
+    values = {"w": 1, "g": "2*w", "k": "g*x_0", "x_0": [1, 2], "a": 1, "x_dot_0": "a"}
+    run(SPRING, tmp_path / "a.nc", values=values)
+    run(SPRING, tmp_path / "b.nc", start_from=tmp_path / "a.nc")
+    study = SPRING | {"start_from": tmp_path / leg}
+    for name in ("w", "g", "a"):
+        with pytest.raises(teetotum.InputError, match=f"{name} cannot change under start_from"):
+            run(study, values={name: 3})
+    for name in ("w", "earlier_x_0"):
+        with pytest.raises(teetotum.InputError, match=f"no derivatives by {name}"):
+            run(study, derivatives={"by": [name]})
+
+
+@pytest.mark.parametrize(
     ("keys", "words"),
     [
         ({"values": {"x_0": 3}}, "x_0 is given twice: here, and by start_from"),
@@ -142,6 +198,13 @@ def test_a_fixed_value_may_change_or_be_swept(tmp_path):
         ({"model": "top"}, "has no column 'phi' to start from"),
         ({"model": {"coordinates": ["x"], "lagrangian": "x'^2 - x_0*x"}}, "use a start value"),
         ({"events": {"e": {"when": "x < 0", "delay": 1}}}, "cannot continue the event 'e'"),
+        ({"stop": "x < -x_0/2"}, "meaning of stop"),
+        ({"duration": "x_0"}, "meaning of the duration"),
+        ({"values": {"c": "x_0"}}, "meaning of c,"),
+        ({"events": {"f": {"when": "x < x_0"}}}, "meaning of the event 'f'"),
+        ({"events": {"f": {"when": "x < 0", "set": {"x": "x_0"}}}}, "meaning of the event"),
+        ({"events": {"f": {"every": "x_0"}}}, "meaning of the event"),
+        ({"events": {"f": {"every": 1, "delay": "x_0"}}}, "meaning of the event"),
         ({"start_from": "absent.nc"}, "absent.nc: cannot open it"),
         ({"start_from": __file__}, "not a netCDF-4 file"),
     ],

@@ -68,6 +68,15 @@ def test_every_way_to_give_a_lagrangian_has_the_bits_of_the_typed_one():
     assert teetotum.prepare(BRIEF | {"model": SPRING}, {k: sp.pi}).run({k: 4}).x == wanted.x
 
 
+def test_a_setting_gives_a_value_unless_the_first_release_had_its_key():
+    study = BRIEF | {"model": SPRING.subs(k, sp.Symbol("discard")), "values": {"x_0": 1}}
+    assert teetotum.run(study, set={"discard": 4}).x == pytest.approx(np.cos(2), abs=0.01)
+    with pytest.raises(teetotum.InputError, match="no value is given for sensitivity"):
+        teetotum.run(
+            BRIEF | {"model": SPRING + x * sp.Symbol("sensitivity")}, set={"sensitivity": "x"}
+        )
+
+
 def test_events_and_stop():
     bounce = {"when": x < 0, "set": {v: -c * v}}
     study = BRIEF | {"model": SPRING, "duration": 5, "step": 0.001, "events": {"bounce": bounce}}

@@ -1,5 +1,6 @@
 """A study that holds SymPy expressions, as one that holds only text."""
 
+import json
 import re
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -8,6 +9,7 @@ import sympy
 from sympy.core.function import AppliedUndef
 
 from ._errors import InputError
+from ._library import call, encode, handle
 from ._printer import Printer, is_variable, name_of, parts
 from ._yaml import holds_sympy, leaves
 
@@ -18,11 +20,6 @@ _DECLARING = ("coordinates", "parameters", "define", "states")
 # The keys whose expressions are evaluated along the motion, in the names of the model.
 _OF_STUDY = ("events", "stop", "record")
 _OF_MODEL = ("lagrangian", "forces", "define", "observe", "states", "events", "potential", "loads")
-# These change the study, and give no value to a symbol of the same name.
-_STUDY_SETTING = re.compile(
-    r"(model|method|step|tolerance|duration|table|ignore|samples|seed|sampler|correlations|record"
-    r"|stop|save|verify|discard|start_time|start_from|derivatives|lyapunov)\b"
-)
 _UNUSED_DEFAULT = 1  # a parameter must have one, but the study is known to give a value
 
 
@@ -96,13 +93,27 @@ def _known_names(model: Tree, events: list[str]) -> re.Pattern[str]:
     return re.compile("|".join(known))
 
 
+def _sets_a_value(name: str) -> bool:
+    """Whether a setting goes to a parameter of its name, or is a key of the study all the same.
+
+    The library knows: it is given a study whose `values` can take no entry.
+    """
+    study = json.dumps({"model": {"parameters": {name: 1}}, "values": 0}, ensure_ascii=False)
+    with handle("study", "tt_study_parse", encode(study)) as made:
+        try:
+            call("tt_study_set", made, encode(name), b"1")
+        except InputError:
+            return True
+    return False
+
+
 def _valued_names(study: Tree, settings: Tree) -> set[str]:
     """Settings act in order, and one may replace all of `values`."""
     names = set(_names_in(study.get("values")))
     for key, value in settings.items():
         if key == "values":
             names = set(_names_in(value))
-        elif not _STUDY_SETTING.match(str(key)):
+        elif str(key).startswith("values.") or _sets_a_value(str(key).partition(".")[0]):
             names.add(str(key).removeprefix("values.").partition(".")[0])
     return names
 
