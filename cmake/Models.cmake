@@ -68,6 +68,18 @@ function(teetotum_build_method model method layout)
   teetotum_kernel(${name} ${TEETOTUM_GENERATED}/${name}.h ${layout} ${builds})
 endfunction()
 
+# The same for the kernel that `linearize` runs. It has few members, in double precision, so one
+# small build serves every processor.
+function(teetotum_build_linearized model method)
+  set(name ${model}_${method}_linearized)
+  set(text ${TEETOTUM_GENERATED}/${name}.h)
+  teetotum_print_into(${text} print_kernel ARGUMENTS ${model} ${method} linearized)
+  add_custom_target(tt_text_${name} DEPENDS ${text})
+  teetotum_kernel(${name} ${text} large_model BASELINE_DOUBLE)
+  # As at first use. In a block of one member GCC takes guarded copies for uninitialized ones.
+  target_compile_options(tt_code_${name}_baseline_double PRIVATE -w)
+endfunction()
+
 # teetotum_model(NAME FORMULATION [USUAL METHOD...]) makes models/NAME.yaml a built-in model.
 # FORMULATION is its folder in src/model. A quick start builds only the usual methods' kernels.
 #
@@ -107,6 +119,10 @@ function(teetotum_model name formulation)
       set(block_${method} vector)
     endif()
     teetotum_build_method(${name} ${method} ${block_${method}})
+    if((TEETOTUM_ALL_KERNELS AND NOT MODEL_BENCHMARK AND NOT TEETOTUM_CORE_ONLY) OR
+       (TEETOTUM_TESTS AND "${name}_${method}" STREQUAL "oscillator_midpoint"))
+      teetotum_build_linearized(${name} ${method})
+    endif()
   endforeach()
 endfunction()
 

@@ -36,6 +36,7 @@ typedef struct tt_kernel {
     const char *source;  /* a path for tt_source_expand */
     const tt_routines *interpreted; /* on the CPU, a program that is not among those lines */
     bool standalone;                /* it takes no steps, and has OpenCL entry points of its own */
+    bool baseline_serves_all;       /* its baseline code is used rather than compile any other */
     tt_block_layout block;
     const tt_cpu_code *code[TT_ISAS][TT_PRECISIONS]; /* NULL where it is compiled at first use */
 } tt_kernel;

@@ -28,6 +28,7 @@ typedef struct cpu_executable {
     const cpu_device *device;
     const tt_routines *routines; /* to interpret; or NULL */
     tt_module module;            /* with no library, if the code is built in */
+    tt_isa isa;                  /* of the code, and so of its interpreter */
     bool is_large;
 } cpu_executable;
 
@@ -83,13 +84,16 @@ static tt_status compile_for_cpu(tt_device *device, const tt_kernel *kernel, tt_
     cpu_executable *made = malloc(sizeof *made);
     if (!made)
         return tt_fail_memory(error);
+    const bool takes_baseline =
+        kernel->baseline_serves_all && kernel->code[TT_BASELINE][device->precision];
+    const tt_isa isa = takes_baseline ? TT_BASELINE : cpu->isa;
     *made = (cpu_executable){cpu,
                              kernel->interpreted,
-                             {.code = kernel->code[cpu->isa][device->precision]},
+                             {.code = kernel->code[isa][device->precision]},
+                             isa,
                              kernel->block == TT_LARGE_MODEL_BLOCK};
     *executable = (tt_executable *)made;
-    return made->module.code ? TT_OK
-                             : tt_module_load(kernel, cpu->isa, &target, &made->module, error);
+    return made->module.code ? TT_OK : tt_module_load(kernel, isa, &target, &made->module, error);
 }
 
 static void unload_from_cpu(tt_executable *executable)
@@ -188,8 +192,9 @@ static tt_status launch_on_cpu(tt_executable *executable, const tt_call *call, t
     const tt_cpu_code *code = ((cpu_executable *)executable)->module.code;
     const cpu_device *cpu = ((cpu_executable *)executable)->device;
     const tt_routines *routines = ((cpu_executable *)executable)->routines;
+    const tt_isa isa = ((cpu_executable *)executable)->isa;
     const tt_program_ref script = {routines ? &routines->program : NULL, routines,
-                                   tt_interpreters[cpu->isa][cpu->base.precision]};
+                                   tt_interpreters[isa][cpu->base.precision]};
     shared_launch launch = {code, entry, call, script, 0};
     if (((cpu_executable *)executable)->is_large)
         return launch_on_large_stacks(&launch, cpu->base.threads, error);

@@ -160,6 +160,26 @@ tt_status tt_built_in_read(tt_system *s, const char *name, bool for_benchmark, t
                       tt_suggestion_hint(&suggestion));
 }
 
+tt_status tt_built_in_read_linearized(tt_system *s, const char *name, tt_arena *arena,
+                                      tt_error *error)
+{
+    TT_TRY(tt_built_in_read(s, name, false, (tt_place){0}, arena, error));
+    const tt_model *model = s->model;
+    tt_id *inputs = tt_arena_alloc(&s->scope.arena, model->input_count, sizeof *inputs);
+    if (!inputs)
+        return tt_fail_memory(error);
+    for (size_t i = 0; i < model->input_count; i++)
+        inputs[i] = tt_symbol(&s->graph, TT_INPUT, i);
+    s->variation = (tt_variation){.directions = 1, .symbols = inputs, .count = model->input_count};
+    TT_TRY(tt_system_add_tangents(s, error));
+    for (const tt_method *m = model->methods; m < model->methods + model->method_count; m++) {
+        tt_kernel *kernel = (tt_kernel *)m->kernel; /* which has just been made */
+        tt_kernel_take_prebuilt(kernel, tt_system_print(s, "%s_%s_linearized", name, m->name));
+        kernel->baseline_serves_all = true;
+    }
+    return tt_graph_check(&s->graph, s->file->place, error);
+}
+
 tt_status tt_built_in_list(char **text, tt_error *error)
 {
     tt_text list = {0};

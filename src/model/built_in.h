@@ -13,7 +13,7 @@ typedef struct tt_built_in {
 } tt_built_in;
 
 typedef struct tt_prebuilt {
-    const char *name; /* MODEL_METHOD */
+    const char *name; /* MODEL_METHOD, or MODEL_METHOD_linearized */
     const tt_cpu_code *code[TT_ISAS][TT_PRECISIONS];
 } tt_prebuilt;
 
@@ -24,6 +24,11 @@ extern const tt_prebuilt tt_prebuilts[];
 /* Like tt_system_read. Fails with the nearest name if there is none such. */
 tt_status tt_built_in_read(tt_system *s, const char *name, bool for_benchmark, tt_place place,
                            tt_arena *arena, tt_error *error);
+
+/* Reads a model with the kernels that `linearize` runs, which have one direction and vary every
+ * input. Nothing of a study is in their graph, so the build can compile them. */
+tt_status tt_built_in_read_linearized(tt_system *s, const char *name, tt_arena *arena,
+                                      tt_error *error);
 
 /* Gives a kernel whatever the build made under that name. Other builds are compiled at first use.
  */

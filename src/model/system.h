@@ -22,6 +22,7 @@ typedef struct tt_variation {
     size_t directions, exponents;
     const tt_id *symbols; /* of what is VARIED */
     size_t count;
+    const bool *is_seeded; /* for each input, whether its variation can be other than 0 */
 } tt_variation;
 
 /* It points into its file's tree, and lasts only while a study is resolved. The model outlasts it.

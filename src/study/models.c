@@ -177,13 +177,9 @@ tt_status tt_draft_velocity(tt_draft *draft, tt_error *error)
     double *inputs = tt_arena_alloc(&design->arena, design->model->input_count, sizeof *inputs);
     if (!inputs)
         return tt_fail_memory(error);
+    const bool *is_seeded = system->variation.is_seeded;
     for (size_t i = 0; i < design->model->input_count; i++)
-        inputs[i] = fixed_value(design, i);
-    for (size_t j = 0; j < system->variation.count; j++) {
-        const tt_vertex varied = tt_graph_at(&system->graph, system->variation.symbols[j]);
-        if (varied.kind == TT_INPUT)
-            inputs[varied.index] = (double)NAN;
-    }
+        inputs[i] = is_seeded && is_seeded[i] ? (double)NAN : fixed_value(design, i);
     design->depends_on_velocity = tt_system_depends_on_velocity(system, inputs);
     return tt_graph_check(&system->graph, system->file->place, error);
 }

@@ -1,5 +1,6 @@
 /* The columns of the results: the model's own, and those that the key `record` adds. */
 #include "expression/parse.h"
+#include "model/built_in.h"
 #include "study/draft.h"
 #include "support/lookalike.h"
 
@@ -186,6 +187,20 @@ static tt_status add_record(tt_draft *draft, tt_formulas *formulas, tt_output *o
     return TT_OK;
 }
 
+/* Unless events or extra values vary too, every linearized study of a built-in model has the same
+ * kernels, which the build may have compiled. */
+static tt_status take_linearized_kernels(tt_system *s, tt_error *error)
+{
+    if (s->variation.count != tt_kernel_input_count(s->model))
+        return TT_OK;
+    tt_system alone;
+    const tt_status status = tt_built_in_read_linearized(&alone, s->model->name, s->arena, error);
+    if (status == TT_OK)
+        s->model->methods = alone.model->methods;
+    tt_system_free(&alone);
+    return status;
+}
+
 static tt_status draft_program(tt_draft *draft, tt_formulas *formulas, tt_output *outputs,
                                tt_error *error)
 {
@@ -201,6 +216,8 @@ static tt_status draft_program(tt_draft *draft, tt_formulas *formulas, tt_output
     const tt_node *first = tt_is_given(record) ? record : tt_draft_key(draft, "stop");
     TT_TRY(tt_formulas_assemble(formulas, first ? first->place : draft->system.file->place,
                                 &design->routines, error));
+    if (formulas->tangents.every_input)
+        TT_TRY(take_linearized_kernels(&draft->system, error));
     design->method = tt_model_method(design->model, design->method->name); /* it may be new */
     design->program = design->routines ? &design->routines->program : NULL;
     design->has_jump = formulas->averages_a_jump || draft->system.has_jump;

@@ -208,6 +208,7 @@ tt_status tt_draft_tangents(tt_draft *draft, tt_formulas *formulas, tt_error *er
     request->by = design->by;
     request->by_count = design->by_count;
     request->columns_each = draft->linearized;
+    request->every_input = draft->linearized && design->built_in;
 
     const size_t directions = request->exponents + tt_direction_count(request);
     if (directions * design->model->state_count > MOST_TANGENT_NUMBERS)

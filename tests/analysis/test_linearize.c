@@ -153,6 +153,26 @@ TEST(unreliable_derivatives_are_marked)
     assert_contains(told, "nothing to linearize");
 }
 
+TEST(a_built_in_model_needs_no_compiler)
+{
+    const char *study = "{model: oscillator, step: 0.05, duration: 3, record: {r: max(x_dot^2)}, "
+                        "stop: x < -0.5, values: {k: {normal: [2, 0.1]}, c: 0.1}}";
+    setenv("TEETOTUM_INTERPRET", "0", 1); /* so that every kernel is compiled now */
+    linearize(0, study);
+    sheet wanted = found;
+    free(told);
+    told = NULL;
+    unsetenv("TEETOTUM_INTERPRET");
+    setenv("TEETOTUM_CACHE", "empty", 1);
+    setenv("TEETOTUM_CC", "/no/compiler", 1);
+    linearize(0, study);
+    assert_true(value("sensitivity", "t", "k", "ok") < 0);
+    assert_int_equal(found.rows, wanted.rows);
+    for (size_t i = 0; i < (found.rows + 1) * found.columns; i++)
+        assert_string_equal(found.cells[i], wanted.cells[i]);
+    sheet_free(&wanted);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -165,6 +185,8 @@ int main(void)
         cmocka_unit_test(an_input_at_the_end_of_its_range_has_its_one_side),
         cmocka_unit_test(a_derived_duration_moves_with_its_inputs),
         cmocka_unit_test(unreliable_derivatives_are_marked),
+        scratch_test(
+            a_built_in_model_needs_no_compiler), /* last, since it takes the compiler away */
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

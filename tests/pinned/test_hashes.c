@@ -240,8 +240,8 @@ TEST(every_analysis)
         {CONVERGE, &top, "step: 0.02", 0xfc523a99697f9705, 0x60815a7928bc607d},
         {CONVERGE, &oscillator, "step: 0.02", 0x4c889df39ab33887, 0x51a47841ffa34b8a},
         {CONVERGE, &double_pendulum, "step: 0.02", 0x3d646f58ed3a5327, 0xc53bebae25663443},
-        {LINEARIZE, &top, "step: 0.02", 0x3ee0707de72d26a4, 0x0b4dc3e50b5f5571},
-        {LINEARIZE, &rigid_body, "tolerance: 1e-6", 0xd1fcba8f222fe47d, 0x21cb6f4e01182cf3},
+        {LINEARIZE, &top, "step: 0.02", 0x7e2e17179d194c9e, 0x4293febcefbc54ba},
+        {LINEARIZE, &rigid_body, "tolerance: 1e-6", 0xf46e88d94caaaa4a, 0xf99ba140c7c459cc},
     };
     bool same = true;
     for (size_t i = 0; i < TT_COUNT(pins); i++) {

@@ -9,6 +9,8 @@
  * second makes the nominal member a borderline case. */
 #define GAP 0x1p-48
 #define NEAR 1e-4
+/* Roughly, of the kernel that the build makes for this, beside one for the processor. */
+#define BASELINE_SLOWNESS 64
 
 enum {
     NEAR_ABOVE = TT_NEIGHBOURHOOD,
@@ -162,6 +164,14 @@ static tt_status integrate_tangents(differentiation *d, tt_executor *executor,
                         (tt_observer){take_derivatives, d}, error);
 }
 
+/* Of both runs, in nanoseconds, if nothing is compiled for them. */
+static double expected_work(const tt_linearization *l, size_t members)
+{
+    const double steps = 3 * (double)members * (double)tt_usual_steps(l->plan);
+    return steps * tt_model_method(l->varied->model, l->plan->method->name)->cost *
+           (l->varied->built_in ? BASELINE_SLOWNESS : 1);
+}
+
 tt_status tt_linearization_differentiate(tt_linearization *l, tt_error *error)
 {
     const tt_design *varied = l->varied;
@@ -183,7 +193,8 @@ tt_status tt_linearization_differentiate(tt_linearization *l, tt_error *error)
     lay_out(l, inputs.columns);
     TT_TRY(tt_design_derive(varied, inputs.count, inputs.columns, error));
 
-    tt_executor executor = {l->executor.job, l->executor.target, .weight = 1};
+    tt_executor executor = {l->executor.job, l->executor.target, .weight = 1,
+                            .work = expected_work(l, inputs.count)};
     tt_status status = integrate_tangents(&d, &executor, &inputs, error);
     d.halved = true;
     if (status == TT_OK)

@@ -26,6 +26,7 @@ typedef struct tt_tangent_request {
     size_t of_count, by_count;
     /* 0; or there is one direction, and each of `by` in turn varies so many columns of a batch. */
     size_t columns_each;
+    bool every_input; /* of the kernel's is VARIED, in order, even if its variation is 0 */
     /* Assembling gives these discrete variables. The derivatives run through `by` fastest, and
      * MEGNO follows the exponents. */
     size_t first_derivative, first_exponent;

@@ -33,8 +33,12 @@ static int register_of(const tt_tangents *t, size_t direction, size_t part)
 tt_id *tt_stored_tangent(tt_tangents *t, size_t direction)
 {
     tt_id *tangent = tt_new_tangent(t);
-    for (size_t j = 0; j < t->width; j++)
-        tangent[j] = tt_register_symbol(t->formulas, register_of(t, direction, j));
+    for (size_t j = 0; j < t->width; j++) {
+        const tt_vertex v = tt_graph_at(t->graph, t->symbols[j]);
+        /* What is known to be 0 is not read, since it might multiply an infinity. */
+        if (v.kind != TT_INPUT || t->is_seeded[v.index])
+            tangent[j] = tt_register_symbol(t->formulas, register_of(t, direction, j));
+    }
     tangent[t->width] = direction == t->directions ? TT_ONE : TT_ZERO;
     return tangent;
 }
@@ -155,18 +159,23 @@ static tt_status list_symbols(tt_tangents *t, tt_id **seeds, tt_error *error)
     const tt_model *model = f->system->model;
     const size_t most = model->state_count + f->system->discretes->count + model->input_count + 1;
     t->symbols = tt_arena_alloc(&f->system->scope.arena, most, sizeof *t->symbols);
-    if (!t->symbols)
+    t->is_seeded = tt_arena_alloc(&f->system->scope.arena, model->input_count, sizeof(bool));
+    if (!t->symbols || !t->is_seeded)
         return tt_fail_memory(error);
     for (t->width = 0; t->width < model->state_count; t->width++)
         t->symbols[t->width] = tt_variable_symbol(f, t->width);
     add_discretes(t);
+    for (size_t i = 0; f->tangents.every_input && i < tt_kernel_input_count(model); i++)
+        add_symbol(t, tt_symbol(t->graph, TT_INPUT, i));
     for (size_t d = f->tangents.exponents; d < t->directions; d++) {
         seeds[d] = vary_inputs(t, d - f->tangents.exponents);
         if (!seeds[d])
             return tt_fail_memory(error);
-        for (size_t i = 0; i < model->input_count; i++)
-            if (seeds[d][i] != TT_ZERO)
+        for (size_t i = 0; i < model->input_count; i++) {
+            t->is_seeded[i] |= seeds[d][i] != TT_ZERO;
+            if (t->is_seeded[i])
                 add_symbol(t, tt_symbol(t->graph, TT_INPUT, i));
+        }
     }
     t->symbols[t->width] = tt_symbol(t->graph, TT_TIME, 0);
     return TT_OK;
@@ -374,7 +383,7 @@ tt_status tt_write_tangent_routines(tt_formulas *f, tt_error *error)
         write_crossings(&t, tangents);
     write_report(&t, tangents);
     const size_t moving = s->model->moving_count;
-    s->variation =
-        (tt_variation){t.directions, f->tangents.exponents, t.symbols + moving, t.width - moving};
+    s->variation = (tt_variation){t.directions, f->tangents.exponents, t.symbols + moving,
+                                  t.width - moving, t.is_seeded};
     return tt_system_add_tangents(s, error);
 }

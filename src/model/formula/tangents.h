@@ -12,6 +12,7 @@ typedef struct tt_tangents {
     size_t directions; /* the exponents' come first */
     size_t width;      /* of a tangent, without the time */
     tt_id *symbols;
+    bool *is_seeded; /* as in tt_variation */
     tt_id *flow; /* the rate of each, which is the tangent along the motion; NULL until needed */
     int delays;  /* registers, for each direction: how the time of the last crossing varies */
     int was_counting;
