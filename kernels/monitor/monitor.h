@@ -33,7 +33,8 @@ INLINE bool watches_triggers(const tt_launch *launch, const monitor *m)
 /* If not, only the first step is ever examined, whose start is stored already. */
 INLINE bool needs_previous_state(const monitor *m)
 {
-    return !PROGRAM(m)->plain || (ORDER > 2 ? PROGRAM(m)->record_count > 0 : false);
+    const bool searches = ORDER > 2 ? PROGRAM(m)->record_count > 0 : false;
+    return PROGRAM(m)->plain ? searches : true;
 }
 
 INLINE mask is_held(const monitor *m, int i, tt_hold how)

@@ -87,7 +87,8 @@ static tt_status publish_trajectories(publisher *p, tt_writer *writer, tt_error 
                                       tt_least(save->count - saved, most_members),
                                       time,
                                       tt_least(times - time, most_times),
-                                      p->columns, shared ? NULL : clocks};
+                                      p->columns,
+                                      shared ? NULL : clocks};
             if (!shared && time == 0)
                 TT_TRY(find_clocks(p, &window, inputs, clocks, error));
             TT_TRY(read_columns(p, TT_POINT_ROWS, saved * times + time,

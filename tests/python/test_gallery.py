@@ -13,8 +13,7 @@ from teetotum.pictures.choice import choose
 from teetotum.pictures.result import Result
 
 ROOT = Path(__file__).resolve().parents[2]
-# Every run compiles rk8 for its estimate of error, so running by it saves a kernel. The entries
-# that keep their own method have their kernels in the cache from tests/examples.
+# Every run compiles rk8 for its estimate of error, so running by it saves a kernel.
 RK8 = "method=rk8"
 ENTRIES = {
     name: (result, plot)
