@@ -49,7 +49,7 @@ bool tt_is_sum_of_squares(const tt_graph *g, tt_id id);
 void tt_derive(tt_graph *g, const tt_id *roots, size_t count, tt_id by, tt_id *derivatives);
 
 /* The derivative of one vertex, given a table that has those of its operands. */
-tt_id tt_derive_one(tt_graph *g, tt_id id, const tt_id *tangents);
+tt_id tt_derive_one(tt_graph *g, tt_id y, const tt_id *tangents);
 
 /* The rate of each root, when each of some symbols changes at the rate that is given for it. */
 void tt_derive_along(tt_graph *g, const tt_id *roots, size_t count, const tt_id *symbols,

@@ -84,7 +84,7 @@ tt_status tt_draft_values(tt_draft *draft, tt_error *error)
     size_t count = design->model->input_count;
     if (design->start_from || tt_draft_key(draft, "table")) /* which may bring more */
         count += TT_MOST_EXTRA_VALUES;
-    draft->texts = tt_arena_alloc(&draft->system.scope.arena, count, sizeof *draft->texts);
+    draft->texts = tt_arena_alloc(&draft->system.scope.arena, count, sizeof(const tt_node *));
     design->values = draft->values = tt_arena_alloc(&design->arena, count, sizeof(tt_value));
     design->varying = draft->varying = tt_arena_alloc(&design->arena, count, sizeof(size_t));
     if (!draft->values || !draft->varying || !draft->texts)

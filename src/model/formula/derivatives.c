@@ -218,7 +218,7 @@ static void note_extreme(tt_tangents *t, const varied_record *r, const edge *e)
         tt_if(g, e->fresh, TT_ONE, tt_unary(g, TT_POSITIVE_SIGN, tt_subtract(g, value, best)));
     const tt_id taken = tt_if(g, e->acting, higher, TT_ZERO);
     store(t, e->routine, peak_register(t, r, BEST_PEAK, 0), tt_if(g, e->acting, e->fresh, TT_ZERO),
-          tt_number(g, -INFINITY));
+          tt_number(g, -HUGE_VAL));
     store(t, e->routine, best, taken, value);
     for (size_t d = 0; d < direction_count(t); d++)
         store(t, e->routine, peak_register(t, r, BEST_EDGE, 1 + d), taken,
