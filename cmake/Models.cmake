@@ -17,16 +17,16 @@ function(teetotum_print_into file tool)
     VERBATIM)
 endfunction()
 
-# Adds a model to tt_built_ins, as the tree that libyaml reads from its file.
-function(teetotum_embed_model name path tree for_benchmark)
+# Adds a file to a table, BUILT_INS or SHIPPED, as the tree that libyaml reads from it.
+function(teetotum_embed_model table name path tree other_fields)
   if(NOT TEETOTUM_CORE_ONLY)
     teetotum_print_into(${tree} print_tree ARGUMENTS ${path} DEPENDS ${path})
     set_property(SOURCE ${TEETOTUM_BUILT_INS_FILE} APPEND PROPERTY OBJECT_DEPENDS ${tree})
   endif()
   set_property(GLOBAL APPEND_STRING PROPERTY TEETOTUM_TREES "#define NAME \"${name}\"
 #define TREE ${name}_tree\nstatic tt_node TREE[] = {\n#include \"${tree}\"\n};\n#undef NAME\n#undef TREE\n")
-  set_property(GLOBAL APPEND_STRING PROPERTY TEETOTUM_BUILT_INS
-               "    {\"${name}\", ${name}_tree, ${for_benchmark}},\n")
+  set_property(GLOBAL APPEND_STRING PROPERTY TEETOTUM_${table}
+               "    {\"${name}\", ${name}_tree, ${other_fields}},\n")
 endfunction()
 
 # Sets `methods` to the names of a model's, and block_METHOD for each that has a hand-written kernel.
@@ -102,7 +102,7 @@ function(teetotum_model name formulation)
       return()
     endif()
   endif()
-  teetotum_embed_model(${name} ${path} ${tree} ${for_benchmark})
+  teetotum_embed_model(BUILT_INS ${name} ${path} ${tree} ${for_benchmark})
 
   teetotum_list_methods(${path} ${formulation})
   if(MODEL_BENCHMARK AND TEETOTUM_ALL_KERNELS)
@@ -126,17 +126,27 @@ function(teetotum_model name formulation)
   endforeach()
 endfunction()
 
-# Writes the C files that define tt_built_ins and tt_prebuilts, once every model has been added.
+# Ships models/include/NAME.yaml, for a model to include. The core runs no such model.
+function(teetotum_definitions name)
+  if(NOT TEETOTUM_CORE_ONLY)
+    teetotum_embed_model(SHIPPED ${name} ${PROJECT_SOURCE_DIR}/models/include/${name}.yaml
+                         ${TEETOTUM_GENERATED}/${name}.inc "")
+  endif()
+endfunction()
+
+# Writes the C files that define the tables of built_in.h and include.h, once every file is added.
 function(teetotum_write_tables)
-  foreach(part TREES BUILT_INS CODES PREBUILTS)
+  foreach(part TREES BUILT_INS SHIPPED CODES PREBUILTS)
     get_property(${part} GLOBAL PROPERTY TEETOTUM_${part})
   endforeach()
   file(GENERATE OUTPUT ${TEETOTUM_BUILT_INS_FILE} CONTENT "#include \"model/built_in.h\"
+#include \"model/include.h\"
 #define NODE(KIND, KEY, TEXT, FIRST, NEXT) \\
     {.kind = KIND, .key = KEY, .text = TEXT, .expression = TEXT, .place.file = NAME, \\
      .key_place.file = NAME, .expression_place.file = NAME, \\
      .first = FIRST ? TREE + FIRST : NULL, .next = NEXT ? TREE + NEXT : NULL}
-${TREES}const tt_built_in tt_built_ins[] = {\n${BUILT_INS}    {0}};\n")
+${TREES}const tt_built_in tt_built_ins[] = {\n${BUILT_INS}    {0}};
+const tt_included tt_shipped_definitions[] = {\n${SHIPPED}    {0}};\n")
   list(JOIN CODES ", " declared)
   file(GENERATE OUTPUT ${TEETOTUM_PREBUILTS_FILE} CONTENT "#include \"model/built_in.h\"
 extern const tt_cpu_code ${declared};

@@ -11,3 +11,6 @@ teetotum_model(flight body USUAL lie2 rk8)
 teetotum_model(swing lagrangian BENCHMARK trapezoid rk8)
 teetotum_model(heavy_body body BENCHMARK lie2 split6)
 teetotum_model(dart body BENCHMARK lie2)
+
+teetotum_definitions(wgs84)
+teetotum_definitions(us1976)

@@ -151,6 +151,8 @@ static tt_status find_constant(tt_scope *scope, const char *name, tt_place place
         tt_suggestion_offer(&suggestion, b->name);
     for (size_t i = 0; i < TT_COUNT(constants); i++)
         tt_suggestion_offer(&suggestion, constants[i].name);
+    for (size_t i = 0; scope->implied.names && scope->implied.names[i]; i++)
+        tt_suggestion_offer(&suggestion, scope->implied.names[i]);
     return tt_fail_at(error, place, "unknown name '%s'; %s", name, hint(scope, &suggestion));
 }
 
@@ -202,6 +204,14 @@ tt_status tt_scope_find(tt_scope *scope, const char *name, tt_place place, tt_op
 {
     binding *b = look_up(scope, name);
     *value = (tt_operand){TT_SCALAR, {TT_ZERO}};
+    tt_implied *implied = &scope->implied;
+    for (size_t i = 0; implied->names && implied->names[i]; i++) {
+        const unsigned bit = scope->reading ? 1U << i : 0;
+        if ((!b || (implied->in_definitions & bit)) && strcmp(name, implied->names[i]) == 0) {
+            implied->in_definitions |= bit;
+            return implied->find(scope, i, place, value, error);
+        }
+    }
     if (!b)
         return find_constant(scope, name, place, value->parts, error);
     if (b->unread)

@@ -7,6 +7,19 @@
 #include "support/error.h"
 #include "support/names.h"
 
+struct tt_scope;
+
+/* Names that are there unless another hides them. Their vertices are made only if they are used. */
+typedef struct tt_implied {
+    const char *const *names; /* ending in NULL; or NULL */
+    tt_status (*find)(struct tt_scope *scope, size_t name, tt_place place, tt_operand *value,
+                      tt_error *error);
+    void *context;
+    /* A bit for each that a definition has used. A name that is bound later, such as an
+     * observable's, does not change what the definitions mean. */
+    unsigned in_definitions;
+} tt_implied;
+
 /* Start from {.graph = graph}. pi, deg, rpm and the functions are there unless a name hides them.
  */
 typedef struct tt_scope {
@@ -20,6 +33,7 @@ typedef struct tt_scope {
     size_t summed;                  /* terms, over all its sums */
     int sum_depth;
     tt_names announced;
+    tt_implied implied;
     tt_arena arena;
 } tt_scope;
 

@@ -6,8 +6,7 @@ teetotum_part(yaml_tree SOURCES ../support/yaml_keys.c ../support/yaml_node.c
 teetotum_part(compiler
   SOURCES events.c file.c model.c ranges.c read.c states.c switches.c system.c values.c
           body/body.c body/crossing.c body/emit.c body/file.c body/methods.c body/quaternion.c
-          body/start.c
-          body/tangents.c
+          body/implied.c body/start.c body/tangents.c
           formula/assemble.c formula/condition.c formula/event.c formula/formula.c formula/switch.c
           formula/derivatives.c formula/tangents.c formula/trigger.c
           lagrangian/check.c lagrangian/crossing.c lagrangian/emit.c lagrangian/lagrangian.c
@@ -15,10 +14,10 @@ teetotum_part(compiler
   USES tt_codegen tt_yaml_tree)
 
 teetotum_part(model_files SOURCES ${TEETOTUM_BUILT_INS_FILE})
-teetotum_part(model SOURCES built_in.c help.c ${TEETOTUM_PREBUILTS_FILE}
+teetotum_part(model SOURCES built_in.c help.c include.c ${TEETOTUM_PREBUILTS_FILE}
   USES tt_compiler tt_host tt_model_files)
 
-add_executable(print_kernel print_kernel.c built_in.c)
+add_executable(print_kernel print_kernel.c built_in.c include.c)
 target_link_libraries(print_kernel PRIVATE tt_compiler tt_model_files)
 if(NOT TEETOTUM_CORE_ONLY)
   add_executable(print_tree print_tree.c)

@@ -5,6 +5,7 @@
 #include "expression/algebra.h"
 #include "expression/scope.h"
 #include "model/file.h"
+#include "model/include.h"
 
 #include <string.h>
 
@@ -151,7 +152,9 @@ tt_status tt_built_in_read(tt_system *s, const char *name, bool for_benchmark, t
         if (model->for_benchmark && !for_benchmark)
             continue;
         if (strcmp(model->name, name) == 0) {
-            TT_TRY(tt_system_read(s, model->file, name, NULL, arena, error));
+            const tt_node *file = NULL;
+            TT_TRY(tt_include(model->file, NULL, arena, &file, error));
+            TT_TRY(tt_system_read(s, file, name, NULL, arena, error));
             return read_settings(s, error);
         }
         tt_suggestion_offer(&suggestion, model->name);

@@ -14,7 +14,7 @@ static const tt_formulation *const formulations[] = {&tt_body_formulation,
 
 static const char *const shared_keys[] = {"name",   "parameters", "define",   "observe",
                                           "start",  "units",      "meanings", "require",
-                                          "states", "events",     NULL};
+                                          "states", "events",     "include",  NULL};
 
 enum {
     FEW_TANGENT_NUMBERS = 64 /* with more, several vectors of members would overflow a stack */

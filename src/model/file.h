@@ -6,8 +6,8 @@
 
 /* Parses and checks a model, and derives its kernels' source. The model is called `name` unless it
  * names itself; it lives in the arena, and points to nothing in the tree. The key `built_in` is
- * never read here, so no user's file can name a kernel. `study_events` may be NULL. Free the system
- * even if this fails. */
+ * never read here, so no user's file can name a kernel, and `include` is for tt_include to resolve
+ * first. `study_events` may be NULL. Free the system even if this fails. */
 tt_status tt_system_read(tt_system *s, const tt_node *file, const char *name,
                          const tt_node *study_events, tt_arena *arena, tt_error *error);
 

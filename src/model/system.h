@@ -99,7 +99,7 @@ typedef struct tt_formulation {
     /* Gives the model its methods, with tt_system_set_methods. */
     tt_status (*methods)(tt_system *s, const char *source, tt_error *error);
     /* Binds any names of its own in another scope, where the state is `state`. May be NULL. */
-    tt_status (*bind)(const tt_system *s, tt_scope *scope, const tt_id *state, tt_error *error);
+    tt_status (*bind)(tt_system *s, tt_scope *scope, const tt_id *state, tt_error *error);
     /* Gives the rate of each part of the state that is its own. */
     void (*rates)(tt_system *s, tt_id *rates);
     /* Clears those of the `crossed` switches that must wait for a crossing of their own. May be

@@ -2,11 +2,13 @@
 #include "model/built_in.h"
 #include "model/events.h"
 #include "model/file.h"
+#include "model/include.h"
 #include "model/model.h"
 #include "study/draft.h"
 
 #include <errno.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -48,12 +50,54 @@ static tt_status check_names(const tt_node *file, tt_error *error)
     return TT_OK;
 }
 
+typedef struct includer {
+    const tt_study *study; /* if the model is written in it */
+    const char *in_study;  /* the file that the places in such a model have */
+    tt_arena *arena;
+} includer;
+
+/* A path starts from the folder of the file that has it. */
+static const char *included_path(const includer *from, const tt_node *item)
+{
+    if (from->study && item->place.file == from->in_study)
+        return tt_study_path(from->study, item, from->arena);
+    const char *slash = *item->text == '/' ? NULL : strrchr(item->place.file, '/');
+    const int folder = slash ? (int)(slash + 1 - item->place.file) : 0;
+    return tt_arena_print(from->arena, "%.*s%s", folder, item->place.file, item->text);
+}
+
+static tt_status open_included(void *context, const tt_node *item, tt_included *found,
+                               tt_error *error)
+{
+    const includer *from = context;
+    const char *path = included_path(from, item);
+    if (!path)
+        return tt_fail_memory(error);
+    char reason[128];
+    char *real = realpath(path, NULL);
+    if (!real)
+        return tt_fail_at(error, item->place, "cannot open the included file %s: %s", path,
+                          strerror_r(errno, reason, sizeof reason));
+    found->identity = tt_arena_print(from->arena, "%s", real);
+    free(real);
+    tt_node *root = NULL;
+    TT_TRY(found->identity ? tt_yaml_load(path, from->arena, &root, error) : tt_fail_memory(error));
+    found->file = root;
+    return TT_OK;
+}
+
 /* A user's model must leave some names to studies and results, and results store it. The system
- * comes with any events of its study. */
+ * comes with any events of its study. `written_in` is NULL for a model that has its own file. */
 static tt_status read_users_model(tt_system *s, const tt_node *file, const char *name,
-                                  tt_arena *arena, tt_error *error)
+                                  const tt_draft *written_in, tt_arena *arena, tt_error *error)
 {
     const tt_node *study_events = s->study_events;
+    const tt_node *include = tt_node_find(file, "include");
+    includer from = {written_in ? written_in->study : NULL, include ? include->place.file : NULL,
+                     arena};
+    const tt_file_opener opener = {open_included, &from};
+    TT_TRY(
+        tt_include(file, written_in && written_in->stored ? NULL : &opener, arena, &file, error));
     if (file->kind == TT_NODE_MAPPING)
         TT_TRY(check_names(file, error));
     TT_TRY(tt_system_read(s, file, name, study_events, arena, error));
@@ -62,12 +106,6 @@ static tt_status read_users_model(tt_system *s, const tt_node *file, const char 
     s->model->yaml = yaml.failed ? NULL : tt_arena_copy(arena, yaml.data, yaml.length);
     tt_text_free(&yaml);
     return s->model->yaml ? TT_OK : tt_fail_memory(error);
-}
-
-/* No built-in has either mark in its name. */
-static bool is_path(const char *name)
-{
-    return strpbrk(name, "./") != NULL;
 }
 
 static tt_status load(const char *path, tt_place named_at, tt_arena *arena, tt_system *system,
@@ -80,14 +118,14 @@ static tt_status load(const char *path, tt_place named_at, tt_arena *arena, tt_s
     tt_node *root = NULL;
     TT_TRY(tt_yaml_load(path, arena, &root, error));
     const char *slash = strrchr(path, '/');
-    return read_users_model(system, root, slash ? slash + 1 : path, arena, error);
+    return read_users_model(system, root, slash ? slash + 1 : path, NULL, arena, error);
 }
 
 /* `path` is where the name leads if it is a file's. */
 static tt_status find(const char *name, const char *path, tt_place place, tt_arena *arena,
                       tt_system *system, tt_error *error)
 {
-    if (is_path(name))
+    if (tt_is_path(name))
         return load(path, place, arena, system, error);
     const tt_status status = tt_built_in_read(system, name, false, place, arena, error);
     const char *file = status == TT_OK ? NULL : tt_arena_print(arena, "%s.yaml", path);
@@ -102,9 +140,9 @@ static tt_status read_model(tt_draft *draft, const tt_node *model, tt_error *err
     tt_design *design = draft->design;
     tt_system *system = &draft->system;
     if (model->kind == TT_NODE_MAPPING)
-        return read_users_model(system, model, "the study's model", &design->arena, error);
+        return read_users_model(system, model, "the study's model", draft, &design->arena, error);
     TT_TRY(tt_require_text(model, "model", "a name, a path or a model written in place", error));
-    design->built_in = !is_path(model->text);
+    design->built_in = !tt_is_path(model->text);
     /* A result holds its whole model, and must not make us open another file. */
     if (draft->stored)
         return tt_built_in_read(system, model->text, false, model->place, &design->arena, error);

@@ -213,7 +213,7 @@ static tt_id jacobi_integral(tt_system *s)
     return tt_subtract(g, own, kinetic_energy(s, omega, velocity));
 }
 
-static tt_status read_dynamics(tt_system *s, tt_body *b, tt_error *error)
+static tt_status read_loads(tt_system *s, tt_body *b, tt_error *error)
 {
     tt_graph *g = &s->graph;
     const tt_node *rotation = tt_node_find(tt_system_key(s, "frame"), "rotation");
@@ -232,7 +232,34 @@ static tt_status read_dynamics(tt_system *s, tt_body *b, tt_error *error)
                           "make this a load");
     TT_EACH_ITEM (load, loads)
         TT_TRY(read_load(s, b, load, error));
+    return TT_OK;
+}
 
+tt_status tt_body_read_loads(tt_system *s, tt_place wanted_at, tt_error *error)
+{
+    tt_body *b = s->dynamics;
+    if (b->written.is_read)
+        return TT_OK;
+    if (b->written.is_being_read || !s->scope.frames->has_inertia)
+        return tt_fail_at(error, wanted_at,
+                          "the acceleration follows from the body and its loads, so they cannot "
+                          "use it");
+    const tt_index *indices = s->scope.indices;
+    s->scope.indices = NULL;
+    b->written.is_being_read = true;
+    const tt_status status = read_loads(s, b, error);
+    s->scope.indices = indices;
+    b->written.is_read = status == TT_OK;
+    b->written.mass = b->mass;
+    b->written.potential = b->potential;
+    memcpy(b->written.force, b->loads + TT_FORCE, sizeof b->written.force);
+    return status;
+}
+
+static tt_status read_dynamics(tt_system *s, tt_body *b, tt_error *error)
+{
+    tt_graph *g = &s->graph;
+    TT_TRY(tt_body_read_loads(s, s->file->place, error));
     TT_TRY(tt_read_rates(s, error));
     s->generator = b->potential;
     tt_system_freeze(s, b->loads, TT_POWER_OF_LOADS);
@@ -270,6 +297,7 @@ static tt_status read_body(tt_system *s, tt_error *error)
     describe(s->model, b);
     make_symbols(&s->graph, b);
     TT_TRY(bind_vectors(&s->scope, b, b->state, b->rotation, error));
+    TT_TRY(tt_body_imply_names(s, &s->scope, NULL, error));
     TT_TRY(add_state(s, b, error));
     TT_TRY(tt_read_inputs(s, error));
     TT_TRY(read_inertia(&s->scope, b, error));
@@ -282,11 +310,12 @@ static tt_status read_body(tt_system *s, tt_error *error)
     return TT_OK;
 }
 
-static tt_status bind_body(const tt_system *s, tt_scope *scope, const tt_id *state, tt_error *error)
+static tt_status bind_body(tt_system *s, tt_scope *scope, const tt_id *state, tt_error *error)
 {
     tt_id rotation[9];
     tt_rotation_of(scope->graph, state, rotation);
     TT_TRY(bind_vectors(scope, s->dynamics, state, rotation, error));
+    TT_TRY(tt_body_imply_names(s, scope, state, error));
     return read_inertia(scope, s->dynamics, error);
 }
 

@@ -58,11 +58,26 @@ typedef struct tt_body {
     tt_id mass, frame_rate[3], potential;
     tt_id loads[TT_LOAD_RESULTS];
     tt_id conditions[TT_BODY_CONDITIONS];
+    struct {
+        bool is_being_read, is_read;
+        tt_id mass, potential, force[3];
+    } written; /* as the file has them, before any switch is frozen */
 } tt_body;
 
 /* Checks the shape of the body's own keys, and fills the first three fields. */
 tt_status tt_body_read_keys(const tt_node *file, tt_body *b, tt_error *error);
 void tt_body_write_keys(const tt_node *file, tt_text *yaml);
+
+/* Reads the mass, the frame, the potential and the loads, unless that has been done. A definition
+ * that uses the acceleration has them read early. */
+tt_status tt_body_read_loads(tt_system *s, tt_place wanted_at, tt_error *error);
+
+/* Gives a scope yaw, pitch, roll and acceleration. `state` is NULL in the system's own. */
+tt_status tt_body_imply_names(tt_system *s, tt_scope *scope, const tt_id *state, tt_error *error);
+
+/* Relative to the world, so with the Coriolis and centrifugal terms. */
+void tt_body_acceleration(tt_graph *g, const tt_body *b, const tt_id *force, tt_id mass,
+                          tt_id *acceleration);
 
 /* Fills `start` and `conditions`. */
 void tt_body_derive_start(tt_system *s);

@@ -34,8 +34,8 @@ static void find_angular_acceleration(tt_system *s, tt_id *acceleration)
         acceleration[i] = tt_add(g, acceleration[i], carried[i]);
 }
 
-/* With the Coriolis and centrifugal terms. */
-static void find_acceleration(tt_graph *g, const tt_body *b, tt_id *acceleration)
+void tt_body_acceleration(tt_graph *g, const tt_body *b, const tt_id *force, tt_id mass,
+                          tt_id *acceleration)
 {
     const tt_id *velocity = b->state + TT_BODY_VELOCITY;
     tt_id apparent[3];
@@ -44,7 +44,7 @@ static void find_acceleration(tt_graph *g, const tt_body *b, tt_id *acceleration
         apparent[i] = tt_add(g, apparent[i], tt_add(g, velocity[i], velocity[i]));
     tt_cross_product(g, apparent, b->frame_rate, apparent);
     for (size_t i = 0; i < 3; i++)
-        acceleration[i] = tt_add(g, tt_divide(g, b->loads[TT_FORCE + i], b->mass), apparent[i]);
+        acceleration[i] = tt_add(g, tt_divide(g, force[i], mass), apparent[i]);
 }
 
 void tt_body_rates(tt_system *s, tt_id *rates)
@@ -59,7 +59,7 @@ void tt_body_rates(tt_system *s, tt_id *rates)
     if (!b->free)
         return;
     memcpy(rates + TT_BODY_POSITION, b->state + TT_BODY_VELOCITY, 3 * sizeof(tt_id));
-    find_acceleration(g, b, rates + TT_BODY_VELOCITY);
+    tt_body_acceleration(g, b, b->loads + TT_FORCE, b->mass, rates + TT_BODY_VELOCITY);
 }
 
 void tt_body_in_state(tt_system *s, tt_id *roots, size_t count)

@@ -38,7 +38,7 @@ static tt_status bind_constants(tt_formulas *f, tt_error *error)
 /* As in the model itself, a definition hides an observable of the same name. */
 static tt_status bind_names(tt_formulas *f, tt_error *error)
 {
-    const tt_system *system = f->system;
+    tt_system *system = f->system;
     const tt_model *model = system->model;
     const tt_node *definitions = tt_system_key(system, "define");
     tt_id state[TT_MOST_STARTS];

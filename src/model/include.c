@@ -1,0 +1,289 @@
+#include "model/include.h"
+
+#include "model/ranges.h"
+#include "support/names.h"
+
+#include <string.h>
+
+enum {
+    MOST_INCLUDES = 64 /* counting a file each time that it is named */
+};
+
+typedef enum role {
+    DECLARES, /* all such sections share their names */
+    STARTS,
+    LABELS
+} role;
+
+static const struct section {
+    const char *key;
+    role role;
+    bool can_be_included;
+} sections[] = {
+    {"coordinates", DECLARES, false}, {"states", DECLARES, false}, {"parameters", DECLARES, true},
+    {"define", DECLARES, true},       {"start", STARTS, true},     {"units", LABELS, true},
+    {"meanings", LABELS, true},
+};
+
+/* A file, and those that have led to it. */
+typedef struct level {
+    tt_included included;
+    const char *name; /* as it was asked for */
+    tt_names own;     /* its claims, which hide those of what it includes */
+    const struct level *outer;
+} level;
+
+typedef struct merger {
+    tt_node *whole;
+    const tt_file_opener *opener;
+    tt_arena *arena;
+    tt_error *error;
+    bool out_of_memory;
+
+    level levels[1 + MOST_INCLUDES];
+    size_t level_count;
+    tt_names claims;                    /* with the level that made each */
+    tt_names entries;                   /* by section and key */
+    tt_node **ends[TT_COUNT(sections)]; /* of the sections in `whole`, once they are copied */
+} merger;
+
+bool tt_is_path(const char *name)
+{
+    return strpbrk(name, "./") != NULL;
+}
+
+/* ---- Whose name it is ---- */
+
+static const char *joined(merger *m, const char *kind, const char *name, size_t length)
+{
+    const char *text = tt_arena_print(m->arena, "%s %.*s", kind, (int)length, name);
+    m->out_of_memory |= !text;
+    return text ? text : "";
+}
+
+static const char *claim_of(merger *m, const char *kind, const char *name)
+{
+    return joined(m, kind, name, strlen(name));
+}
+
+/* A start may be written with its _0, and a body's attitude is given as a whole. */
+static const char *claim_in(merger *m, const struct section *section, const char *name)
+{
+    static const char *const attitude[] = {"start qw",    "start qx",    "start qy",  "start qz",
+                                           "start phi",   "start theta", "start psi", "start yaw",
+                                           "start pitch", "start roll",  NULL};
+    if (section->role != STARTS)
+        return claim_of(m, section->role == DECLARES ? "name" : section->key, name);
+    const size_t length = strlen(name);
+    const bool has_ending = length > 2 && strcmp(name + length - 2, "_0") == 0;
+    const char *claim = joined(m, "start", name, has_ending ? length - 2 : length);
+    return tt_node_find(m->whole, "body") && tt_is_among(claim, attitude) ? "attitude" : claim;
+}
+
+static void note(merger *m, tt_names *names, const char *claim, size_t number)
+{
+    m->out_of_memory |= !tt_names_add(names, claim, number, m->arena);
+}
+
+/* A part of the state brings further names: a start, and for a coordinate a velocity. */
+static void note_claim(merger *m, level *at, const struct section *section, const char *name)
+{
+    static const char *const endings[] = {"", "_0", "_dot", "_dot_0"};
+    const size_t count = section->can_be_included ? 1 : strcmp(section->key, "states") == 0 ? 2 : 4;
+    for (size_t i = 0; i < count; i++) {
+        const char *whole = tt_arena_print(m->arena, "%s%s", name, endings[i]);
+        m->out_of_memory |= !whole;
+        note(m, &at->own, claim_in(m, section, whole ? whole : name), 0);
+    }
+}
+
+static void note_own_claims(merger *m, level *at, const tt_node *file)
+{
+    for (const struct section *s = sections; s < sections + TT_COUNT(sections); s++) {
+        const tt_node *items = tt_node_find(file, s->key);
+        TT_EACH_ITEM (item, items)
+            note_claim(m, at, s, items->kind == TT_NODE_MAPPING ? item->key : item->text);
+    }
+    const tt_node *states = tt_node_find(file, "states");
+    TT_EACH_ITEM (state, states)
+        if (tt_node_find(state, "start") && state->key)
+            note(m, &at->own, claim_of(m, "start", state->key), 0);
+    /* `latitude: latitude/deg` is not in the unit of the definition that it is named after. */
+    const tt_node *observables = tt_node_find(file, "observe");
+    TT_EACH_ITEM (entry, observables)
+        if (entry->key && strcmp(entry->key, entry->text) != 0)
+            note(m, &at->own, claim_of(m, "units", entry->key), 0);
+}
+
+static bool is_hidden(const level *at, const char *claim)
+{
+    for (const level *outer = at->outer; outer; outer = outer->outer)
+        if (tt_names_find(&outer->own, claim, NULL))
+            return true;
+    return false;
+}
+
+/* ---- Merging ---- */
+
+static tt_node **append(merger *m, tt_node **end, const tt_node *entry)
+{
+    tt_node *copy = tt_arena_alloc(m->arena, 1, sizeof *copy);
+    m->out_of_memory |= !copy;
+    if (!copy)
+        return end;
+    *copy = *entry;
+    copy->next = NULL;
+    *end = copy;
+    return &copy->next;
+}
+
+/* Makes a copied mapping's entries its own, and gives the link after them. */
+static tt_node **copy_entries(merger *m, tt_node *mapping, const char *left_out)
+{
+    const tt_node *entry = mapping->first;
+    tt_node **end = &mapping->first;
+    for (*end = NULL; entry; entry = entry->next)
+        if (!left_out || strcmp(entry->key, left_out) != 0)
+            end = append(m, end, entry);
+    return end;
+}
+
+/* A section of the model that has the wrong shape is left for the model's reader to refuse. */
+static void add_entry(merger *m, const tt_node *from, size_t section, const tt_node *entry)
+{
+    if (!m->ends[section]) {
+        tt_node **link = &m->whole->first;
+        while (*link && strcmp((*link)->key, from->key) != 0)
+            link = &(*link)->next;
+        if (!*link)
+            append(m, link, &(tt_node){TT_NODE_EMPTY, from->place, "", "", .key = from->key});
+        if (!*link || (tt_is_given(*link) && (*link)->kind != TT_NODE_MAPPING))
+            return;
+        (*link)->kind = TT_NODE_MAPPING;
+        m->ends[section] = copy_entries(m, *link, NULL);
+    }
+    m->ends[section] = append(m, m->ends[section], entry);
+}
+
+static tt_status merge_entry(merger *m, const level *at, const tt_node *from, size_t section,
+                             const tt_node *entry)
+{
+    const struct section *s = &sections[section];
+    const char *claim = claim_in(m, s, entry->key);
+    const char *exact = claim_of(m, s->key, entry->key);
+    size_t first = 0;
+    if (is_hidden(at, claim) ||
+        (s->role == LABELS && is_hidden(at, claim_of(m, "name", entry->key))))
+        return TT_OK;
+    if (s->role != LABELS && tt_names_find(&m->claims, claim, &first) &&
+        strcmp(m->levels[first].included.identity, at->included.identity) != 0)
+        return tt_fail_at(m->error, entry->key_place,
+                          "%s'%s' comes from both %s and %s; rename one, or give the model its own",
+                          s->role == STARTS ? "the start of " : "", entry->key,
+                          m->levels[first].name, at->name);
+    note(m, &m->claims, claim, (size_t)(at - m->levels));
+    if (!tt_names_find(&m->entries, exact, NULL))
+        add_entry(m, from, section, entry);
+    note(m, &m->entries, exact, 0);
+    return m->out_of_memory ? tt_fail_memory(m->error) : TT_OK;
+}
+
+static tt_status merge_sections(merger *m, const level *at)
+{
+    const tt_node *file = at->included.file;
+    const char *keys[TT_COUNT(sections) + 2] = {"include"};
+    for (size_t i = 0, count = 1; i < TT_COUNT(sections); i++)
+        if (sections[i].can_be_included)
+            keys[count++] = sections[i].key;
+    if (file->kind != TT_NODE_MAPPING)
+        return tt_fail_at(m->error, file->place,
+                          "an included file is lines of 'key: value', such as 'parameters' and "
+                          "'define'");
+    TT_TRY(tt_check_keys(file, "an included file", keys, m->error));
+    for (size_t i = 0; i < TT_COUNT(sections); i++) {
+        const tt_node *from = tt_node_find(file, sections[i].key);
+        if (tt_is_given(from) && from->kind != TT_NODE_MAPPING)
+            return tt_fail_at(m->error, from->place, "%s must be pairs of 'name: value'",
+                              from->key);
+        TT_EACH_ITEM (entry, from)
+            TT_TRY(merge_entry(m, at, from, i, entry));
+    }
+    return TT_OK;
+}
+
+/* ---- Finding the files ---- */
+
+static tt_status find(merger *m, const tt_node *item, tt_included *found)
+{
+    if (tt_is_path(item->text) && m->opener)
+        return m->opener->open(m->opener->context, item, found, m->error);
+    if (tt_is_path(item->text))
+        return tt_fail_at(m->error, item->place, "a stored model cannot include the file %s",
+                          item->text);
+    tt_suggestion suggestion = {.typed = item->text};
+    for (const tt_included *shipped = tt_shipped_definitions; shipped->identity; shipped++) {
+        *found = *shipped;
+        if (strcmp(shipped->identity, item->text) == 0)
+            return TT_OK;
+        tt_suggestion_offer(&suggestion, shipped->identity);
+    }
+    return tt_fail_at(m->error, item->place,
+                      "no shipped definitions are called '%s', and a path has a . or a / in it; %s",
+                      item->text, tt_suggestion_hint(&suggestion));
+}
+
+static tt_status check_no_circle(merger *m, const level *at, tt_place place)
+{
+    const char *circle = at->name;
+    for (const level *outer = at->outer; outer->outer && circle; outer = outer->outer) {
+        circle = tt_arena_print(m->arena, "%s includes %s", outer->name, circle);
+        if (circle && strcmp(outer->included.identity, at->included.identity) == 0)
+            return tt_fail_at(m->error, place, "the includes are circular: %s", circle);
+    }
+    return circle ? TT_OK : tt_fail_memory(m->error);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than MOST_INCLUDES
+static tt_status include_all(merger *m, level *outer)
+{
+    const tt_node *file = outer->included.file, *expanded = file;
+    const tt_node *items = tt_node_find(file, "include");
+    if (!items)
+        return TT_OK;
+    note_own_claims(m, outer, file);
+    /* A range whose bound is yet to be included cannot be written out, and hides only itself. */
+    if (tt_expand_ranges(file, m->arena, &expanded, NULL) == TT_OK && expanded != file)
+        note_own_claims(m, outer, expanded);
+    TT_EACH_ITEM (item, items) {
+        if (m->level_count == TT_COUNT(m->levels))
+            return tt_fail_at(m->error, item->place, "this is beyond the limit of %d includes",
+                              MOST_INCLUDES);
+        if (items->kind == TT_NODE_MAPPING || item->kind != TT_NODE_TEXT || !*item->text)
+            return tt_fail_at(m->error, item->place,
+                              "include must be a list of names and paths, as in 'include: [us1976, "
+                              "mine.yaml]'");
+        level *at = &m->levels[m->level_count++];
+        *at = (level){.name = item->text, .outer = outer};
+        TT_TRY(find(m, item, &at->included));
+        TT_TRY(check_no_circle(m, at, item->place));
+        TT_TRY(merge_sections(m, at));
+        TT_TRY(include_all(m, at));
+    }
+    return TT_OK;
+}
+
+tt_status tt_include(const tt_node *file, const tt_file_opener *opener, tt_arena *arena,
+                     const tt_node **whole, tt_error *error)
+{
+    *whole = file;
+    if (!tt_node_find(file, "include"))
+        return TT_OK;
+    merger m = {NULL, opener, arena, error, .levels = {{.included = {"", file}}}, .level_count = 1};
+    append(&m, &m.whole, file);
+    if (!m.whole)
+        return tt_fail_memory(error);
+    copy_entries(&m, m.whole, "include");
+    *whole = m.whole;
+    TT_TRY(include_all(&m, m.levels));
+    return m.out_of_memory ? tt_fail_memory(error) : TT_OK;
+}
