@@ -6,7 +6,7 @@ teetotum_part(yaml_tree SOURCES ../support/yaml_keys.c ../support/yaml_node.c
 teetotum_part(compiler
   SOURCES events.c file.c model.c ranges.c read.c states.c switches.c system.c values.c
           body/body.c body/crossing.c body/emit.c body/file.c body/methods.c body/quaternion.c
-          body/implied.c body/start.c body/tangents.c
+          body/implied.c body/mass.c body/start.c body/tangents.c
           formula/assemble.c formula/condition.c formula/event.c formula/formula.c formula/switch.c
           formula/derivatives.c formula/tangents.c formula/trigger.c
           lagrangian/check.c lagrangian/crossing.c lagrangian/emit.c lagrangian/lagrangian.c

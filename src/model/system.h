@@ -49,6 +49,7 @@ typedef struct tt_system {
     size_t rate_count;
     tt_id start_ids[TT_MOST_STARTS]; /* the state, from the inputs */
     bool has_jump;       /* the equations of motion may have a jump or a kink that is no switch */
+    bool changes_mass;   /* a body's mass or inertia is not constant */
     bool moves_smoothly; /* they are known to be smooth between crossings */
 
     /* For each of the model's own inputs: its default's expression, or else its own symbol. */
@@ -157,8 +158,8 @@ tt_status tt_system_check(tt_system *s, const double *inputs, const tt_place *pl
 tt_place tt_place_to_blame(tt_system *s, tt_id condition, const tt_place *places,
                            tt_place otherwise);
 
-/* Whether a state has a rate, or a force depends on velocity, given inputs as above: damping that
- * is fixed at 0 does not.
+/* Whether a state has a rate, a mass changes, or a force depends on velocity, given inputs as
+ * above: damping that is fixed at 0 does not.
  */
 bool tt_system_depends_on_velocity(tt_system *s, const double *inputs);
 

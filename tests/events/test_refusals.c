@@ -51,8 +51,8 @@ TEST(of_states)
     check(MODEL("states: {status: {rate: 1}}"), "results use 'status'");
     check(MODEL("states: {x: {rate: 1}}, coordinates: [x], lagrangian: x'^2"),
           "already has a meaning");
-    check(MODEL("states: {m: {start: 1}}, body: {motion: free, mass: m, inertia: [1, 1, 1]}"),
-          "the mass must be constant");
+    check(MODEL("states: {m: {start: 1}}, body: {motion: free, mass: m + z, inertia: [1, 1, 1]}"),
+          "the mass may use t, states and events, but not the body's own motion");
     check("{duration: 1, method: split4, model: {states: {a: {rate: 1}},"
           " body: {motion: pivot, inertia: [1, 1, 1]}}}",
           "has a rate; use lie4");

@@ -53,7 +53,7 @@ TEST(scalars_and_vectors_do_not_mix)
         {FREE "stop: position < 0\n", "this needs a scalar, not a vector"},
         {PIVOT "  potential: z\n", "unknown name 'z'"},
         {PIVOT "  loads:\n  - force: world(0, 0, 1)\n", "a force at the pivot does nothing"},
-        {MODEL "  body: {motion: pivot, inertia: [2, 3, 4 + t]}\n", "the inertia must be constant"},
+        {MODEL "  body: {motion: pivot, inertia: [2, 3, 4 + qx]}\n", "not the body's own motion"},
     };
     check_refusals(refusals, TT_COUNT(refusals));
 }

@@ -94,13 +94,11 @@ static tt_status add_state(tt_system *s, const tt_body *b, tt_error *error)
 
 /* ---- Inertia and loads ---- */
 
-/* Leaves `id` as it is if there is no node. */
 static tt_status read_constant(tt_scope *scope, const tt_node *node, const char *what, tt_id *id,
                                tt_error *error)
 {
-    if (node)
-        TT_TRY(tt_read_expression(scope, node, id, error));
-    if (node && (tt_varies(scope->graph, *id) || tt_reads_kind(scope->graph, *id, TT_DISCRETE)))
+    TT_TRY(tt_read_expression(scope, node, id, error));
+    if (tt_varies(scope->graph, *id) || tt_reads_kind(scope->graph, *id, TT_DISCRETE))
         return tt_fail_at(error, node->expression_place,
                           "%s must be constant, but this depends on the time or the state", what);
     return TT_OK;
@@ -109,8 +107,9 @@ static tt_status read_constant(tt_scope *scope, const tt_node *node, const char 
 static tt_status read_inertia(tt_scope *scope, const tt_body *b, tt_error *error)
 {
     for (size_t i = 0; i < TT_COUNT(b->inertia_texts); i++)
-        TT_TRY(read_constant(scope, b->inertia_texts[i], "the inertia", &scope->frames->inertia[i],
-                             error));
+        if (b->inertia_texts[i])
+            TT_TRY(
+                tt_read_expression(scope, b->inertia_texts[i], &scope->frames->inertia[i], error));
     scope->frames->has_inertia = true;
     return TT_OK;
 }
@@ -192,15 +191,15 @@ static tt_id kinetic_energy(tt_system *s, const tt_id *omega, const tt_id *veloc
     tt_graph *g = &s->graph;
     const tt_body *b = s->dynamics;
     tt_id momentum[3];
-    tt_transform(g, s->scope.frames->inertia, false, omega, momentum);
+    tt_transform(g, b->current.inertia, false, omega, momentum);
     const tt_id turning = tt_dot_product(g, omega, momentum);
     const tt_id twice =
-        tt_add(g, turning, tt_multiply(g, b->mass, tt_dot_product(g, velocity, velocity)));
+        tt_add(g, turning, tt_multiply(g, b->current.mass, tt_dot_product(g, velocity, velocity)));
     return tt_multiply(g, tt_number(g, 0.5), twice);
 }
 
 /* The energy. In a turning world, the energy of merely being carried round is taken off. */
-static tt_id jacobi_integral(tt_system *s)
+static tt_id jacobi_integral(tt_system *s, tt_id potential)
 {
     tt_graph *g = &s->graph;
     const tt_body *b = s->dynamics;
@@ -209,7 +208,7 @@ static tt_id jacobi_integral(tt_system *s)
     tt_transform(g, b->rotation, true, b->frame_rate, omega);
     tt_cross_product(g, b->frame_rate, b->state + TT_BODY_POSITION, velocity);
     const tt_id own = tt_add(
-        g, kinetic_energy(s, b->state + TT_BODY_OMEGA, b->state + TT_BODY_VELOCITY), b->potential);
+        g, kinetic_energy(s, b->state + TT_BODY_OMEGA, b->state + TT_BODY_VELOCITY), potential);
     return tt_subtract(g, own, kinetic_energy(s, omega, velocity));
 }
 
@@ -219,8 +218,11 @@ static tt_status read_loads(tt_system *s, tt_body *b, tt_error *error)
     const tt_node *rotation = tt_node_find(tt_system_key(s, "frame"), "rotation");
     const tt_node *potential = tt_system_key(s, "potential");
     const tt_node *loads = tt_system_key(s, "loads");
-    b->mass = TT_ONE;
-    TT_TRY(read_constant(&s->scope, b->mass_text, "the mass", &b->mass, error));
+    b->current.mass = TT_ONE;
+    if (b->mass_text)
+        TT_TRY(tt_read_expression(&s->scope, b->mass_text, &b->current.mass, error));
+    memcpy(b->current.inertia, s->scope.frames->inertia, sizeof b->current.inertia);
+    TT_TRY(tt_body_check_properties(s, error));
     tt_id *rate = b->frame_rate;
     TT_EACH_ITEM (item, rotation)
         TT_TRY(read_constant(&s->scope, item, "the world's rotation", rate++, error));
@@ -250,7 +252,7 @@ tt_status tt_body_read_loads(tt_system *s, tt_place wanted_at, tt_error *error)
     const tt_status status = read_loads(s, b, error);
     s->scope.indices = indices;
     b->written.is_read = status == TT_OK;
-    b->written.mass = b->mass;
+    b->written.properties = b->current;
     b->written.potential = b->potential;
     memcpy(b->written.force, b->loads + TT_FORCE, sizeof b->written.force);
     return status;
@@ -261,17 +263,23 @@ static tt_status read_dynamics(tt_system *s, tt_body *b, tt_error *error)
     tt_graph *g = &s->graph;
     TT_TRY(tt_body_read_loads(s, s->file->place, error));
     TT_TRY(tt_read_rates(s, error));
-    s->generator = b->potential;
-    tt_system_freeze(s, b->loads, TT_POWER_OF_LOADS);
-    b->potential = s->generator;
+    tt_body_freeze(s);
 
     const tt_id turning = tt_dot_product(g, b->loads + TT_TORQUE, b->state + TT_BODY_OMEGA);
     b->loads[TT_POWER_OF_LOADS] =
         tt_add(g, turning, tt_dot_product(g, b->loads + TT_FORCE, b->state + TT_BODY_VELOCITY));
     add_potential(g, b);
+    if (s->changes_mass)
+        b->loads[TT_POWER_OF_LOADS] =
+            tt_add(g, b->loads[TT_POWER_OF_LOADS],
+                   tt_body_power_of_change(s, jacobi_integral(s, TT_ZERO)));
     s->power = b->loads[TT_POWER_OF_LOADS];
     s->forces = b->loads;
     s->force_count = TT_POWER_OF_LOADS;
+    if (s->changes_mass) {
+        s->forces = tt_body_gather(b);
+        s->force_count = TT_COUNT(b->gathered);
+    }
     for (size_t k = 0; b->free && k < 3; k++)
         s->variables[TT_BODY_POSITION + k].rate = TT_BODY_VELOCITY + k;
     return TT_OK;
@@ -303,7 +311,7 @@ static tt_status read_body(tt_system *s, tt_error *error)
     TT_TRY(read_inertia(&s->scope, b, error));
     TT_TRY(tt_read_definitions(s, error));
     TT_TRY(read_dynamics(s, b, error));
-    const tt_id energy = jacobi_integral(s);
+    const tt_id energy = jacobi_integral(s, b->potential);
     tt_body_derive_start(s);
     TT_TRY(tt_read_outputs(s, energy, error));
     tt_body_at_start(s, s->requirement_ids, s->model->requirement_count);

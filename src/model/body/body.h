@@ -41,6 +41,14 @@ enum {
     TT_LOAD_RESULTS = 7
 };
 
+/* A body's mass and its inertia tensor, by rows. */
+typedef union tt_mass_properties {
+    struct {
+        tt_id mass, inertia[9];
+    };
+    tt_id all[10];
+} tt_mass_properties;
+
 /* The system's `dynamics`. All here is as the user states it: relative to the world. */
 typedef struct tt_body {
     bool free;                       /* or else on a pivot */
@@ -55,12 +63,17 @@ typedef struct tt_body {
     };
     tt_id start[TT_FREE_STATES];
     tt_id start_length; /* of the quaternion, as it is given */
-    tt_id mass, frame_rate[3], potential;
+    tt_mass_properties current;
+    tt_mass_properties reference; /* what the steppers have, which is constant for a member */
+    tt_id may_start;              /* stands for the conditions on properties that change */
+    tt_id frame_rate[3], potential;
     tt_id loads[TT_LOAD_RESULTS];
+    tt_id gathered[TT_POWER_OF_LOADS + 10]; /* the torque, the force and the current properties */
     tt_id conditions[TT_BODY_CONDITIONS];
     struct {
         bool is_being_read, is_read;
-        tt_id mass, potential, force[3];
+        tt_mass_properties properties;
+        tt_id potential, force[3];
     } written; /* as the file has them, before any switch is frozen */
 } tt_body;
 
@@ -78,6 +91,34 @@ tt_status tt_body_imply_names(tt_system *s, tt_scope *scope, const tt_id *state,
 /* Relative to the world, so with the Coriolis and centrifugal terms. */
 void tt_body_acceleration(tt_graph *g, const tt_body *b, const tt_id *force, tt_id mass,
                           tt_id *acceleration);
+
+/* Mass and inertia that change, in mass.c. */
+
+/* Refuses any that depend on the body's own motion, and sets the system's `changes_mass`. */
+tt_status tt_body_check_properties(tt_system *s, tt_error *error);
+
+/* Fills `gathered`, and gives it. */
+tt_id *tt_body_gather(tt_body *b);
+
+/* Freezes the switches of the potential, the loads and the properties. */
+void tt_body_freeze(tt_system *s);
+
+/* The rate at which the properties' changing changes this energy. */
+tt_id tt_body_power_of_change(tt_system *s, tt_id kinetic_energy);
+
+/* Fills `reference` and `may_start`. */
+void tt_body_choose_reference(tt_system *s);
+
+/* Makes the torque and the force, in the inertial frame, those that give the reference body the
+ * same accelerations. */
+void tt_body_to_reference(tt_system *s, tt_id *loads);
+
+/* 0 while the properties are positive, and otherwise NaN, which ends a member. */
+tt_id tt_body_guard(tt_system *s);
+
+/* Truth values: of a symmetric matrix, and of a tensor that some body has. */
+tt_id tt_is_definite(tt_graph *g, const tt_id *matrix);
+tt_id tt_is_inertia(tt_graph *g, const tt_id *inertia);
 
 /* Fills `start` and `conditions`. */
 void tt_body_derive_start(tt_system *s);
@@ -97,9 +138,9 @@ void tt_body_in_state(tt_system *s, tt_id *roots, size_t count);
 tt_status tt_body_emit(tt_system *s, tt_text *source, tt_error *error);
 
 /* The symbols have meant the state in the world. Afterwards they mean the inertial one. `results`
- * begins with the torque and the force. They must be `smooth` if they are to be differentiated. */
-void tt_body_to_inertial_frame(tt_graph *g, const tt_body *b, bool smooth, tt_id *results,
-                               size_t count);
+ * begins with the torque and the force, which become those on the reference body. They must be
+ * `smooth` if they are to be differentiated. */
+void tt_body_to_inertial_frame(tt_system *s, bool smooth, tt_id *results, size_t count);
 
 /* What model_resume gives of the state, from arguments that are the state and then the time. */
 void tt_body_describe_resumption(tt_system *s, bool smooth, tt_id *values);

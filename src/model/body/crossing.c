@@ -22,9 +22,9 @@ static void find_angular_acceleration(tt_system *s, tt_id *acceleration)
     tt_transform(g, b->rotation, true, b->frame_rate, carried);
     for (size_t i = 0; i < 3; i++) {
         whole[i] = tt_add(g, omega[i], carried[i]);
-        memcpy(inertia.at[i], s->scope.frames->inertia + 3 * i, 3 * sizeof(tt_id));
+        memcpy(inertia.at[i], b->current.inertia + 3 * i, 3 * sizeof(tt_id));
     }
-    tt_transform(g, s->scope.frames->inertia, false, whole, momentum);
+    tt_transform(g, b->current.inertia, false, whole, momentum);
     tt_cross_product(g, momentum, whole, gyroscopic);
     for (size_t i = 0; i < 3; i++)
         acceleration[i] = tt_add(g, b->loads[TT_TORQUE + i], gyroscopic[i]);
@@ -59,7 +59,7 @@ void tt_body_rates(tt_system *s, tt_id *rates)
     if (!b->free)
         return;
     memcpy(rates + TT_BODY_POSITION, b->state + TT_BODY_VELOCITY, 3 * sizeof(tt_id));
-    tt_body_acceleration(g, b, b->loads + TT_FORCE, b->mass, rates + TT_BODY_VELOCITY);
+    tt_body_acceleration(g, b, b->loads + TT_FORCE, b->current.mass, rates + TT_BODY_VELOCITY);
 }
 
 void tt_body_in_state(tt_system *s, tt_id *roots, size_t count)

@@ -54,9 +54,10 @@ static void transport(tt_graph *g, const tt_id *rate, const tt_id *rotation, dou
     }
 }
 
-void tt_body_to_inertial_frame(tt_graph *g, const tt_body *b, bool smooth, tt_id *results,
-                               size_t count)
+void tt_body_to_inertial_frame(tt_system *s, bool smooth, tt_id *results, size_t count)
 {
+    tt_graph *g = &s->graph;
+    const tt_body *b = s->dynamics;
     tt_id turn[4];
     tt_id matrix[9];
     frame_attitude(g, b->frame_rate, smooth, turn);
@@ -78,6 +79,8 @@ void tt_body_to_inertial_frame(tt_graph *g, const tt_body *b, bool smooth, tt_id
 
     tt_substitute(g, results, count, (tt_substitution){b->symbols, world, TT_COUNT(world)});
     tt_transform(g, matrix, false, results + TT_FORCE, results + TT_FORCE);
+    if (s->changes_mass)
+        tt_body_to_reference(s, results);
 }
 
 /* `state` is in the inertial frame's axes, but its rates are still relative to the world. */
@@ -122,14 +125,15 @@ static void describe_start(tt_system *s, tt_id *values)
 {
     tt_graph *g = &s->graph;
     const tt_body *b = s->dynamics;
-    values[BEGIN_ALLOWED] = TT_ONE;
-    for (size_t i = 0; i < TT_BODY_CONDITIONS + s->model->requirement_count; i++) {
+    values[BEGIN_ALLOWED] = b->may_start;
+    for (size_t i = s->changes_mass ? TT_ATTITUDE_IS_POSSIBLE : 0;
+         i < TT_BODY_CONDITIONS + s->model->requirement_count; i++) {
         const tt_id condition =
             i < TT_BODY_CONDITIONS ? b->conditions[i] : s->requirement_ids[i - TT_BODY_CONDITIONS];
         values[BEGIN_ALLOWED] = tt_apply(g, TT_AND, values[BEGIN_ALLOWED], condition, TT_ZERO);
     }
-    values[BEGIN_MASS] = b->free ? b->mass : TT_ONE;
-    memcpy(values + BEGIN_INERTIA, s->scope.frames->inertia, sizeof s->scope.frames->inertia);
+    values[BEGIN_MASS] = b->free ? b->reference.mass : TT_ONE;
+    memcpy(values + BEGIN_INERTIA, b->reference.inertia, sizeof b->reference.inertia);
 
     tt_id start[TT_FREE_STATES];
     memcpy(start, b->start, sizeof start);
@@ -211,7 +215,11 @@ tt_status tt_body_emit(tt_system *s, tt_text *source, tt_error *error)
 
     tt_id begin[BEGIN_STATES + TT_MOST_COORDINATES], resume[TT_COUNT(begin)] = {TT_ZERO};
     describe_start(s, begin);
-    tt_body_to_inertial_frame(g, b, false, results, OBSERVED + quantities);
+    tt_body_to_inertial_frame(s, false, results, OBSERVED + quantities);
+    if (s->changes_mass) { /* the start is judged by its energy */
+        tt_id *energy = results + OBSERVED + s->model->state_count;
+        *energy = tt_add(g, *energy, tt_body_guard(s));
+    }
     const bool linear_power = has_linear_power(g, b, results[POWER]);
     const bool only_weight =
         find_lever(g, b, results + TT_TORQUE, begin + BEGIN_LEVER) && !b->free && !linear_power;

@@ -40,7 +40,7 @@ static void find_acceleration(const context *c, tt_id *parts)
         tt_derive(g, &b->written.potential, 1, b->state[TT_BODY_POSITION + k], &force[k]);
         force[k] = tt_subtract(g, b->written.force[k], force[k]);
     }
-    tt_body_acceleration(g, b, force, b->written.mass, parts);
+    tt_body_acceleration(g, b, force, b->written.properties.mass, parts);
     if (!c->state)
         return;
     tt_body_in_state(s, parts, 3);

@@ -29,7 +29,7 @@ static tt_id is_within(tt_graph *g, tt_id a, tt_id b, double slack)
 }
 
 /* By its leading minors. */
-static tt_id is_definite(tt_graph *g, const tt_id *matrix)
+tt_id tt_is_definite(tt_graph *g, const tt_id *matrix)
 {
     tt_id minors[3];
     tt_cross_product(g, matrix, matrix + 3, minors);
@@ -39,7 +39,7 @@ static tt_id is_definite(tt_graph *g, const tt_id *matrix)
 }
 
 /* The triangle inequality holds if tr J / 2 - J, the second moment of the mass, is not negative. */
-static tt_id is_inertia(tt_graph *g, const tt_id *inertia)
+tt_id tt_is_inertia(tt_graph *g, const tt_id *inertia)
 {
     const tt_id trace = tt_add(g, tt_add(g, inertia[0], inertia[4]), inertia[8]);
     tt_id scaled[9];
@@ -54,8 +54,8 @@ static tt_id is_inertia(tt_graph *g, const tt_id *inertia)
         holds =
             both(g, holds,
                  is_within(g, scaled[3 * i + (i + 1) % 3], scaled[3 * ((i + 1) % 3) + i], 1e-12));
-    holds = both(g, holds, is_definite(g, scaled));
-    return both(g, holds, is_definite(g, second_moment));
+    holds = both(g, holds, tt_is_definite(g, scaled));
+    return both(g, holds, tt_is_definite(g, second_moment));
 }
 
 void tt_body_derive_start(tt_system *s)
@@ -85,10 +85,11 @@ void tt_body_derive_start(tt_system *s)
     memcpy(s->start_ids, b->start, states * sizeof(tt_id));
 
     /* Nothing but the loads uses the mass of a body on a pivot, where it may be 0. */
-    b->conditions[TT_MASS_IS_POSSIBLE] =
-        tt_apply(g, b->free ? TT_GREATER : TT_AT_LEAST, b->mass, TT_ZERO, TT_ZERO);
-    b->conditions[TT_INERTIA_IS_POSSIBLE] = is_inertia(g, s->scope.frames->inertia);
+    b->conditions[TT_MASS_IS_POSSIBLE] = tt_apply(g, b->free ? TT_GREATER : TT_AT_LEAST,
+                                                  b->written.properties.mass, TT_ZERO, TT_ZERO);
+    b->conditions[TT_INERTIA_IS_POSSIBLE] = tt_is_inertia(g, s->scope.frames->inertia);
     b->conditions[TT_ATTITUDE_IS_POSSIBLE] = is_within(g, b->start_length, TT_ONE, LENGTH_SLACK);
+    tt_body_choose_reference(s);
 }
 
 void tt_body_at_start(tt_system *s, tt_id *roots, size_t count)
@@ -129,7 +130,7 @@ tt_status tt_body_check(tt_system *s, const double *inputs, const tt_place *plac
     if (values[mass] == 0)
         return tt_fail_at(error, tt_place_to_blame(s, mass, places, b->mass_text->expression_place),
                           "the mass, %s, must be positive, but is %g", b->mass_text->expression,
-                          values[b->mass]);
+                          values[b->written.properties.mass]);
     if (values[inertia] == 0)
         return refuse_inertia(
             s->scope.frames->inertia, values,

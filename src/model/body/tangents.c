@@ -76,10 +76,10 @@ static void vary_motion(direction *d, tt_id *results)
     memcpy(results, b->loads, TT_POWER_OF_LOADS * sizeof(tt_id));
     memcpy(results + TT_POWER_OF_LOADS, s->state_rates, s->rate_count * sizeof(tt_id));
     memcpy(results + loads, s->variable_ids, s->model->moving_count * sizeof(tt_id));
-    tt_body_to_inertial_frame(g, b, true, results, loads + s->model->moving_count);
+    tt_body_to_inertial_frame(s, true, results, loads + s->model->moving_count);
     for (size_t k = 0; b->free && k < 3; k++)
         results[TT_FORCE + k] =
-            tt_multiply(g, tt_divide(g, TT_ONE, b->mass), results[TT_FORCE + k]);
+            tt_multiply(g, tt_divide(g, TT_ONE, b->reference.mass), results[TT_FORCE + k]);
     add_inertial_state(d);
     vary(d, results, loads + s->model->moving_count);
 }
@@ -125,6 +125,7 @@ tt_status tt_body_vary(tt_system *s, const tt_id *lever, tt_model_function *func
                        tt_text *source, tt_error *error)
 {
     tt_graph *g = &s->graph;
+    const tt_body *b = s->dynamics;
     const size_t moving = s->model->moving_count, loads = TT_POWER_OF_LOADS + s->rate_count;
     const size_t most = TT_FREE_STATES + 9 + s->rate_count + s->variation.count;
     const size_t count = loads + moving + INERTIA_AND_LEVER + BEGIN_STATES + s->rate_count;
@@ -135,7 +136,7 @@ tt_status tt_body_vary(tt_system *s, const tt_id *lever, tt_model_function *func
     tt_id *body = results + loads + moving, *resumed = body + INERTIA_AND_LEVER;
 
     vary_motion(&d, results);
-    memcpy(body, s->scope.frames->inertia, sizeof s->scope.frames->inertia);
+    memcpy(body, b->reference.inertia, sizeof b->reference.inertia);
     memcpy(body + 9, lever, 3 * sizeof(tt_id));
     vary(&d, body, INERTIA_AND_LEVER);
     vary_resumption(&d, resumed);
