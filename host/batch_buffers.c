@@ -55,7 +55,28 @@ static void *on_host(const tt_batch *batch, int buffer)
 
 static size_t steps_bytes(const tt_batch *batch)
 {
-    return column_bytes(batch, batch->stepping.own_clocks ? 3 : 1);
+    return column_bytes(batch, TT_STEP_ROWS(batch->stepping.own_clocks));
+}
+
+static size_t curves_bytes(const tt_batch *batch)
+{
+    const size_t bytes = batch->kernel->curves.count * tt_number_bytes(batch->device->precision);
+    return tt_round_up(bytes, TT_CACHE_LINE);
+}
+
+static tt_status send_curves(tt_batch *batch, tt_error *error)
+{
+    const tt_curves curves = batch->kernel->curves;
+    void *copy = (char *)batch->steps + steps_bytes(batch);
+    if (curves.count == 0)
+        return TT_OK;
+    if (batch->device->precision == TT_DOUBLE)
+        memcpy(copy, curves.numbers, curves.count * sizeof(double));
+    else
+        for (size_t i = 0; i < curves.count; i++)
+            ((float *)copy)[i] = (float)curves.numbers[i];
+    return tt_device_write(batch->device, batch->buffers[TT_STEPS], steps_bytes(batch), copy,
+                           curves_bytes(batch), error);
 }
 
 tt_status tt_batch_send_steps(tt_batch *batch, tt_error *error)
@@ -103,7 +124,7 @@ static tt_status allocate_on_host(tt_batch *batch, tt_error *error)
     batch->inputs = zeroed(column_bytes(batch, batch->input_count));
     batch->outputs = zeroed(column_bytes(batch, outputs));
     batch->split = single ? zeroed(column_bytes(batch, most)) : NULL;
-    batch->steps = zeroed(steps_bytes(batch));
+    batch->steps = zeroed(steps_bytes(batch) + curves_bytes(batch));
     if (batch->stepping.own_clocks)
         batch->own = tt_arena_alloc(&batch->arena, batch->launch.stride, sizeof *batch->own);
     batch->input_columns = tt_arena_alloc(&batch->arena, batch->input_count, sizeof(double *));
@@ -123,7 +144,7 @@ static tt_status allocate_on_device(tt_batch *batch, tt_error *error)
         void *mirror;
     } wanted[TT_BATCH_BUFFERS] = {
         [TT_STATE] = {batch->launch.state_rows * tt_state_row_bytes(batch), NULL},
-        [TT_STEPS] = {steps_bytes(batch), batch->steps},
+        [TT_STEPS] = {steps_bytes(batch) + curves_bytes(batch), batch->steps},
         [TT_BATCH_INPUTS] = {column_bytes(batch, batch->input_count),
                              on_host(batch, TT_BATCH_INPUTS)},
         [TT_BATCH_OUTPUTS] = {column_bytes(batch, batch->output_count + batch->saved_count),
@@ -133,6 +154,7 @@ static tt_status allocate_on_device(tt_batch *batch, tt_error *error)
     for (int i = 0; i < TT_BATCH_BUFFERS; i++)
         TT_TRY(tt_device_allocate(batch->device, wanted[i].bytes, wanted[i].mirror,
                                   &batch->buffers[i], error));
+    TT_TRY(send_curves(batch, error));
     return tt_batch_send_steps(batch, error);
 }
 

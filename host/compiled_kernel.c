@@ -17,6 +17,7 @@ static tt_status compile(tt_compiled_kernel *kernel, tt_kernel source, const tt_
     if (kernel->executable)
         backend->unload(kernel->executable);
     kernel->executable = NULL;
+    kernel->curves = source.curves;
     source.interpreted = interprets ? routines : NULL;
     source.defines = !routines ? no_program : interprets ? NULL : routines->source;
     if (routines && !interprets)

@@ -8,6 +8,7 @@ typedef struct tt_compiled_kernel {
     tt_device *device;
     tt_executable *executable;
     tt_kernel_shape shape;
+    tt_curves curves;
 } tt_compiled_kernel;
 
 typedef struct tt_monitoring {
@@ -15,7 +16,7 @@ typedef struct tt_monitoring {
     bool worth_compiling;        /* if not, the CPU interprets them */
 } tt_monitoring;
 
-/* It serves only plans with this program, which must outlive it. */
+/* It serves only plans with this program, which must outlive it, as must its curves. */
 tt_status tt_compiled_kernel_open(const tt_target *target, const tt_kernel *source,
                                   tt_monitoring monitoring, tt_compiled_kernel **kernel,
                                   tt_error *error);

@@ -30,6 +30,12 @@ typedef enum tt_block_layout {
     TT_BLOCK_LAYOUTS
 } tt_block_layout;
 
+/* As kernels/curve.h reads them. They are no part of a kernel's code. */
+typedef struct tt_curves {
+    const double *numbers;
+    size_t count;
+} tt_curves;
+
 typedef struct tt_kernel {
     const char *defines; /* lines that come first, or NULL; built-in code is built without them */
     const char *model;   /* generated text that comes before the source, or NULL */
@@ -38,6 +44,7 @@ typedef struct tt_kernel {
     bool standalone;                /* it takes no steps, and has OpenCL entry points of its own */
     bool baseline_serves_all;       /* its baseline code is used rather than compile any other */
     tt_block_layout block;
+    tt_curves curves;
     const tt_cpu_code *code[TT_ISAS][TT_PRECISIONS]; /* NULL where it is compiled at first use */
 } tt_kernel;
 

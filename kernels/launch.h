@@ -33,10 +33,12 @@ enum {
 enum {
     TT_STATE,
     TT_STEPS, /* for each column of the state, how many steps take its member to the end; and with
-                 own_times, rows of the high and low parts of its time */
+                 own_times, rows of the high and low parts of its time; then the model's curves */
     TT_IO,    /* what this entry point reads or writes */
     TT_KERNEL_BUFFERS
 };
+
+#define TT_STEP_ROWS(own_times) ((own_times) ? 3U : 1U) /* that come before the curves */
 
 #define TT_WHOLE ((tt_u64)1 << 62)
 

@@ -55,6 +55,7 @@ INLINE void march_start(const tt_launch *launch, const monitor *m, rows inputs, 
             finite[i] &= is_finite(dd_value(&given[input], i));
         }
     }
+    WITH_CURVES(give_address(m, given + TT_IN_MODEL));
     if (is_monitored(launch))
         begin_program(m, inputs, given, first);
 
@@ -152,12 +153,16 @@ INLINE void march(tt_entry entry, const tt_launch *launch, tt_program_ref script
                   GLOBAL const tt_u64 *steps, rows io, tt_u64 first)
 {
     const monitor m = monitor_of(script, state);
+    WITH_CURVES(
+        write_address(&m, is_monitored(launch),
+                      (size_t)(steps - first + TT_STEP_ROWS(launch->own_times) * launch->stride)));
     if (entry == TT_START)
         march_start(launch, &m, io, first);
     else if (entry == TT_ADVANCE)
         march_on(launch, &m, steps, io, first);
     else
         march_report(launch, &m, steps, io);
+    WITH_CURVES(write_address(&m, is_monitored(launch), 0));
 }
 
 #endif

@@ -154,6 +154,7 @@ typedef struct tt_program {
     int samples_tangents; /* whether a record reads those */
     int exponents;        /* where they are reported, and then MEGNO */
     int counting;         /* the register that is 0 while the motion is discarded; or 0 if none */
+    int curves; /* the first of the registers that have their address; or 0 if there are none */
     int sampled[TT_MOST_SAMPLED], sampled_as_rate[TT_MOST_SAMPLED];
     tt_record record[TT_MOST_SIGNALS];
     tt_trigger trigger[TT_MOST_TRIGGERS];

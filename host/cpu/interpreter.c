@@ -1,6 +1,7 @@
 /* The interpreter of routines, which all kernels share. The build compiles this file for each
  * instruction set and precision, with TT_CODE naming the result. */
 #include "host/routines.h"
+#include "kernels/curve.h"
 #include "kernels/operation.h"
 #include "kernels/rows.h"
 
@@ -11,7 +12,8 @@ enum {
 
 typedef real temporary[PACKS];
 
-INLINE void execute(const tt_instruction *now, int packs, temporary *values, rows registers)
+INLINE void execute(const tt_instruction *now, int packs, temporary *values, rows registers,
+                    int curves)
 {
     const int *from = now->operands;
     switch (now->operation) {
@@ -38,6 +40,9 @@ INLINE void execute(const tt_instruction *now, int packs, temporary *values, row
         OPERATE(TT_ABS);
     case TT_LARGER:
         OPERATE(TT_LARGER);
+    case TT_CURVE:
+        FOR_PACKS(values[now->result][i] = look_up(curves_in(registers, curves), values[from[0]][i],
+                                                   values[from[1]][i], values[from[2]][i]));
     default:
         OPERATE((tt_operation)now->operation);
     }
@@ -53,5 +58,6 @@ void TT_CODE(const tt_routines *routines, int routine, void *registers, tt_u64 s
     const int packs = members < PACKS * TT_WIDTH ? members / TT_WIDTH : PACKS;
     for (int done = 0; done < members; done += PACKS * TT_WIDTH)
         for (const tt_instruction *now = first; now < end; now++)
-            execute(now, packs, values, (rows){(scalar *)registers + done, stride});
+            execute(now, packs, values, (rows){(scalar *)registers + done, stride},
+                    routines->program.curves);
 }

@@ -7,6 +7,7 @@
 #define TT_KERNELS_MONITOR_MONITOR_H
 
 #include "kernels/monitor/action.h"
+#include "kernels/monitor/address.h"
 #include "kernels/monitor/stretch.h"
 
 /* A build for a study with no program leaves the monitor out. */
@@ -72,6 +73,7 @@ OUT_OF_LINE void begin_program(const monitor *m, rows inputs, dd_lanes *given, t
         EACH (i)
             register_set(m, PROGRAM(m)->inputs + j, i,
                          dd_round(input_get(inputs, TT_IN_MODEL + j, i)));
+    WITH_CURVES(spread_address(m));
     run_routine(m, TT_BEGIN);
     run_routine(m, TT_PREPARE);
     for (int j = INPUTS; j < INPUTS + DISCRETES; j++)

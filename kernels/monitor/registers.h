@@ -45,6 +45,10 @@ INLINE void register_set_where(mask chosen, const monitor *m, int k, int i, real
 /* Of a method's inputs and then its discrete variables. A study's extra inputs lie between. */
 INLINE int given_register(const monitor *m, int j)
 {
+#ifdef HAS_CURVES
+    if (j >= INPUTS + DISCRETES - TT_ADDRESS_PARTS)
+        return PROGRAM(m)->curves + j - (INPUTS + DISCRETES - TT_ADDRESS_PARTS);
+#endif
     return j < INPUTS ? PROGRAM(m)->inputs + j : PROGRAM(m)->discretes + (j - INPUTS);
 }
 

@@ -129,9 +129,11 @@ static void add_operation(emitter *e, tt_id id)
         add_value(e, "checked_inverse(", v.operands[1]);
         tt_text_add(&e->code, ")");
     } else if (function) {
-        tt_text_add(&e->code, "%s", function);
+        tt_text_add(&e->code, "%s(", function);
+        if (v.operation == TT_CURVE)
+            tt_text_add(&e->code, "%s, ", e->function->curves);
         for (size_t i = 0; i < form->operands; i++)
-            add_value(e, i == 0 ? "(" : ", ", v.operands[i]);
+            add_value(e, i == 0 ? "" : ", ", v.operands[i]);
         tt_text_add(&e->code, ")");
     } else {
         add_value(e, "", v.operands[0]);

@@ -24,6 +24,7 @@ typedef struct tt_function {
     /* Or NULL. The parameters as a call passes them on. A long function is then written in parts,
      * and stores each result as soon as it can, so `out` must lie apart from all that it reads. */
     const char *arguments;
+    const char *curves; /* how it finds them, if the graph has any */
 } tt_function;
 
 /* Returns how many values pass from one part to another. */

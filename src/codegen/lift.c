@@ -2,6 +2,7 @@
 
 #include "codegen/emit.h"
 #include "expression/algebra.h"
+#include "kernels/curve_layout.h"
 
 #include <stdlib.h>
 
@@ -15,6 +16,8 @@ typedef struct writer {
     tt_id *placed;
     uint32_t *anchors; /* as tt_function has them */
     size_t constant_count, placed_count, most_kept;
+    size_t address_parts; /* that come before the constants */
+    char curves[80];      /* how the functions that are being written find those */
 } writer;
 
 /* Marks what is constant for a member, and is used by a result or by something that varies. */
@@ -40,6 +43,7 @@ static void mark_placed(tt_graph *g, const tt_model_function *f, bool *marks)
         const tt_vertex v = tt_graph_at(g, id);
         const bool costly = v.operation == TT_POWER || v.operation == TT_SMALL_POWER ||
                             v.operation == TT_INVERSE_ROOT || v.operation == TT_LOG10 ||
+                            v.operation == TT_CURVE ||
                             (v.operation >= TT_SIN && v.operation <= TT_SQRT);
         marks[id] |= needed[id] && v.kind == TT_OPERATION && costly && tt_varies(g, id) &&
                      !(v.uses & (TT_USES_VELOCITIES | TT_USES_ARGUMENTS));
@@ -90,6 +94,7 @@ static tt_lvalue lvalue_of_symbol(tt_vertex v, tt_point_layout point)
 static void emit(writer *w, tt_function function, tt_text *source)
 {
     function.lvalues = w->lvalues;
+    function.curves = w->curves;
     function.arguments = w->point.positions > TT_MOST_UNROLLED ? function.arguments : NULL;
     const size_t kept = tt_emit(w->g, &function, source);
     w->most_kept = kept > w->most_kept ? kept : w->most_kept;
@@ -123,24 +128,44 @@ static void write_place(writer *w, tt_text *source)
         w->lvalues[w->placed[i]] = (tt_lvalue){"at[", "]", first + i};
 }
 
+static void write_prepare(writer *w, tt_text *source)
+{
+    emit(w,
+         (tt_function){w->address_parts ? "model_constants(const real *given, real *out)"
+                                        : "model_prepare(const real *given, real *out)",
+                       NULL, w->constants, w->constant_count, .checks_underflow = true,
+                       .arguments = "given, out"},
+         source);
+    if (w->address_parts)
+        tt_text_add(source,
+                    "\nINLINE void model_prepare(const real *given, real *out)\n{\n"
+                    "    for (int j = 0; j < TT_ADDRESS_PARTS; j++)\n"
+                    "        out[j] = given[%zu + j];\n"
+                    "    model_constants(given, out + TT_ADDRESS_PARTS);\n}\n",
+                    w->point.inputs + w->point.discretes);
+    for (size_t i = 0; i < w->constant_count && w->constants[i] != TT_ZERO; i++)
+        w->lvalues[w->constants[i]] = (tt_lvalue){"c[", "][i]", w->address_parts + i};
+}
+
 /* Each function is given what those before it have computed. */
 static void write_all(writer *w, const tt_model_function *functions, size_t count, tt_text *source)
 {
-    tt_text_add(source, "enum { CONSTANTS = %zu, PLACED = %zu };\n", w->constant_count,
-                w->placed_count);
+    const size_t address = w->point.inputs + w->point.discretes;
+    tt_text_add(source, "enum { CONSTANTS = %zu, PLACED = %zu, DISCRETES = %zu };\n",
+                w->address_parts + w->constant_count, w->placed_count,
+                w->point.discretes + w->address_parts);
+    if (w->address_parts)
+        tt_text_add(source, "#define HAS_CURVES\n#include \"kernels/curve.h\"\n");
+    snprintf(w->curves, sizeof w->curves, "curves_at(given[%zu], given[%zu], given[%zu])", address,
+             address + 1, address + 2);
     for (tt_id id = 0; id < w->g->count; id++)
         w->lvalues[id] = lvalue_of_symbol(tt_graph_at(w->g, id), w->point);
     for (size_t i = 0; i < count; i++)
         if (functions[i].kind == TT_FROM_INPUTS)
             write_function(w, &functions[i], source);
+    write_prepare(w, source);
 
-    emit(w,
-         (tt_function){"model_prepare(const real *given, real *out)", NULL, w->constants,
-                       w->constant_count, .checks_underflow = true, .arguments = "given, out"},
-         source);
-    for (size_t i = 0; i < w->constant_count && w->constants[i] != TT_ZERO; i++)
-        w->lvalues[w->constants[i]] = (tt_lvalue){"c[", "][i]", i};
-
+    snprintf(w->curves, sizeof w->curves, "curves_at(c[0][i], c[1][i], c[2][i])");
     write_place(w, source);
     for (size_t i = 0; i < count; i++)
         if (functions[i].kind != TT_FROM_INPUTS)
@@ -155,7 +180,8 @@ size_t tt_emit_model(tt_graph *g, tt_point_layout point, const tt_model_function
                 .lvalues = tt_graph_table(g, sizeof(tt_lvalue)),
                 .constants = tt_graph_table(g, sizeof(tt_id)),
                 .placed = tt_graph_table(g, sizeof(tt_id)),
-                .anchors = tt_graph_table(g, sizeof(uint32_t))};
+                .anchors = tt_graph_table(g, sizeof(uint32_t)),
+                .address_parts = g->curves ? TT_ADDRESS_PARTS : 0};
     bool *marks = tt_graph_table(g, sizeof *marks);
     if (w.lvalues && w.constants && w.placed && w.anchors && marks && !g->too_large) {
         lift(&w, functions, count, marks);

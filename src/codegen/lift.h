@@ -27,12 +27,13 @@ typedef struct tt_model_function {
 } tt_model_function;
 
 /* A point, `at`, begins with this many positions, and then the time. `given` has this many inputs,
- * and then the discrete variables. */
+ * then the discrete variables, and last the address of any curves. */
 typedef struct tt_point_layout {
-    size_t positions, inputs;
+    size_t positions, inputs, discretes;
 } tt_point_layout;
 
-/* Also defines CONSTANTS and PLACED. Returns how many values a member keeps in memory for them. */
+/* Also defines CONSTANTS, PLACED, DISCRETES and perhaps HAS_CURVES. Returns how many values a
+ * member keeps in memory for them. */
 size_t tt_emit_model(tt_graph *g, tt_point_layout point, const tt_model_function *functions,
                      size_t count, tt_text *source);
 

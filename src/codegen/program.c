@@ -1,6 +1,7 @@
 #include "codegen/program.h"
 
 #include "codegen/program_text.h"
+#include "kernels/curve_layout.h"
 
 #include <stdlib.h>
 
@@ -154,6 +155,10 @@ tt_status tt_assemble(tt_graph *g, tt_stores *stores, tt_arena *arena, tt_routin
     a.values = calloc(stores->count + g->count, sizeof(tt_id));
     g->out_of_memory |= !a.values;
     routines->temporaries = 1;
+    if (g->curves) {
+        routines->program.curves = routines->program.register_count;
+        routines->program.register_count += TT_ADDRESS_PARTS;
+    }
     if (a.values && a.lifted && a.places && a.temporaries && a.spare) {
         lift_constants(&a);
         for (int routine = 0; routine < tt_routine_count(&routines->program); routine++)

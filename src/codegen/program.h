@@ -27,7 +27,7 @@ void tt_add_store(tt_graph *g, tt_stores *stores, int routine, int target, tt_id
 int tt_register_of(const tt_program *program, tt_vertex symbol);
 
 /* Completes `routines`, whose program is laid out already, apart from the registers that this adds
- * for TT_PREPARE to fill. */
+ * for TT_PREPARE to fill, and for the address of the curves. */
 tt_status tt_assemble(tt_graph *g, tt_stores *stores, tt_arena *arena, tt_routines *routines,
                       tt_error *error);
 

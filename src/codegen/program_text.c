@@ -37,7 +37,7 @@ static void write_layout(const tt_program *p, tt_text *source)
     FIELD(triggers), FIELD(switch_count), FIELD(trigger_count);
     FIELD(earlier), FIELD(sampled_count), FIELD(register_count), FIELD(state_count);
     FIELD(plain), FIELD(stretches), FIELD(timed);
-    FIELD(tangents), FIELD(samples_tangents), FIELD(exponents), FIELD(counting);
+    FIELD(tangents), FIELD(samples_tangents), FIELD(exponents), FIELD(counting), FIELD(curves);
     write_tables(p, source);
     tt_text_add(source, "};\n");
 }
@@ -68,9 +68,11 @@ static void write_operation(const tt_instruction *now, tt_text *source)
     const tt_operation_form *form = &tt_operation_forms[now->operation];
     const int *from = now->operands;
     if (form->function) {
-        tt_text_add(source, "%s", form->function);
+        tt_text_add(source, "%s(", form->function);
+        if (now->operation == TT_CURVE)
+            tt_text_add(source, "curves_in(r, compiled_program.curves), ");
         for (size_t i = 0; i < form->operands; i++)
-            tt_text_add(source, "%st%d", i == 0 ? "(" : ", ", from[i]);
+            tt_text_add(source, "%st%d", i == 0 ? "" : ", ", from[i]);
         tt_text_add(source, ")");
     } else if (form->operands == 1) {
         tt_text_add(source, "%st%d", form->name, from[0]);
@@ -176,6 +178,8 @@ void tt_write_program(const tt_routines *routines, tt_text *source)
     const int count = tt_routine_count(&routines->program);
     tt_text_add(source, "#define TT_COMPILED_PROGRAM\n#include \"kernels/operation.h\"\n"
                         "#include \"kernels/rows.h\"\n\n");
+    if (routines->program.curves)
+        tt_text_add(source, "#include \"kernels/curve.h\"\n");
     write_layout(&routines->program, source);
     for (int routine = 0; routine < count; routine++)
         write_routine(routines, routine, source);

@@ -179,7 +179,7 @@ static tt_id fold(tt_graph *g, tt_operation operation, tt_id a, tt_id b, tt_id c
         return tt_graph_add(g, operation, a, b, c);
     const double numbers[] = {tt_graph_at(g, a).number, tt_graph_at(g, b).number,
                               tt_graph_at(g, c).number};
-    return tt_number(g, tt_operation_apply(operation, numbers));
+    return tt_number(g, tt_operation_apply(operation, numbers, g->curves));
 }
 
 tt_id tt_power(tt_graph *g, tt_id base, tt_id exponent)
@@ -221,6 +221,8 @@ tt_id tt_apply(tt_graph *g, tt_operation operation, tt_id a, tt_id b, tt_id c)
         return tt_power(g, a, b);
     case TT_IF:
         return choose(g, a, b, c);
+    case TT_CURVE: /* never a number, which would be written in a kernel */
+        return tt_graph_add(g, operation, a, b, c);
     case TT_COS:
     case TT_ABS:
         return fold(g, operation, without_sign(g, a), b, c);

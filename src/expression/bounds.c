@@ -1,6 +1,7 @@
 #include "expression/bounds.h"
 
 #include "expression/algebra.h"
+#include "expression/curves.h"
 #include "support/units.h"
 
 #include <math.h>
@@ -181,6 +182,55 @@ static tt_bounds angle(tt_graph *g, tt_bounds y, tt_bounds x)
     return unless_jumping(g, tt_binary(g, TT_OR, cut, origin), TT_PI, corners(g, TT_ATAN2, y, x));
 }
 
+/* ---- Curves ---- */
+
+typedef struct curve_box {
+    tt_bounds sides[2];
+    tt_id first, last; /* cells */
+} curve_box;
+
+static tt_bounds over_cells(tt_graph *g, int code, const curve_box *in)
+{
+    const tt_id low = tt_curve(g, code + TT_CURVE_LEAST, in->first, in->last);
+    return (tt_bounds){low, tt_curve(g, code + TT_CURVE_MOST, in->first, in->last), TT_ZERO};
+}
+
+/* By the mean value theorem, from the lowest corner. Across a knot a derivative may jump, and has
+ * only the bounds of the whole cells. */
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than `depth`
+static tt_bounds bound_within(tt_graph *g, int code, const curve_box *in, int depth)
+{
+    if (depth == 0)
+        return over_cells(g, code, in);
+    const tt_id corner = tt_curve(g, code, in->sides[0].low, in->sides[1].low);
+    tt_bounds found = {corner, corner, TT_ZERO};
+    for (int k = 0; k < 2; k++) {
+        const tt_id width = tt_subtract(g, in->sides[k].high, in->sides[k].low);
+        if (width == TT_ZERO || tt_curve_derived(code, k) == TT_CURVE_VANISHES)
+            continue;
+        const tt_bounds slope = bound_within(g, tt_curve_derived(code, k), in, depth - 1);
+        const tt_id fall = tt_binary(g, TT_MIN, slope.low, TT_ZERO);
+        found.low = tt_add(g, found.low, tt_multiply(g, width, fall));
+        const tt_id rise = tt_binary(g, TT_MAX, slope.high, TT_ZERO);
+        found.high = tt_add(g, found.high, tt_multiply(g, width, rise));
+    }
+    if (TT_CURVE_ORDER(code, 0) + TT_CURVE_ORDER(code, 1) == 0)
+        return found;
+    const tt_bounds whole = over_cells(g, code, in);
+    found.jumps = tt_binary(g, TT_UNEQUAL, in->first, in->last);
+    found.low = tt_if(g, found.jumps, whole.low, found.low);
+    found.high = tt_if(g, found.jumps, whole.high, found.high);
+    return found;
+}
+
+static tt_bounds curve(tt_graph *g, int code, tt_bounds a, tt_bounds b)
+{
+    const int cell = code / TT_CURVE_IS_CUBIC * TT_CURVE_IS_CUBIC + TT_CURVE_CELL;
+    curve_box in = {{a, b}, .first = tt_curve(g, cell, a.low, b.low)};
+    in.last = tt_curve(g, cell, a.high, b.high);
+    return bound_within(g, code, &in, code & TT_CURVE_IS_CUBIC ? 2 : 1);
+}
+
 /* ---- Truth, whose low bound is 1 if it surely holds, and whose high one is 1 if it may ---- */
 
 static tt_bounds equality(tt_graph *g, tt_bounds a, tt_bounds b)
@@ -270,6 +320,8 @@ static tt_bounds function(tt_graph *g, tt_vertex v, tt_bounds a, tt_bounds b)
         return increasing(g, v.operation, within(g, a, 0, INFINITY));
     case TT_ABS:
         return magnitude(g, a);
+    case TT_CURVE:
+        return curve(g, tt_curve_code(g, v), a, b);
     default:
         return rising(g, v.operation, a, b);
     }

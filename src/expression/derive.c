@@ -1,4 +1,5 @@
 #include "expression/algebra.h"
+#include "expression/curves.h"
 
 #include <stdlib.h>
 
@@ -136,6 +137,8 @@ static tt_id first_partial(tt_graph *g, tt_operation operation, tt_id y, tt_id a
         return flat_at_zero_norm(g, a, tt_divide(g, tt_number(g, 0.5), y));
     case TT_ABS:
         return tt_sign(g, a);
+    case TT_CURVE:
+        return tt_curve_slope(g, tt_graph_at(g, y), 0);
     default:
         return TT_ZERO; /* a truth value, or a floor */
     }
@@ -155,6 +158,8 @@ static tt_id second_partial(tt_graph *g, tt_operation operation, tt_id y, tt_id 
         return tt_multiply(g, y, tt_unary(g, TT_LOG, a));
     case TT_ATAN2:
         return over_radius_squared(g, tt_negate(g, a), a, b);
+    case TT_CURVE:
+        return tt_curve_slope(g, tt_graph_at(g, y), 1);
     case TT_MOD: /* the whole quotient, rounded so that it has no derivative of its own */
         return tt_unary(g, TT_ROUND_DOWN,
                         tt_add(g, tt_divide(g, tt_subtract(g, y, a), b), tt_number(g, 0.5)));

@@ -135,8 +135,8 @@ tt_id tt_symbol(tt_graph *graph, tt_vertex_kind kind, size_t index)
 
 tt_id tt_graph_add(tt_graph *graph, tt_operation operation, tt_id a, tt_id b, tt_id c)
 {
-    const uint64_t uses =
-        tt_graph_at(graph, a).uses | tt_graph_at(graph, b).uses | tt_graph_at(graph, c).uses;
+    const uint64_t uses = tt_graph_at(graph, a).uses | tt_graph_at(graph, b).uses |
+                          tt_graph_at(graph, c).uses | (operation == TT_CURVE ? TT_USES_INPUTS : 0);
     return intern(graph, (tt_vertex){TT_OPERATION, operation, {a, b, c}, .uses = uses});
 }
 
@@ -170,6 +170,7 @@ void tt_graph_evaluate(const tt_graph *graph, double *values)
         else if (v->kind == TT_OPERATION)
             values[id] = tt_operation_apply(
                 v->operation,
-                (double[]){values[v->operands[0]], values[v->operands[1]], values[v->operands[2]]});
+                (double[]){values[v->operands[0]], values[v->operands[1]], values[v->operands[2]]},
+                graph->curves);
     }
 }

@@ -58,6 +58,8 @@ typedef struct tt_graph {
     size_t count, capacity;
     tt_id *slots; /* a hash table of twice the capacity, with ids plus one in its low bits */
     bool too_large, out_of_memory;
+    const double
+        *curves; /* as kernels/curve.h reads them; or NULL. They are not the graph's own. */
 } tt_graph;
 
 tt_status tt_graph_check(const tt_graph *graph, tt_place place, tt_error *error);

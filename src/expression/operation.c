@@ -1,5 +1,6 @@
 #include "expression/operation.h"
 
+#include "kernels/curve.h"
 #include "kernels/operation.h"
 
 const tt_operation_form tt_operation_forms[TT_OPERATIONS] = {
@@ -43,10 +44,13 @@ const tt_operation_form tt_operation_forms[TT_OPERATIONS] = {
     [TT_POSITIVE_SIGN] = {"0 <", 1, "op_positive"},
     [TT_SMALLER] = {"min", 2, "lesser"},
     [TT_LARGER] = {"max", 2, "greater"},
+    [TT_CURVE] = {"curve", 3, "look_up"},
 };
 
-double tt_operation_apply(tt_operation operation, const double *operands)
+double tt_operation_apply(tt_operation operation, const double *operands, const double *curves)
 {
+    if (operation == TT_CURVE)
+        return look_up(curves, operands[0], operands[1], operands[2]);
     const size_t count = tt_operation_forms[operation].operands;
     return operate(operation, operands[0], count > 1 ? operands[1] : 0,
                    count > 2 ? operands[2] : 0);

@@ -25,6 +25,6 @@ static inline bool tt_gives_truth(tt_operation operation)
 }
 
 /* By the kernels' own arithmetic, so that a constant has the same bits on every machine. */
-double tt_operation_apply(tt_operation operation, const double *operands);
+double tt_operation_apply(tt_operation operation, const double *operands, const double *curves);
 
 #endif

@@ -1,6 +1,7 @@
 #include "expression/rewrite.h"
 
 #include "expression/algebra.h"
+#include "expression/curves.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -107,18 +108,21 @@ static bool rounds_down(const tt_graph *g, tt_vertex v, uint64_t uses)
     return (v.operation == TT_ROUND_DOWN || v.operation == TT_MOD) && (v.uses & uses);
 }
 
-/* Any value can be a condition, and is then compared with 0. */
+/* Any value can be a condition, and is then compared with 0. A curve's slope may jump at a knot. */
 static bool jumps(const tt_graph *g, tt_vertex v, uint64_t uses)
 {
     if (v.operation == TT_IF)
         return tt_graph_at(g, v.operands[0]).uses & uses;
+    if (v.operation == TT_CURVE)
+        return (v.uses & uses) && tt_curve_code(g, v) % TT_CURVE_IS_CUBIC != TT_CURVE_VALUE;
     return rounds_down(g, v, uses) || (tt_gives_truth(v.operation) && (v.uses & uses));
 }
 
 static bool switches(const tt_graph *g, tt_vertex v, uint64_t uses)
 {
     const bool has_branches = v.operation == TT_ABS || v.operation == TT_MIN ||
-                              v.operation == TT_MAX || v.operation == TT_ATAN2;
+                              v.operation == TT_MAX || v.operation == TT_ATAN2 ||
+                              v.operation == TT_CURVE;
     return has_branches ? v.uses & uses : jumps(g, v, uses);
 }
 

@@ -38,8 +38,8 @@ static inline tt_id tt_size_of_terms(tt_graph *g, tt_id root)
 /* Whether a root can jump as the symbols in `uses` change, which its derivative would not show. */
 bool tt_can_jump(tt_graph *g, const tt_id *roots, size_t count, uint64_t uses);
 
-/* Whether a root has a comparison, min, max, abs, floor or mod that can change sides as a member
- * moves. */
+/* Whether a root has a comparison, min, max, abs, floor, mod or curve that can change sides as a
+ * member moves. */
 bool tt_has_switch(tt_graph *g, const tt_id *roots, size_t count);
 
 /* The same for only floor and mod, whose jumps are never located. */

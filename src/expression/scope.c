@@ -1,6 +1,7 @@
 #include "expression/scope.h"
 
 #include "expression/algebra.h"
+#include "expression/curves.h"
 #include "expression/functions.h"
 #include "expression/parse.h"
 #include "support/suggest.h"
@@ -20,7 +21,8 @@ typedef struct tt_binding {
     tt_operand value;
     const char *unread; /* the text of its definition, until that has been read */
     tt_place place;     /* of that text */
-    bool being_read;
+    bool being_read, is_curve;
+    int code;                  /* of a curve */
     struct tt_binding *awaits; /* the definition that this one's reading has led to */
     struct tt_binding *older;
 } binding;
@@ -87,6 +89,11 @@ tt_status tt_scope_define(tt_scope *scope, const char *name, const char *text, t
                           tt_error *error)
 {
     return add(scope, (binding){.name = name, .unread = text, .place = place}, error);
+}
+
+tt_status tt_scope_bind_curve(tt_scope *scope, const char *name, int code, tt_error *error)
+{
+    return add(scope, (binding){.name = name, .is_curve = true, .code = code}, error);
 }
 
 tt_status tt_scope_announce(tt_scope *scope, const char *name, tt_error *error)
@@ -214,6 +221,9 @@ tt_status tt_scope_find(tt_scope *scope, const char *name, tt_place place, tt_op
     }
     if (!b)
         return find_constant(scope, name, place, value->parts, error);
+    if (b->is_curve)
+        return tt_fail_at(error, place, "'%s' is a curve, and needs an argument, as in %s(t)", name,
+                          name);
     if (b->unread)
         TT_TRY(read_definition(scope, b, place, error));
     *value = b->value;
@@ -233,6 +243,9 @@ static tt_status find_function(const tt_scope *scope, const tt_term *term, tt_op
     for (const tt_compound *f = tt_compounds; f->name; f++)
         tt_suggestion_offer(&suggestion, f->name);
     tt_suggestion_offer(&suggestion, "sum");
+    for (const binding *b = scope->newest; b; b = b->older)
+        if (b->is_curve)
+            tt_suggestion_offer(&suggestion, b->name);
     for (*operation = TT_IF; *operation < TT_INVERSE_ROOT; ++*operation) {
         const tt_operation_form *form = &tt_operation_forms[*operation];
         tt_suggestion_offer(&suggestion, form->name);
@@ -260,8 +273,25 @@ static tt_status apply(tt_scope *scope, tt_operation operation, const tt_term *t
     return TT_OK;
 }
 
+static tt_status call_curve(tt_scope *scope, const binding *curve, const tt_term *term,
+                            tt_operand *operands, tt_error *error)
+{
+    const bool is_grid = curve->code & TT_CURVE_IS_GRID;
+    if (term->operands != (is_grid ? 2 : 1) || operands[0].axes != TT_SCALAR ||
+        operands[is_grid].axes != TT_SCALAR)
+        return tt_fail_at(error, term->place, "the curve %s takes %s", term->name,
+                          is_grid ? "2 arguments, which must be scalars"
+                                  : "1 argument, which must be a scalar");
+    operands[0].parts[0] = tt_curve(scope->graph, curve->code, operands[0].parts[0],
+                                    is_grid ? operands[1].parts[0] : TT_ZERO);
+    return TT_OK;
+}
+
 static tt_status call(tt_scope *scope, const tt_term *term, tt_operand *operands, tt_error *error)
 {
+    const binding *named = look_up(scope, term->name);
+    if (named && named->is_curve)
+        return call_curve(scope, named, term, operands, error);
     for (size_t i = 0; scope->frames && tt_vector_functions[i]; i++)
         if (strcmp(term->name, tt_vector_functions[i]) == 0 && !tt_scope_has(scope, term->name))
             return tt_vector_call(scope->graph, scope->frames, i, term, operands, error);

@@ -1,6 +1,7 @@
 #include "model/file.h"
 
 #include "model/body/body.h"
+#include "model/curves.h"
 #include "model/lagrangian/lagrangian.h"
 #include "model/ranges.h"
 #include "model/read.h"
@@ -12,9 +13,9 @@
 static const tt_formulation *const formulations[] = {&tt_body_formulation,
                                                      &tt_lagrangian_formulation};
 
-static const char *const shared_keys[] = {"name",   "parameters", "define",   "observe",
-                                          "start",  "units",      "meanings", "require",
-                                          "states", "events",     "include",  NULL};
+static const char *const shared_keys[] = {"name",    "parameters", "define",  "observe", "start",
+                                          "units",   "meanings",   "require", "states",  "events",
+                                          "include", "curves",     NULL};
 
 enum {
     FEW_TANGENT_NUMBERS = 64 /* with more, several vectors of members would overflow a stack */
@@ -233,6 +234,7 @@ tt_status tt_system_add_tangents(tt_system *s, tt_error *error)
         const tt_kernel *plain = model->methods[i].kernel;
         kernels[i] = (tt_kernel){.model = plain->model ? source : with_rows_of_inputs(s, facts),
                                  .source = plain->source,
+                                 .curves = plain->curves,
                                  .block = is_large ? TT_LARGE_MODEL_BLOCK : plain->block};
         methods[i] = model->methods[i];
         methods[i].kernel = &kernels[i];
@@ -257,6 +259,7 @@ tt_status tt_system_read(tt_system *s, const tt_node *file, const char *name,
     TT_TRY(check_shape(s, error));
     TT_TRY(begin_model(s, name, error));
     TT_TRY(tt_index_file(s, error));
+    TT_TRY(tt_read_curves(s, error));
     TT_TRY(s->formulation->read(s, error));
     TT_TRY(tt_system_check_size(s, file->place, error));
     TT_TRY(tt_system_check(s, NULL, NULL, error));
@@ -289,4 +292,5 @@ void tt_system_write(const tt_system *s, tt_text *yaml)
     }
     tt_yaml_add_tree(2, tt_node_find(s->written, "states"), yaml);
     tt_yaml_add_tree(2, tt_system_key(s, "events"), yaml);
+    tt_write_curves(s, yaml);
 }

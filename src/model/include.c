@@ -22,7 +22,7 @@ static const struct section {
 } sections[] = {
     {"coordinates", DECLARES, false}, {"states", DECLARES, false}, {"parameters", DECLARES, true},
     {"define", DECLARES, true},       {"start", STARTS, true},     {"units", LABELS, true},
-    {"meanings", LABELS, true},
+    {"meanings", LABELS, true},       {"curves", DECLARES, true},
 };
 
 /* A file, and those that have led to it. */

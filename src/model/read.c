@@ -1,6 +1,7 @@
 #include "model/read.h"
 
 #include "expression/scope.h"
+#include "model/curves.h"
 #include "model/events.h"
 
 #include <string.h>
@@ -173,6 +174,7 @@ tt_status tt_read_inputs(tt_system *s, tt_error *error)
 {
     const tt_node *parameters = tt_system_key(s, "parameters");
     const tt_node *definitions = tt_system_key(s, "define");
+    const tt_node *curves = tt_system_key(s, "curves");
     size_t index = 0;
     TT_EACH_ITEM (entry, parameters) {
         s->inputs[index].label = label_of(s, entry->key, "", "parameter");
@@ -185,6 +187,9 @@ tt_status tt_read_inputs(tt_system *s, tt_error *error)
         TT_TRY(tt_scope_define(&s->scope, entry->key, entry->expression, entry->expression_place,
                                error));
     }
+    TT_EACH_ITEM (entry, curves)
+        TT_TRY(check_new_column(s, entry->key, entry->key_place, error));
+    TT_TRY(tt_bind_curves(s, &s->scope, error));
     TT_TRY(tt_scope_bind(&s->scope, "t", tt_symbol(&s->graph, TT_TIME, 0), error));
     TT_TRY(tt_declare_events(s, tt_system_key(s, "events"), error));
     TT_TRY(tt_declare_events(s, s->study_events, error));

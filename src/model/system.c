@@ -162,6 +162,7 @@ tt_status tt_system_set_methods(tt_system *s, const tt_method *methods, size_t c
             forms && forms[i].name ? forms[i] : (tt_kernel_form){.name = methods[i].name};
         kernels[i].block = form.block;
         kernels[i].model = source;
+        kernels[i].curves = (tt_curves){s->graph.curves, s->curve_size};
         kernels[i].source = tt_system_print(s, "%s/%s.h", folder, form.name);
         copies[i] = methods[i];
         copies[i].kernel = &kernels[i];

@@ -62,6 +62,9 @@ typedef struct tt_system {
     tt_id direction; /* 1, or -1 where the duration is negative */
     tt_id counting;  /* 1, or a discrete variable that turns from 0 to 1 when the discard ends */
 
+    int *curve_codes;  /* of each of the file's, as in kernels/curve_layout.h */
+    size_t curve_size; /* of the graph's `curves` */
+
     tt_discretes *discretes;
     tt_variation variation;      /* none, until its study's program has been assembled */
     const tt_node *study_events; /* which the model's own expressions may use; or NULL */

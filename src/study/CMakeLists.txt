@@ -15,7 +15,7 @@ add_subdirectory(table)
 
 teetotum_part(study
   SOURCES attitude.c axis.c correlations.c resolve.c draft.c events.c members.c models.c outputs.c
-          derived.c extras.c fields.c keys.c
+          curves.c derived.c extras.c fields.c keys.c
           rows.c samples.c save.c sensitive.c steps.c study.c tangents.c plan.c values.c write.c
           earlier.c grid.c result.c repeats.c start_from.c start_values.c timing.c
           draws/copula.c draws/distribution.c draws/moments.c draws/read.c draws/sampler.c

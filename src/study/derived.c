@@ -72,7 +72,7 @@ tt_status tt_draft_excerpt(tt_draft *draft, const tt_id *roots, size_t count, tt
     tt_vertex *vertices = tt_arena_alloc(arena, 1 + kept, sizeof *vertices);
     tt_id *own_roots = tt_arena_alloc(arena, count, sizeof *own_roots);
     const bool allocated = places && vertices && own_roots;
-    *excerpt = (tt_excerpt){{vertices, .count = 1}, own_roots};
+    *excerpt = (tt_excerpt){{vertices, .count = 1, .curves = g->curves}, own_roots};
     for (tt_id id = 0; allocated && id < g->count; id++) {
         if (places[id] == 0)
             continue;

@@ -4,6 +4,7 @@
 #include "model/file.h"
 #include "model/include.h"
 #include "model/model.h"
+#include "study/curves.h"
 #include "study/draft.h"
 
 #include <errno.h>
@@ -100,6 +101,8 @@ static tt_status read_users_model(tt_system *s, const tt_node *file, const char 
         tt_include(file, written_in && written_in->stored ? NULL : &opener, arena, &file, error));
     if (file->kind == TT_NODE_MAPPING)
         TT_TRY(check_names(file, error));
+    TT_TRY(tt_load_curves(&file, written_in ? written_in->study : NULL,
+                          !(written_in && written_in->stored), arena, error));
     TT_TRY(tt_system_read(s, file, name, study_events, arena, error));
     tt_text yaml = {0};
     tt_system_write(s, &yaml);

@@ -35,4 +35,6 @@
 #include "kernels/generated.h"
 #include "kernels/methods/body/layout.h"
 
+#define MODEL_CONSTANTS method.constants /* within what a block carries */
+
 #endif

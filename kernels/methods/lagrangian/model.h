@@ -35,4 +35,6 @@
 
 #include "kernels/generated.h"
 
+#define MODEL_CONSTANTS method.m.constants /* within what a block carries */
+
 #endif

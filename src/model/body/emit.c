@@ -191,8 +191,7 @@ static void write_facts(tt_system *s, const tt_id *results, bool linear_power, b
     tt_text_add(source, "#include \"kernels/methods/body/model.h\"\n\n");
     tt_text_add(source, "enum { INPUTS = %zu, QUANTITIES = %zu, ENERGY = %zu };\n",
                 tt_kernel_input_count(s->model), s->model->variable_count, s->model->state_count);
-    tt_text_add(source, "enum { STATES = %zu, DISCRETES = %zu };\n", s->rate_count,
-                s->discretes->count);
+    tt_text_add(source, "enum { STATES = %zu };\n", s->rate_count);
     tt_text_add(source, "enum { IS_FREE = %d, FEELS_VELOCITY = %d, HAS_POWER = %d };\n", b->free,
                 tt_system_depends_on_velocity(s, NULL), results[POWER] != TT_ZERO);
     tt_text_add(source, "enum { HAS_LINEAR_POWER = %d, ONLY_WEIGHT = %d, LOADS_READ = %u };\n",
@@ -239,7 +238,8 @@ tt_status tt_body_emit(tt_system *s, tt_text *source, tt_error *error)
     };
     if (s->variation.directions > 0)
         TT_TRY(tt_body_vary(s, begin + BEGIN_LEVER, functions + PLAIN_FUNCTIONS, source, error));
-    tt_emit_model(g, (tt_point_layout){AT_TIME, tt_kernel_input_count(s->model)}, functions,
-                  s->variation.directions > 0 ? TT_COUNT(functions) : PLAIN_FUNCTIONS, source);
+    tt_emit_model(
+        g, (tt_point_layout){AT_TIME, tt_kernel_input_count(s->model), s->discretes->count},
+        functions, s->variation.directions > 0 ? TT_COUNT(functions) : PLAIN_FUNCTIONS, source);
     return TT_OK;
 }

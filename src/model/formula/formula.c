@@ -3,6 +3,7 @@
 
 #include "expression/algebra.h"
 #include "expression/rewrite.h"
+#include "model/curves.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -45,6 +46,7 @@ static tt_status bind_names(tt_formulas *f, tt_error *error)
     for (size_t i = 0; i < model->state_count; i++)
         TT_TRY(bind_variable(f, i, &state[i], error));
     TT_TRY(bind_constants(f, error));
+    TT_TRY(tt_bind_curves(system, &f->scope, error));
     TT_TRY(tt_scope_bind(&f->scope, "t", tt_symbol(f->graph, TT_TIME, 0), error));
     TT_EACH_ITEM (entry, definitions)
         TT_TRY(tt_scope_define(&f->scope, entry->key, entry->expression, entry->expression_place,

@@ -8,6 +8,7 @@
 
 #include "codegen/lower.h"
 #include "expression/algebra.h"
+#include "expression/curves.h"
 #include "expression/linear.h"
 #include "expression/rewrite.h"
 #include "model/file.h"
@@ -338,6 +339,11 @@ static tt_status refuse_floors(tt_formulas *f, tt_error *error)
 {
     tt_graph *g = f->graph;
     const tt_system *s = f->system;
+    if (tt_has_linear_curve(g, s->generator))
+        return tt_fail_at(
+            error, s->file->place,
+            "derivatives and exponents cannot follow the jumps in force that a linear "
+            "curve makes in a Lagrangian or a potential; give it 'interpolation: cubic'");
     bool found = tt_has_floor(g, &s->generator, 1) || tt_has_floor(g, s->forces, s->force_count) ||
                  tt_has_floor(g, s->state_rates, s->rate_count);
     for (size_t k = 0; k < (size_t)f->program->trigger_count + f->tangents.of_count; k++) {

@@ -237,8 +237,8 @@ static void write_facts(const tt_system *s, const equations *e, tt_text *source)
     tt_text_add(source, "enum { PARAMETERS = %zu, OBSERVABLES = %zu };\n",
                 tt_kernel_input_count(model) - model->state_count,
                 model->variable_count - model->state_count - 1);
-    tt_text_add(source, "enum { POSITIONED = %zu, HELD = %zu, DISCRETES = %zu };\n", l->n,
-                model->state_count - model->moving_count, s->discretes->count);
+    tt_text_add(source, "enum { POSITIONED = %zu, HELD = %zu };\n", l->n,
+                model->state_count - model->moving_count);
     tt_text_add(source, "enum { QUADRATIC = %d, HAS_POWER = %d };\n", e->quadratic,
                 e->power != TT_ZERO);
 }
@@ -283,8 +283,8 @@ tt_status tt_lagrangian_emit(tt_system *s, tt_text *source, tt_error *error)
     };
     if (s->variation.directions > 0)
         TT_TRY(tt_lagrangian_vary(s, functions + PLAIN_FUNCTIONS, source, error));
-    const size_t kept =
-        tt_emit_model(&s->graph, (tt_point_layout){n, tt_kernel_input_count(s->model)}, functions,
-                      s->variation.directions > 0 ? TT_COUNT(functions) : PLAIN_FUNCTIONS, source);
+    const size_t kept = tt_emit_model(
+        &s->graph, (tt_point_layout){n, tt_kernel_input_count(s->model), s->discretes->count},
+        functions, s->variation.directions > 0 ? TT_COUNT(functions) : PLAIN_FUNCTIONS, source);
     return n > TT_MOST_UNROLLED ? check_room(s, kept, error) : TT_OK;
 }

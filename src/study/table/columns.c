@@ -33,6 +33,11 @@ static heading split(tt_substring header)
     return parts;
 }
 
+tt_substring tt_header_unit(tt_substring header)
+{
+    return split(header).unit;
+}
+
 static void match(const tt_table_request *request, bool (*same)(tt_substring, const char *),
                   heading *parts)
 {

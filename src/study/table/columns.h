@@ -30,6 +30,9 @@ typedef struct tt_table_columns {
     tt_table_shape shape;
 } tt_table_columns;
 
+/* What it has in brackets at its end; or nothing. */
+tt_substring tt_header_unit(tt_substring header);
+
 tt_column_kind tt_header_kind(const tt_table_request *request, tt_substring header);
 
 /* Takes the latest row as the header. */

@@ -234,16 +234,18 @@ tt_status tt_numeral_read(tt_notation *notation, tt_substring cell, tt_place pla
 }
 
 /* Says why the cell is ambiguous, and which value of the key gives each reading. */
-static tt_status fail_ambiguous(const tt_cited_cell *cell, const char *reason, tt_error *error)
+static tt_status fail_ambiguous(const tt_notation *notation, const tt_cited_cell *cell,
+                                const char *reason, tt_error *error)
 {
     const int whole = (int)strcspn(cell->text, ".,");
     const char mark = cell->text[whole];
     const char *rest = cell->text + whole + 1;
     return tt_fail_at(error, cell->place,
-                      "'%s' %s; in the study, `table: {file: ..., decimal: \"%c\"}` reads it as "
+                      "'%s' %s; in the %s{file: ..., decimal: \"%c\"}` reads it as "
                       "%.*s%s, and `decimal: \"%c\"` as %.*s.%s",
-                      cell->text, reason, other_mark(mark), whole, cell->text, rest, mark, whole,
-                      cell->text, rest);
+                      cell->text, reason,
+                      notation->of_curve ? "curve, `" : "study, `table: ", other_mark(mark), whole,
+                      cell->text, rest, mark, whole, cell->text, rest);
 }
 
 tt_status tt_notation_resolve(tt_notation *notation, tt_error *error)
@@ -251,7 +253,7 @@ tt_status tt_notation_resolve(tt_notation *notation, tt_error *error)
     if (notation->ambiguous_comma.place.line > 0 && notation->decimal != ',') {
         if (!notation->decimal)
             return fail_ambiguous(
-                &notation->ambiguous_comma,
+                notation, &notation->ambiguous_comma,
                 "is ambiguous, since no cell shows what a comma means in this file", error);
         notation->grouping = ',';
     }
@@ -260,7 +262,7 @@ tt_status tt_notation_resolve(tt_notation *notation, tt_error *error)
     if (notation->ambiguous_point.place.line > 0 && notation->decimal == ',') {
         if (!notation->points_group)
             return fail_ambiguous(
-                &notation->ambiguous_point,
+                notation, &notation->ambiguous_point,
                 "is ambiguous, since it has a point and this file has decimal commas", error);
         notation->grouping = '.';
     }
@@ -271,7 +273,7 @@ bool tt_notation_assumes_points(const tt_notation *notation, tt_error *warning)
 {
     if (notation->decimal || notation->ambiguous_point.place.line == 0)
         return false;
-    fail_ambiguous(&notation->ambiguous_point,
+    fail_ambiguous(notation, &notation->ambiguous_point,
                    "was read with a decimal point, but where commas do not separate the cells a "
                    "point may mark thousands",
                    warning);

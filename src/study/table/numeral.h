@@ -19,6 +19,7 @@ typedef struct tt_notation {
     tt_cited_cell decimal_shown; /* none if the study gave the mark */
     bool points_group;           /* as in 1.234,5 */
     tt_cited_cell ambiguous_comma, ambiguous_point;
+    bool of_curve; /* and not of a study's table, for advice */
 } tt_notation;
 
 /* Before any cell is read. The mark is the study's, or 0. */

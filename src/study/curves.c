@@ -1,0 +1,105 @@
+#include "study/curves.h"
+
+#include "model/curves.h"
+#include "study/table/points.h"
+
+#include <string.h>
+#include <strings.h>
+
+typedef struct loader {
+    const tt_study *study;
+    tt_arena *arena;
+    size_t points; /* so far */
+} loader;
+
+/* A path starts from the folder of the file that has it. A setting's places have no line. */
+static const char *path_of(const loader *l, const tt_node *file)
+{
+    if (l->study && (file->place.file == l->study->file || file->place.line == 0))
+        return tt_study_path(l->study, file, l->arena);
+    const char *in = file->place.file ? file->place.file : "";
+    const char *slash = *file->text == '/' ? NULL : strrchr(in, '/');
+    return tt_arena_print(l->arena, "%.*s%s", slash ? (int)(slash + 1 - in) : 0, in, file->text);
+}
+
+static tt_status read_format(const tt_node *curve, tt_table_format *format, tt_error *error)
+{
+    const tt_node *decimal = tt_node_find(curve, "decimal");
+    const tt_node *encoding = tt_node_find(curve, "encoding");
+    if (decimal && strcmp(decimal->text, ".") != 0 && strcmp(decimal->text, ",") != 0)
+        return tt_fail_at(error, decimal->place, "decimal must be \".\" or \",\", in quotes");
+    if (encoding && !tt_is_encoding(encoding->text))
+        return tt_fail_at(error, encoding->place, "unknown encoding '%s'", encoding->text);
+    *format = (tt_table_format){.encoding = encoding ? encoding->text : NULL};
+    if (decimal)
+        format->decimal = *decimal->text;
+    return TT_OK;
+}
+
+static tt_status load_curve(loader *l, tt_node *curve, tt_error *error)
+{
+    static const char *const keys[] = {"file", "interpolation", "decimal", "encoding", NULL};
+    const tt_node *file = tt_node_find(curve, "file");
+    const tt_node *interpolation = tt_node_find(curve, "interpolation");
+    if (tt_node_find(curve, "points"))
+        return tt_fail_at(error, file->key_place, "a curve has points or a file, but not both");
+    TT_TRY(tt_check_keys(curve, "a curve", keys, error));
+    TT_TRY(tt_require_text(file, "file", "a path", error));
+    tt_table_request request = {.path = path_of(l, file), .named_at = file->place};
+    tt_node *entries = tt_arena_alloc(l->arena, 2, sizeof *entries);
+    if (!request.path || !entries)
+        return tt_fail_memory(error);
+    TT_TRY(read_format(curve, &request.format, error));
+    entries[0] = (tt_node){TT_NODE_LIST, {.file = request.path}, "", "", .key = "points"};
+    if (interpolation) {
+        entries[0].next = &entries[1];
+        entries[1] = *interpolation;
+        entries[1].next = NULL;
+    }
+    curve->first = entries;
+    const char *ending = strrchr(request.path, '.');
+    tt_points points = {l->arena, entries, NULL, 0};
+    TT_TRY(ending && strcasecmp(ending, ".eng") == 0
+               ? tt_points_from_rasp(&request, &points, error)
+               : tt_points_from_csv(&request, &points, error));
+    l->points += points.count;
+    return TT_OK;
+}
+
+/* Gives a node copies of its children, which can then be changed. */
+static bool copy_children(tt_node *parent, tt_arena *arena)
+{
+    for (tt_node **link = &parent->first; *link; link = &(*link)->next) {
+        tt_node *copy = tt_arena_alloc(arena, 1, sizeof *copy);
+        if (!copy)
+            return false;
+        *copy = **link;
+        *link = copy;
+    }
+    return true;
+}
+
+tt_status tt_load_curves(const tt_node **model, const tt_study *study, bool may_open,
+                         tt_arena *arena, tt_error *error)
+{
+    if (!tt_node_find(*model, "curves"))
+        return TT_OK;
+    tt_node *copy = tt_arena_alloc(arena, 1, sizeof *copy);
+    if (!copy)
+        return tt_fail_memory(error);
+    *copy = **model;
+    *model = copy;
+    if (!copy_children(copy, arena) || !copy_children(tt_node_find(copy, "curves"), arena))
+        return tt_fail_memory(error);
+    loader l = {study, arena, 0};
+    /* Past the limit on points, the model's reader refuses a curve before it meets the rest. */
+    for (tt_node *curve = tt_node_find(copy, "curves")->first;
+         curve && l.points <= TT_MOST_CURVE_POINTS; curve = curve->next) {
+        const tt_node *file = tt_node_find(curve, "file");
+        if (file && !may_open)
+            return tt_fail_at(error, file->place, "a result must hold the points of its curves");
+        if (file)
+            TT_TRY(load_curve(&l, curve, error));
+    }
+    return TT_OK;
+}
