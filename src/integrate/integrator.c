@@ -66,9 +66,11 @@ tt_status tt_integrator_open_saving(tt_integrator *integrator, tt_executor *exec
     if (!outputs)
         return tt_fail_memory(error);
     for (size_t i = 0; i < design->column_count; i++) {
-        outputs[i] = i >= design->output_count || design->outputs[i].kind == TT_OUTPUT_MEAN_RATE
-                         ? tt_arena_alloc(&it->arena, capacity, sizeof(double))
-                         : tt_batch_output(it->batch, tt_column_source_of(design, i).output);
+        const tt_output_kind kind = design->outputs[i].kind;
+        outputs[i] =
+            i >= design->output_count || kind == TT_OUTPUT_MEAN_RATE || kind == TT_OUTPUT_CHECK
+                ? tt_arena_alloc(&it->arena, capacity, sizeof(double))
+                : tt_batch_output(it->batch, tt_column_source_of(design, i).output);
         if (!outputs[i])
             return tt_fail_memory(error);
     }
@@ -264,7 +266,8 @@ tt_status tt_integrator_read(tt_integrator *integrator, tt_instant now, tt_error
     if (integrator->firing_columns > 0 && now.step == integrator->plan->steps)
         TT_EACH_SAVING_EVENT (event, design->model)
             blank_missing_firings(integrator, event);
-    return TT_OK;
+    const tt_snapshot *s = &integrator->snapshot;
+    return tt_design_check(design, s->count, s->inputs, s->status, s->outputs, error);
 }
 
 tt_status tt_integrator_read_quantities(tt_integrator *integrator, double **quantities,

@@ -204,6 +204,8 @@ static void define_output(netcdf_writer *self, const tt_output *output, size_t r
         tt_dataset_define(dataset, dataset->root, &output->label, NC_DOUBLE, rank, dimensions);
     if (tt_is_record(output))
         tt_dataset_put_text(dataset, dataset->root, variable, "formula", output->formula);
+    if (output->condition)
+        tt_dataset_put_text(dataset, dataset->root, variable, "condition", output->condition);
 }
 
 static void define_input(netcdf_writer *self, size_t varying, size_t rank, const int *dimensions)

@@ -28,5 +28,7 @@ void tt_page_add_number(tt_page *page, double number, int digits);
 
 /* Each table is followed by an empty line. */
 void tt_summary_add_tables(tt_page *page, const tt_summary *summary);
+void tt_summary_add_ellipse(tt_page *page, const tt_summary *summary);
+void tt_summary_add_checks(tt_page *page, const tt_summary *summary);
 
 #endif

@@ -1,7 +1,9 @@
 #include "output/statistics_groups.h"
 
 #include "output/summary.h"
+#include "study/grid.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,17 +17,37 @@ typedef struct records {
     const tt_field *fields;
     void *first;
     size_t size, count;
+    const tt_design *design;
 } records;
 
-static records statistics_of(tt_statistic *first, size_t count)
+static records statistics_of(const tt_summary *summary, tt_statistic *first, size_t count)
 {
-    return (records){tt_statistic_fields, first, sizeof *first, count};
+    return (records){tt_statistic_fields, first, sizeof *first, count, summary->design};
 }
 
 static records indices_of(const tt_summary *summary)
 {
     return (records){tt_index_fields, summary->indices, sizeof(tt_indices),
-                     summary->design->sensitive_count * summary->design->draw_count};
+                     summary->design->sensitive_count * summary->design->draw_count,
+                     summary->design};
+}
+
+static records violations_of(const tt_summary *summary)
+{
+    return (records){tt_violation_fields, summary->violations, sizeof(tt_violations),
+                     summary->design->check_count, summary->design};
+}
+
+static records separations_of(const tt_summary *summary)
+{
+    return (records){tt_separation_fields, summary->separations, sizeof(tt_separation),
+                     summary->design->check_count * summary->design->input_columns,
+                     summary->design};
+}
+
+static records ellipse_of(const tt_summary *summary, tt_ellipse *ellipse)
+{
+    return (records){tt_ellipse_fields, ellipse, sizeof *ellipse, 1, summary->design};
 }
 
 static nc_type type_of(const tt_field *field)
@@ -40,7 +62,7 @@ static char *field_in(records all, size_t index, const tt_field *field)
 
 static char *room_for(tt_dataset *dataset, records all, const tt_field *field)
 {
-    char *values = calloc(all.count + 1, field->length * FIELD_BYTES);
+    char *values = calloc(all.count + 1, tt_field_length(field, all.design) * FIELD_BYTES);
     if (!values)
         tt_dataset_note(dataset, NC_ENOMEM);
     return values;
@@ -52,7 +74,11 @@ double tt_statistics_bytes(const tt_design *design, const tt_plan *plan)
     const double times =
         tt_has_statistics_over_time(design, plan) ? (double)plan->save_times.count : 0;
     const double cells = outputs + times * (double)design->model->variable_count;
-    return 131072 + cells * sizeof(tt_statistic) + outputs * outputs * FIELD_BYTES;
+    const double separations = (double)((design->check_count + 2) * design->input_columns);
+    const double requirements = design->check_count > 0 || design->has_ellipse
+                                    ? 65536 + separations * sizeof(tt_separation)
+                                    : 0;
+    return 131072 + requirements + cells * sizeof(tt_statistic) + outputs * outputs * FIELD_BYTES;
 }
 
 /* ---- Writing ---- */
@@ -62,13 +88,13 @@ static void put_records(tt_dataset *dataset, int group, records all, size_t rank
                         int dimensions[MOST_RANK])
 {
     for (const tt_field *field = all.fields; field->name; field++) {
-        const size_t bytes = field->length * FIELD_BYTES;
+        const size_t bytes = tt_field_length(field, all.design) * FIELD_BYTES;
         char *values = room_for(dataset, all, field);
         for (size_t i = 0; values && i < all.count; i++)
             memcpy(values + i * bytes, field_in(all, i, field), bytes);
         if (field->dimension)
-            dimensions[rank] =
-                tt_dataset_dimension(dataset, group, field->dimension, field->length);
+            dimensions[rank] = tt_dataset_dimension(dataset, group, field->dimension,
+                                                    tt_field_length(field, all.design));
         const int id =
             tt_dataset_define(dataset, group, &(tt_label){field->name, "", field->meaning},
                               type_of(field), rank + (field->dimension != NULL), dimensions);
@@ -99,6 +125,16 @@ static const tt_label *draw_label(const tt_design *design, size_t index)
     return &design->model->inputs[tt_drawn_input(design, index)].label;
 }
 
+static const tt_label *check_label(const tt_design *design, size_t index)
+{
+    return output_label(design, tt_check_output(design, index));
+}
+
+static const tt_label *ellipse_label(const tt_design *design, size_t index)
+{
+    return output_label(design, design->ellipse[index]);
+}
+
 /* A dimension whose coordinate is some labels' names. */
 typedef struct named_axis {
     const char *name;
@@ -123,12 +159,12 @@ static int put_axis(tt_dataset *dataset, int group, const tt_design *design, nam
     return dimension;
 }
 
-static void put_probabilities(tt_dataset *dataset, int group)
+static void put_probabilities(tt_dataset *dataset, int group, const double *values, size_t count)
 {
     static const tt_label label = {"probability", "1", "share of the members below a quantile"};
-    const int dimension = tt_dataset_dimension(dataset, group, label.name, TT_QUANTILES);
+    const int dimension = tt_dataset_dimension(dataset, group, label.name, count);
     const int id = tt_dataset_define(dataset, group, &label, NC_DOUBLE, 1, &dimension);
-    TT_NC(dataset, nc_put_var(group, id, tt_probabilities));
+    TT_NC(dataset, nc_put_var(group, id, values));
 }
 
 static void put_counts(tt_dataset *dataset, int group, const tt_summary *summary)
@@ -155,8 +191,8 @@ static void put_outputs(tt_dataset *dataset, int group, const tt_summary *summar
     const size_t count = design->output_count;
     int dimensions[MOST_RANK] = {
         put_axis(dataset, group, design, (named_axis){"output", count, output_label, true})};
-    put_probabilities(dataset, group);
-    put_records(dataset, group, statistics_of(summary->statistics, count), 1, dimensions);
+    put_probabilities(dataset, group, design->probabilities, design->quantile_count);
+    put_records(dataset, group, statistics_of(summary, summary->statistics, count), 1, dimensions);
     dimensions[1] =
         put_axis(dataset, group, design, (named_axis){"other_output", count, output_label, false});
     const int id = tt_dataset_define(dataset, group, &covariance, NC_DOUBLE, 2, dimensions);
@@ -176,9 +212,10 @@ static void put_over_time(tt_dataset *dataset, int group, const tt_summary *summ
               nc_put_var1(group, id, &i,
                           &(double){tt_shared_time(design, tt_save_time(&summary->plan, i))}));
     dimensions[1] = put_axis(dataset, group, design, quantities);
-    put_probabilities(dataset, group);
-    put_records(dataset, group, statistics_of(summary->over_time, times->count * quantities.count),
-                2, dimensions);
+    put_probabilities(dataset, group, design->probabilities, design->quantile_count);
+    put_records(dataset, group,
+                statistics_of(summary, summary->over_time, times->count * quantities.count), 2,
+                dimensions);
 }
 
 static void put_indices(tt_dataset *dataset, int group, const tt_summary *summary)
@@ -196,6 +233,27 @@ static void put_indices(tt_dataset *dataset, int group, const tt_summary *summar
     TT_NC(dataset, nc_put_var(group, id, &summary->sensitivity_samples));
 }
 
+static void put_checks(tt_dataset *dataset, int group, const tt_summary *summary)
+{
+    const tt_design *design = summary->design;
+    int dimensions[MOST_RANK] = {put_axis(
+        dataset, group, design, (named_axis){"check", design->check_count, check_label, false})};
+    put_records(dataset, group, violations_of(summary), 1, dimensions);
+    if (design->input_columns == 0)
+        return;
+    dimensions[1] = put_axis(dataset, group, design,
+                             (named_axis){"input", design->input_columns, tt_varying_label, true});
+    put_records(dataset, group, separations_of(summary), 2, dimensions);
+}
+
+static void put_ellipse(tt_dataset *dataset, int group, const tt_summary *summary)
+{
+    tt_ellipse ellipse = summary->ellipse;
+    put_axis(dataset, group, summary->design, (named_axis){"output", 2, ellipse_label, true});
+    put_probabilities(dataset, group, tt_ellipse_probabilities, TT_ELLIPSES);
+    put_records(dataset, group, ellipse_of(summary, &ellipse), 0, (int[MOST_RANK]){0});
+}
+
 void tt_statistics_put(tt_dataset *dataset, const tt_summary *summary)
 {
     const int group = tt_dataset_group(dataset, dataset->root, "statistics");
@@ -203,6 +261,10 @@ void tt_statistics_put(tt_dataset *dataset, const tt_summary *summary)
     put_outputs(dataset, group, summary);
     if (summary->over_time)
         put_over_time(dataset, tt_dataset_group(dataset, group, "time"), summary);
+    if (summary->design->check_count > 0)
+        put_checks(dataset, tt_dataset_group(dataset, group, "checks"), summary);
+    if (summary->design->has_ellipse)
+        put_ellipse(dataset, tt_dataset_group(dataset, group, "ellipse"), summary);
     if (summary->design->sensitive_count > 0)
         put_indices(dataset, tt_dataset_group(dataset, dataset->root, "sensitivity"), summary);
 }
@@ -212,13 +274,32 @@ void tt_statistics_put(tt_dataset *dataset, const tt_summary *summary)
 static void read_records(tt_dataset *dataset, int group, records all)
 {
     for (const tt_field *field = all.fields; field->name; field++) {
-        const size_t bytes = field->length * FIELD_BYTES;
+        const size_t bytes = tt_field_length(field, all.design) * FIELD_BYTES;
         char *values = room_for(dataset, all, field);
-        tt_dataset_read_whole(dataset, group, field->name, type_of(field),
-                              all.count * field->length, values);
+        const bool absent =
+            field->optional && TT_LOCKED(nc_inq_varid(group, field->name, &(int){0})) != NC_NOERR;
+        if (!absent)
+            tt_dataset_read_whole(dataset, group, field->name, type_of(field),
+                                  all.count * tt_field_length(field, all.design), values);
         for (size_t i = 0; values && i < all.count; i++)
-            memcpy(field_in(all, i, field), values + i * bytes, bytes);
+            memcpy(field_in(all, i, field),
+                   absent ? (const void *)&(double){NAN} : values + i * bytes, bytes);
         free(values);
+    }
+}
+
+static void read_requirements(tt_dataset *dataset, int statistics, tt_summary *summary)
+{
+    int group = 0;
+    if (summary->design->check_count > 0) {
+        TT_NC(dataset, nc_inq_grp_ncid(statistics, "checks", &group));
+        read_records(dataset, group, violations_of(summary));
+        if (summary->design->input_columns > 0)
+            read_records(dataset, group, separations_of(summary));
+    }
+    if (summary->design->has_ellipse) {
+        TT_NC(dataset, nc_inq_grp_ncid(statistics, "ellipse", &group));
+        read_records(dataset, group, ellipse_of(summary, &summary->ellipse));
     }
 }
 
@@ -230,9 +311,10 @@ void tt_statistics_read(tt_dataset *dataset, tt_summary *summary)
     tt_dataset_read_whole(dataset, group, "count", NC_INT64, TT_MEMBER_STATUSES, summary->counts);
     tt_dataset_read_whole(dataset, group, "first_member", NC_INT64, TT_MEMBER_STATUSES,
                           summary->first_with);
-    read_records(dataset, group, statistics_of(summary->statistics, outputs));
+    read_records(dataset, group, statistics_of(summary, summary->statistics, outputs));
     tt_dataset_read_whole(dataset, group, "covariance", NC_DOUBLE, outputs * outputs,
                           summary->covariance);
+    read_requirements(dataset, group, summary);
     if (summary->design->sensitive_count == 0)
         return;
     TT_NC(dataset, nc_inq_grp_ncid(dataset->root, "sensitivity", &group));

@@ -1,4 +1,4 @@
-/* The groups `statistics`, `statistics/time` and `sensitivity` of a netCDF result. */
+/* The groups `statistics`, with its `time`, `checks` and `ellipse`, and `sensitivity`. */
 #ifndef TT_OUTPUT_STATISTICS_GROUPS_H
 #define TT_OUTPUT_STATISTICS_GROUPS_H
 

@@ -2,8 +2,7 @@
 
 #include <stdlib.h>
 
-const double tt_probabilities[TT_QUANTILES] = {0.001, 0.01, 0.025, 0.05,  0.1,  0.25, 0.5,
-                                               0.75,  0.9,  0.95,  0.975, 0.99, 0.999};
+const double tt_ellipse_probabilities[TT_ELLIPSES] = {0.5, 0.95, 0.99};
 
 tt_status tt_summary_create(tt_design *design, tt_summary **summary, tt_error *error)
 {
@@ -20,7 +19,11 @@ tt_status tt_summary_create(tt_design *design, tt_summary **summary, tt_error *e
     made->covariance = tt_arena_alloc(&made->arena, outputs * outputs, sizeof(double));
     made->indices = tt_arena_alloc(&made->arena, design->sensitive_count * design->draw_count,
                                    sizeof(tt_indices));
-    if (!made->statistics || !made->covariance || !made->indices) {
+    made->violations = tt_arena_alloc(&made->arena, design->check_count, sizeof(tt_violations));
+    made->separations = tt_arena_alloc(&made->arena, design->check_count * design->input_columns,
+                                       sizeof(tt_separation));
+    if (!made->statistics || !made->covariance || !made->indices || !made->violations ||
+        !made->separations) {
         tt_summary_free(made);
         return tt_fail_memory(error);
     }

@@ -6,13 +6,12 @@
 #include "output/snapshot.h"
 
 enum {
-    TT_QUANTILES = 13,
-    TT_MEDIAN = TT_QUANTILES / 2,
-    TT_BINS = 64
+    TT_BINS = 64,
+    TT_ELLIPSES = 3
 };
 
-/* From 0.001 to 0.999. */
-extern const double tt_probabilities[TT_QUANTILES];
+/* 0.5, 0.95 and 0.99. */
+extern const double tt_ellipse_probabilities[TT_ELLIPSES];
 
 /* Of one output, over the members that did not fail. NaN where there are too few of them. Intervals
  * are at 95%, for the distribution that the draws come from, and NaN if there are no draws. */
@@ -22,11 +21,12 @@ typedef struct tt_statistic {
     uint64_t min_member, max_member; /* the first to have each; UINT64_MAX for none */
     uint64_t count;
     double interval; /* half the mean's */
-    double quantiles[TT_QUANTILES];
-    double quantile_errors[TT_QUANTILES]; /* at most, from the members' exact quantiles */
-    double quantile_lows[TT_QUANTILES], quantile_highs[TT_QUANTILES];
+    double quantiles[TT_MOST_QUANTILES];
+    double quantile_errors[TT_MOST_QUANTILES]; /* at most, from the members' exact quantiles */
+    double quantile_lows[TT_MOST_QUANTILES], quantile_highs[TT_MOST_QUANTILES];
     double edges[TT_BINS + 1];
     uint64_t histogram[TT_BINS];
+    double mean_low, mean_high; /* binomial bounds, if it is only ever 0 or 1; or NaN */
 } tt_statistic;
 
 /* Of one output to one draw, each with half its interval. */
@@ -34,6 +34,31 @@ typedef struct tt_indices {
     double first, first_interval;
     double total, total_interval;
 } tt_indices;
+
+/* Of one check. The bounds are on the share of all the members, of which a failure may be one. */
+typedef struct tt_violations {
+    uint64_t count, members, failed;
+    uint64_t first_member; /* UINT64_MAX for none */
+    double low, high;
+} tt_violations;
+
+/* How one input differs between a check's violators and the other members that did not fail. */
+typedef struct tt_separation {
+    double distance;  /* Kolmogorov and Smirnov's; NaN unless there are some of each */
+    double statistic; /* Anderson and Darling's, likewise */
+    double violators_mean, violators_deviation;
+    double mean, deviation; /* of both together */
+} tt_separation;
+
+typedef struct tt_ellipse {
+    uint64_t count;
+    double centre[2];
+    double angle; /* of the major axis, from the first output towards the second */
+    double semi_major[TT_ELLIPSES], semi_minor[TT_ELLIPSES];
+    double inside[TT_ELLIPSES]; /* the share of the members */
+    double radius[TT_ELLIPSES]; /* of the circle about the centre that holds each probability */
+    double cep, radius_error;
+} tt_ellipse;
 
 /* Which of `count` parts of an ensemble. A count of 0 is the whole, and not a shard. */
 typedef struct tt_shard {
@@ -55,6 +80,9 @@ struct tt_summary {
     tt_statistic *over_time;                 /* [save time][quantity]; or NULL */
     tt_indices *indices;                     /* [sensitive output][draw] */
     uint64_t sensitivity_samples;            /* those of which no run failed */
+    tt_violations *violations;               /* [check] */
+    tt_separation *separations;              /* [check][input column] */
+    tt_ellipse ellipse;
     tt_accuracy accuracy;
 
     char backend[16]; /* "cpu" or "opencl" */
@@ -96,10 +124,17 @@ typedef struct tt_field {
     size_t offset;
     bool is_count;
     const char *dimension; /* of an array; or NULL */
-    size_t length;
+    size_t length;         /* 0 stands for the design's count of quantiles */
+    bool optional;         /* JSON leaves out a NaN, and an older file may lack it */
 } tt_field;
 
-/* Of tt_statistic and of tt_indices. Each ends in one with no name. */
-extern const tt_field tt_statistic_fields[], tt_index_fields[];
+static inline size_t tt_field_length(const tt_field *field, const tt_design *design)
+{
+    return field->length > 0 ? field->length : design->quantile_count;
+}
+
+/* Of the structs above. Each ends in one with no name. */
+extern const tt_field tt_statistic_fields[], tt_index_fields[], tt_violation_fields[],
+    tt_separation_fields[], tt_ellipse_fields[];
 
 #endif

@@ -2,16 +2,21 @@
 #include "output/json.h"
 #include "output/summary.h"
 
+#include "study/grid.h"
+
 #include <math.h>
 
 /* Counts are signed, so that the number of no member is -1. */
-static void add_fields(tt_json json, const tt_field *fields, const void *record)
+static void add_fields(tt_json json, const tt_design *design, const tt_field *fields,
+                       const void *record)
 {
     for (const tt_field *field = fields; field->name; field++) {
         const void *values = (const char *)record + field->offset;
+        if (field->optional && isnan(*(const double *)values))
+            continue;
         const tt_json parent = field->dimension ? tt_json_array(json, field->name) : json;
         const char *key = field->dimension ? NULL : field->name;
-        for (size_t i = 0; i < field->length; i++) {
+        for (size_t i = 0; i < tt_field_length(field, design); i++) {
             if (field->is_count)
                 tt_json_signed(parent, key, ((const int64_t *)values)[i]);
             else
@@ -72,12 +77,12 @@ static void add_statuses(tt_json json, const tt_summary *summary)
 static void add_statistics(tt_json json, const tt_summary *summary)
 {
     const tt_design *design = summary->design;
-    tt_json_numbers(json, "probability", tt_probabilities, TT_QUANTILES);
+    tt_json_numbers(json, "probability", design->probabilities, design->quantile_count);
     const tt_json outputs = tt_json_object(json, "outputs");
     for (size_t i = 0; i < design->output_count; i++) {
         const tt_json output = tt_json_object(outputs, design->outputs[i].label.name);
         tt_json_string(output, "unit", design->outputs[i].label.unit);
-        add_fields(output, tt_statistic_fields, &summary->statistics[i]);
+        add_fields(output, design, tt_statistic_fields, &summary->statistics[i]);
         tt_json_numbers(output, "covariance", summary->covariance + i * design->output_count,
                         design->output_count);
     }
@@ -93,10 +98,37 @@ static void add_indices(tt_json json, const tt_summary *summary)
             tt_json_object(outputs, design->outputs[design->sensitive[i]].label.name);
         for (size_t draw = 0; draw < design->draw_count; draw++) {
             const char *input = design->model->inputs[tt_drawn_input(design, draw)].label.name;
-            add_fields(tt_json_object(output, input), tt_index_fields,
+            add_fields(tt_json_object(output, input), design, tt_index_fields,
                        &summary->indices[i * design->draw_count + draw]);
         }
     }
+}
+
+static void add_checks(tt_json json, const tt_summary *summary)
+{
+    const tt_design *design = summary->design;
+    const tt_json checks = tt_json_object(json, "checks");
+    for (size_t k = 0; k < design->check_count; k++) {
+        const tt_output *output = &design->outputs[tt_check_output(design, k)];
+        const tt_json check = tt_json_object(checks, output->label.name);
+        tt_json_string(check, "condition", output->condition);
+        add_fields(check, design, tt_violation_fields, &summary->violations[k]);
+        const tt_json inputs = tt_json_object(check, "inputs");
+        for (size_t i = 0; i < design->input_columns; i++)
+            add_fields(tt_json_object(inputs, tt_varying_label(design, i)->name), design,
+                       tt_separation_fields, &summary->separations[k * design->input_columns + i]);
+    }
+}
+
+static void add_ellipse(tt_json json, const tt_summary *summary)
+{
+    const tt_design *design = summary->design;
+    const tt_json ellipse = tt_json_object(json, "ellipse");
+    const tt_json names = tt_json_array(ellipse, "outputs");
+    for (size_t i = 0; i < 2; i++)
+        tt_json_string(names, NULL, design->outputs[design->ellipse[i]].label.name);
+    tt_json_numbers(ellipse, "probability", tt_ellipse_probabilities, TT_ELLIPSES);
+    add_fields(ellipse, design, tt_ellipse_fields, &summary->ellipse);
 }
 
 void tt_summary_write_json(const tt_summary *summary, tt_text *text)
@@ -108,5 +140,9 @@ void tt_summary_write_json(const tt_summary *summary, tt_text *text)
     add_statistics(json, summary);
     if (summary->design->sensitive_count > 0)
         add_indices(json, summary);
+    if (summary->design->check_count > 0)
+        add_checks(json, summary);
+    if (summary->design->has_ellipse)
+        add_ellipse(json, summary);
     tt_json_end(json);
 }

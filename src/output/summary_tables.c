@@ -76,7 +76,9 @@ static void add_moments(tt_page *page, const tt_summary *summary)
 
 static void add_tails(tt_page *page, const tt_summary *summary)
 {
-    static const size_t shown[] = {0, TT_MEDIAN, TT_QUANTILES - 1};
+    const size_t shown[] = {tt_quantile_index(summary->design, 0.001),
+                            tt_quantile_index(summary->design, 0.5),
+                            tt_quantile_index(summary->design, 0.999)};
     static const char *const headings[] = {"0.1%", "Median", "99.9%"};
     tt_page_begin_row(page, &output_heading);
     for (size_t q = 0; q < TT_COUNT(shown); q++)
@@ -98,6 +100,59 @@ static void add_tails(tt_page *page, const tt_summary *summary)
                     MEMBER_WIDTH, s->max_member);
     }
     tt_text_add(&page->text, "\n");
+}
+
+static void add_asked_quantile(tt_page *page, const tt_summary *summary, double probability)
+{
+    const size_t q = tt_quantile_index(summary->design, probability);
+    const bool drawn = tt_is_random(summary->design);
+    char heading[32];
+    snprintf(heading, sizeof heading, "%.10g%%", 100 * probability);
+    tt_page_begin_row(page, &output_heading);
+    tt_page_add_heading(page, heading, DIGITS);
+    tt_page_add_heading(page, "Binning", ERROR_DIGITS);
+    if (drawn) {
+        tt_page_add_heading(page, "95% from", DIGITS);
+        tt_page_add_heading(page, "to", DIGITS);
+    }
+    for (size_t i = 0; i < summary->design->output_count; i++) {
+        const tt_statistic *s = &summary->statistics[i];
+        if (!has_numbers(summary, i))
+            continue;
+        tt_text_add(&page->text, "\n");
+        tt_page_begin_row(page, &summary->design->outputs[i].label);
+        tt_page_add_number(page, s->quantiles[q], DIGITS);
+        tt_page_add_number(page, s->quantile_errors[q], ERROR_DIGITS);
+        if (drawn) {
+            tt_page_add_number(page, s->quantile_lows[q], DIGITS);
+            tt_page_add_number(page, s->quantile_highs[q], DIGITS);
+        }
+    }
+    tt_text_add(&page->text, "\n\n");
+}
+
+/* Of the outputs that are only ever 0 or 1. A check has more to say, in its own place. */
+static void add_shares(tt_page *page, const tt_summary *summary)
+{
+    static const char *const headings[] = {"Share of 1s", "95% from", "to"};
+    bool begun = false;
+    for (size_t i = 0; i < summary->design->output_count; i++) {
+        const tt_statistic *s = &summary->statistics[i];
+        if (!(s->mean_high > s->mean_low) || summary->design->outputs[i].kind == TT_OUTPUT_CHECK)
+            continue;
+        if (!begun)
+            tt_page_begin_row(page, &output_heading);
+        for (size_t k = 0; !begun && k < TT_COUNT(headings); k++)
+            tt_page_add_heading(page, headings[k], DIGITS);
+        begun = true;
+        tt_text_add(&page->text, "\n");
+        tt_page_begin_row(page, &summary->design->outputs[i].label);
+        tt_page_add_number(page, s->mean, DIGITS);
+        tt_page_add_number(page, s->mean_low, DIGITS);
+        tt_page_add_number(page, s->mean_high, DIGITS);
+    }
+    if (begun)
+        tt_text_add(&page->text, "\n\n");
 }
 
 static void add_indices(tt_page *page, const tt_summary *summary, size_t sensitive)
@@ -134,7 +189,10 @@ void tt_summary_add_tables(tt_page *page, const tt_summary *summary)
         return;
     }
     add_moments(page, summary);
+    add_shares(page, summary);
     add_tails(page, summary);
+    for (size_t i = 0; i < summary->design->asked_count; i++)
+        add_asked_quantile(page, summary, summary->design->asked[i]);
     for (size_t i = 0; i < summary->design->sensitive_count; i++)
         add_indices(page, summary, i);
 }

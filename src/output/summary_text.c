@@ -320,6 +320,8 @@ void tt_summary_write_text(const tt_summary *summary, tt_text *text)
     tt_text_add(&page.text, "\n");
     if (tt_summary_failures(summary) < tt_summary_members(summary))
         tt_summary_add_tables(&page, summary);
+    tt_summary_add_ellipse(&page, summary);
+    tt_summary_add_checks(&page, summary);
     /* Last, where the eye is when the run ends. */
     if (tt_summary_failures(summary) < tt_summary_members(summary))
         add_events(&page, summary);

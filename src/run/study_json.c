@@ -134,6 +134,8 @@ static const char *role_of(const tt_model *model, const tt_output *output)
 {
     if (tt_is_record(output))
         return "record";
+    if (output->kind == TT_OUTPUT_CHECK)
+        return "check";
     if (tt_is_of_events(output))
         return output->kind == TT_OUTPUT_STOPPED_BY ? "stopped_by" : "event";
     if (tt_is_of_tangents(output))

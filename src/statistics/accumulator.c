@@ -1,61 +1,35 @@
 #include "statistics/accumulator.h"
 
 #include "kernels/statistics/leaf.h"
+#include "statistics/checks.h"
+#include "statistics/ellipse.h"
 #include "statistics/inference.h"
 #include "statistics/sensitivity.h"
 
 #include <math.h>
-#include <omp.h>
 #include <stdlib.h>
-
-/* For each histogram: at most, and at least. Between those, the histograms of the results share one
- * budget and those over time another, at 32 bytes a bin. */
-enum {
-    MOST_BINS = 1 << 13,
-    FEWEST_BINS = 1 << 7,
-    BINS_IN_ALL = 1 << 21
-};
-
-/* The statistics of some columns at one time. */
-typedef struct statistics_set {
-    tt_tree tree;
-    tt_histogram *histograms;
-} statistics_set;
 
 struct tt_accumulator {
     const tt_design *design;
     uint64_t counts[TT_MEMBER_STATUSES];
     uint64_t first_with[TT_MEMBER_STATUSES];
-    /* The results'; one for each save time and quantity; and one for each optional output, which
-     * has a count of its own and is 0 in the first. */
-    statistics_set *sets;
-    size_t set_count, first_optional;
+    /* The results'; one for each save time and quantity; one for each optional output, which
+     * has a count of its own and is 0 in the first; and the checks'. */
+    tt_statistics_set *sets;
+    size_t set_count, first_optional, first_of_checks;
+    tt_cloud cloud;
     tt_tree contrasts;
     tt_error_counts errors;
     tt_suspects suspects;
     tt_arena arena;
 };
 
-static tt_tree empty_tree(const tt_design *design, size_t columns, bool covariance)
-{
-    return (tt_tree){tt_moments_shape_of(design, columns, covariance),
-                     .leaf = tt_leaf_members(design)};
-}
-
 static bool add_sets(tt_accumulator *accumulator, size_t count, size_t columns, bool covariance)
 {
-    tt_histogram *histograms =
-        tt_arena_alloc(&accumulator->arena, count * columns, sizeof *histograms);
-    if (!histograms)
+    if (!tt_sets_create(tt_empty_tree(accumulator->design, columns, covariance), count,
+                        &accumulator->arena, accumulator->sets + accumulator->set_count))
         return false;
-    size_t bins = MOST_BINS;
-    while (bins > FEWEST_BINS && bins * count * columns > BINS_IN_ALL)
-        bins /= 2;
-    for (size_t i = 0; i < count * columns; i++)
-        histograms[i] = (tt_histogram){.most = bins, .avx2 = accumulator->design->avx2};
-    for (size_t i = 0; i < count; i++)
-        accumulator->sets[accumulator->set_count++] = (statistics_set){
-            empty_tree(accumulator->design, columns, covariance), histograms + i * columns};
+    accumulator->set_count += count;
     return true;
 }
 
@@ -70,11 +44,15 @@ tt_status tt_accumulator_create(const tt_design *design, uint64_t save_times,
     for (size_t i = 0; i < design->output_count; i++)
         optional += tt_is_optional(&design->outputs[i]);
     made->design = design;
-    made->contrasts = empty_tree(design, tt_contrast_count(design), false);
-    made->sets = tt_arena_alloc(&made->arena, 1 + cells + optional, sizeof(statistics_set));
+    made->contrasts = tt_empty_tree(design, tt_contrast_count(design), false);
+    made->cloud.tree = tt_empty_tree(design, 2, true);
     made->first_optional = 1 + cells;
+    made->first_of_checks = made->first_optional + optional;
+    made->sets = tt_arena_alloc(&made->arena, made->first_of_checks + tt_check_set_count(design),
+                                sizeof(tt_statistics_set));
     if (!made->sets || !add_sets(made, 1, design->output_count, true) ||
-        !add_sets(made, cells, 1, false) || !add_sets(made, optional, 1, false)) {
+        !add_sets(made, cells, 1, false) || !add_sets(made, optional, 1, false) ||
+        !add_sets(made, tt_check_set_count(design), design->input_columns, false)) {
         tt_accumulator_free(made);
         return tt_fail_memory(error);
     }
@@ -85,12 +63,9 @@ tt_status tt_accumulator_create(const tt_design *design, uint64_t save_times,
 void tt_accumulator_clear(tt_accumulator *accumulator)
 {
     memset(accumulator->counts, 0, sizeof accumulator->counts);
-    for (size_t i = 0; accumulator->sets && i < accumulator->set_count; i++) {
-        statistics_set *s = &accumulator->sets[i];
-        tt_tree_clear(&s->tree);
-        for (size_t column = 0; column < s->tree.shape.columns; column++)
-            tt_histogram_clear(&s->histograms[column]);
-    }
+    for (size_t i = 0; accumulator->sets && i < accumulator->set_count; i++)
+        tt_set_clear(&accumulator->sets[i]);
+    tt_cloud_clear(&accumulator->cloud);
     tt_tree_clear(&accumulator->contrasts);
     accumulator->errors = (tt_error_counts){0};
     accumulator->suspects.count = 0;
@@ -106,26 +81,6 @@ void tt_accumulator_free(tt_accumulator *accumulator)
 }
 
 /* ---- Counting ---- */
-
-static tt_status check_histograms(const statistics_set *s, tt_error *error)
-{
-    for (size_t column = 0; column < s->tree.shape.columns; column++)
-        if (s->histograms[column].failed)
-            return tt_fail_memory(error);
-    return TT_OK;
-}
-
-static tt_status add_to_set(statistics_set *s, const tt_observations *seen, tt_error *error)
-{
-#pragma omp parallel for schedule(dynamic) if (seen->count > TT_LARGEST_LEAF && !omp_in_parallel())
-    for (size_t column = 0; column < s->tree.shape.columns; column++) {
-        tt_histogram own = s->histograms[column]; /* so that threads share no line of the cache */
-        tt_histogram_add(&own, seen->columns[column], seen->counted, seen->count);
-        s->histograms[column] = own;
-    }
-    TT_TRY(check_histograms(s, error));
-    return tt_tree_add(&s->tree, seen, error);
-}
 
 static void count_status(tt_accumulator *accumulator, size_t status, uint64_t count, uint64_t first)
 {
@@ -198,7 +153,7 @@ tt_histogram *tt_accumulator_histograms(tt_accumulator *accumulator)
 
 /* An observable may be undefined for a while, or an event unfired, which is no concern of the other
  * columns. */
-static tt_status add_finite(statistics_set *s, const tt_observations *all, size_t column)
+static tt_status add_finite(tt_statistics_set *s, const tt_observations *all, size_t column)
 {
     bool *counted = malloc(all->count * sizeof *counted);
     if (!counted)
@@ -206,7 +161,7 @@ static tt_status add_finite(statistics_set *s, const tt_observations *all, size_
     for (size_t i = 0; i < all->count; i++)
         counted[i] = all->counted[i] && isfinite(all->columns[column][i]);
     const tt_observations seen = {all->first, all->count, all->columns + column, counted};
-    const tt_status status = add_to_set(s, &seen, NULL);
+    const tt_status status = tt_set_add(s, &seen, NULL);
     free(counted);
     return status;
 }
@@ -215,13 +170,13 @@ static tt_status add_results(tt_accumulator *accumulator, const tt_observations 
                              tt_arena *scratch, tt_error *error)
 {
     const tt_design *design = accumulator->design;
-    if (accumulator->first_optional == accumulator->set_count)
-        return add_to_set(&accumulator->sets[0], seen, error);
+    if (accumulator->first_optional == accumulator->first_of_checks)
+        return tt_set_add(&accumulator->sets[0], seen, error);
     double **columns = tt_arena_alloc(scratch, design->output_count, sizeof *columns);
     double *zeros = tt_arena_alloc(scratch, seen->count, sizeof *zeros);
     if (!columns || !zeros)
         return tt_fail_memory(error);
-    statistics_set *own = &accumulator->sets[accumulator->first_optional];
+    tt_statistics_set *own = &accumulator->sets[accumulator->first_optional];
     for (size_t i = 0; i < design->output_count; i++) {
         const bool optional = tt_is_optional(&design->outputs[i]);
         columns[i] = optional ? zeros : seen->columns[i];
@@ -229,7 +184,7 @@ static tt_status add_results(tt_accumulator *accumulator, const tt_observations 
             return tt_fail_memory(error);
     }
     const tt_observations whole = {seen->first, seen->count, columns, seen->counted};
-    return add_to_set(&accumulator->sets[0], &whole, error);
+    return tt_set_add(&accumulator->sets[0], &whole, error);
 }
 
 tt_status tt_accumulate_results(tt_accumulator *accumulator, const tt_snapshot *snapshot,
@@ -246,7 +201,13 @@ tt_status tt_accumulate_results(tt_accumulator *accumulator, const tt_snapshot *
     const tt_observations seen = {snapshot->first, snapshot->count, snapshot->outputs, counted};
     find_suspects(accumulator, &seen);
     tt_arena scratch = {0};
-    const tt_status status = add_results(accumulator, &seen, &scratch, error);
+    const tt_design *design = accumulator->design;
+    tt_status status = add_results(accumulator, &seen, &scratch, error);
+    if (status == TT_OK)
+        status = tt_checks_add(accumulator->sets + accumulator->first_of_checks, design, snapshot,
+                               counted, error);
+    if (status == TT_OK && design->has_ellipse)
+        status = tt_cloud_add(&accumulator->cloud, design, &seen, error);
     tt_arena_free(&scratch);
     free(counted);
     return status;
@@ -280,12 +241,10 @@ void tt_accumulator_pack(const tt_accumulator *accumulator, tt_text *bytes)
         tt_pack_word(bytes, accumulator->counts[status]);
         tt_pack_word(bytes, accumulator->first_with[status]);
     }
-    for (size_t i = 0; i < accumulator->set_count; i++) {
-        const statistics_set *s = &accumulator->sets[i];
-        tt_tree_pack(&s->tree, bytes);
-        for (size_t column = 0; column < s->tree.shape.columns; column++)
-            tt_histogram_pack(&s->histograms[column], bytes);
-    }
+    for (size_t i = 0; i < accumulator->set_count; i++)
+        tt_set_pack(&accumulator->sets[i], bytes);
+    if (accumulator->design->has_ellipse)
+        tt_cloud_pack(&accumulator->cloud, bytes);
     tt_tree_pack(&accumulator->contrasts, bytes);
     if (accumulator->design->verifies_each)
         tt_error_counts_pack(&accumulator->errors, bytes);
@@ -299,13 +258,10 @@ tt_status tt_accumulator_absorb(tt_accumulator *accumulator, tt_reader *reader, 
         count_status(accumulator, status, count,
                      tt_unpack_word(reader, accumulator->design->members));
     }
-    for (size_t i = 0; i < accumulator->set_count; i++) {
-        statistics_set *s = &accumulator->sets[i];
-        TT_TRY(tt_tree_absorb(&s->tree, reader, error));
-        for (size_t column = 0; column < s->tree.shape.columns; column++)
-            tt_histogram_absorb(&s->histograms[column], reader);
-        TT_TRY(check_histograms(s, error));
-    }
+    for (size_t i = 0; i < accumulator->set_count; i++)
+        TT_TRY(tt_set_absorb(&accumulator->sets[i], reader, error));
+    if (accumulator->design->has_ellipse)
+        TT_TRY(tt_cloud_absorb(&accumulator->cloud, reader, error));
     TT_TRY(tt_tree_absorb(&accumulator->contrasts, reader, error));
     if (accumulator->design->verifies_each)
         tt_error_counts_absorb(&accumulator->errors, reader);
@@ -321,9 +277,10 @@ uint64_t tt_accumulator_failures(const tt_accumulator *accumulator)
     return tt_failures_among(accumulator->counts);
 }
 
-/* `covariance` may be NULL. */
-static tt_status finish_set(const tt_design *design, const statistics_set *s,
-                            tt_statistic *statistics, double *covariance, tt_error *error)
+/* `outputs` describes its columns. `covariance` may be NULL. */
+static tt_status finish_set(const tt_design *design, const tt_statistics_set *s,
+                            const tt_output *outputs, tt_statistic *statistics, double *covariance,
+                            tt_error *error)
 {
     const size_t columns = s->tree.shape.columns;
     tt_moments *total = tt_tree_total(&s->tree);
@@ -331,7 +288,8 @@ static tt_status finish_set(const tt_design *design, const statistics_set *s,
         return tt_fail_memory(error);
     tt_status status = TT_OK;
     for (size_t i = 0; i < columns && status == TT_OK; i++)
-        status = tt_infer_statistic(design, total, i, &s->histograms[i], &statistics[i], error);
+        status = tt_infer_statistic(design, &outputs[i], total, i, &s->histograms[i],
+                                    &statistics[i], error);
     for (size_t i = 0; covariance && i < columns * columns; i++) {
         const double product = tt_moments_product(s->tree.shape, total, i / columns, i % columns);
         covariance[i] = total->count > 1 ? product / (total->count - 1) : (double)NAN;
@@ -345,13 +303,13 @@ static tt_status finish_optional(const tt_accumulator *accumulator, tt_summary *
 {
     const tt_design *design = accumulator->design;
     const size_t count = design->output_count;
-    const statistics_set *own = &accumulator->sets[accumulator->first_optional];
+    const tt_statistics_set *own = &accumulator->sets[accumulator->first_optional];
     for (size_t i = 0; i < count; i++) {
         if (!tt_is_optional(&design->outputs[i]))
             continue;
         for (size_t j = 0; j < count; j++)
             summary->covariance[i * count + j] = summary->covariance[j * count + i] = NAN;
-        TT_TRY(finish_set(design, own++, &summary->statistics[i],
+        TT_TRY(finish_set(design, own++, &design->outputs[i], &summary->statistics[i],
                           &summary->covariance[i * count + i], error));
     }
     return TT_OK;
@@ -364,11 +322,15 @@ static tt_status finish_over_time(const tt_accumulator *accumulator, tt_summary 
     summary->over_time = tt_arena_alloc(&summary->arena, cells, sizeof(tt_statistic));
     if (!summary->over_time)
         return tt_fail_memory(error);
+    const tt_model *model = accumulator->design->model;
     bool failed = false;
 #pragma omp parallel for reduction(| : failed)
-    for (size_t cell = 0; cell < cells; cell++)
-        failed |= finish_set(accumulator->design, &accumulator->sets[1 + cell],
+    for (size_t cell = 0; cell < cells; cell++) {
+        const size_t q = cell % model->variable_count;
+        const tt_output output = {model->variables[q].label, TT_OUTPUT_QUANTITY, .quantity = q};
+        failed |= finish_set(accumulator->design, &accumulator->sets[1 + cell], &output,
                              &summary->over_time[cell], NULL, NULL) != TT_OK;
+    }
     return failed ? tt_fail_memory(error) : TT_OK;
 }
 
@@ -385,10 +347,13 @@ tt_status tt_accumulator_finish(const tt_accumulator *accumulator, tt_summary *s
         summary->accuracy.single =
             summary->precision == TT_FLOAT && summary->accuracy.unmet > summary->accuracy.lost;
     }
-    TT_TRY(finish_set(accumulator->design, &accumulator->sets[0], summary->statistics,
-                      summary->covariance, error));
+    TT_TRY(finish_set(accumulator->design, &accumulator->sets[0], accumulator->design->outputs,
+                      summary->statistics, summary->covariance, error));
     TT_TRY(finish_optional(accumulator, summary, error));
     if (accumulator->first_optional > 1)
         TT_TRY(finish_over_time(accumulator, summary, error));
+    TT_TRY(tt_infer_checks(accumulator->sets + accumulator->first_of_checks, summary, error));
+    if (accumulator->design->has_ellipse)
+        TT_TRY(tt_infer_ellipse(&accumulator->cloud, &summary->ellipse, error));
     return tt_infer_indices(&accumulator->contrasts, summary, error);
 }

@@ -5,7 +5,8 @@
 #include "output/summary.h"
 #include "statistics/histogram.h"
 
-tt_status tt_infer_statistic(const tt_design *design, const tt_moments *moments, size_t column,
+tt_status tt_infer_statistic(const tt_design *design, const tt_output *output,
+                             const tt_moments *moments, size_t column,
                              const tt_histogram *histogram, tt_statistic *statistic,
                              tt_error *error);
 

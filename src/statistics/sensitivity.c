@@ -2,6 +2,7 @@
 
 #include "statistics/inference.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -58,6 +59,34 @@ static void divide(const tt_moments *moments, const tt_spread *above, const tt_s
     *interval = tt_replicate_interval(moments, residuals);
 }
 
+/* The largest size among the outputs in this one's unit, if it has a unit. */
+static double largest_alike(const tt_summary *summary, size_t output)
+{
+    const tt_output *outputs = summary->design->outputs;
+    const char *unit = outputs[output].label.unit;
+    double largest = 0;
+    for (size_t i = 0; *unit && strcmp(unit, "1") != 0 && i < summary->design->output_count; i++)
+        if (strcmp(outputs[i].label.unit, unit) == 0)
+            largest = fmax(largest, fmax(summary->statistics[i].max, -summary->statistics[i].min));
+    return largest;
+}
+
+/* Whether an output varies only by rounding, which grows as a random walk; or is only rounding
+ * about 0, as the height of a landing is; or is an energy that varies by no more than its error. */
+static bool is_constant(const tt_summary *summary, size_t output)
+{
+    const tt_output *own = &summary->design->outputs[output];
+    const tt_statistic *s = &summary->statistics[output];
+    const double epsilon = summary->precision == TT_DOUBLE ? DBL_EPSILON : (double)FLT_EPSILON;
+    const double size = fmax(s->max, -s->min);
+    const double roundings = 8 + sqrt((double)tt_usual_steps(&summary->plan));
+    const bool is_energy = own->kind == TT_OUTPUT_QUANTITY &&
+                           summary->design->model->variables[own->quantity].role == TT_ROLE_ENERGY;
+    return s->deviation <= roundings * epsilon * size ||
+           size <= 16 * epsilon * largest_alike(summary, output) ||
+           (is_energy && s->max - s->min <= 2 * s[1].max);
+}
+
 tt_status tt_infer_indices(const tt_tree *contrasts, tt_summary *summary, tt_error *error)
 {
     const tt_design *design = summary->design;
@@ -68,10 +97,13 @@ tt_status tt_infer_indices(const tt_tree *contrasts, tt_summary *summary, tt_err
     tt_indices *indices = summary->indices;
     for (size_t output = 0; output < design->sensitive_count; output++) {
         const tt_spread *variance = total->spreads + output * (1 + 2 * design->draw_count);
+        const bool constant = is_constant(summary, design->sensitive[output]);
         for (size_t draw = 0; draw < design->draw_count; draw++, indices++) {
             const tt_spread *pair = variance + 1 + 2 * draw;
             divide(total, &pair[0], variance, &indices->first, &indices->first_interval);
             divide(total, &pair[1], variance, &indices->total, &indices->total_interval);
+            if (constant)
+                *indices = (tt_indices){NAN, NAN, NAN, NAN};
         }
     }
     free(total);

@@ -17,7 +17,7 @@ teetotum_part(study
   SOURCES attitude.c axis.c correlations.c resolve.c draft.c events.c members.c models.c outputs.c
           curves.c derived.c extras.c fields.c keys.c
           rows.c samples.c save.c sensitive.c steps.c study.c tangents.c plan.c values.c write.c
-          earlier.c grid.c result.c repeats.c start_from.c start_values.c timing.c
+          earlier.c grid.c result.c repeats.c requirements.c start_from.c start_values.c timing.c
           draws/copula.c draws/distribution.c draws/moments.c draws/read.c draws/sampler.c
           draws/sobol.c draws/sobol_seeds.c
   USES tt_model tt_netcdf_file tt_table tt_yaml)

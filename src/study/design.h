@@ -77,6 +77,7 @@ typedef enum tt_output_kind {
     TT_OUTPUT_DERIVATIVE,  /* these three are NaN where they are not finite */
     TT_OUTPUT_EXPONENT,
     TT_OUTPUT_MEGNO,
+    TT_OUTPUT_CHECK, /* 1 where it holds, 0 where it is violated, and NaN for a failure */
     TT_OUTPUT_ESTIMATED_ERROR,
     TT_OUTPUT_STEPS
 } tt_output_kind;
@@ -94,7 +95,8 @@ typedef struct tt_output {
     size_t signal;
     bool may_be_missing; /* since a member can stop before its discard ends */
 
-    size_t of, direction; /* of a derivative: an output, and an index into the design's `by` */
+    size_t of, direction;  /* of a derivative: an output, and an index into the design's `by` */
+    const char *condition; /* of a check, on one line */
 } tt_output;
 
 /* Among a design's outputs. */
@@ -162,6 +164,17 @@ typedef struct tt_timing {
     int direction;  /* 1 or -1; or 0 if it may differ */
     uint64_t steps; /* that the step makes of the design's duration */
 } tt_timing;
+
+enum {
+    TT_MOST_CHECKS = 64,
+    TT_QUANTILES = 13,            /* the usual ones */
+    TT_MEDIAN = TT_QUANTILES / 2, /* among those */
+    TT_MOST_ASKED_QUANTILES = 11,
+    TT_MOST_QUANTILES = TT_QUANTILES + TT_MOST_ASKED_QUANTILES
+};
+
+/* From 0.001 to 0.999. */
+extern const double tt_probabilities[TT_QUANTILES];
 
 /* "random", "lhs" and "sobol" by tt_sampler, ending in NULL. */
 extern const char *const tt_sampler_names[];
@@ -244,6 +257,14 @@ typedef struct tt_design {
     const size_t *sensitive; /* the outputs that `sensitivity` names */
     size_t sensitive_count;
 
+    size_t check_count; /* they are the last outputs */
+    tt_excerpt checks;  /* with a root for each, and the outputs as its arguments */
+    bool has_ellipse;
+    size_t ellipse[2];                       /* outputs */
+    double asked[TT_MOST_ASKED_QUANTILES];   /* under `quantiles` */
+    double probabilities[TT_MOST_QUANTILES]; /* those and the usual ones, ascending */
+    size_t asked_count, quantile_count;
+
     tt_arena arena;
 } tt_design;
 
@@ -272,6 +293,14 @@ static inline bool tt_design_can_use(const tt_design *design, const tt_method *m
     return !method->for_comparison && !(method->ignores_velocity && design->depends_on_velocity);
 }
 
+static inline size_t tt_check_output(const tt_design *design, size_t check)
+{
+    return design->output_count - design->check_count + check;
+}
+
+/* The place of a probability among the design's. */
+size_t tt_quantile_index(const tt_design *design, double probability);
+
 /* ---- Members ---- */
 
 /* Fails, giving the last, if there is no such member. */
@@ -287,6 +316,10 @@ tt_status tt_design_inputs(const tt_design *design, uint64_t first, size_t count
 /* Fills the derived inputs again from the others, for a caller that has changed one of those. */
 tt_status tt_design_derive(const tt_design *design, size_t count, double *const *inputs,
                            tt_error *error);
+
+/* Fills the checks' columns from the other outputs. */
+tt_status tt_design_check(const tt_design *design, size_t count, double *const *inputs,
+                          const double *statuses, double *const *outputs, tt_error *error);
 
 /* Like tt_design_inputs, for only the inputs that come from a grid axis or the table. */
 tt_status tt_design_listed_inputs(const tt_design *design, uint64_t first, size_t count,

@@ -39,6 +39,8 @@ tt_status tt_draft_outputs(tt_draft *draft, tt_error *error);
 tt_status tt_draft_velocity(tt_draft *draft, tt_error *error); /* whether a load depends on it */
 tt_status tt_draft_bounds(tt_draft *draft, tt_error *error);
 tt_status tt_draft_sensitivity(tt_draft *draft, tt_error *error);
+tt_status tt_draft_ellipse(tt_draft *draft, tt_error *error);
+tt_status tt_draft_quantiles(tt_draft *draft, tt_error *error);
 
 /* Part of tt_draft_steps. If there is a `step`, it gives its length for the design's duration. */
 tt_status tt_draft_timing(tt_draft *draft, const tt_node *step, double *length, tt_error *error);
@@ -86,6 +88,13 @@ tt_status tt_draft_events(tt_draft *draft, const tt_formulas *formulas, tt_outpu
 tt_status tt_draft_tangents(tt_draft *draft, tt_formulas *formulas, tt_error *error);
 tt_status tt_draft_tangent_columns(tt_draft *draft, const tt_formulas *formulas,
                                    tt_output **outputs, tt_error *error);
+
+/* The last part of tt_draft_outputs, since a check may use any other output. */
+tt_status tt_draft_checks(tt_draft *draft, tt_output **outputs, tt_error *error);
+
+/* Fails unless the name is fit and free for a new column, which is a "record" or a "check". */
+tt_status tt_check_column_name(const tt_design *design, const char *name, const char *what,
+                               tt_place place, tt_error *error);
 
 /* Whether the results have a column or a dimension of this name so far. */
 bool tt_is_taken(const tt_design *design, const char *name);

@@ -43,7 +43,7 @@ static void find_wanted(tt_draft *draft, const tt_node *node, size_t *count)
 static tt_status find_all_wanted(tt_draft *draft, tt_error *error)
 {
     static const char *const keys[] = {"duration", "step", "discard", "start_time",
-                                       "record",   "stop", NULL};
+                                       "record",   "stop", "check",   NULL};
     draft->wanted =
         tt_arena_alloc(&draft->system.scope.arena, TT_MOST_EXTRA_VALUES + 2, sizeof(char *));
     if (!draft->wanted)

@@ -2,10 +2,10 @@
 #include "study/draft.h"
 
 const char *const tt_study_keys[] = {
-    "model",       "method",   "step",       "tolerance", "duration",   "values",
-    "table",       "ignore",   "samples",    "seed",      "sampler",    "correlations",
-    "sensitivity", "record",   "stop",       "save",      "verify",     "events",
-    "derivatives", "lyapunov", "start_time", "discard",   "start_from", NULL};
+    "model",   "method",     "step",   "tolerance", "duration",     "values",      "table",
+    "ignore",  "samples",    "seed",   "sampler",   "correlations", "sensitivity", "record",
+    "stop",    "save",       "verify", "events",    "derivatives",  "lyapunov",    "start_time",
+    "discard", "start_from", "check",  "ellipse",   "quantiles",    NULL};
 
 const char *const tt_result_names[] = {
     "member",     "status",     "energy_error", "row",           "sample",      "time",

@@ -112,17 +112,17 @@ bool tt_is_taken(const tt_design *design, const char *name)
            tt_input_index(design->model, name) < design->model->input_count;
 }
 
-static tt_status check_name(const tt_design *design, const char *name, tt_place place,
-                            tt_error *error)
+tt_status tt_check_column_name(const tt_design *design, const char *name, const char *what,
+                               tt_place place, tt_error *error)
 {
     if (!tt_is_name(name) || *name == '_' || strlen(name) > LONGEST_NAME)
         return tt_fail_at(error, place,
-                          "'%s' cannot name a record; use a letter and then letters, digits or _, "
+                          "'%s' cannot name a %s; use a letter and then letters, digits or _, "
                           "up to %d bytes in all",
-                          name, LONGEST_NAME);
+                          name, what, LONGEST_NAME);
     if (tt_is_taken(design, name))
-        return tt_fail_at(error, place, "'%s' cannot name a record; the results already use it",
-                          name);
+        return tt_fail_at(error, place, "'%s' cannot name a %s; the results already use it", name,
+                          what);
     return TT_OK;
 }
 
@@ -182,7 +182,8 @@ static tt_status add_record(tt_draft *draft, tt_formulas *formulas, tt_output *o
         return tt_fail_memory(error);
     if (!name && is_recorded(design, output.formula))
         return tt_fail_at(error, node->place, "%s is recorded twice", node->text);
-    TT_TRY(check_name(design, output.label.name, name ? node->key_place : node->place, error));
+    TT_TRY(tt_check_column_name(design, output.label.name, "record",
+                                name ? node->key_place : node->place, error));
     outputs[design->output_count++] = output;
     return TT_OK;
 }
@@ -288,6 +289,8 @@ tt_status tt_draft_outputs(tt_draft *draft, tt_error *error)
         status = tt_draft_tangent_columns(draft, &formulas, &outputs, error);
     if (status == TT_OK && draft->earlier)
         status = tt_draft_check_starts(draft, &formulas, error);
+    if (status == TT_OK)
+        status = tt_draft_checks(draft, &outputs, error);
     tt_formulas_free(&formulas);
     add_verifying_columns(design, outputs);
     return status;

@@ -83,6 +83,8 @@ static tt_status draft_all(tt_draft *draft, tt_error *error)
     TT_TRY(tt_draft_velocity(draft, error));
     TT_TRY(check_method(draft, error));
     TT_TRY(tt_draft_bounds(draft, error));
+    TT_TRY(tt_draft_ellipse(draft, error));
+    TT_TRY(tt_draft_quantiles(draft, error));
     return tt_draft_sensitivity(draft, error);
 }
 

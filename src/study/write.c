@@ -209,6 +209,28 @@ static void write_tangents(const tt_design *design, tt_text *yaml)
         tt_text_add(yaml, "lyapunov: %zu\n", design->exponents);
 }
 
+static void write_requirements(const tt_design *design, tt_text *yaml)
+{
+    for (size_t k = 0; k < design->check_count; k++) {
+        const tt_output *check = &design->outputs[tt_check_output(design, k)];
+        tt_text_add(yaml, "%s  ", k ? "" : "check:\n");
+        tt_yaml_add_key(yaml, check->label.name);
+        tt_text_add(yaml, ": ");
+        tt_yaml_quote(yaml, check->condition);
+        tt_text_add(yaml, "\n");
+    }
+    for (size_t i = 0; design->has_ellipse && i < 2; i++) {
+        tt_text_add(yaml, "%s  - ", i ? "" : "ellipse:\n");
+        tt_yaml_quote(yaml, design->outputs[design->ellipse[i]].label.name);
+        tt_text_add(yaml, "\n");
+    }
+    if (design->asked_count == 0)
+        return;
+    tt_text_add(yaml, "quantiles: ");
+    write_numbers(design->asked, design->asked_count, yaml);
+    tt_text_add(yaml, "\n");
+}
+
 static void write_stop(const tt_design *design, tt_text *yaml)
 {
     if (!design->stop)
@@ -320,6 +342,7 @@ static void write_study(const tt_design *design, const tt_plan *plan, bool with_
     if (design->events)
         tt_text_add(yaml, "events:\n%s", design->events);
     write_save(&design->save, yaml);
+    write_requirements(design, yaml);
     fesetenv(&callers);
 }
 

@@ -133,8 +133,8 @@ static tt_status take_derivatives(void *context, uint64_t time, const tt_snapsho
     (void)error;
     const differentiation *d = context;
     const tt_linearization *l = d->l;
-    for (size_t o = 0; o < l->design->output_count && !tt_is_of_tangents(&l->design->outputs[o]);
-         o++) {
+    const size_t before_checks = l->design->output_count - l->design->check_count;
+    for (size_t o = 0; o < before_checks && !tt_is_of_tangents(&l->design->outputs[o]); o++) {
         widen_size(l, snapshot, o);
         for (size_t c = 0; c < l->parameter_count; c++) {
             const tt_neighbourhood n = neighbourhood_of(d, snapshot, c, o);

@@ -89,7 +89,8 @@ static inline tt_derivative *tt_derivatives_at(const tt_linearization *l,
 static inline bool tt_is_linearized(const tt_design *design, size_t output)
 {
     const tt_output_kind kind = design->outputs[output].kind;
-    return kind != TT_OUTPUT_ENERGY_ERROR && !tt_is_of_tangents(&design->outputs[output]) &&
+    return kind != TT_OUTPUT_ENERGY_ERROR && kind != TT_OUTPUT_CHECK &&
+           !tt_is_of_tangents(&design->outputs[output]) &&
            (kind != TT_OUTPUT_TIME || design->may_stop);
 }
 
