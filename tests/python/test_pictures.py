@@ -245,3 +245,24 @@ def test_an_uneven_axis_gets_equal_cells_and_a_long_even_one_keeps_its_scale():
 def test_a_stacked_result_is_refused():
     with pytest.raises(teetotum.InputError, match="unstack"):
         picture(tops({"l": [1, 2], "m": [1, 2]}).stack(p=("l", "m")))
+
+
+def test_the_landing_map_marks_violators_and_a_member_has_its_track():
+    values = {"wind_x": {"normal": [0, 2]}, "wind_y": {"normal": [0, 2]}, "pitch_0": 0.2}
+    study = {"model": "flight", "step": 0.05, "duration": 60, "stop": "z < 0", "values": values}
+    result = teetotum.run(study | {"samples": 40, "check": {"a": "y < 200"}, "ellipse": ["x", "y"]})
+    places = np.column_stack([result.x, result.y])
+    axes = panel(picture(result), "where the members stopped; CEP")
+    np.testing.assert_array_equal(marks(axes, "."), places)
+    np.testing.assert_array_equal(marks(axes, "D"), places[result.y >= 200])
+    (outline,) = (line for line in axes.lines if line.get_label() == "95% if normal")
+    offsets = outline.get_xydata() - places.mean(axis=0)
+    reach = (offsets @ np.linalg.inv(np.cov(places.T)) * offsets).sum(axis=1)
+    np.testing.assert_allclose(reach, -2 * np.log(0.05))
+
+    part = picture(result.isel(sample=slice(9)))  # which has no stored ellipse
+    assert len(marks(panel(part, "where the members stopped"), ".")) == 9
+    figure = picture(result, member=3)
+    np.testing.assert_allclose(marks(panel(figure, "ground track"), "s"), places[[3]])
+    end = marks(panel(figure, "flight path"), "s")
+    np.testing.assert_allclose(end, [[np.hypot(*places[3]), 0]], atol=1e-9)

@@ -7,7 +7,7 @@ from functools import partial
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from . import bands, histograms, scatter, sensitivity, style, verification
+from . import bands, histograms, landing, scatter, sensitivity, style, verification
 from .choice import choose, unasked_checks
 from .result import ERROR, SUBSAMPLE, Result
 
@@ -25,7 +25,9 @@ def rows_of(
     failures: list[Panel] = [partial(scatter.draw_failures, result)] if result.failures else []
     if result.failures == result.size:
         return [failures]
-    pairs = scatter.choose_pairs(result, names)[: columns - len(failures)]
+    pairs = scatter.choose_pairs(result, names)
+    pairs = [pair for pair in pairs if named or pair != landing.pair_of(result)]
+    pairs = pairs[: columns - len(failures)]
     spreads: list[Panel] = [partial(histograms.draw, result, name) for name in names]
     clouds: list[Panel] = [*(partial(scatter.draw, result, pair) for pair in pairs), *failures]
     over_time: list[Panel] = [

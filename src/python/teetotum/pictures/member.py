@@ -16,7 +16,7 @@ from .._attitude import QUATERNION
 from .._errors import InputError
 from .._library import FIRST_FAILURE, STATUSES, STOPPED
 from .._replay import replay
-from . import categories, pairs, sphere, style, timeline
+from . import categories, flight, pairs, sphere, style, timeline
 from .choice import (
     check_known,
     checked,
@@ -241,7 +241,9 @@ def draw_panels(
     rows = math.ceil(len(names) / columns)
     width = 7.0 if columns == 1 else 9.0
     widths = [width, 4.4] if len(state) >= 2 else [width]
-    figure.set_size_inches(sum(widths), max(4.4, 2.1 * rows) + style.HEADING)
+    flies = flight.has_flight(path) and len(state) >= 2
+    widths += [4.4] * flies
+    figure.set_size_inches(sum(widths), max(6 if flies else 4.4, 2.1 * rows) + style.HEADING)
     halves = figure.add_gridspec(1, len(widths), width_ratios=widths)
     left, *beside = (figure.add_subfigure(halves[i]) for i in range(len(widths)))
     grid = left.add_gridspec(rows, columns)
@@ -254,6 +256,8 @@ def draw_panels(
         axes.set_xlim(path["time"].values.min(), path["time"].values.max())
         if i % rows == rows - 1 or i == len(names) - 1:
             axes.set_xlabel("time [s]")
+    if flies:
+        flight.draw(beside.pop(0), path)
     for right in beside:
         draw_side(right, path, state)
 

@@ -130,6 +130,11 @@ class Result:
         return [str(v.name) for v in found if is_check(v) and set(v.dims) == dims]
 
     @property
+    def requirements(self) -> list[str]:
+        """The columns of the study's `check`."""
+        return [name for name in self.outputs if "condition" in self.members[name].attrs]
+
+    @property
     def tolerance(self) -> float | None:
         tolerance = self.members.attrs.get("tolerance")
         return None if tolerance is None else float(tolerance)

@@ -28,15 +28,24 @@ def paired(result: Result, pair: Pair) -> Array:
     return both
 
 
+def influence(result: Result, cause: str, name: str) -> float:
+    """A check may be violated at both ends of an input, which no correlation shows."""
+    stored = result.groups.get("statistics/checks")
+    if stored and name in result.requirements and cause in stored.coords.get("input", ()):
+        return float(stored["anderson_darling"].sel(check=name, input=cause))
+    return correlation(result.valid(cause), result.valid(name))
+
+
 def choose_pairs(result: Result, names: Sequence[str]) -> list[Pair]:
     """One pair of outputs, each output against the input that moves it most, and then the rest."""
     names = [name for name in names if name not in result.flags and differs(result, name)]
-    pairs = sorted(itertools.combinations(names, 2), key=lambda pair: pair != ("x", "y"))
+    numbers = [name for name in names if name not in result.requirements]
+    pairs = sorted(itertools.combinations(numbers, 2), key=lambda pair: pair != ("x", "y"))
     pairs = [pair for pair in pairs if paired(result, pair).any()]
     ranked = [
         sorted(
             ((cause, name) for cause in result.inputs if differs(result, cause)),
-            key=lambda pair: -correlation(*map(result.valid, pair)),
+            key=lambda pair: -influence(result, *pair),
         )
         for name in names
     ]

@@ -9,7 +9,18 @@ import xarray as xr
 from matplotlib.figure import Figure
 
 from .._errors import InputError
-from . import benchmarks, convergence, curves, dispersion, ensemble, maps, member, rows, sections
+from . import (
+    benchmarks,
+    convergence,
+    curves,
+    dispersion,
+    ensemble,
+    landing,
+    maps,
+    member,
+    rows,
+    sections,
+)
 from .placing import Given, Placing, names_in, placing_of
 from .result import Result, opened
 
@@ -139,6 +150,8 @@ def draw_result(figure: Figure, source: Path | xr.Dataset, request: Request) -> 
     with opened(source) as result:
         if wants_firings(result, request):
             sections.draw(figure, result, names, request.event, placing or Placing())
+            if request.event is None and not placing:
+                landing.add_beside(figure, result)
             return
         if number is None and result.size > 1:
             draw_ensemble(figure, result, names, placing)
@@ -151,6 +164,8 @@ def draw_result(figure: Figure, source: Path | xr.Dataset, request: Request) -> 
 def draw_ensemble(figure: Figure, result: Result, names: Names, placing: Placing | None) -> None:
     if not placing:
         picture_of(result)(figure, result, names)
+        if names is None:
+            landing.add_beside(figure, result)
     elif ensemble.is_map(result, placing):
         maps.draw(figure, result, placing.colour.names or None, placing)
     else:
