@@ -80,6 +80,12 @@ INLINE void shares_to_values(tt_draw draw, int count, GLOBAL double *x)
         for (int i = 0; i < count; i++)
             x[i] = tt_inverse_exponential(x[i], p[0]);
         break;
+    case TT_WEIBULL:
+        for (int i = 0; i < count; i++)
+            x[i] = tt_inverse_weibull(x[i], p[0], p[1]);
+        break;
+    case TT_LISTED:
+        break;
     case TT_TILT:
         for (int i = 0; i < count; i++)
             x[i] = tt_inverse_tilt(x[i]);

@@ -51,6 +51,11 @@ INLINE real tt_inverse_rayleigh(real u, real scale)
     return scale * square_root(tt_inverse_exponential(u, K(2.0)));
 }
 
+INLINE real tt_inverse_weibull(real u, real shape, real scale)
+{
+    return scale * tt_exp(tt_log(tt_inverse_exponential(u, K(1.0))) / shape);
+}
+
 /* For the density sin(x) / 2 from 0 to pi, whose share below x is sin(x / 2)^2. */
 INLINE real tt_inverse_tilt(real u)
 {

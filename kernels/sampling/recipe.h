@@ -17,7 +17,9 @@ typedef enum tt_family {
     TT_TRIANGULAR,
     TT_RAYLEIGH,
     TT_EXPONENTIAL,
-    TT_TILT /* of the angle between a fixed direction and one drawn evenly from all */
+    TT_WEIBULL,
+    TT_LISTED, /* discrete: it is left as shares, for the host to turn into values */
+    TT_TILT    /* of the angle between a fixed direction and one drawn evenly from all */
 } tt_family;
 
 typedef enum tt_draw_set {

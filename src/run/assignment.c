@@ -72,7 +72,8 @@ bool tt_may_reside(const tt_assignment *assignment)
     return !assignment->wants_rows && design->sensitive_count == 0 && !design->verifies_each &&
            design->model->event_count == 0 && design->by_count + design->exponents == 0 &&
            design->derived_count == 0 && !design->timing.own_clocks && design->check_count == 0 &&
-           !design->has_ellipse && design->members >= TT_FEWEST_RESIDENTS;
+           !design->has_ellipse && !tt_has_discrete_draw(design) &&
+           design->members >= TT_FEWEST_RESIDENTS;
 }
 
 size_t tt_chunk_members(const tt_assignment *assignment, const tt_executor *executor)

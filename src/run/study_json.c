@@ -79,6 +79,12 @@ static void span_draw(const tt_draw *draw, extent *e)
         *e = (extent){e->value, 0, family == TT_TILT ? M_PI : HUGE_VAL};
 }
 
+static void span_outcomes(const tt_value *value, extent *e)
+{
+    *e = (extent){e->value, value->outcomes[0].value,
+                  value->outcomes[value->outcome_count - 1].value};
+}
+
 static tt_status find_extents(report *r, tt_error *error)
 {
     const tt_design *design = r->design;
@@ -86,7 +92,9 @@ static tt_status find_extents(report *r, tt_error *error)
     for (size_t i = 0; i < design->model->input_count; i++) {
         if (design->values[i].source == TT_FROM_AXIS)
             span_axis(&design->values[i].axis, &r->extents[i]);
-        if (design->values[i].source == TT_FROM_DRAW)
+        if (design->values[i].source == TT_FROM_DRAW && design->values[i].outcomes)
+            span_outcomes(&design->values[i], &r->extents[i]);
+        else if (design->values[i].source == TT_FROM_DRAW)
             span_draw(&design->values[i].draw, &r->extents[i]);
     }
     const bool has_numbers = design->table && tt_table_shape_of(design->table)->column_count > 0;

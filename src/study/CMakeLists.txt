@@ -18,7 +18,8 @@ teetotum_part(study
           curves.c derived.c extras.c fields.c keys.c
           rows.c samples.c save.c sensitive.c steps.c study.c tangents.c plan.c values.c write.c
           earlier.c grid.c result.c repeats.c requirements.c start_from.c start_values.c timing.c
-          draws/copula.c draws/distribution.c draws/moments.c draws/read.c draws/sampler.c
+          draws/copula.c draws/discrete.c draws/distribution.c
+          draws/moments.c draws/read.c draws/sampler.c
           draws/sobol.c draws/sobol_seeds.c
   USES tt_model tt_netcdf_file tt_table tt_yaml)
 target_include_directories(tt_study SYSTEM PUBLIC ${RANDOM123_INCLUDE_DIR})

@@ -77,7 +77,7 @@ static tt_status find_shape(reading *r, size_t input, tt_place place, const tt_d
     if (tt_draw_moments(draw).sd == 0)
         return tt_fail_at(error, place, "%s has no spread, so it cannot be correlated",
                           name_of(r, input));
-    if (!tt_draw_find_shape(draw, &r->shapes[position]))
+    if (!tt_draw_find_shape(&r->design->values[input], &r->shapes[position]))
         return tt_fail_at(error, place, "%s has too long a tail to be correlated",
                           name_of(r, input));
     r->copula->inputs[r->copula->count++] = input;
@@ -92,13 +92,15 @@ static tt_status match_scores(reading *r, const tt_node *item, tt_correlation *p
     const tt_draw_shape *b = NULL;
     TT_TRY(find_shape(r, pair->first, item->first->place, &a, error));
     TT_TRY(find_shape(r, pair->second, second->place, &b, error));
-    const double least = tt_shapes_correlation(a, b, -1);
-    const double most = tt_shapes_correlation(a, b, 1);
+    const double least = tt_shapes_correlation(a, b, -tt_shapes_reach(a, b));
+    const double most = tt_shapes_correlation(a, b, tt_shapes_reach(a, b));
     if (pair->value < least - RANGE_SLACK || pair->value > most + RANGE_SLACK)
         return tt_fail_at(error, second->next->place,
-                          "with their distributions, %s and %s can only have a correlation from "
+                          "with their distributions, %s and %s can only %s a correlation from "
                           "%.6g to %.6g, not %s",
-                          item->first->text, second->text, least, most, second->next->text);
+                          item->first->text, second->text,
+                          tt_shapes_reach(a, b) < 1 ? "be given" : "have", least, most,
+                          second->next->text);
     pair->value = tt_copula_parameter(a, b, pair->value);
     return TT_OK;
 }

@@ -26,6 +26,12 @@ typedef struct tt_correlation {
     double value;
 } tt_correlation;
 
+/* One of a discrete distribution's values. */
+typedef struct tt_outcome {
+    double value, weight;
+    double share; /* of it and all that are less */
+} tt_outcome;
+
 typedef enum tt_value_origin {
     TT_FROM_DEFAULT,
     TT_FROM_CONSTANT,
@@ -41,6 +47,8 @@ typedef struct tt_value {
     double constant; /* also the default */
     tt_axis axis;
     tt_draw draw;
+    const tt_outcome *outcomes; /* of a discrete draw, ascending; or NULL */
+    size_t outcome_count;
     bool unused; /* it belongs to a way of giving an attitude that the study did not take */
     /* Of a derived value. */
     const char *expression; /* on one line */
@@ -334,6 +342,14 @@ tt_status tt_design_other_inputs(const tt_design *design, uint64_t first, size_t
 static inline bool tt_is_random(const tt_design *design)
 {
     return design->draw_count > 0 || design->earlier_samples > 1;
+}
+
+static inline bool tt_has_discrete_draw(const tt_design *design)
+{
+    for (size_t draw = 0; draw < design->draw_count; draw++)
+        if (design->draws[draw].family == TT_LISTED)
+            return true;
+    return false;
 }
 
 /* The index among the model's inputs of one of the draws. */

@@ -2,6 +2,7 @@
 #include "model/values.h"
 #include "study/axis.h"
 #include "study/draft.h"
+#include "study/draws/discrete.h"
 #include "study/draws/distribution.h"
 #include "support/number.h"
 
@@ -55,6 +56,8 @@ static tt_status read_value(tt_draft *draft, const tt_node *node, tt_error *erro
     const tt_distribution *distribution = distribution_in(node);
     if (distribution) {
         value->source = TT_FROM_DRAW;
+        if (distribution->family == TT_LISTED)
+            return tt_outcomes_read(node, &design->arena, value, error);
         return tt_draw_read(node, distribution, &value->draw, error);
     }
     if (node->kind == TT_NODE_MAPPING)

@@ -37,10 +37,24 @@ static void describe_draw(const tt_draw *draw, tt_text *text)
         tt_text_add(text, ", between %g and %g", draw->bounds[0], draw->bounds[1]);
 }
 
+static void describe_outcomes(const tt_value *value, tt_text *text)
+{
+    const size_t count = value->outcome_count;
+    describe_draw(&value->draw, text);
+    tt_text_add(text, ", from %zu value%s", count, count == 1 ? "" : "s");
+    for (size_t i = 0; count <= MOST_POINTS_SHOWN && i < count; i++) {
+        const tt_outcome *o = &value->outcomes[i];
+        tt_text_add(text, "%s %g (%.3g%%)", i ? "," : ":", o->value,
+                    100 * (o->share - (i ? o[-1].share : 0)));
+    }
+}
+
 void tt_value_describe(const tt_value *value, tt_text *text)
 {
     if (value->source == TT_FROM_AXIS)
         describe_axis(&value->axis, text);
+    else if (value->source == TT_FROM_DRAW && value->outcomes)
+        describe_outcomes(value, text);
     else if (value->source == TT_FROM_DRAW)
         describe_draw(&value->draw, text);
     else if (value->source == TT_FROM_TABLE)
@@ -94,10 +108,23 @@ static void write_draw(const tt_draw *draw, tt_text *yaml)
     tt_text_add(yaml, "}");
 }
 
+static void write_outcomes(const tt_value *value, tt_text *yaml)
+{
+    for (size_t i = 0; i < value->outcome_count; i++)
+        tt_text_add(yaml, "%s%s", i ? ", " : "{discrete: [",
+                    tt_number_text(value->outcomes[i].value).text);
+    for (size_t i = 0; i < value->outcome_count; i++)
+        tt_text_add(yaml, "%s%s", i ? ", " : "], weights: [",
+                    tt_number_text(value->outcomes[i].weight).text);
+    tt_text_add(yaml, "]}");
+}
+
 void tt_value_write(const tt_value *value, tt_text *yaml)
 {
     if (value->source == TT_FROM_AXIS)
         write_axis(&value->axis, yaml);
+    else if (value->source == TT_FROM_DRAW && value->outcomes)
+        write_outcomes(value, yaml);
     else if (value->source == TT_FROM_DRAW)
         write_draw(&value->draw, yaml);
     else if (value->source == TT_FROM_EXPRESSION)

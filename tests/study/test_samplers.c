@@ -34,7 +34,8 @@ static const char *const marginals[] = {
     "g: {uniform: [-3, 5]}",      "g: {normal: [5, 2]}",
     "g: {lognormal: [1, 0.5]}",   "g: {triangular: [1, 2, 5]}",
     "g: {triangular: [1, 1, 5]}", "g: {rayleigh: 3}",
-    "g: {exponential: 3}",        "g: {normal: [0, 1], bounds: [0, inf]}"};
+    "g: {exponential: 3}",        "g: {normal: [0, 1], bounds: [0, inf]}",
+    "g: {weibull: [0.7, 3]}"};
 
 static double share_below(size_t marginal, double x)
 {
@@ -45,7 +46,8 @@ static double share_below(size_t marginal, double x)
                              1 - (5 - x) * (5 - x) / 16,
                              -expm1(-x * x / 18),
                              -expm1(-x / 3),
-                             erf(x / M_SQRT2)};
+                             erf(x / M_SQRT2),
+                             -expm1(-pow(x / 3, 0.7))};
     return shares[marginal];
 }
 
@@ -69,14 +71,16 @@ TEST(marginals_match_their_distribution_functions)
 
 TEST(moments_match_closed_forms)
 {
-    const double wanted[][2] = {{1, 64.0 / 12},
-                                {5, 4},
-                                {exp(1.125), expm1(0.25) * exp(2.25)},
-                                {8.0 / 3, 13.0 / 18},
-                                {7.0 / 3, 16.0 / 18},
-                                {3 * sqrt(M_PI / 2), 4.5 * (4 - M_PI)},
-                                {3, 9},
-                                {sqrt(2 / M_PI), 1 - 2 / M_PI}};
+    const double wanted[][2] = {
+        {1, 64.0 / 12},
+        {5, 4},
+        {exp(1.125), expm1(0.25) * exp(2.25)},
+        {8.0 / 3, 13.0 / 18},
+        {7.0 / 3, 16.0 / 18},
+        {3 * sqrt(M_PI / 2), 4.5 * (4 - M_PI)},
+        {3, 9},
+        {sqrt(2 / M_PI), 1 - 2 / M_PI},
+        {3 * tgamma(1 + 1 / 0.7), 9 * (tgamma(1 + 2 / 0.7) - pow(tgamma(1 + 1 / 0.7), 2))}};
     for (size_t m = 0; m < TT_COUNT(marginals); m++) {
         tt_design *design = sampled(TT_RANDOM, 1, 1, marginals[m]);
         const tt_draw_spread spread = tt_draw_moments(&value_of(design, "g")->draw);
@@ -84,6 +88,15 @@ TEST(moments_match_closed_forms)
         assert_near(spread.sd * spread.sd, wanted[m][1], 1e-12);
         tt_design_free(design);
     }
+}
+
+TEST(a_discrete_value_has_its_weighted_moments)
+{
+    tt_design *design = sampled(TT_RANDOM, 1, 1, "g: {discrete: [5, 1], weights: [1, 3]}");
+    const tt_draw_spread spread = tt_draw_moments(&value_of(design, "g")->draw);
+    assert_near(spread.mean, 2, 1e-15);
+    assert_near(spread.sd, sqrt(3), 1e-15);
+    tt_design_free(design);
 }
 
 TEST(the_normal_distribution_function_matches_libm)
@@ -238,6 +251,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(marginals_match_their_distribution_functions),
         cmocka_unit_test(moments_match_closed_forms),
+        cmocka_unit_test(a_discrete_value_has_its_weighted_moments),
         cmocka_unit_test(the_normal_distribution_function_matches_libm),
         cmocka_unit_test(a_hypercube_of_any_size_has_one_sample_in_each_stratum),
         cmocka_unit_test(a_tiny_hypercube_takes_every_order_equally),

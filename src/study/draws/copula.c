@@ -18,8 +18,8 @@ double tt_copula_parameter(const tt_draw_shape *a, const tt_draw_shape *b, doubl
 {
     if (fabs(of_values) == 1 || tt_shapes_correlation(a, b, of_values) == of_values)
         return of_values;
-    double low = -1;
-    double high = 1;
+    double low = -tt_shapes_reach(a, b);
+    double high = tt_shapes_reach(a, b);
     for (int i = 0; i < 60; i++) {
         const double middle = (low + high) / 2;
         if (tt_shapes_correlation(a, b, middle) < of_values)

@@ -79,6 +79,15 @@ static const char *prepare_scale(tt_draw *draw)
     return isfinite(40 * draw->parameters[0]) ? NULL : "its draws would not fit a double";
 }
 
+static const char *prepare_weibull(tt_draw *draw)
+{
+    if (draw->parameters[0] < 0.1 || draw->parameters[0] > 1e4)
+        return "the shape must be from 0.1 to 10000";
+    if (draw->parameters[1] < 0)
+        return "the scale must not be negative";
+    return isfinite(1e16 * draw->parameters[1]) ? NULL : "its draws would not fit a double";
+}
+
 const tt_distribution tt_distributions[] = {
     {TT_UNIFORM, "uniform", "[low, high]", 2, {" from", " to"}, prepare_uniform},
     {TT_NORMAL, "normal", "[mean, sd]", 2, {", mean", ", sd"}, prepare_normal},
@@ -91,6 +100,8 @@ const tt_distribution tt_distributions[] = {
      prepare_triangular},
     {TT_RAYLEIGH, "rayleigh", "scale", 1, {", scale"}, prepare_scale},
     {TT_EXPONENTIAL, "exponential", "mean", 1, {", mean"}, prepare_scale},
+    {TT_WEIBULL, "weibull", "[shape, scale]", 2, {", shape", ", scale"}, prepare_weibull},
+    {TT_LISTED, "discrete", "[values]", 2, {", mean", ", sd"}, NULL}, /* discrete.h reads it */
     {0},
 };
 

@@ -25,7 +25,8 @@ static double weight_at(int node)
 static tt_draw standard_form(tt_draw draw)
 {
     const tt_family family = draw.family;
-    draw.parameters[0] = family == TT_RAYLEIGH || family == TT_EXPONENTIAL;
+    if (family != TT_WEIBULL)
+        draw.parameters[0] = family == TT_RAYLEIGH || family == TT_EXPONENTIAL;
     draw.parameters[1] = draw.parameters[2] = 1;
     draw.bounds[0] = -HUGE_VAL;
     draw.bounds[1] = HUGE_VAL;
@@ -69,6 +70,25 @@ static double mean_growth(double x)
     return x < 1e-4 ? 1 + x / 2 + x * x / 6 : (tt_exp(x) - 1) / x;
 }
 
+/* Stirling's series, once the argument has been raised to where that is exact to rounding. */
+static double log_gamma(double x)
+{
+    double product = 1;
+    while (x < 20)
+        product *= x++;
+    const double w = 1 / (x * x);
+    const double series = (1.0 / 12 - w * (1.0 / 360 - w * (1.0 / 1260 - w / 1680))) / x;
+    return (x - 0.5) * tt_log(x) - x + 0.9189385332046728 + series - tt_log(product);
+}
+
+static tt_draw_spread weibull_moments(double shape, double scale)
+{
+    const double first = log_gamma(1 + 1 / shape);
+    const double excess = log_gamma(1 + 2 / shape) - 2 * first;
+    const double mean = scale * tt_exp(first);
+    return (tt_draw_spread){mean, mean * sqrt(excess * mean_growth(excess))};
+}
+
 tt_draw_spread tt_draw_moments(const tt_draw *draw)
 {
     const double *p = draw->parameters;
@@ -90,6 +110,10 @@ tt_draw_spread tt_draw_moments(const tt_draw *draw)
         return (tt_draw_spread){p[0] * sqrt(M_PI / 2), p[0] * sqrt(2 - M_PI / 2)};
     case TT_EXPONENTIAL:
         return (tt_draw_spread){p[0], p[0]};
+    case TT_WEIBULL:
+        return weibull_moments(p[0], p[1]);
+    case TT_LISTED:
+        return (tt_draw_spread){p[0], p[1]};
     default:
         return (tt_draw_spread){M_PI / 2, sqrt(M_PI * M_PI / 4 - 2)};
     }
@@ -121,9 +145,32 @@ static void expand_by_quadrature(const tt_draw *draw, tt_draw_shape *shape)
     }
 }
 
-bool tt_draw_find_shape(const tt_draw *draw, tt_draw_shape *shape)
+/* By parts, a jump at the score z adds its height times phi(z) h[k - 1](z) / sqrt(k) to term k. */
+static void expand_jumps(const tt_value *value, tt_draw_shape *shape)
 {
-    *shape = (tt_draw_shape){{0}};
+    for (const tt_outcome *o = value->outcomes; o + 1 < value->outcomes + value->outcome_count;
+         o++) {
+        const double z = tt_normal_quantile(tt_inner_share(o->share));
+        const double height = (o[1].value - o->value) / value->draw.parameters[1];
+        double before = 0;
+        double hermite = height * tt_exp(-0.5 * z * z) * 0.3989422804014327;
+        for (int k = 0; k < TT_SHAPE_TERMS; k++) {
+            shape->terms[k] += hermite / sqrt(k + 1);
+            const double next = (z * hermite - sqrt(k) * before) / sqrt(k + 1);
+            before = hermite;
+            hermite = next;
+        }
+    }
+}
+
+bool tt_draw_find_shape(const tt_value *value, tt_draw_shape *shape)
+{
+    const tt_draw *draw = &value->draw;
+    *shape = (tt_draw_shape){.jumps = value->outcomes != NULL};
+    if (value->outcomes) {
+        expand_jumps(value, shape);
+        return true;
+    }
     if (tt_takes_scores(*draw))
         expand_exponential(draw->family == TT_LOGNORMAL ? draw->parameters[1] : 0, shape);
     else

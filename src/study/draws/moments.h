@@ -18,10 +18,17 @@ enum {
  * from degree 1, scaled so that their squares sum to 1. */
 typedef struct tt_draw_shape {
     double terms[TT_SHAPE_TERMS];
+    bool jumps; /* it is discrete, and the terms that are left out have some of that sum */
 } tt_draw_shape;
 
 /* For a draw with some spread. Returns false if its tail is too long for so many terms. */
-bool tt_draw_find_shape(const tt_draw *draw, tt_draw_shape *shape);
+bool tt_draw_find_shape(const tt_value *value, tt_draw_shape *shape);
+
+/* The largest correlation of scores at which the terms that are left out do not matter. */
+static inline double tt_shapes_reach(const tt_draw_shape *a, const tt_draw_shape *b)
+{
+    return a->jumps && b->jumps ? 0.92 : 1;
+}
 
 /* The correlation of the values, from that of their scores. It rises with it. */
 double tt_shapes_correlation(const tt_draw_shape *a, const tt_draw_shape *b, double of_scores);

@@ -1,6 +1,7 @@
 #include "study/draws/sampler.h"
 
 #include "host/avx2_function.h"
+#include "study/draws/discrete.h"
 #include "support/sizes.h"
 
 typedef struct {
@@ -39,5 +40,10 @@ void tt_sampler_fill(const tt_design *design, tt_draw_set set, uint64_t first, s
             draw_avx2(r, set, first + done, piece, all);
         else
             draw_samples(r, set, first + done, piece, all);
+    }
+    for (size_t draw = 0; set != TT_OWN_SHARES && draw < design->draw_count; draw++) {
+        const size_t input = tt_drawn_input(design, draw);
+        if (design->values[input].outcomes)
+            tt_outcomes_pick(&design->values[input], count, inputs[input] + from);
     }
 }

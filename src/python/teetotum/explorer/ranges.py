@@ -93,6 +93,8 @@ def of_input(given: dict[str, Any]) -> Range | None:
             span = Range(math.exp(mu - 3 * sigma), math.exp(mu + 3 * sigma), logarithmic=True)
         case "rayleigh", [scale]:
             span = Range(0, 3.5 * scale)
+        case "weibull", [shape, scale]:
+            span = Range(0, scale * 6 ** (1 / shape))
         case "exponential", [mean]:
             span = Range(0, 6 * mean)
     return span if 0 < span.high - span.low < math.inf else None
