@@ -142,7 +142,8 @@ function(teetotum_write_tables)
   file(GENERATE OUTPUT ${TEETOTUM_BUILT_INS_FILE} CONTENT "#include \"model/built_in.h\"
 #include \"model/include.h\"
 #define NODE(KIND, KEY, TEXT, FIRST, NEXT) \\
-    {.kind = KIND, .key = KEY, .text = TEXT, .expression = TEXT, .place.file = NAME, \\
+    {.kind = KIND, .key = sizeof KEY > 1 ? KEY : NULL, \\
+     .text = TEXT, .expression = TEXT, .place.file = NAME, \\
      .key_place.file = NAME, .expression_place.file = NAME, \\
      .first = FIRST ? TREE + FIRST : NULL, .next = NEXT ? TREE + NEXT : NULL}
 ${TREES}const tt_built_in tt_built_ins[] = {\n${BUILT_INS}    {0}};

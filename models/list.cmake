@@ -14,3 +14,4 @@ teetotum_model(dart body BENCHMARK lie2)
 
 teetotum_definitions(wgs84)
 teetotum_definitions(us1976)
+teetotum_definitions(rocket)

@@ -159,6 +159,9 @@ tt_status tt_built_in_read(tt_system *s, const char *name, bool for_benchmark, t
         }
         tt_suggestion_offer(&suggestion, model->name);
     }
+    for (const tt_included *shipped = tt_shipped_definitions; shipped->identity; shipped++)
+        if (tt_is_whole_model(shipped))
+            tt_suggestion_offer(&suggestion, shipped->identity);
     return tt_fail_at(error, place, "unknown model '%s'; %s", name,
                       tt_suggestion_hint(&suggestion));
 }
@@ -190,5 +193,9 @@ tt_status tt_built_in_list(char **text, tt_error *error)
         if (!model->for_benchmark)
             tt_text_add(&list, "%-12s %s\n", model->name,
                         text_of(tt_node_find(model->file, "built_in"), "meaning", ""));
+    for (const tt_included *shipped = tt_shipped_definitions; shipped->identity; shipped++)
+        if (tt_is_whole_model(shipped))
+            tt_text_add(&list, "%-12s %s\n", shipped->identity,
+                        text_of(tt_node_find(shipped->file, "built_in"), "meaning", ""));
     return tt_text_take(&list, text, error);
 }

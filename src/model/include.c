@@ -12,17 +12,24 @@ enum {
 typedef enum role {
     DECLARES, /* all such sections share their names */
     STARTS,
-    LABELS
+    NAMES, /* its entries have names of their own */
+    LABELS,
+    LISTS,   /* every file's items are kept */
+    IS_WHOLE /* one file gives all of it */
 } role;
 
+/* The keys of an included file. Only the model itself can have the first. */
 static const struct section {
     const char *key;
     role role;
-    bool can_be_included;
+    size_t
+        implied; /* further names that each brings: its start, its velocity, and that one's start */
 } sections[] = {
-    {"coordinates", DECLARES, false}, {"states", DECLARES, false}, {"parameters", DECLARES, true},
-    {"define", DECLARES, true},       {"start", STARTS, true},     {"units", LABELS, true},
-    {"meanings", LABELS, true},       {"curves", DECLARES, true},
+    {"coordinates", DECLARES, 3}, {"states", DECLARES, 1}, {"parameters", DECLARES, 0},
+    {"define", DECLARES, 0},      {"curves", DECLARES, 0}, {"start", STARTS, 0},
+    {"events", NAMES, 0},         {"observe", NAMES, 0},   {"units", LABELS, 0},
+    {"meanings", LABELS, 0},      {"require", LISTS, 0},   {"loads", LISTS, 0},
+    {"body", IS_WHOLE, 0},        {"frame", IS_WHOLE, 0},  {"potential", IS_WHOLE, 0},
 };
 
 /* A file, and those that have led to it. */
@@ -52,6 +59,11 @@ bool tt_is_path(const char *name)
     return strpbrk(name, "./") != NULL;
 }
 
+bool tt_is_whole_model(const tt_included *shipped)
+{
+    return tt_node_find(shipped->file, "built_in") != NULL;
+}
+
 /* ---- Whose name it is ---- */
 
 static const char *joined(merger *m, const char *kind, const char *name, size_t length)
@@ -77,7 +89,8 @@ static const char *claim_in(merger *m, const struct section *section, const char
     const size_t length = strlen(name);
     const bool has_ending = length > 2 && strcmp(name + length - 2, "_0") == 0;
     const char *claim = joined(m, "start", name, has_ending ? length - 2 : length);
-    return tt_node_find(m->whole, "body") && tt_is_among(claim, attitude) ? "attitude" : claim;
+    return !tt_node_find(m->whole, "coordinates") && tt_is_among(claim, attitude) ? "attitude"
+                                                                                  : claim;
 }
 
 static void note(merger *m, tt_names *names, const char *claim, size_t number)
@@ -85,12 +98,11 @@ static void note(merger *m, tt_names *names, const char *claim, size_t number)
     m->out_of_memory |= !tt_names_add(names, claim, number, m->arena);
 }
 
-/* A part of the state brings further names: a start, and for a coordinate a velocity. */
 static void note_claim(merger *m, level *at, const struct section *section, const char *name)
 {
     static const char *const endings[] = {"", "_0", "_dot", "_dot_0"};
-    const size_t count = section->can_be_included ? 1 : strcmp(section->key, "states") == 0 ? 2 : 4;
-    for (size_t i = 0; i < count; i++) {
+    note(m, &at->own, claim_of(m, section->key, name), 0);
+    for (size_t i = 0; i <= section->implied && i < TT_COUNT(endings); i++) {
         const char *whole = tt_arena_print(m->arena, "%s%s", name, endings[i]);
         m->out_of_memory |= !whole;
         note(m, &at->own, claim_in(m, section, whole ? whole : name), 0);
@@ -101,6 +113,10 @@ static void note_own_claims(merger *m, level *at, const tt_node *file)
 {
     for (const struct section *s = sections; s < sections + TT_COUNT(sections); s++) {
         const tt_node *items = tt_node_find(file, s->key);
+        if (items && s->role == IS_WHOLE)
+            note_claim(m, at, s, s->key);
+        if (s->role == IS_WHOLE || s->role == LISTS)
+            continue;
         TT_EACH_ITEM (item, items)
             note_claim(m, at, s, items->kind == TT_NODE_MAPPING ? item->key : item->text);
     }
@@ -125,14 +141,15 @@ static bool is_hidden(const level *at, const char *claim)
 
 /* ---- Merging ---- */
 
-static tt_node **append(merger *m, tt_node **end, const tt_node *entry)
+/* Puts a copy at a link, and gives the link after it. */
+static tt_node **insert(merger *m, tt_node **end, const tt_node *entry)
 {
     tt_node *copy = tt_arena_alloc(m->arena, 1, sizeof *copy);
     m->out_of_memory |= !copy;
     if (!copy)
         return end;
     *copy = *entry;
-    copy->next = NULL;
+    copy->next = *end;
     *end = copy;
     return &copy->next;
 }
@@ -144,36 +161,66 @@ static tt_node **copy_entries(merger *m, tt_node *mapping, const char *left_out)
     tt_node **end = &mapping->first;
     for (*end = NULL; entry; entry = entry->next)
         if (!left_out || strcmp(entry->key, left_out) != 0)
-            end = append(m, end, entry);
+            end = insert(m, end, entry);
     return end;
 }
 
-/* A section of the model that has the wrong shape is left for the model's reader to refuse. */
-static void add_entry(merger *m, const tt_node *from, size_t section, const tt_node *entry)
+static tt_node **link_to_key(merger *m, const char *key)
 {
-    if (!m->ends[section]) {
-        tt_node **link = &m->whole->first;
-        while (*link && strcmp((*link)->key, from->key) != 0)
-            link = &(*link)->next;
-        if (!*link)
-            append(m, link, &(tt_node){TT_NODE_EMPTY, from->place, "", "", .key = from->key});
-        if (!*link || (tt_is_given(*link) && (*link)->kind != TT_NODE_MAPPING))
-            return;
-        (*link)->kind = TT_NODE_MAPPING;
-        m->ends[section] = copy_entries(m, *link, NULL);
-    }
-    m->ends[section] = append(m, m->ends[section], entry);
+    tt_node **link = &m->whole->first;
+    while (*link && strcmp((*link)->key, key) != 0)
+        link = &(*link)->next;
+    return link;
 }
 
-static tt_status merge_entry(merger *m, const level *at, const tt_node *from, size_t section,
-                             const tt_node *entry)
+/* Gives where a section's included entries go: after the model's own, unless those may use them. A
+ * section of the wrong shape gives NULL, and is left for the model's reader to refuse. */
+static tt_node **open_section(merger *m, const tt_node *from, const struct section *section)
 {
-    const struct section *s = &sections[section];
+    const tt_node_kind kind = section->role == LISTS ? TT_NODE_LIST : TT_NODE_MAPPING;
+    tt_node **link = link_to_key(m, from->key);
+    if (!*link)
+        insert(m, link, &(tt_node){TT_NODE_EMPTY, from->place, "", "", .key = from->key});
+    tt_node *own = *link;
+    if (own && own->kind == TT_NODE_TEXT && kind == TT_NODE_LIST) { /* which stands for one item */
+        tt_node item = *own;
+        item.key = NULL;
+        insert(m, &own->first, &item);
+    } else if (!own || (tt_is_given(own) && own->kind != kind)) {
+        return NULL;
+    }
+    own->kind = kind;
+    tt_node **end = copy_entries(m, own, NULL);
+    return section->role == NAMES ? &own->first : end;
+}
+
+static void add_entry(merger *m, const tt_node *from, const struct section *section,
+                      const tt_node *entry)
+{
+    tt_node ***end = &m->ends[section - sections];
+    if (section->role == IS_WHOLE)
+        *end = link_to_key(m, from->key);
+    else if (!*end)
+        *end = open_section(m, from, section);
+    if (*end)
+        *end = insert(m, *end, entry);
+}
+
+/* A parameter that is only given another default keeps its unit and its meaning. */
+static bool has_other_sense(merger *m, const level *at, const char *name)
+{
+    return is_hidden(at, claim_of(m, "name", name)) &&
+           !(is_hidden(at, claim_of(m, "parameters", name)) &&
+             tt_node_find(tt_node_find(at->included.file, "parameters"), name));
+}
+
+static tt_status merge_entry(merger *m, const level *at, const tt_node *from,
+                             const struct section *s, const tt_node *entry)
+{
     const char *claim = claim_in(m, s, entry->key);
     const char *exact = claim_of(m, s->key, entry->key);
     size_t first = 0;
-    if (is_hidden(at, claim) ||
-        (s->role == LABELS && is_hidden(at, claim_of(m, "name", entry->key))))
+    if (is_hidden(at, claim) || (s->role == LABELS && has_other_sense(m, at, entry->key)))
         return TT_OK;
     if (s->role != LABELS && tt_names_find(&m->claims, claim, &first) &&
         strcmp(m->levels[first].included.identity, at->included.identity) != 0)
@@ -183,31 +230,46 @@ static tt_status merge_entry(merger *m, const level *at, const tt_node *from, si
                           m->levels[first].name, at->name);
     note(m, &m->claims, claim, (size_t)(at - m->levels));
     if (!tt_names_find(&m->entries, exact, NULL))
-        add_entry(m, from, section, entry);
+        add_entry(m, from, s, entry);
     note(m, &m->entries, exact, 0);
     return m->out_of_memory ? tt_fail_memory(m->error) : TT_OK;
 }
 
-static tt_status merge_sections(merger *m, const level *at)
+static tt_status merge_section(merger *m, const level *at, const struct section *s)
 {
-    const tt_node *file = at->included.file;
+    const tt_node *from = tt_node_find(at->included.file, s->key);
+    if (!tt_is_given(from))
+        return TT_OK;
+    if (s->role == IS_WHOLE)
+        return merge_entry(m, at, from, s, from);
+    if ((from->kind == TT_NODE_MAPPING) == (s->role == LISTS))
+        return tt_fail_at(m->error, from->place, "%s must be %s", from->key,
+                          s->role == LISTS ? "a list" : "pairs of 'name: value'");
+    /* A file that is reached twice must not double its loads. */
+    const char *list = claim_of(m, s->key, at->included.identity);
+    TT_EACH_ITEM (entry, from) {
+        if (s->role != LISTS)
+            TT_TRY(merge_entry(m, at, from, s, entry));
+        else if (!tt_names_find(&m->entries, list, NULL))
+            add_entry(m, from, s, entry);
+    }
+    if (s->role == LISTS)
+        note(m, &m->entries, list, 0);
+    return TT_OK;
+}
+
+static tt_status check_keys(merger *m, const tt_node *file)
+{
     const char *keys[TT_COUNT(sections) + 2] = {"include"};
-    for (size_t i = 0, count = 1; i < TT_COUNT(sections); i++)
-        if (sections[i].can_be_included)
-            keys[count++] = sections[i].key;
+    for (size_t i = 1; i < TT_COUNT(sections); i++)
+        keys[i] = sections[i].key;
     if (file->kind != TT_NODE_MAPPING)
         return tt_fail_at(m->error, file->place,
                           "an included file is lines of 'key: value', such as 'parameters' and "
                           "'define'");
-    TT_TRY(tt_check_keys(file, "an included file", keys, m->error));
-    for (size_t i = 0; i < TT_COUNT(sections); i++) {
-        const tt_node *from = tt_node_find(file, sections[i].key);
-        if (tt_is_given(from) && from->kind != TT_NODE_MAPPING)
-            return tt_fail_at(m->error, from->place, "%s must be pairs of 'name: value'",
-                              from->key);
-        TT_EACH_ITEM (entry, from)
-            TT_TRY(merge_entry(m, at, from, i, entry));
-    }
+    TT_EACH_ITEM (entry, file)
+        if (strcmp(entry->key, "name") != 0 && strcmp(entry->key, "built_in") != 0)
+            TT_TRY(tt_check_key(entry, "an included file", keys, m->error));
     return TT_OK;
 }
 
@@ -266,8 +328,10 @@ static tt_status include_all(merger *m, level *outer)
         *at = (level){.name = item->text, .outer = outer};
         TT_TRY(find(m, item, &at->included));
         TT_TRY(check_no_circle(m, at, item->place));
-        TT_TRY(merge_sections(m, at));
+        TT_TRY(check_keys(m, at->included.file));
         TT_TRY(include_all(m, at));
+        for (size_t i = 1; i < TT_COUNT(sections); i++)
+            TT_TRY(merge_section(m, at, &sections[i]));
     }
     return TT_OK;
 }
@@ -279,7 +343,7 @@ tt_status tt_include(const tt_node *file, const tt_file_opener *opener, tt_arena
     if (!tt_node_find(file, "include"))
         return TT_OK;
     merger m = {NULL, opener, arena, error, .levels = {{.included = {"", file}}}, .level_count = 1};
-    append(&m, &m.whole, file);
+    insert(&m, &m.whole, file);
     if (!m.whole)
         return tt_fail_memory(error);
     copy_entries(&m, m.whole, "include");

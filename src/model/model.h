@@ -129,6 +129,7 @@ typedef struct tt_model {
     tt_attitude start_attitude; /* that the default start is given in, where there is a choice */
     const char *const *requirements; /* as the file words them */
     size_t requirement_count;
+    bool changes_mass;                /* a body's mass or inertia is not constant */
     const char *implied_requirements; /* the formulation's own, in words; or NULL */
     const tt_method *methods;         /* the first is the default */
     size_t method_count;

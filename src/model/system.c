@@ -130,7 +130,7 @@ bool tt_system_depends_on_velocity(tt_system *s, const double *inputs)
     for (size_t i = 0; i < s->force_count; i++)
         forces[i] = s->forces[i];
     tt_rewrite(&s->graph, forces, s->force_count, drop_zero_inputs, (void *)&inputs);
-    return s->rate_count > 0 || s->changes_mass ||
+    return s->rate_count > 0 || s->model->changes_mass ||
            (tt_uses(&s->graph, forces, s->force_count) & TT_USES_VELOCITIES);
 }
 

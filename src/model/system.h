@@ -49,7 +49,6 @@ typedef struct tt_system {
     size_t rate_count;
     tt_id start_ids[TT_MOST_STARTS]; /* the state, from the inputs */
     bool has_jump;       /* the equations of motion may have a jump or a kink that is no switch */
-    bool changes_mass;   /* a body's mass or inertia is not constant */
     bool moves_smoothly; /* they are known to be smooth between crossings */
 
     /* For each of the model's own inputs: its default's expression, or else its own symbol. */

@@ -246,6 +246,8 @@ static void add_remedy(tt_text *text, const tt_summary *summary, tt_member_statu
         tt_text_add(text, "%s", causes[summary->cause]);
         return;
     }
+    if (design->model->changes_mass)
+        tt_text_add(text, "see that the mass and the inertia stay positive; if they do, ");
     if (status == TT_MEMBER_DIVERGED && design->model->event_count > 0)
         tt_text_add(text, "if a condition uses an event's time, which is NaN until it fires, add "
                           "'and NAME_count > 0'; otherwise ");

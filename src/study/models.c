@@ -124,12 +124,23 @@ static tt_status load(const char *path, tt_place named_at, tt_arena *arena, tt_s
     return read_users_model(system, root, slash ? slash + 1 : path, NULL, arena, error);
 }
 
+/* NULL unless it is a built-in model that is read as a user's is. */
+static const tt_node *shipped_model(const char *name)
+{
+    for (const tt_included *shipped = tt_shipped_definitions; shipped->identity; shipped++)
+        if (tt_is_whole_model(shipped) && strcmp(shipped->identity, name) == 0)
+            return shipped->file;
+    return NULL;
+}
+
 /* `path` is where the name leads if it is a file's. */
 static tt_status find(const char *name, const char *path, tt_place place, tt_arena *arena,
                       tt_system *system, tt_error *error)
 {
     if (tt_is_path(name))
         return load(path, place, arena, system, error);
+    if (shipped_model(name))
+        return read_users_model(system, shipped_model(name), name, NULL, arena, error);
     const tt_status status = tt_built_in_read(system, name, false, place, arena, error);
     const char *file = status == TT_OK ? NULL : tt_arena_print(arena, "%s.yaml", path);
     if (file && access(file, F_OK) == 0)
@@ -145,7 +156,7 @@ static tt_status read_model(tt_draft *draft, const tt_node *model, tt_error *err
     if (model->kind == TT_NODE_MAPPING)
         return read_users_model(system, model, "the study's model", draft, &design->arena, error);
     TT_TRY(tt_require_text(model, "model", "a name, a path or a model written in place", error));
-    design->built_in = !tt_is_path(model->text);
+    design->built_in = !tt_is_path(model->text) && !shipped_model(model->text);
     /* A result holds its whole model, and must not make us open another file. */
     if (draft->stored)
         return tt_built_in_read(system, model->text, false, model->place, &design->arena, error);

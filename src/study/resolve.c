@@ -51,7 +51,7 @@ static tt_status check_method(const tt_draft *draft, tt_error *error)
     const tt_design *design = draft->design;
     if (!design->method_given || tt_design_can_use(design, design->method))
         return TT_OK;
-    if (draft->system.changes_mass)
+    if (design->model->changes_mass)
         return tt_fail_at(error, tt_draft_key(draft, "method")->place,
                           "%s cannot be used, since the mass or inertia of %s changes; use lie%d",
                           design->method->name, design->model->name, design->method->order);

@@ -269,14 +269,14 @@ static tt_status read_dynamics(tt_system *s, tt_body *b, tt_error *error)
     b->loads[TT_POWER_OF_LOADS] =
         tt_add(g, turning, tt_dot_product(g, b->loads + TT_FORCE, b->state + TT_BODY_VELOCITY));
     add_potential(g, b);
-    if (s->changes_mass)
+    if (s->model->changes_mass)
         b->loads[TT_POWER_OF_LOADS] =
             tt_add(g, b->loads[TT_POWER_OF_LOADS],
                    tt_body_power_of_change(s, jacobi_integral(s, TT_ZERO)));
     s->power = b->loads[TT_POWER_OF_LOADS];
     s->forces = b->loads;
     s->force_count = TT_POWER_OF_LOADS;
-    if (s->changes_mass) {
+    if (s->model->changes_mass) {
         s->forces = tt_body_gather(b);
         s->force_count = TT_COUNT(b->gathered);
     }

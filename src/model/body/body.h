@@ -94,7 +94,7 @@ void tt_body_acceleration(tt_graph *g, const tt_body *b, const tt_id *force, tt_
 
 /* Mass and inertia that change, in mass.c. */
 
-/* Refuses any that depend on the body's own motion, and sets the system's `changes_mass`. */
+/* Refuses any that depend on the body's own motion, and sets the model's `changes_mass`. */
 tt_status tt_body_check_properties(tt_system *s, tt_error *error);
 
 /* Fills `gathered`, and gives it. */

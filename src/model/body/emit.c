@@ -79,7 +79,7 @@ void tt_body_to_inertial_frame(tt_system *s, bool smooth, tt_id *results, size_t
 
     tt_substitute(g, results, count, (tt_substitution){b->symbols, world, TT_COUNT(world)});
     tt_transform(g, matrix, false, results + TT_FORCE, results + TT_FORCE);
-    if (s->changes_mass)
+    if (s->model->changes_mass)
         tt_body_to_reference(s, results);
 }
 
@@ -126,7 +126,7 @@ static void describe_start(tt_system *s, tt_id *values)
     tt_graph *g = &s->graph;
     const tt_body *b = s->dynamics;
     values[BEGIN_ALLOWED] = b->may_start;
-    for (size_t i = s->changes_mass ? TT_ATTITUDE_IS_POSSIBLE : 0;
+    for (size_t i = s->model->changes_mass ? TT_ATTITUDE_IS_POSSIBLE : 0;
          i < TT_BODY_CONDITIONS + s->model->requirement_count; i++) {
         const tt_id condition =
             i < TT_BODY_CONDITIONS ? b->conditions[i] : s->requirement_ids[i - TT_BODY_CONDITIONS];
@@ -215,7 +215,7 @@ tt_status tt_body_emit(tt_system *s, tt_text *source, tt_error *error)
     tt_id begin[BEGIN_STATES + TT_MOST_COORDINATES], resume[TT_COUNT(begin)] = {TT_ZERO};
     describe_start(s, begin);
     tt_body_to_inertial_frame(s, false, results, OBSERVED + quantities);
-    if (s->changes_mass) { /* the start is judged by its energy */
+    if (s->model->changes_mass) { /* the start is judged by its energy */
         tt_id *energy = results + OBSERVED + s->model->state_count;
         *energy = tt_add(g, *energy, tt_body_guard(s));
     }

@@ -39,7 +39,7 @@ tt_status tt_body_check_properties(tt_system *s, tt_error *error)
         const tt_id id = b->current.all[i];
         if (!changes(g, id))
             continue;
-        s->changes_mass = true;
+        s->model->changes_mass = true;
         if (uses_motion(g, b, id))
             return tt_fail_at(error, text->expression_place,
                               "the %s may use t, states and events, but not the body's own motion",
@@ -64,7 +64,7 @@ void tt_body_freeze(tt_system *s)
     tt_body *b = s->dynamics;
     s->generator = b->potential;
     tt_system_freeze(s, tt_body_gather(b),
-                     s->changes_mass ? TT_COUNT(b->gathered) : TT_POWER_OF_LOADS);
+                     s->model->changes_mass ? TT_COUNT(b->gathered) : TT_POWER_OF_LOADS);
     b->potential = s->generator;
     memcpy(b->loads, b->gathered, TT_POWER_OF_LOADS * sizeof(tt_id));
     memcpy(b->current.all, b->gathered + TT_POWER_OF_LOADS, sizeof b->current.all);
@@ -92,7 +92,7 @@ void tt_body_choose_reference(tt_system *s)
     tt_mass_properties *at = &b->reference;
     *at = b->written.properties;
     b->may_start = TT_ONE;
-    if (!s->changes_mass)
+    if (!s->model->changes_mass)
         return;
     tt_body_at_start(s, at->all, TT_COUNT(at->all));
     for (size_t k = 0; k < s->discretes->count; k++) {
