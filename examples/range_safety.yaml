@@ -18,3 +18,7 @@ values:
 samples: 2000
 tolerance: {x: 1, y: 1}
 duration: 600
+check:
+  on_range: hypot(x, y) < 700
+  off_the_rail: rail_airspeed > 25
+ellipse: [x, y]
