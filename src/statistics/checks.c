@@ -62,9 +62,11 @@ static tt_status find_distance(group all, group part, tt_separation *s, tt_error
         const double rest = all.count - part.count;
         const double gap = fabs(below / part.count - (both - below) / rest);
         s->distance = fmax(s->distance, gap);
-        if (both < all.count)
-            s->statistic += gap * gap * part.count * rest * (double)whole[i].count /
-                            (both * (all.count - both));
+        if (i + 1 == all.histogram->used)
+            break;
+        /* Half of each bin beside the edge, so that ties count alike at either end. */
+        const double weight = (double)(whole[i].count + whole[i + 1].count) / 2;
+        s->statistic += gap * gap * part.count * rest * weight / (both * (all.count - both));
     }
     free(whole);
     free(own);

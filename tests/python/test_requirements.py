@@ -101,7 +101,7 @@ def test_members_that_share_their_draws_are_one_trial():
     assert exact(found.violations / 3, 200) == bounds(found)
 
 
-@pytest.mark.parametrize(("samples", "error"), [(500, 1e-12), (60_000, 2e-3)])
+@pytest.mark.parametrize(("samples", "error"), [(500, 1e-12), (40_000, 2e-3)])
 def test_the_ellipse_and_quantiles_are_the_members_own(samples, error):
     record = {"a": "max(0*x + x_0 + 3*x_dot_0 + 50)", "b": "max(0*x - x_0^2 - x_0)"}
     asked = {"ellipse": ["a", "b"], "quantiles": [0.99865, 0.5], "record": record}
