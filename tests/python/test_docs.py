@@ -95,7 +95,7 @@ def test_page(page, checkout, command, devices):
             exec(compile(text, page.name, "exec"), names)
         elif language == "yaml" and is_whole_study(text):
             Path("block.yaml").write_text(text)
-            assert " ok" in command("run", "block.yaml")
+            assert re.search(r"^Status .*\d (ok|stopped)", command("run", "block.yaml"), re.M)
         else:
             shell(re.findall(r"^\$ (.+)", text, re.MULTILINE), devices)
 

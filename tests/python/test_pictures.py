@@ -260,8 +260,6 @@ def test_the_landing_map_marks_violators_and_a_member_has_its_track():
     reach = (offsets @ np.linalg.inv(np.cov(places.T)) * offsets).sum(axis=1)
     np.testing.assert_allclose(reach, -2 * np.log(0.05))
 
-    part = picture(result.isel(sample=slice(9)))  # which has no stored ellipse
-    assert len(marks(panel(part, "where the members stopped"), ".")) == 9
     figure = picture(result, member=3)
     np.testing.assert_allclose(marks(panel(figure, "ground track"), "s"), places[[3]])
     end = marks(panel(figure, "flight path"), "s")

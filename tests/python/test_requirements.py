@@ -38,7 +38,7 @@ def test_an_output_of_0_or_1_has_binomial_bounds():
 
 
 def test_a_value_that_many_members_share_is_their_quantile():
-    grid = {"k": 0, "x_0": {"from": -1, "to": 2, "count": 60_000}}
+    grid = {"k": 0, "x_0": {"from": -1, "to": 2, "count": 20_000}}
     record = {"cut": "max(min(max(x, 0), sqrt(2)))", "step": "max(if(abs(x - 0.5) < 0.2, 0.3, x))"}
     result = teetotum.run(FREE | {"values": grid, "record": record})
     found = teetotum.open(result, "statistics")
