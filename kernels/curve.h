@@ -8,14 +8,10 @@
 #define TT_KERNELS_CURVE_H
 
 #include "kernels/curve_layout.h"
+#include "kernels/math/hash.h"
 #include "kernels/rows.h"
 
 typedef GLOBAL const scalar *curve_data;
-
-typedef union {
-    real pack;
-    scalar lane[TT_WIDTH];
-} by_lane;
 
 enum {
     MOST_BOUNDED_CELLS = 256 /* across more, a search does better to halve its span */

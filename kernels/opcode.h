@@ -44,6 +44,7 @@ typedef enum tt_operation {
     TT_POSITIVE_SIGN, /* 1 if its operand is above 0, and otherwise 0, even for a NaN */
     TT_SMALLER,       /* as min and max, but these pass on only a second operand's NaN */
     TT_LARGER,
+    TT_HASH,  /* of a key and a counter */
     TT_CURVE, /* of two arguments and a code; it alone needs more than its operands: see curve.h */
     TT_OPERATIONS
 } tt_operation;

@@ -6,6 +6,7 @@
 #define TT_KERNELS_OPERATION_H
 
 #include "kernels/math/elementary.h"
+#include "kernels/math/hash.h"
 #include "kernels/opcode.h"
 
 INLINE real unless_nan(real result, real a, real b)
@@ -153,6 +154,8 @@ INLINE real operate_others(tt_operation operation, real a, real b)
         return tt_small_power(a, b);
     case TT_POSITIVE_SIGN:
         return op_positive(a);
+    case TT_HASH:
+        return tt_hash(a, b);
     case TT_SMALLER:
         return lesser(a, b);
     default:

@@ -44,6 +44,7 @@ const tt_operation_form tt_operation_forms[TT_OPERATIONS] = {
     [TT_POSITIVE_SIGN] = {"0 <", 1, "op_positive"},
     [TT_SMALLER] = {"min", 2, "lesser"},
     [TT_LARGER] = {"max", 2, "greater"},
+    [TT_HASH] = {"hash", 2, "tt_hash"},
     [TT_CURVE] = {"curve", 3, "look_up"},
 };
 

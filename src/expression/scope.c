@@ -1,7 +1,6 @@
 #include "expression/scope.h"
 
 #include "expression/algebra.h"
-#include "expression/curves.h"
 #include "expression/functions.h"
 #include "expression/parse.h"
 #include "support/suggest.h"
@@ -21,8 +20,8 @@ typedef struct tt_binding {
     tt_operand value;
     const char *unread; /* the text of its definition, until that has been read */
     tt_place place;     /* of that text */
-    bool being_read, is_curve;
-    int code;                  /* of a curve */
+    bool being_read;
+    tt_own_function function;
     struct tt_binding *awaits; /* the definition that this one's reading has led to */
     struct tt_binding *older;
 } binding;
@@ -91,9 +90,10 @@ tt_status tt_scope_define(tt_scope *scope, const char *name, const char *text, t
     return add(scope, (binding){.name = name, .unread = text, .place = place}, error);
 }
 
-tt_status tt_scope_bind_curve(tt_scope *scope, const char *name, int code, tt_error *error)
+tt_status tt_scope_bind_function(tt_scope *scope, const char *name, tt_own_function function,
+                                 tt_error *error)
 {
-    return add(scope, (binding){.name = name, .is_curve = true, .code = code}, error);
+    return add(scope, (binding){.name = name, .function = function}, error);
 }
 
 tt_status tt_scope_announce(tt_scope *scope, const char *name, tt_error *error)
@@ -221,9 +221,9 @@ tt_status tt_scope_find(tt_scope *scope, const char *name, tt_place place, tt_op
     }
     if (!b)
         return find_constant(scope, name, place, value->parts, error);
-    if (b->is_curve)
-        return tt_fail_at(error, place, "'%s' is a curve, and needs an argument, as in %s(t)", name,
-                          name);
+    if (b->function.call)
+        return tt_fail_at(error, place, "'%s' is a function, and needs an argument, as in %s(t)",
+                          name, name);
     if (b->unread)
         TT_TRY(read_definition(scope, b, place, error));
     *value = b->value;
@@ -244,7 +244,7 @@ static tt_status find_function(const tt_scope *scope, const tt_term *term, tt_op
         tt_suggestion_offer(&suggestion, f->name);
     tt_suggestion_offer(&suggestion, "sum");
     for (const binding *b = scope->newest; b; b = b->older)
-        if (b->is_curve)
+        if (b->function.call)
             tt_suggestion_offer(&suggestion, b->name);
     for (*operation = TT_IF; *operation < TT_INVERSE_ROOT; ++*operation) {
         const tt_operation_form *form = &tt_operation_forms[*operation];
@@ -273,25 +273,33 @@ static tt_status apply(tt_scope *scope, tt_operation operation, const tt_term *t
     return TT_OK;
 }
 
-static tt_status call_curve(tt_scope *scope, const binding *curve, const tt_term *term,
-                            tt_operand *operands, tt_error *error)
+static tt_status call_own(tt_scope *scope, binding *b, const tt_term *term, tt_operand *operands,
+                          tt_error *error)
 {
-    const bool is_grid = curve->code & TT_CURVE_IS_GRID;
-    if (term->operands != (is_grid ? 2 : 1) || operands[0].axes != TT_SCALAR ||
-        operands[is_grid].axes != TT_SCALAR)
-        return tt_fail_at(error, term->place, "the curve %s takes %s", term->name,
-                          is_grid ? "2 arguments, which must be scalars"
+    const bool has_two = b->function.arguments == 2;
+    if (term->operands != b->function.arguments || operands[0].axes != TT_SCALAR ||
+        operands[has_two].axes != TT_SCALAR)
+        return tt_fail_at(error, term->place, "%s takes %s", term->name,
+                          has_two ? "2 arguments, which must be scalars"
                                   : "1 argument, which must be a scalar");
-    operands[0].parts[0] = tt_curve(scope->graph, curve->code, operands[0].parts[0],
-                                    is_grid ? operands[1].parts[0] : TT_ZERO);
-    return TT_OK;
+    if (b->being_read)
+        return tt_fail_at(error, term->place, "'%s' is defined in terms of itself", term->name);
+    const tt_id arguments[] = {operands[0].parts[0], has_two ? operands[1].parts[0] : TT_ZERO};
+    const tt_index *indices = scope->indices;
+    scope->indices = NULL;
+    b->being_read = true;
+    const tt_status status =
+        b->function.call(scope, b->function.context, arguments, operands[0].parts, error);
+    b->being_read = false;
+    scope->indices = indices;
+    return status;
 }
 
 static tt_status call(tt_scope *scope, const tt_term *term, tt_operand *operands, tt_error *error)
 {
-    const binding *named = look_up(scope, term->name);
-    if (named && named->is_curve)
-        return call_curve(scope, named, term, operands, error);
+    binding *named = look_up(scope, term->name);
+    if (named && named->function.call)
+        return call_own(scope, named, term, operands, error);
     for (size_t i = 0; scope->frames && tt_vector_functions[i]; i++)
         if (strcmp(term->name, tt_vector_functions[i]) == 0 && !tt_scope_has(scope, term->name))
             return tt_vector_call(scope->graph, scope->frames, i, term, operands, error);

@@ -49,8 +49,16 @@ tt_status tt_scope_bind_vector(tt_scope *scope, const char *name, tt_axes axes, 
 tt_status tt_scope_define(tt_scope *scope, const char *name, const char *text, tt_place place,
                           tt_error *error);
 
-/* A function, with a code as in kernels/curve_layout.h. */
-tt_status tt_scope_bind_curve(tt_scope *scope, const char *name, int code, tt_error *error);
+/* A function of one or two scalars that a model defines. Any second that it lacks is TT_ZERO. */
+typedef struct tt_own_function {
+    size_t arguments;
+    tt_status (*call)(tt_scope *scope, const void *context, const tt_id *arguments, tt_id *value,
+                      tt_error *error);
+    const void *context;
+} tt_own_function;
+
+tt_status tt_scope_bind_function(tt_scope *scope, const char *name, tt_own_function function,
+                                 tt_error *error);
 
 /* A name that will be bound later hides a unit already, so that a text has one meaning. */
 tt_status tt_scope_announce(tt_scope *scope, const char *name, tt_error *error);

@@ -5,7 +5,7 @@ teetotum_part(yaml_tree SOURCES ../support/yaml_keys.c ../support/yaml_node.c
 # From a model file to kernel source. It holds no kernel, so that it can be run to make them.
 teetotum_part(compiler
   SOURCES events.c file.c model.c ranges.c read.c states.c switches.c system.c values.c
-          curves.c spline.c
+          curves.c noise.c spline.c
           body/body.c body/crossing.c body/emit.c body/file.c body/methods.c body/quaternion.c
           body/implied.c body/mass.c body/start.c body/tangents.c
           formula/assemble.c formula/condition.c formula/event.c formula/formula.c formula/switch.c

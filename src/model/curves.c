@@ -210,12 +210,23 @@ tt_status tt_read_curves(tt_system *s, tt_error *error)
     return lay_out(s, splines, count, error);
 }
 
+static tt_status call_curve(tt_scope *scope, const void *code, const tt_id *arguments, tt_id *value,
+                            tt_error *error)
+{
+    (void)error;
+    *value = tt_curve(scope->graph, *(const int *)code, arguments[0], arguments[1]);
+    return TT_OK;
+}
+
 tt_status tt_bind_curves(const tt_system *s, tt_scope *scope, tt_error *error)
 {
     const tt_node *curves = tt_system_key(s, "curves");
     const int *code = s->curve_codes;
-    TT_EACH_ITEM (curve, curves)
-        TT_TRY(tt_scope_bind_curve(scope, curve->key, *code++, error));
+    TT_EACH_ITEM (curve, curves) {
+        const tt_own_function function = {*code & TT_CURVE_IS_GRID ? 2 : 1, call_curve, code};
+        TT_TRY(tt_scope_bind_function(scope, curve->key, function, error));
+        code++;
+    }
     return TT_OK;
 }
 

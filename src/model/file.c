@@ -3,6 +3,7 @@
 #include "model/body/body.h"
 #include "model/curves.h"
 #include "model/lagrangian/lagrangian.h"
+#include "model/noise.h"
 #include "model/ranges.h"
 #include "model/read.h"
 #include "model/values.h"
@@ -15,7 +16,7 @@ static const tt_formulation *const formulations[] = {&tt_body_formulation,
 
 static const char *const shared_keys[] = {"name",    "parameters", "define",  "observe", "start",
                                           "units",   "meanings",   "require", "states",  "events",
-                                          "include", "curves",     NULL};
+                                          "include", "curves",     "noise",   NULL};
 
 enum {
     FEW_TANGENT_NUMBERS = 64 /* with more, several vectors of members would overflow a stack */
@@ -257,6 +258,7 @@ tt_status tt_system_read(tt_system *s, const tt_node *file, const char *name,
                      .arena = arena};
     TT_TRY(tt_expand_ranges(file, &s->scope.arena, &s->file, error));
     TT_TRY(check_shape(s, error));
+    TT_TRY(tt_declare_noise(s, error));
     TT_TRY(begin_model(s, name, error));
     TT_TRY(tt_index_file(s, error));
     TT_TRY(tt_read_curves(s, error));
@@ -292,5 +294,6 @@ void tt_system_write(const tt_system *s, tt_text *yaml)
     }
     tt_yaml_add_tree(2, tt_node_find(s->written, "states"), yaml);
     tt_yaml_add_tree(2, tt_system_key(s, "events"), yaml);
+    tt_yaml_add_tree(2, tt_system_key(s, "noise"), yaml);
     tt_write_curves(s, yaml);
 }

@@ -26,10 +26,11 @@ static const struct section {
         implied; /* further names that each brings: its start, its velocity, and that one's start */
 } sections[] = {
     {"coordinates", DECLARES, 3}, {"states", DECLARES, 1}, {"parameters", DECLARES, 0},
-    {"define", DECLARES, 0},      {"curves", DECLARES, 0}, {"start", STARTS, 0},
-    {"events", NAMES, 0},         {"observe", NAMES, 0},   {"units", LABELS, 0},
-    {"meanings", LABELS, 0},      {"require", LISTS, 0},   {"loads", LISTS, 0},
-    {"body", IS_WHOLE, 0},        {"frame", IS_WHOLE, 0},  {"potential", IS_WHOLE, 0},
+    {"define", DECLARES, 0},      {"curves", DECLARES, 0}, {"noise", DECLARES, 0},
+    {"start", STARTS, 0},         {"events", NAMES, 0},    {"observe", NAMES, 0},
+    {"units", LABELS, 0},         {"meanings", LABELS, 0}, {"require", LISTS, 0},
+    {"loads", LISTS, 0},          {"body", IS_WHOLE, 0},   {"frame", IS_WHOLE, 0},
+    {"potential", IS_WHOLE, 0},
 };
 
 /* A file, and those that have led to it. */

@@ -37,6 +37,7 @@ typedef struct tt_input {
     const struct tt_node *default_node; /* only while the model is being read */
     tt_range range;
     bool is_start;
+    bool is_seed;         /* of a noise */
     bool may_be_missing;  /* an extra one that may be NaN in a valid member */
     tt_attitude attitude; /* where a start attitude has several parametrizations, this one's */
 } tt_input;

@@ -3,6 +3,7 @@
 #include "expression/scope.h"
 #include "model/curves.h"
 #include "model/events.h"
+#include "model/noise.h"
 
 #include <string.h>
 
@@ -175,6 +176,7 @@ tt_status tt_read_inputs(tt_system *s, tt_error *error)
     const tt_node *parameters = tt_system_key(s, "parameters");
     const tt_node *definitions = tt_system_key(s, "define");
     const tt_node *curves = tt_system_key(s, "curves");
+    const tt_node *noise = tt_system_key(s, "noise");
     size_t index = 0;
     TT_EACH_ITEM (entry, parameters) {
         s->inputs[index].label = label_of(s, entry->key, "", "parameter");
@@ -190,6 +192,9 @@ tt_status tt_read_inputs(tt_system *s, tt_error *error)
     TT_EACH_ITEM (entry, curves)
         TT_TRY(check_new_column(s, entry->key, entry->key_place, error));
     TT_TRY(tt_bind_curves(s, &s->scope, error));
+    TT_EACH_ITEM (entry, noise)
+        TT_TRY(check_new_column(s, entry->key, entry->key_place, error));
+    TT_TRY(tt_bind_noise(s, &s->scope, error));
     TT_TRY(tt_scope_bind(&s->scope, "t", tt_symbol(&s->graph, TT_TIME, 0), error));
     TT_TRY(tt_declare_events(s, tt_system_key(s, "events"), error));
     TT_TRY(tt_declare_events(s, s->study_events, error));
@@ -201,7 +206,7 @@ tt_status tt_read_definitions(tt_system *s, tt_error *error)
     const tt_node *definitions = tt_system_key(s, "define");
     TT_EACH_ITEM (entry, definitions)
         TT_TRY(tt_scope_find(&s->scope, entry->key, entry->key_place, &(tt_operand){0}, error));
-    return TT_OK;
+    return tt_read_noise(s, error);
 }
 
 /* ---- Outputs ---- */

@@ -18,7 +18,7 @@ tt_status tt_add_start(tt_system *s, tt_label label, tt_input start, tt_place pl
  * events' columns. */
 tt_status tt_read_inputs(tt_system *s, tt_error *error);
 
-/* Reads each definition, used or not, so that a fault in it is found. */
+/* Reads each definition and noise, used or not, so that a fault in it is found. */
 tt_status tt_read_definitions(tt_system *s, tt_error *error);
 
 /* Reads the observables, the requirements, and what the file says of units and meanings. */

@@ -36,7 +36,7 @@ bool tt_uses_values(tt_system *s, const tt_node *node)
         uses |= term->kind == TT_TERM_INDEXED || is_users_name(s, term->name);
     }
     for (const tt_term *term = syntax.first; term; term = term->next)
-        uses |= term->kind == TT_TERM_CALL && tt_node_find(tt_system_key(s, "curves"), term->name);
+        uses |= term->kind == TT_TERM_CALL && tt_scope_has(&s->scope, term->name);
     tt_arena_free(&arena);
     /* A name that nothing has is better refused where the values can be offered in its place. */
     return uses || (has_name && tt_expression_constant(node->expression, (tt_place){0},

@@ -1,6 +1,7 @@
 /* The keys `samples`, `seed` and `sampler`. */
 #include "host/isa.h"
 #include "study/draft.h"
+#include "study/draws/distribution.h"
 #include "study/draws/sampler.h"
 #include "study/earlier.h"
 
@@ -36,6 +37,28 @@ static tt_status read_sampler(tt_design *design, const tt_node *node, tt_error *
     tt_offer_all(&suggestion, tt_sampler_names);
     return tt_fail_at(error, node->place, "unknown sampler '%s'; %s", node->text,
                       tt_suggestion_hint(&suggestion));
+}
+
+static tt_status draw_seeds(tt_draft *draft, tt_error *error)
+{
+    const tt_model *model = draft->design->model;
+    for (size_t i = 0; i < model->input_count; i++) {
+        tt_value *value = &draft->values[i];
+        const char *name = model->inputs[i].label.name;
+        if (!model->inputs[i].is_seed)
+            continue;
+        if (value->source == TT_FROM_DEFAULT) {
+            value->source = TT_FROM_DRAW;
+            value->draw = (tt_draw){{0, 1}, .family = TT_UNIFORM, .stream = tt_draw_stream(name)};
+            tt_distribution_of(&value->draw)->prepare(&value->draw);
+        }
+        if (draft->linearized && tt_value_varies(value))
+            return tt_fail_at(error, (tt_place){.file = draft->study->file},
+                              "linearize cannot predict the spread that a noise makes; fix it, as "
+                              "with '%s: 1' under values",
+                              name);
+    }
+    return TT_OK;
 }
 
 /* In the model's order, which a stored study keeps, since Sobol's dimensions follow it. */
@@ -86,6 +109,7 @@ tt_status tt_draft_samples(tt_draft *draft, tt_error *error)
     TT_TRY(tt_draft_multiply(draft, design->samples, place, error));
     if (seed)
         TT_TRY(tt_read_whole(seed, "seed", &design->seed, error));
+    TT_TRY(draw_seeds(draft, error));
     TT_TRY(list_draws(draft, error));
     if (design->start_from && design->earlier_samples > 1)
         TT_TRY(keep_earlier_samples(draft, place, error));

@@ -1,4 +1,4 @@
-"""Curves, against NumPy's and SciPy's interpolation and against exact integrals."""
+"""Curves, against NumPy's and SciPy's interpolation and against exact integrals; and noise."""
 
 import json
 
@@ -59,6 +59,7 @@ def natural(x, y, at, order=0):
 def rocket(thrust, **keys):
     model = {"coordinates": ["z"], "lagrangian": "z_dot^2/2", "forces": {"z": "k*thrust(t)"}}
     model |= {"parameters": {"k": 1}, "curves": {"thrust": thrust}}
+    model |= {"noise": {"gust": {"sd": 1.5, "correlation": "200*k"}}}
     return {"model": model, "method": "rk8", "duration": 5, "step": 0.01} | keys
 
 
@@ -70,8 +71,10 @@ def on_host(curve, *at):
     return teetotum.run(study).k.item()
 
 
-def test_values_and_derivatives_agree_with_numpy_and_scipy():
-    result = teetotum.run(LOOK_UPS)
+def test_values_and_derivatives_agree_with_numpy_and_scipy(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setenv("TEETOTUM_INTERPRET", "0")
+        result = teetotum.run(LOOK_UPS)
     assert_allclose(result.of_line[:, 0], np.interp(A, X, Y), atol=1e-14)
     assert_array_equal(result.of_line[: len(X), 0], Y)
     assert_allclose(result.of_smooth[:, 0], natural(X, Y, A), rtol=0, atol=1e-11)
@@ -95,7 +98,7 @@ def test_a_motors_impulse_meets_its_tolerance(tmp_path):
     result = teetotum.run(study | {"values": {"k": [0.3, 1]}})
     impulse = np.sum(np.diff(BURN[:, 0]) * (BURN[1:, 1] + BURN[:-1, 1]) / 2)
     assert result.attrs["tolerance_met"] == 1
-    assert_allclose(result.z_dot, impulse * result.k, rtol=0, atol=1e-3)
+    assert_allclose(result.z_dot[:, 0], impulse * result.k, rtol=0, atol=1e-3)
 
 
 SPIKE = [[0, 0], [1.503, 0], [1.504, 10], [1.505, 0], [3, 0]]
@@ -110,15 +113,14 @@ WATCHED = rocket(
 )
 
 
-def test_events_see_a_spike_within_a_step_with_the_same_bits_everywhere(tmp_path, monkeypatch):
+def test_events_see_a_spike_within_a_step_with_the_same_bits_on_any_threads(tmp_path):
     result = teetotum.run(WATCHED, output=tmp_path / "r.nc", threads=1)
     assert_allclose(result.lit_t * result.k, 1.5034, rtol=1e-13)
     assert_allclose(result.out_t * result.k, 1.505, rtol=1e-13)
     assert teetotum.replay(tmp_path / "r.nc", member=69).z[-1] == result.z[69]
-    monkeypatch.setenv("TEETOTUM_INTERPRET", "0")
-    compiled = teetotum.run(WATCHED, threads=2)
+    shared = teetotum.run(WATCHED, threads=2)
     for name in ("z", "z_dot", "lit_t", "top"):
-        assert_array_equal(compiled[name], result[name])
+        assert_array_equal(shared[name], result[name])
 
 
 def test_other_points_compile_nothing(cache):
@@ -178,3 +180,31 @@ def test_a_result_needs_no_file(tmp_path, command):
     command("run", tmp_path / "s.yaml", "-o", tmp_path / "r.nc")
     (tmp_path / "parts/m.eng").unlink()
     assert_allclose(teetotum.replay(tmp_path / "r.nc", member=0).z_dot[-1], 5445, rtol=1e-12)
+
+
+def gusts(**keys):
+    """Records keep the noise at some arguments, so that the model's kernel is the usual one."""
+    record = {f"at_{s}": f"max(gust({s} + 0*t))" for s in (0, 50, 200, 600)}
+    return rocket({"points": LINE}, duration=0.01, record=record) | keys
+
+
+def test_a_noise_has_its_deviation_and_correlation(monkeypatch):
+    monkeypatch.setenv("TEETOTUM_INTERPRET", "1")
+    result = teetotum.run(gusts(samples=20000))
+    error = 4 / np.sqrt(20000)
+    assert abs(result.at_0.mean()) < 1.5 * error
+    assert_allclose([result.at_0.std(), result.at_600.std()], 1.5, rtol=error / np.sqrt(2))
+    assert_allclose((result.at_50**4).mean() / 1.5**4, 3, atol=np.sqrt(96) * error)
+    for s in (50, 200, 600):
+        found = np.corrcoef(result.at_0, result[f"at_{s}"])[0, 1]
+        assert_allclose(found, np.exp(-s / 200), rtol=0.021, atol=error)
+
+
+def test_a_members_noise_is_its_own_whatever_the_step():
+    study = gusts(duration=1, record={"average": "mean(gust(100*t))"}, samples=3)
+    coarse, fine = teetotum.run(study | {"step": 0.02}), teetotum.run(study | {"samples": 2})
+    assert_allclose(coarse.average[:2], fine.average, rtol=0, atol=1e-6)
+    assert len(np.unique(coarse.average)) == 3
+    assert teetotum.run(study | {"seed": 2}).average[0] != fine.average[0]
+    seed = {"gust_seed": fine.gust_seed[1].item()}
+    assert teetotum.run(study | {"samples": 1, "values": seed}).average == fine.average[1]

@@ -4,6 +4,7 @@
 #include "expression/algebra.h"
 #include "expression/rewrite.h"
 #include "model/curves.h"
+#include "model/noise.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -47,6 +48,7 @@ static tt_status bind_names(tt_formulas *f, tt_error *error)
         TT_TRY(bind_variable(f, i, &state[i], error));
     TT_TRY(bind_constants(f, error));
     TT_TRY(tt_bind_curves(system, &f->scope, error));
+    TT_TRY(tt_bind_noise(system, &f->scope, error));
     TT_TRY(tt_scope_bind(&f->scope, "t", tt_symbol(f->graph, TT_TIME, 0), error));
     TT_EACH_ITEM (entry, definitions)
         TT_TRY(tt_scope_define(&f->scope, entry->key, entry->expression, entry->expression_place,
