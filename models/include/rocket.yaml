@@ -104,20 +104,21 @@ define:
 loads:
   - force: if(hanging, hanging_force, if(rail_count > 0, free_force, rail_force))
   - torque: if(rail_count > 0 and not hanging, free_torque, 0)
+# At lift-off z and vz leave 0 too slowly for their signs to be told, so no condition looks at those.
 events:
   rail: {when: norm(position) > rail_length, once: true, keep: [airspeed]}
-  apogee: {when: vz < 0, once: true, keep: [z]}
+  apogee: {when: rail_count > 0 and vz < 0, once: true, keep: [z]}
   drogue:
-    when: vz < 0 and drogue_area > 0
+    when: rail_count > 0 and vz < 0 and drogue_area > 0
     once: true
     delay: drogue_lag
     set: {omega_x: 0, omega_y: 0, omega_z: 0}
   main:
-    when: vz < 0 and z < main_height and main_area > 0
+    when: rail_count > 0 and vz < 0 and z < main_height and main_area > 0
     once: true
     delay: main_lag
     set: {omega_x: 0, omega_y: 0, omega_z: 0}
-  landing: {when: z < 0, stop: true}
+  landing: {when: "z < if(rail_count > 0, 0, -0.001)", stop: true}
 observe:
   airspeed: norm(air)
   mach: mach

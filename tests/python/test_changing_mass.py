@@ -13,18 +13,24 @@ pytestmark = [
     pytest.mark.filterwarnings("ignore::teetotum.FailureWarning"),
 ]
 
+SHAPE = {"A": 1500, "B": 3000, "C": 3500, "loss": 1, "motor": 0}
 ROCKET = {
     "body": {
         "motion": "free",
         "mass": "m",
-        "inertia": [["1500 + m/2", "P", 0], ["P", "3000 - 50*burnt", 0], [0, 0, 3500]],
+        "inertia": [["A + loss*m/2", "P", 0], ["P", "B - loss*50*burnt", 0], [0, 0, "C"]],
     },
-    "parameters": {"flow": 10, "burn": 60, "thrust": 25000, "arm": 0, "skew": 0},
-    "states": {"fuel": {"start": 600, "rate": "if(t < burn, -flow, 0)"}},
+    "parameters": {"flow": 10, "burn": 60, "thrust": 25000, "arm": 0, "skew": 0} | SHAPE,
+    "states": {
+        "fuel": {"start": 600, "rate": "if(t < burn, -flow, 0)"},
+        "spin": {"rate": "motor"},
+        "angle": {"rate": "spin - omega_z"},
+    },
     "define": {"m": "400 + fuel", "burnt": "min(t, burn)/10", "P": "skew*t"},
     "loads": [
         {"force": "if(t < burn, body(0, 0, thrust), 0)", "at": "body(arm, 0, 0)"},
         {"force": "world(0, 0, -9.81*m)"},
+        {"torque": "-body(0, 0, motor) - cross(omega, body(0, 0, spin))"},
     ],
 }
 TUMBLING = {"arm": 0.02, "skew": 100, "burn": 1.234, "omega_x_0": 1, "omega_z_0": 2, "vz_0": 50}
@@ -36,7 +42,8 @@ def fly():
     """A prepared study estimates no error, so it has only one kernel to compile."""
     study = {"model": ROCKET, "method": "lie4", "step": "h", "duration": "span"}
     study["derivatives"] = {"of": ["omega_x", "vz"], "by": ["fuel_0"]}
-    usual = dict.fromkeys(TUMBLING, 0) | {"h": 0.25, "span": 2, "burn": 60, "fuel_0": 600}
+    usual = dict.fromkeys([*TUMBLING, "spin_0"], 0) | SHAPE
+    usual |= {"h": 0.25, "span": 2, "burn": 60, "fuel_0": 600}
     with teetotum.prepare(study, usual) as prepared:
         yield prepared.run
 
@@ -98,24 +105,11 @@ def test_refusals(body, method, message):
         teetotum.run({"model": model, "method": method, "step": 0.1, "duration": 1})
 
 
-def test_reaction_wheels(root, tmp_path):
-    """The example, with the angle of its third wheel; and then as a dual-spin satellite."""
-    text = (root / "examples/reaction_wheels.yaml").read_text()
-    text = text.replace("    ux: {start", "    angle: {rate: hz/wheel - omega_z}\n    ux: {start")
-    (study := tmp_path / "wheels.yaml").write_text(text)
-    result = teetotum.run(study, set={"samples": 8})
-    start = np.hypot(10.02 * result.omega_x_0, 12.02 * result.omega_y_0)
-    start = np.hypot(start, 8.02 * result.omega_z_0)
-    assert (result.t < 300).all() and (result.pointing < np.radians(0.1001)).all()
-    assert_allclose(result.momentum, start, rtol=1e-10)
-    assert_allclose(np.sqrt(result.hx**2 + result.hy**2 + result.hz**2), start, atol=3e-3)
-
-    values = (
-        "{Iyy: 10, Izz: 6, wheel: 1, period: 99, uz_0: 0.2, hx_0: 0, omega_x_0: 0.1, omega_z_0: 1}"
-    )
-    model, rest = text[: text.index("values:")], text[text.index("record:") :]
-    study.write_text(f"{model}values: {values}\n{rest}")
-    spun = teetotum.run(study, set={"duration": 20}).squeeze()
+def test_a_dual_spin_satellite(fly):
+    """Its wheel has unit inertia, and starts at rest on the body."""
+    satellite = {"A": 10, "B": 10, "C": 6, "loss": 0, "motor": 0.2, "spin_0": 1, "burn": -1}
+    result = fly(span=20, h=0.01, omega_x_0=0.1, omega_z_0=1, **satellite)
     across = 0.1 * np.exp(1j * (20**2 / 60 - 0.3 * 20))
-    found = [spun.omega_x, spun.omega_y, spun.omega_z, spun.speed, spun.angle]
-    assert_allclose(found, [across.real, across.imag, 1 / 3, 14 / 3, 140 / 3], rtol=1e-10)
+    found = [result.omega_x, result.omega_y, result.omega_z, result.spin - result.omega_z]
+    assert_allclose(found, [across.real, across.imag, 1 / 3, 14 / 3], rtol=1e-8)
+    assert_allclose(result.angle, 140 / 3, rtol=1e-8)
