@@ -13,7 +13,7 @@
 #define DRAWS                                                                              \
     "values: {phi_0: {normal: [1e9, 1e-3]}, psi_0: {lognormal: [0, 4]}, m: {rayleigh: 1}," \
     " theta_dot_0: {normal: [0, 0.1], bounds: [0.05, 1]}, I3: {uniform: [-0.1, 3]},"       \
-    " g: {exponential: 1}, I1: {triangular: [1, 2, 4]}, phi_dot_0: {weibull: [1.5, 1]}"
+    " g: {exponential: 1}, I1: {triangular: [1, 2, 4]}, psi_dot_0: {weibull: [1.5, 1]}"
 
 typedef struct rig {
     tt_design *design;
