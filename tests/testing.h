@@ -20,6 +20,13 @@
         __builtin_trap();      \
     } while (0)
 
+/* Of a test's repetitions, the sanitizers need only some: the plain build has run them all. */
+#ifdef __SANITIZE_ADDRESS__
+#define REPETITIONS(count) ((count) / 4)
+#else
+#define REPETITIONS(count) (count)
+#endif
+
 /* For the `error` argument of the calls that the next two check. */
 extern tt_error test_error;
 

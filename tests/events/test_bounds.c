@@ -282,11 +282,11 @@ TEST(random_conditions_miss_no_crossing)
 {
     uint64_t dice = 1;
     size_t crossings = 0;
-    for (int trial = 0; trial < 300; trial++)
+    for (int trial = 0; trial < REPETITIONS(300); trial++)
         crossings += check_random_condition(&dice, trial % 2 ? "method: gauss8, step: 0.5"
                                                              : "method: rk8, tolerance: 1e-9");
     printf("%zu crossings\n", crossings);
-    assert_true(crossings > 500);
+    assert_true(crossings > REPETITIONS(500));
 }
 
 int main(void)

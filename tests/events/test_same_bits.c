@@ -79,7 +79,7 @@ TEST(whenever_they_are_read)
 {
     for (size_t plan = 0; plan < TT_COUNT(plans); plan++) {
         sheet all = run_study("output=r.nc force=true", STUDY, plans[plan], MEMBERS);
-        for (uint64_t member = 0; member < 8; member++) {
+        for (uint64_t member = 0; member < REPETITIONS(8); member++) {
             sheet path = replay_study("", member, 0.0137, STUDY, plans[plan], MEMBERS);
             assert_same_rows(&path, path.rows - 1, &all, member);
             assert_replay_ends_as("r.nc", &all, member);

@@ -15,6 +15,9 @@ LIBRARY = Path(os.environ.get("TEETOTUM_LIBRARY", ROOT / "build" / "libteetotum.
 sys.path.insert(0, str(PACKAGE))
 os.environ["PYTHONPATH"] = str(PACKAGE)
 os.environ["TEETOTUM_LIBRARY"] = str(LIBRARY)
+# Most tests have many models and few members. This compiler does not optimize, and changes no bit.
+if (quick := LIBRARY.parent / "tests" / "quick_cc").exists():
+    os.environ["TEETOTUM_CC"] = str(quick)
 
 
 @pytest.fixture(scope="session")
@@ -38,10 +41,3 @@ def command(program):
         return done.stdout
 
     return run
-
-
-@pytest.fixture
-def quick_compiler(monkeypatch):
-    """For tests of many models and few members. It does not optimize, which changes no bit."""
-    if (quick := LIBRARY.parent / "tests" / "quick_cc").exists():
-        monkeypatch.setenv("TEETOTUM_CC", str(quick))

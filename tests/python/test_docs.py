@@ -85,7 +85,9 @@ def devices(command):
 
 @pytest.mark.filterwarnings("error::teetotum.RunWarning")
 @pytest.mark.parametrize("page", [page for page in RUN if blocks(page)], ids=lambda p: p.name)
-def test_page(page, checkout, command, devices):
+def test_page(page, checkout, command, devices, monkeypatch):
+    if page.name in ("README.md", "tutorial.md", "derivatives.md"):  # by a reader's own compiler
+        monkeypatch.delenv("TEETOTUM_CC", raising=False)
     save_files(page)
     names = {}
     for language, text in blocks(page):

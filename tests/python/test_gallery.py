@@ -26,12 +26,10 @@ ENTRIES = {
 
 
 @pytest.fixture
-def entry(command, program, tmp_path, monkeypatch):
+def entry(command, tmp_path, monkeypatch):
     """Runs and draws an entry with some settings, and gives its result."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("teetotum.pictures.command.DOTS_PER_INCH", 40)
-    if (quick := program.parent / "tests" / "quick_cc").exists():
-        monkeypatch.setenv("TEETOTUM_CC", str(quick))
 
     def run(name, *settings, status=0):
         study, (result, plot) = ROOT / "examples" / f"{name}.yaml", ENTRIES[name]

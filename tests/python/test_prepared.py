@@ -17,7 +17,6 @@ import pytest
 
 import teetotum
 
-pytestmark = pytest.mark.usefixtures("quick_compiler")
 
 SPRING = {"model": "oscillator", "step": 0.01, "duration": 5}
 EVENTFUL = {
