@@ -121,10 +121,11 @@ INLINE void plan_round(const tt_launch *launch, const monitor *m, GLOBAL const t
         const tt_u64 wanted = steps_to_try(launch, m, steps, k, most[k], &looks_ahead);
         if (wanted > 0 && r->checking.period == 0)
             r->checking.period = steps_between_checks(steps[k]);
-        joins.of[k] = wanted > 0 && steps_between_checks(steps[k]) == r->checking.period;
+        const bool takes_part = wanted > 0 && steps_between_checks(steps[k]) == r->checking.period;
+        joins.of[k] = takes_part;
         early_at[k] = looks_ahead ? wanted : NEVER;
         r->renormalizing.phase.of[k] = r->checking.phase.of[k] = -1;
-        if (joins.of[k] == 0)
+        if (!takes_part)
             continue;
         r->length = fewer(r->length, wanted);
         join_schedule(&r->renormalizing, k, steps_taken(m->state, k));

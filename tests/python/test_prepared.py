@@ -17,7 +17,6 @@ import pytest
 
 import teetotum
 
-
 SPRING = {"model": "oscillator", "step": 0.01, "duration": 5}
 EVENTFUL = {
     "model": "oscillator",

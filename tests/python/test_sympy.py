@@ -11,7 +11,6 @@ from sympy.physics.mechanics import LagrangesMethod, dynamicsymbols
 
 import teetotum
 
-
 t, k, c = sp.symbols("t k c")
 x = sp.Function("x")(t)
 v = x.diff(t)

@@ -152,7 +152,7 @@ tt_status tt_formulas_record(tt_formulas *f, tt_record_kind kind, tt_id id, tt_p
     f->signals[program->record_count] = id;
     program->record[program->record_count++] =
         (tt_record){(short)kind, (short)(is_extreme ? program->saved_state_count++ : 0),
-                    v.kind == TT_ARGUMENT && tt_system_is_smooth(f->system, quantity),
+                    (short)(v.kind == TT_ARGUMENT && tt_system_is_smooth(f->system, quantity)),
                     .quantity = (int)quantity};
     return TT_OK;
 }
