@@ -17,8 +17,8 @@ USUAL, MOST_CHOSEN, MOST_NAMED = 3, 5, 16
 MOST_LISTED = 40  # names in a message
 ROUNDING = 1e-6  # a relative spread this small is more likely the method's than the model's
 MOMENTA = ("p_phi", "p_psi", "Lx", "Ly", "Lz")  # as the built-in models name them
-OF_FLIGHT = ("airspeed", "alpha")
-BUILT_IN = ("top", "rigid_body", "flight")  # those that observe anything
+OF_FLIGHT = ("airspeed", "alpha", "mach")
+BUILT_IN = ("top", "rigid_body", "flight", "rocket")  # those that observe anything
 
 
 def check_known(names: Sequence[str], known: Sequence[str], kind: str = "output") -> None:
@@ -127,6 +127,7 @@ def asked_for(result: Result) -> list[str]:
     kinds = [
         [str(name) for name in sensitivity["output"].values] if sensitivity else [],
         exponents,
+        [name for name in result.requirements if varies(result, name, alone=True)],
         [name for name in observables if varies(result, name, alone=True)],
         [name for name in result.outputs if recorded(data[name])],
         [n for n in (*result.flags, "t") if result.counts[STOPPED] and n in result.outputs],

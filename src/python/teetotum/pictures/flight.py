@@ -5,8 +5,7 @@ import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.figure import FigureBase
 
-from . import style
-from .columns import counted_event
+from . import style, timeline
 from .result import Array
 
 MOST_FIRINGS = 3  # an event with more would hide the path
@@ -18,12 +17,12 @@ def has_flight(path: xr.Dataset) -> bool:
 
 
 def firings(path: xr.Dataset) -> dict[str, Array]:
-    """For each event that fires only a few times, the first row after each firing."""
-    counts = {counted_event(column): column.values for column in path.data_vars.values()}
+    """For each event that fires only a few times, the times."""
+    times = {name: np.unique(path[f"{name}_t"].values) for name in timeline.events_of(path)}
     return {
-        name: np.flatnonzero(np.diff(count) > 0) + 1
-        for name, count in counts.items()
-        if name and 0 < count[-1] <= MOST_FIRINGS
+        name: found[np.isfinite(found)]
+        for name, found in times.items()
+        if 0 < path[f"{name}_count"].values[-1] <= MOST_FIRINGS
     }
 
 
@@ -32,8 +31,11 @@ def draw_curve(axes: Axes, path: xr.Dataset, across: Array, up: Array) -> None:
     axes.plot(across[0], up[0], "o", color=style.ORANGE, ms=6, label="start")
     axes.plot(across[-1], up[-1], "s", color="black", ms=6, mfc="none", label="end")
     colours = style.CATEGORY_COLOURS[2:]
-    for (name, rows), colour in zip(firings(path).items(), colours, strict=False):
-        axes.plot(across[rows], up[rows], "D", color=colour, ms=4, label=style.plain(name))
+    time = path["time"].values
+    order = np.argsort(time)  # since a run may go backward
+    for (name, times), colour in zip(firings(path).items(), colours, strict=False):
+        places = (np.interp(times, time[order], side[order]) for side in (across, up))
+        axes.plot(*places, "D", color=colour, ms=4, label=style.plain(name))
 
 
 def draw(side: FigureBase, path: xr.Dataset) -> None:
