@@ -10,12 +10,13 @@ values:
   rail_elevation: {normal: [84 deg, 0.5 deg]}
   wind_x: {normal: [3, 1.5]}
   wind_y: {normal: [0, 1.5]}
+  gust_sd: 1
   thrust_scale: {normal: [1, 0.02]}
   drag_scale: {normal: [1, 0.05]}
   misalign_x: {normal: [0, 0.05 deg]}
   misalign_y: {normal: [0, 0.05 deg]}
   drogue_lag: {uniform: [0.5, 2]}
-samples: 2000
+samples: 500
 tolerance: {x: 1, y: 1}
 duration: 600
 check:

@@ -38,6 +38,8 @@ parameters:
   added_volume: 0
   wind_x: 0
   wind_y: 0
+  gust_sd: 0
+  gust_length: 200
   pad_altitude: 0
   latitude: 0
   g: 9.80665
@@ -49,6 +51,9 @@ curves:
     points: [[0, 8], [0.5, 8.4], [0.9, 9.4], [1.2, 9.4], [2, 6], [3, 4]]
   profile_x: {points: [[0, 0.7], [10, 1], [100, 1.4], [500, 1.75], [2000, 2.1]]}
   profile_y: {points: [[0, 0.7], [10, 1], [100, 1.4], [500, 1.75], [2000, 2.1]]}
+noise:
+  gust_x: {sd: gust_sd, correlation: gust_length}
+  gust_y: {sd: gust_sd, correlation: gust_length}
 states:
   propellant: {start: propellant_mass, rate: -flow}
 start:
@@ -73,7 +78,8 @@ define:
   jet_torque: -flow*((nozzle_position - centre)^2 - (propellant_position - centre)^2 - gyration)
     *body(omega_x, omega_y, 0)
 
-  wind: world(wind_x*profile_x(z), wind_y*profile_y(z), 0)
+  gusts: world(gust_x(z), gust_y(z), 0)
+  wind: world(wind_x*profile_x(z), wind_y*profile_y(z), 0) + gusts
   air: velocity - wind
   mach: norm(air)/speed_of_sound
   # Dynamic pressure times area, over the square of the speed.
@@ -124,14 +130,15 @@ observe:
   mach: mach
   alpha: atan2(norm(cross(nose, air)), dot(nose, air))
 require: [dry_mass > 0, propellant_mass >= 0, impulse > 0, diameter >= 0, rail_length > 0,
-          rail_elevation > 0, drogue_area >= 0, main_area >= 0, added_volume >= 0]
+          rail_elevation > 0, drogue_area >= 0, main_area >= 0, added_volume >= 0, gust_sd >= 0]
 units: {dry_mass: kg, dry_pitch_inertia: kg m^2, dry_roll_inertia: kg m^2, propellant_mass: kg,
         propellant_position: m, propellant_length: m, propellant_radius: m, impulse: N s,
         thrust_scale: "1", nozzle_position: m, misalign_x: rad, misalign_y: rad, diameter: m,
         drag_scale: "1", nose_slope: 1/rad, nose_position: m, fin_scale: "1", fin_position: m,
         tail_slope: 1/rad, tail_position: m, rail_length: m, rail_elevation: rad, rail_azimuth: rad,
         drogue_area: m^2, drogue_lag: s, main_area: m^2, main_lag: s, main_height: m,
-        added_volume: m^3, wind_x: m/s, wind_y: m/s, pad_altitude: m, latitude: rad, g: m/s^2,
+        added_volume: m^3, wind_x: m/s, wind_y: m/s, gust_sd: m/s, gust_length: m,
+        pad_altitude: m, latitude: rad, g: m/s^2,
         propellant: kg, energy: J, airspeed: m/s, mach: "1", alpha: rad}
 meanings:
   dry_mass: mass with no propellant
@@ -165,6 +172,8 @@ meanings:
   added_volume: volume of the air that moves with a parachute
   wind_x: wind towards east, as a factor on profile_x
   wind_y: wind towards north, as a factor on profile_y
+  gust_sd: standard deviation of the gusts towards east, and of those towards north
+  gust_length: height over which the gusts are correlated
   pad_altitude: height of the pad above sea level
   latitude: latitude of the pad, for the Coriolis force
   g: acceleration of gravity at the pad
@@ -173,4 +182,4 @@ meanings:
   mach: Mach number
   alpha: total angle of attack
 built_in:
-  meaning: a rocket from the rail to the ground, with a motor's curve, wind and two parachutes
+  meaning: a rocket from the rail to the ground, with a motor's curve, gusts and two parachutes

@@ -26,12 +26,15 @@ def ascent(t, state):
 def test_a_flight_with_ones_own_motor_and_drag(tmp_path):
     curves = {"thrust": {"points": MOTOR}, "cd": {"points": [[0, 0.5], [1, 0.5]]}}
     model = {"include": "rocket", "curves": curves, "parameters": {"impulse": 2000}}
+    model["define"] = {"gusts": 0}  # which would double the time to compile
     model["observe"] = {"knots": "airspeed*3600/1852"}
-    (table := tmp_path / "rows.csv").write_text("rail_elevation (deg),wind_x\n90,0\n90,3\n80,0\n")
+    table = tmp_path / "rows.csv"
+    table.write_text("rail_elevation (deg),wind_x\n90,0\n90,3\n80,0\n")
     study = {"model": model, "method": "rk8", "tolerance": {"apogee_z": 0.001}, "duration": 300}
     study |= {"values": {"latitude": "90 deg", "rail_azimuth": 1}, "table": str(table)}
     result = teetotum.run(study)
-    assert teetotum.replay(result, member=1).x[-1] == result.x[1]
+    replayed, result = teetotum.replay(result, member=1), result.squeeze()
+    assert replayed.x[-1] == result.x[1]
 
     def top(t, state):
         return state[1] if t > 1 else 1
@@ -45,6 +48,7 @@ def test_a_flight_with_ones_own_motor_and_drag(tmp_path):
     assert_allclose(result.knots, result.airspeed * 3600 / 1852)
     assert result.apogee_z[1] < result.apogee_z[0] - 1 and result.x[1] > 100
     assert_allclose(np.arctan2(result.x[2], result.y[2]), 1, atol=0.01)
+    assert np.hypot(result.x[0], result.y[0]) < 1e-6
 
 
 def test_it_is_listed_and_keeps_its_units_when_included(command, tmp_path):
