@@ -20,6 +20,6 @@ samples: 500
 tolerance: {x: 1, y: 1}
 duration: 600
 check:
-  on_range: hypot(x, y) < 700
+  on_range: landing_count > 0 and hypot(x, y) < 700
   off_the_rail: rail_airspeed > 25
 ellipse: [x, y]

@@ -125,6 +125,8 @@ events:
     delay: main_lag
     set: {omega_x: 0, omega_y: 0, omega_z: 0}
   landing: {when: "z < if(rail_count > 0, 0, -0.001)", stop: true}
+  # A motor's curve has been given without its impulse, and would go on to burn the airframe.
+  impulse_exceeded: {when: propellant < -0.01*propellant_mass, stop: true}
 observe:
   airspeed: norm(air)
   mach: mach

@@ -11,6 +11,16 @@ enum {
     MOST_INPUTS_SHOWN = 3
 };
 
+/* Where a stop is a landing, these are still in the air. */
+static void add_unstopped(tt_page *page, const tt_summary *summary)
+{
+    const uint64_t count = summary->counts[TT_MEMBER_OK];
+    if (!summary->design->may_stop || count == 0)
+        return;
+    tt_text_add(&page->entry, "this counts %" PRIu64 " that had not stopped by the end", count);
+    tt_page_place_under(page, "");
+}
+
 void tt_summary_add_ellipse(tt_page *page, const tt_summary *summary)
 {
     static const char *const headings[] = {"Semi-major", "Semi-minor", "Share inside", "Radius"};
@@ -28,6 +38,7 @@ void tt_summary_add_ellipse(tt_page *page, const tt_summary *summary)
                     e->centre[0], e->centre[1], e->angle * 180 / M_PI, x->name, e->cep,
                     e->radius_error);
     tt_page_place_under(page, "Ellipse");
+    add_unstopped(page, summary);
     if (!isnan(e->cep)) {
         tt_page_begin_row(page, &(tt_label){"", "Unit", ""});
         for (size_t i = 0; i < TT_COUNT(headings); i++)
@@ -115,6 +126,7 @@ void tt_summary_add_checks(tt_page *page, const tt_summary *summary)
         if (v->count > 0)
             tt_text_add(&page->entry, "; the first to replay is member %" PRIu64, v->first_member);
         tt_page_place_under(page, "");
+        add_unstopped(page, summary);
         if (design->members > 1) {
             add_bounds(&page->entry, design, v);
             tt_page_place_under(page, "");

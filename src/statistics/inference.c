@@ -170,13 +170,13 @@ static void gather_bins(const ranking *r, tt_statistic *s)
         s->histogram[TT_BINS - 1] += r->ranges[range].count;
 }
 
-/* A coordinate or a length that stays at 0 is a constant, and no share of anything. */
+/* A coordinate, a length or a derivative that stays at 0 or 1 is no share of anything. */
 static bool may_be_share(const tt_model *model, const tt_output *output)
 {
     const bool moves = output->kind == TT_OUTPUT_QUANTITY &&
                        (output->quantity < model->moving_count ||
                         model->variables[output->quantity].role == TT_ROLE_ENERGY);
-    return !moves && output->kind != TT_OUTPUT_ENERGY_ERROR &&
+    return !moves && output->kind != TT_OUTPUT_ENERGY_ERROR && !tt_is_of_tangents(output) &&
            (!*output->label.unit || strcmp(output->label.unit, "1") == 0);
 }
 

@@ -71,8 +71,8 @@ static double largest_alike(const tt_summary *summary, size_t output)
     return largest;
 }
 
-/* Whether an output varies only by rounding, which grows as a random walk; or is only rounding
- * about 0, as the height of a landing is; or is an energy that varies by no more than its error. */
+/* Whether an output varies only by rounding, which grows as a random walk; or is held at 0 by
+ * a stop, as the height of a landing is; or is an energy that varies by no more than its error. */
 static bool is_constant(const tt_summary *summary, size_t output)
 {
     const tt_output *own = &summary->design->outputs[output];
@@ -82,8 +82,9 @@ static bool is_constant(const tt_summary *summary, size_t output)
     const double roundings = 8 + sqrt((double)tt_usual_steps(&summary->plan));
     const bool is_energy = own->kind == TT_OUTPUT_QUANTITY &&
                            summary->design->model->variables[own->quantity].role == TT_ROLE_ENERGY;
+    const bool all_stopped = summary->counts[TT_MEMBER_OK] == 0;
     return s->deviation <= roundings * epsilon * size ||
-           size <= 16 * epsilon * largest_alike(summary, output) ||
+           (all_stopped && size <= 16 * epsilon * largest_alike(summary, output)) ||
            (is_energy && s->max - s->min <= 2 * s[1].max);
 }
 

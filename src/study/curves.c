@@ -12,16 +12,6 @@ typedef struct loader {
     size_t points; /* so far */
 } loader;
 
-/* A path starts from the folder of the file that has it. A setting's places have no line. */
-static const char *path_of(const loader *l, const tt_node *file)
-{
-    if (l->study && (file->place.file == l->study->file || file->place.line == 0))
-        return tt_study_path(l->study, file, l->arena);
-    const char *in = file->place.file ? file->place.file : "";
-    const char *slash = *file->text == '/' ? NULL : strrchr(in, '/');
-    return tt_arena_print(l->arena, "%.*s%s", slash ? (int)(slash + 1 - in) : 0, in, file->text);
-}
-
 static tt_status read_format(const tt_node *curve, tt_table_format *format, tt_error *error)
 {
     const tt_node *decimal = tt_node_find(curve, "decimal");
@@ -45,7 +35,8 @@ static tt_status load_curve(loader *l, tt_node *curve, tt_error *error)
         return tt_fail_at(error, file->key_place, "a curve has points or a file, but not both");
     TT_TRY(tt_check_keys(curve, "a curve", keys, error));
     TT_TRY(tt_require_text(file, "file", "a path", error));
-    tt_table_request request = {.path = path_of(l, file), .named_at = file->place};
+    tt_table_request request = {.path = tt_model_path(l->study, file, l->arena),
+                                .named_at = file->place};
     tt_node *entries = tt_arena_alloc(l->arena, 2, sizeof *entries);
     if (!request.path || !entries)
         return tt_fail_memory(error);

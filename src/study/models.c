@@ -53,25 +53,14 @@ static tt_status check_names(const tt_node *file, tt_error *error)
 
 typedef struct includer {
     const tt_study *study; /* if the model is written in it */
-    const char *in_study;  /* the file that the places in such a model have */
     tt_arena *arena;
 } includer;
-
-/* A path starts from the folder of the file that has it. */
-static const char *included_path(const includer *from, const tt_node *item)
-{
-    if (from->study && item->place.file == from->in_study)
-        return tt_study_path(from->study, item, from->arena);
-    const char *slash = *item->text == '/' ? NULL : strrchr(item->place.file, '/');
-    const int folder = slash ? (int)(slash + 1 - item->place.file) : 0;
-    return tt_arena_print(from->arena, "%.*s%s", folder, item->place.file, item->text);
-}
 
 static tt_status open_included(void *context, const tt_node *item, tt_included *found,
                                tt_error *error)
 {
     const includer *from = context;
-    const char *path = included_path(from, item);
+    const char *path = tt_model_path(from->study, item, from->arena);
     if (!path)
         return tt_fail_memory(error);
     char reason[128];
@@ -93,16 +82,13 @@ static tt_status read_users_model(tt_system *s, const tt_node *file, const char 
                                   const tt_draft *written_in, tt_arena *arena, tt_error *error)
 {
     const tt_node *study_events = s->study_events;
-    const tt_node *include = tt_node_find(file, "include");
-    includer from = {written_in ? written_in->study : NULL, include ? include->place.file : NULL,
-                     arena};
+    includer from = {written_in ? written_in->study : NULL, arena};
     const tt_file_opener opener = {open_included, &from};
     TT_TRY(
         tt_include(file, written_in && written_in->stored ? NULL : &opener, arena, &file, error));
     if (file->kind == TT_NODE_MAPPING)
         TT_TRY(check_names(file, error));
-    TT_TRY(tt_load_curves(&file, written_in ? written_in->study : NULL,
-                          !(written_in && written_in->stored), arena, error));
+    TT_TRY(tt_load_curves(&file, from.study, !(written_in && written_in->stored), arena, error));
     TT_TRY(tt_system_read(s, file, name, study_events, arena, error));
     tt_text yaml = {0};
     tt_system_write(s, &yaml);

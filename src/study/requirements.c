@@ -1,5 +1,6 @@
 /* The keys `check`, `ellipse` and `quantiles`, and each member's checks. */
 #include "expression/parse.h"
+#include "model/curves.h"
 #include "study/draft.h"
 
 #include <math.h>
@@ -65,6 +66,7 @@ static tt_status read_checks(tt_draft *draft, tt_scope *scope, const tt_node *ma
     tt_design *design = draft->design;
     tt_id roots[TT_MOST_CHECKS] = {0};
     TT_TRY(bind_names(design, scope, error));
+    TT_TRY(tt_bind_curves(&draft->system, scope, error));
     TT_EACH_ITEM (node, mapping)
         TT_TRY(add_check(draft, scope, node, outputs, &roots[design->check_count], error));
     return tt_draft_excerpt(draft, roots, design->check_count, &design->checks, error);

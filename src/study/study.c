@@ -86,6 +86,16 @@ const char *tt_study_path(const tt_study *study, const tt_node *path, tt_arena *
     return tt_arena_print(arena, "%s%s", beside_study ? study->folder : "", path->text);
 }
 
+/* A setting's places have no line. */
+const char *tt_model_path(const tt_study *study, const tt_node *path, tt_arena *arena)
+{
+    if (study && (path->place.file == study->file || path->place.line == 0))
+        return tt_study_path(study, path, arena);
+    const char *in = path->place.file ? path->place.file : "";
+    const char *slash = *path->text == '/' ? NULL : strrchr(in, '/');
+    return tt_arena_print(arena, "%.*s%s", slash ? (int)(slash + 1 - in) : 0, in, path->text);
+}
+
 /* ---- Settings and arrays ---- */
 
 /* The link that points to a key's node, or else the mapping's last link. */

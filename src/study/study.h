@@ -31,6 +31,9 @@ enum {
  * NULL if memory runs out. */
 const char *tt_study_path(const tt_study *study, const tt_node *path, tt_arena *arena);
 
+/* The same for a path in a model, which may be in a file of its own. Then `study` may be NULL. */
+const char *tt_model_path(const tt_study *study, const tt_node *path, tt_arena *arena);
+
 tt_status tt_study_read(const tt_yaml_source *source, tt_study **study, tt_error *error);
 
 #endif

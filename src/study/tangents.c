@@ -141,6 +141,10 @@ static tt_status read_by(tt_draft *draft, const tt_node *list, tt_error *error)
                               "%s is %s, so it cannot change on its own; take derivatives by the "
                               "values that it uses",
                               item->text, design->values[input].expression);
+        if (design->model->inputs[input].is_seed)
+            return tt_fail_at(error, item->place,
+                              "%s picks a noise's function, so nothing has a derivative by it",
+                              item->text);
         by[design->by_count++] = input;
     }
     return TT_OK;

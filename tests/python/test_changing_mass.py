@@ -8,10 +8,7 @@ from scipy.spatial.transform import Rotation
 
 import teetotum
 
-pytestmark = [
-    pytest.mark.usefixtures("quick_compiler"),
-    pytest.mark.filterwarnings("ignore::teetotum.FailureWarning"),
-]
+pytestmark = pytest.mark.filterwarnings("ignore::teetotum.FailureWarning")
 
 SHAPE = {"A": 1500, "B": 3000, "C": 3500, "loss": 1, "motor": 0}
 ROCKET = {

@@ -208,3 +208,5 @@ def test_a_members_noise_is_its_own_whatever_the_step():
     assert teetotum.run(study | {"seed": 2}).average[0] != fine.average[0]
     seed = {"gust_seed": fine.gust_seed[1].item()}
     assert teetotum.run(study | {"samples": 1, "values": seed}).average == fine.average[1]
+    with pytest.raises(teetotum.InputError, match="picks a noise's function"):
+        teetotum.run(study | {"derivatives": {"of": "average", "by": "gust_seed"}})

@@ -10,8 +10,6 @@ from scipy.spatial.transform import Rotation
 
 import teetotum
 
-pytestmark = pytest.mark.usefixtures("quick_compiler")
-
 FT, SLUG, DEG, RATE = 0.3048, 14.593902937, np.pi / 180, 7.292115e-5
 LOCAL = ["latitude", "longitude", "altitude", "v_north", "v_east", "v_down"]
 LOCAL += ["heading", "elevation", "bank"]

@@ -91,8 +91,27 @@ def test_checks_count_their_violators_and_find_the_cause():
 def test_a_check_of_an_event_that_never_fired_is_violated():
     events = {"out": {"when": "x > 0.5"}}
     study = FREE | {"values": {"k": 0, "x_0": 0, "x_dot_0": [0.1, 1]}, "events": events}
-    result = teetotum.run(study | {"check": {"soon": "out_t < 0.7"}, "verify": "each"})
-    assert list(result.soon) == [0, 1]
+    check = {"soon": "out_t < 0.7", "not_late": "not (out_t > 0.7)"}
+    result = teetotum.run(study | {"check": check, "verify": "each"})
+    assert list(result.soon) == list(result.not_late) == [0, 1]
+
+
+def test_a_summary_says_how_many_of_the_checked_had_not_stopped():
+    study = FREE | {"values": {"k": 0, "x_0": 0, "x_dot_0": [0.1, 0.2, 1]}, "stop": "x > 0.5"}
+    summary = teetotum.summary(teetotum.run(study | {"check": {"near": "x < 2"}}))
+    assert "this counts 2 that had not stopped" in summary
+
+
+def test_a_check_may_call_a_curve_and_a_derivative_is_no_share():
+    model = {
+        "states": {"x": {"start": 0, "rate": 1}},
+        "curves": {"limit": {"points": [[0, 2], [1, 0]]}},
+    }
+    study = {"model": model, "values": {"x_0": [0.2, 0.3, 0.4]}, "step": 1, "duration": 1}
+    study |= {"check": {"under": "x < limit(x_0)"}, "derivatives": {"of": "x"}}
+    result = teetotum.run(study)
+    assert list(result.under) == [1, 1, 0]
+    assert teetotum.open(result, "statistics").mean_interval.sel(output="dx_dx_0") == 0
 
 
 def test_members_that_share_their_draws_are_one_trial():

@@ -1,13 +1,10 @@
 """The built-in rocket, as a model that others include."""
 
 import numpy as np
-import pytest
 from numpy.testing import assert_allclose
 from scipy.integrate import solve_ivp
 
 import teetotum
-
-pytestmark = pytest.mark.usefixtures("quick_compiler")
 
 MOTOR = [[0, 0], [0.5, 1000], [2, 1000], [2.5, 0]]
 
@@ -33,6 +30,9 @@ def test_a_flight_with_ones_own_motor_and_drag(tmp_path):
     study = {"model": model, "method": "rk8", "tolerance": {"apogee_z": 0.001}, "duration": 300}
     study |= {"values": {"latitude": "90 deg", "rail_azimuth": 1}, "table": str(table)}
     result = teetotum.run(study)
+    wrong = teetotum.run(study | {"values": {"impulse": 1000}}).squeeze()
+    assert (wrong.impulse_exceeded_count == 1).all()
+    assert_allclose(wrong.t, 0.5 + (1010 - 250) / 1000, atol=1e-3)
     replayed, result = teetotum.replay(result, member=1), result.squeeze()
     assert replayed.x[-1] == result.x[1]
 
