@@ -129,11 +129,23 @@ INLINE scalar polynomial_at(curve_data terms, int count, int order, scalar share
     return sum;
 }
 
-INLINE scalar curve_value(const curve_query *q, int terms, scalar x)
+INLINE scalar curve_value(const curve_query *q, int terms, scalar x, scalar in_cell)
 {
-    const int cell = find_cell(q->axes[0], x);
+    const int cell = find_cell(q->axes[0], in_cell);
     return polynomial_at(q->cells + cell * terms, terms, q->orders[0],
                          share_of_cell(q->axes[0], cell, x), per_width(q->axes[0], cell));
+}
+
+/* A step that is split at a knot begins or ends within rounding of it, and must have the slope of
+ * its own side. `side` is 2 where the curve's zigzag is above 0, and 1 elsewhere. */
+INLINE scalar toward_side(curve_data data, int code, scalar x, scalar side)
+{
+    const curve_query zigzag =
+        query_of(data, (code / TT_CURVE_NUMBER + 1) * TT_CURVE_NUMBER + TT_CURVE_DERIVATIVE);
+    const curve_data knots = zigzag.axes[0] + TT_AXIS_KNOTS;
+    const scalar size = (x < 0 ? -x : x) + (knots[cells_along(zigzag.axes[0]) - 2] - knots[0]);
+    const scalar slope = curve_value(&zigzag, 2, x, x);
+    return x + (2 * side - 3) * slope * size * BY_PRECISION(0x1p-34, 0x1p-17f);
 }
 
 INLINE scalar grid_value(const curve_query *q, scalar x, scalar y)
@@ -208,10 +220,13 @@ OUT_OF_LINE real look_up(curve_data data, real a, real b, real codes)
                 most_between(&q, (int)x.lane[k], (int)y.lane[k], asked == TT_CURVE_MOST ? 1 : -1);
         else if (q.terms[1] > 1)
             x.lane[k] = grid_value(&q, x.lane[k], y.lane[k]);
+        else if (q.orders[0] > 0 && y.lane[k] > 0)
+            x.lane[k] = curve_value(&q, q.terms[0], x.lane[k],
+                                    toward_side(data, code, x.lane[k], y.lane[k]));
         else if (q.terms[0] == 2)
-            x.lane[k] = curve_value(&q, 2, x.lane[k]);
+            x.lane[k] = curve_value(&q, 2, x.lane[k], x.lane[k]);
         else
-            x.lane[k] = curve_value(&q, 4, x.lane[k]);
+            x.lane[k] = curve_value(&q, 4, x.lane[k], x.lane[k]);
     }
     return pick(known, x.pack, NOT_A_NUMBER);
 }

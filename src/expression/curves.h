@@ -10,7 +10,9 @@ enum {
     TT_CURVE_VANISHES = -1 /* the code of a derivative that is 0 */
 };
 
-/* A curve of one argument has TT_ZERO as its second. */
+/* The user's curves have even numbers, and after each comes a zigzag that changes sign at its
+ * sharpest knots. With one argument, `b` is TT_ZERO, or one more than the side of a switch on that
+ * zigzag. */
 tt_id tt_curve(tt_graph *g, int code, tt_id a, tt_id b);
 
 static inline int tt_curve_code(const tt_graph *g, tt_vertex v)

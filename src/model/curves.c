@@ -164,6 +164,7 @@ static tt_status read_curve(tt_system *s, const tt_node *curve, size_t *points, 
     return r.width == 2 ? arrange_line(&r, spline, error) : arrange_grid(&r, spline, error);
 }
 
+/* Each curve is followed by its zigzag. */
 static tt_status lay_out(tt_system *s, const tt_spline *splines, size_t count, tt_error *error)
 {
     size_t size = count;
@@ -171,7 +172,7 @@ static tt_status lay_out(tt_system *s, const tt_spline *splines, size_t count, t
         size += tt_spline_size(&splines[k]);
     double *data = tt_arena_alloc(s->arena, size, sizeof *data);
     const tt_node *curve = tt_system_key(s, "curves")->first;
-    for (size_t k = 0, at = count; k < count; k++, curve = curve->next) {
+    for (size_t k = 0, at = count; k < count; k++) {
         if (!data || !tt_spline_write(&splines[k], data, at))
             return tt_fail_memory(error);
         data[k] = (double)at;
@@ -180,8 +181,13 @@ static tt_status lay_out(tt_system *s, const tt_spline *splines, size_t count, t
                 return tt_fail_at(error, curve->key_place,
                                   "the points of '%s' are too close or too large to interpolate",
                                   curve->key);
-        s->curve_codes[k] = (int)k * TT_CURVE_NUMBER + (splines[k].cubic ? TT_CURVE_IS_CUBIC : 0) +
-                            (splines[k].counts[1] > 1 ? TT_CURVE_IS_GRID : 0);
+        if (k % 2) {
+            curve = curve->next;
+            continue;
+        }
+        s->curve_codes[k / 2] = (int)k * TT_CURVE_NUMBER +
+                                (splines[k].cubic ? TT_CURVE_IS_CUBIC : 0) +
+                                (splines[k].counts[1] > 1 ? TT_CURVE_IS_GRID : 0);
     }
     s->graph.curves = data;
     s->curve_size = size;
@@ -200,14 +206,18 @@ tt_status tt_read_curves(tt_system *s, tt_error *error)
     if (count > TT_MOST_CURVES)
         return tt_fail_at(error, curves->place, "this is beyond the limit of %d curves",
                           TT_MOST_CURVES);
-    tt_spline *splines = tt_arena_alloc(&s->scope.arena, count, sizeof *splines);
+    tt_spline *splines = tt_arena_alloc(&s->scope.arena, 2 * count, sizeof *splines);
+    double(*room)[2 * (TT_MOST_LOCATED + 1)] = tt_arena_alloc(&s->scope.arena, count, sizeof *room);
     s->curve_codes = tt_arena_alloc(&s->scope.arena, count, sizeof *s->curve_codes);
-    if (!splines || !s->curve_codes)
+    if (!splines || !room || !s->curve_codes)
         return tt_fail_memory(error);
     size_t points = 0, k = 0;
-    TT_EACH_ITEM (curve, curves)
-        TT_TRY(read_curve(s, curve, &points, &splines[k++], error));
-    return lay_out(s, splines, count, error);
+    TT_EACH_ITEM (curve, curves) {
+        TT_TRY(read_curve(s, curve, &points, &splines[k], error));
+        splines[k + 1] = tt_spline_zigzag(&splines[k], room[k / 2]);
+        k += 2;
+    }
+    return lay_out(s, splines, 2 * count, error);
 }
 
 static tt_status call_curve(tt_scope *scope, const void *code, const tt_id *arguments, tt_id *value,

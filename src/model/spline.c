@@ -2,8 +2,64 @@
 
 #include "kernels/curve_layout.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* Shares of a curve's range. A knot that is nearer than this to the line between those that are
+ * located is not worth a switch. A cubic has no kinks there, only features that a step may miss. */
+#define LEAST_KINK 1e-9
+#define LEAST_FEATURE 1e-2
+
+/* ---- The knots that are located ---- */
+
+/* As Douglas and Peucker simplify a line: the next is the farthest from the line so far. */
+static bool choose_another(const tt_spline *s, double least, size_t *chosen, size_t count)
+{
+    const double *x = s->knots[0], *y = s->values;
+    size_t best = 0, before = 0;
+    for (size_t j = 1; j < count; j++) {
+        const size_t from = chosen[j - 1], to = chosen[j];
+        const double slope = (y[to] - y[from]) / (x[to] - x[from]);
+        for (size_t k = from + 1; k < to; k++) {
+            const double distance = fabs(y[k] - y[from] - slope * (x[k] - x[from]));
+            if (distance > least) {
+                least = distance;
+                best = k;
+                before = j;
+            }
+        }
+    }
+    if (best == 0)
+        return false;
+    memmove(chosen + before + 1, chosen + before, (count - before) * sizeof *chosen);
+    chosen[before] = best;
+    return true;
+}
+
+/* Its slope is 1 or -1, and its corners are midway between those knots. */
+tt_spline tt_spline_zigzag(const tt_spline *spline, double *room)
+{
+    const double *x = spline->knots[0];
+    size_t chosen[TT_MOST_LOCATED] = {0, spline->counts[0] - 1}, count = 2;
+    double low = spline->values[0], high = low;
+    for (size_t k = 1; k < spline->counts[0]; k++) {
+        low = fmin(low, spline->values[k]);
+        high = fmax(high, spline->values[k]);
+    }
+    const double least = (high - low) * (spline->cubic ? LEAST_FEATURE : LEAST_KINK);
+    while (spline->counts[1] == 1 && count < TT_MOST_LOCATED &&
+           choose_another(spline, least, chosen, count))
+        count++;
+    double *corners = room, *heights = room + count + 1;
+    const double span = x[chosen[count - 1]] - x[0];
+    for (size_t j = 0; j <= count; j++) {
+        const double half = j == 0 || j == count ? span : (x[chosen[j]] - x[chosen[j - 1]]) / 2;
+        corners[j] = j == 0 ? x[0] - half : x[chosen[j - 1]] + half;
+        heights[j] = j % 2 ? -half : half;
+    }
+    return (tt_spline){{count + 1, 1}, {corners}, heights, false};
+}
 
 /* ---- Sizes ---- */
 

@@ -12,6 +12,14 @@ typedef struct tt_spline {
     bool cubic;
 } tt_spline;
 
+enum {
+    TT_MOST_LOCATED = 32
+};
+
+/* A zigzag that changes sign at the sharpest knots of a curve of one argument, and so lets one
+ * switch locate them all. `room` is for its numbers, which are 2 * (TT_MOST_LOCATED + 1). */
+tt_spline tt_spline_zigzag(const tt_spline *spline, double *room);
+
 size_t tt_spline_size(const tt_spline *spline);
 
 /* Fills that many zeros, from data[at] on. Returns false if memory runs out. */

@@ -1,6 +1,7 @@
 #include "model/switches.h"
 
 #include "expression/algebra.h"
+#include "expression/curves.h"
 #include "expression/rewrite.h"
 
 #include <math.h>
@@ -45,6 +46,19 @@ static tt_id side_of(tt_graph *g, const freezing *f, tt_id larger, tt_id smaller
     return d->switches[k].side;
 }
 
+/* A step would pass over a brief pulse in a curve of the time, so it is split at the knots. The
+ * curve's spare operand tells it the switch's side. */
+static tt_id locate_knots(tt_graph *g, const freezing *f, int code, tt_id argument, tt_id second)
+{
+    const int number = code / TT_CURVE_NUMBER;
+    const bool of_time = (tt_graph_at(g, argument).uses & ~TT_USES_INPUTS) == TT_USES_TIME;
+    if (of_time && second == TT_ZERO && !(code & TT_CURVE_IS_GRID) && number % 2 == 0) {
+        const tt_id zigzag = tt_curve(g, (number + 1) * TT_CURVE_NUMBER, argument, TT_ZERO);
+        second = tt_add(g, TT_ONE, side_of(g, f, zigzag, TT_ZERO, false));
+    }
+    return tt_curve(g, code, argument, second);
+}
+
 /* abs has two switches, so that a member at rest on its kink feels no force from it. */
 static tt_id freeze_one(tt_graph *g, tt_id id, const tt_id *operands, void *context)
 {
@@ -66,6 +80,8 @@ static tt_id freeze_one(tt_graph *g, tt_id id, const tt_id *operands, void *cont
         return tt_if(g, side_of(g, context, a, b, false), a, b);
     case TT_MIN:
         return tt_if(g, side_of(g, context, b, a, false), a, b);
+    case TT_CURVE:
+        return locate_knots(g, context, tt_curve_code(g, v), a, b);
     case TT_ABS: {
         const tt_id positive = side_of(g, context, a, TT_ZERO, false);
         return tt_multiply(g, tt_subtract(g, positive, side_of(g, context, TT_ZERO, a, false)), a);

@@ -9,8 +9,6 @@ from scipy.interpolate import CubicSpline, RegularGridInterpolator
 
 import teetotum
 
-pytestmark = pytest.mark.usefixtures("quick_compiler")
-
 X = np.array([-1, 0, 0.001, 0.002, 0.003, 0.7, 2, 5])
 Y = np.array([2, 3, 3.001, 3.003, 3.004, -1, 0.5, 4])
 ACROSS = np.array([0, 1, 2.5, 3])
@@ -30,12 +28,16 @@ A = np.concatenate([X, np.linspace(-2, 6, 23), [0.0015]])
 B = np.array([-1, 0.3, 1, 2.7, 4])
 LOOK_UPS = {
     "model": {
-        "states": {"a": {"start": 0, "rate": 0}, "b": {"start": 0, "rate": 0}},
+        "states": {
+            "a": {"start": 0, "rate": 0},
+            "b": {"start": 0, "rate": 0},
+            "area": {"start": 0, "rate": "line(t + a_0)"},
+        },
         "curves": CURVES,
         "observe": {f"of_{name}": call for name, call in CALLS.items()},
     },
     "values": {"a_0": A.tolist(), "b_0": B.tolist()},
-    "derivatives": {"of": ["of_smooth", "of_sheet"], "by": ["a_0", "b_0"]},
+    "derivatives": {"of": ["of_smooth", "of_sheet", "area"], "by": ["a_0", "b_0"]},
     "method": "rk8",
     "step": 1,
     "duration": 1,
@@ -85,6 +87,8 @@ def test_values_and_derivatives_agree_with_numpy_and_scipy(monkeypatch):
     assert_allclose(result.of_sheet, bicubic, rtol=0, atol=1e-11)
     assert on_host(CURVES["sheet"], A[17], B[3]) == result.of_sheet[17, 3]
     assert_allclose(result.dof_smooth_da_0[:, 0], natural(X, Y, A, 1), rtol=0, atol=1e-9)
+    rise = np.interp(A + 1, X, Y) - np.interp(A, X, Y)
+    assert_allclose(result.darea_da_0[:, 0], rise, rtol=0, atol=1e-9)
     by_a = natural(ACROSS, natural(X, GRID, A, 1).T, B).T
     by_b = natural(ACROSS, natural(X, GRID, A).T, B, 1).T
     assert_allclose(result.dof_sheet_da_0, by_a, rtol=0, atol=1e-9)
@@ -99,6 +103,12 @@ def test_a_motors_impulse_meets_its_tolerance(tmp_path):
     impulse = np.sum(np.diff(BURN[:, 0]) * (BURN[1:, 1] + BURN[:-1, 1]) / 2)
     assert result.attrs["tolerance_met"] == 1
     assert_allclose(result.z_dot[:, 0], impulse * result.k, rtol=0, atol=1e-3)
+
+
+def test_no_step_passes_over_a_brief_pulse():
+    study = rocket({"points": [[0, 0], [5, 0], [5.01, 100], [5.02, 0]]}, duration=20)
+    # A knot is found to about 1e-13 s, for which a force of 100 acts, 15 s before the end.
+    assert_allclose(teetotum.run(study | {"step": 7}).z, 20 - 5.01, rtol=0, atol=1e-9)
 
 
 SPIKE = [[0, 0], [1.503, 0], [1.504, 10], [1.505, 0], [3, 0]]
