@@ -121,7 +121,7 @@ static void check_source(tt_graph *graph, const tt_id *roots)
 {
     const tt_model_function function = {"f", roots, ROOTS, TT_IN_A_STEP, false};
     tt_text source = {0};
-    tt_emit_model(graph, (tt_point_layout){2, 1}, &function, 1, &source);
+    tt_emit_model(graph, (tt_point_layout){2, 1, 0}, &function, 1, &source);
     REQUIRE(source.data && !source.failed && !strstr(source.data, "--"));
     check_declarations(source.data, graph);
     tt_text_free(&source);

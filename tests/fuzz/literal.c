@@ -30,7 +30,7 @@ static double at_corner(tt_operation operation, const fuzzy *operands, unsigned 
     double moved[TT_MOST_OPERANDS] = {0};
     for (size_t i = 0; i < tt_operation_forms[operation].operands; i++)
         moved[i] = operands[i].value + (corner >> i & 1 ? 1 : -1) * operands[i].spread;
-    return tt_operation_apply(operation, moved);
+    return tt_operation_apply(operation, moved, NULL);
 }
 
 static fuzzy operate(tt_operation operation, const fuzzy *operands)
@@ -42,7 +42,7 @@ static fuzzy operate(tt_operation operation, const fuzzy *operands)
     if (operation == TT_EQUAL || operation == TT_UNEQUAL)
         if (fabs(values[0] - values[1]) <= operands[0].spread + operands[1].spread)
             return unknown;
-    const double value = tt_operation_apply(operation, values);
+    const double value = tt_operation_apply(operation, values, NULL);
     double spread = 0;
     double bend = 0;
     for (unsigned corner = 0; corner < 1U << TT_MOST_OPERANDS; corner++) {
