@@ -136,16 +136,21 @@ INLINE scalar curve_value(const curve_query *q, int terms, scalar x, scalar in_c
                          share_of_cell(q->axes[0], cell, x), per_width(q->axes[0], cell));
 }
 
-/* A step that is split at a knot begins or ends within rounding of it, and must have the slope of
- * its own side. `side` is 2 where the curve's zigzag is above 0, and 1 elsewhere. */
+/* The place whose cell serves for x. A trial step that passes a located knot continues the cell of
+ * its own side, as it does any branch, and so does one that ends within rounding of the knot.
+ * `side` is 2 where the curve's zigzag is above 0, and 1 elsewhere. */
 INLINE scalar toward_side(curve_data data, int code, scalar x, scalar side)
 {
-    const curve_query zigzag =
-        query_of(data, (code / TT_CURVE_NUMBER + 1) * TT_CURVE_NUMBER + TT_CURVE_DERIVATIVE);
+    curve_query zigzag = query_of(data, (code / TT_CURVE_NUMBER + 1) * TT_CURVE_NUMBER);
     const curve_data knots = zigzag.axes[0] + TT_AXIS_KNOTS;
     const scalar size = (x < 0 ? -x : x) + (knots[cells_along(zigzag.axes[0]) - 2] - knots[0]);
-    const scalar slope = curve_value(&zigzag, 2, x, x);
-    return x + (2 * side - 3) * slope * size * BY_PRECISION(0x1p-34, 0x1p-17f);
+    const scalar sign = 2 * side - 3;
+    const scalar overshoot =
+        size * BY_PRECISION(0x1p-34, 0x1p-17f) - sign * curve_value(&zigzag, 2, x, x);
+    if (!(overshoot > 0))
+        return x;
+    zigzag.orders[0] = 1;
+    return x + sign * curve_value(&zigzag, 2, x, x) * overshoot;
 }
 
 INLINE scalar grid_value(const curve_query *q, scalar x, scalar y)
@@ -220,7 +225,7 @@ OUT_OF_LINE real look_up(curve_data data, real a, real b, real codes)
                 most_between(&q, (int)x.lane[k], (int)y.lane[k], asked == TT_CURVE_MOST ? 1 : -1);
         else if (q.terms[1] > 1)
             x.lane[k] = grid_value(&q, x.lane[k], y.lane[k]);
-        else if (q.orders[0] > 0 && y.lane[k] > 0)
+        else if (y.lane[k] > 0)
             x.lane[k] = curve_value(&q, q.terms[0], x.lane[k],
                                     toward_side(data, code, x.lane[k], y.lane[k]));
         else if (q.terms[0] == 2)

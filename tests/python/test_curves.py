@@ -111,6 +111,14 @@ def test_no_step_passes_over_a_brief_pulse():
     assert_allclose(teetotum.run(study | {"step": 7}).z, 20 - 5.01, rtol=0, atol=1e-9)
 
 
+def test_a_member_at_rest_meets_a_late_ignition():
+    model = {"states": {"v": {"start": 0, "rate": "push(t - late)"}}, "parameters": {"late": 0}}
+    model["curves"] = {"push": {"points": [[0, 0], [0.1, 20], [2.9, 10], [3, 0]]}}
+    study = {"model": model, "values": {"late": {"from": 20, "to": 280, "count": 12}}}
+    result = teetotum.run(study | {"duration": 300, "step": {"local_tolerance": 1e-9}})
+    assert_allclose(result.v, 1 + 42 + 0.5, rtol=1e-9)
+
+
 SPIKE = [[0, 0], [1.503, 0], [1.504, 10], [1.505, 0], [3, 0]]
 WATCHED = rocket(
     {"points": SPIKE},
