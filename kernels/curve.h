@@ -129,28 +129,62 @@ INLINE scalar polynomial_at(curve_data terms, int count, int order, scalar share
     return sum;
 }
 
-INLINE scalar curve_value(const curve_query *q, int terms, scalar x, scalar in_cell)
+INLINE real values_in_cell(const curve_query *q, int cell, real x)
 {
-    const int cell = find_cell(q->axes[0], in_cell);
-    return polynomial_at(q->cells + cell * terms, terms, q->orders[0],
-                         share_of_cell(q->axes[0], cell, x), per_width(q->axes[0], cell));
+    const curve_data axis = q->axes[0], terms = q->cells + cell * q->terms[0];
+    const scalar per = per_width(axis, cell);
+    const real share = (x - axis[TT_AXIS_KNOTS + cell - (cell > 0)]) * per;
+    real sum = K(0.0);
+    for (int power = q->terms[0] - 1; power >= q->orders[0]; power--)
+        sum = sum * share + terms[power] * derived_factor(power, q->orders[0], per);
+    return sum;
 }
 
-/* The place whose cell serves for x. A trial step that passes a located knot continues the cell of
- * its own side, as it does any branch, and so does one that ends within rounding of the knot.
- * `side` is 2 where the curve's zigzag is above 0, and 1 elsewhere. */
-INLINE scalar toward_side(curve_data data, int code, scalar x, scalar side)
+/* A curve of one argument, by the polynomials of the cells that have `places`. Neighbouring members
+ * are mostly in one cell, so each search serves every lane that is in the cell it finds. */
+INLINE real curve_values(const curve_query *q, real x, real places)
 {
+    const int count = (int)q->axes[0][TT_AXIS_COUNT];
+    const curve_data knots = q->axes[0] + TT_AXIS_KNOTS;
+    real values = K(0.0);
+    by_lane place, waiting;
+    place.pack = places;
+    waiting.pack = K(1.0);
+    for (int k = 0; k < TT_WIDTH; k++) {
+        if (waiting.lane[k] == 0)
+            continue;
+        const int cell = find_cell(q->axes[0], place.lane[k]);
+        mask here = waiting.pack > K(0.0);
+        if (cell > 0)
+            here = here & (places >= splat(knots[cell - 1]));
+        if (cell < count)
+            here = here & (places < splat(knots[cell]));
+        values = pick(here, values_in_cell(q, cell, x), values);
+        waiting.pack = pick(here, K(0.0), waiting.pack);
+        if (!any_lane(waiting.pack > K(0.0)))
+            break;
+    }
+    return values;
+}
+
+/* The places whose cells serve for x. A trial step that passes a located knot continues the cell of
+ * its own side, as it does any branch, and so does one that ends within rounding of the knot.
+ * `side` is 2 where the curve's zigzag is above 0, 1 elsewhere, and 0 if no knot is located. */
+INLINE real toward_side(curve_data data, int code, real x, real side)
+{
+    if (!any_lane(side > K(0.0)))
+        return x;
     curve_query zigzag = query_of(data, (code / TT_CURVE_NUMBER + 1) * TT_CURVE_NUMBER);
     const curve_data knots = zigzag.axes[0] + TT_AXIS_KNOTS;
-    const scalar size = (x < 0 ? -x : x) + (knots[cells_along(zigzag.axes[0]) - 2] - knots[0]);
-    const scalar sign = 2 * side - 3;
-    const scalar overshoot =
-        size * BY_PRECISION(0x1p-34, 0x1p-17f) - sign * curve_value(&zigzag, 2, x, x);
-    if (!(overshoot > 0))
+    const real size = absolute(x) + (knots[cells_along(zigzag.axes[0]) - 2] - knots[0]);
+    const real sign = K(2.0) * side - K(3.0);
+    const real overshoot =
+        size * BY_PRECISION(K(0x1p-34), K(0x1p-17)) - sign * curve_values(&zigzag, x, x);
+    const mask beyond = (side > K(0.0)) & (overshoot > K(0.0));
+    if (!any_lane(beyond))
         return x;
     zigzag.orders[0] = 1;
-    return x + sign * curve_value(&zigzag, 2, x, x) * overshoot;
+    return pick(beyond, x + sign * curve_values(&zigzag, x, x) * overshoot, x);
 }
 
 INLINE scalar grid_value(const curve_query *q, scalar x, scalar y)
@@ -217,21 +251,17 @@ OUT_OF_LINE real look_up(curve_data data, real a, real b, real codes)
     by_lane x, y;
     x.pack = pick(known, a, K(0.0));
     y.pack = pick(known, b, K(0.0));
+    if (asked == TT_CURVE_VALUE && q.terms[1] == 1)
+        return pick(known, curve_values(&q, x.pack, toward_side(data, code, x.pack, y.pack)),
+                    NOT_A_NUMBER);
     for (int k = 0; k < TT_WIDTH; k++) {
         if (asked == TT_CURVE_CELL)
             x.lane[k] = cell_number(&q, x.lane[k], y.lane[k]);
         else if (asked != TT_CURVE_VALUE)
             x.lane[k] =
                 most_between(&q, (int)x.lane[k], (int)y.lane[k], asked == TT_CURVE_MOST ? 1 : -1);
-        else if (q.terms[1] > 1)
-            x.lane[k] = grid_value(&q, x.lane[k], y.lane[k]);
-        else if (y.lane[k] > 0)
-            x.lane[k] = curve_value(&q, q.terms[0], x.lane[k],
-                                    toward_side(data, code, x.lane[k], y.lane[k]));
-        else if (q.terms[0] == 2)
-            x.lane[k] = curve_value(&q, 2, x.lane[k], x.lane[k]);
         else
-            x.lane[k] = curve_value(&q, 4, x.lane[k], x.lane[k]);
+            x.lane[k] = grid_value(&q, x.lane[k], y.lane[k]);
     }
     return pick(known, x.pack, NOT_A_NUMBER);
 }
