@@ -111,7 +111,9 @@ def test_a_check_may_call_a_curve_and_a_derivative_is_no_share():
     study |= {"check": {"under": "x < limit(x_0)"}, "derivatives": {"of": "x"}}
     result = teetotum.run(study)
     assert list(result.under) == [1, 1, 0]
-    assert teetotum.open(result, "statistics").mean_interval.sel(output="dx_dx_0") == 0
+    high = teetotum.open(result, "statistics").mean_high
+    assert high.sel(output="dx_dx_0").isnull()
+    assert high.sel(output="under") > 2 / 3
 
 
 def test_members_that_share_their_draws_are_one_trial():
