@@ -107,13 +107,14 @@ def test_a_check_may_call_a_curve_and_a_derivative_is_no_share():
         "states": {"x": {"start": 0, "rate": 1}},
         "curves": {"limit": {"points": [[0, 2], [1, 0]]}},
     }
-    study = {"model": model, "values": {"x_0": [0.2, 0.3, 0.4]}, "step": 1, "duration": 1}
+    study = {"model": model, "values": {"x_0": {"uniform": [0, 1]}}, "samples": 20}
+    study |= {"step": 1, "duration": 1}
     study |= {"check": {"under": "x < limit(x_0)"}, "derivatives": {"of": "x"}}
     result = teetotum.run(study)
-    assert list(result.under) == [1, 1, 0]
+    assert np.array_equal(result.under, result.x_0 < 1 / 3)
     high = teetotum.open(result, "statistics").mean_high
     assert high.sel(output="dx_dx_0").isnull()
-    assert high.sel(output="under") > 2 / 3
+    assert high.sel(output="under") > result.under.mean() > 0
 
 
 def test_members_that_share_their_draws_are_one_trial():
