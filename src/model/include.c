@@ -166,20 +166,12 @@ static tt_node **copy_entries(merger *m, tt_node *mapping, const char *left_out)
     return end;
 }
 
-static tt_node **link_to_key(merger *m, const char *key)
-{
-    tt_node **link = &m->whole->first;
-    while (*link && strcmp((*link)->key, key) != 0)
-        link = &(*link)->next;
-    return link;
-}
-
 /* Gives where a section's included entries go: after the model's own, unless those may use them. A
  * section of the wrong shape gives NULL, and is left for the model's reader to refuse. */
 static tt_node **open_section(merger *m, const tt_node *from, const struct section *section)
 {
     const tt_node_kind kind = section->role == LISTS ? TT_NODE_LIST : TT_NODE_MAPPING;
-    tt_node **link = link_to_key(m, from->key);
+    tt_node **link = tt_node_link(m->whole, from->key);
     if (!*link)
         insert(m, link, &(tt_node){TT_NODE_EMPTY, from->place, "", "", .key = from->key});
     tt_node *own = *link;
@@ -200,7 +192,7 @@ static void add_entry(merger *m, const tt_node *from, const struct section *sect
 {
     tt_node ***end = &m->ends[section - sections];
     if (section->role == IS_WHOLE)
-        *end = link_to_key(m, from->key);
+        *end = tt_node_link(m->whole, from->key);
     else if (!*end)
         *end = open_section(m, from, section);
     if (*end)

@@ -98,15 +98,6 @@ const char *tt_model_path(const tt_study *study, const tt_node *path, tt_arena *
 
 /* ---- Settings and arrays ---- */
 
-/* The link that points to a key's node, or else the mapping's last link. */
-static tt_node **link_to_key(tt_node *mapping, const char *key)
-{
-    tt_node **link = &mapping->first;
-    while (*link && strcmp((*link)->key, key) != 0)
-        link = &(*link)->next;
-    return link;
-}
-
 static tt_array **link_to_array(tt_study *study, const char *name)
 {
     tt_array **link = &study->arrays;
@@ -119,7 +110,7 @@ static void remove_key(tt_node *mapping, const char *key)
 {
     const tt_node *node = tt_node_find(mapping, key);
     if (node)
-        *link_to_key(mapping, key) = node->next;
+        *tt_node_link(mapping, key) = node->next;
 }
 
 static void remove_array(tt_study *study, const char *name)
@@ -177,12 +168,12 @@ static tt_status split_key(const tt_study *study, char *dotted, tt_place place, 
 static tt_status graft(tt_study *study, const key_path *path, tt_node *node, tt_error *error)
 {
     size_t depth = 0;
-    tt_node **link = link_to_key(study->root, path->keys[0]);
+    tt_node **link = tt_node_link(study->root, path->keys[0]);
     for (; depth + 1 < path->count && *link && (*link)->kind != TT_NODE_EMPTY; depth++) {
         if ((*link)->kind != TT_NODE_MAPPING)
             return tt_fail_at(error, node->place, "'%s' has no parts to set; set the whole of it",
                               path->keys[depth]);
-        link = link_to_key(*link, path->keys[depth + 1]);
+        link = tt_node_link(*link, path->keys[depth + 1]);
     }
     for (size_t i = path->count - 1;; i--) {
         node->key = path->keys[i];

@@ -20,6 +20,14 @@ tt_node *tt_node_find(const tt_node *mapping, const char *key)
     return node;
 }
 
+tt_node **tt_node_link(tt_node *mapping, const char *key)
+{
+    tt_node **link = &mapping->first;
+    while (*link && strcmp((*link)->key, key) != 0)
+        link = &(*link)->next;
+    return link;
+}
+
 bool tt_yaml_is_null(const char *text)
 {
     static const char *const spellings[] = {"", "~", "null", "Null", "NULL"};

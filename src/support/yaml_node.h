@@ -44,6 +44,9 @@ size_t tt_node_count(const tt_node *parent);
 /* NULL if there is no such key, or if `mapping` is NULL or not a mapping. */
 tt_node *tt_node_find(const tt_node *mapping, const char *key);
 
+/* The link that points to a key's node, or else the mapping's last link. */
+tt_node **tt_node_link(tt_node *mapping, const char *key);
+
 /* Checking the keys and the shape of a YAML tree. `what` names the part in messages. */
 
 bool tt_is_digits(const char *text);
